@@ -1,0 +1,16 @@
+//! Notes what the manifest says about a build, and rebuilds when the built-in corpora change.
+
+use std::{env, process::Command};
+
+fn main() {
+    let variable = |name: &str| env::var(name).unwrap_or_default();
+    let compiler =
+        Command::new(variable("RUSTC")).arg("--version").output().map(|output| output.stdout);
+    println!(
+        "cargo::rustc-env=PUZZLEBENCH_COMPILER={}",
+        String::from_utf8_lossy(&compiler.unwrap_or_default()).trim()
+    );
+    println!("cargo::rustc-env=PUZZLEBENCH_TARGET={}", variable("TARGET"));
+    println!("cargo::rustc-env=PUZZLEBENCH_PROFILE={}", variable("PROFILE"));
+    println!("cargo::rerun-if-changed=corpora");
+}

@@ -1,0 +1,123 @@
+//! The command line. Each command has a file, in which it parses, calls and prints.
+
+mod brickoku;
+mod compare;
+mod jigsaw;
+mod list;
+mod merge;
+mod options;
+mod report;
+mod run;
+mod sokobond;
+mod solving;
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    input::InputError,
+    puzzles::Registry,
+    runner::{self, batch::Interrupt, role},
+};
+
+/// Benchmarks puzzle solvers: Sokobond, Brickoku and jigsaws.
+#[derive(Parser)]
+#[command(name = "puzzlebench", version, after_help = "Example:\n  puzzlebench run")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Report(report::Arguments),
+    Compare(compare::Arguments),
+    Merge(merge::Arguments),
+    List(list::Arguments),
+    /// Solve, check, show and generate Sokobond levels
+    #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
+    Sokobond(sokobond::Command),
+    /// Solve, generate and encode Brickoku puzzles
+    #[command(subcommand, after_help = "Example:\n  puzzlebench brickoku generate")]
+    Brickoku(brickoku::Command),
+    /// Cut, solve and rate jigsaws
+    #[command(
+        subcommand,
+        after_help = "Example:\n  puzzlebench jigsaw difficulty photo.jpg --tile 28"
+    )]
+    Jigsaw(jigsaw::Command),
+}
+
+/// How a command ended, unless its usage or its input was bad.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done,
+    /// Unsolved, invalid, or a regression.
+    Negative,
+    /// By this signal.
+    Interrupted(u8),
+}
+
+impl Exit {
+    fn done_if(positive: bool) -> Self {
+        if positive { Self::Done } else { Self::Negative }
+    }
+}
+
+/// Runs the command line with the puzzles and solvers of `registry`.
+///
+/// Call it from `main` before anything slow or random: workers and cluster tasks are this same
+/// program, started again, and must build the same registry.
+pub fn main(registry: Registry) -> ExitCode {
+    match dispatch(&registry, std::env::args_os().collect()) {
+        Ok(Exit::Done) => ExitCode::SUCCESS,
+        Ok(Exit::Negative) => ExitCode::from(1),
+        Ok(Exit::Interrupted(signal)) => ExitCode::from(128 + signal),
+        Err(error) => {
+            let message = error
+                .downcast_ref()
+                .map_or_else(|| format!("error: {error:#}"), InputError::annotated);
+            let _ = writeln!(io::stderr(), "{message}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
+    match arguments.get(1).and_then(|first| first.to_str()) {
+        Some(role::WORKER) => return runner::serve_as_worker(registry).map(|()| Exit::Done),
+        Some(role::WARDEN) => return runner::warden::serve().map(|()| Exit::Done),
+        Some(role::CLUSTER_COLLECT) => return run::collect(registry, &arguments[2..]),
+        Some(role::CLUSTER_TASK) => {
+            let interrupt = Interrupt::listen()?;
+            runner::slurm::run_task(registry, &arguments[2..], &interrupt)?;
+            return Ok(interrupt.signal().map_or(Exit::Done, Exit::Interrupted));
+        }
+        _ => {}
+    }
+    match Arguments::parse_from(arguments).command {
+        Command::Run(arguments) => run::run(registry, arguments),
+        Command::Report(arguments) => report::run(registry, arguments),
+        Command::Compare(arguments) => compare::run(registry, arguments),
+        Command::Merge(arguments) => merge::run(registry, &arguments),
+        Command::List(arguments) => list::run(registry, &arguments),
+        Command::Sokobond(command) => sokobond::run(registry, command),
+        Command::Brickoku(command) => brickoku::run(registry, command),
+        Command::Jigsaw(command) => jigsaw::run(registry, command),
+    }
+}
+
+/// Writes a line to standard output. A reader that has gone away is no error.
+fn print(text: impl AsRef<str>) -> Result<()> {
+    match writeln!(io::stdout(), "{}", text.as_ref().trim_end_matches('\n')) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,90 @@
+//! Flags that several commands share.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::Args;
+
+use crate::{
+    input::{Bytes, parse_count, parse_duration},
+    runner::experiment::Choices,
+    search::{Limits, memory},
+};
+
+#[derive(Args, Default)]
+pub(super) struct LimitFlags {
+    /// Wall-clock time for a solver, such as 10s or 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// The most nodes that a solver may expand
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    node_limit: Option<u64>,
+    /// Resident memory for a solver, such as 2GiB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Bytes>,
+}
+
+impl LimitFlags {
+    fn limits(&self) -> Limits {
+        Limits { time: self.time_limit, nodes: self.node_limit, memory: self.memory_limit }
+    }
+
+    /// For a solver in this process. Without the flag, it may take half of the machine's memory.
+    pub fn for_one_solver(&self) -> Limits {
+        let half = memory::machine_total().map_or(Bytes::mib(4096), |total| Bytes(total.0 / 2));
+        self.limits().or(Limits { memory: Some(half), ..Limits::default() })
+    }
+}
+
+/// What may be changed about an experiment.
+#[derive(Args)]
+pub(super) struct ExperimentFlags {
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Multiply the experiment's time limits by this, such as 0.1
+    #[arg(long, value_name = "FACTOR", value_parser = factor, conflicts_with = "time_limit")]
+    time_scale: Option<f64>,
+    /// Only this puzzle (may repeat)
+    #[arg(long, value_name = "NAME")]
+    domain: Vec<String>,
+    /// A file or folder in place of the experiment's corpora (may repeat)
+    #[arg(long, value_name = "PATH")]
+    corpus: Vec<PathBuf>,
+    /// Only this algorithm (may repeat)
+    #[arg(long, value_name = "NAME")]
+    algorithm: Vec<String>,
+    /// Only this heuristic (may repeat)
+    #[arg(long, value_name = "NAME")]
+    heuristic: Vec<String>,
+}
+
+impl From<ExperimentFlags> for Choices {
+    fn from(flags: ExperimentFlags) -> Self {
+        Self {
+            limits: flags.limits.limits(),
+            time_scale: flags.time_scale,
+            domains: flags.domain,
+            corpora: flags.corpus,
+            algorithms: flags.algorithm,
+            heuristics: flags.heuristic,
+        }
+    }
+}
+
+fn factor(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|factor| (1e-6..=1000.0).contains(factor))
+        .ok_or("give a factor above 0, up to 1000".into())
+}
+
+/// A parser for a whole number from 1 to `most`.
+pub(super) fn up_to(most: usize) -> clap::builder::RangedU64ValueParser<usize> {
+    clap::builder::RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+/// The seed that was given, or one from the clock. Commands print it, so that they can be repeated.
+pub(super) fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64 % 1_000_000_000)
+    })
+}

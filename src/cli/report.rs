@@ -1,0 +1,96 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+
+use super::{Exit, print};
+use crate::{
+    puzzles::Registry,
+    record::{MANIFEST, Results},
+    report::{self, Layout, PAGE, Selection},
+};
+
+/// Make the tables, the charts and the page again from stored results
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  puzzlebench report results/night\n  puzzlebench report before after --out both\n  puzzlebench report results"
+)]
+pub(super) struct Arguments {
+    /// A results folder; several, to set them side by side; or a folder of dated ones, for their trend
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Where to write [default: the folder itself, or a subfolder for a selection, a trend or several]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Show the newest batch, and how the figures moved over all of them
+    #[arg(long)]
+    trend: bool,
+    /// Only this puzzle (may repeat)
+    #[arg(long, value_name = "NAME")]
+    domain: Vec<String>,
+    /// Only this corpus, by its name in runs.csv (may repeat)
+    #[arg(long, value_name = "NAME")]
+    corpus: Vec<String>,
+    /// Only this algorithm (may repeat)
+    #[arg(long, value_name = "NAME")]
+    algorithm: Vec<String>,
+    /// Only this heuristic, beside the algorithms that use none (may repeat)
+    #[arg(long, value_name = "NAME")]
+    heuristic: Vec<String>,
+}
+
+pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
+    let Arguments { mut folders, out, mut trend, domain, corpus, algorithm, heuristic } = arguments;
+    let (home, selection) = (
+        folders[0].clone(),
+        Selection {
+            domains: domain,
+            corpora: corpus,
+            algorithms: algorithm,
+            heuristics: heuristic,
+        },
+    );
+    if folders.len() == 1 && !home.join(MANIFEST).exists() {
+        folders = std::fs::read_dir(&home)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        folders.retain(|folder| folder.join(MANIFEST).exists());
+        folders.sort();
+        ensure!(!folders.is_empty(), "{} is no results folder, and holds none", home.display());
+        trend = true;
+    }
+    let mut batches: Vec<Results> =
+        folders.iter().map(|folder| Results::read(folder)).collect::<Result<_>>()?;
+    selection.apply(&mut batches)?;
+    if trend {
+        batches.sort_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
+    }
+    // A batch's own runs.csv and report always cover all of it, and nothing else.
+    let subfolder = match (trend, batches.len(), selection == Selection::default()) {
+        (true, ..) => Some("trend"),
+        (_, 2.., _) => Some("side-by-side"),
+        (_, _, whole) => (!whole).then_some("selection"),
+    };
+    let out = out.unwrap_or_else(|| subfolder.map_or(home.clone(), |name| home.join(name)));
+    if out.join(MANIFEST).exists()
+        && (subfolder.is_some() || out.canonicalize()? != home.canonicalize()?)
+    {
+        bail!("{} holds a batch with a report of its own; choose another --out", out.display());
+    }
+    write(registry, &batches, if trend { Layout::Trend } else { Layout::SideBySide }, &out)
+        .map(|()| Exit::Done)
+}
+
+/// Writes a batch's own report.
+pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<Results> {
+    let results = Results::read(folder)?;
+    write(registry, std::slice::from_ref(&results), Layout::SideBySide, folder).map(|()| results)
+}
+
+fn write(registry: &Registry, batches: &[Results], layout: Layout, out: &Path) -> Result<()> {
+    let summary = report::write(registry, batches, layout, out)?;
+    print(format!("{summary}Report: {}", out.join(PAGE).display()))
+}

@@ -1,0 +1,184 @@
+use std::{
+    ffi::OsString,
+    os::unix::process::CommandExt,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::{
+    Exit,
+    options::{ExperimentFlags, up_to},
+    print,
+    report::report_on,
+};
+use crate::{
+    input::describe_duration,
+    puzzles::Registry,
+    record::{Archive, Manifest, Run, Shard},
+    runner::{
+        batch::{Batch, Interrupt, worst_case},
+        choose_jobs,
+        experiment::{self, Choices},
+        folder::Folder,
+        new_manifest, slurm,
+    },
+};
+
+/// Run an experiment, check every answer, and write the report
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  puzzlebench run\n  puzzlebench run --corpus my-levels --algorithm bfs --algorithm astar --time-limit 30s"
+)]
+pub(super) struct Arguments {
+    /// quick (the default), ci, all, a TOML file, or the manifest.json of a batch to repeat
+    experiment: Option<PathBuf>,
+    /// The results folder [default: a dated one under results/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Runs at a time [default: one a core, as far as memory goes]
+    #[arg(long, value_name = "N", value_parser = up_to(4096))]
+    jobs: Option<usize>,
+    #[command(flatten)]
+    flags: ExperimentFlags,
+    /// Only say how many runs there are and how long they can take
+    #[arg(long)]
+    dry_run: bool,
+    /// Finish the batch in this folder, with its own build, limits and instances
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["experiment", "out", "shard"])]
+    resume: Option<PathBuf>,
+    /// Do only part I of N, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Submit the runs that are missing to Slurm
+    #[arg(long, conflicts_with = "jobs")]
+    slurm: bool,
+    /// The number of tasks in the job array
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = up_to(slurm::MOST_TASKS))]
+    tasks: Option<usize>,
+    /// Options for sbatch
+    #[arg(last = true, requires = "slurm")]
+    sbatch_options: Vec<String>,
+}
+
+pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
+    let Arguments {
+        experiment,
+        out,
+        jobs,
+        flags,
+        dry_run,
+        resume,
+        shard,
+        slurm: on_cluster,
+        tasks,
+        sbatch_options,
+    } = arguments;
+    let choices = Choices::from(flags);
+    let jobs_for = |experiment: &_| if on_cluster { Ok(1) } else { choose_jobs(jobs, experiment) };
+    let (mut folder, jobs) = if let Some(path) = resume {
+        ensure!(
+            choices == Choices::default(),
+            "--resume keeps the batch's own limits and selections"
+        );
+        let manifest = Manifest::read(&path)?;
+        if dry_run {
+            return describe(
+                &Folder::peek(&path, &manifest)?,
+                jobs.map_or_else(|| jobs_for(&manifest.experiment), Ok)?,
+            );
+        }
+        (Folder::resume(&path)?, jobs_for(&manifest.experiment)?)
+    } else {
+        let (experiment, archive) =
+            experiment::load(registry, &experiment.unwrap_or("quick".into()), &choices)?;
+        // A dry run may be asking about another machine.
+        let jobs = jobs.filter(|_| dry_run).map_or_else(|| jobs_for(&experiment), Ok)?;
+        let manifest = new_manifest(experiment, jobs, shard)?;
+        if dry_run {
+            return describe(&manifest.schedule(), jobs);
+        }
+        let folder = out.map_or_else(
+            || Folder::start_dated(&manifest, &archive),
+            |out| Folder::start(&out, &manifest, &archive),
+        );
+        (folder?, jobs)
+    };
+    slurm::require_no_live_jobs(&folder.path)?;
+    slurm::collect(&mut folder)?;
+    if folder.missing().0.is_empty() {
+        return finish(registry, folder);
+    } else if !folder.is_own_build()? {
+        let program = folder.keep_program()?;
+        drop(folder);
+        eprintln!("handing over to the build that began this batch");
+        return Err(Command::new(&program).args(std::env::args_os().skip(1)).exec())
+            .context("cannot start it");
+    } else if on_cluster {
+        let sent = slurm::submit(&folder, tasks, &sbatch_options)?;
+        print(format!(
+            "submitted {} runs in {} tasks as job {}",
+            sent.runs, sent.tasks, sent.array_job
+        ))?;
+        print(format!(
+            "job {} will then write {}",
+            sent.collect_job,
+            folder.path.join(crate::report::PAGE).display()
+        ))?;
+        return Ok(Exit::Done);
+    }
+    run_here(registry, folder, jobs)
+}
+
+fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit> {
+    let (interrupt, path, planned) =
+        (Interrupt::listen()?, folder.path.clone(), folder.manifest.schedule().len());
+    let (program, archive) = (folder.keep_program()?, Archive::open(&path)?);
+    let (runs, journal) = folder.missing();
+    let done = if runs.len() < planned {
+        format!(" ({} are done already)", planned - runs.len())
+    } else {
+        String::new()
+    };
+    eprintln!("{} runs{done}, {jobs} at a time, into {}", runs.len(), path.display());
+    let advice = format!("to go on, repeat the command or use `run --resume {}`", path.display());
+    let batch = Batch { registry, archive: &archive, program: &program, interrupt: &interrupt };
+    if let Err(error) = batch.run(&runs, jobs, journal) {
+        anyhow::bail!("{error:#}\nThe finished runs are kept; {advice}");
+    }
+    let exit = finish(registry, folder)?;
+    let Some(signal) = interrupt.signal() else { return Ok(exit) };
+    eprintln!("interrupted; {advice}");
+    Ok(Exit::Interrupted(signal))
+}
+
+/// Writes the report while the folder is still locked.
+pub(super) fn finish(registry: &Registry, folder: Folder) -> Result<Exit> {
+    let results = report_on(registry, &folder.path)?;
+    if results.missing.is_empty() {
+        folder.discard_program();
+    }
+    Ok(Exit::done_if(!results.has_faults()))
+}
+
+/// The job that follows a cluster's tasks.
+pub(super) fn collect(registry: &Registry, arguments: &[OsString]) -> Result<Exit> {
+    let mut folder =
+        Folder::resume_patiently(Path::new(arguments.first().context("no folder to collect")?))?;
+    slurm::collect(&mut folder)?;
+    finish(registry, folder)
+}
+
+fn describe(runs: &[Run], jobs: usize) -> Result<Exit> {
+    let mut domains = std::collections::BTreeMap::<&str, Vec<Run>>::new();
+    runs.iter().for_each(|run| domains.entry(&run.instance.domain).or_default().push(*run));
+    let line = |runs: &[Run]| {
+        format!("{} runs, at most {}", runs.len(), describe_duration(worst_case(runs, jobs)))
+    };
+    for (domain, runs) in &domains {
+        print(format!("{domain}: {}", line(runs)))?;
+    }
+    print(format!("total: {} with {jobs} job(s)", line(runs))).map(|()| Exit::Done)
+}

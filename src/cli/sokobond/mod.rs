@@ -1,0 +1,111 @@
+mod generate;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result};
+use clap::Subcommand;
+use serde_json::json;
+
+use super::{Exit, options::up_to, print, solving::SolverFlags};
+use crate::{
+    input::{InputError, read_bytes},
+    puzzles::{
+        Posed, Registry, Task,
+        sokobond::{finding_any, format, level::Level, proving_shortest, rules::read_moves},
+    },
+};
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Find the fewest moves that win a level
+    #[command(
+        after_help = "Example:\n  puzzlebench sokobond solve level.txt --algorithm astar --heuristic manhattan"
+    )]
+    Solve {
+        /// A level in any of the four formats, or - for standard input
+        file: PathBuf,
+        /// Settle for any answer, which is much quicker on hard levels
+        #[arg(long)]
+        any: bool,
+        /// Threads for batch-astar, the default algorithm
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to(256))]
+        threads: usize,
+        #[command(flatten)]
+        flags: SolverFlags,
+    },
+    /// Say whether some moves win a level
+    #[command(after_help = "Example:\n  puzzlebench sokobond check level.txt UURD")]
+    Check {
+        file: PathBuf,
+        /// The letters U, L, R and D
+        moves: String,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a level in the spaced format
+    #[command(after_help = "Example:\n  puzzlebench sokobond show level.txt UU")]
+    Show {
+        file: PathBuf,
+        /// Show it after these moves, with each bond as its order
+        moves: Option<String>,
+    },
+    Generate(generate::Arguments),
+}
+
+fn read_level(file: &Path) -> Result<Level, InputError> {
+    let path = if file == "-" { Path::new("/dev/stdin") } else { file };
+    format::read(&read_bytes(path, format::LARGEST_FILE)?)
+        .map_err(|error| error.in_file(file.display()))
+}
+
+pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
+    match command {
+        Command::Solve { file, any, threads, flags } => {
+            solve(registry, &read_level(&file)?, any, threads, &flags)
+        }
+        Command::Check { file, moves, json } => {
+            let (level, moves) = (read_level(&file)?, read_moves(&moves).map_err(Error::msg)?);
+            let fault = level.check(&moves).err();
+            print(match &fault {
+                _ if json => {
+                    json!({ "valid": fault.is_none(), "cost": moves.len(), "detail": fault })
+                        .to_string()
+                }
+                Some(cause) => format!("invalid: {cause}"),
+                None => format!("valid: won in {} moves", moves.len()),
+            })?;
+            Ok(Exit::done_if(fault.is_none()))
+        }
+        Command::Show { file, moves } => {
+            let level = read_level(&file)?;
+            let replayed = moves
+                .map(|moves| level.replay(&read_moves(&moves)?))
+                .transpose()
+                .map_err(Error::msg)?;
+            print(format::write(&level, replayed.as_ref().unwrap_or(&level.drawn)))
+                .map(|()| Exit::Done)
+        }
+        Command::Generate(arguments) => generate::run(arguments),
+    }
+}
+
+fn solve(
+    registry: &Registry,
+    level: &Level,
+    any: bool,
+    threads: usize,
+    flags: &SolverFlags,
+) -> Result<Exit> {
+    let (domain, puzzle) = (registry.domain("sokobond").map_err(Error::msg)?, level.puzzle());
+    let solver = flags.solver(domain, if any { finding_any() } else { proving_shortest() })?;
+    let mut solving = flags.solve(domain, &Task { threads, ..Task::new(&puzzle, solver) })?;
+    let moves = solving.checked(|answer| Posed::check(level, answer).map(|_| answer.to_owned()));
+    let optimal = moves.is_some() && solving.attempt.optimal;
+    let proof = if optimal { "proved shortest" } else { "not proved shortest" };
+    let lines =
+        moves.iter().flat_map(|moves| [moves.clone(), format!("{} moves, {proof}", moves.len())]);
+    let fields =
+        json!({ "solution": moves, "cost": moves.as_ref().map(String::len), "optimal": optimal });
+    solving.print(flags.json, fields, &lines.collect::<Vec<_>>())
+}

@@ -1,0 +1,130 @@
+//! What every `solve` shares: choosing the solver, and printing how it went.
+
+use anyhow::{Context, Error, Result, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::{Exit, options::LimitFlags, print};
+use crate::{
+    input::{InputError, unknown_name},
+    puzzles::{Attempt, Domain, NO_HEURISTIC, Solver, Task},
+    search::{Budget, Counters, Status, memory},
+};
+
+#[derive(Args)]
+pub(super) struct SolverFlags {
+    /// See `puzzlebench list` [default: the best one]
+    #[arg(long, value_name = "NAME")]
+    pub algorithm: Option<String>,
+    /// See `puzzlebench list` [default: the best one]
+    #[arg(long, value_name = "NAME")]
+    pub heuristic: Option<String>,
+    /// A parameter of the algorithm, such as weight=1.5 (may repeat)
+    #[arg(long, value_name = "NAME=VALUE")]
+    param: Vec<String>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl SolverFlags {
+    /// `best`, as far as the flags leave it. An algorithm that is named gets none of its parameters.
+    pub fn solver(&self, domain: &dyn Domain, mut best: Solver) -> Result<Solver> {
+        if let Some(name) = &self.algorithm {
+            best = Solver::new(name, Some(&best.heuristic));
+        }
+        let algorithm = domain.algorithm(&best.algorithm).map_err(Error::msg)?;
+        if let Some(name) = self.heuristic.as_ref().filter(|name| *name != NO_HEURISTIC) {
+            best.heuristic = domain.heuristic(name).map_err(Error::msg)?.name.into();
+            if !algorithm.uses_heuristic {
+                eprintln!("warning: {} uses no heuristic", algorithm.name);
+            }
+        } else {
+            ensure!(
+                self.heuristic.is_none() || !algorithm.uses_heuristic,
+                "{} needs a heuristic",
+                algorithm.name
+            );
+        }
+        if !algorithm.uses_heuristic {
+            best.heuristic = NO_HEURISTIC.into();
+        }
+        let specs = domain.params_of(&algorithm);
+        for setting in &self.param {
+            let (name, value) = setting
+                .split_once('=')
+                .with_context(|| format!("`{setting}` is not NAME=VALUE"))?;
+            let spec = specs.iter().find(|spec| spec.name == name);
+            let spec = spec.with_context(|| {
+                unknown_name("parameter", name, specs.iter().map(|spec| spec.name))
+            })?;
+            best.params.set(spec, value).map_err(Error::msg)?;
+        }
+        Ok(best)
+    }
+
+    pub fn solve(&self, domain: &dyn Domain, task: &Task) -> Result<Solving, InputError> {
+        let mut budget = Budget::new(self.limits.for_one_solver());
+        Ok(Solving::new(domain.solve(task, &mut budget)?, &task.solver, &budget))
+    }
+}
+
+/// An attempt with what it cost.
+pub(super) struct Solving {
+    pub attempt: Attempt,
+    solver: Solver,
+    counters: Counters,
+    seconds: f64,
+}
+
+impl Solving {
+    pub fn new(attempt: Attempt, solver: &Solver, budget: &Budget) -> Self {
+        Self {
+            attempt,
+            solver: solver.clone(),
+            counters: budget.counters(),
+            seconds: budget.elapsed().as_secs_f64(),
+        }
+    }
+
+    /// Reads a solved attempt's answer with `check`, and marks the attempt invalid if that fails.
+    pub fn checked<T>(&mut self, check: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+        let answer =
+            self.attempt.answer.as_deref().filter(|_| self.attempt.status == Status::Solved)?;
+        check(answer)
+            .map_err(|cause| {
+                self.attempt = Attempt { detail: Some(cause), ..Attempt::ended(Status::Invalid) }
+            })
+            .ok()
+    }
+
+    /// Prints the puzzle's own `fields` as JSON or its own `lines` as text, with the common figures.
+    pub fn print(&self, as_json: bool, mut fields: Value, lines: &[String]) -> Result<Exit> {
+        let (Attempt { status, detail, .. }, Counters { expanded, generated, stored }) =
+            (&self.attempt, self.counters);
+        let (Solver { algorithm, heuristic, params }, seconds) = (&self.solver, self.seconds);
+        if as_json {
+            let common = json!({
+                "status": status, "detail": detail, "algorithm": algorithm, "heuristic": heuristic,
+                "params": params.to_string(), "seconds": seconds, "expanded": expanded, "generated": generated,
+                "stored": stored, "peak_bytes": memory::own_peak(),
+            });
+            for (name, value) in common.as_object().into_iter().flatten() {
+                fields[name] = value.clone();
+            }
+            print(fields.to_string())?;
+        } else {
+            let reason = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+            let solver = format!(
+                "{algorithm} {} {params}",
+                if heuristic == NO_HEURISTIC { "" } else { heuristic }
+            );
+            let solver = solver.split_whitespace().collect::<Vec<_>>().join(" ");
+            let work = format!("{solver}: {expanded} expanded, {stored} stored, {seconds:.3} s");
+            print([&[format!("{status}{reason}")], lines, &[work]].concat().join("\n"))?;
+        }
+        Ok(Exit::done_if(*status == Status::Solved))
+    }
+}

@@ -1,0 +1,15 @@
+//! Bytes to text, and errors that point at a line and column.
+
+mod error;
+mod names;
+mod quantity;
+mod table;
+mod text;
+
+pub use error::InputError;
+pub(crate) use names::unknown_name;
+pub use quantity::Bytes;
+pub(crate) use quantity::{describe_duration, parse_count, parse_duration};
+pub(crate) use table::{Table, TableRow};
+pub use text::decode;
+pub(crate) use text::{Line, lines, read_bytes, read_text};

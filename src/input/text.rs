@@ -1,0 +1,109 @@
+use std::{fs::File, io::Read, path::Path};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{Bytes, InputError};
+
+/// Reads a whole file, and refuses one that is larger than `limit` without loading it.
+pub(crate) fn read_bytes(path: &Path, limit: Bytes) -> Result<Vec<u8>, InputError> {
+    let fail = |cause: String| InputError::new(cause).in_file(path.display());
+    let too_large = || fail(format!("the file is larger than the limit of {limit}"));
+    let file = File::open(path).map_err(|error| fail(error.to_string()))?;
+    if file.metadata().is_ok_and(|about| about.is_file() && about.len() > limit.0) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(limit.0 + 1).read_to_end(&mut bytes).map_err(|error| fail(error.to_string()))?;
+    if bytes.len() as u64 > limit.0 { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Reads and [`decode`]s a whole file.
+pub(crate) fn read_text(path: &Path, limit: Bytes) -> Result<String, InputError> {
+    decode(&read_bytes(path, limit)?).map_err(|error| error.in_file(path.display()))
+}
+
+/// Decodes UTF-8, UTF-16 or a legacy code page, and makes every line end in `\n` alone.
+///
+/// # Errors
+/// The bytes are not text.
+pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
+    let (text, encoding, damaged) = encoding_of(bytes).decode(bytes);
+    if damaged || text.contains('\0') {
+        return Err(InputError::new(format!("this is not text (tried {})", encoding.name())));
+    }
+    // Old DOS editors end a file with Ctrl-Z.
+    Ok(text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    // Without a byte-order mark, UTF-16 shows by the zero half of each ASCII character.
+    let mostly_zero = |half: usize| {
+        bytes.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count() * 4 > bytes.len()
+    };
+    if mostly_zero(1) {
+        UTF_16LE
+    } else if mostly_zero(0) {
+        UTF_16BE
+    } else if std::str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Deny)
+    }
+}
+
+/// One line of a text, with its number from 1.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+}
+
+impl Line<'_> {
+    /// An error at the character with the given index from 0.
+    pub fn error(&self, index: usize, cause: impl Into<String>) -> InputError {
+        InputError::new(cause).at(self.number, index + 1, self.text)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    (1..).zip(text.lines()).map(|(number, text)| Line { number, text })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn encodings_and_line_ends_give_one_text() {
+        let windows = "café crème\r\nb\r\n";
+        let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let saved = [
+            [b"\xef\xbb\xbf", windows.as_bytes()].concat(),
+            [b"\xff\xfe", &little[..]].concat(),
+            little,
+            big,
+            b"caf\xe9 cr\xe8me\rb\r".to_vec(),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(&bytes).unwrap(), "café crème\nb\n");
+        }
+    }
+
+    #[test]
+    fn binary_data_and_endless_files_are_refused() {
+        assert!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").is_err());
+        let error = read_bytes(Path::new("/dev/zero"), Bytes(100)).unwrap_err();
+        assert!(error.to_string().contains("larger than the limit"));
+    }
+}

@@ -1,0 +1,39 @@
+//! A harness for solver research: it runs every combination of algorithm and heuristic on corpora of
+//! puzzles under limits, checks each answer, and writes tables and charts.
+//!
+//! A program gets the whole command line, with its own additions in every part of it, from one call:
+//!
+//! ```no_run
+//! use puzzlebench::{
+//!     Registry,
+//!     puzzles::sokobond::{Sokobond, SokobondHeuristic},
+//!     search::Estimate,
+//! };
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let unfinished = SokobondHeuristic::new("unfinished", "atoms with a free electron", |view| {
+//!         Estimate(view.atoms().iter().filter(|atom| atom.free_electrons > 0).count() as u32)
+//!     });
+//!     puzzlebench::main(Registry::builtin().with(Sokobond::new().with_heuristic(unfinished)))
+//! }
+//! ```
+//!
+//! A new puzzle implements [`puzzles::Domain`], and a new search [`search::Algorithm`].
+
+#[cfg(not(target_os = "linux"))]
+compile_error!(
+    "puzzlebench needs Linux: it keeps solvers within their limits through /proc and prctl"
+);
+
+mod cli;
+pub mod input;
+pub mod puzzles;
+mod record;
+mod report;
+mod runner;
+pub mod search;
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;
+pub use puzzles::Registry;

@@ -1,0 +1,5 @@
+//! The `puzzlebench` command.
+
+fn main() -> std::process::ExitCode {
+    puzzlebench::main(puzzlebench::Registry::builtin())
+}

@@ -1,0 +1,84 @@
+//! A puzzle as the solvers see it: kinds of brick, since equal numbers are interchangeable.
+
+use std::sync::LazyLock;
+
+use super::number::{ARRANGEMENTS, Face, Neighbours, Number, SIDES};
+
+/// A set of [`SIDES`].
+pub(super) type SideSet = u32;
+
+/// For each set of neighbours, the sides that it is or can grow into.
+pub(super) static SIDES_AHEAD: LazyLock<[SideSet; 512]> = LazyLock::new(|| {
+    let mut table = [0; 512];
+    for whole in ARRANGEMENTS.iter() {
+        for part in ARRANGEMENTS.iter().filter(|part| part.0 & !whole.0 == 0) {
+            table[usize::from(part.0)] |= side_bit(*whole);
+        }
+    }
+    table
+});
+
+fn side_bit(neighbours: Neighbours) -> SideSet {
+    SIDES.binary_search(&neighbours.side()).map_or(0, |index| 1 << index)
+}
+
+/// The position of a [`Kind`] in its puzzle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct KindId(pub u16);
+
+pub(super) struct Kind {
+    pub number: Number,
+    pub copies: u16,
+    /// Its side on each face, as a set of one.
+    pub sides: [SideSet; 2],
+}
+
+pub(super) struct Puzzle {
+    pub kinds: Vec<Kind>,
+    pub bricks: usize,
+    /// The kind to start from: the rarest, and of those the one with the most joins.
+    pub root: KindId,
+}
+
+impl Puzzle {
+    /// `numbers` are sorted, and there is at least one.
+    pub fn new(numbers: &[Number]) -> Self {
+        let kind = |copies: &[Number]| Kind {
+            number: copies[0],
+            copies: copies.len() as u16,
+            sides: Face::BOTH
+                .map(|face| SIDES.binary_search(&copies[0].side(face)).map_or(0, |n| 1 << n)),
+        };
+        let kinds: Vec<Kind> = numbers.chunk_by(|a, b| a == b).map(kind).collect();
+        let rank = |&index: &usize| {
+            let joins: u8 =
+                Face::BOTH.iter().map(|&face| kinds[index].number.side(face).count).sum();
+            (kinds[index].copies, u8::MAX - joins)
+        };
+        let root = KindId((0..kinds.len()).min_by_key(rank).unwrap_or(0) as u16);
+        Self { kinds, bricks: numbers.len(), root }
+    }
+
+    pub fn kind(&self, id: KindId) -> &Kind {
+        &self.kinds[usize::from(id.0)]
+    }
+}
+
+/// Why the numbers cannot belong to one model, where counting alone shows it.
+pub(super) fn imbalance(numbers: &[Number]) -> Option<String> {
+    let joins = Face::BOTH
+        .map(|face| numbers.iter().map(|n| usize::from(n.side(face).count)).sum::<usize>());
+    let studs =
+        Face::BOTH.map(|face| numbers.iter().map(|n| n.side(face).mask.count_ones()).sum::<u32>());
+    if joins[0] != joins[1] {
+        Some(format!("the numbers have {} joins on top but {} underneath", joins[0], joins[1]))
+    } else if studs[0] != studs[1] {
+        Some(format!("the numbers use {} positions on top but {} underneath", studs[0], studs[1]))
+    } else if joins[0] + 1 < numbers.len() {
+        Some(format!("{} joins cannot hold {} bricks together", joins[0], numbers.len()))
+    } else if numbers.len() > 1 && numbers.iter().any(|number| number.value() == 0) {
+        Some("the brick with number 0 is joined to no other".into())
+    } else {
+        None
+    }
+}

@@ -1,0 +1,117 @@
+use proptest::prelude::*;
+
+use super::{
+    number::{ARRANGEMENTS, SIDES, spell},
+    read::{read_model, read_puzzle},
+    *,
+};
+use crate::{
+    input::Table,
+    puzzles::{Solver, seeded},
+    search::Limits,
+};
+
+fn models(numbers: &str) -> Vec<Model> {
+    let (mut found, mut budget) = (Vec::new(), Budget::new(Limits::default()));
+    each_model(&read_puzzle(numbers).unwrap(), &mut budget, |bricks| {
+        found.push(Model::new(bricks).unwrap())
+    })
+    .unwrap();
+    found
+}
+
+#[test]
+fn two_bricks_have_the_numbers_of_the_rules() {
+    for (upper, numbers) in [("0,0,1", "121 3968"), ("1,0,1", "41 3328"), ("0,1,1", "25 3584")] {
+        assert_eq!(spell(&read_model(&format!("0,0,0 {upper}")).unwrap().numbers()), numbers);
+    }
+    assert_eq!(Number::new(3968).unwrap().bit_string(), "001 1111 0000 000");
+    assert_eq!((SIDES.len(), ARRANGEMENTS.len()), (27, 35));
+}
+
+#[test]
+fn the_challenge_has_its_one_model() {
+    let ring = "(2,0,0) (1,0,1) (3,0,1) (0,0,2) (4,0,2) (0,0,3) (4,0,3) (1,0,4) (3,0,4) (2,0,5)";
+    assert_eq!(
+        models("122 2769 2769 2809 3369 3369 3449 4009 4049 6016"),
+        [read_model(ring).unwrap()]
+    );
+}
+
+#[test]
+fn every_known_count_is_matched() {
+    let text = include_str!("../../../corpora/brickoku/counted/counts.csv");
+    let table = Table::find(text, "numbers").unwrap().unwrap();
+    assert_eq!(table.rows.len(), 48);
+    for row in &table.rows {
+        assert_eq!(
+            Some(models(row.cell(2)).len() as u64),
+            row.count(1).unwrap(),
+            "line {}",
+            row.line
+        );
+    }
+}
+
+#[test]
+fn a_puzzle_may_be_written_in_many_ways() {
+    let spellings = [
+        "3328 41",
+        "[41, 3328]",
+        "Two bricks\n41;\n3328 # the lower\n",
+        "001 1010 0000 000, 000 0000 0101 001",
+        "00110100000000\t41",
+        "(5, 5, -1) (6, 5, 0)",
+        "[[0,0,0],[1,0,1]]",
+        "0,0,0 1,0,1",
+        "0 0 0\n1 0 1",
+    ];
+    for text in spellings {
+        assert_eq!(spell(&read_puzzle(text).unwrap()), "41 3328", "{text}");
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    let cases = [
+        ("41 2816", "column 4: 2816 (001 0110 0000 000) is impossible"),
+        ("41 2816", "Haskell"),
+        ("41 99999", "14 bits"),
+        ("41 3.328", "`3.328` is neither"),
+        ("(0,0,0) (1,1,0)", "overlap"),
+        ("(0,0,0) (2,0,1)", "not connected"),
+        ("# nothing", "no numbers"),
+        (&"0 ".repeat(2001), "at most 2000"),
+    ];
+    for (text, part) in cases {
+        assert!(read_puzzle(text).unwrap_err().to_string().contains(part), "{part}");
+    }
+    assert!(read_puzzle("4864").is_ok(), "two bricks may have mask 6");
+    assert!(
+        imbalance(&read_puzzle("41 3968").unwrap()).unwrap().contains("4 positions on top but 2")
+    );
+}
+
+#[test]
+fn a_model_with_other_numbers_fails_the_check() {
+    let posed = Brickoku::new().pose(b"41 3328", &Params::default(), 0).unwrap();
+    assert!(posed.check("(7,7,7) (8,7,8)").is_ok());
+    assert!(posed.check("(0,0,0) (0,1,1)").unwrap_err().contains("other numbers"));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(60))]
+
+    #[test]
+    fn generated_numbers_solve_to_a_model_with_those_numbers(seed: u64, bricks in 1..12_usize) {
+        let (domain, model) = (Brickoku::new(), generate::generate(bricks, &mut seeded(seed, 0)));
+        prop_assert!(models(&spell(&model.numbers())).contains(&model));
+        let posed = Numbers(model.numbers());
+        for algorithm in domain.algorithms() {
+            let heuristic = heuristics::BUILTIN[seed as usize % heuristics::BUILTIN.len()].info.name;
+            let solver = Solver::new(algorithm.name, Some(heuristic));
+            let attempt = domain.solve(&Task::new(&posed.puzzle(), solver), &mut Budget::new(Limits::default()));
+            prop_assert!(posed.check(&attempt.unwrap().answer.unwrap()).is_ok(), "{}", algorithm.name);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! What a domain declares as data, so that the runner and the report need name no puzzle.
+
+use crate::{input::Bytes, search::ParamSpec};
+
+/// The `heuristic` of a run whose algorithm uses none.
+pub(crate) const NO_HEURISTIC: &str = "none";
+
+/// The description of a puzzle.
+#[derive(Debug, Clone, Copy)]
+pub struct DomainInfo {
+    pub(crate) name: &'static str,
+    pub(crate) work_unit: &'static str,
+    pub(crate) cost_unit: Option<&'static str>,
+    pub(crate) metrics: &'static [Metric],
+    pub(crate) variants: &'static [ParamSpec],
+    pub(crate) params: &'static [ParamSpec],
+    pub(crate) charts: &'static [ChartSpec],
+    pub(crate) extensions: &'static [&'static str],
+    pub(crate) largest_file: Bytes,
+    pub(crate) puzzle_extension: &'static str,
+    pub(crate) answer_letters: &'static str,
+    pub(crate) measurement_table: Option<&'static str>,
+}
+
+impl DomainInfo {
+    /// A puzzle whose `expanded` counts `work_unit`, such as "states expanded".
+    pub const fn new(name: &'static str, work_unit: &'static str) -> Self {
+        Self {
+            name,
+            work_unit,
+            cost_unit: None,
+            metrics: &[],
+            variants: &[],
+            params: &[],
+            charts: &[],
+            extensions: &[],
+            largest_file: Bytes::mib(16),
+            puzzle_extension: "txt",
+            answer_letters: "",
+            measurement_table: None,
+        }
+    }
+
+    /// Answers have a cost in this unit, such as "moves". Lower is better.
+    #[must_use]
+    pub const fn with_cost(mut self, unit: &'static str) -> Self {
+        self.cost_unit = Some(unit);
+        self
+    }
+
+    /// The domain's own columns in `runs.csv`.
+    #[must_use]
+    pub const fn with_metrics(mut self, metrics: &'static [Metric]) -> Self {
+        self.metrics = metrics;
+        self
+    }
+
+    /// The ways in which an instance can be posed.
+    #[must_use]
+    pub const fn with_variants(mut self, variants: &'static [ParamSpec]) -> Self {
+        self.variants = variants;
+        self
+    }
+
+    /// Parameters that every algorithm takes in this domain.
+    #[must_use]
+    pub const fn with_params(mut self, params: &'static [ParamSpec]) -> Self {
+        self.params = params;
+        self
+    }
+
+    /// Charts beyond those that every domain gets.
+    #[must_use]
+    pub const fn with_charts(mut self, charts: &'static [ChartSpec]) -> Self {
+        self.charts = charts;
+        self
+    }
+
+    /// In a corpus folder, only files with these lower-case endings are instances.
+    #[must_use]
+    pub const fn with_extensions(mut self, extensions: &'static [&'static str]) -> Self {
+        self.extensions = extensions;
+        self
+    }
+
+    /// Larger corpus files are refused unread. The default is 16 MiB.
+    #[must_use]
+    pub const fn with_largest_file(mut self, size: Bytes) -> Self {
+        self.largest_file = size;
+        self
+    }
+
+    /// The ending of the file that an outside solver is given. The default is `txt`.
+    #[must_use]
+    pub const fn with_puzzle_extension(mut self, extension: &'static str) -> Self {
+        self.puzzle_extension = extension;
+        self
+    }
+
+    /// Answers are spelled in these letters, and an outside solver may name its own for them.
+    #[must_use]
+    pub const fn with_answer_letters(mut self, letters: &'static str) -> Self {
+        self.answer_letters = letters;
+        self
+    }
+
+    /// The runs that measure an instance, rather than compete on it, get a CSV file of this name.
+    pub(crate) const fn with_measurement_table(mut self, name: &'static str) -> Self {
+        self.measurement_table = Some(name);
+        self
+    }
+}
+
+/// Which way a metric improves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Better {
+    /// More is better.
+    Higher,
+    /// Less is better.
+    Lower,
+    /// It describes the instance, such as its size.
+    Neither,
+}
+
+/// A figure that a domain adds to each run.
+#[derive(Debug, Clone, Copy)]
+pub struct Metric {
+    pub(crate) name: &'static str,
+    pub(crate) label: &'static str,
+    pub(crate) better: Better,
+}
+
+impl Metric {
+    /// `name` heads the column; `label`, with the unit, names an axis.
+    pub const fn new(name: &'static str, label: &'static str, better: Better) -> Self {
+        Self { name, label, better }
+    }
+}
+
+/// A chart of one quantity: a metric's name, `expanded`, `seconds`, or `solved` for the share solved.
+#[derive(Debug, Clone, Copy)]
+pub struct ChartSpec {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) quantity: &'static str,
+    pub(crate) shape: ChartShape,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum ChartShape {
+    /// A line for each solver over the values of a metric.
+    Against(&'static str),
+    /// A row of means for each member of the grouping, with a marker for each variant.
+    By(Grouping),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grouping {
+    Solver,
+    Instance,
+}
+
+impl ChartSpec {
+    /// `quantity` against the metric `size`, with a line for each solver.
+    pub const fn against(
+        name: &'static str,
+        title: &'static str,
+        quantity: &'static str,
+        size: &'static str,
+    ) -> Self {
+        Self { name, title, quantity, shape: ChartShape::Against(size) }
+    }
+
+    /// The mean of `quantity` for each solver and variant.
+    pub const fn by_solver(
+        name: &'static str,
+        title: &'static str,
+        quantity: &'static str,
+    ) -> Self {
+        Self { name, title, quantity, shape: ChartShape::By(Grouping::Solver) }
+    }
+
+    /// The mean of `quantity` for each instance and variant.
+    pub const fn by_instance(
+        name: &'static str,
+        title: &'static str,
+        quantity: &'static str,
+    ) -> Self {
+        Self { name, title, quantity, shape: ChartShape::By(Grouping::Instance) }
+    }
+}
+
+/// The description of a heuristic.
+#[derive(Debug, Clone, Copy)]
+pub struct HeuristicInfo {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+}
+
+impl HeuristicInfo {
+    /// `about` is shown by `list`, and should say when the heuristic is admissible.
+    pub const fn new(name: &'static str, about: &'static str) -> Self {
+        Self { name, about }
+    }
+}

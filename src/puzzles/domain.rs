@@ -1,0 +1,245 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{DomainInfo, HeuristicInfo, NO_HEURISTIC};
+use crate::{
+    input::InputError,
+    search::{AlgorithmInfo, Budget, Outcome, Params, Status, Stop},
+};
+
+/// Values of a domain's [`Metric`](super::Metric)s, by name.
+pub type Metrics = BTreeMap<String, f64>;
+
+/// A puzzle with its solvers.
+///
+/// The runner calls [`pose`](Self::pose) and hands only [`Posed::puzzle`] to a worker process,
+/// which calls [`solve`](Self::solve). The answer comes back as text, and the runner checks it.
+pub trait Domain: Send + Sync + 'static {
+    /// Its name, units, metrics and charts.
+    fn info(&self) -> DomainInfo;
+
+    /// The algorithms that [`solve`](Self::solve) knows.
+    fn algorithms(&self) -> Vec<AlgorithmInfo>;
+
+    /// The heuristics that its informed algorithms can use.
+    fn heuristics(&self) -> Vec<HeuristicInfo>;
+
+    /// The instances in a corpus file. By default the file is one instance.
+    ///
+    /// # Errors
+    /// The file cannot even be split. A fault within one instance is for [`pose`](Self::pose).
+    fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
+        Ok(vec![Instance::new(file)])
+    }
+
+    /// Reads an instance and sets it up as `variant` and `seed` say.
+    ///
+    /// # Errors
+    /// The instance is not valid.
+    fn pose(
+        &self,
+        source: &[u8],
+        variant: &Params,
+        seed: u64,
+    ) -> Result<Box<dyn Posed>, InputError>;
+
+    /// Runs one solver.
+    ///
+    /// # Errors
+    /// The puzzle is not valid, or is too large for this solver.
+    fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError>;
+}
+
+/// One puzzle of a corpus file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Instance {
+    /// What [`Domain::pose`] will be given.
+    pub source: Vec<u8>,
+    /// Its line, in a file of several instances.
+    pub line: Option<usize>,
+    /// What the file says about its answer.
+    pub known: Known,
+}
+
+impl Instance {
+    /// A whole file, with no known answer.
+    pub fn new(source: Vec<u8>) -> Self {
+        Self { source, line: None, known: Known::default() }
+    }
+}
+
+/// What is known about an instance's answer. Only the check sees it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Known {
+    /// Whether it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solvable: Option<bool>,
+    /// The least cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortest: Option<u64>,
+}
+
+/// An instance that is ready to be solved and judged.
+pub trait Posed {
+    /// All that a solver may see.
+    fn puzzle(&self) -> Vec<u8>;
+
+    /// Judges an answer by the plain rules.
+    ///
+    /// # Errors
+    /// Why the answer is wrong.
+    fn check(&self, answer: &str) -> Result<Verified, String>;
+
+    /// Metrics of the instance itself, such as its size.
+    fn facts(&self) -> Metrics {
+        Metrics::new()
+    }
+
+    /// Metrics of what a solver had when a limit stopped it.
+    fn score_unfinished(&self, _answer: &str) -> Metrics {
+        Metrics::new()
+    }
+
+    /// A picture for the report: of a valid answer, or without one of the puzzle itself.
+    fn illustrate(&self, _answer: Option<&str>) -> Option<Illustration> {
+        None
+    }
+
+    /// The true answer, for the algorithms that measure an instance.
+    fn truth(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A picture that may move. Its parts are SVG elements, which go into the report's page as they are.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Illustration {
+    /// The width and height of the drawing.
+    pub size: [u32; 2],
+    /// What never changes.
+    pub backdrop: String,
+    /// For each step of an answer, the parts on top of it. Equal parts are stored once.
+    pub frames: Vec<Vec<String>>,
+}
+
+impl Illustration {
+    /// A still picture.
+    pub fn new(size: [u32; 2], backdrop: String) -> Self {
+        Self { size, backdrop, frames: Vec::new() }
+    }
+}
+
+/// What the check found out about a valid answer.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Verified {
+    /// Its cost, in domains that have one.
+    pub cost: Option<u64>,
+    /// Its scores.
+    pub metrics: Metrics,
+}
+
+impl Verified {
+    /// A valid answer of this cost.
+    pub fn costing(cost: u64) -> Self {
+        Self { cost: Some(cost), ..Self::default() }
+    }
+}
+
+/// An algorithm with its heuristic and parameters.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Solver {
+    /// The algorithm's name.
+    pub algorithm: String,
+    /// The heuristic's name, or `none`.
+    pub heuristic: String,
+    /// Values for the parameters of the algorithm and of the domain.
+    pub params: Params,
+}
+
+impl Solver {
+    /// A solver with default parameters.
+    pub fn new(algorithm: &str, heuristic: Option<&str>) -> Self {
+        Self {
+            algorithm: algorithm.to_owned(),
+            heuristic: heuristic.unwrap_or(NO_HEURISTIC).to_owned(),
+            params: Params::default(),
+        }
+    }
+
+    /// The error for a [`Domain::solve`] that has no such algorithm or heuristic.
+    pub fn unknown(&self) -> InputError {
+        InputError::new(format!("there is no solver {} with {}", self.algorithm, self.heuristic))
+    }
+}
+
+/// What a worker is to do.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Task<'a> {
+    /// From [`Posed::puzzle`].
+    pub puzzle: &'a [u8],
+    /// How it was posed.
+    pub variant: Params,
+    /// What to solve it with.
+    pub solver: Solver,
+    /// The seed for any random choice.
+    pub seed: u64,
+    /// How many threads the solver may use.
+    pub threads: usize,
+    pub(crate) truth: Option<String>,
+}
+
+impl<'a> Task<'a> {
+    /// The default variant, on one thread, with seed 0.
+    pub fn new(puzzle: &'a [u8], solver: Solver) -> Self {
+        Self { puzzle, variant: Params::default(), solver, seed: 0, threads: 1, truth: None }
+    }
+}
+
+/// What a solver says, before the check.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// How it ended.
+    pub status: Status,
+    /// The answer, or the best so far.
+    pub answer: Option<String>,
+    /// Whether the solver has proved that no answer costs less.
+    pub optimal: bool,
+    /// Figures that only the solver knows.
+    pub metrics: Metrics,
+    /// A word of explanation, such as why there is no answer.
+    pub detail: Option<String>,
+}
+
+impl Attempt {
+    /// No answer.
+    pub fn ended(status: Status) -> Self {
+        Self { status, answer: None, optimal: false, metrics: Metrics::new(), detail: None }
+    }
+
+    /// An answer.
+    pub fn solved(answer: String, optimal: bool) -> Self {
+        Self { answer: Some(answer), optimal, ..Self::ended(Status::Solved) }
+    }
+
+    /// The end of a generic search; `spell` turns its path into an answer.
+    pub fn from_search<S>(
+        result: Result<Outcome<S>, Stop>,
+        optimal: bool,
+        spell: impl FnOnce(&[S]) -> String,
+    ) -> Self {
+        match result {
+            Ok(Outcome::Solved(path)) => Self::solved(spell(&path), optimal),
+            Ok(Outcome::Unsolvable) => Self::ended(Status::Unsolvable),
+            Ok(Outcome::Incomplete) => Self::ended(Status::Incomplete),
+            Err(stop) => Self::ended(stop.into()),
+        }
+    }
+}

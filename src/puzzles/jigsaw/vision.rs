@@ -1,0 +1,95 @@
+//! A picture as it looks with less colour.
+//!
+//! The three dichromacies are the matrices for severity 1 of Machado, Oliveira and Fernandes (2009),
+//! applied in linear RGB. The transfer curves come from `libm`, so the result is the same everywhere.
+
+use std::{str::FromStr, sync::LazyLock};
+
+use image::RgbImage;
+
+use crate::input::unknown_name;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Vision {
+    Colour,
+    Protanopia,
+    Deuteranopia,
+    Tritanopia,
+    Grey,
+    /// No picture at all.
+    Shape,
+}
+
+/// Each 8-bit sRGB value in linear light.
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|value| linear(value as f64)));
+/// The linear values at which rounding to 8 bits goes up by one.
+static STEPS: LazyLock<[f32; 255]> =
+    LazyLock::new(|| std::array::from_fn(|value| linear(value as f64 + 0.5)));
+
+fn linear(value: f64) -> f32 {
+    let unit = value / 255.0;
+    (if unit <= 0.04045 { unit / 12.92 } else { libm::pow((unit + 0.055) / 1.055, 2.4) }) as f32
+}
+
+impl Vision {
+    pub const NAMES: [&str; 6] =
+        ["colour", "protanopia", "deuteranopia", "tritanopia", "grey", "shape"];
+    const ALL: [Self; 6] = [
+        Self::Colour,
+        Self::Protanopia,
+        Self::Deuteranopia,
+        Self::Tritanopia,
+        Self::Grey,
+        Self::Shape,
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    fn matrix(self) -> Option<[[f32; 3]; 3]> {
+        Some(match self {
+            Self::Colour => return None,
+            Self::Protanopia => [
+                [0.152286, 1.052583, -0.204868],
+                [0.114503, 0.786281, 0.099216],
+                [-0.003882, -0.048116, 1.051998],
+            ],
+            Self::Deuteranopia => [
+                [0.367322, 0.860646, -0.227968],
+                [0.280085, 0.672501, 0.047413],
+                [-0.011820, 0.042940, 0.968881],
+            ],
+            Self::Tritanopia => [
+                [1.255528, -0.076749, -0.178779],
+                [-0.078411, 0.930809, 0.147602],
+                [0.004733, 0.691367, 0.303900],
+            ],
+            Self::Grey => [[0.2126, 0.7152, 0.0722]; 3],
+            Self::Shape => [[0.0; 3]; 3],
+        })
+    }
+
+    pub fn apply(self, picture: &mut RgbImage) {
+        let Some(matrix) = self.matrix() else { return };
+        let (linear, steps) = (&*LINEAR, &*STEPS);
+        for pixel in picture.pixels_mut() {
+            let [red, green, blue] = pixel.0.map(|value| linear[usize::from(value)]);
+            pixel.0 = matrix.map(|row| {
+                let seen = row[0] * red + row[1] * green + row[2] * blue;
+                steps.partition_point(|&step| step <= seen) as u8
+            });
+        }
+    }
+}
+
+impl FromStr for Vision {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let british = text.replace("color", "colour").replace("gray", "grey");
+        (Self::ALL.into_iter().find(|mode| mode.name() == british))
+            .ok_or_else(|| unknown_name("vision mode", text, Self::NAMES))
+    }
+}

@@ -1,0 +1,17 @@
+//! The [`Domain`] trait, the [`Registry`], and the built-in puzzles, which do not know one another.
+
+pub mod brickoku;
+mod description;
+mod domain;
+pub mod jigsaw;
+mod random;
+mod registry;
+pub mod sokobond;
+
+pub use description::{Better, ChartSpec, DomainInfo, HeuristicInfo, Metric};
+pub(crate) use description::{ChartShape, Grouping, NO_HEURISTIC};
+pub use domain::{
+    Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Solver, Task, Verified,
+};
+pub(crate) use random::seeded;
+pub use registry::Registry;

@@ -1,0 +1,90 @@
+//! Sound tests for states that cannot be won. None of them assumes any symmetry.
+
+use super::{
+    Blueprints,
+    fragments::{Floor, FragmentTable},
+};
+use crate::puzzles::sokobond::{
+    level::{Direction, Element},
+    packed::{Axis, Bits, Board, Grid, board},
+};
+
+pub(crate) struct DeadEnds<const W: usize>(Test<W>);
+
+enum Test<const W: usize> {
+    /// The level is lost from the start.
+    Hopeless,
+    /// Molecules are rigid: each must be part of a blueprint, at a place from which it can be finished.
+    Fragments(FragmentTable<W>),
+    /// Bonds are for good and one molecule is wanted: none may close early or waste electrons.
+    Electrons { spare_bonds: i32 },
+    /// With splitters, any bond may yet be undone.
+    Nothing,
+}
+
+impl<const W: usize> DeadEnds<W> {
+    pub fn new(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Self {
+        let dead_ends = Self(Self::test_for(grid, start, blueprints));
+        // Later, only the molecules that move are looked at.
+        if dead_ends.is_dead(grid, start, start.atoms) { Self(Test::Hopeless) } else { dead_ends }
+    }
+
+    fn test_for(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Test<W> {
+        let passages = [Direction::Right, Direction::Down].map(|side| grid.open_toward(side));
+        let floor = Floor::new(grid);
+        let nothing_fits =
+            |all: &[_]| !all.iter().any(|blueprint| floor.places_of(blueprint).any());
+        if start.open.meets(!grid.connected(start.controlled, passages))
+            || (start.bonding().any() && blueprints.all().is_some_and(nothing_fits))
+        {
+            return Test::Hopeless;
+        }
+        let mechanics = grid.mechanics;
+        let controlled =
+            Element::ALL[usize::from(board::read(start.electrons(), start.controlled.first()))];
+        let rigid = blueprints.all().filter(|_| !mechanics.splitters && !mechanics.rotators);
+        match rigid.and_then(|all| FragmentTable::new(grid, controlled, all)) {
+            Some(table) => Test::Fragments(table),
+            None if mechanics.splitters || mechanics.multiple => Test::Nothing,
+            None => Test::Electrons { spare_bonds: blueprints.spare_bonds() },
+        }
+    }
+
+    /// Whether a molecule with an atom in `changed` shows that `board` cannot be won.
+    #[inline(always)]
+    pub fn is_dead(&self, grid: &Grid<W>, board: &Board<W>, changed: Bits<W>) -> bool {
+        if matches!(self.0, Test::Hopeless | Test::Nothing) {
+            return matches!(self.0, Test::Hopeless);
+        }
+        let (links, bonding) = (board.links(), board.bonding());
+        let mut unseen = changed & bonding;
+        while unseen.any() {
+            let molecule = grid.connected(Bits::single(unseen.first()), links);
+            unseen &= !molecule;
+            let alive = match &self.0 {
+                Test::Fragments(table) => table.can_be_completed(board, links, molecule),
+                Test::Electrons { spare_bonds } => {
+                    (molecule.meets(board.open) || molecule == bonding)
+                        && bond_orders(board, molecule) - (molecule.count() as i32 - 1)
+                            <= *spare_bonds
+                }
+                Test::Hopeless | Test::Nothing => true,
+            };
+            if !alive {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+#[inline(always)]
+fn bond_orders<const W: usize>(board: &Board<W>, molecule: Bits<W>) -> i32 {
+    let mut total = 0;
+    for axis in Axis::BOTH {
+        for (place, &plane) in board.orders(axis).iter().enumerate() {
+            total += (plane & molecule).count() << place;
+        }
+    }
+    total as i32
+}

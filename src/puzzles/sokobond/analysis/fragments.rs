@@ -1,0 +1,204 @@
+//! Where each part of a finished molecule may stand and still be completed.
+//!
+//! Without splitters and rotators, a molecule only ever slides and grows. So every molecule on the
+//! way to a win is a connected part of a blueprint, and gets there by sliding between the walls and
+//! gaining atoms. This is worked out backward from each whole blueprint, on an otherwise empty floor
+//! and as if any missing atom could be had anywhere. A molecule without the controlled atom slides
+//! only where there is floor behind it to push from.
+
+use rustc_hash::FxHashMap;
+
+use super::Blueprint;
+use crate::{
+    puzzles::sokobond::{
+        level::{Cell, Direction, Element},
+        packed::{Axis, Bits, Board, Grid, board},
+    },
+    search::PackedState,
+};
+
+/// The table is given up past this many parts, some tens of milliseconds.
+const MOST_PARTS: usize = 50_000;
+
+/// The places of a molecule's first atom, by its signature. Molecules that happen to share a
+/// signature share their places, which can only prune less.
+pub(super) struct FragmentTable<const W: usize>(FxHashMap<u64, Places<W>>);
+
+#[derive(Clone, Copy)]
+struct Places<const W: usize> {
+    pushed: Bits<W>,
+    steered: Bits<W>,
+}
+
+impl<const W: usize> Places<W> {
+    const NONE: Self = Self { pushed: Bits::EMPTY, steered: Bits::EMPTY };
+
+    fn add(&mut self, more: Self) {
+        self.pushed |= more.pushed;
+        self.steered |= more.steered;
+    }
+}
+
+impl<const W: usize> FragmentTable<W> {
+    pub fn new(grid: &Grid<W>, controlled: Element, blueprints: &[Blueprint]) -> Option<Self> {
+        let (floor, mut table, mut parts) = (Floor::new(grid), FxHashMap::default(), 0);
+        for blueprint in blueprints.iter().filter(|blueprint| floor.places_of(blueprint).any()) {
+            let whole = laid_out(blueprint, grid);
+            let (links, steerable) = (whole.links(), whole.atoms_of(controlled));
+            let anywhere = floor.places_of(blueprint);
+            let may_be_pushed = grid.mechanics.multiple || controlled == Element::Helium;
+            let pushed = if may_be_pushed { anywhere } else { Bits::EMPTY };
+            let mut layer =
+                FxHashMap::from_iter([(whole.atoms, Places { pushed, steered: anywhere })]);
+            while !layer.is_empty() {
+                parts += layer.len();
+                if parts > MOST_PARTS {
+                    return None;
+                }
+                for (part, mut places) in std::mem::take(&mut layer) {
+                    if !part.meets(steerable) {
+                        places.steered = Bits::EMPTY;
+                    }
+                    floor.slide_backward(part, &mut places);
+                    let signature = signature(&whole, links_within(grid, links, part), part);
+                    table.entry(signature).or_insert(Places::NONE).add(places);
+                    for last in part.cells().filter(|_| part.count() > 1) {
+                        let rest = part ^ Bits::single(last);
+                        if grid
+                            .connected(Bits::single(rest.first()), links_within(grid, links, rest))
+                            != rest
+                        {
+                            continue;
+                        }
+                        let shift = (rest.first() - part.first()) as i32;
+                        let fetched =
+                            if steerable.has(last) { places.steered } else { Bits::EMPTY };
+                        layer.entry(rest).or_insert(Places::NONE).add(Places {
+                            pushed: (places.pushed | fetched).offset(shift),
+                            steered: places.steered.offset(shift),
+                        });
+                    }
+                }
+            }
+        }
+        Some(Self(table))
+    }
+
+    #[inline(always)]
+    pub fn can_be_completed(
+        &self,
+        board: &Board<W>,
+        links: [Bits<W>; 2],
+        molecule: Bits<W>,
+    ) -> bool {
+        self.0.get(&signature(board, links, molecule)).is_some_and(|places| {
+            let steered = molecule.meets(board.controlled);
+            (if steered { places.steered } else { places.pushed }).has(molecule.first())
+        })
+    }
+}
+
+/// A hash of a molecule's shape, elements and bonds that does not depend on its place.
+#[inline(always)]
+pub(crate) fn signature<const W: usize>(
+    board: &Board<W>,
+    links: [Bits<W>; 2],
+    molecule: Bits<W>,
+) -> u64 {
+    let ([ones, twos, fours], first) = (*board.electrons(), molecule.first());
+    let mut hash = 0_u64;
+    for plane in [ones, twos, fours, links[0], links[1]] {
+        for word in (plane & molecule).offset(-(first as i32)).0 {
+            hash = (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+    [hash].fingerprint()
+}
+
+fn links_within<const W: usize>(
+    grid: &Grid<W>,
+    links: [Bits<W>; 2],
+    part: Bits<W>,
+) -> [Bits<W>; 2] {
+    Axis::BOTH.map(|axis| links[axis as usize] & part & part >> grid.stride(axis))
+}
+
+/// The blueprint in the top left corner of the grid, with every bond of order 1.
+fn laid_out<const W: usize>(blueprint: &Blueprint, grid: &Grid<W>) -> Board<W> {
+    let mut whole = Board::EMPTY;
+    for atom in &blueprint.atoms {
+        let index = atom.cell.row as u32 * grid.columns + atom.cell.column as u32;
+        whole.atoms |= Bits::single(index);
+        board::write(&mut whole.counts[0], index, atom.element.electrons());
+        for side in [Direction::Right, Direction::Down] {
+            board::write(
+                whole.orders_mut(Axis::along(side)),
+                index,
+                atom.bonded[side as usize].into(),
+            );
+        }
+    }
+    whole
+}
+
+/// Answers where shapes fit.
+pub(super) struct Floor<'a, const W: usize> {
+    grid: &'a Grid<W>,
+    /// For each n, the cells of the first n columns.
+    first_columns: Vec<Bits<W>>,
+}
+
+impl<'a, const W: usize> Floor<'a, W> {
+    pub fn new(grid: &'a Grid<W>) -> Self {
+        let first =
+            |n| (0..grid.rows * grid.columns).filter(|cell| cell % grid.columns < n).collect();
+        Self { grid, first_columns: (0..=grid.columns).map(first).collect() }
+    }
+
+    /// Where the first atom of a whole blueprint can stand.
+    pub fn places_of(&self, blueprint: &Blueprint) -> Bits<W> {
+        let first = blueprint.atoms[0].cell;
+        let fits = blueprint.atoms.iter().map(|atom| self.with_floor_at(first, atom.cell));
+        fits.fold(self.grid.floor, |all, fits| all & fits)
+    }
+
+    /// The cells that have floor as far from them as `to` is from `from`.
+    fn with_floor_at(&self, from: Cell, to: Cell) -> Bits<W> {
+        let (columns, sideways) = (self.grid.columns as i32, to.column - from.column);
+        let distance = (to.row - from.row) * columns + sideways;
+        if sideways.abs() >= columns || distance.unsigned_abs() >= 64 * W as u32 {
+            return Bits::EMPTY;
+        }
+        let same_row = match sideways {
+            ..0 => !self.first_columns[-sideways as usize],
+            _ => self.first_columns[(columns - sideways) as usize],
+        };
+        self.grid.floor.offset(-distance) & same_row
+    }
+
+    /// Adds the places from which `part` can slide to one of `places`.
+    fn slide_backward(&self, part: Bits<W>, places: &mut Places<W>) {
+        let grid = self.grid;
+        let cells: Vec<Cell> = part.cells().map(|index| grid.cell(index)).collect();
+        let fits =
+            cells.iter().fold(grid.floor, |all, &cell| all & self.with_floor_at(cells[0], cell));
+        let steerable = Direction::ALL.map(|heading| fits & grid.open_toward(heading));
+        let pushable = Direction::ALL.map(|heading| {
+            let behind = cells.iter().map(|cell| cell.toward(heading.opposite()));
+            let pushers = behind.filter(|cell| !cells.contains(cell));
+            steerable[heading as usize]
+                & pushers.fold(Bits::EMPTY, |any, cell| any | self.with_floor_at(cells[0], cell))
+        });
+        for (found, movable) in [(&mut places.steered, steerable), (&mut places.pushed, pushable)] {
+            loop {
+                let before = *found;
+                for heading in Direction::ALL {
+                    *found |= grid.shift(*found, heading.opposite()) & movable[heading as usize];
+                }
+                if *found == before {
+                    break;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A level while it is being read. The checks that all formats share are here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    input::{InputError, Line},
+    puzzles::sokobond::level::{
+        Cell, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair, Position,
+    },
+};
+
+/// The most rows and columns in a file, walls and outside included.
+const LONGEST_DRAWN_SIDE: usize = 128;
+
+/// A character of the file.
+#[derive(Clone, Copy)]
+pub(super) struct Mark<'a> {
+    pub line: Line<'a>,
+    pub index: usize,
+}
+
+impl Mark<'_> {
+    pub fn error(self, cause: impl Into<String>) -> InputError {
+        self.line.error(self.index, cause)
+    }
+}
+
+pub(super) enum Tile {
+    Wall,
+    Floor,
+    Atom { element: Element, controlled: bool },
+}
+
+#[derive(Default)]
+pub(super) struct Draft<'a> {
+    rows: i32,
+    columns: i32,
+    floor: BTreeSet<Cell>,
+    atoms: BTreeMap<Cell, Element>,
+    controlled: Option<(Cell, Mark<'a>)>,
+    modifiers: Vec<(Cell, Modifier, Mark<'a>)>,
+    bonds: Vec<(Pair, u8, Mark<'a>)>,
+}
+
+fn cell_at(row: usize, column: usize, mark: Mark) -> Result<Cell, InputError> {
+    if row.max(column) >= LONGEST_DRAWN_SIDE {
+        return Err(
+            mark.error(format!("a level has at most {LONGEST_DRAWN_SIDE} rows and columns"))
+        );
+    }
+    Ok(Cell::new(row as i32, column as i32))
+}
+
+/// Refuses a gap in the grid, which is more likely a second level or doubled line ends than a wall.
+pub(super) fn require_row(line: &Line) -> Result<(), InputError> {
+    if line.is_blank() {
+        return Err(line.error(0, "an empty row inside the level; a file holds one level"));
+    }
+    Ok(())
+}
+
+impl<'a> Draft<'a> {
+    pub fn tile(
+        &mut self,
+        row: usize,
+        column: usize,
+        tile: Tile,
+        mark: Mark<'a>,
+    ) -> Result<(), InputError> {
+        let cell = cell_at(row, column, mark)?;
+        self.rows = self.rows.max(cell.row + 1);
+        self.columns = self.columns.max(cell.column + 1);
+        if !matches!(tile, Tile::Wall) {
+            self.floor.insert(cell);
+        }
+        let Tile::Atom { element, controlled } = tile else { return Ok(()) };
+        self.atoms.insert(cell, element);
+        if self.atoms.len() > MOST_ATOMS {
+            return Err(mark.error(format!("a level has at most {MOST_ATOMS} atoms")));
+        }
+        match self.controlled {
+            Some((_, first)) if controlled => Err(mark.error(format!(
+                "a second controlled atom; the first is at line {}, column {}",
+                first.line.number,
+                first.index + 1
+            ))),
+            None if controlled => {
+                self.controlled = Some((cell, mark));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A modifier, in a grid of doubled coordinates in which cells have even ones.
+    pub fn modifier(
+        &mut self,
+        y: usize,
+        x: usize,
+        modifier: Modifier,
+        mark: Mark<'a>,
+    ) -> Result<(), InputError> {
+        if y.is_multiple_of(2) || x.is_multiple_of(2) {
+            return Err(mark.error(
+                "a modifier belongs on a corner: between two rows and between two columns",
+            ));
+        }
+        self.modifiers.push((cell_at(y / 2, x / 2, mark)?, modifier, mark));
+        Ok(())
+    }
+
+    /// A bond, in doubled coordinates.
+    pub fn bond(
+        &mut self,
+        y: usize,
+        x: usize,
+        order: u8,
+        mark: Mark<'a>,
+    ) -> Result<(), InputError> {
+        if y % 2 == x % 2 {
+            return Err(mark.error("a bond belongs between two cells"));
+        }
+        let ends = Pair(cell_at(y / 2, x / 2, mark)?, cell_at(y.div_ceil(2), x.div_ceil(2), mark)?);
+        self.bonds.push((ends, order, mark));
+        Ok(())
+    }
+
+    /// `no_controlled_atom` is the format's own way to say that none was marked.
+    pub fn finish(
+        self,
+        multiple: bool,
+        no_controlled_atom: InputError,
+    ) -> Result<Level, InputError> {
+        let (controlled, _) = self.controlled.ok_or(no_controlled_atom)?;
+        let mut drawn = Position { atoms: self.atoms, bonds: BTreeMap::new(), controlled };
+        for (pair, order, mark) in self.bonds {
+            for end in [pair.0, pair.1] {
+                if !drawn.atoms.contains_key(&end) {
+                    return Err(mark.error("a bond needs an atom at each end"));
+                } else if drawn.free_electrons(end) < order {
+                    return Err(mark.error("this bond takes more electrons than its atoms have"));
+                }
+            }
+            drawn.bonds.insert(pair, order);
+        }
+        let mut modifiers = BTreeMap::new();
+        for (corner, modifier, mark) in self.modifiers {
+            if corner.row + 1 >= self.rows || corner.column + 1 >= self.columns {
+                return Err(mark.error("this modifier is outside the grid"));
+            }
+            modifiers.insert(corner, modifier);
+        }
+        let Self { rows, columns, floor, .. } = self;
+        let level = Level { rows, columns, floor, modifiers, multiple, drawn };
+        let field = level.playfield();
+        if field.rows.max(field.columns) > LONGEST_SIDE {
+            return Err(InputError::new(format!(
+                "the floor spans {} columns and {} rows; the limit is {LONGEST_SIDE} of each",
+                field.columns, field.rows
+            )));
+        }
+        Ok(level)
+    }
+}

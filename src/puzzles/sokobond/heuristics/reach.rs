@@ -1,0 +1,47 @@
+//! How long it takes for anything to get to the last atom that has a free electron.
+//!
+//! A wave holds every cell where an atom that has moved could be. It starts at the controlled atom,
+//! takes in each chain of atoms that touches it, since those may be pulled or pushed, and spreads by
+//! one floor cell a move. An atom that the wave neither holds nor touches cannot have gained a bond.
+
+use super::{Rating, SokobondHeuristic};
+use crate::puzzles::sokobond::packed::{Bits, Board, Grid};
+
+pub(super) const HEURISTIC: SokobondHeuristic = SokobondHeuristic::lower_bound(
+    "reach",
+    "moves, around walls, until every unfinished atom can be touched; admissible for all mechanics",
+    Rating::Reach,
+);
+
+#[inline(always)]
+pub(super) fn moves_to_reach_all<const W: usize>(grid: &Grid<W>, board: &Board<W>) -> u32 {
+    if board.is_won(grid) {
+        return 0;
+    }
+    let (mut wave, mut moves) = (board.controlled, 0);
+    let mut border = grid.spread(wave);
+    loop {
+        while (border & board.atoms).meets(!wave) {
+            wave |= border & board.atoms;
+            border = grid.spread(wave);
+        }
+        (wave, border, moves) = (border, grid.spread(border), moves + 1);
+        if !board.open.meets(!border) || wave == border {
+            return moves;
+        }
+    }
+}
+
+/// The moves that a controlled atom without bonds needs before it touches another.
+#[inline(always)]
+pub(super) fn moves_to_first_touch<const W: usize>(grid: &Grid<W>, board: &Board<W>) -> u32 {
+    let others: Bits<W> = board.atoms & !board.controlled;
+    let (mut wave, mut moves) = (board.controlled, 0);
+    loop {
+        let border = grid.spread(wave);
+        if border.meets(others) || border == wave {
+            return moves;
+        }
+        (wave, moves) = (border, moves + 1);
+    }
+}

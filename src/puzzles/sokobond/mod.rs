@@ -1,0 +1,136 @@
+//! Sokobond: steer one atom so that all of them bond into a molecule.
+//!
+//! To add a heuristic, write a function of a [`View`] and pass it to [`Sokobond::with_heuristic`].
+
+mod analysis;
+mod drawing;
+pub(crate) mod format;
+pub(crate) mod generate;
+mod heuristics;
+pub(crate) mod level;
+mod packed;
+pub(crate) mod rules;
+mod solve;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use heuristics::SokobondHeuristic;
+use level::Level;
+pub use level::{Cell, Element, Mechanics};
+pub(crate) use solve::{PRUNE, finding_any, proving_shortest};
+pub use view::{Atom, MoleculeId, View};
+
+use super::{
+    Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric, Metrics,
+    NO_HEURISTIC, Posed, Task, Verified,
+};
+use crate::{
+    input::InputError,
+    search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, each_algorithm},
+};
+
+const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
+    .with_cost("moves")
+    .with_metrics(&[Metric::new("atoms", "atoms in the level", Better::Neither)])
+    .with_params(&[PRUNE])
+    .with_charts(&[ChartSpec::against(
+        "effort-by-atoms",
+        "Effort against atoms",
+        "expanded",
+        "atoms",
+    )])
+    .with_largest_file(format::LARGEST_FILE)
+    .with_answer_letters("ULRD");
+
+/// The Sokobond domain, with its algorithms and heuristics.
+pub struct Sokobond {
+    algorithms: Vec<(AlgorithmInfo, solve::Solve)>,
+    heuristics: Vec<SokobondHeuristic>,
+}
+
+impl Sokobond {
+    /// With everything that is built in.
+    pub fn new() -> Self {
+        let mut domain = Self { algorithms: Vec::new(), heuristics: heuristics::BUILTIN.to_vec() };
+        each_algorithm(&mut domain);
+        domain
+    }
+
+    /// Adds a heuristic, or replaces the one of the same name.
+    #[must_use]
+    pub fn with_heuristic(mut self, heuristic: SokobondHeuristic) -> Self {
+        self.heuristics.retain(|known| known.info.name != heuristic.info.name);
+        self.heuristics.push(heuristic);
+        self
+    }
+
+    /// Adds an algorithm, or replaces the one of the same name.
+    #[must_use]
+    pub fn with_algorithm<A: Algorithm>(mut self) -> Self {
+        self.add::<A>();
+        self
+    }
+}
+
+impl Default for Sokobond {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl AlgorithmSink for Sokobond {
+    fn add<A: Algorithm>(&mut self) {
+        self.algorithms.retain(|(known, _)| known.name != A::INFO.name);
+        self.algorithms.push((A::INFO, solve::solve::<A>));
+    }
+}
+
+impl Domain for Sokobond {
+    fn info(&self) -> DomainInfo {
+        INFO
+    }
+
+    fn algorithms(&self) -> Vec<AlgorithmInfo> {
+        self.algorithms.iter().map(|(info, _)| *info).collect()
+    }
+
+    fn heuristics(&self) -> Vec<HeuristicInfo> {
+        self.heuristics.iter().map(|heuristic| heuristic.info).collect()
+    }
+
+    fn pose(&self, source: &[u8], _: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {
+        Ok(Box::new(format::read(source)?))
+    }
+
+    fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
+        let heuristic =
+            if task.solver.heuristic == NO_HEURISTIC { "zero" } else { &task.solver.heuristic };
+        let heuristic = self.heuristics.iter().find(|known| known.info.name == heuristic);
+        let algorithm = self.algorithms.iter().find(|(info, _)| info.name == task.solver.algorithm);
+        let ((_, solve), heuristic) =
+            algorithm.zip(heuristic).ok_or_else(|| task.solver.unknown())?;
+        Ok(solve(&format::read(task.puzzle)?, heuristic, task, budget))
+    }
+}
+
+impl Posed for Level {
+    fn puzzle(&self) -> Vec<u8> {
+        format::write(self, &self.drawn).into_bytes()
+    }
+
+    fn check(&self, answer: &str) -> Result<Verified, String> {
+        let moves = rules::read_moves(answer)?;
+        Level::check(self, &moves).map(|()| Verified::costing(moves.len() as u64))
+    }
+
+    fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
+        drawing::replay(self, &rules::read_moves(answer.unwrap_or("")).ok()?)
+    }
+
+    fn facts(&self) -> Metrics {
+        Metrics::from([("atoms".into(), self.drawn.atoms.len() as f64)])
+    }
+}

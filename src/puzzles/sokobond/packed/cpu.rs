@@ -1,0 +1,77 @@
+//! Bit gathering with the processor's own instructions where it has them, chosen at run time.
+
+/// The instructions that may be used. Both paths give the same bits.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cpu {
+    /// True only if BMI1, BMI2, POPCNT and AVX2 were detected.
+    modern: bool,
+}
+
+impl Cpu {
+    pub const PORTABLE: Self = Self { modern: false };
+
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("avx2")
+        {
+            return Self { modern: true };
+        }
+        Self::PORTABLE
+    }
+
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for this processor.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern {
+            #[target_feature(enable = "bmi1,bmi2,popcnt,avx2")]
+            fn modern<R>(work: impl FnOnce(Cpu) -> R) -> R {
+                work(Cpu { modern: true })
+            }
+            // SAFETY: `modern` says that these features were detected.
+            return unsafe { modern(work) };
+        }
+        #[inline(never)]
+        fn portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
+            work(Cpu::PORTABLE)
+        }
+        portable(work)
+    }
+
+    /// The bits of `value` at the places of `mask`, moved together at the low end.
+    #[inline(always)]
+    pub fn gather(self, value: u64, mask: u64) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern {
+            // SAFETY: `modern` says that BMI2 was detected.
+            return unsafe { std::arch::x86_64::_pext_u64(value, mask) };
+        }
+        let rank = |bit: u64| (mask & (bit - 1)).count_ones();
+        single_bits(value & mask).fold(0, |gathered, bit| gathered | 1 << rank(bit))
+    }
+
+    /// The low bits of `value`, spread to the places of `mask`.
+    #[inline(always)]
+    pub fn scatter(self, value: u64, mask: u64) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern {
+            // SAFETY: `modern` says that BMI2 was detected.
+            return unsafe { std::arch::x86_64::_pdep_u64(value, mask) };
+        }
+        single_bits(mask)
+            .zip(0..)
+            .fold(0, |spread, (bit, rank)| spread | (bit * (value >> rank & 1)))
+    }
+}
+
+#[inline(always)]
+fn single_bits(mut rest: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let bit = rest & rest.wrapping_neg();
+        rest ^= bit;
+        (bit != 0).then_some(bit)
+    })
+}

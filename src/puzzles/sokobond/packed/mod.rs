@@ -1,0 +1,158 @@
+//! The tuned path: a level as a [`Problem`] on bitboards of `W` words, with keys of `N` words.
+
+mod bits;
+pub(super) mod board;
+mod cpu;
+mod grid;
+mod key;
+mod moves;
+#[cfg(test)]
+mod tests;
+
+pub(super) use bits::Bits;
+pub(super) use board::Board;
+pub(super) use cpu::Cpu;
+pub(super) use grid::{Axis, Grid};
+use key::KeyFormat;
+use moves::Mover;
+
+use super::{
+    analysis::{Blueprints, DeadEnds, signature},
+    level::{Direction, Level},
+};
+use crate::search::{PackedState, Problem};
+
+pub(super) struct Packed<const W: usize, const N: usize> {
+    pub grid: Grid<W>,
+    pub start: Board<W>,
+    pub blueprints: Blueprints,
+    format: KeyFormat,
+    cpu: Cpu,
+    dead_ends: Option<DeadEnds<W>>,
+}
+
+/// Work to do on a level, whatever its size.
+pub(super) trait WithPacked {
+    type Output;
+
+    fn run<const W: usize, const N: usize>(self, packed: Packed<W, N>) -> Self::Output;
+}
+
+/// Packs the level in the smallest form that holds it.
+pub(super) fn with_packed<T: WithPacked>(level: &Level, work: T) -> T::Output {
+    let field = level.playfield();
+    let format = KeyFormat::new(level, &field);
+    macro_rules! sized {
+        ($board:literal, $key:literal) => {
+            work.run(Packed::<$board, $key>::new(level, Grid::new(level, &field), format))
+        };
+    }
+    // Every pair here is one more copy of each algorithm to compile.
+    match (((field.rows * field.columns) as u32).div_ceil(64), format.words()) {
+        (1, 1) => sized!(1, 1),
+        (1, 2) => sized!(1, 2),
+        (1, 3) => sized!(1, 3),
+        (1, _) => sized!(1, 6),
+        (..=4, ..=3) => sized!(4, 3),
+        (_, ..=4) => sized!(16, 4),
+        _ => sized!(16, 10),
+    }
+}
+
+impl<const W: usize, const N: usize> Packed<W, N> {
+    fn new(level: &Level, grid: Grid<W>, format: KeyFormat) -> Self {
+        let mut start = Board::of(&level.drawn, &grid);
+        start.bond_touching_atoms(&grid);
+        let blueprints = Blueprints::new(level);
+        Self { grid, start, blueprints, format, cpu: Cpu::detect(), dead_ends: None }
+    }
+
+    /// From now on, states that are shown to be lost are no successors.
+    pub fn prune_dead_ends(&mut self) {
+        self.dead_ends = Some(DeadEnds::new(&self.grid, &self.start, &self.blueprints));
+    }
+
+    /// Runs `inspect`, which should be `#[inline(always)]`, on the unpacked state.
+    #[inline(always)]
+    pub fn with_board<R>(&self, state: &[u64; N], inspect: impl FnOnce(&Board<W>) -> R) -> R {
+        self.cpu.run(
+            #[inline(always)]
+            |cpu| inspect(&self.format.unpack(state, &self.grid, cpu)),
+        )
+    }
+
+    /// The moves along a path of states.
+    pub fn spell(&self, path: &[[u64; N]]) -> String {
+        let controlled =
+            |state| self.grid.cell(self.with_board(state, |board| board.controlled.first()));
+        let cells: Vec<_> = path.iter().map(controlled).collect();
+        // The controlled atom always goes the way of the move.
+        let moves = cells.windows(2).flat_map(|step| {
+            Direction::ALL.into_iter().filter(|&direction| step[0].toward(direction) == step[1])
+        });
+        moves.map(Direction::letter).collect()
+    }
+
+    #[inline(always)]
+    fn try_move(&self, mover: &Mover<W>, heading: Direction, cpu: Cpu, out: &mut Vec<[u64; N]>) {
+        let Some((next, arrived)) = mover.step(heading) else { return };
+        if let Some(dead_ends) = &self.dead_ends
+            && dead_ends.is_dead(&self.grid, &next, arrived)
+        {
+            return;
+        }
+        out.push(self.format.pack(&next, &self.grid, cpu));
+    }
+}
+
+impl<const W: usize, const N: usize> Problem for Packed<W, N> {
+    type State = [u64; N];
+
+    fn initial(&self) -> [u64; N] {
+        self.format.pack(&self.start, &self.grid, Cpu::PORTABLE)
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, state: &[u64; N]) -> bool {
+        KeyFormat::is_won(state)
+    }
+
+    /// Which molecules there are, and then also where they are. Helium counts for neither.
+    fn niches(&self, state: &[u64; N]) -> [u64; 2] {
+        self.with_board(
+            state,
+            #[inline(always)]
+            |board| {
+                let (links, mut unseen, mut molecules) = (board.links(), board.bonding(), 0_u64);
+                while unseen.any() {
+                    let molecule = self.grid.connected(Bits::single(unseen.first()), links);
+                    unseen ^= molecule;
+                    molecules = molecules.wrapping_add(signature(board, links, molecule));
+                }
+                [molecules, molecules ^ board.bonding().0.fingerprint()]
+            },
+        )
+    }
+
+    #[inline]
+    fn successors(&self, state: &[u64; N], out: &mut Vec<[u64; N]>) {
+        self.cpu.run(
+            #[inline(always)]
+            |cpu| {
+                let board = self.format.unpack(state, &self.grid, cpu);
+                let mover = Mover::new(&self.grid, &board);
+                if W == 1 {
+                    // Written out, so that each heading is compiled with its own shifts.
+                    self.try_move(&mover, Direction::Up, cpu, out);
+                    self.try_move(&mover, Direction::Left, cpu, out);
+                    self.try_move(&mover, Direction::Right, cpu, out);
+                    self.try_move(&mover, Direction::Down, cpu, out);
+                } else {
+                    for heading in Direction::ALL {
+                        self.try_move(&mover, heading, cpu, out);
+                    }
+                }
+            },
+        );
+    }
+}

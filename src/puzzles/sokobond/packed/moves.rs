@@ -1,0 +1,231 @@
+//! Moves on bitboards.
+//!
+//! Unless a bond sweeps a rotator, all moving atoms have one heading, the order in which the rules
+//! visit them cannot matter, and the move is a few flood fills. Only rotators, and doublers that
+//! compete for an electron, need the walk through a queue.
+
+use super::{
+    Axis, Bits, Board, Grid,
+    board::{read, write},
+};
+use crate::puzzles::sokobond::level::{Direction, MOST_ATOMS, Modifier};
+
+/// A board, with what its four moves share.
+pub(super) struct Mover<'a, const W: usize> {
+    grid: &'a Grid<W>,
+    board: &'a Board<W>,
+    links: [Bits<W>; 2],
+    molecule: Bits<W>,
+}
+
+impl<'a, const W: usize> Mover<'a, W> {
+    #[inline(always)]
+    pub fn new(grid: &'a Grid<W>, board: &'a Board<W>) -> Self {
+        let links = board.links();
+        Self { grid, board, links, molecule: grid.connected(board.controlled, links) }
+    }
+
+    /// The board after a legal move, and where the atoms that moved are now.
+    #[inline(always)]
+    pub fn step(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
+        let (mut next, arrived) = self.slide(heading)?;
+        next.bond_touching_atoms(self.grid);
+        Some((next, arrived))
+    }
+
+    #[inline(always)]
+    fn slide(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
+        let Self { grid, board, mut links, molecule } = *self;
+        let axis = Axis::swept_by(heading);
+        let swept = |modifier| self.links[axis as usize] & grid.sweeping(modifier, heading);
+        let [_, twos, fours] = *board.orders(axis);
+        let cut = swept(Modifier::Splitter) & !(twos | fours);
+        links[axis as usize] ^= cut;
+        let mut moving = if cut.any() { grid.connected(board.controlled, links) } else { molecule };
+        loop {
+            if swept(Modifier::Rotator).meets(moving) {
+                return walk_queue(grid, board, heading);
+            }
+            if moving.meets(!grid.open_toward(heading)) {
+                return None;
+            }
+            let pushed = grid.shift(moving, heading) & board.atoms & !moving;
+            if !pushed.any() {
+                break;
+            }
+            moving = grid.connected(moving | pushed, links);
+        }
+        let mut next = *board;
+        let carried = grid.bonds_at(moving, axis);
+        let (split, doubled) =
+            (swept(Modifier::Splitter) & carried, swept(Modifier::Doubler) & carried);
+        if (split | doubled).any() {
+            if doubled.count() > 1 {
+                return walk_queue(grid, board, heading);
+            }
+            next.weaken(split, axis, grid);
+            next.strengthen(doubled, axis, grid);
+        }
+        next.map_planes(
+            #[inline(always)]
+            |plane| plane & !moving | grid.shift(plane & moving, heading),
+        );
+        Some((next, grid.shift(moving, heading)))
+    }
+}
+
+/// Steps 1 to 4 of a move, atom by atom.
+#[inline(never)]
+fn walk_queue<const W: usize>(
+    grid: &Grid<W>,
+    board: &Board<W>,
+    first_heading: Direction,
+) -> Option<(Board<W>, Bits<W>)> {
+    let mut walk = Walk {
+        grid,
+        next: *board,
+        unhandled: board.links(),
+        headed: [Bits::EMPTY; 4],
+        moving: Bits::EMPTY,
+        queue: Short::new((0, first_heading)),
+        to_double: Short::new((0, Axis::Across)),
+        turned: Short::new((0, Axis::Across, 0)),
+    };
+    walk.head(board.controlled.first(), first_heading)?;
+    let (mut pulled, mut checked) = (0, 0);
+    while checked < walk.queue.len {
+        while pulled < walk.queue.len {
+            let (atom, heading) = walk.queue.items[pulled];
+            for side in Direction::ALL {
+                walk.pull(atom.into(), heading, side)?;
+            }
+            pulled += 1;
+        }
+        let (atom, heading) = walk.queue.items[checked];
+        let ahead = walk.beside(atom.into(), heading);
+        if (board.atoms & !walk.moving).has(ahead) {
+            walk.head(ahead, heading)?;
+        }
+        checked += 1;
+    }
+    walk.finish()
+}
+
+/// A list on the stack. An atom has at most one bond on each axis to its name.
+struct Short<T> {
+    items: [T; 2 * MOST_ATOMS],
+    len: usize,
+}
+
+impl<T: Copy> Short<T> {
+    #[inline(always)]
+    fn new(filler: T) -> Self {
+        Self { items: [filler; _], len: 0 }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, item: T) {
+        self.items[self.len] = item;
+        self.len += 1;
+    }
+}
+
+struct Walk<'a, const W: usize> {
+    grid: &'a Grid<W>,
+    next: Board<W>,
+    unhandled: [Bits<W>; 2],
+    headed: [Bits<W>; 4],
+    moving: Bits<W>,
+    queue: Short<(u16, Direction)>,
+    to_double: Short<(u16, Axis)>,
+    /// Where each bond that a rotator turns will lie, and its order.
+    turned: Short<(u16, Axis, u8)>,
+}
+
+impl<const W: usize> Walk<'_, W> {
+    #[inline(always)]
+    fn beside(&self, cell: u32, side: Direction) -> u32 {
+        let columns = self.grid.columns as i32;
+        cell.wrapping_add_signed([-columns, -1, 1, columns][side as usize])
+    }
+
+    /// A heading is never taken back, so one that points at a wall fails the move at once.
+    #[inline(always)]
+    fn head(&mut self, atom: u32, heading: Direction) -> Option<()> {
+        if self.moving.has(atom) {
+            return self.headed[heading as usize].has(atom).then_some(());
+        }
+        self.moving |= Bits::single(atom);
+        self.headed[heading as usize] |= Bits::single(atom);
+        self.queue.push((atom as u16, heading));
+        self.grid.open_toward(heading).has(atom).then_some(())
+    }
+
+    #[inline(always)]
+    fn pull(&mut self, atom: u32, heading: Direction, side: Direction) -> Option<()> {
+        let (grid, axis) = (self.grid, Axis::along(side));
+        let backward = matches!(side, Direction::Up | Direction::Left);
+        let own = Bits::single(atom);
+        let bit =
+            self.unhandled[axis as usize] & if backward { grid.shift(own, side) } else { own };
+        if !bit.any() {
+            return Some(());
+        }
+        self.unhandled[axis as usize] ^= bit;
+        let other = self.beside(atom, side);
+        if axis == Axis::swept_by(heading) {
+            let order = || read(self.next.orders(axis), atom.min(other));
+            if bit.meets(grid.sweeping(Modifier::Rotator, heading)) {
+                let lands = atom.min(self.beside(atom, heading));
+                self.turned.push((lands as u16, Axis::along(heading), order()));
+                return self.head(other, side.opposite());
+            } else if bit.meets(grid.sweeping(Modifier::Splitter, heading)) {
+                let breaks = order() == 1;
+                self.next.weaken(bit, axis, grid);
+                if breaks {
+                    return Some(());
+                }
+            } else if bit.meets(grid.sweeping(Modifier::Doubler, heading)) {
+                self.to_double.push((atom.min(other) as u16, axis));
+            }
+        }
+        self.head(other, heading)
+    }
+
+    #[inline(always)]
+    fn finish(&mut self) -> Option<(Board<W>, Bits<W>)> {
+        let (grid, moving, mut next) = (self.grid, self.moving, self.next);
+        let [up, left, right, down] = self.headed;
+        let ends = [up >> grid.columns, left >> 1, right << 1, down << grid.columns];
+        let collide = (ends[0] | ends[1]).meets(ends[2] | ends[3])
+            || (ends[0] & ends[1] | ends[2] & ends[3]).any();
+        if collide || (ends[0] & down | ends[1] & right).any() {
+            return None;
+        }
+        for &(cell, axis) in &self.to_double.items[..self.to_double.len] {
+            next.strengthen(Bits::single(cell.into()), axis, grid);
+        }
+        // A bond whose ends part ways is a turned one: lift it off, and put it down afterward.
+        for axis in Axis::BOTH {
+            let alike = |headed: Bits<W>| headed & headed >> grid.stride(axis);
+            let stays = !moving | alike(up) | alike(left) | alike(right) | alike(down);
+            for plane in next.orders_mut(axis) {
+                *plane &= stays;
+            }
+        }
+        next.map_planes(
+            #[inline(always)]
+            |plane| {
+                let sideways = (plane & left) >> 1 | (plane & right) << 1;
+                plane & !moving
+                    | sideways
+                    | (plane & up) >> grid.columns
+                    | (plane & down) << grid.columns
+            },
+        );
+        for &(cell, axis, order) in &self.turned.items[..self.turned.len] {
+            write(next.orders_mut(axis), cell.into(), order);
+        }
+        Some((next, ends[0] | ends[1] | ends[2] | ends[3]))
+    }
+}

@@ -1,0 +1,73 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::{puzzles::sokobond::testing::levels, testing::seeded};
+
+/// Follows `choices` through the plain rules, and compares every successor on the way.
+struct Compare<'a> {
+    level: &'a Level,
+    choices: &'a [usize],
+    cpu: Cpu,
+}
+
+impl WithPacked for Compare<'_> {
+    type Output = ();
+
+    fn run<const W: usize, const N: usize>(self, mut packed: Packed<W, N>) {
+        packed.cpu = self.cpu;
+        let (mut position, mut state) = (self.level.start(), packed.initial());
+        for choice in self.choices {
+            assert_eq!(
+                packed.with_board(&state, |board| *board),
+                Board::of(&position, &packed.grid)
+            );
+            assert_eq!(packed.is_goal(&state), self.level.is_won(&position));
+            let mut plain: Vec<_> = Direction::ALL
+                .iter()
+                .filter_map(|&way| self.level.after_move(&position, way))
+                .collect();
+            let mut states = Vec::new();
+            packed.successors(&state, &mut states);
+            let pack = |next| {
+                packed.format.pack(&Board::of(next, &packed.grid), &packed.grid, Cpu::PORTABLE)
+            };
+            assert_eq!(
+                states,
+                plain.iter().map(pack).collect::<Vec<[u64; N]>>(),
+                "from {position:?}"
+            );
+            if states.is_empty() {
+                return;
+            }
+            (position, state) =
+                (plain.swap_remove(choice % states.len()), states[choice % states.len()]);
+        }
+    }
+}
+
+fn compare(level: &Level, choices: &[usize]) {
+    for cpu in [Cpu::detect(), Cpu::PORTABLE] {
+        with_packed(level, Compare { level, choices, cpu });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn moves_agree_with_the_plain_rules(level in levels(7, 12), choices in prop::collection::vec(0..12_usize, 32)) {
+        compare(&level, &choices);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn moves_agree_on_large_and_crowded_levels(
+        level in prop_oneof![levels(8, 32), levels(16, 14), levels(32, 32)],
+        choices in prop::collection::vec(0..12_usize, 32),
+    ) {
+        compare(&level, &choices);
+    }
+}

@@ -1,0 +1,61 @@
+//! Random levels for property tests.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use rand::{RngExt, seq::SliceRandom};
+
+use super::level::{Cell, Direction, Element, Level, Modifier, Pair, Position};
+use crate::puzzles::seeded;
+
+/// Levels of up to `side` rows and columns and `atoms` atoms, with any mix of mechanics.
+pub(super) fn levels(side: i32, atoms: usize) -> impl Strategy<Value = Level> {
+    any::<u64>().prop_map(move |seed| random_level(seed, side, atoms))
+}
+
+fn random_level(seed: u64, side: i32, most_atoms: usize) -> Level {
+    let mut random = seeded(seed, 0);
+    let (rows, columns) = (random.random_range(2..=side), random.random_range(3..=side));
+    let mut cells: Vec<Cell> =
+        (0..rows * columns).map(|n| Cell::new(n / columns, n % columns)).collect();
+    let kinds: Vec<Modifier> =
+        Modifier::ALL.into_iter().filter(|_| random.random_bool(0.4)).collect();
+    let density = random.random_range(0.1..0.9);
+    let mut modifiers = BTreeMap::new();
+    for &corner in cells.iter().filter(|cell| cell.row + 1 < rows && cell.column + 1 < columns) {
+        if !kinds.is_empty() && random.random_bool(density) {
+            modifiers.insert(corner, kinds[random.random_range(0..kinds.len())]);
+        }
+    }
+    cells.shuffle(&mut random);
+    cells.truncate(cells.len() - random.random_range(0..=cells.len() / 5));
+    // Atoms huddle, so that they meet within a few moves on a large floor too.
+    let centre = cells[0];
+    cells.sort_by_key(|cell| cell.distance(centre) > 4);
+    let elements = random_elements(&mut random, most_atoms.min(cells.len() * 2 / 3));
+    let atoms: BTreeMap<Cell, Element> = cells.iter().copied().zip(elements).collect();
+    let mut drawn = Position { atoms, bonds: BTreeMap::new(), controlled: centre };
+    let beside = centre.toward(Direction::Right);
+    if drawn.atoms.contains_key(&beside) && random.random_bool(0.3) {
+        let order = drawn.free_electrons(centre).min(drawn.free_electrons(beside));
+        drawn.bonds.extend((order > 0).then_some((Pair(centre, beside), order)));
+    }
+    let multiple = random.random_bool(0.3);
+    Level { rows, columns, floor: cells.into_iter().collect(), modifiers, multiple, drawn }
+}
+
+/// Half of the time a set that makes a molecule, so that many levels can be won.
+fn random_elements(random: &mut impl RngExt, most: usize) -> Vec<Element> {
+    const MOLECULES: [&str; 12] =
+        ["hh", "ohh", "oo", "oohh", "nhhh", "nn", "coo", "cnh", "cohh", "noh", "chhhh", "oooo"];
+    let mut elements: Vec<Element> = if random.random_bool(0.5) {
+        let count = random.random_range(2..=most);
+        (0..count).map(|_| Element::ALL[random.random_range(0..5)]).collect()
+    } else {
+        let formula = MOLECULES[random.random_range(0..MOLECULES.len())];
+        let extra = ["", "", "e", "e", "hh"][random.random_range(0..5)];
+        formula.chars().chain(extra.chars()).filter_map(Element::from_letter).take(most).collect()
+    };
+    elements.shuffle(random);
+    elements
+}

@@ -1,0 +1,172 @@
+use std::collections::{HashMap, VecDeque};
+
+use proptest::prelude::*;
+
+use super::{
+    packed::{Packed, WithPacked, with_packed},
+    testing::levels,
+    *,
+};
+use crate::{
+    puzzles::Solver,
+    search::{Estimate, Limits, Problem, Status},
+    testing::seeded,
+};
+
+fn level(text: &str) -> Level {
+    format::read(text.as_bytes()).unwrap()
+}
+
+/// The level after `moves`, without its header, or the reason why they are illegal.
+fn after(text: &str, moves: &str) -> String {
+    let level = level(text);
+    match level.replay(&rules::read_moves(moves).unwrap()) {
+        Ok(position) => {
+            format::write(&level, &position).split_once('\n').unwrap().1.trim_end().into()
+        }
+        Err(reason) => reason,
+    }
+}
+
+#[test]
+fn each_mechanic_does_what_the_rules_say() {
+    assert_eq!(after("Eeo-h", "R"), "- E e o1h");
+    assert_eq!(after("Eeo-h", "RR"), "move 2 (R) is illegal");
+    assert_eq!(after("v2\nH h\n /\n- x", "D"), "- h\n /\nH x", "a broken bond does not hold");
+    assert_eq!(after("v2\nO2o\n /\n- -", "D"), "- -\n /\nO1o", "a weakened bond pulls");
+    assert_eq!(after("v2\nO o\n +\n- -", "D"), "- -\n +\nO2o");
+    assert_eq!(after("v2\nO h\n +\n- -", "D"), "- -\n +\nO1h", "doubling needs two free electrons");
+    assert_eq!(after("v2\nO h\n @\n- x", "D"), "h -\n1@\nO x");
+    assert_eq!(after("v2\nO o\n @\n- -\n\n- -", "DD"), "- -\n @\no -\n1\nO -");
+}
+
+#[test]
+fn a_contested_electron_goes_to_the_controlled_molecule_and_then_in_reading_order() {
+    assert_eq!(after("hhH", ""), "h h1H");
+    assert_eq!(after("hHh", ""), "h1H h");
+    assert_eq!(after("Hh\nh-", ""), "H1h\n\nh -");
+}
+
+#[test]
+fn several_molecules_win_only_where_the_level_says_so() {
+    let moves = [level::Direction::Right];
+    assert!(level("v2 multiple\nH - h x h h").check(&moves).is_ok());
+    assert!(level("v2\nH - h x h h").check(&moves).is_err());
+}
+
+/// The first three heuristics at the start of a level.
+struct Classic<'a>(&'a Level);
+
+impl WithPacked for Classic<'_> {
+    type Output = [u32; 3];
+
+    fn run<const W: usize, const N: usize>(self, packed: Packed<W, N>) -> [u32; 3] {
+        [0, 1, 2]
+            .map(|n| heuristics::BUILTIN[n].build(self.0, &packed).estimate(&packed.initial()).0)
+    }
+}
+
+#[test]
+fn the_classic_heuristics_have_their_defined_values() {
+    let rate = |text| with_packed(&level(text), Classic(&level(text)));
+    assert_eq!(rate("h---Oh--ch"), [3, 9 - 2, 2], "the tie goes to the first in reading order");
+    assert_eq!(rate("h----Oh--ch"), [3, 9 - 4, 4]);
+    assert_eq!(rate("E--o-h"), [2, 3 - 2, 2]);
+    assert_eq!(rate("hOh-e"), [0; 3]);
+    assert_eq!(rate("Hh-o"), [Estimate::WORST.0; 3]);
+    assert_eq!(rate("v2 multiple\nH h - o"), [1, 4 - 2, 2]);
+}
+
+fn attempt(level: &Level, algorithm: &str, heuristic: Option<&str>, prune: bool) -> Attempt {
+    let puzzle = level.puzzle();
+    let mut task = Task::new(&puzzle, Solver::new(algorithm, heuristic));
+    task.solver.params.set(&PRUNE, &prune.to_string()).unwrap();
+    Sokobond::new().solve(&task, &mut Budget::new(Limits::default())).unwrap()
+}
+
+/// Checks every lower bound, and the pruning, on every reachable state of a level.
+struct Audit<'a>(&'a Level);
+
+impl WithPacked for Audit<'_> {
+    type Output = ();
+
+    fn run<const W: usize, const N: usize>(self, mut packed: Packed<W, N>) {
+        let (mut states, mut parents) = (vec![packed.initial()], vec![Vec::new()]);
+        let mut numbers = HashMap::from([(states[0], 0)]);
+        let successors = |packed: &Packed<W, N>, state| {
+            let mut children = Vec::new();
+            packed.successors(&state, &mut children);
+            children
+        };
+        // A state space that is cut short gives distances that are too long, never too short.
+        let mut next = 0;
+        while next < states.len().min(20_000) {
+            for child in successors(&packed, states[next]) {
+                let number = *numbers.entry(child).or_insert_with(|| {
+                    states.push(child);
+                    parents.push(Vec::new());
+                    states.len() - 1
+                });
+                parents[number].push(next);
+            }
+            next += 1;
+        }
+        let mut distances: Vec<_> =
+            states.iter().map(|state| packed.is_goal(state).then_some(0)).collect();
+        let mut waiting: VecDeque<usize> =
+            (0..states.len()).filter(|&n| distances[n].is_some()).collect();
+        while let Some(number) = waiting.pop_front() {
+            for &parent in &parents[number] {
+                if distances[parent].is_none() {
+                    distances[parent] = distances[number].map(|distance| distance + 1);
+                    waiting.push_back(parent);
+                }
+            }
+        }
+        let solvable = || (0..states.len()).filter_map(|number| Some((number, distances[number]?)));
+        for heuristic in heuristics::BUILTIN.iter().filter(|h| (h.admissible)(self.0.mechanics())) {
+            let mut built = heuristic.build(self.0, &packed);
+            for (number, distance) in solvable() {
+                assert!(built.estimate(&states[number]).0 <= distance, "{}", heuristic.info.name);
+            }
+        }
+        packed.prune_dead_ends();
+        for (number, _) in solvable() {
+            for &parent in &parents[number] {
+                assert!(successors(&packed, states[parent]).contains(&states[number]), "pruned");
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn the_shortest_searches_agree_and_their_answers_pass_the_check(level in levels(4, 5)) {
+        let cost = |attempt: Attempt| {
+            assert_eq!(attempt.optimal, attempt.status == Status::Solved);
+            (attempt.status, attempt.answer.map(|moves| Posed::check(&level, &moves).unwrap().cost))
+        };
+        let shortest = cost(attempt(&level, "bfs", None, false));
+        prop_assert_eq!(cost(attempt(&level, "ids", None, false)), shortest);
+        prop_assert_eq!(cost(attempt(&level, "astar", Some("zero"), false)), shortest);
+        prop_assert_eq!(cost(attempt(&level, "idastar", Some("assembly"), true)), shortest);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    #[test]
+    fn no_bound_is_too_high_and_no_solvable_state_is_pruned(
+        level in prop_oneof![12 => levels(5, 6), 1 => levels(12, 4)]
+    ) {
+        with_packed(&level, Audit(&level));
+    }
+}
+
+#[test]
+fn an_inadmissible_heuristic_proves_nothing() {
+    assert!(!attempt(&level("O--h-\n----h"), "astar", Some("manhattan"), false).optimal);
+}

@@ -1,0 +1,107 @@
+//! A state as a heuristic sees it, whatever its packing.
+
+use super::{
+    level::{Cell, Element, Level, Mechanics},
+    packed::{Axis, Bits, Board, Grid, board},
+};
+
+/// Tells molecules apart within one [`View`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MoleculeId(u8);
+
+/// An atom in a [`View`].
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Atom {
+    /// Where it stands.
+    pub cell: Cell,
+    /// What it is.
+    pub element: Element,
+    /// Its electrons that are in no bond.
+    pub free_electrons: u8,
+    /// Atoms that bonds connect have the same one.
+    pub molecule: MoleculeId,
+    /// The orders of its bonds to the right and downward.
+    orders: [u8; 2],
+}
+
+/// A state of a level.
+pub struct View<'a> {
+    level: &'a Level,
+    mechanics: Mechanics,
+    atoms: Vec<Atom>,
+    controlled: usize,
+    won: bool,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn empty(level: &'a Level) -> Self {
+        Self { level, mechanics: level.mechanics(), atoms: Vec::new(), controlled: 0, won: false }
+    }
+
+    /// Makes this a view of `board`, reusing its memory.
+    #[inline(always)]
+    pub(super) fn show<const W: usize>(&mut self, board: &Board<W>, grid: &Grid<W>) {
+        let (used, links) = (board.used_electrons(grid), board.links());
+        let (mut molecules, mut found) = ([Bits::EMPTY; super::level::MOST_ATOMS], 0);
+        self.atoms.clear();
+        for index in board.atoms.cells() {
+            let known = molecules[..found].iter().position(|molecule| molecule.has(index));
+            let molecule = known.unwrap_or_else(|| {
+                molecules[found] = grid.connected(Bits::single(index), links);
+                found += 1;
+                found - 1
+            });
+            if board.controlled.has(index) {
+                self.controlled = self.atoms.len();
+            }
+            let electrons = board::read(board.electrons(), index);
+            let order = |axis| board::read(board.orders(axis), index);
+            self.atoms.push(Atom {
+                cell: grid.cell(index),
+                element: Element::ALL[usize::from(electrons)],
+                free_electrons: electrons - board::read(&used, index),
+                molecule: MoleculeId(molecule as u8),
+                orders: [order(Axis::Across), order(Axis::Down)],
+            });
+        }
+        self.won = board.is_won(grid);
+    }
+
+    /// Every atom, in reading order.
+    pub fn atoms(&self) -> &[Atom] {
+        &self.atoms
+    }
+
+    /// The atom that the player steers.
+    pub fn controlled(&self) -> &Atom {
+        &self.atoms[self.controlled]
+    }
+
+    /// The atoms of one molecule, in reading order.
+    pub fn molecule(&self, molecule: MoleculeId) -> impl Iterator<Item = &Atom> + Clone {
+        self.atoms.iter().filter(move |atom| atom.molecule == molecule)
+    }
+
+    /// The order of the bond between two atoms, or 0 if they have none.
+    pub fn bond_order(&self, one: &Atom, other: &Atom) -> u8 {
+        let first = if one.cell < other.cell { one } else { other };
+        let touching = one.cell.distance(other.cell) == 1;
+        if touching { first.orders[usize::from(one.cell.row != other.cell.row)] } else { 0 }
+    }
+
+    /// Whether an atom could stand in `cell`.
+    pub fn is_floor(&self, cell: Cell) -> bool {
+        self.level.floor.contains(&cell)
+    }
+
+    /// The rules that the level makes use of.
+    pub fn mechanics(&self) -> Mechanics {
+        self.mechanics
+    }
+
+    /// Whether this state is a goal.
+    pub fn is_won(&self) -> bool {
+        self.won
+    }
+}

@@ -1,0 +1,125 @@
+//! A batch's instances in one tar file: each under its hash, and `index.json` with their names and
+//! known answers.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fmt::Write,
+    fs::File,
+    io::{self, Read, Seek},
+    os::unix::fs::FileExt,
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+use super::{ARCHIVE, InstanceRecord, write_atomically};
+
+/// A SHA-256 hash in hexadecimal.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Digest(String);
+
+impl Digest {
+    pub fn of(mut contents: impl Read) -> io::Result<Self> {
+        let (mut hasher, mut buffer) = (Sha256::new(), [0; 1 << 14]);
+        loop {
+            match contents.read(&mut buffer)? {
+                0 => break,
+                length => hasher.update(&buffer[..length]),
+            }
+        }
+        Ok(Self(hasher.finalize().iter().fold(String::new(), |mut text, byte| {
+            let _ = write!(text, "{byte:02x}");
+            text
+        })))
+    }
+
+    pub fn of_file(path: &Path) -> Result<Self> {
+        File::open(path)
+            .and_then(Self::of)
+            .with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn short(&self) -> &str {
+        self.0.get(..12).unwrap_or(&self.0)
+    }
+}
+
+/// Gathers instances in a temporary file, so that a large corpus is read once and is never all in memory.
+pub(crate) struct ArchiveBuilder {
+    tar: tar::Builder<File>,
+    added: HashSet<Digest>,
+}
+
+const NO_ROOM: &str = "cannot gather the instances in a temporary file";
+
+impl ArchiveBuilder {
+    pub fn new() -> Result<Self> {
+        Ok(Self {
+            tar: tar::Builder::new(tempfile::tempfile().context(NO_ROOM)?),
+            added: HashSet::new(),
+        })
+    }
+
+    pub fn add(&mut self, source: &[u8]) -> Result<Digest> {
+        let digest = Digest::of(source)?;
+        if self.added.insert(digest.clone()) {
+            self.append(&digest.0, source)?;
+        }
+        Ok(digest)
+    }
+
+    fn append(&mut self, name: &str, contents: &[u8]) -> Result<()> {
+        let mut header = tar::Header::new_ustar();
+        header.set_size(contents.len() as u64);
+        header.set_mode(0o644);
+        self.tar.append_data(&mut header, name, contents).context(NO_ROOM)
+    }
+
+    pub fn finish(mut self, index: &[InstanceRecord]) -> Result<Archive> {
+        self.append("index.json", &serde_json::to_vec_pretty(index)?)?;
+        Ok(Archive::of_file(self.tar.into_inner().context(NO_ROOM)?)?)
+    }
+}
+
+pub(crate) struct Archive {
+    file: File,
+    /// The position and the length of each member.
+    members: HashMap<Digest, (u64, u64)>,
+}
+
+impl Archive {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(ARCHIVE);
+        File::open(&path)
+            .and_then(Self::of_file)
+            .with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    fn of_file(mut file: File) -> io::Result<Self> {
+        let (mut members, length) = (HashMap::new(), file.metadata()?.len());
+        file.rewind()?;
+        for member in tar::Archive::new(&file).entries_with_seek()? {
+            let member = member?;
+            let name = Digest(String::from_utf8_lossy(&member.path_bytes()).into());
+            members.insert(name, (member.raw_file_position(), member.size().min(length)));
+        }
+        Ok(Self { file, members })
+    }
+
+    pub fn read(&self, digest: &Digest) -> Result<Vec<u8>> {
+        let damaged =
+            || format!("{ARCHIVE} is damaged: the instance {} is not whole", digest.short());
+        let &(position, length) = self.members.get(digest).with_context(damaged)?;
+        let mut source = vec![0; length as usize];
+        self.file.read_exact_at(&mut source, position).with_context(damaged)?;
+        ensure!(Digest::of(&source[..])? == *digest, damaged());
+        Ok(source)
+    }
+
+    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        (&self.file).rewind()?;
+        write_atomically(&folder.join(ARCHIVE), &self.file, true)
+    }
+}

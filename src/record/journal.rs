@@ -1,0 +1,125 @@
+//! Finished runs, one JSON object a line, only ever appended to.
+
+use std::{
+    collections::HashSet,
+    fs::{File, TryLockError},
+    io::{BufRead, BufReader, ErrorKind, Write},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{RunKey, RunResult};
+
+/// Each line reaches the kernel at once, and the disk within about this long.
+const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+/// A runner that was just killed may take a moment to let go of its lock.
+const LOCK_PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub key: RunKey,
+    pub host: String,
+    pub result: RunResult,
+}
+
+/// A journal that is open for writing. Its lock is what keeps a second runner out of the folder.
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: File,
+    synced: Instant,
+    /// After a failed write, another would be glued to the torn line.
+    torn: bool,
+}
+
+impl Journal {
+    /// Opens or creates a journal, or gives `None` if another process is writing it.
+    pub fn lock(path: &Path) -> Result<Option<Self>> {
+        let cannot = || format!("cannot open {}", path.display());
+        let file = File::options().append(true).create(true).open(path).with_context(cannot)?;
+        let started = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => {
+                    return Ok(Some(Self {
+                        path: path.to_owned(),
+                        file,
+                        synced: started,
+                        torn: false,
+                    }));
+                }
+                Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
+                    return Ok(None);
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+                Err(TryLockError::Error(error)) => return Err(error).with_context(cannot),
+            }
+        }
+    }
+
+    /// Cuts off a torn last line, and gives the runs that are done. Call it before appending.
+    pub fn recover(&mut self) -> Result<HashSet<RunKey>> {
+        let mut done = HashSet::new();
+        let whole = Self::note_done(&self.path, &mut done)?;
+        self.file
+            .set_len(whole)
+            .with_context(|| format!("cannot repair {}", self.path.display()))?;
+        Ok(done)
+    }
+
+    /// Adds the runs that a journal has to `done`, and gives the length of its whole lines.
+    pub fn note_done(path: &Path, done: &mut HashSet<RunKey>) -> Result<u64> {
+        Self::read(path, |entry| {
+            done.insert(entry.key);
+            Ok(())
+        })
+    }
+
+    /// Visits the entries, and gives the length of the whole lines. A damaged line costs only its own run.
+    pub fn read(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u64> {
+        let cannot = || format!("cannot read {}", path.display());
+        let mut reader = match File::open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),
+            file => BufReader::new(file.with_context(cannot)?),
+        };
+        let (mut line, mut whole) = (Vec::new(), 0);
+        for number in 1.. {
+            line.clear();
+            reader.read_until(b'\n', &mut line).with_context(cannot)?;
+            if !line.ends_with(b"\n") {
+                break;
+            }
+            whole += line.len() as u64;
+            match serde_json::from_slice(&line) {
+                Ok(entry) => visit(entry)?,
+                Err(_) if line.trim_ascii().is_empty() => {}
+                Err(error) => eprintln!(
+                    "warning: {}:{number}: passing over a damaged line ({error})",
+                    path.display()
+                ),
+            }
+        }
+        Ok(whole)
+    }
+
+    pub fn append(&mut self, entry: &Entry) -> Result<()> {
+        ensure!(!self.torn, "cannot write {}", self.path.display());
+        let mut line = serde_json::to_vec(entry)?;
+        line.push(b'\n');
+        self.torn = true;
+        self.file
+            .write_all(&line)
+            .with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.torn = false;
+        let costly =
+            entry.result.seconds.is_some_and(|seconds| seconds > SYNC_INTERVAL.as_secs_f64());
+        if costly || self.synced.elapsed() > SYNC_INTERVAL { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        self.synced = Instant::now();
+        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}

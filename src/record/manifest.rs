@@ -1,0 +1,186 @@
+//! All that is needed to say what a batch is, and to repeat it.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, MANIFEST, write_atomically};
+use crate::{
+    input::{Bytes, read_text},
+    search::{Limits, Params},
+};
+
+/// The version of the manifest, the archive and the journal together.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format_version: u32,
+    /// RFC 3339, in UTC.
+    pub started: String,
+    pub build: Build,
+    pub machine: Machine,
+    pub jobs: usize,
+    /// The part of the experiment that this folder is for, if not all of it.
+    pub shard: Option<Shard>,
+    pub experiment: Experiment,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Build {
+    pub version: String,
+    pub compiler: String,
+    pub target: String,
+    pub profile: String,
+    /// Of the program's file.
+    pub sha256: Digest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub host: String,
+    pub system: String,
+    pub processor: String,
+    pub cores: usize,
+    pub memory_bytes: Option<Bytes>,
+}
+
+/// An experiment with every default filled in and every corpus listed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Experiment {
+    pub name: String,
+    /// Shuffles the order in which the runs are started.
+    pub order_seed: u64,
+    pub suites: Vec<Suite>,
+    pub instances: Vec<InstanceRecord>,
+}
+
+/// The product of its lists.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Suite {
+    pub limits: Limits,
+    pub threads: usize,
+    pub instances: Vec<InstanceId>,
+    pub variants: Vec<Params>,
+    pub solvers: Vec<SolverRecord>,
+    pub seeds: Vec<u64>,
+    pub repeats: u64,
+}
+
+/// A position in [`Experiment::instances`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct InstanceId(pub usize);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct InstanceRecord {
+    pub domain: String,
+    pub corpus: String,
+    pub name: String,
+    /// The file that it came from, for messages.
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// Its name in the archive. There is none if the file could not be read.
+    pub sha256: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreadable: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solvable: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortest: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SolverRecord {
+    pub algorithm: String,
+    pub heuristic: String,
+    pub params: Params,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub external: Option<External>,
+}
+
+/// An outside solver.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct External {
+    pub command: Vec<String>,
+    pub directory: PathBuf,
+    /// Its letters in place of the domain's.
+    pub letters: Option<String>,
+    /// The program, and each argument that names a file, as they were at the start.
+    pub files: Vec<(PathBuf, Digest)>,
+}
+
+/// One of `count` parts of an experiment, numbered from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    /// Part 0 is another name for the last one, so that a scheduler may count from either 0 or 1.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        match numbers {
+            Some((0, count @ 1..)) => Ok(Self { number: count, count }),
+            Some((number @ 1.., count)) if number <= count => Ok(Self { number, count }),
+            _ => Err(format!("`{text}` is not a part such as 2/8")),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.number, self.count)
+    }
+}
+
+impl Manifest {
+    /// A manifest for a batch that starts now.
+    pub fn new(
+        experiment: Experiment,
+        build: Build,
+        machine: Machine,
+        jobs: usize,
+        shard: Option<Shard>,
+    ) -> Self {
+        let started = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+        Self { format_version: FORMAT_VERSION, started, build, machine, jobs, shard, experiment }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u32,
+        }
+        let path = folder.join(MANIFEST);
+        ensure!(path.exists(), "{} is no results folder: it has no {MANIFEST}", folder.display());
+        let text = read_text(&path, Bytes::mib(1024))?;
+        let parse = || -> Result<Self> {
+            let version = serde_json::from_str::<Versioned>(&text)?.format_version;
+            ensure!(
+                version == FORMAT_VERSION,
+                "it has format version {version}; this program reads {FORMAT_VERSION}"
+            );
+            let manifest: Self = serde_json::from_str(&text)?;
+            manifest.experiment.validate()?;
+            ensure!(
+                manifest.shard.is_none_or(|s| (1..=s.count).contains(&s.number)),
+                "its shard does not exist"
+            );
+            Ok(manifest)
+        };
+        parse().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        write_atomically(&folder.join(MANIFEST), &serde_json::to_vec_pretty(self)?[..], true)
+    }
+}

@@ -1,0 +1,22 @@
+//! What is stored in a results folder. The manifest, the archive and the journal are the record;
+//! everything else is made from them.
+
+mod archive;
+mod files;
+mod journal;
+mod manifest;
+mod plan;
+mod results;
+mod run;
+pub(crate) mod runs_csv;
+
+pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
+pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
+pub(crate) use journal::{Entry, Journal};
+pub(crate) use manifest::{
+    Build, Experiment, External, InstanceId, InstanceRecord, Machine, Manifest, Shard,
+    SolverRecord, Suite,
+};
+pub(crate) use plan::Run;
+pub(crate) use results::Results;
+pub(crate) use run::{Row, RunKey, RunResult, Sample};

@@ -1,0 +1,82 @@
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::{JOURNAL, Journal, Manifest, Row, Run, RunKey};
+use crate::search::{Limits, Status};
+
+/// Longer answers stay in the journal, so that a report's memory does not depend on them.
+const LONGEST_LOADED_ANSWER: usize = 32_000;
+
+/// A results folder, read.
+pub(crate) struct Results {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+    /// The finished runs, in plan order.
+    pub rows: Vec<Row>,
+    /// The runs that are not done, with their limits.
+    pub missing: Vec<(RunKey, Limits)>,
+}
+
+impl Results {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let manifest = Manifest::read(folder)?;
+        let mut finished = HashMap::new();
+        Journal::read(&folder.join(JOURNAL), |mut entry| {
+            entry.result.answer.take_if(|answer| answer.len() > LONGEST_LOADED_ANSWER);
+            finished.entry(entry.key).or_insert(entry.result);
+            Ok(())
+        })?;
+        let in_shard: Option<HashSet<RunKey>> =
+            manifest.shard.map(|_| manifest.schedule().iter().map(Run::key).collect());
+        let (mut rows, mut missing) = (Vec::new(), Vec::new());
+        for run in manifest.experiment.runs() {
+            let (key, limits, threads) = (run.key(), run.suite.limits, run.suite.threads);
+            match finished.remove(&key) {
+                Some(result) => {
+                    rows.push(Row { key, limits, threads, shortest: run.instance.shortest, result })
+                }
+                None if in_shard.as_ref().is_none_or(|keys| keys.contains(&key)) => {
+                    missing.push((key, limits))
+                }
+                None => {}
+            }
+        }
+        cross_check(&mut rows);
+        Ok(Self { folder: folder.to_owned(), manifest, rows, missing })
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.rows.iter().any(|row| row.result.status.is_fault())
+    }
+}
+
+/// A claim that there is no answer, or no shorter one, cannot be checked alone. But it falls to any
+/// checked answer to the same puzzle, and what is left standing gives the shortest length.
+fn cross_check(rows: &mut [Row]) {
+    let mut puzzles: HashMap<_, Vec<usize>> = HashMap::new();
+    for (index, Row { key, .. }) in rows.iter().enumerate() {
+        puzzles
+            .entry((&key.domain, &key.corpus, &key.instance, &key.variant, key.seed))
+            .or_default()
+            .push(index);
+    }
+    for members in puzzles.into_values().collect::<Vec<_>>() {
+        let solved = members
+            .iter()
+            .map(|&index| &rows[index])
+            .filter(|row| row.result.status == Status::Solved);
+        let Some(best) = solved.min_by_key(|row| row.result.cost) else { continue };
+        let (witness, cost) = (best.key.solver(), best.result.cost);
+        for &index in &members {
+            rows[index].result.confront(&witness, cost);
+        }
+        let proved = members.iter().any(|&index| rows[index].result.optimal == Some(true));
+        for &index in members.iter().filter(|_| proved) {
+            rows[index].shortest = cost;
+        }
+    }
+}

@@ -1,0 +1,149 @@
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use crate::search::{Limits, Status};
+
+/// What names a run. Resume, merge and compare join on it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct RunKey {
+    pub domain: String,
+    pub corpus: String,
+    pub instance: String,
+    pub variant: String,
+    pub algorithm: String,
+    pub heuristic: String,
+    pub params: String,
+    pub seed: u64,
+    pub repeat: u64,
+}
+
+impl RunKey {
+    /// The algorithm with its heuristic and parameters, for people.
+    pub fn solver(&self) -> String {
+        let heuristic = if self.heuristic == "none" { "" } else { &self.heuristic };
+        join_words([&self.algorithm, heuristic, &self.params])
+    }
+
+    /// The instance as it was posed, for people.
+    pub fn posed(&self) -> String {
+        let nonzero =
+            |name, value| if value == 0 { String::new() } else { format!("{name}={value}") };
+        let name = format!("{}/{}", self.corpus, self.instance);
+        join_words([
+            &name,
+            &self.variant,
+            &nonzero("seed", self.seed),
+            &nonzero("repeat", self.repeat),
+        ])
+    }
+}
+
+fn join_words<const N: usize>(words: [&str; N]) -> String {
+    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+impl fmt::Display for RunKey {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {} with {}", self.domain, self.posed(), self.solver())
+    }
+}
+
+/// How a run went. What was not measured is `None`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RunResult {
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u64>,
+    /// Whether the solver proved that no answer costs less.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub optimal: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expanded: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stored: Option<u64>,
+    /// Wall-clock time of the solver itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+    /// User and system time of the whole process and its children.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: BTreeMap<String, f64>,
+    /// Why it has its status, where that needs saying.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// The start and the end of what a run that failed printed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+}
+
+impl RunResult {
+    pub fn new(status: Status) -> Self {
+        Self {
+            status,
+            cost: None,
+            optimal: None,
+            expanded: None,
+            generated: None,
+            stored: None,
+            seconds: None,
+            cpu_seconds: None,
+            peak_bytes: None,
+            metrics: BTreeMap::new(),
+            detail: None,
+            answer: None,
+            output: None,
+        }
+    }
+
+    pub fn because(status: Status, detail: String) -> Self {
+        Self { detail: Some(detail), ..Self::new(status) }
+    }
+
+    /// Gives the run another status, and takes away what only a solved run has.
+    pub fn overrule(&mut self, status: Status, detail: impl Into<String>) {
+        (self.status, self.detail) = (status, Some(detail.into()));
+        (self.cost, self.optimal) = (None, None);
+    }
+
+    /// Overrules a claim that `witness`, who knows of an answer costing at most `cost`, shows to be false.
+    pub fn confront(&mut self, witness: &str, cost: Option<u64>) {
+        if self.status == Status::Unsolvable {
+            self.overrule(
+                Status::Invalid,
+                format!("it claimed that there is no answer, but {witness} has one"),
+            );
+        } else if let (Some(true), Some(claimed), Some(cost)) = (self.optimal, self.cost, cost)
+            && cost < claimed
+        {
+            self.overrule(
+                Status::Invalid,
+                format!("it claimed that {claimed} is shortest, but {witness} has {cost}"),
+            );
+        }
+    }
+}
+
+/// One run by an old build and by a new one, straight after each other.
+pub(crate) struct Sample {
+    pub key: RunKey,
+    pub results: [RunResult; 2],
+}
+
+/// A line of `runs.csv`.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Row {
+    pub key: RunKey,
+    pub limits: Limits,
+    pub threads: usize,
+    /// The least cost of the instance, where the corpus gives it or a run has proved it.
+    pub shortest: Option<u64>,
+    pub result: RunResult,
+}

@@ -1,0 +1,142 @@
+//! `runs.csv`: one row a run. Columns that are not listed here are the domains' metrics.
+
+use std::{collections::HashMap, path::Path, time::Duration};
+
+use anyhow::Result;
+
+use super::{Row, RunKey, RunResult, csv_bytes, files::unprotected};
+use crate::{
+    input::{Bytes, InputError, Table, TableRow, read_text},
+    search::Limits,
+};
+
+const KEY: [&str; 9] = [
+    "domain",
+    "corpus",
+    "instance",
+    "variant",
+    "algorithm",
+    "heuristic",
+    "params",
+    "seed",
+    "repeat",
+];
+const FIGURES: [&str; 10] = [
+    "status",
+    "cost",
+    "expanded",
+    "generated",
+    "stored",
+    "seconds",
+    "peak_bytes",
+    "cpu_seconds",
+    "optimal",
+    "shortest",
+];
+const SETTINGS: [&str; 5] =
+    ["time_limit_seconds", "node_limit", "memory_limit_bytes", "threads", "detail"];
+
+/// The file's contents, with the `metrics` columns in that order.
+pub(crate) fn to_bytes(rows: &[Row], metrics: &[&str]) -> Result<Vec<u8>> {
+    let header =
+        [&KEY[..], &FIGURES, metrics, &SETTINGS].concat().into_iter().map(str::to_owned).collect();
+    csv_bytes([header].into_iter().chain(rows.iter().map(|row| cells(row, metrics))))
+}
+
+fn cells(Row { key, limits, threads, shortest, result }: &Row, metrics: &[&str]) -> Vec<String> {
+    fn cell(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let seconds = |value: Option<f64>| cell(value.map(|seconds| format!("{seconds:.6}")));
+    let names = [
+        &key.domain,
+        &key.corpus,
+        &key.instance,
+        &key.variant,
+        &key.algorithm,
+        &key.heuristic,
+        &key.params,
+    ];
+    let mut cells = Vec::from(names.map(String::clone));
+    cells.extend([key.seed.to_string(), key.repeat.to_string(), result.status.to_string()]);
+    cells.extend([result.cost, result.expanded, result.generated, result.stored].map(cell));
+    cells.extend([seconds(result.seconds), cell(result.peak_bytes), seconds(result.cpu_seconds)]);
+    cells.extend([cell(result.optimal), cell(*shortest)]);
+    cells.extend(metrics.iter().map(|&name| cell(result.metrics.get(name))));
+    cells.extend([cell(limits.time.map(|time| time.as_secs_f64())), cell(limits.nodes)]);
+    cells.extend([
+        cell(limits.memory.map(|bytes| bytes.0)),
+        threads.to_string(),
+        cell(result.detail.as_ref()),
+    ]);
+    cells
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<Row>, InputError> {
+    parse(&read_text(path, Bytes::mib(4096))?).map_err(|error| error.in_file(path.display()))
+}
+
+fn parse(text: &str) -> Result<Vec<Row>, InputError> {
+    let table = Table::find(text, "status")?
+        .ok_or_else(|| InputError::new("no header with a `status` column"))?;
+    if let Some(absent) = KEY.iter().find(|name| table.column(name).is_none()) {
+        return Err(InputError::new(format!("the column `{absent}` is missing")));
+    }
+    let mut lines = HashMap::new();
+    let mut read_row = |cells: &TableRow| {
+        let row = row(&table, cells)?;
+        match lines.insert(row.key.clone(), cells.line) {
+            Some(first) => Err(cells.error(0, format!("this run is on line {first} already"))),
+            None => Ok(row),
+        }
+    };
+    table.rows.iter().map(&mut read_row).collect()
+}
+
+fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
+    let text = |name| unprotected(cells.cell(table.column(name))).to_owned();
+    let (count, number) =
+        (|name| cells.count(table.column(name)), |name| cells.number(table.column(name)));
+    let fault = |name, cause: String| cells.error(table.column(name).unwrap_or(0), cause);
+    let mut result =
+        RunResult::new(text("status").parse().map_err(|cause| fault("status", cause))?);
+    (result.cost, result.expanded) = (count("cost")?, count("expanded")?);
+    (result.generated, result.stored) = (count("generated")?, count("stored")?);
+    (result.seconds, result.cpu_seconds) = (number("seconds")?, number("cpu_seconds")?);
+    result.peak_bytes = count("peak_bytes")?;
+    result.optimal = text("optimal").to_lowercase().parse().ok();
+    result.detail = Some(text("detail")).filter(|detail| !detail.is_empty());
+    let is_metric =
+        |name: &str| !KEY.iter().chain(&FIGURES).chain(&SETTINGS).any(|fixed| *fixed == name);
+    for (column, name) in table.header().iter().enumerate().filter(|(_, name)| is_metric(name)) {
+        // A column of words is somebody's notes.
+        if cells
+            .cell(column)
+            .starts_with(|first: char| first.is_ascii_digit() || "+-.,".contains(first))
+        {
+            result.metrics.extend(cells.number(column)?.map(|value| (name.clone(), value)));
+        }
+    }
+    let time = number("time_limit_seconds")?.map(Duration::try_from_secs_f64).transpose();
+    Ok(Row {
+        key: RunKey {
+            domain: text("domain"),
+            corpus: text("corpus"),
+            instance: text("instance"),
+            variant: text("variant"),
+            algorithm: text("algorithm"),
+            heuristic: text("heuristic"),
+            params: text("params"),
+            seed: count("seed")?.unwrap_or(0),
+            repeat: count("repeat")?.unwrap_or(0),
+        },
+        limits: Limits {
+            time: time.map_err(|error| fault("time_limit_seconds", error.to_string()))?,
+            nodes: count("node_limit")?,
+            memory: count("memory_limit_bytes")?.map(Bytes),
+        },
+        threads: count("threads")?.unwrap_or(1) as usize,
+        shortest: count("shortest")?,
+        result,
+    })
+}

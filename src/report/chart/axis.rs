@@ -1,0 +1,216 @@
+//! Ranges and ticks. plotters' own log axis has no ticks within a decade and hangs on infinity.
+
+use crate::report::text::compact;
+
+#[derive(Debug, Clone)]
+pub(in crate::report) struct Axis {
+    pub label: String,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone)]
+enum Kind {
+    /// From zero.
+    Linear { whole: bool },
+    /// Values below `floor` are drawn at it.
+    Log { floor: f64 },
+    /// The values 0, 1, 2… stand for these.
+    Names(Vec<String>),
+}
+
+impl Axis {
+    pub fn linear(label: impl Into<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Linear { whole: false } }
+    }
+
+    pub fn counts(label: impl Into<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Linear { whole: true } }
+    }
+
+    pub fn log(label: impl Into<String>, floor: f64) -> Self {
+        Self { label: label.into(), kind: Kind::Log { floor } }
+    }
+
+    pub fn names(label: impl Into<String>, names: Vec<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Names(names) }
+    }
+
+    pub(super) fn name_of(&self, value: f64) -> String {
+        if let Kind::Names(names) = &self.kind {
+            names[value as usize].clone()
+        } else {
+            value.to_string()
+        }
+    }
+
+    /// A range that holds `values`, with up to about `most_ticks` ticks.
+    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, most_ticks: usize) -> Scale {
+        let ends = values.filter(|value| value.is_finite()).map(|value| (value, value));
+        let (least, most) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0));
+        match &self.kind {
+            Kind::Linear { whole } => {
+                Scale::linear(&self.label, [least.min(0.0), most], *whole, most_ticks)
+            }
+            Kind::Log { floor } => {
+                let clamped = if least < *floor {
+                    format!(", 0 drawn at {}", compact(*floor))
+                } else {
+                    String::new()
+                };
+                Scale::log(
+                    self.label.clone() + &clamped,
+                    *floor,
+                    [least.max(*floor), most.max(*floor)],
+                    most_ticks,
+                )
+            }
+            Kind::Names(names) => {
+                let ticks = (0..).map(f64::from).zip(names.iter().cloned()).collect();
+                Scale {
+                    label: self.label.clone(),
+                    floor: None,
+                    range: [-0.5, names.len() as f64 - 0.5],
+                    ticks,
+                }
+            }
+        }
+    }
+}
+
+/// An axis that has been fitted to its data.
+#[derive(Clone)]
+pub(super) struct Scale {
+    pub label: String,
+    pub ticks: Vec<(f64, String)>,
+    floor: Option<f64>,
+    /// Of the logarithms, on a log axis.
+    range: [f64; 2],
+}
+
+/// Keeps markers at the ends of the data off the frame.
+const MARGIN: f64 = 0.035;
+
+fn round_ticks([least, most]: [f64; 2], least_step: f64, most_ticks: usize) -> Vec<f64> {
+    let rough = ((most - least) / most_ticks as f64).max(least_step);
+    let power = 10_f64.powi(rough.log10().floor() as i32);
+    let step = [1.0, 2.0, 5.0, 10.0]
+        .map(|n| n * power)
+        .into_iter()
+        .find(|&step| step >= rough)
+        .unwrap_or(rough);
+    ((least / step - 1e-9).ceil() as i64..=(most / step + 1e-9).floor() as i64)
+        .map(|n| n as f64 * step)
+        .collect()
+}
+
+impl Scale {
+    fn new(
+        label: String,
+        floor: Option<f64>,
+        [low, high]: [f64; 2],
+        ticks: Vec<(f64, String)>,
+    ) -> Self {
+        Self {
+            label,
+            floor,
+            range: [low - MARGIN * (high - low), high + MARGIN * (high - low)],
+            ticks,
+        }
+    }
+
+    fn linear(label: &str, [least, most]: [f64; 2], whole: bool, most_ticks: usize) -> Self {
+        let most = if most > least { most } else { least + 1.0 };
+        // A share is shown up to the whole.
+        let range = [least, if (0.5..1.0).contains(&most) { 1.0 } else { most }];
+        let ticks = round_ticks(range, if whole { 1.0 } else { 1e-9 }, most_ticks);
+        Self::new(
+            label.into(),
+            None,
+            range,
+            ticks.into_iter().map(|tick| (tick, compact(tick))).collect(),
+        )
+    }
+
+    fn log(label: String, floor: f64, [least, most]: [f64; 2], most_ticks: usize) -> Self {
+        let (least, most) = if most < least * 1.1 {
+            ((least / 1.25).max(floor), most * 1.25)
+        } else {
+            (least, most)
+        };
+        let (low, high) = (least.log10(), most.log10());
+        let shown = |tick: &f64| {
+            (low - MARGIN * (high - low)..=high + MARGIN * (high - low)).contains(&tick.log10())
+        };
+        let multiples = |of: &[f64], every: usize| -> Vec<f64> {
+            let decades = (low.floor() as i32..=high.ceil() as i32)
+                .filter(|decade| decade % every as i32 == 0);
+            decades
+                .flat_map(|decade| of.iter().map(move |n| n * 10_f64.powi(decade)))
+                .filter(shown)
+                .collect()
+        };
+        let ticks = match high - low {
+            ..0.8 => round_ticks([least, most], 1e-12, most_ticks),
+            ..1.8 => multiples(&[1.0, 2.0, 5.0], 1),
+            ..2.8 => multiples(&[1.0, 3.0], 1),
+            decades => multiples(&[1.0], (decades / (most_ticks + 2) as f64).ceil() as usize),
+        };
+        let name = |tick: f64| {
+            if tick < 0.00099 && high - low >= 2.8 { power_of_ten(tick) } else { compact(tick) }
+        };
+        Self::new(
+            label,
+            Some(floor),
+            [low, high],
+            ticks.into_iter().map(|tick| (tick, name(tick))).collect(),
+        )
+    }
+
+    /// How far along the axis a value lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        let value = self.floor.map_or(value, |floor| value.max(floor).log10());
+        ((value - self.range[0]) / (self.range[1] - self.range[0])).clamp(0.0, 1.0)
+    }
+}
+
+fn power_of_ten(value: f64) -> String {
+    let raise = |digit: char| {
+        digit.to_digit(10).and_then(|n| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(n as usize)).unwrap_or('⁻')
+    };
+    format!("10{}", value.log10().round().to_string().chars().map(raise).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_data_gets_ticks_and_a_place_on_the_axis() {
+        let cases: [&[f64]; 8] = [
+            &[],
+            &[0.0],
+            &[7.0],
+            &[0.0, 0.0],
+            &[31.0, 38.0],
+            &[1.1, 7.2],
+            &[1e-9, 1e12],
+            &[f64::INFINITY, f64::NAN, 2.0],
+        ];
+        for values in cases {
+            for axis in
+                [Axis::linear(""), Axis::counts(""), Axis::log("", 1.0), Axis::log("", 1e-6)]
+            {
+                let scale = axis.fit(values.iter().copied(), 5);
+                assert!(
+                    (2..=9).contains(&scale.ticks.len()),
+                    "{values:?} on {axis:?}: {:?}",
+                    scale.ticks
+                );
+                let finite = values.iter().filter(|value| value.is_finite());
+                assert!(
+                    finite.map(|&value| scale.share(value)).all(|share| share > 0.0 && share < 1.0)
+                );
+            }
+        }
+    }
+}

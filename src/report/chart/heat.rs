@@ -1,0 +1,68 @@
+//! A grid of figures, shaded by their size.
+
+use plotters::style::{RGBColor, WHITE};
+
+use super::canvas::{Anchor, Canvas, INK, LINE, MARGIN, MUTED, TEXT, WIDTH, shortened, text_width};
+use crate::report::text::compact;
+
+const ROW_HEIGHT: f64 = 50.0;
+const FIGURE_TEXT: f64 = 26.0;
+const WIDEST_NAME: f64 = 380.0;
+
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    unit: &str,
+    rows: &[String],
+    columns: &[String],
+    values: &[Vec<Option<f64>>],
+) {
+    let widest = |names: &[String]| {
+        names.iter().map(|name| text_width(name, TEXT)).fold(0.0, f64::max).min(WIDEST_NAME)
+    };
+    let left = MARGIN + widest(rows) + 14.0;
+    let width = ((WIDTH - MARGIN - left) / columns.len() as f64).min(300.0);
+    let level = widest(columns) + 12.0 < width;
+    canvas.bottom += if level { LINE } else { widest(columns) + 12.0 };
+    for (column, name) in (0..).map(f64::from).zip(columns) {
+        let (rise, anchor) =
+            if level { (LINE / 2.0, Anchor::Middle) } else { (10.0, Anchor::Rising) };
+        let at = [left + width * (column + 0.5), canvas.bottom - rise];
+        canvas.text(&shortened(name, TEXT, WIDEST_NAME), at, TEXT, anchor, INK);
+    }
+    let all = || values.iter().flatten().flatten().map(|value| value.max(1e-9).ln());
+    let (least, most) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));
+    for (name, values) in rows.iter().zip(values) {
+        let (top, middle) = (canvas.bottom, canvas.bottom + ROW_HEIGHT / 2.0);
+        canvas.text(
+            &shortened(name, TEXT, WIDEST_NAME),
+            [left - 14.0, middle],
+            TEXT,
+            Anchor::End,
+            INK,
+        );
+        for (column, value) in (0..).map(f64::from).zip(values) {
+            let Some(value) = *value else { continue };
+            let (x, depth) =
+                (left + width * column, (value.max(1e-9).ln() - least) / (most - least).max(0.1));
+            let mix = |light: f64, dark: f64| (light + (dark - light) * depth) as u8;
+            let shade = RGBColor(mix(232.0, 8.0), mix(241.0, 58.0), mix(250.0, 122.0));
+            canvas.rectangle(
+                [x + 1.0, top + 1.0],
+                [x + width - 1.0, top + ROW_HEIGHT - 1.0],
+                shade,
+            );
+            let size = FIGURE_TEXT
+                .min(FIGURE_TEXT * (width - 8.0) / text_width(&compact(value), FIGURE_TEXT));
+            canvas.text(
+                &compact(value),
+                [x + width / 2.0, middle],
+                size,
+                Anchor::Middle,
+                if depth > 0.55 { WHITE } else { INK },
+            );
+        }
+        canvas.bottom += ROW_HEIGHT;
+    }
+    canvas.bottom += 12.0;
+    canvas.paragraph(&format!("Each cell: {unit}. Darker is more."), 25.0, MUTED);
+}

@@ -1,0 +1,121 @@
+//! A chart as data, and its files. It is laid out here, drawn once as SVG with plotters, and
+//! converted. Every chart is one column of a paper wide.
+
+mod axis;
+mod canvas;
+mod export;
+mod heat;
+mod plot;
+mod rows;
+mod style;
+
+use anyhow::Result;
+pub(super) use axis::Axis;
+use canvas::Canvas;
+pub(super) use style::Style;
+
+use crate::record::csv_bytes;
+
+pub(super) struct Chart {
+    pub title: String,
+    /// What was measured, and under which limits.
+    pub note: String,
+    pub body: Body,
+}
+
+pub(super) enum Body {
+    Lines {
+        x: Axis,
+        y: Axis,
+        series: Vec<Series>,
+        as_steps: bool,
+    },
+    /// One solver against another. A missing value is a run that did not solve its puzzle.
+    Scatter {
+        x: Axis,
+        y: Axis,
+        points: Vec<(String, [Option<f64>; 2])>,
+    },
+    /// A named row for each thing, with a marker for each series. A point's `y` is its row.
+    Rows {
+        x: Axis,
+        names: Vec<String>,
+        series: Vec<Series>,
+    },
+    /// Darker is more, on a logarithmic scale.
+    Heat {
+        unit: String,
+        rows: Vec<String>,
+        columns: Vec<String>,
+        values: Vec<Vec<Option<f64>>>,
+    },
+}
+
+pub(super) struct Series {
+    pub label: String,
+    pub style: Style,
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Chart {
+    /// Each form with the ending of its file.
+    pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 4]> {
+        let svg = self.svg()?;
+        let (png, pdf) = export::png_and_pdf(&svg)?;
+        Ok([("svg", svg.into()), ("png", png), ("pdf", pdf), ("csv", csv_bytes(self.data())?)])
+    }
+
+    fn svg(&self) -> Result<String> {
+        let mut canvas = Canvas::new(&self.title, &self.note);
+        match &self.body {
+            Body::Lines { x, y, series, as_steps } => {
+                plot::lines(&mut canvas, x, y, series, *as_steps)
+            }
+            Body::Scatter { x, y, points } => plot::scatter(&mut canvas, x, y, points),
+            Body::Rows { x, names, series } => rows::draw(&mut canvas, x, names, series),
+            Body::Heat { unit, rows, columns, values } => {
+                heat::draw(&mut canvas, unit, rows, columns, values)
+            }
+        }
+        canvas.into_svg()
+    }
+
+    fn data(&self) -> Vec<Vec<String>> {
+        let cell = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
+        let each_point =
+            |series: &[Series], row: &dyn Fn(&str, [f64; 2]) -> [String; 3]| -> Vec<[String; 3]> {
+                series
+                    .iter()
+                    .flat_map(|series| series.points.iter().map(|&point| row(&series.label, point)))
+                    .collect()
+            };
+        let (header, rows): ([&str; 3], _) = match &self.body {
+            Body::Lines { x, y, series, .. } => (
+                ["series", &x.label, &y.label],
+                each_point(series, &|label, [at, value]| {
+                    [label.into(), x.name_of(at), value.to_string()]
+                }),
+            ),
+            Body::Scatter { x, y, points } => (
+                ["instance", &x.label, &y.label],
+                points.iter().map(|(name, [x, y])| [name.clone(), cell(*x), cell(*y)]).collect(),
+            ),
+            Body::Rows { x, names, series } => (
+                ["row", "series", &x.label],
+                each_point(series, &|label, [value, row]| {
+                    [names[row as usize].clone(), label.into(), value.to_string()]
+                }),
+            ),
+            Body::Heat { unit, rows, columns, values } => {
+                let cells = rows.iter().zip(values).flat_map(|(row, values)| {
+                    columns
+                        .iter()
+                        .zip(values)
+                        .map(|(column, value)| [row.clone(), column.clone(), cell(*value)])
+                });
+                (["algorithm", "heuristic", unit], cells.collect())
+            }
+        };
+        [header.map(String::from)].into_iter().chain(rows).map(Vec::from).collect()
+    }
+}

@@ -1,0 +1,116 @@
+//! Charts with two numeric axes.
+
+use std::collections::HashSet;
+
+use plotters::style::RGBColor;
+
+use super::{
+    Axis, Series, Style,
+    axis::Scale,
+    canvas::{
+        Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Point, TEXT, WIDTH, distance,
+        shortened, text_width,
+    },
+};
+
+const PLOT_HEIGHT: f64 = 560.0;
+/// Along a line with many points, markers keep this far apart.
+const MARKER_SPACING: f64 = 130.0;
+/// The strip in which a scatter plot puts unsolved runs.
+const BAND: f64 = 46.0;
+
+/// The rectangle of the data, with its axes drawn.
+struct Plot {
+    scales: [Scale; 2],
+    left: f64,
+    right: f64,
+    top: f64,
+    bottom: f64,
+}
+
+impl Plot {
+    /// Leaves `band` free above it and to its right.
+    fn new(canvas: &mut Canvas, [x, y]: [Scale; 2], height: f64, band: f64) -> Self {
+        let names = y.ticks.iter().map(|(_, name)| text_width(name, TEXT)).fold(0.0, f64::max);
+        let (left, right) = (MARGIN + LINE + 20.0 + names, WIDTH - MARGIN - band.max(8.0));
+        let (top, bottom) = (canvas.bottom + band + 6.0, canvas.bottom + band + 6.0 + height);
+        for (value, name) in &y.ticks {
+            let level = bottom - y.share(*value) * height;
+            canvas.line(vec![[left - 8.0, level], [right, level]], 2, FAINT);
+            canvas.text(name, [left - 14.0, level], TEXT, Anchor::End, INK);
+        }
+        let label = shortened(&y.label, TEXT, height + 2.0 * band + 40.0);
+        canvas.text(
+            &label,
+            [MARGIN + 14.0, f64::midpoint(top, bottom)],
+            TEXT,
+            Anchor::Upright,
+            INK,
+        );
+        canvas.bottom = bottom;
+        canvas.x_axis(&x, [left, right], top);
+        canvas.line(vec![[left, top], [left, bottom], [right, bottom]], 2, MUTED);
+        Self { scales: [x, y], left, right, top, bottom }
+    }
+
+    fn place(&self, [x, y]: [f64; 2]) -> Point {
+        let [across, up] = [self.scales[0].share(x), self.scales[1].share(y)];
+        [self.left + across * (self.right - self.left), self.bottom - up * (self.bottom - self.top)]
+    }
+}
+
+pub(super) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], as_steps: bool) {
+    let values =
+        |axis: usize| series.iter().flat_map(|series| &series.points).map(move |point| point[axis]);
+    let plot = Plot::new(canvas, [x.fit(values(0), 6), y.fit(values(1), 6)], PLOT_HEIGHT, 0.0);
+    // The first series is the best one, and is drawn last, on top.
+    for (rank, Series { points, style, .. }) in series.iter().enumerate().rev() {
+        let mut places: Vec<Point> = points.iter().map(|&point| plot.place(point)).collect();
+        let last = places.last().copied();
+        places.dedup_by(|next, kept| distance(*next, *kept) < 2.0 && Some(*next) != last);
+        let mut path = places.clone();
+        if as_steps {
+            let ends = places.iter().skip(1).map(|next| next[0]).chain([plot.right]);
+            path = places.iter().zip(ends).flat_map(|(&at, end)| [at, [end, at[1]]]).collect();
+        }
+        canvas.stroke(&path, *style);
+        // Each series starts its markers elsewhere, so that equal lines do not hide each other.
+        let mut gone = MARKER_SPACING * rank as f64 / series.len() as f64;
+        for (index, &at) in places.iter().enumerate() {
+            gone += distance(places[index.saturating_sub(1)], at);
+            if places.len() <= 12 || gone >= MARKER_SPACING || Some(at) == last {
+                canvas.marker(at, MARKER, *style);
+                gone = 0.0;
+            }
+        }
+    }
+    canvas.legend(series, true);
+}
+
+pub(super) fn scatter(
+    canvas: &mut Canvas,
+    x: &Axis,
+    y: &Axis,
+    points: &[(String, [Option<f64>; 2])],
+) {
+    let values = || points.iter().flat_map(|(_, pair)| pair).flatten().copied();
+    let plot = Plot::new(canvas, [x.fit(values(), 6), y.fit(values(), 6)], 800.0, BAND + 6.0);
+    let (left, right, top, bottom) = (plot.left, plot.right + 6.0, plot.top - 6.0, plot.bottom);
+    let shade = RGBColor(238, 238, 238);
+    canvas.rectangle([left, top - BAND], [right + BAND, top], shade);
+    canvas.rectangle([right, top], [right + BAND, bottom], shade);
+    canvas.line(vec![[left, bottom], [plot.right, plot.top]], 2, MUTED);
+    let mut drawn = HashSet::new();
+    for (_, [x, y]) in points {
+        let [across, up] = plot.place([x.unwrap_or(1.0), y.unwrap_or(1.0)]);
+        let at = [x.map_or(right + BAND / 2.0, |_| across), y.map_or(top - BAND / 2.0, |_| up)];
+        if drawn.insert(at.map(|place| (place / 5.0) as i32)) {
+            canvas.marker(at, 9.0, Style::new(0, 0, 0));
+        }
+    }
+    canvas.paragraph(
+        "A point in a grey band was not solved by the solver of that axis.",
+        25.0,
+        MUTED,
+    );
+}

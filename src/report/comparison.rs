@@ -1,0 +1,263 @@
+//! Sorts runs into fair contests: one domain, equal limits, and the same solvers on every puzzle.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::{
+    chart::Style,
+    text::{slug, unique},
+};
+use crate::{
+    puzzles::{Domain, DomainInfo, Registry},
+    record::{Results, Row, RunKey},
+    search::{Limits, Status},
+};
+
+/// A results folder, with a short name that tells it from the others.
+pub(super) struct Batch<'a> {
+    pub results: &'a Results,
+    pub label: String,
+}
+
+impl<'a> Batch<'a> {
+    pub fn labelled(all: &'a [Results]) -> Vec<Self> {
+        let mut taken = HashSet::new();
+        let label = |results: &'a Results| {
+            let folder = std::path::absolute(&results.folder).unwrap_or_default();
+            Self {
+                results,
+                label: unique(
+                    folder.file_name().unwrap_or_default().to_string_lossy().into(),
+                    &mut taken,
+                ),
+            }
+        };
+        all.iter().map(label).collect()
+    }
+}
+
+pub(super) struct Comparison<'a> {
+    /// Begins the name of each of its files.
+    pub name: String,
+    pub domain: &'a str,
+    pub info: DomainInfo,
+    pub corpora: Vec<&'a str>,
+    pub limits: Limits,
+    /// Its algorithms rate the puzzles, and do not compete.
+    pub is_measurement: bool,
+    pub is_partial: bool,
+    /// A key of each puzzle that could be read. A puzzle is an instance under one variant and seed.
+    pub puzzles: Vec<&'a RunKey>,
+    pub solvers: Vec<Contestant<'a>>,
+}
+
+pub(super) struct Contestant<'a> {
+    pub label: String,
+    pub key: &'a RunKey,
+    /// The batch's label, where several are side by side.
+    pub batch: Option<&'a str>,
+    pub style: Style,
+    /// Every run, with repeats and unreadable instances.
+    pub rows: Vec<&'a Row>,
+    /// For each puzzle, the repeat of median time, unsolved ones counting as slowest.
+    pub runs: Vec<Option<&'a Row>>,
+}
+
+pub(super) type PuzzleId<'a> = (&'a str, &'a str, &'a str, &'a str, u64);
+
+pub(super) fn puzzle_id(key: &RunKey) -> PuzzleId<'_> {
+    (&key.domain, &key.corpus, &key.instance, &key.variant, key.seed)
+}
+
+/// Gives things numbers in the order in which they are first seen.
+struct Numbering<K, V>(HashMap<K, usize>, Vec<V>);
+
+impl<K: std::hash::Hash + Eq, V> Numbering<K, V> {
+    fn new() -> Self {
+        Self(HashMap::new(), Vec::new())
+    }
+
+    fn number(&mut self, key: K, make: impl FnOnce() -> V) -> usize {
+        *self.0.entry(key).or_insert_with(|| {
+            self.1.push(make());
+            self.1.len() - 1
+        })
+    }
+}
+
+/// A puzzle's planned runs under one set of limits. A run that is not done has no row.
+struct Heat<'a> {
+    key: &'a RunKey,
+    limits: Limits,
+    is_measurement: bool,
+    runs: Vec<(usize, Option<&'a Row>)>,
+}
+
+pub(super) fn comparisons<'a>(
+    registry: &Registry,
+    batches: &'a [Batch<'a>],
+) -> Vec<Comparison<'a>> {
+    let (mut solvers, mut heats) = (Numbering::new(), Numbering::new());
+    for batch in batches {
+        let label = (batches.len() > 1).then_some(batch.label.as_str());
+        let done = batch.results.rows.iter().map(|row| (&row.key, row.limits, Some(row)));
+        for (key, limits, row) in
+            done.chain(batch.results.missing.iter().map(|(key, limits)| (key, *limits, None)))
+        {
+            let measures = || {
+                let algorithm = registry
+                    .domain(&key.domain)
+                    .and_then(|domain| domain.algorithm(&key.algorithm));
+                (key, label, algorithm.is_ok_and(|algorithm| algorithm.given_truth))
+            };
+            let solver = solvers.number(
+                (&key.domain, &key.algorithm, &key.heuristic, &key.params, label),
+                measures,
+            );
+            let is_measurement = solvers.1[solver].2;
+            let new = || Heat { key, limits, is_measurement, runs: Vec::new() };
+            let heat = heats.number((puzzle_id(key), limits, is_measurement), new);
+            heats.1[heat].runs.push((solver, row));
+        }
+    }
+    let mut groups = Numbering::new();
+    for heat in &heats.1 {
+        let field: BTreeSet<usize> = heat.runs.iter().map(|&(solver, _)| solver).collect();
+        let group = groups.number((heat.limits, field.clone()), || (field, Vec::new()));
+        groups.1[group].1.push(heat);
+    }
+    let mut styles = Styles::default();
+    let compare = |(field, heats): (BTreeSet<usize>, Vec<&Heat<'a>>)| {
+        let domain = registry.domain(&heats[0].key.domain).ok();
+        let contestant = |&number: &usize| {
+            let (key, batch, _): (&RunKey, Option<&str>, bool) = solvers.1[number];
+            let label = key.solver() + &batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
+            Contestant {
+                label,
+                key,
+                batch,
+                style: styles.of(domain, key, batch),
+                rows: Vec::new(),
+                runs: Vec::new(),
+            }
+        };
+        Comparison::new(
+            domain,
+            field.iter().map(contestant).collect(),
+            &Vec::from_iter(field),
+            &heats,
+        )
+    };
+    let mut all: Vec<Comparison> = groups.1.into_iter().map(compare).collect();
+    let (mut taken, domains) =
+        (HashSet::new(), all.iter().map(|c| (c.domain, c.is_measurement)).collect::<Vec<_>>());
+    for comparison in &mut all {
+        let alone = domains
+            .iter()
+            .filter(|&&other| other == (comparison.domain, comparison.is_measurement))
+            .count()
+            == 1;
+        let corpora = if alone { String::new() } else { comparison.corpora.join(" ") };
+        let kind = if comparison.is_measurement { "rating" } else { "" };
+        comparison.name =
+            unique(slug(&format!("{} {kind} {corpora}", comparison.domain)), &mut taken);
+    }
+    all
+}
+
+impl<'a> Comparison<'a> {
+    fn new(
+        domain: Option<&dyn Domain>,
+        mut solvers: Vec<Contestant<'a>>,
+        numbers: &[usize],
+        heats: &[&Heat<'a>],
+    ) -> Self {
+        let (mut puzzles, mut corpora) = (Vec::new(), Numbering::new());
+        for heat in heats {
+            corpora.number(&heat.key.corpus, || heat.key.corpus.as_str());
+            let mut by_solver = vec![Vec::new(); solvers.len()];
+            for &(number, row) in &heat.runs {
+                by_solver[numbers.partition_point(|&earlier| earlier < number)].extend(row);
+            }
+            let readable = heat
+                .runs
+                .iter()
+                .any(|(_, row)| row.is_none_or(|row| row.result.status != Status::BadInput));
+            puzzles.extend(readable.then_some(heat.key));
+            for (solver, rows) in solvers.iter_mut().zip(by_solver) {
+                solver.rows.extend(&rows);
+                solver.runs.extend(readable.then(|| median_repeat(rows)));
+            }
+        }
+        Self {
+            name: String::new(),
+            domain: &heats[0].key.domain,
+            info: domain.map_or(DomainInfo::new("", "nodes expanded"), Domain::info),
+            corpora: corpora.1,
+            limits: heats[0].limits,
+            is_measurement: heats[0].is_measurement,
+            is_partial: heats.iter().flat_map(|heat| &heat.runs).any(|(_, row)| row.is_none()),
+            puzzles,
+            solvers,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let more = if self.corpora.len() > 3 { ", …" } else { "" };
+        format!("{}: {}{more}", self.domain, self.corpora[..self.corpora.len().min(3)].join(", "))
+    }
+
+    /// What a reader must know to judge any figure of it.
+    pub fn conditions(&self) -> String {
+        let partial = if self.is_partial { "; partial batch" } else { "" };
+        format!(
+            "{}; {}; {}{partial}",
+            self.title(),
+            super::text::counted(self.puzzles.len(), "instance"),
+            self.limits
+        )
+    }
+}
+
+pub(super) fn median_repeat(mut repeats: Vec<&Row>) -> Option<&Row> {
+    let time = |row: &Row| {
+        row.result.seconds.filter(|_| row.result.status.is_settled()).unwrap_or(f64::INFINITY)
+    };
+    repeats.sort_by(|a, b| time(a).total_cmp(&time(b)));
+    repeats.get(repeats.len() / 2).copied()
+}
+
+/// Parameters, and the label of a batch.
+type Setting<'a> = (&'a str, Option<&'a str>);
+
+/// A solver's look follows from the places of its names in the registry, so it is the same in every
+/// report. Other names, and settings, are numbered as they come.
+#[derive(Default)]
+struct Styles<'a> {
+    strangers: Vec<&'a str>,
+    settings: HashMap<(&'a str, &'a str), Vec<Setting<'a>>>,
+}
+
+impl<'a> Styles<'a> {
+    fn of(
+        &mut self,
+        domain: Option<&dyn Domain>,
+        key: &'a RunKey,
+        batch: Option<&'a str>,
+    ) -> Style {
+        fn place<T: PartialEq>(known: &mut Vec<T>, item: T) -> usize {
+            known.iter().position(|other| *other == item).unwrap_or_else(|| {
+                known.push(item);
+                known.len() - 1
+            })
+        }
+        let algorithms = domain.map(Domain::algorithms).unwrap_or_default();
+        let heuristics = domain.map(Domain::heuristics).unwrap_or_default();
+        let algorithm = (algorithms.iter().position(|known| known.name == key.algorithm))
+            .unwrap_or_else(|| algorithms.len() + place(&mut self.strangers, &key.algorithm));
+        let heuristic =
+            heuristics.iter().position(|known| known.name == key.heuristic).unwrap_or(0);
+        let settings =
+            self.settings.entry((&key.domain, &key.algorithm)).or_insert_with(|| vec![("", batch)]);
+        Style::new(algorithm, heuristic, place(settings, (&key.params, batch)))
+    }
+}

@@ -1,0 +1,106 @@
+use rand::RngExt;
+
+use super::*;
+use crate::{
+    puzzles::seeded,
+    record::RunResult,
+    search::{Limits, Status},
+};
+
+const TOLERANCES: Tolerances = Tolerances { nodes: 0.01, time: 0.02, memory: 0.1 };
+
+fn row(status: Status, expanded: u64) -> Row {
+    let name = |text: &str| text.to_owned();
+    let key = RunKey {
+        domain: name("jigsaw"),
+        corpus: name("c"),
+        instance: name("<i>"),
+        variant: name(""),
+        algorithm: name("a"),
+        heuristic: name("none"),
+        params: name(""),
+        seed: 0,
+        repeat: 0,
+    };
+    let result = RunResult { expanded: Some(expanded), ..RunResult::new(status) };
+    Row { key, limits: Limits::default(), threads: 1, shortest: None, result }
+}
+
+fn kinds(base: &[Row], new: &[Row]) -> Vec<Kind> {
+    Verdict::of(&Registry::builtin(), base, new, TOLERANCES)
+        .findings
+        .iter()
+        .map(|finding| finding.kind)
+        .collect()
+}
+
+#[test]
+fn each_change_of_status_or_nodes_has_its_verdict() {
+    use Status::*;
+    let cases = [
+        ((Solved, 1000), (Solved, 1010), None),
+        ((Solved, 1000), (Solved, 1011), Some(Kind::Regression)),
+        ((Solved, 1000), (Solved, 900), Some(Kind::Improvement)),
+        ((Solved, 1000), (NodeLimit, 1000), Some(Kind::Regression)),
+        ((Solved, 1000), (Unsolvable, 10), Some(Kind::Regression)),
+        ((Solved, 1000), (TimeLimit, 700), Some(Kind::LimitOnly)),
+        ((Solved, 1000), (TimeLimit, 5000), Some(Kind::Regression)),
+        ((TimeLimit, 700), (Solved, 1000), Some(Kind::LimitOnly)),
+        ((TimeLimit, 700), (TimeLimit, 9000), None),
+        ((TimeLimit, 700), (Crashed, 0), Some(Kind::Regression)),
+        ((NodeLimit, 700), (Solved, 600), Some(Kind::Improvement)),
+        ((NodeLimit, 700), (Invalid, 600), Some(Kind::Regression)),
+    ];
+    for (old, new, kind) in cases {
+        assert_eq!(
+            kinds(&[row(old.0, old.1)], &[row(new.0, new.1)]),
+            Vec::from_iter(kind),
+            "{old:?} {new:?}"
+        );
+    }
+    assert_eq!(kinds(&[row(Solved, 1)], &[]), [Kind::Regression]);
+    assert_eq!(kinds(&[], &[row(NodeLimit, 1)]), [Kind::New]);
+    assert_eq!(kinds(&[], &[row(Crashed, 1)]), [Kind::Regression]);
+}
+
+#[test]
+fn longer_and_less_accurate_answers_fail_with_both_figures() {
+    let scored = |cost, accuracy| {
+        let mut row = row(Status::Solved, 1);
+        (row.result.cost, row.result.metrics) =
+            (Some(cost), [("neighbour_accuracy".into(), accuracy)].into());
+        [row]
+    };
+    assert_eq!(kinds(&scored(9, 0.5), &scored(8, 0.75)), [Kind::Improvement; 2]);
+    let verdict = Verdict::of(&Registry::builtin(), &scored(8, 0.75), &scored(9, 0.5), TOLERANCES);
+    assert!(verdict.for_terminal().contains("jigsaw c/<i> with a: cost 8 -> 9"));
+    assert!(
+        verdict.markdown().contains("| c/&lt;i&gt; | a | neighbour\\_accuracy 0.75 -&gt; 0.5 |")
+    );
+    assert!(
+        verdict.junit().contains("<failure message=\"jigsaw c/&lt;i&gt; with a: cost 8 -&gt; 9\">")
+    );
+}
+
+#[test]
+fn noisy_times_fail_only_when_the_new_build_is_slower() {
+    let passes = |seed: u64, slowdown: f64, peak_bytes: u64| {
+        let mut random = seeded(seed, 0);
+        let mut timed = |factor: f64, peak_bytes| {
+            let hiccup = if random.random_bool(0.05) { 2.0 } else { 1.0 };
+            let seconds = Some(factor * hiccup * random.random_range(0.95..1.05));
+            RunResult { seconds, peak_bytes: Some(peak_bytes), ..RunResult::new(Status::Solved) }
+        };
+        let sample = |_| Sample {
+            key: row(Status::Solved, 1).key,
+            results: [timed(1.0, 50 << 20), timed(slowdown, peak_bytes)],
+        };
+        let samples: Vec<Sample> = (0..40).map(sample).collect();
+        Verdict::of(&Registry::builtin(), &[], &[], TOLERANCES)
+            .with_samples(&samples, TOLERANCES)
+            .passes()
+    };
+    assert!((0..50).all(|seed| passes(seed, 1.0, 52 << 20)));
+    assert!((0..50).filter(|&seed| passes(seed, 1.2, 50 << 20)).count() <= 2);
+    assert!(!passes(0, 1.0, 70 << 20));
+}

@@ -1,0 +1,193 @@
+//! Statistics, tables, charts, the page and the regression verdict. All of it is made from stored
+//! results, with no solver run, and it names no puzzle.
+
+mod chart;
+mod comparison;
+mod figures;
+mod findings;
+pub(crate) mod gate;
+mod page;
+mod standings;
+mod statistics;
+mod tables;
+mod text;
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use comparison::{Batch, comparisons};
+use rayon::prelude::*;
+use standings::Standings;
+
+use crate::{
+    input::unknown_name,
+    puzzles::Registry,
+    record::{RUNS_CSV, Results, RunKey, csv_bytes, runs_csv, write_atomically},
+};
+
+pub(crate) const PAGE: &str = "index.html";
+const CHARTS: &str = "charts";
+const TABLES: &str = "tables";
+
+/// The runs to report on. An empty list selects all.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Selection {
+    pub domains: Vec<String>,
+    pub corpora: Vec<String>,
+    pub algorithms: Vec<String>,
+    pub heuristics: Vec<String>,
+}
+
+impl Selection {
+    fn lists<'a>(&'a self, key: &'a RunKey) -> [(&'static str, &'a [String], &'a String); 4] {
+        [
+            ("domain", &self.domains, &key.domain),
+            ("corpus", &self.corpora, &key.corpus),
+            ("algorithm", &self.algorithms, &key.algorithm),
+            ("heuristic", &self.heuristics, &key.heuristic),
+        ]
+    }
+
+    /// Leaves only the selected runs. Algorithms without a heuristic stay when heuristics are selected.
+    pub fn apply(&self, batches: &mut [Results]) -> Result<()> {
+        let keys = || batches.iter().flat_map(|batch| &batch.rows).map(|row| &row.key);
+        for (place, (kind, wanted, _)) in keys().take(1).flat_map(|key| self.lists(key)).enumerate()
+        {
+            let known: BTreeSet<&str> =
+                keys().map(|key| self.lists(key)[place].2.as_str()).collect();
+            if let Some(stranger) = wanted.iter().find(|name| !known.contains(name.as_str())) {
+                anyhow::bail!(unknown_name(kind, stranger, known));
+            }
+        }
+        let selects = |key: &RunKey| {
+            let admits = |(kind, wanted, name): (&str, &[String], &String)| {
+                wanted.is_empty()
+                    || wanted.contains(name)
+                    || (kind == "heuristic" && name == "none")
+            };
+            self.lists(key).into_iter().all(admits)
+        };
+        for batch in batches.iter_mut() {
+            batch.rows.retain(|row| selects(&row.key));
+            batch.missing.retain(|(key, _)| selects(key));
+        }
+        let any_left = batches.iter().any(|batch| !batch.rows.is_empty());
+        ensure!(any_left || *self == Self::default(), "no run matches the selection");
+        Ok(())
+    }
+}
+
+/// How several batches are shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// Each batch's solvers compete with those of the others.
+    SideBySide,
+    /// The last batch alone, and how the figures moved over all of them.
+    Trend,
+}
+
+/// Writes every table and chart and the page into `out`, and gives a summary for the terminal.
+pub(crate) fn write(
+    registry: &Registry,
+    results: &[Results],
+    layout: Layout,
+    out: &Path,
+) -> Result<String> {
+    let history = Batch::labelled(results);
+    let shown = if layout == Layout::Trend {
+        &history[history.len().saturating_sub(1)..]
+    } else {
+        &history[..]
+    };
+    let compared = comparisons(registry, shown);
+    let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
+    let mut output = Output::new(out)?;
+    if let [only] = shown {
+        let declared =
+            registry.domains().flat_map(|domain| domain.info().metrics).map(|metric| metric.name);
+        let found: BTreeSet<&str> = only
+            .results
+            .rows
+            .iter()
+            .flat_map(|row| row.result.metrics.keys())
+            .map(String::as_str)
+            .collect();
+        let mut seen = HashSet::new();
+        let metrics: Vec<&str> = declared.chain(found).filter(|name| seen.insert(*name)).collect();
+        output.save(RUNS_CSV, &runs_csv::to_bytes(&only.results.rows, &metrics)?)?;
+    }
+    output.save("summary.csv", &csv_bytes(tables::summary(&standings))?)?;
+    for (name, rows) in tables::measurements(&compared) {
+        output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
+    }
+    let sections: Vec<page::Section> = (standings.par_iter())
+        .map(|standings| page::Section {
+            standings,
+            tables: tables::of(standings),
+            figures: figures::of(standings, &history),
+        })
+        .collect();
+    for table in sections.iter().flat_map(|section| &section.tables) {
+        for (ending, contents) in table.files()? {
+            output.save(&format!("{TABLES}/{}.{ending}", table.name), &contents)?;
+        }
+    }
+    let charts: Vec<_> = sections
+        .iter()
+        .flat_map(|s| &s.figures)
+        .filter_map(|f| Some((&f.name, f.chart.as_ref().ok()?)))
+        .collect();
+    let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| chart.files()).collect::<Result<_>>()?;
+    for ((name, _), files) in charts.iter().zip(drawn) {
+        files.iter().try_for_each(|(ending, contents)| {
+            output.save(&format!("{CHARTS}/{name}.{ending}"), contents)
+        })?;
+    }
+    output.save(PAGE, page::render(registry, shown, &sections)?.as_bytes())?;
+    output.remove_stale()?;
+    Ok(findings::for_terminal(shown, &standings))
+}
+
+/// The report's files. It keeps a list of them, so that the next report can remove those that it
+/// does not make again, and nothing else.
+struct Output<'a> {
+    folder: &'a Path,
+    written: BTreeSet<String>,
+}
+
+const FILE_LIST: &str = ".report-files";
+
+impl<'a> Output<'a> {
+    fn new(folder: &'a Path) -> Result<Self> {
+        for part in [CHARTS, TABLES].map(|part| folder.join(part)) {
+            fs::create_dir_all(&part)
+                .with_context(|| format!("cannot make the folder {}", part.display()))?;
+        }
+        Ok(Self { folder, written: BTreeSet::new() })
+    }
+
+    fn save(&mut self, name: &str, contents: &[u8]) -> Result<()> {
+        self.written.insert(name.to_owned());
+        write_atomically(&self.folder.join(name), contents, false)
+    }
+
+    fn remove_stale(self) -> Result<()> {
+        let list = self.folder.join(FILE_LIST);
+        let earlier = fs::read_to_string(&list).unwrap_or_default();
+        for name in earlier.lines().filter(|name| !self.written.contains(*name)).map(PathBuf::from)
+        {
+            if name
+                .parent()
+                .is_some_and(|parent| ["", CHARTS, TABLES].iter().any(|own| parent == *own))
+            {
+                // The user may have removed it already.
+                let _ = fs::remove_file(self.folder.join(name));
+            }
+        }
+        write_atomically(&list, Vec::from_iter(self.written).join("\n").as_bytes(), false)
+    }
+}

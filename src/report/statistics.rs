@@ -1,0 +1,165 @@
+//! The few statistics that the report and the gate use. `docs/results.md` says how each is read.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+const RESAMPLES: usize = 2000;
+/// Up to this many pairs, the signed-rank test counts all assignments of signs.
+const MOST_EXACT_PAIRS: usize = 50;
+
+pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    (!values.is_empty()).then(|| quantile(&values, 0.5))
+}
+
+/// With linear interpolation, of sorted values.
+fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    below + (above - below) * place.fract()
+}
+
+/// The geometric mean of the values plus `shift`, less `shift`. Zeros and tiny values cannot rule it.
+pub(super) fn shifted_geometric_mean(
+    values: impl IntoIterator<Item = f64>,
+    shift: f64,
+) -> Option<f64> {
+    mean(values.into_iter().map(|value| libm::log1p(value / shift)))
+        .map(|logs| shift * libm::expm1(logs))
+}
+
+/// The 95% percentile bootstrap interval of the mean, from a fixed seed. It needs two values.
+pub(super) fn bootstrap_interval(values: &[f64]) -> Option<[f64; 2]> {
+    let (mut random, count) =
+        (ChaCha8Rng::seed_from_u64(0), u32::try_from(values.len()).ok().filter(|&n| n > 1)?);
+    let resample = |_| mean((0..count).map(|_| values[random.random_range(0..count) as usize]));
+    let mut means: Vec<f64> = (0..RESAMPLES).filter_map(resample).collect();
+    means.sort_by(f64::total_cmp);
+    Some([0.025, 0.975].map(|share| quantile(&means, share)))
+}
+
+/// Wilcoxon's signed-rank test of paired differences.
+pub(super) struct SignedRank {
+    /// The chance of a sum of positive ranks as large as the one seen, and of one as small.
+    pub p_greater: f64,
+    p_less: f64,
+}
+
+impl SignedRank {
+    /// Zeros are dropped, and ties share their mean rank. Gives `None` if no difference is left.
+    pub fn of(differences: &[f64]) -> Option<Self> {
+        let mut sorted: Vec<f64> =
+            differences.iter().copied().filter(|&difference| difference != 0.0).collect();
+        sorted.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
+        // Ranks are doubled, so that a mean rank is whole.
+        let mut ranks = Vec::new();
+        for tied in sorted.chunk_by(|a, b| a.abs() == b.abs()) {
+            ranks.extend(std::iter::repeat_n(2 * ranks.len() + tied.len() + 1, tied.len()));
+        }
+        let positive: usize = ranks
+            .iter()
+            .zip(&sorted)
+            .filter(|(_, difference)| **difference > 0.0)
+            .map(|(r, _)| r)
+            .sum();
+        match ranks.len() {
+            0 => None,
+            1..=MOST_EXACT_PAIRS => Some(Self::exact(&ranks, positive)),
+            _ => Some(Self::approximate(&ranks, positive)),
+        }
+    }
+
+    fn exact(ranks: &[usize], positive: usize) -> Self {
+        let mut chances = vec![0.0; ranks.iter().sum::<usize>() + 1];
+        chances[0] = 1.0;
+        for &rank in ranks {
+            for sum in (0..chances.len()).rev() {
+                chances[sum] = (chances[sum]
+                    + sum.checked_sub(rank).map_or(0.0, |without| chances[without]))
+                    / 2.0;
+            }
+        }
+        Self {
+            p_greater: chances[positive..].iter().sum(),
+            p_less: chances[..=positive].iter().sum(),
+        }
+    }
+
+    /// The normal approximation, corrected for ties and not for continuity.
+    fn approximate(ranks: &[usize], positive: usize) -> Self {
+        let expected = ranks.iter().sum::<usize>() as f64 / 2.0;
+        let variance = ranks.iter().map(|&rank| (rank as f64).powi(2)).sum::<f64>() / 4.0;
+        let z = (positive as f64 - expected) / variance.sqrt();
+        Self { p_greater: Normal::standard().sf(z), p_less: Normal::standard().cdf(z) }
+    }
+
+    pub fn p_two_sided(&self) -> f64 {
+        (2.0 * self.p_greater.min(self.p_less)).min(1.0)
+    }
+}
+
+/// Holm's correction, in place, for having made several tests.
+pub(super) fn holm<'a>(p_values: impl IntoIterator<Item = &'a mut f64>) {
+    let mut sorted: Vec<&mut f64> = p_values.into_iter().collect();
+    sorted.sort_by(|a, b| a.total_cmp(b));
+    let (mut highest, tests) = (0.0_f64, sorted.len());
+    for (passed, p) in sorted.into_iter().enumerate() {
+        highest = highest.max(*p * (tests - passed) as f64).min(1.0);
+        *p = highest;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_close(found: f64, expected: f64, tolerance: f64) {
+        assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+    }
+
+    fn sawtooth(count: i32, period: i32, middle: f64) -> Vec<f64> {
+        (0..count).map(|n| f64::from(n * 37 % period) - middle).collect()
+    }
+
+    /// The expected figures are those of `scipy.stats.wilcoxon` in SciPy 1.17.
+    #[test]
+    fn the_signed_rank_test_agrees_with_scipy() {
+        let cases = [
+            (sawtooth(15, 101, 30.25), [0.207763671875, 0.103881835938]),
+            (sawtooth(50, 101, 40.25), [0.039015525522, 0.019507762761]),
+            (sawtooth(12, 7, 2.0), [0.226562500000, 0.113281250000]),
+            (sawtooth(200, 23, 10.0), [0.053127574048, 0.026563787024]),
+        ];
+        for (differences, [two_sided, greater]) in cases {
+            let test = SignedRank::of(&differences).unwrap();
+            assert_close(test.p_two_sided(), two_sided, 1e-9);
+            assert_close(test.p_greater, greater, 1e-9);
+        }
+        assert!(SignedRank::of(&[0.0, 0.0]).is_none());
+    }
+
+    /// The expected interval is that of `scipy.stats.bootstrap` with 200,000 resamples.
+    #[test]
+    fn the_bootstrap_interval_agrees_with_scipy() {
+        let interval = bootstrap_interval(&sawtooth(50, 101, 40.25)).unwrap();
+        for (found, expected) in interval.into_iter().zip([1.57, 18.01]) {
+            assert_close(found, expected, 0.6);
+        }
+    }
+
+    #[test]
+    fn means_and_corrections_have_their_textbook_values() {
+        assert_close(shifted_geometric_mean([0.0, 30.0], 10.0).unwrap(), 10.0, 1e-12);
+        assert_eq!(median(vec![4.0, 1.0, 2.0, 9.0]), Some(3.0));
+        let mut p_values = [0.04, 0.01, 0.03, 0.5];
+        holm(&mut p_values);
+        assert_eq!(p_values, [0.09, 0.04, 0.09, 0.5]);
+    }
+}

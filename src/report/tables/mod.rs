@@ -1,0 +1,267 @@
+//! Which tables a report has.
+
+mod table;
+
+use std::collections::BTreeMap;
+
+pub(super) use table::{Cell, Table};
+
+use super::{
+    comparison::Comparison,
+    standings::{Effort, Paired, Standing, Standings, score},
+    statistics::mean,
+    text::{counted, slug},
+};
+use crate::{
+    puzzles::{Better, Metric},
+    record::Row,
+    search::Status,
+};
+
+pub(super) fn of(standings: &Standings) -> Vec<Table> {
+    if standings.comparison.is_measurement {
+        return vec![coverage(standings)];
+    }
+    let mut tables = vec![leaders(standings, usize::MAX), coverage(standings)];
+    tables.extend(Effort::BOTH.map(|effort| paired(standings, effort)));
+    tables.retain(|table| table.header.len() > 1);
+    tables
+}
+
+fn table(
+    standings: &Standings,
+    rows: &[Standing],
+    name: &str,
+    title: &str,
+    caption: &str,
+) -> Table {
+    let comparison = standings.comparison;
+    let (name, caption) =
+        (format!("{}-{name}", comparison.name), format!("{}. {caption}", comparison.conditions()));
+    Table::new(name, title, caption, rows.iter().map(|standing| standing.solver.label.as_str()))
+}
+
+/// The main figures of the first `most` solvers.
+pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
+    let rows = &standings.ranking[..most.min(standings.ranking.len())];
+    let caption = format!(
+        "Time and nodes are shifted geometric means over the {} that every solver solved. PAR-2 is the mean \
+         time with an unsolved run counted as twice the limit. A proof that there is no answer counts as solved.",
+        counted(standings.common.len(), "instance")
+    );
+    let mut table = table(standings, rows, "performance", "Performance", &caption);
+    let figures = |of: fn(&Standing) -> Option<f64>| {
+        rows.iter().map(move |standing| Cell::figure(of(standing)))
+    };
+    table.column(
+        "solved",
+        Better::Higher,
+        rows.iter().map(|standing| Cell::count(standing.solved)),
+    );
+    table.column(
+        "of",
+        Better::Neither,
+        rows.iter().map(|standing| Cell::count(standing.attempted)),
+    );
+    if let Some(metric) = standings.quality {
+        table.column(
+            &metric.name.replace('_', " "),
+            metric.better,
+            figures(|standing| standing.quality),
+        );
+    }
+    table.column(
+        "time (s)",
+        Better::Lower,
+        figures(|standing| standing.typical[Effort::Time as usize]),
+    );
+    table.column(
+        "nodes",
+        Better::Lower,
+        figures(|standing| standing.typical[Effort::Nodes as usize]),
+    );
+    table.column("PAR-2 (s)", Better::Lower, figures(|standing| standing.par2));
+    table.column(
+        "length / shortest",
+        Better::Lower,
+        figures(|standing| standing.typical_length_ratio()),
+    );
+    table
+}
+
+fn runs_with(standing: &Standing, status: Status) -> usize {
+    standing.solver.rows.iter().filter(|row| row.result.status == status).count()
+}
+
+fn coverage(standings: &Standings) -> Table {
+    let rows = &standings.ranking;
+    let mut table =
+        table(standings, rows, "coverage", "Runs by status", "Every run, with its repeats.");
+    table.column(
+        "runs",
+        Better::Neither,
+        rows.iter().map(|standing| Cell::count(standing.solver.rows.len())),
+    );
+    for status in
+        Status::ALL.into_iter().filter(|&status| rows.iter().any(|row| runs_with(row, status) > 0))
+    {
+        let better = if status.is_settled() { Better::Higher } else { Better::Neither };
+        table.column(
+            status.name(),
+            better,
+            rows.iter().map(|standing| Cell::count(runs_with(standing, status))),
+        );
+    }
+    table
+}
+
+fn paired(standings: &Standings, effort: Effort) -> Table {
+    let (leader, rows, name) =
+        (&standings.ranking[0].solver.label, &standings.ranking[1..], effort.name());
+    let caption = format!(
+        "Each solver's {name} over that of {leader}, on the instances that both solved: the geometric mean of the \
+         shifted ratios, its 95% bootstrap interval, and Wilcoxon's signed-rank test with Holm's correction."
+    );
+    let mut table = table(
+        standings,
+        rows,
+        &format!("paired-{name}"),
+        &format!("Against the leader: {name}"),
+        &caption,
+    );
+    let cells = |of: fn(&Paired) -> Cell| {
+        rows.iter().map(move |standing| {
+            standing.against_leader[effort as usize].as_ref().map_or(Cell::figure(None), of)
+        })
+    };
+    table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.pairs)));
+    table.column("ratio", Better::Lower, cells(|paired| Cell::figure(Some(paired.ratio))));
+    table.column(
+        "from",
+        Better::Neither,
+        cells(|paired| Cell::figure(paired.interval.map(|[low, _]| low))),
+    );
+    table.column(
+        "to",
+        Better::Neither,
+        cells(|paired| Cell::figure(paired.interval.map(|[_, high]| high))),
+    );
+    table.column("p", Better::Neither, cells(|paired| Cell::probability(paired.p_value)));
+    table
+}
+
+fn number(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// The rows of `summary.csv`: one for each solver of each comparison.
+pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
+    let declared = all.iter().flat_map(|standings| standings.comparison.info.metrics);
+    let scores: BTreeMap<&str, &Metric> =
+        declared.filter(|m| m.better != Better::Neither).map(|m| (m.name, m)).collect();
+    let names = [
+        "comparison",
+        "domain",
+        "corpus",
+        "algorithm",
+        "heuristic",
+        "params",
+        "batch",
+        "limits",
+        "runs",
+    ];
+    let figures = [
+        "instances",
+        "common_instances",
+        "geomean_seconds",
+        "geomean_expanded",
+        "par2_seconds",
+        "length_ratio",
+    ];
+    let mut header: Vec<String> = names.map(String::from).into();
+    header.extend(Status::ALL.map(|status| status.name().replace('-', "_")));
+    header.extend(
+        figures
+            .map(String::from)
+            .into_iter()
+            .chain(scores.keys().map(|name| format!("mean_{name}"))),
+    );
+    let mut rows = vec![header];
+    for Standings { comparison, common, ranking, .. } in all {
+        for standing in ranking {
+            let (solver, key) = (standing.solver, standing.solver.key);
+            let mut row =
+                vec![comparison.name.clone(), key.domain.clone(), comparison.corpora.join(" ")];
+            row.extend([&key.algorithm, &key.heuristic, &key.params].map(String::clone));
+            row.extend([
+                solver.batch.unwrap_or("").into(),
+                comparison.limits.to_string(),
+                solver.rows.len().to_string(),
+            ]);
+            row.extend(Status::ALL.map(|status| runs_with(standing, status).to_string()));
+            row.extend([standing.attempted, common.len()].map(|count| count.to_string()));
+            row.extend(
+                [
+                    standing.typical[0],
+                    standing.typical[1],
+                    standing.par2,
+                    standing.typical_length_ratio(),
+                ]
+                .map(number),
+            );
+            row.extend(scores.values().map(|metric| {
+                let applies = !comparison.is_measurement
+                    && comparison.info.metrics.iter().any(|own| own.name == metric.name);
+                number(mean(
+                    solver
+                        .runs
+                        .iter()
+                        .flatten()
+                        .filter(|_| applies)
+                        .filter_map(|row| score(row, metric)),
+                ))
+            }));
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+/// For each domain whose instances were rated, a file name and a row for each rating.
+pub(super) fn measurements(all: &[Comparison]) -> BTreeMap<String, Vec<Vec<String>>> {
+    let mut files = BTreeMap::new();
+    for comparison in all.iter().filter(|comparison| comparison.is_measurement) {
+        let info = comparison.info;
+        let metrics: Vec<&str> =
+            info.metrics.iter().filter(|m| m.better == Better::Neither).map(|m| m.name).collect();
+        let variants: Vec<&str> = info.variants.iter().map(|spec| spec.name).collect();
+        let header =
+            [&["corpus", "instance"], &variants[..], &["seed", "batch", "status"], &metrics]
+                .concat();
+        let name = slug(&format!("{} {}", info.name, info.measurement_table.unwrap_or("ratings")));
+        let rows = files
+            .entry(name)
+            .or_insert_with(|| vec![header.into_iter().map(String::from).collect()]);
+        for solver in &comparison.solvers {
+            for Row { key, result, .. } in solver.runs.iter().flatten() {
+                let chosen = |name: &str| {
+                    key.variant
+                        .split(' ')
+                        .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+                };
+                let mut row = vec![key.corpus.clone(), key.instance.clone()];
+                row.extend(info.variants.iter().map(|spec| {
+                    chosen(spec.name).map_or_else(|| spec.default_value(), Into::into)
+                }));
+                row.extend([
+                    key.seed.to_string(),
+                    solver.batch.unwrap_or("").into(),
+                    result.status.to_string(),
+                ]);
+                row.extend(metrics.iter().map(|&name| number(result.metrics.get(name).copied())));
+                rows.push(row);
+            }
+        }
+    }
+    files
+}

@@ -1,0 +1,201 @@
+//! Doing runs, several at a time, until they are done or the batch is stopped.
+
+use std::{
+    collections::BTreeMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    },
+    time::Duration,
+};
+
+use anyhow::{Error, Result, bail};
+use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
+
+use super::{
+    environment::host,
+    external,
+    judge::{job_for, judge, longest_time},
+    process::{End, Warden, WardenLost, adopt_orphans},
+    progress::Progress,
+};
+use crate::{
+    puzzles::Registry,
+    record::{Archive, Entry, Journal, Run, RunResult},
+    search::Status,
+};
+
+/// Starting, posing and checking, counted generously in the worst case of a batch.
+const OVERHEAD_A_RUN: Duration = Duration::from_millis(50);
+/// A scheduler signals a job's processes one by one. This is how long ours may take to come.
+const SIGNAL_LAG: Duration = Duration::from_millis(300);
+
+/// The runs by the number of threads that each takes, with how many of them run at once.
+fn phases<'a>(runs: &[Run<'a>], jobs: usize) -> impl Iterator<Item = (usize, Vec<Run<'a>>)> {
+    let mut by_threads: BTreeMap<usize, Vec<Run>> = BTreeMap::new();
+    for run in runs {
+        by_threads.entry(run.suite.threads).or_default().push(*run);
+    }
+    by_threads.into_iter().map(move |(threads, runs)| ((jobs / threads).clamp(1, runs.len()), runs))
+}
+
+/// The longest that the runs can take, if every one of them has to be killed.
+pub(crate) fn worst_case(runs: &[Run], jobs: usize) -> Duration {
+    let phase = |(lanes, runs): (usize, Vec<Run>)| {
+        let times = runs.iter().map(|run| longest_time(run) + OVERHEAD_A_RUN);
+        let (total, longest) = (times.clone().sum::<Duration>(), times.max().unwrap_or_default());
+        (total - longest) / lanes as u32 + longest
+    };
+    phases(runs, jobs).map(phase).sum()
+}
+
+/// Notes Ctrl-C and SIGTERM, so that a batch can stop in good order. A second one ends the program.
+#[derive(Clone)]
+pub(crate) struct Interrupt(Arc<AtomicUsize>);
+
+impl Interrupt {
+    pub fn listen() -> Result<Self> {
+        let (received, again) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
+        }
+        signal_hook::flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, again.clone())?;
+        signal_hook::flag::register(SIGINT, again)?;
+        // With a handler, a file size limit is a write error like a full disk.
+        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+        Ok(Self(received))
+    }
+
+    pub fn signal(&self) -> Option<u8> {
+        Some(self.0.load(SeqCst) as u8).filter(|&signal| signal != 0)
+    }
+}
+
+/// What every run of a batch needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<'a> {
+    pub registry: &'a Registry,
+    pub archive: &'a Archive,
+    /// The program that wardens and workers run.
+    pub program: &'a Path,
+    pub interrupt: &'a Interrupt,
+}
+
+impl Batch<'_> {
+    /// Does the runs in order, `jobs` at a time, and appends each result. Those that an interrupt cuts
+    /// off leave no trace.
+    pub fn run(&self, runs: &[Run], jobs: usize, journal: &mut Journal) -> Result<()> {
+        let outsiders: BTreeMap<_, _> = runs
+            .iter()
+            .filter_map(|run| Some((&run.solver.algorithm, run.solver.external.as_ref()?)))
+            .collect();
+        outsiders
+            .into_iter()
+            .try_for_each(|(name, outsider)| external::require_unchanged(name, outsider))?;
+        let (shared, failed, host) =
+            (Mutex::new((journal, Progress::new(runs.len()))), AtomicBool::new(false), host());
+        let record = |run: &Run, result: RunResult| {
+            let (journal, progress) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let detail = result.detail.as_deref().unwrap_or("");
+            match result.status {
+                Status::BadInput => progress.warn(detail.to_owned()),
+                status if status.is_fault() => {
+                    progress.warn(format!("{}: {status}: {detail}", run.key()))
+                }
+                _ => {}
+            }
+            journal
+                .append(&Entry { key: run.key(), host: host.clone(), result })
+                .map(|()| progress.count_run())
+        };
+        for (lanes, runs) in phases(runs, jobs) {
+            let next = AtomicUsize::new(0);
+            let work = || {
+                let mut lane = self.lane(&failed)?;
+                while let Some(run) =
+                    runs.get(next.fetch_add(1, SeqCst)).filter(|_| !lane.is_stopped())
+                {
+                    lane.perform(run, self.program)?
+                        .map(|result| record(run, result))
+                        .transpose()?;
+                }
+                Ok(())
+            };
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(lanes).build()?;
+            let ends: Vec<Result<()>> =
+                pool.broadcast(|_| work().inspect_err(|_| failed.store(true, SeqCst)));
+            ends.into_iter().collect::<Result<()>>()?;
+        }
+        shared.into_inner().unwrap_or_else(PoisonError::into_inner).0.sync()
+    }
+
+    /// One job slot. It stops when `failed` is set, or on an interrupt.
+    pub fn lane<'a>(&'a self, failed: &'a AtomicBool) -> Result<Lane<'a>> {
+        adopt_orphans()?;
+        Ok(Lane { batch: self, failed, warden: Warden::start(self.program)? })
+    }
+}
+
+pub(crate) struct Lane<'a> {
+    batch: &'a Batch<'a>,
+    failed: &'a AtomicBool,
+    warden: Warden,
+}
+
+impl Lane<'_> {
+    fn is_stopped(&self) -> bool {
+        self.failed.load(SeqCst) || self.batch.interrupt.signal().is_some()
+    }
+
+    /// Poses, runs with the program `worker`, and checks. Gives `None` if the batch was stopped first.
+    pub fn perform(&mut self, run: &Run, worker: &Path) -> Result<Option<RunResult>> {
+        // A domain may be somebody's own, and its fault must not end the night.
+        catch_unwind(AssertUnwindSafe(|| self.pose_and_run(run, worker))).unwrap_or_else(|_| {
+            Ok(Some(RunResult::because(Status::Crashed, "posing or checking it panicked".into())))
+        })
+    }
+
+    fn pose_and_run(&mut self, run: &Run, worker: &Path) -> Result<Option<RunResult>> {
+        let (Batch { registry, archive, program, interrupt }, instance) =
+            (*self.batch, run.instance);
+        let domain = registry.domain(&instance.domain).map_err(Error::msg)?;
+        let Some(digest) = &instance.sha256 else {
+            return Ok(Some(RunResult::because(
+                Status::BadInput,
+                instance.unreadable.clone().unwrap_or_default(),
+            )));
+        };
+        let posed = match domain.pose(&archive.read(digest)?, run.variant, run.seed) {
+            Ok(posed) => posed,
+            Err(error) => {
+                let error = error.on_line(instance.line).in_file(&instance.file);
+                return Ok(Some(RunResult::because(Status::BadInput, error.to_string())));
+            }
+        };
+        let ((job, input), failed) = (job_for(run, domain, &*posed, worker)?, self.failed);
+        let reply =
+            self.warden.run(&job, &input, || failed.load(SeqCst) || interrupt.signal().is_some());
+        let end = reply.as_ref().map(|observed| &observed.end);
+        if matches!(end, Err(_) | Ok(End::Signalled(SIGINT | SIGTERM | SIGKILL))) {
+            if !self.is_stopped() {
+                std::thread::sleep(SIGNAL_LAG);
+            }
+            if self.is_stopped() {
+                return Ok(None);
+            }
+        }
+        match reply {
+            Ok(observed) => Ok(Some(judge(run, domain, &*posed, &observed))),
+            Err(WardenLost { killed: false }) => bail!("cannot start the solver for {}", run.key()),
+            Err(WardenLost { killed: true }) => {
+                self.warden = Warden::start(program)?;
+                Ok(Some(RunResult::because(
+                    Status::Crashed,
+                    "the process that watched it was killed".into(),
+                )))
+            }
+        }
+    }
+}

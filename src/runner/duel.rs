@@ -1,0 +1,109 @@
+//! Two builds on one experiment, run by run in turn, so that both meet the same machine.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::atomic::AtomicBool,
+};
+
+use anyhow::{Context, Result, ensure};
+use rand::seq::SliceRandom;
+
+use super::{
+    batch::{Batch, Interrupt},
+    environment::OWN_PROGRAM,
+    progress::Progress,
+};
+use crate::{
+    puzzles::{Registry, seeded},
+    record::{Archive, Experiment, Row, Run, Sample},
+    search::Status,
+};
+
+/// A shorter run is mostly page faults and cold caches, and is not timed.
+const SHORTEST_TIMED_SECONDS: f64 = 0.001;
+/// A solver with few runs gets more rounds, so that its test has this many pairs.
+const FEWEST_PAIRS: usize = 40;
+
+pub(crate) struct Duel {
+    /// Each build's result for every run that it can do.
+    pub rows: [Vec<Row>; 2],
+    pub samples: Vec<Sample>,
+}
+
+/// Runs everything once with each program, which also warms them up, and then times `rounds` more pairs.
+pub(crate) fn duel(
+    registry: &Registry,
+    (experiment, archive): &(Experiment, Archive),
+    programs: [&Path; 2],
+    rounds: usize,
+) -> Result<Duel> {
+    let locate = |program: &Path| {
+        program.canonicalize().with_context(|| format!("cannot find {}", program.display()))
+    };
+    let programs: [PathBuf; 2] = [locate(programs[0])?, locate(programs[1])?];
+    let (interrupt, failed) = (Interrupt::listen()?, AtomicBool::new(false));
+    let batch = Batch { registry, archive, program: Path::new(OWN_PROGRAM), interrupt: &interrupt };
+    let mut lane = batch.lane(&failed)?;
+    let mut both = |run: &Run, first: usize| -> Result<Sample> {
+        let mut once = |build: usize| lane.perform(run, &programs[build])?.context("interrupted");
+        let mut results = [once(first)?, once(1 - first)?];
+        results.rotate_left(first);
+        Ok(Sample { key: run.key(), results })
+    };
+    let (runs, mut rows, mut timeable) =
+        (experiment.runs(), [Vec::new(), Vec::new()], HashMap::<_, Vec<Run>>::new());
+    let mut progress = Progress::new(runs.len());
+    for (place, run) in runs.iter().enumerate() {
+        let Sample { key, results } = both(run, place % 2)?;
+        let [old, new] = &results;
+        let seconds =
+            old.seconds.zip(new.seconds).map_or(0.0, |(old, new)| f64::midpoint(old, new));
+        let comparable = old.status == new.status
+            && (old.status.is_settled()
+                || matches!(old.status, Status::NodeLimit | Status::Incomplete));
+        if comparable && seconds >= SHORTEST_TIMED_SECONDS && run.solver.external.is_none() {
+            timeable.entry((key.domain.clone(), key.solver())).or_default().push(*run);
+        }
+        for (rows, result) in rows.iter_mut().zip(results) {
+            let (limits, threads) = (run.suite.limits, run.suite.threads);
+            rows.push(Row {
+                key: key.clone(),
+                limits,
+                threads,
+                shortest: run.instance.shortest,
+                result,
+            });
+        }
+        progress.count_run();
+    }
+    for (rows, program) in rows.iter().zip(&programs) {
+        let first_fault = rows.first().and_then(|row| row.result.detail.as_deref()).unwrap_or("");
+        let works = rows.iter().any(|row| row.result.status != Status::Crashed);
+        ensure!(
+            works,
+            "{} does no run; is it a puzzlebench program? {first_fault}",
+            program.display()
+        );
+    }
+    let mut timed: Vec<Run> = Vec::new();
+    for runs in timeable.values() {
+        timed.extend(
+            runs.iter().cycle().take(runs.len() * rounds.max(FEWEST_PAIRS.div_ceil(runs.len()))),
+        );
+    }
+    timed.sort_by_cached_key(Run::key);
+    // Each run alternates who goes first, and the pairs are then mixed over the whole time.
+    let mut turns: Vec<(usize, Run)> =
+        timed.into_iter().enumerate().map(|(place, run)| (place % 2, run)).collect();
+    turns.shuffle(&mut seeded(experiment.order_seed, 0));
+    if turns.is_empty() {
+        progress
+            .warn("nothing is timed, as no run that both builds finish takes a millisecond".into());
+    }
+    drop(progress);
+    let mut progress = Progress::new(turns.len());
+    let samples =
+        turns.iter().map(|(first, run)| both(run, *first).inspect(|_| progress.count_run()));
+    Ok(Duel { rows, samples: samples.collect::<Result<_>>()? })
+}

@@ -1,0 +1,217 @@
+//! Corpus files to named, archived instances with their known answers.
+//!
+//! A corpus is named after its folder, and an instance after its path within that folder. A file that
+//! is listed on its own belongs to the corpus of the folder that it is in, so it keeps its key.
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use anyhow::{Context, Result};
+
+use super::source::Source;
+use crate::{
+    input::{Bytes, InputError, Table, TableRow, decode},
+    puzzles::{Domain, DomainInfo, Instance, Known},
+    record::{Archive, ArchiveBuilder, InstanceId, InstanceRecord},
+    search::Params,
+};
+
+/// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`.
+const KNOWN_ANSWERS: &str = "known.csv";
+
+pub(super) struct Corpora {
+    archive: ArchiveBuilder,
+    records: Vec<InstanceRecord>,
+    /// By domain and name, the folder that has that name.
+    names: HashMap<(&'static str, String), Source>,
+    /// By domain, corpus and file name.
+    loaded: HashMap<(&'static str, String, String), Vec<InstanceId>>,
+    known: HashMap<Source, HashMap<String, Known>>,
+}
+
+impl Corpora {
+    pub fn new() -> Result<Self> {
+        let archive = ArchiveBuilder::new()?;
+        Ok(Self {
+            archive,
+            records: Vec::new(),
+            names: HashMap::new(),
+            loaded: HashMap::new(),
+            known: HashMap::new(),
+        })
+    }
+
+    pub fn finish(self) -> Result<(Vec<InstanceRecord>, Archive)> {
+        let archive = self.archive.finish(&self.records)?;
+        Ok((self.records, archive))
+    }
+
+    pub fn load(&mut self, domain: &dyn Domain, source: &Source) -> Result<Vec<InstanceId>> {
+        let (info, mut ids) = (domain.info(), Vec::new());
+        let folder = if source.is_folder() { source.clone() } else { source.parent() };
+        let corpus = self.name_of(info.name, &folder);
+        for file in instance_files(source, &info)? {
+            let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
+            // Bytes that are no UTF-8 are spelled out, so that two such names stay apart.
+            let name = within
+                .to_str()
+                .map_or_else(|| format!("{within:?}").replace('"', ""), str::to_owned);
+            let key = (info.name, corpus.clone(), name);
+            if !self.loaded.contains_key(&key) {
+                let first = self.records.len();
+                self.load_file(domain, &file, &corpus, &key.2)?;
+                self.loaded
+                    .insert(key.clone(), (first..self.records.len()).map(InstanceId).collect());
+            }
+            ids.extend(&self.loaded[&key]);
+        }
+        if ids.is_empty() {
+            eprintln!("warning: {source} holds no {} instance", info.name);
+        }
+        Ok(ids)
+    }
+
+    /// The folder's name, with as many of its parents as tell it from the corpora before it.
+    fn name_of(&mut self, domain: &'static str, folder: &Source) -> String {
+        let folder = folder.canonical();
+        let parts: Vec<_> = folder.path().iter().map(|part| part.to_string_lossy()).collect();
+        let longer_and_longer = (0..parts.len()).rev().map(|start| parts[start..].join("/"));
+        let mut names = longer_and_longer.chain([folder.to_string()]);
+        let is_own = |name: &String| {
+            *self.names.entry((domain, name.clone())).or_insert(folder.clone()) == folder
+        };
+        names.find(is_own).unwrap_or_default()
+    }
+
+    fn load_file(
+        &mut self,
+        domain: &dyn Domain,
+        file: &Source,
+        corpus: &str,
+        name: &str,
+    ) -> Result<()> {
+        let record = InstanceRecord {
+            domain: domain.info().name.into(),
+            corpus: corpus.into(),
+            name: name.into(),
+            file: file.to_string(),
+            line: None,
+            sha256: None,
+            unreadable: None,
+            solvable: None,
+            shortest: None,
+        };
+        let instances = match split(domain, file) {
+            Ok(instances) => instances,
+            Err(error) => {
+                self.records.push(InstanceRecord { unreadable: Some(error.to_string()), ..record });
+                return Ok(());
+            }
+        };
+        let listed = match self.known.entry(file.parent()) {
+            Entry::Occupied(read) => read.into_mut(),
+            Entry::Vacant(unread) => {
+                unread.insert(known_answers(&file.parent().join(KNOWN_ANSWERS))?)
+            }
+        };
+        let file_name = name.rsplit('/').next().unwrap_or(name);
+        for Instance { source, line, known } in instances {
+            let suffix = line.map(|line| format!(":{line}")).unwrap_or_default();
+            let own = listed
+                .get(&format!("{file_name}{suffix}"))
+                .or(listed.get(file_name))
+                .unwrap_or(&known);
+            self.records.push(InstanceRecord {
+                name: format!("{name}{suffix}"),
+                line,
+                sha256: Some(self.archive.add(&source)?),
+                solvable: own.solvable,
+                shortest: own.shortest,
+                ..record.clone()
+            });
+        }
+        Ok(())
+    }
+}
+
+fn split(domain: &dyn Domain, file: &Source) -> Result<Vec<Instance>, InputError> {
+    domain.instances(file.read(domain.info().largest_file)?).map_err(|error| error.in_file(file))
+}
+
+/// A file that is named is an instance. In a folder, notes and stray files are passed over.
+fn instance_files(source: &Source, info: &DomainInfo) -> Result<Vec<Source>, InputError> {
+    const NOTES: [&str; 8] =
+        ["readme", "license", "licence", "credits", "notes", "known", "thumbs", "desktop"];
+    const NOT_INSTANCES: [&str; 6] = ["md", "toml", "bak", "swp", "html", "pdf"];
+    let is_instance = |file: &Source| {
+        let lower = |part: Option<&std::ffi::OsStr>| {
+            part.unwrap_or_default().to_string_lossy().to_lowercase()
+        };
+        let (stem, ending) = (lower(file.path().file_stem()), lower(file.path().extension()));
+        match info.extensions {
+            [] => {
+                !NOTES.contains(&&*stem)
+                    && !NOT_INSTANCES.contains(&&*ending)
+                    && !ending.ends_with('~')
+            }
+            endings => endings.contains(&&*ending),
+        }
+    };
+    Ok(source.files()?.into_iter().filter(|file| file == source || is_instance(file)).collect())
+}
+
+fn known_answers(file: &Source) -> Result<HashMap<String, Known>, InputError> {
+    let parse = || {
+        let text = decode(&file.read(Bytes::mib(64))?)?;
+        let table = Table::find(&text, "instance")?
+            .ok_or_else(|| InputError::new("no header with an `instance` column"))?;
+        let answer = |row: &TableRow| {
+            let (column, shortest) =
+                (table.column("solvable"), row.count(table.column("shortest"))?);
+            let solvable = match row.cell(column).to_lowercase().as_str() {
+                "" => shortest.map(|_| true),
+                "yes" | "true" | "1" => Some(true),
+                "no" | "false" | "0" => Some(false),
+                other => {
+                    return Err(
+                        row.error(column.unwrap_or(0), format!("`{other}` is neither yes nor no"))
+                    );
+                }
+            };
+            Ok((row.cell(table.column("instance")).to_owned(), Known { solvable, shortest }))
+        };
+        table.rows.iter().map(answer).collect::<Result<_, _>>()
+    };
+    if file.exists() {
+        parse().map_err(|error: InputError| error.in_file(file))
+    } else {
+        Ok(HashMap::new())
+    }
+}
+
+/// The domain that can read most of the corpus's first few files.
+pub(super) fn likeliest_domain<'a>(
+    source: &Source,
+    domains: &[&'a dyn Domain],
+) -> Result<&'a dyn Domain> {
+    anyhow::ensure!(source.exists(), "there is no corpus at {source}");
+    if let [only] = domains {
+        return Ok(*only);
+    }
+    let readable = |domain: &dyn Domain| {
+        let poses =
+            |instance: &Instance| domain.pose(&instance.source, &Params::default(), 0).is_ok();
+        let reads =
+            |file: &&Source| split(domain, file).is_ok_and(|all| all.iter().take(8).any(poses));
+        instance_files(source, &domain.info())
+            .map_or(0, |files| files.iter().take(8).filter(reads).count())
+    };
+    let counted = domains
+        .iter()
+        .rev()
+        .map(|&domain| (readable(domain), domain))
+        .filter(|&(count, _)| count > 0);
+    let (_, domain) = (counted.max_by_key(|&(count, _)| count)).with_context(|| {
+        format!("cannot tell which puzzle {source} is for; name one with --domain")
+    })?;
+    Ok(domain)
+}

@@ -1,0 +1,262 @@
+//! An experiment as it is written.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    marker::PhantomData,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, IntoDeserializer, value::SeqAccessDeserializer},
+};
+use toml::{Spanned, Value};
+
+use super::source::Source;
+use crate::{
+    input::{Bytes, InputError, parse_count, parse_duration, read_text, unknown_name},
+    puzzles::{NO_HEURISTIC, Registry},
+    search::Limits,
+};
+
+/// The version of the experiment format. A file that names none has version 1.
+const FORMAT_VERSION: u32 = 1;
+
+pub(super) type Name = Spanned<String>;
+/// The values to try for each parameter or variant.
+pub(super) type Sweep = BTreeMap<Name, Value>;
+
+pub(super) struct ExperimentFile {
+    pub name: String,
+    /// What its paths are relative to. A built-in experiment has no folder.
+    pub folder: Option<PathBuf>,
+    pub contents: Contents,
+    shown_as: String,
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Contents {
+    format_version: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub order_seed: u64,
+    #[serde(default)]
+    pub limits: LimitsTable,
+    pub seeds: Option<List<u64>>,
+    pub repeats: Option<std::num::NonZeroU32>,
+    #[serde(default, rename = "suite")]
+    pub suites: Vec<SuiteTable>,
+}
+
+#[derive(Deserialize, Default, Clone)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LimitsTable {
+    time: Option<Spanned<Value>>,
+    nodes: Option<Spanned<Value>>,
+    memory: Option<Spanned<Value>>,
+}
+
+#[derive(Deserialize, Clone)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SuiteTable {
+    pub domain: Name,
+    pub corpus: Option<Spanned<List<String>>>,
+    pub algorithms: Option<Vec<Name>>,
+    pub heuristics: Option<Vec<Name>>,
+    #[serde(default)]
+    pub params: Sweep,
+    #[serde(default)]
+    pub variants: Sweep,
+    #[serde(default)]
+    pub limits: LimitsTable,
+    pub seeds: Option<List<u64>>,
+    pub repeats: Option<std::num::NonZeroU32>,
+    pub threads: Option<std::num::NonZeroU8>,
+    #[serde(default)]
+    pub external: Vec<ExternalTable>,
+    /// The command line's corpora, in place of `corpus`.
+    #[serde(skip)]
+    pub chosen_corpora: Vec<Source>,
+}
+
+#[derive(Deserialize, Clone)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ExternalTable {
+    pub name: Name,
+    pub command: Spanned<Vec<String>>,
+    pub moves: Option<Name>,
+}
+
+/// A list, or its only item without the brackets.
+#[derive(Clone)]
+pub(super) struct List<T>(pub Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Visitor<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Visitor<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("a list")
+            }
+
+            fn visit_str<E: de::Error>(self, item: &str) -> Result<Vec<T>, E> {
+                Ok(vec![T::deserialize(item.into_deserializer())?])
+            }
+
+            fn visit_i64<E: de::Error>(self, item: i64) -> Result<Vec<T>, E> {
+                Ok(vec![T::deserialize(item.into_deserializer())?])
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(items))
+            }
+        }
+        from.deserialize_any(Visitor(PhantomData)).map(Self)
+    }
+}
+
+/// A name that the command line gave, and that has no place in the file.
+pub(super) fn unplaced(name: &str) -> Name {
+    Spanned::new(0..0, name.to_owned())
+}
+
+/// A value as it would be typed on the command line.
+pub(super) fn bare(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+impl SuiteTable {
+    /// Every algorithm and heuristic of a domain.
+    pub fn of_domain(domain: &str) -> Self {
+        Self {
+            domain: unplaced(domain),
+            corpus: None,
+            algorithms: None,
+            heuristics: None,
+            params: Sweep::new(),
+            variants: Sweep::new(),
+            limits: LimitsTable::default(),
+            seeds: None,
+            repeats: None,
+            threads: None,
+            external: Vec::new(),
+            chosen_corpora: Vec::new(),
+        }
+    }
+}
+
+impl ExperimentFile {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let mut file =
+            Self::parse(&path.to_string_lossy(), read_text(path, Bytes::mib(4))?, path.parent())?;
+        file.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        Ok(file)
+    }
+
+    pub fn parse(name: &str, text: String, folder: Option<&Path>) -> Result<Self, InputError> {
+        let contents: Contents = toml::from_str(&text).map_err(|error| {
+            let start = error.span().map_or(0, |span| span.start);
+            InputError::new(with_suggestion(error.message())).at_offset(&text, start).in_file(name)
+        })?;
+        let file = Self {
+            name: name.into(),
+            folder: folder.map(Path::to_owned),
+            contents,
+            shown_as: name.into(),
+            text,
+        };
+        match &file.contents.format_version {
+            Some(version) if *version.get_ref() != FORMAT_VERSION => Err(file.error(
+                version.span(),
+                format!("this program reads format version {FORMAT_VERSION}"),
+            )),
+            _ => Ok(file),
+        }
+    }
+
+    pub fn error(&self, span: Range<usize>, cause: impl Into<String>) -> InputError {
+        let error = InputError::new(cause);
+        if span.is_empty() {
+            error
+        } else {
+            error.at_offset(&self.text, span.start).in_file(&self.shown_as)
+        }
+    }
+
+    pub fn limits(&self, table: &LimitsTable) -> Result<Limits, InputError> {
+        fn read<T>(
+            file: &ExperimentFile,
+            value: &Option<Spanned<Value>>,
+            parse: fn(&str) -> Result<T, String>,
+        ) -> Result<Option<T>, InputError> {
+            let read = |value: &Spanned<Value>| {
+                let text = bare(value.get_ref());
+                parse(text.strip_suffix(".0").unwrap_or(&text))
+                    .map_err(|cause| file.error(value.span(), cause))
+            };
+            value.as_ref().map(read).transpose()
+        }
+        Ok(Limits {
+            time: read(self, &table.time, parse_duration)?,
+            nodes: read(self, &table.nodes, parse_count)?,
+            memory: read(self, &table.memory, str::parse)?,
+        })
+    }
+
+    /// Refuses unknown names, also in suites that will not run, and gives the others their one spelling.
+    pub fn check_names(&mut self, registry: &Registry) -> Result<(), InputError> {
+        let mut suites = std::mem::take(&mut self.contents.suites);
+        for suite in &mut suites {
+            let domain = registry
+                .domain(suite.domain.get_ref())
+                .map_err(|e| self.error(suite.domain.span(), e))?;
+            for name in suite.algorithms.iter().flatten() {
+                domain.algorithm(name.get_ref()).map_err(|cause| self.error(name.span(), cause))?;
+            }
+            for name in
+                suite.heuristics.iter_mut().flatten().filter(|name| name.get_ref() != NO_HEURISTIC)
+            {
+                let known = domain
+                    .heuristic(name.get_ref())
+                    .map_err(|cause| self.error(name.span(), cause))?;
+                *name.get_mut() = known.name.into();
+            }
+            let listed = |name: &str| {
+                suite.algorithms.as_ref().is_none_or(|all| all.iter().any(|a| a.get_ref() == name))
+            };
+            let algorithms =
+                domain.algorithms().into_iter().filter(|algorithm| listed(algorithm.name));
+            let params: Vec<_> =
+                algorithms.flat_map(|algorithm| domain.params_of(&algorithm)).collect();
+            let sweeps = [
+                ("parameter", &suite.params, &params[..]),
+                ("variant", &suite.variants, domain.info().variants),
+            ];
+            for (kind, sweep, specs) in sweeps {
+                let known: std::collections::BTreeSet<&str> =
+                    specs.iter().map(|spec| spec.name).collect();
+                if let Some(name) =
+                    sweep.keys().find(|name| !known.contains(name.get_ref().as_str()))
+                {
+                    return Err(self.error(name.span(), unknown_name(kind, name.get_ref(), known)));
+                }
+            }
+        }
+        self.contents.suites = suites;
+        Ok(())
+    }
+}
+
+/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
+fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next().filter(|_| message.starts_with("unknown field")) {
+        Some(key) => unknown_name("key", key, quoted),
+        None => message.trim_end().to_owned(),
+    }
+}

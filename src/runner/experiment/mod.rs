@@ -1,0 +1,83 @@
+//! From a TOML file and the command line's choices to an [`Experiment`](crate::record::Experiment).
+
+mod corpus;
+mod file;
+mod narrow;
+mod resolve;
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::{
+    input::unknown_name,
+    puzzles::Registry,
+    record::{Archive, Experiment, MANIFEST, Manifest},
+    search::Limits,
+};
+use file::ExperimentFile;
+use source::Source;
+
+const BUILTIN: [(&str, &str); 3] = [
+    ("quick", include_str!("../../../experiments/quick.toml")),
+    ("ci", include_str!("../../../experiments/ci.toml")),
+    ("all", include_str!("../../../experiments/all.toml")),
+];
+
+pub(crate) fn builtin_names() -> [&'static str; 3] {
+    BUILTIN.map(|(name, _)| name)
+}
+
+/// What the command line changes about an experiment.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Choices {
+    pub limits: Limits,
+    /// A factor on the experiment's own time limits.
+    pub time_scale: Option<f64>,
+    pub domains: Vec<String>,
+    pub corpora: Vec<PathBuf>,
+    pub algorithms: Vec<String>,
+    pub heuristics: Vec<String>,
+}
+
+/// Loads a built-in experiment, a TOML file, or the manifest of an earlier batch, with its instances.
+pub(crate) fn load(
+    registry: &Registry,
+    name: &Path,
+    choices: &Choices,
+) -> Result<(Experiment, Archive)> {
+    let mut file = if let Some((name, text)) =
+        BUILTIN.iter().find(|(builtin, _)| name == Path::new(builtin))
+    {
+        ExperimentFile::parse(name, (*text).to_owned(), None)?
+    } else if name.file_name().is_some_and(|file| file == MANIFEST) {
+        ensure!(
+            *choices == Choices::default(),
+            "a manifest is repeated as it is, without limits or selections"
+        );
+        let folder = name.parent().unwrap_or(name);
+        return Ok((Manifest::read(folder)?.experiment, Archive::open(folder)?));
+    } else if name.is_dir() {
+        bail!(
+            "{} is a folder; use --corpus for instances, or --resume for results",
+            name.display()
+        );
+    } else if name.exists() || name.extension().is_some() {
+        ExperimentFile::read(name)?
+    } else {
+        bail!(unknown_name("experiment", &name.to_string_lossy(), builtin_names()));
+    };
+    file.check_names(registry)?;
+    narrow::apply(&mut file, registry, choices)?;
+    resolve::resolve(&file, registry, choices)
+}
+
+fn source_of(file: &ExperimentFile, corpus: &str) -> Source {
+    match (corpus.strip_prefix(source::BUILTIN_PREFIX), &file.folder) {
+        (Some(builtin), _) => Source::Builtin(builtin.into()),
+        (None, Some(folder)) => Source::Disk(folder.join(corpus)),
+        // The built-in experiments are the files in `experiments/`, which name corpora by their path.
+        (None, None) => Source::Builtin(corpus.trim_start_matches("../corpora/").into()),
+    }
+}

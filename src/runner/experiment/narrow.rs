@@ -1,0 +1,123 @@
+//! Applies `--domain`, `--corpus`, `--algorithm` and `--heuristic` to an experiment.
+//!
+//! A name picks the suites that list it. A name that no suite of its domain lists is given to all of
+//! them, so that any solver can be tried on any experiment.
+
+use anyhow::{Error, Result, bail};
+
+use super::{
+    Choices, corpus,
+    file::{ExperimentFile, Name, SuiteTable, unplaced},
+    source::Source,
+};
+use crate::{
+    input::unknown_name,
+    puzzles::{Domain, NO_HEURISTIC, Registry},
+};
+
+pub(super) fn apply(
+    file: &mut ExperimentFile,
+    registry: &Registry,
+    choices: &Choices,
+) -> Result<()> {
+    let suites = &mut file.contents.suites;
+    let named: Result<Vec<&dyn Domain>, String> =
+        choices.domains.iter().map(|name| registry.domain(name)).collect();
+    let mut domains = named.map_err(Error::msg)?;
+    if !domains.is_empty() {
+        suites.retain(|suite| choices.domains.contains(suite.domain.get_ref()));
+    } else {
+        domains.extend(registry.domains());
+    }
+    for path in &choices.corpora {
+        let source = Source::of_argument(path);
+        let domain = corpus::likeliest_domain(&source, &domains)?.info().name;
+        if !suites.iter().any(|suite| suite.domain.get_ref() == domain) {
+            suites.push(SuiteTable::of_domain(domain));
+        }
+        for suite in suites.iter_mut().filter(|suite| suite.domain.get_ref() == domain) {
+            suite.chosen_corpora.push(source.clone());
+        }
+    }
+    suites.retain(|suite| choices.corpora.is_empty() || !suite.chosen_corpora.is_empty());
+    domains
+        .retain(|domain| suites.iter().any(|suite| suite.domain.get_ref() == domain.info().name));
+    if !choices.algorithms.is_empty() {
+        narrow_algorithms(suites, &domains, &choices.algorithms)?;
+    }
+    if !choices.heuristics.is_empty() {
+        narrow_heuristics(suites, &domains, &choices.heuristics)?;
+    }
+    Ok(())
+}
+
+fn narrow_algorithms(
+    suites: &mut [SuiteTable],
+    domains: &[&dyn Domain],
+    wanted: &[String],
+) -> Result<()> {
+    let mut known: Vec<String> =
+        domains.iter().flat_map(|d| d.algorithms()).map(|a| a.name.to_owned()).collect();
+    known.extend(
+        suites
+            .iter()
+            .flat_map(|suite| &suite.external)
+            .map(|external| external.name.get_ref().clone()),
+    );
+    require_known("algorithm", wanted.iter().find(|name| !known.contains(name)), known)?;
+    for suite in suites.iter_mut() {
+        suite.external.retain(|external| wanted.contains(external.name.get_ref()));
+    }
+    for domain in domains {
+        let names: Vec<&str> =
+            wanted.iter().filter_map(|name| Some(domain.algorithm(name).ok()?.name)).collect();
+        narrow_lists(suites, *domain, &names, |suite| &mut suite.algorithms);
+    }
+    Ok(())
+}
+
+fn narrow_heuristics(
+    suites: &mut Vec<SuiteTable>,
+    domains: &[&dyn Domain],
+    wanted: &[String],
+) -> Result<()> {
+    let is_known =
+        |name: &&String| *name == NO_HEURISTIC || domains.iter().any(|d| d.heuristic(name).is_ok());
+    let known = domains.iter().flat_map(|d| d.heuristics()).map(|h| h.name.to_owned()).collect();
+    require_known("heuristic", wanted.iter().find(|name| !is_known(name)), known)?;
+    for domain in domains {
+        let names: Vec<&str> =
+            wanted.iter().filter_map(|name| Some(domain.heuristic(name).ok()?.name)).collect();
+        if names.is_empty() && !wanted.iter().any(|name| name == NO_HEURISTIC) {
+            suites.retain(|suite| suite.domain.get_ref() != domain.info().name);
+        }
+        narrow_lists(suites, *domain, &names, |suite| &mut suite.heuristics);
+    }
+    Ok(())
+}
+
+fn require_known(kind: &str, stranger: Option<&String>, mut known: Vec<String>) -> Result<()> {
+    let Some(name) = stranger else { return Ok(()) };
+    known.sort();
+    known.dedup();
+    bail!(unknown_name(kind, name, known.iter().map(String::as_str)))
+}
+
+fn narrow_lists(
+    suites: &mut [SuiteTable],
+    domain: &dyn Domain,
+    wanted: &[&str],
+    list_of: fn(&mut SuiteTable) -> &mut Option<Vec<Name>>,
+) {
+    let of_domain = suites.iter_mut().filter(|suite| suite.domain.get_ref() == domain.info().name);
+    let lists: Vec<&mut Option<Vec<Name>>> = of_domain.map(list_of).collect();
+    let has = |list: &Option<Vec<Name>>, name: &str| {
+        list.as_ref().is_none_or(|l| l.iter().any(|n| n.get_ref() == name))
+    };
+    let unlisted: Vec<&str> =
+        wanted.iter().copied().filter(|name| !lists.iter().any(|list| has(list, name))).collect();
+    for list in lists {
+        let kept = wanted.iter().filter(|name| has(list, name) || unlisted.contains(name));
+        *list = Some(kept.map(|name| unplaced(name)).collect());
+    }
+}

@@ -1,0 +1,193 @@
+//! Fills in defaults, multiplies out sweeps, and loads the corpora.
+
+use std::{collections::HashMap, time::Duration};
+
+use anyhow::{Error, Result, ensure};
+
+use super::{
+    Choices,
+    corpus::Corpora,
+    file::{ExperimentFile, ExternalTable, Name, SuiteTable, Sweep, bare},
+    source::Source,
+    source_of,
+};
+use crate::{
+    input::{Bytes, InputError},
+    puzzles::{Domain, NO_HEURISTIC, Registry},
+    record::{Archive, Experiment, SolverRecord, Suite},
+    runner::external,
+    search::{Limits, ParamSpec, Params},
+};
+
+const DEFAULT_LIMITS: Limits =
+    Limits { time: Some(Duration::from_secs(60)), nodes: None, memory: Some(Bytes::mib(2048)) };
+const MOST_COMBINATIONS: usize = 100_000;
+
+pub(super) fn resolve(
+    file: &ExperimentFile,
+    registry: &Registry,
+    choices: &Choices,
+) -> Result<(Experiment, Archive)> {
+    let (contents, mut corpora, mut suites) = (&file.contents, Corpora::new()?, Vec::new());
+    let shared_limits = file.limits(&contents.limits)?.or(DEFAULT_LIMITS);
+    for table in &contents.suites {
+        let domain = registry.domain(table.domain.get_ref()).map_err(Error::msg)?;
+        let mut limits = file.limits(&table.limits)?.or(shared_limits);
+        let scale = |time: Duration| {
+            time.mul_f64(choices.time_scale.unwrap_or(1.0)).max(Duration::from_millis(1))
+        };
+        limits.time = limits.time.map(scale);
+        let solvers = solvers(file, table, domain)?;
+        if solvers.is_empty() {
+            continue;
+        }
+        let mut instances = Vec::new();
+        for source in sources(file, table) {
+            let span = table
+                .corpus
+                .as_ref()
+                .filter(|_| table.chosen_corpora.is_empty())
+                .map_or(0..0, |c| c.span());
+            if !source.exists() {
+                return Err(file.error(span, format!("there is no corpus at {source}")).into());
+            }
+            instances.extend(corpora.load(domain, &source)?);
+        }
+        suites.push(Suite {
+            limits: choices.limits.or(limits),
+            threads: table.threads.map_or(1, |threads| threads.get().into()),
+            instances,
+            variants: combinations(file, &table.variants, domain.info().variants)?,
+            solvers,
+            seeds: table
+                .seeds
+                .as_ref()
+                .or(contents.seeds.as_ref())
+                .map_or(vec![0], |seeds| seeds.0.clone()),
+            repeats: table.repeats.or(contents.repeats).map_or(1, |repeats| repeats.get().into()),
+        });
+    }
+    let (instances, archive) = corpora.finish()?;
+    let experiment =
+        Experiment { name: file.name.clone(), order_seed: contents.order_seed, suites, instances };
+    experiment.validate()?;
+    ensure!(
+        !experiment.products().is_empty(),
+        "nothing to run: no suite is left with an instance and a solver"
+    );
+    // Where the command line makes suites meet, the first of them counts.
+    if *choices == (Choices { limits: choices.limits, ..Choices::default() }) {
+        require_one_meaning_a_key(&experiment)?;
+    }
+    Ok((experiment, archive))
+}
+
+fn sources(file: &ExperimentFile, table: &SuiteTable) -> Vec<Source> {
+    match &table.corpus {
+        _ if !table.chosen_corpora.is_empty() => table.chosen_corpora.clone(),
+        Some(corpora) => corpora.get_ref().0.iter().map(|corpus| source_of(file, corpus)).collect(),
+        None => vec![Source::Builtin(table.domain.get_ref().into())],
+    }
+}
+
+fn solvers(
+    file: &ExperimentFile,
+    table: &SuiteTable,
+    domain: &dyn Domain,
+) -> Result<Vec<SolverRecord>> {
+    let names = |list: &Option<Vec<Name>>, all: Vec<&str>| match list {
+        Some(list) => list.iter().map(|name| name.get_ref().clone()).collect::<Vec<_>>(),
+        None => all.into_iter().map(str::to_owned).collect(),
+    };
+    let mut heuristics =
+        names(&table.heuristics, domain.heuristics().iter().map(|h| h.name).collect());
+    heuristics.retain(|name| name != NO_HEURISTIC);
+    let mut solvers = Vec::new();
+    for name in names(&table.algorithms, domain.algorithms().iter().map(|a| a.name).collect()) {
+        let algorithm = domain.algorithm(&name).map_err(Error::msg)?;
+        let settings = combinations(file, &table.params, &domain.params_of(&algorithm))?;
+        for heuristic in
+            if algorithm.uses_heuristic { heuristics.clone() } else { vec![NO_HEURISTIC.into()] }
+        {
+            solvers.extend(settings.iter().map(|params| SolverRecord {
+                algorithm: name.clone(),
+                heuristic: heuristic.clone(),
+                params: params.clone(),
+                external: None,
+            }));
+        }
+    }
+    for outsider in &table.external {
+        solvers.push(outside_solver(file, outsider, domain)?);
+    }
+    Ok(solvers)
+}
+
+fn outside_solver(
+    file: &ExperimentFile,
+    table: &ExternalTable,
+    domain: &dyn Domain,
+) -> Result<SolverRecord> {
+    let ExternalTable { name, command, moves } = table;
+    if name.get_ref().trim().is_empty() || domain.algorithm(name.get_ref()).is_ok() {
+        return Err(file
+            .error(name.span(), "an outside solver needs a name that no built-in algorithm has")
+            .into());
+    }
+    if let Some(moves) = moves {
+        external::check_letters(moves.get_ref(), &domain.info())
+            .map_err(|cause| file.error(moves.span(), cause))?;
+    }
+    let folder = std::path::absolute(file.folder.clone().unwrap_or_default().join("."))?;
+    let letters = moves.as_ref().map(|moves| moves.get_ref().clone());
+    let external = external::locate(command.get_ref(), &folder, letters, &domain.info())
+        .map_err(|cause| file.error(command.span(), format!("{cause:#}")))?;
+    Ok(SolverRecord {
+        algorithm: name.get_ref().clone(),
+        heuristic: NO_HEURISTIC.into(),
+        params: Params::default(),
+        external: Some(external),
+    })
+}
+
+/// Every combination of the values that `sweep` gives for `specs`.
+fn combinations(
+    file: &ExperimentFile,
+    sweep: &Sweep,
+    specs: &[ParamSpec],
+) -> Result<Vec<Params>, InputError> {
+    let mut all = vec![Params::default()];
+    for (name, values) in sweep {
+        let Some(spec) = specs.iter().find(|spec| spec.name == name.get_ref()) else { continue };
+        let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
+        if all.len() * values.len() > MOST_COMBINATIONS {
+            return Err(file.error(
+                name.span(),
+                format!("a sweep has at most {MOST_COMBINATIONS} combinations"),
+            ));
+        }
+        let extended = |(params, value): (&Params, _)| {
+            let mut params = params.clone();
+            params
+                .set(spec, &bare(value))
+                .map(|()| params)
+                .map_err(|cause| file.error(name.span(), cause))
+        };
+        let pairs = all.iter().flat_map(|params| values.iter().map(move |value| (params, value)));
+        all = pairs.map(extended).collect::<Result<_, _>>()?;
+    }
+    Ok(all)
+}
+
+fn require_one_meaning_a_key(experiment: &Experiment) -> Result<()> {
+    let mut meanings = HashMap::new();
+    for run in experiment.products() {
+        let meaning = (run.suite.limits, &run.solver.external);
+        ensure!(
+            *meanings.entry(run.key()).or_insert(meaning) == meaning,
+            "the run {} is planned twice, with other limits or another command; a run has one row",
+            run.key()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! Files on disk and files built into the program, alike.
+
+use std::{
+    collections::HashSet,
+    fmt, fs,
+    path::{Path, PathBuf},
+};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::input::{Bytes, InputError, read_bytes};
+
+static CORPORA: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpora");
+
+pub(super) const BUILTIN_PREFIX: &str = "builtin:";
+
+/// A file or a folder.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    Disk(PathBuf),
+    /// A path within `corpora/`.
+    Builtin(PathBuf),
+}
+
+impl Source {
+    pub fn of_argument(path: &Path) -> Self {
+        let builtin = path.to_str().and_then(|text| text.strip_prefix(BUILTIN_PREFIX));
+        builtin.map_or_else(|| Self::Disk(path.to_owned()), |within| Self::Builtin(within.into()))
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Self::Disk(path) | Self::Builtin(path)) = self;
+        path
+    }
+
+    fn at(&self, path: &Path) -> Self {
+        match self {
+            Self::Disk(_) => Self::Disk(path.to_owned()),
+            Self::Builtin(_) => Self::Builtin(path.to_owned()),
+        }
+    }
+
+    pub fn parent(&self) -> Self {
+        self.at(self.path().parent().filter(|parent| parent != &"").unwrap_or(Path::new(".")))
+    }
+
+    pub fn join(&self, name: &str) -> Self {
+        self.at(&self.path().join(name))
+    }
+
+    /// The same for every path to one place.
+    pub fn canonical(&self) -> Self {
+        match self {
+            Self::Disk(path) => fs::canonicalize(path).map_or_else(|_| self.clone(), Self::Disk),
+            Self::Builtin(_) => self.clone(),
+        }
+    }
+
+    pub fn exists(&self) -> bool {
+        match self {
+            Self::Disk(path) => path.exists(),
+            Self::Builtin(path) => CORPORA.contains(path),
+        }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        match self {
+            Self::Disk(path) => path.is_dir(),
+            Self::Builtin(path) => CORPORA.get_dir(path).is_some(),
+        }
+    }
+
+    pub fn read(&self, limit: Bytes) -> Result<Vec<u8>, InputError> {
+        let fault = |cause: &str| InputError::new(cause).in_file(self);
+        match self {
+            // Opening a named pipe could wait for ever.
+            Self::Disk(path) if path.exists() && !path.is_file() => {
+                Err(fault("this is no ordinary file"))
+            }
+            Self::Disk(path) => read_bytes(path, limit),
+            Self::Builtin(path) => {
+                Ok(CORPORA.get_file(path).ok_or_else(|| fault("no such file"))?.contents().into())
+            }
+        }
+    }
+
+    /// The files in and below a folder, in natural order, less hidden ones. Each folder is entered once.
+    pub fn files(&self) -> Result<Vec<Self>, InputError> {
+        let (mut files, mut entered, mut waiting) =
+            (Vec::new(), HashSet::new(), vec![self.clone()]);
+        while let Some(source) = waiting.pop() {
+            if !source.is_folder() {
+                files.push(source);
+            } else if entered.insert(source.canonical()) {
+                let mut children = source.children()?;
+                children.retain(|path| {
+                    path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+                });
+                alphanumeric_sort::sort_path_slice_rev(&mut children);
+                waiting.extend(children.iter().map(|path| self.at(path)));
+            }
+        }
+        Ok(files)
+    }
+
+    fn children(&self) -> Result<Vec<PathBuf>, InputError> {
+        match self {
+            Self::Disk(path) => (fs::read_dir(path)
+                .and_then(|entries| entries.map(|e| Ok(e?.path())).collect()))
+            .map_err(|error| InputError::new(error.to_string()).in_file(self)),
+            Self::Builtin(path) => {
+                let entries = CORPORA.get_dir(path).map_or(&[][..], Dir::entries);
+                Ok(entries.iter().map(DirEntry::path).map(Path::to_owned).collect())
+            }
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = if matches!(self, Self::Builtin(_)) { BUILTIN_PREFIX } else { "" };
+        write!(out, "{prefix}{}", self.path().display())
+    }
+}

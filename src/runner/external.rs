@@ -1,0 +1,163 @@
+//! Outside solvers: their command, and what they print.
+
+use std::{
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::{
+    input::unknown_name,
+    puzzles::DomainInfo,
+    record::{Digest, External, Run, RunResult},
+    search::Status,
+};
+
+/// Stands for the puzzle's file. Without it, the puzzle comes on standard input only.
+pub(super) const INSTANCE: &str = "{instance}";
+const SETTINGS: [&str; 5] = ["seed", "threads", "time_limit", "node_limit", "memory_limit"];
+
+pub(super) fn check_letters(letters: &str, info: &DomainInfo) -> Result<(), String> {
+    let distinct: std::collections::BTreeSet<char> = letters.to_ascii_uppercase().chars().collect();
+    match info.answer_letters {
+        "" => Err(format!("{} answers are not spelled in moves", info.name)),
+        own if distinct.len() == own.len() && letters.chars().count() == own.len() => Ok(()),
+        own => Err(format!("give {} different letters, for {own} in that order", own.len())),
+    }
+}
+
+/// Finds the program, and notes the contents of every file that the command names.
+pub(super) fn locate(
+    command: &[String],
+    folder: &Path,
+    letters: Option<String>,
+    info: &DomainInfo,
+) -> Result<External> {
+    let (name, arguments) = command.split_first().context("the command is empty")?;
+    let known = || {
+        SETTINGS.into_iter().chain(["instance"]).chain(info.variants.iter().map(|spec| spec.name))
+    };
+    for word in arguments.iter().flat_map(|argument| placeholders(argument)) {
+        // Other braces belong to the solver, but a near miss is a slip.
+        if !known().any(|name| name == word)
+            && known().any(|name| strsim::damerau_levenshtein(name, word) == 1)
+        {
+            bail!(unknown_name("placeholder", word, known()));
+        }
+    }
+    let runnable = |path: &PathBuf| {
+        path.metadata().is_ok_and(|m| m.is_file() && m.permissions().mode() & 0o111 != 0)
+    };
+    let program = if name.contains('/') {
+        Some(folder.join(name)).filter(runnable)
+    } else {
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&search_path)
+            .map(|place| folder.join(place).join(name))
+            .find(runnable)
+    };
+    let program =
+        program.with_context(|| format!("`{name}` is no executable file, here or on the PATH"))?;
+    let scripts =
+        arguments.iter().map(|argument| folder.join(argument)).filter(|path| path.is_file());
+    let files = [program]
+        .into_iter()
+        .chain(scripts)
+        .map(|path| Ok((path.clone(), Digest::of_file(&path)?)));
+    Ok(External {
+        command: command.to_vec(),
+        directory: folder.to_owned(),
+        letters,
+        files: files.collect::<Result<_>>()?,
+    })
+}
+
+fn placeholders(argument: &str) -> impl Iterator<Item = &str> {
+    argument.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// Refuses to go on with a solver that is no longer the one that the batch began with.
+pub(super) fn require_unchanged(name: &str, external: &External) -> Result<()> {
+    let (path, digest) = external.files.first().context("the manifest names no program")?;
+    ensure!(
+        Digest::of_file(path)? == *digest,
+        "the solver {name} has changed since the batch began: {}",
+        path.display()
+    );
+    Ok(())
+}
+
+/// The program and its arguments for one run, with all but [`INSTANCE`] filled in.
+pub(super) fn command_for(external: &External, run: &Run, info: &DomainInfo) -> Vec<String> {
+    let limits = run.suite.limits;
+    let settings = [
+        run.seed.to_string(),
+        run.suite.threads.to_string(),
+        limits.time.map_or(0.0, |time| time.as_secs_f64()).to_string(),
+        limits.nodes.unwrap_or(i64::MAX as u64).to_string(),
+        limits.memory.map_or(0, |bytes| bytes.0).to_string(),
+    ];
+    let variants = info.variants.iter().map(|spec| (spec.name, run.variant.get(spec)));
+    let values: Vec<(&str, String)> = SETTINGS.into_iter().zip(settings).chain(variants).collect();
+    let fill = |argument: &String| {
+        values.iter().fold(argument.clone(), |text, (name, value)| {
+            text.replace(&format!("{{{name}}}"), value)
+        })
+    };
+    let program = external.files.first().map(|(path, _)| path.to_string_lossy().into_owned());
+    program.into_iter().chain(external.command[1..].iter().map(fill)).collect()
+}
+
+/// What a solver claims on its standard output, and whether it stated its status itself.
+pub(super) fn read_output(
+    output: &str,
+    external: &External,
+    info: &DomainInfo,
+) -> Result<(RunResult, bool), String> {
+    let (mut claim, mut stated, mut answer) =
+        (RunResult::new(Status::Solved), false, String::new());
+    for line in output
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with('#'))
+    {
+        let (key, value) =
+            line.split_once(':').map_or((line, ""), |(key, value)| (key.trim(), value.trim()));
+        let count = || {
+            value
+                .parse()
+                .map(Some)
+                .map_err(|_| format!("`{key}` is not followed by a whole number"))
+        };
+        match key {
+            "expanded" => claim.expanded = count()?,
+            "generated" => claim.generated = count()?,
+            "stored" => claim.stored = count()?,
+            "optimal" => {
+                claim.optimal =
+                    Some(value.parse().map_err(|_| "`optimal` is neither true nor false")?)
+            }
+            "unsolvable" | "incomplete" => (claim.status, stated) = (key.parse()?, true),
+            "status" => (claim.status, stated) = (value.parse()?, true),
+            _ => answer.extend([line, "\n"]),
+        }
+    }
+    if let Some(letters) = &external.letters {
+        let translate = |letter: char| match letters
+            .chars()
+            .position(|own| own.eq_ignore_ascii_case(&letter))
+        {
+            Some(place) => Ok(info.answer_letters.chars().nth(place).unwrap_or(letter)),
+            None if letter.is_alphabetic() => {
+                Err(format!("{letter:?} is none of its moves, {letters}"))
+            }
+            None => Ok(letter),
+        };
+        answer = answer.chars().map(translate).collect::<Result<_, _>>()?;
+    }
+    claim.answer = Some(answer.trim().to_owned())
+        .filter(|answer| claim.status == Status::Solved || !answer.is_empty());
+    Ok((claim, stated))
+}

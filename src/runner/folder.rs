@@ -1,0 +1,239 @@
+//! A results folder while it is being written.
+
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::environment::{OWN_PROGRAM, own_digest};
+use crate::record::{
+    ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run, RunKey,
+    write_atomically,
+};
+
+/// The copy of the program that an unfinished batch keeps.
+const PROGRAM: &str = "program";
+/// Where batches go that are given no folder.
+const DATED_FOLDERS: &str = "results";
+
+/// A folder that this process alone may write.
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    pub journal: Journal,
+    done: HashSet<RunKey>,
+}
+
+impl Folder {
+    /// Starts the batch in `path`, or takes up the same batch if it is there.
+    pub fn start(path: &Path, manifest: &Manifest, archive: &Archive) -> Result<Self> {
+        fs::create_dir_all(path)
+            .with_context(|| format!("cannot make the folder {}", path.display()))?;
+        if !path.join(MANIFEST).exists() {
+            require_nothing_to_overwrite(path)?;
+        }
+        let journal = lock(path)?;
+        if path.join(MANIFEST).exists() {
+            require_same_batch(path, manifest)?;
+        } else {
+            // The manifest goes last: a folder that has one is whole.
+            archive.copy_to(path)?;
+            manifest.write(path)?;
+        }
+        Self::locked(path, journal)
+    }
+
+    /// Takes up the newest unfinished batch like this one under `results/`, or starts a dated folder.
+    pub fn start_dated(manifest: &Manifest, archive: &Archive) -> Result<Self> {
+        let mut earlier: Vec<PathBuf> = fs::read_dir(DATED_FOLDERS)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        earlier.sort();
+        for path in earlier.iter().rev().filter(|path| path.join(PROGRAM).exists()) {
+            let Ok(theirs) = Manifest::read(path) else { continue };
+            if differences(&theirs, manifest).is_empty() {
+                return Self::start(path, manifest, archive);
+            } else if theirs.experiment.name == manifest.experiment.name {
+                eprintln!(
+                    "note: {0} is unfinished but differs; `run --resume {0}` would finish it",
+                    path.display()
+                );
+            }
+        }
+        let name = format!(
+            "{}-{}",
+            manifest.started.replace(':', ""),
+            manifest.experiment.name.replace('/', "-")
+        );
+        fs::create_dir_all(DATED_FOLDERS)
+            .with_context(|| format!("cannot make the folder {DATED_FOLDERS}"))?;
+        let mut path = Path::new(DATED_FOLDERS).join(&name);
+        for attempt in 2.. {
+            match fs::create_dir(&path) {
+                Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
+                _ => break,
+            }
+            path.set_file_name(format!("{name}-{attempt}"));
+        }
+        Self::start(&path, manifest, archive)
+    }
+
+    /// Takes up whatever batch is in `path`.
+    pub fn resume(path: &Path) -> Result<Self> {
+        Manifest::read(path)?;
+        Self::locked(path, lock(path)?)
+    }
+
+    /// As [`Self::resume`], but waits a while for a runner that is about to let go.
+    pub fn resume_patiently(path: &Path) -> Result<Self> {
+        const TRIES: usize = 120;
+        for _ in 0..TRIES {
+            if let Some(journal) = Journal::lock(&path.join(JOURNAL))? {
+                return Self::locked(path, journal);
+            }
+        }
+        Self::resume(path)
+    }
+
+    /// The runs that are missing in a folder, without touching it.
+    pub fn peek<'a>(path: &Path, manifest: &'a Manifest) -> Result<Vec<Run<'a>>> {
+        let mut done = HashSet::new();
+        Journal::note_done(&path.join(JOURNAL), &mut done)?;
+        Ok(manifest.schedule().into_iter().filter(|run| !done.contains(&run.key())).collect())
+    }
+
+    fn locked(path: &Path, mut journal: Journal) -> Result<Self> {
+        let done = journal.recover()?;
+        // Left by a writer that was killed.
+        for entry in fs::read_dir(path)?
+            .flatten()
+            .filter(|e| e.file_name().to_string_lossy().starts_with(".part-"))
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+        Ok(Self { path: path.to_owned(), manifest: Manifest::read(path)?, journal, done })
+    }
+
+    /// The runs that have no result yet, in the order in which they start, and the journal to add them to.
+    pub fn missing(&mut self) -> (Vec<Run<'_>>, &mut Journal) {
+        let mut runs = self.manifest.schedule();
+        runs.retain(|run| !self.done.contains(&run.key()));
+        (runs, &mut self.journal)
+    }
+
+    pub fn has(&self, key: &RunKey) -> bool {
+        self.done.contains(key)
+    }
+
+    /// Adds a result from elsewhere, unless the run has one.
+    pub fn adopt(&mut self, entry: &Entry) -> Result<()> {
+        if self.done.insert(entry.key.clone()) { self.journal.append(entry) } else { Ok(()) }
+    }
+
+    /// The batch's own copy of the program, made from `source` if need be.
+    pub fn keep_program_from(&self, source: &Path) -> Result<PathBuf> {
+        let copy = std::path::absolute(self.path.join(PROGRAM))?;
+        let is_the_build = |path: &Path| {
+            Digest::of_file(path).is_ok_and(|digest| digest == self.manifest.build.sha256)
+        };
+        if !is_the_build(&copy) {
+            ensure!(
+                is_the_build(source),
+                "{} was begun by another build, and has no copy of it",
+                self.path.display()
+            );
+            write_atomically(&copy, File::open(source)?, false)?;
+        }
+        let mut permissions = copy.metadata()?.permissions();
+        if permissions.mode() & 0o100 == 0 {
+            permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
+            fs::set_permissions(&copy, permissions)?;
+        }
+        Ok(copy)
+    }
+
+    /// The batch's own copy of the program, made from the running one if need be.
+    pub fn keep_program(&self) -> Result<PathBuf> {
+        self.keep_program_from(Path::new(OWN_PROGRAM))
+    }
+
+    /// Whether the running program is the one that began this batch.
+    pub fn is_own_build(&self) -> Result<bool> {
+        Ok(own_digest()? == self.manifest.build.sha256)
+    }
+
+    /// Marks the batch as finished.
+    pub fn discard_program(&self) {
+        // It is absent if the batch was finished before.
+        let _ = fs::remove_file(program_in(&self.path));
+    }
+}
+
+pub(super) fn program_in(folder: &Path) -> PathBuf {
+    folder.join(PROGRAM)
+}
+
+fn lock(path: &Path) -> Result<Journal> {
+    Journal::lock(&path.join(JOURNAL))?
+        .with_context(|| format!("another runner is writing {}", path.display()))
+}
+
+fn require_nothing_to_overwrite(path: &Path) -> Result<()> {
+    let has_journal = path.join(JOURNAL).exists();
+    let in_the_way = |name: &&str| match path.join(name).metadata() {
+        // An empty journal, and an archive beside one, are from a start that was cut short.
+        Ok(found) if *name == JOURNAL => found.len() > 0,
+        Ok(_) => *name != ARCHIVE || !has_journal,
+        Err(_) => false,
+    };
+    let names =
+        [JOURNAL, ARCHIVE, PROGRAM, RUNS_CSV, "summary.csv", "index.html", "charts", "tables"];
+    match names.into_iter().find(in_the_way) {
+        Some(name) => {
+            bail!("{} has a {name} but no {MANIFEST}; choose another folder", path.display())
+        }
+        None => Ok(()),
+    }
+}
+
+fn differences(theirs: &Manifest, ours: &Manifest) -> Vec<String> {
+    let part = |manifest: &Manifest| {
+        manifest.shard.map_or("all of the runs".into(), |shard| format!("shard {shard}"))
+    };
+    let mut found = theirs.differences(ours);
+    found.extend(
+        (theirs.shard != ours.shard)
+            .then(|| format!("shard: it was {} and is now {}", part(theirs), part(ours))),
+    );
+    found
+}
+
+fn require_same_batch(path: &Path, ours: &Manifest) -> Result<()> {
+    let found = differences(&Manifest::read(path)?, ours);
+    ensure!(
+        found.is_empty(),
+        "{0} holds another batch, and is left as it is:\n{1}\nChoose another folder, or finish that batch with \
+         `run --resume {0}`.",
+        path.display(),
+        listed(found.iter())
+    );
+    Ok(())
+}
+
+/// The first items, one a line, and how many more there are.
+pub(crate) fn listed(items: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> String {
+    const SHOWN: usize = 20;
+    let more = items
+        .len()
+        .checked_sub(SHOWN)
+        .filter(|&more| more > 0)
+        .map(|more| format!("  and {more} more"));
+    items.take(SHOWN).map(|item| format!("  {item}")).chain(more).collect::<Vec<_>>().join("\n")
+}

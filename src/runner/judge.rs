@@ -1,0 +1,182 @@
+//! From a planned run to a job, and from what a process did to a checked result.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::Result;
+
+use super::{
+    external,
+    process::{End, Job, Observed, Program, excerpt},
+    worker,
+};
+use crate::{
+    input::Bytes,
+    puzzles::{Domain, Posed},
+    record::{Run, RunResult},
+    search::Status,
+};
+
+const MOST_OUTSIDE_OUTPUT: Bytes = Bytes::mib(16);
+const MOST_WORKER_OUTPUT: Bytes = Bytes::mib(1024);
+const LONGEST_DETAIL: usize = 400;
+
+/// When the run is killed. A built-in solver gets a little longer, to stop by itself and keep its counters.
+pub(super) fn longest_time(run: &Run) -> Duration {
+    let limit = run.suite.limits.time.unwrap_or(Duration::from_secs(u32::MAX.into()));
+    if run.solver.external.is_some() {
+        limit
+    } else {
+        limit.saturating_add(limit / 20 + Duration::from_millis(500))
+    }
+}
+
+/// Above what a built-in solver is killed, likewise.
+pub(super) fn memory_with_margin(limit: Bytes) -> Bytes {
+    Bytes(limit.0.saturating_add(limit.0 / 16 + Bytes::mib(64).0))
+}
+
+/// The job, and its standard input.
+pub(super) fn job_for(
+    run: &Run,
+    domain: &dyn Domain,
+    posed: &dyn Posed,
+    worker: &Path,
+) -> Result<(Job, Vec<u8>)> {
+    let memory = run.suite.limits.memory.unwrap_or(Bytes(u64::MAX));
+    let (program, input, kill_above, most_output) = if let Some(outsider) = &run.solver.external {
+        let program = Program::Outside {
+            command: external::command_for(outsider, run, &domain.info()),
+            directory: outsider.directory.clone(),
+            input_name: format!("instance.{}", domain.info().puzzle_extension),
+        };
+        (program, posed.puzzle(), memory, MOST_OUTSIDE_OUTPUT)
+    } else {
+        let given_truth =
+            domain.algorithm(&run.solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth);
+        let input =
+            worker::input_for(run, &posed.puzzle(), given_truth.then(|| posed.truth()).flatten())?;
+        (Program::Worker(worker.to_owned()), input, memory_with_margin(memory), MOST_WORKER_OUTPUT)
+    };
+    Ok((
+        Job {
+            program,
+            input_bytes: input.len(),
+            kill_after: longest_time(run),
+            kill_above,
+            most_output,
+        },
+        input,
+    ))
+}
+
+pub(super) fn judge(
+    run: &Run,
+    domain: &dyn Domain,
+    posed: &dyn Posed,
+    observed: &Observed,
+) -> RunResult {
+    let mut result = claim(run, domain, observed);
+    result.seconds.get_or_insert(observed.wall.as_secs_f64());
+    result.peak_bytes.get_or_insert(observed.peak.0);
+    result.cpu_seconds = Some(observed.cpu.as_secs_f64());
+    hold_to_limits(&mut result, run);
+    check_answer(&mut result, posed);
+    if run.instance.solvable == Some(true) {
+        result.confront("the corpus", run.instance.shortest);
+    }
+    let beats_known =
+        result.cost.zip(run.instance.shortest).is_some_and(|(cost, shortest)| cost < shortest);
+    if result.status == Status::Solved && (beats_known || run.instance.solvable == Some(false)) {
+        result.detail =
+            Some("this answer passes the check, so the corpus's known answer is wrong".into());
+    }
+    result.metrics.extend(posed.facts());
+    result.metrics.retain(|_, value| value.is_finite());
+    if !result.status.is_settled() {
+        let stdout =
+            if run.solver.external.is_some() { excerpt(&observed.stdout) } else { String::new() };
+        result.output =
+            Some([stdout, observed.stderr.clone()].concat()).filter(|output| !output.is_empty());
+    }
+    if result.status.is_fault() {
+        result.answer = result.answer.as_deref().map(excerpt);
+    }
+    if let Some(detail) = &mut result.detail {
+        detail.truncate(detail.floor_char_boundary(LONGEST_DETAIL));
+    }
+    result
+}
+
+/// What the solver says, or what became of it.
+fn claim(run: &Run, domain: &dyn Domain, observed: &Observed) -> RunResult {
+    let crashed = |how: String| {
+        let mut lines = observed.stderr.lines().map(str::trim).filter(|line| !line.is_empty());
+        let panic_message = lines.clone().skip_while(|line| !line.contains(" panicked at ")).nth(1);
+        let last_words = panic_message.or(lines.next_back()).map(|line| format!(": {line}"));
+        RunResult::because(Status::Crashed, how + &last_words.unwrap_or_default())
+    };
+    match (&observed.end, &run.solver.external) {
+        (End::OutOfTime, _) => RunResult::new(Status::TimeLimit),
+        (End::OutOfMemory, _) => RunResult::new(Status::MemoryLimit),
+        (End::TooMuchOutput, _) => {
+            RunResult::because(Status::Invalid, "it printed more than an answer may hold".into())
+        }
+        (End::NotStarted(cause), _) => crashed(format!("it could not be started: {cause}")),
+        (End::Signalled(signal), _) => {
+            let name = signal_hook::low_level::signal_name(*signal).unwrap_or("unnamed");
+            crashed(format!("killed by signal {signal} ({name})"))
+        }
+        (End::Exited(0), None) => serde_json::from_str(&observed.stdout)
+            .unwrap_or_else(|_| crashed("it ended without a result".into())),
+        (End::Exited(code), None) => crashed(format!("exit status {code}")),
+        (End::Exited(code), Some(outsider)) => {
+            match external::read_output(&observed.stdout, outsider, &domain.info()) {
+                Ok((claim, stated)) if *code == 0 || (stated && claim.status != Status::Solved) => {
+                    claim
+                }
+                Err(cause) if *code == 0 => RunResult::because(Status::Invalid, cause),
+                _ => crashed(format!("exit status {code}")),
+            }
+        }
+    }
+}
+
+/// A result that came only after a limit was passed does not count.
+fn hold_to_limits(result: &mut RunResult, run: &Run) {
+    fn above<T: PartialOrd>(value: Option<T>, limit: Option<T>) -> bool {
+        value.zip(limit).is_some_and(|(value, limit)| value > limit)
+    }
+    let limits = run.suite.limits;
+    let finished = result.status.is_settled() || result.status == Status::Incomplete;
+    if (finished || result.status == Status::Crashed)
+        && above(result.peak_bytes.map(Bytes), limits.memory)
+    {
+        result.overrule(Status::MemoryLimit, "it ended, but had passed the limit");
+    } else if finished && above(result.seconds, limits.time.map(|time| time.as_secs_f64())) {
+        result.overrule(Status::TimeLimit, "it ended, but had passed the limit");
+    } else if finished && above(result.expanded, limits.nodes) {
+        result.overrule(Status::NodeLimit, "it ended, but had passed the limit");
+    }
+}
+
+fn check_answer(result: &mut RunResult, posed: &dyn Posed) {
+    let answer = result.answer.as_deref();
+    if result.status != Status::Solved {
+        result
+            .metrics
+            .extend(answer.map(|answer| posed.score_unfinished(answer)).unwrap_or_default());
+        result.optimal = None;
+        return;
+    }
+    match posed.check(answer.unwrap_or("")) {
+        Ok(verified) => {
+            result.cost = verified.cost;
+            result.optimal = verified.cost.map(|_| result.optimal == Some(true));
+            result.metrics.extend(verified.metrics);
+        }
+        Err(_) if answer.is_none_or(str::is_empty) => {
+            result.overrule(Status::Invalid, "it gave no answer")
+        }
+        Err(cause) => result.overrule(Status::Invalid, cause),
+    }
+}

@@ -1,0 +1,26 @@
+//! From an experiment to a journal: corpora, the plan's runs, worker processes, limits, clusters.
+
+pub(crate) mod batch;
+pub(crate) mod duel;
+mod environment;
+pub(crate) mod experiment;
+mod external;
+pub(crate) mod folder;
+mod judge;
+pub(crate) mod merge;
+mod process;
+mod progress;
+pub(crate) mod slurm;
+mod worker;
+
+pub(crate) use environment::{choose_jobs, new_manifest};
+pub(crate) use process::warden;
+pub(crate) use worker::serve as serve_as_worker;
+
+/// The first arguments by which the program is started again in another role.
+pub(crate) mod role {
+    pub const WORKER: &str = "__worker";
+    pub const WARDEN: &str = "__warden";
+    pub const CLUSTER_TASK: &str = "__task";
+    pub const CLUSTER_COLLECT: &str = "__collect";
+}

@@ -1,0 +1,94 @@
+//! A process's descendants: finding, weighing, killing and burying them.
+
+use std::{fs, io, path::Path, time::Duration};
+
+use rustix::process::{Pid, Signal, getpid, kill_process};
+
+use crate::{input::Bytes, search::memory};
+
+/// Descendants that lose their parent become this process's children, not init's.
+pub(in crate::runner) fn adopt_orphans() -> io::Result<()> {
+    Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
+}
+
+pub(in crate::runner) fn die_with_parent() -> io::Result<()> {
+    Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+pub(super) fn children(parent: Pid) -> Vec<Pid> {
+    let pid = |word: &str| Pid::from_raw(word.parse().ok()?);
+    let listing = |folder: String| fs::read_dir(folder).into_iter().flatten().flatten();
+    if Path::new("/proc/thread-self/children").exists() {
+        let lists = listing(format!("/proc/{parent}/task"))
+            .map(|task| fs::read_to_string(task.path().join("children")));
+        return lists
+            .flatten()
+            .flat_map(|list| list.split(' ').filter_map(pid).collect::<Vec<_>>())
+            .collect();
+    }
+    // Some kernels lack that file, and then every process must be asked for its parent.
+    let parent_of = |process: &Pid| {
+        let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+        pid(stat.rsplit_once(") ")?.1.split(' ').nth(1)?)
+    };
+    let everyone = listing("/proc".into()).filter_map(|entry| pid(entry.file_name().to_str()?));
+    everyone.filter(|process| parent_of(process) == Some(parent)).collect()
+}
+
+/// `roots` and everything below them.
+pub(super) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
+    let mut next = 0;
+    while let Some(&parent) = roots.get(next) {
+        roots.extend(children(parent));
+        next += 1;
+    }
+    roots
+}
+
+/// The memory that the processes hold together. Pages that they share are counted once, if that
+/// could decide whether they are `above` some amount; finding that out is slow.
+pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
+    let sum = |of: fn(&Pid) -> Option<Bytes>| {
+        Bytes(processes.iter().filter_map(of).map(|bytes| bytes.0).sum())
+    };
+    let rough = sum(|process| memory::resident(process));
+    if processes.len() == 1 || rough <= above {
+        return rough;
+    }
+    sum(|process| {
+        memory::proc_field(&format!("/proc/{process}/smaps_rollup"), "Pss")
+            .or(memory::resident(process))
+    })
+}
+
+pub(super) fn kill_all(processes: &[Pid]) {
+    for &process in processes {
+        // It may have ended by itself.
+        let _ = kill_process(process, Signal::KILL);
+    }
+}
+
+pub(super) enum Burial {
+    Buried { process: i32, status: i32, cpu: Duration, peak: Bytes },
+    StillRunning,
+    NoChildren,
+}
+
+/// Collects one child that has ended, without waiting.
+pub(super) fn bury_one() -> Burial {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, for which zeros are valid, and both pointers outlive the call.
+    let (process, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &raw mut status, libc::WNOHANG, &raw mut usage), usage)
+    };
+    let time =
+        |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
+    let (cpu, peak) =
+        (time(usage.ru_utime) + time(usage.ru_stime), Bytes(usage.ru_maxrss as u64 * 1024));
+    match process {
+        0 => Burial::StillRunning,
+        ..0 => Burial::NoChildren,
+        _ => Burial::Buried { process, status, cpu, peak },
+    }
+}

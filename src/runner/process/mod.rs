@@ -1,0 +1,57 @@
+//! Running a solver's process under limits, without privileges.
+//!
+//! Each of the runner's jobs has a *warden*: a small process that starts one solver at a time,
+//! watches it, and kills it with all its descendants. Orphans are handed to the warden, so none can
+//! slip away, and it sees its pipe close however the runner dies.
+
+mod client;
+mod family;
+mod output;
+pub(crate) mod warden;
+
+use std::{path::PathBuf, time::Duration};
+
+pub(super) use client::{Warden, WardenLost};
+pub(super) use family::{adopt_orphans, die_with_parent};
+pub(super) use output::excerpt;
+use serde::{Deserialize, Serialize};
+
+use crate::input::Bytes;
+
+/// What a warden is to run. The bytes of its standard input follow on the pipe.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Job {
+    pub program: Program,
+    pub input_bytes: usize,
+    pub kill_after: Duration,
+    pub kill_above: Bytes,
+    pub most_output: Bytes,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Program {
+    Worker(PathBuf),
+    Outside { command: Vec<String>, directory: PathBuf, input_name: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum End {
+    Exited(i32),
+    Signalled(i32),
+    OutOfTime,
+    OutOfMemory,
+    TooMuchOutput,
+    NotStarted(String),
+}
+
+/// What a warden saw.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Observed {
+    pub end: End,
+    pub wall: Duration,
+    pub cpu: Duration,
+    pub peak: Bytes,
+    pub stdout: String,
+    /// Only its start and its end.
+    pub stderr: String,
+}

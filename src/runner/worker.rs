@@ -1,0 +1,82 @@
+//! The process that does one run of a built-in solver.
+//!
+//! Its standard input is a line of JSON and then the puzzle; its standard output is a line of JSON.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    os::fd::AsFd,
+};
+
+use anyhow::{Context, Error, Result};
+use serde::{Deserialize, Serialize};
+
+use super::process::die_with_parent;
+use crate::{
+    puzzles::{Attempt, Registry, Solver, Task},
+    record::{Run, RunResult},
+    search::{Budget, Limits, Params, Status, memory},
+};
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    domain: String,
+    variant: Params,
+    solver: Solver,
+    seed: u64,
+    threads: usize,
+    limits: Limits,
+    truth: Option<String>,
+}
+
+/// What a worker is to read.
+pub(super) fn input_for(run: &Run, puzzle: &[u8], truth: Option<String>) -> Result<Vec<u8>> {
+    let mut solver = Solver::new(&run.solver.algorithm, Some(&run.solver.heuristic));
+    solver.params = run.solver.params.clone();
+    let request = Request {
+        domain: run.instance.domain.clone(),
+        variant: run.variant.clone(),
+        solver,
+        seed: run.seed,
+        threads: run.suite.threads,
+        limits: run.suite.limits,
+        truth,
+    };
+    Ok([&serde_json::to_vec(&request)?[..], b"\n", puzzle].concat())
+}
+
+pub(crate) fn serve(registry: &Registry) -> Result<()> {
+    die_with_parent()?;
+    // Whatever a solver prints goes to standard error, and cannot garble the reply.
+    let mut reply = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input)?;
+    let end = input.iter().position(|&byte| byte == b'\n').context("no request")?;
+    let Request { domain, variant, solver, seed, threads, limits, truth } =
+        serde_json::from_slice(&input[..end])?;
+    let domain = registry.domain(&domain).map_err(Error::msg)?;
+    let task = Task { puzzle: &input[end + 1..], variant, solver, seed, threads, truth };
+    let mut budget = Budget::new(limits);
+    let result = match domain.solve(&task, &mut budget) {
+        Ok(attempt) => measured(attempt, &budget),
+        Err(error) => RunResult::because(Status::BadInput, error.to_string()),
+    };
+    Ok(reply.write_all(&serde_json::to_vec(&result)?)?)
+}
+
+fn measured(attempt: Attempt, budget: &Budget) -> RunResult {
+    let counters = budget.counters();
+    RunResult {
+        seconds: Some(budget.elapsed().as_secs_f64()),
+        optimal: Some(attempt.optimal),
+        expanded: Some(counters.expanded),
+        generated: Some(counters.generated),
+        stored: Some(counters.stored),
+        peak_bytes: memory::own_peak().map(|bytes| bytes.0),
+        metrics: attempt.metrics.into_iter().filter(|(_, value)| value.is_finite()).collect(),
+        detail: attempt.detail,
+        answer: attempt.answer,
+        ..RunResult::new(attempt.status)
+    }
+}

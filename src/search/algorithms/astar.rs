@@ -1,0 +1,23 @@
+//! A*: the lowest sum of moves made and estimate first. Shortest answers if the heuristic is
+//! admissible; it need not be consistent.
+
+use super::best_first::{Weights, best_first};
+use crate::search::{
+    Algorithm, AlgorithmInfo, Budget, Guarantee, Outcome, Problem, Search, Stop, queue::TIES,
+};
+
+pub(super) struct AStar;
+
+impl Algorithm for AStar {
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("astar", "A*")
+        .informed()
+        .with_guarantee(Guarantee::ShortestIfAdmissible)
+        .with_params(&[TIES]);
+
+    fn search<P: Problem>(
+        search: &Search<'_, P>,
+        budget: &mut Budget,
+    ) -> Result<Outcome<P::State>, Stop> {
+        best_first(search, Weights { depth: 1, estimate: 1 }, budget)
+    }
+}

@@ -1,0 +1,305 @@
+//! A* tuned for large searches, on any number of threads. Shortest answers if the heuristic is
+//! admissible; it need not be consistent.
+//!
+//! Each thread owns the states whose hash falls to it, with their queue. In a round, every thread
+//! expands a batch of its states of the lowest total, deepest first, and posts each child to its
+//! owner; then every thread takes in its post. No lock is needed, table slots are loaded ahead of
+//! their use, and the counters depend on the number of threads but not on their timing.
+//!
+//! A state that is no goal is at least one move from one, so its estimate is raised to 1. Then any
+//! goal that is generated is within the lowest total, and the search can stop at once.
+
+use std::mem;
+
+use rayon::prelude::*;
+
+use crate::search::{
+    Algorithm, AlgorithmInfo, Budget, Entry, Guarantee, Heuristic, Outcome, PackedState, Problem,
+    Search, StateId, StateStore, Stop,
+    arena::{Arena, prefetch},
+};
+
+/// Estimates are cut off here, which keeps them admissible and the queue small.
+const HIGHEST_ESTIMATE: u32 = 255;
+/// How far ahead memory is loaded.
+const LOOKAHEAD: usize = 12;
+/// The states that a thread expands in a round. Threads need more, to make up for meeting.
+const BATCH_ALONE: usize = 128;
+const BATCH_TOGETHER: usize = 4096;
+
+pub(super) struct BatchAStar;
+
+/// A state's number within its shard times the number of shards, plus the shard's number.
+#[derive(Clone, Copy)]
+struct Address(u32);
+
+#[derive(Clone, Copy)]
+struct Node {
+    parent: Address,
+    depth: u32,
+}
+
+struct Letter<S> {
+    state: S,
+    hash: u64,
+    node: Node,
+}
+
+/// Aligned, so that no two threads write to one cache line.
+#[repr(align(128))]
+struct Shard<'a, S> {
+    number: usize,
+    store: StateStore<S>,
+    nodes: Arena<Node>,
+    /// By total, and then by the part of it that is estimate.
+    open: Vec<Vec<Vec<StateId>>>,
+    heuristic: Box<dyn Heuristic<S> + 'a>,
+    /// For each shard, the post to it; after the exchange, the post from it.
+    post: Vec<Vec<Letter<S>>>,
+    batch: Vec<(StateId, u32)>,
+    children: Vec<S>,
+    expanded: u64,
+    generated: usize,
+    goal: Option<(Address, S)>,
+}
+
+impl Algorithm for BatchAStar {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("batch-astar", "A* in batches, tuned, on any number of threads")
+            .informed()
+            .with_guarantee(Guarantee::ShortestIfAdmissible);
+
+    fn search<P: Problem>(
+        search: &Search<'_, P>,
+        budget: &mut Budget,
+    ) -> Result<Outcome<P::State>, Stop> {
+        if search.threads <= 1 {
+            return rounds(search, 1, budget);
+        }
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(search.threads)
+            .build()
+            .map_err(|_| Stop::Memory)?;
+        pool.install(|| rounds(search, search.threads, budget))
+    }
+}
+
+fn rounds<P: Problem>(
+    search: &Search<'_, P>,
+    threads: usize,
+    budget: &mut Budget,
+) -> Result<Outcome<P::State>, Stop> {
+    let (problem, root) = (search.problem, search.problem.initial());
+    if problem.is_goal(&root) {
+        budget.note_stored(1);
+        return Ok(Outcome::Solved(vec![root]));
+    }
+    let mut shards: Vec<Shard<P::State>> =
+        (0..threads).map(|number| Shard::new(number, threads, (search.heuristic)())).collect();
+    let first = Letter {
+        state: root,
+        hash: root.fingerprint(),
+        node: Node { parent: Address(0), depth: 0 },
+    };
+    shards[owner(first.hash, threads)].post[0].push(first);
+    let mut total = 0;
+    for round in 0_u64.. {
+        // All tables grow in the same round, or each thread would wait while another rebuilds its own.
+        let room = shards
+            .iter()
+            .map(|shard| shard.store.len() + shard.post.iter().map(Vec::len).sum::<usize>())
+            .max()
+            .unwrap_or(0);
+        if room * threads >= u32::MAX as usize {
+            return Err(Stop::Memory);
+        }
+        budget.reserve(shards[0].store.growth_for(room, threads))?;
+        each(&mut shards, |shard| shard.take_in(room, total, budget))?;
+        let stored: usize = shards.iter().map(|shard| shard.store.len()).sum();
+        budget.note_stored(stored);
+        let Some(lowest) = shards.iter_mut().filter_map(|shard| shard.lowest_total(total)).min()
+        else {
+            break;
+        };
+        total = lowest;
+        if budget.nodes_left() == 0 {
+            return Err(Stop::Nodes);
+        } else if threads > 1 || round % 4 == 0 {
+            budget.check()?;
+        }
+        // Early batches are small, or a short search would run far past its goal.
+        let most = (stored / 16).clamp(1, if threads == 1 { BATCH_ALONE } else { BATCH_TOGETHER });
+        let mut allowed = usize::try_from(budget.nodes_left()).unwrap_or(usize::MAX);
+        for shard in &mut shards {
+            allowed -= shard.draw_batch(total, most.min(allowed));
+        }
+        each(&mut shards, |shard| {
+            shard.expand(problem);
+            Ok(())
+        })?;
+        for shard in &mut shards {
+            budget.count_expanded(mem::take(&mut shard.expanded));
+            budget.count_generated(mem::take(&mut shard.generated));
+        }
+        if let Some((parent, goal)) = shards.iter().find_map(|shard| shard.goal) {
+            return Ok(Outcome::Solved(path_through(&shards, parent, goal)));
+        }
+        exchange_post(&mut shards);
+    }
+    Ok(Outcome::Unsolvable)
+}
+
+fn each<S: PackedState>(
+    shards: &mut [Shard<S>],
+    work: impl Fn(&mut Shard<S>) -> Result<(), Stop> + Sync,
+) -> Result<(), Stop> {
+    match shards {
+        [only] => work(only),
+        _ => shards.par_iter_mut().try_for_each(&work),
+    }
+}
+
+/// From the low bits of the hash, since the table goes by the high ones.
+#[inline(always)]
+fn owner(hash: u64, threads: usize) -> usize {
+    (usize::from(hash as u16) * threads) >> 16
+}
+
+fn exchange_post<S>(shards: &mut [Shard<S>]) {
+    for later in 1..shards.len() {
+        let (before, from_later) = shards.split_at_mut(later);
+        for (earlier, shard) in before.iter_mut().enumerate() {
+            mem::swap(&mut shard.post[later], &mut from_later[0].post[earlier]);
+        }
+    }
+}
+
+fn path_through<S: PackedState>(shards: &[Shard<S>], mut at: Address, goal: S) -> Vec<S> {
+    let mut path = vec![goal];
+    loop {
+        let (shard, index) = (&shards[at.0 as usize % shards.len()], at.0 as usize / shards.len());
+        path.push(shard.store.states()[index]);
+        if shard.nodes[index].depth == 0 {
+            path.reverse();
+            return path;
+        }
+        at = shard.nodes[index].parent;
+    }
+}
+
+impl<'a, S: PackedState> Shard<'a, S> {
+    fn new(number: usize, threads: usize, heuristic: Box<dyn Heuristic<S> + 'a>) -> Self {
+        Self {
+            number,
+            store: StateStore::new(),
+            nodes: Arena::new(),
+            open: Vec::new(),
+            heuristic,
+            post: (0..threads).map(|_| Vec::new()).collect(),
+            batch: Vec::new(),
+            children: Vec::new(),
+            expanded: 0,
+            generated: 0,
+            goal: None,
+        }
+    }
+
+    /// The lowest total that has a state waiting. None below `from` has.
+    fn lowest_total(&mut self, from: usize) -> Option<usize> {
+        (from..self.open.len())
+            .find(|&total| self.open[total].iter().any(|bucket| !bucket.is_empty()))
+    }
+
+    /// Takes up to `most` states of this total out of the queue, with the depth that they were queued at.
+    fn draw_batch(&mut self, total: usize, most: usize) -> usize {
+        if let Some(finished) = total.checked_sub(1).and_then(|before| self.open.get_mut(before)) {
+            *finished = Vec::new();
+        }
+        for (estimate, bucket) in self.open.get_mut(total).into_iter().flatten().enumerate() {
+            let rest = bucket.len().saturating_sub(most - self.batch.len());
+            self.batch.extend(bucket.drain(rest..).map(|id| (id, (total - estimate) as u32)));
+        }
+        self.batch.len()
+    }
+
+    fn expand<P: Problem<State = S>>(&mut self, problem: &P) {
+        let threads = self.post.len();
+        for (place, &(id, depth)) in self.batch.iter().enumerate() {
+            if let Some(&(ahead, _)) = self.batch.get(place + LOOKAHEAD / 2) {
+                prefetch(self.store.get(ahead));
+                prefetch(&self.nodes[ahead.index()]);
+            }
+            if self.nodes[id.index()].depth != depth {
+                continue;
+            }
+            self.children.clear();
+            problem.successors(self.store.get(id), &mut self.children);
+            (self.expanded, self.generated) =
+                (self.expanded + 1, self.generated + self.children.len());
+            let node = Node {
+                parent: Address((id.index() * threads + self.number) as u32),
+                depth: depth + 1,
+            };
+            for &state in &self.children {
+                if problem.is_goal(&state) {
+                    self.goal = Some((node.parent, state));
+                    return;
+                }
+                let hash = state.fingerprint();
+                self.post[owner(hash, threads)].push(Letter { state, hash, node });
+            }
+        }
+        self.batch.clear();
+    }
+
+    fn take_in(&mut self, room: usize, total: usize, budget: &Budget) -> Result<(), Stop> {
+        self.store.make_room(room, budget)?;
+        for sender in 0..self.post.len() {
+            let mut letters = mem::take(&mut self.post[sender]);
+            letters.iter().take(2 * LOOKAHEAD).for_each(|letter| self.store.prefetch(letter.hash));
+            for (place, letter) in letters.iter().enumerate() {
+                if let Some(far) = letters.get(place + 2 * LOOKAHEAD) {
+                    self.store.prefetch(far.hash);
+                }
+                if let Some(likely) = letters
+                    .get(place + LOOKAHEAD)
+                    .and_then(|near| self.store.likely_match(near.hash))
+                {
+                    prefetch(self.store.get(likely));
+                    prefetch(&self.nodes[likely.index()]);
+                }
+                self.admit(letter, total);
+            }
+            letters.clear();
+            self.post[sender] = letters;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, &Letter { ref state, hash, node }: &Letter<S>, lowest_total: usize) {
+        let id = match self.store.insert_hashed(state, hash) {
+            Entry::New(id) => {
+                self.nodes.push(node);
+                id
+            }
+            Entry::Known(id) if node.depth < self.nodes[id.index()].depth => {
+                self.nodes[id.index()] = node;
+                id
+            }
+            Entry::Known(_) => return,
+        };
+        // A parent's total is a bound for its children too.
+        let (depth, estimate) =
+            (node.depth as usize, self.heuristic.estimate(state).0.clamp(1, HIGHEST_ESTIMATE));
+        let total = lowest_total.max(depth + estimate as usize);
+        if self.open.len() <= total {
+            self.open.resize_with(total + 1, Vec::new);
+        }
+        let buckets = &mut self.open[total];
+        if buckets.len() <= total - depth {
+            buckets.resize_with(total - depth + 1, Vec::new);
+        }
+        buckets[total - depth].push(id);
+    }
+}

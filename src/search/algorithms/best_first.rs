@@ -1,0 +1,61 @@
+//! The loop of greedy search, A* and weighted A*.
+//!
+//! The state of lowest priority is expanded next, ties going as the `ties` parameter says, and the
+//! goal is tested when a state leaves the queue. Where moves made count toward the priority, a state
+//! that is reached by a shorter way is queued again, even if it was expanded before.
+
+use crate::search::{
+    Budget, Entry, Outcome, Problem, Search, Stop,
+    queue::BucketQueue,
+    tree::{Node, ROOT, SearchTree},
+};
+
+/// The priority of a state is `depth × moves made + estimate × heuristic value`.
+#[derive(Clone, Copy)]
+pub(super) struct Weights {
+    pub depth: u64,
+    pub estimate: u64,
+}
+
+/// The moves made to a state, and in the top bit whether it has left the queue since.
+#[derive(Clone, Copy)]
+struct Progress(u32);
+
+const CLOSED: u32 = 1 << 31;
+const _: () = assert!(size_of::<Node<Progress>>() == 8);
+
+pub(super) fn best_first<P: Problem>(
+    search: &Search<'_, P>,
+    weights: Weights,
+    budget: &mut Budget,
+) -> Result<Outcome<P::State>, Stop> {
+    let (problem, mut heuristic) = (search.problem, (search.heuristic)());
+    let mut tree = SearchTree::new(&problem.initial(), Progress(0), budget)?;
+    let (mut queue, mut children) = (BucketQueue::new(search.params), Vec::new());
+    queue.push(0, ROOT);
+    while let Some(parent) = queue.pop() {
+        let progress = &mut tree.node(parent).note;
+        if progress.0 & CLOSED != 0 {
+            continue;
+        }
+        let depth = progress.0 + 1;
+        progress.0 |= CLOSED;
+        if problem.is_goal(tree.state(parent)) {
+            return Ok(Outcome::Solved(tree.path_to(parent)));
+        }
+        tree.expand(problem, parent, &mut children, budget)?;
+        for child in &children {
+            let id = match tree.insert(child, parent, Progress(depth), budget)? {
+                Entry::New(id) => id,
+                Entry::Known(id) if weights.depth > 0 && depth < tree.node(id).note.0 & !CLOSED => {
+                    *tree.node(id) = Node { parent, note: Progress(depth) };
+                    id
+                }
+                Entry::Known(_) => continue,
+            };
+            let estimate = u64::from(heuristic.estimate(child).0);
+            queue.push(weights.depth * u64::from(depth) + weights.estimate * estimate, id);
+        }
+    }
+    Ok(Outcome::Unsolvable)
+}

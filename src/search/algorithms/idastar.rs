@@ -1,0 +1,22 @@
+//! IDA*: passes of [`BoundedSearch`] under a rising bound on moves made plus estimate. Shortest
+//! answers if the heuristic is admissible.
+
+use super::bounded::BoundedSearch;
+use crate::search::{Algorithm, AlgorithmInfo, Budget, Guarantee, Outcome, Problem, Search, Stop};
+
+pub(super) struct IdaStar;
+
+impl Algorithm for IdaStar {
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("idastar", "iterative deepening A*")
+        .informed()
+        .with_guarantee(Guarantee::ShortestIfAdmissible);
+
+    fn search<P: Problem>(
+        search: &Search<'_, P>,
+        budget: &mut Budget,
+    ) -> Result<Outcome<P::State>, Stop> {
+        let mut heuristic = (search.heuristic)();
+        BoundedSearch::new(search.problem, |state| heuristic.estimate(state), budget)?
+            .deepen(budget)
+    }
+}

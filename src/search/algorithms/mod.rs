@@ -1,0 +1,40 @@
+//! One file an algorithm. `best_first` and `bounded` hold the loops that several of them share.
+
+mod astar;
+mod batch_astar;
+mod beam;
+mod best_first;
+mod bfs;
+mod bounded;
+mod dfs;
+mod dls;
+mod greedy;
+mod idastar;
+mod ids;
+mod niche_search;
+#[cfg(test)]
+mod tests;
+mod weighted_astar;
+
+use super::Algorithm;
+
+/// Receives algorithms as types, so that a domain can compile each one for its own problem.
+pub trait AlgorithmSink {
+    /// Takes one algorithm.
+    fn add<A: Algorithm>(&mut self);
+}
+
+/// Hands every built-in algorithm to `sink`.
+pub fn each_algorithm(sink: &mut impl AlgorithmSink) {
+    sink.add::<bfs::BreadthFirst>();
+    sink.add::<dfs::DepthFirst>();
+    sink.add::<dls::DepthLimited>();
+    sink.add::<ids::IterativeDeepening>();
+    sink.add::<greedy::Greedy>();
+    sink.add::<astar::AStar>();
+    sink.add::<weighted_astar::WeightedAStar>();
+    sink.add::<idastar::IdaStar>();
+    sink.add::<beam::Beam>();
+    sink.add::<batch_astar::BatchAStar>();
+    sink.add::<niche_search::NicheSearch>();
+}

@@ -1,0 +1,89 @@
+//! A search for any answer, for problems whose heuristics lead astray. Complete, but not shortest.
+//!
+//! States are sorted into the problem's coarse [`niches`](Problem::niches), which take turns, so a
+//! rare kind of progress gets as much work as the commonest. Within a niche, the state goes first
+//! whose fine niche had been seen least often when it was found, then the one of lowest estimate,
+//! then the oldest. Each state is expanded once, and the goal is tested when a state is generated.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+};
+
+use rustc_hash::FxHashMap;
+
+use crate::search::{
+    Algorithm, AlgorithmInfo, Budget, Entry, Estimate, Outcome, Problem, Search, StateId, Stop,
+    tree::{ROOT, SearchTree},
+};
+
+pub(super) struct NicheSearch;
+
+impl Algorithm for NicheSearch {
+    const INFO: AlgorithmInfo = AlgorithmInfo::new(
+        "niche-search",
+        "takes turns between kinds of progress, to find any answer",
+    )
+    .informed();
+
+    fn search<P: Problem>(
+        search: &Search<'_, P>,
+        budget: &mut Budget,
+    ) -> Result<Outcome<P::State>, Stop> {
+        let (problem, mut heuristic) = (search.problem, (search.heuristic)());
+        let mut tree = SearchTree::new(&problem.initial(), (), budget)?;
+        if problem.is_goal(tree.state(ROOT)) {
+            return Ok(Outcome::Solved(tree.path_to(ROOT)));
+        }
+        let (mut turns, mut children) = (Turns::default(), Vec::new());
+        turns.push(problem.niches(tree.state(ROOT)), Estimate(0), ROOT);
+        while let Some(parent) = turns.pop() {
+            tree.expand(problem, parent, &mut children, budget)?;
+            for child in &children {
+                if problem.is_goal(child) {
+                    return Ok(Outcome::Solved(tree.path_through(parent, child)));
+                } else if let Entry::New(id) = tree.insert(child, parent, (), budget)? {
+                    turns.push(problem.niches(child), heuristic.estimate(child), id);
+                }
+            }
+        }
+        Ok(Outcome::Unsolvable)
+    }
+}
+
+#[derive(Default)]
+struct Turns {
+    queues: Vec<BinaryHeap<Reverse<(u16, u16, StateId)>>>,
+    numbers: FxHashMap<u64, usize>,
+    /// The queues that are not empty, the next one first.
+    waiting: VecDeque<usize>,
+    sightings: FxHashMap<u64, u32>,
+}
+
+impl Turns {
+    fn push(&mut self, [coarse, fine]: [u64; 2], estimate: Estimate, id: StateId) {
+        let number = *self.numbers.entry(coarse).or_insert(self.queues.len());
+        if number == self.queues.len() {
+            self.queues.push(BinaryHeap::new());
+        }
+        if self.queues[number].is_empty() {
+            self.waiting.push_back(number);
+        }
+        let seen = self.sightings.entry(fine).or_default();
+        *seen += 1;
+        self.queues[number].push(Reverse((
+            seen.ilog2() as u16,
+            estimate.0.min(u16::MAX.into()) as u16,
+            id,
+        )));
+    }
+
+    fn pop(&mut self) -> Option<StateId> {
+        let number = self.waiting.pop_front()?;
+        let Reverse((.., id)) = self.queues[number].pop()?;
+        if !self.queues[number].is_empty() {
+            self.waiting.push_back(number);
+        }
+        Some(id)
+    }
+}

@@ -1,0 +1,71 @@
+//! A growing array with one item for each stored state.
+
+use std::ops::{Deref, DerefMut};
+
+/// Below this size, a huge page would be mostly waste.
+pub(super) const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
+
+/// A `Vec` that asks for huge pages once it is large: page faults and address translation would
+/// otherwise take much of a big search's time. Capacity that is not used yet costs no memory.
+pub(super) struct Arena<T>(Vec<T>);
+
+impl<T> Arena<T> {
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        if self.0.len() == self.0.capacity() {
+            self.grow();
+        }
+        self.0.push(item);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.0.reserve(self.0.len().max(256));
+        let bytes = self.0.capacity() * size_of::<T>();
+        if bytes >= 2 * HUGE_PAGE_THRESHOLD {
+            advise_huge_pages(self.0.as_ptr().addr(), bytes);
+        }
+    }
+}
+
+fn advise_huge_pages(address: usize, bytes: usize) {
+    // Whole pages, so that the allocator's mapping stays in one piece and can grow without a copy.
+    let start = address - address % rustix::param::page_size();
+    // SAFETY: this advice changes neither the contents nor the validity of any memory.
+    unsafe {
+        libc::madvise(start as *mut libc::c_void, address - start + bytes, libc::MADV_HUGEPAGE)
+    };
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub(super) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect but on timing, and every x86-64 processor has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
+impl<T> Deref for Arena<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Arena<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}

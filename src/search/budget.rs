@@ -1,0 +1,207 @@
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::memory;
+use crate::input::{Bytes, describe_duration};
+
+/// What one run may spend. `None` means no limit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Wall-clock time of the solver itself.
+    #[serde(with = "optional_seconds", rename = "seconds")]
+    pub time: Option<Duration>,
+    /// The most that [`Counters::expanded`] may reach.
+    pub nodes: Option<u64>,
+    /// Resident memory of the whole process.
+    #[serde(rename = "bytes")]
+    pub memory: Option<Bytes>,
+}
+
+impl Limits {
+    /// These limits, with those of `fallback` where one is not set.
+    pub(crate) fn or(self, fallback: Self) -> Self {
+        Self {
+            time: self.time.or(fallback.time),
+            nodes: self.nodes.or(fallback.nodes),
+            memory: self.memory.or(fallback.memory),
+        }
+    }
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            self.time.map(describe_duration),
+            self.nodes.map(|nodes| format!("{nodes} nodes")),
+            self.memory.map(|bytes| bytes.to_string()),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        out.write_str(&if parts.is_empty() { "no limits".into() } else { parts.join(", ") })
+    }
+}
+
+mod optional_seconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
+        time.map(|time| time.as_secs_f64()).serialize(out)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Duration>, D::Error> {
+        let seconds = Option::<f64>::deserialize(from)?;
+        seconds.map(Duration::try_from_secs_f64).transpose().map_err(D::Error::custom)
+    }
+}
+
+/// The work done so far. The meanings are the same for every algorithm.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Units of work: in a search, the times that a state had its successors made.
+    pub expanded: u64,
+    /// Successors made, duplicates included.
+    pub generated: u64,
+    /// The most states held at one time.
+    pub stored: u64,
+}
+
+/// The limit that ended a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// [`Limits::nodes`]
+    Nodes,
+    /// [`Limits::time`]
+    Time,
+    /// [`Limits::memory`]
+    Memory,
+}
+
+/// Counts a solver's work and tells it when to stop.
+#[derive(Debug)]
+pub struct Budget {
+    limits: Limits,
+    counters: Counters,
+    started: Instant,
+    /// The clock is read every `stride` expansions, adjusted so that cheap nodes do not pay for it
+    /// and costly ones do not overrun.
+    stride: u64,
+    next_check: u64,
+    clock_read: Duration,
+    memory_read: Duration,
+}
+
+const CLOCK_INTERVAL: Duration = Duration::from_micros(500);
+const MEMORY_INTERVAL: Duration = Duration::from_millis(5);
+/// Smaller allocations are left to the periodic check.
+const NOTABLE_ALLOCATION: Bytes = Bytes::mib(1);
+
+impl Budget {
+    /// Starts the clock.
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            counters: Counters::default(),
+            started: Instant::now(),
+            stride: 1,
+            next_check: 0,
+            clock_read: Duration::ZERO,
+            memory_read: Duration::ZERO,
+        }
+    }
+
+    /// Counts one unit of work. Call it before doing that work.
+    ///
+    /// # Errors
+    /// A limit is reached; the unit is then not counted.
+    #[inline(always)]
+    pub fn expand(&mut self) -> Result<(), Stop> {
+        if self.counters.expanded >= self.next_check {
+            self.checkpoint()?;
+        }
+        self.counters.expanded += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn checkpoint(&mut self) -> Result<(), Stop> {
+        if self.nodes_left() == 0 {
+            return Err(Stop::Nodes);
+        }
+        let before = self.clock_read;
+        self.check()?;
+        let quick = self.clock_read - before < CLOCK_INTERVAL;
+        self.stride = if quick { self.stride * 2 } else { self.stride / 4 }.clamp(1, 1024);
+        self.next_check = self.counters.expanded + self.stride.min(self.nodes_left());
+        Ok(())
+    }
+
+    /// Counts work that was done in bulk, within [`Self::nodes_left`].
+    pub(crate) fn count_expanded(&mut self, units: u64) {
+        self.counters.expanded += units;
+    }
+
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.counters.expanded)
+    }
+
+    /// Looks at time and memory without counting work, for long stretches of preparation.
+    ///
+    /// # Errors
+    /// One of them has run out.
+    pub fn check(&mut self) -> Result<(), Stop> {
+        self.clock_read = self.elapsed();
+        if self.limits.time.is_some_and(|limit| self.clock_read >= limit) {
+            return Err(Stop::Time);
+        }
+        if self.clock_read - self.memory_read < MEMORY_INTERVAL {
+            return Ok(());
+        }
+        self.memory_read = self.clock_read;
+        self.room_for(Bytes(0))
+    }
+
+    /// Asks before a large allocation.
+    ///
+    /// # Errors
+    /// It would take the process past its memory limit.
+    pub fn reserve(&self, more: Bytes) -> Result<(), Stop> {
+        if more < NOTABLE_ALLOCATION { Ok(()) } else { self.room_for(more) }
+    }
+
+    fn room_for(&self, more: Bytes) -> Result<(), Stop> {
+        let exceeded = self.limits.memory.is_some_and(|limit| {
+            memory::resident("self").map_or(0, |held| held.0).saturating_add(more.0) > limit.0
+        });
+        if exceeded { Err(Stop::Memory) } else { Ok(()) }
+    }
+
+    /// Adds to [`Counters::generated`].
+    #[inline(always)]
+    pub fn count_generated(&mut self, successors: usize) {
+        self.counters.generated += successors as u64;
+    }
+
+    /// Raises [`Counters::stored`] to `states`.
+    #[inline(always)]
+    pub fn note_stored(&mut self, states: usize) {
+        self.counters.stored = self.counters.stored.max(states as u64);
+    }
+
+    /// The work so far.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// The time since the budget was made.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}

@@ -1,0 +1,24 @@
+//! State-space search that knows no puzzle.
+//!
+//! A puzzle is posed as a [`Problem`] whose moves all cost 1. An [`Algorithm`] is compiled once for
+//! each problem type, spends a [`Budget`], and keeps what it has seen in a [`StateStore`].
+
+mod algorithm;
+pub(crate) mod algorithms;
+mod arena;
+mod budget;
+pub(crate) mod memory;
+mod params;
+mod problem;
+mod queue;
+mod status;
+mod store;
+mod tree;
+
+pub use algorithm::{Algorithm, AlgorithmInfo, Guarantee, HeuristicSource, Outcome, Search};
+pub use algorithms::{AlgorithmSink, each_algorithm};
+pub use budget::{Budget, Counters, Limits, Stop};
+pub use params::{ParamSpec, Params};
+pub use problem::{Estimate, Heuristic, PackedState, Problem};
+pub use status::Status;
+pub use store::{Entry, StateId, StateStore};

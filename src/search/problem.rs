@@ -1,0 +1,62 @@
+use std::{fmt::Debug, hash::Hash};
+
+/// A state in a few machine words. Implemented for `[u64; N]`.
+pub trait PackedState: Copy + Eq + Hash + Debug + Send + Sync + 'static {
+    /// A hash that is the same on every machine, with all 64 bits well mixed.
+    fn fingerprint(&self) -> u64;
+}
+
+impl<const N: usize> PackedState for [u64; N] {
+    #[inline(always)]
+    fn fingerprint(&self) -> u64 {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let folded = self.iter().fold(0x2545_f491_4f6c_dd1d_u64, |hash, word| {
+            let product = u128::from(hash ^ word) * u128::from(ODD);
+            product as u64 ^ (product >> 64) as u64
+        });
+        let mixed = folded.wrapping_mul(0xd6e8_feb8_6659_fd93);
+        mixed ^ (mixed >> 32)
+    }
+}
+
+/// A puzzle as a graph of states in which every move costs 1.
+pub trait Problem: Sync {
+    /// Equal situations must pack to equal states, or duplicates go unnoticed.
+    type State: PackedState;
+
+    /// Where the search starts.
+    fn initial(&self) -> Self::State;
+
+    /// Whether `state` is an answer.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Appends the states one move away to `out`, always in the same order.
+    fn successors(&self, state: &Self::State, out: &mut Vec<Self::State>);
+
+    /// Sorts states by the kind of progress that they have made, from coarse to fine, for searches
+    /// that share their effort among kinds. By default all states are of one kind.
+    fn niches(&self, _state: &Self::State) -> [u64; 2] {
+        [0; 2]
+    }
+}
+
+/// A guess at the moves left. Lower is better.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Estimate(pub u32);
+
+impl Estimate {
+    /// Worse than any other estimate: the state is tried last, but it is not dropped.
+    pub const WORST: Self = Self(1 << 30);
+}
+
+/// Rates states. It may keep scratch space, as each thread has its own.
+pub trait Heuristic<S>: Send {
+    /// The estimate for `state`, which must depend on nothing else.
+    fn estimate(&mut self, state: &S) -> Estimate;
+}
+
+impl<S, F: FnMut(&S) -> Estimate + Send> Heuristic<S> for F {
+    fn estimate(&mut self, state: &S) -> Estimate {
+        self(state)
+    }
+}
