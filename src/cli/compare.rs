@@ -37,6 +37,9 @@ pub(super) struct Arguments {
     /// With --builds, how often each run is timed at the least
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = up_to(1000), requires = "builds")]
     rounds: usize,
+    /// With --builds, judge nothing but time and memory
+    #[arg(long, requires = "builds")]
+    only_timing: bool,
     /// The rise in a run's nodes that still passes
     #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = percentage)]
     node_tolerance: f64,
@@ -72,7 +75,8 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         let loaded =
             experiment::load(registry, &arguments.experiment.unwrap_or("ci".into()), &choices)?;
         let outcome = duel(registry, &loaded, [base, new], arguments.rounds)?;
-        Verdict::of(registry, &outcome.rows[0], &outcome.rows[1], tolerances)
+        let base_rows = &outcome.rows[usize::from(arguments.only_timing)];
+        Verdict::of(registry, base_rows, &outcome.rows[1], tolerances)
             .with_samples(&outcome.samples, tolerances)
     } else {
         ensure!(choices == Choices::default(), "limits and selections go with --builds");

@@ -24,11 +24,14 @@ impl<T> Arena<T> {
 
     #[cold]
     fn grow(&mut self) {
-        self.0.reserve(self.0.len().max(256));
-        let bytes = self.0.capacity() * size_of::<T>();
-        if bytes >= 2 * HUGE_PAGE_THRESHOLD {
-            advise_huge_pages(self.0.as_ptr().addr(), bytes);
+        let bytes = (2 * size_of_val(&self.0[..])).next_power_of_two();
+        if bytes < HUGE_PAGE_THRESHOLD / 2 {
+            return self.0.reserve(self.0.len().max(256));
         }
+        // With the allocator's header this is a whole number of huge pages, which the kernel aligns.
+        let bytes = bytes.max(2 * HUGE_PAGE_THRESHOLD) - 64;
+        self.0.reserve_exact(bytes / size_of::<T>() - self.0.len());
+        advise_huge_pages(self.0.as_ptr().addr(), size_of::<T>() * self.0.capacity());
     }
 }
 

@@ -7,6 +7,7 @@ mod algorithm;
 pub(crate) mod algorithms;
 mod arena;
 mod budget;
+mod crew;
 pub(crate) mod memory;
 mod params;
 mod problem;

@@ -122,9 +122,11 @@ impl<S: PackedState> StateStore<S> {
     /// The state that a look-up of `hash` will most likely compare with, so that it can be loaded ahead.
     #[inline(always)]
     pub(super) fn likely_match(&self, hash: u64) -> Option<StateId> {
-        let slot = self.table()[self.home(hash)];
-        (slot != 0 && (slot ^ hash as u32) & !self.id_mask == 0)
-            .then(|| StateId((slot & self.id_mask) - 1))
+        let nearest: &[u32; 4] = self.table()[self.home(hash)..].first_chunk()?;
+        let matching = |found: u32, &slot: &u32| {
+            if (slot ^ hash as u32) & !self.id_mask == 0 { slot } else { found }
+        };
+        (nearest.iter().rev().fold(0, matching) & self.id_mask).checked_sub(1).map(StateId)
     }
 
     pub(super) fn contains(&self, state: &S) -> bool {

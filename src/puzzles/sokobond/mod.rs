@@ -43,7 +43,7 @@ const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
         "atoms",
     )])
     .with_largest_file(format::LARGEST_FILE)
-    .with_answer_letters("ULRD");
+    .with_answer_letters("ULDR");
 
 /// The Sokobond domain, with its algorithms and heuristics.
 pub struct Sokobond {

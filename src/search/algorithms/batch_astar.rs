@@ -9,14 +9,13 @@
 //! A state that is no goal is at least one move from one, so its estimate is raised to 1. Then any
 //! goal that is generated is within the lowest total, and the search can stop at once.
 
-use std::mem;
-
-use rayon::prelude::*;
+use std::{mem, sync::MutexGuard};
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Guarantee, Heuristic, Outcome, PackedState, Problem,
-    Search, StateId, StateStore, Stop,
+    Algorithm, AlgorithmInfo, Budget, Entry, Guarantee, Heuristic, Limits, Outcome, PackedState,
+    Problem, Search, StateId, StateStore, Stop,
     arena::{Arena, prefetch},
+    crew::Crew,
 };
 
 /// Estimates are cut off here, which keeps them admissible and the queue small.
@@ -25,7 +24,7 @@ const HIGHEST_ESTIMATE: u32 = 255;
 const LOOKAHEAD: usize = 12;
 /// The states that a thread expands in a round. Threads need more, to make up for meeting.
 const BATCH_ALONE: usize = 128;
-const BATCH_TOGETHER: usize = 4096;
+const BATCH_TOGETHER: usize = 1024;
 
 pub(super) struct BatchAStar;
 
@@ -56,6 +55,9 @@ struct Shard<'a, S> {
     heuristic: Box<dyn Heuristic<S> + 'a>,
     /// For each shard, the post to it; after the exchange, the post from it.
     post: Vec<Vec<Letter<S>>>,
+    /// How many states to take out of the queue in this round.
+    quota: usize,
+    has_room: Result<(), Stop>,
     batch: Vec<(StateId, u32)>,
     children: Vec<S>,
     expanded: u64,
@@ -73,70 +75,66 @@ impl Algorithm for BatchAStar {
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
-        if search.threads <= 1 {
-            return rounds(search, 1, budget);
+        let (problem, root, threads) =
+            (search.problem, search.problem.initial(), search.threads.max(1));
+        if problem.is_goal(&root) {
+            budget.note_stored(1);
+            return Ok(Outcome::Solved(vec![root]));
         }
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(search.threads)
-            .build()
-            .map_err(|_| Stop::Memory)?;
-        pool.install(|| rounds(search, search.threads, budget))
+        let mut shards: Vec<_> =
+            (0..threads).map(|number| Shard::new(number, threads, (search.heuristic)())).collect();
+        let first = Letter {
+            state: root,
+            hash: root.fingerprint(),
+            node: Node { parent: Address(0), depth: 0 },
+        };
+        shards[owner(first.hash, threads)].post[0].push(first);
+        let obey = |shard: &mut Shard<P::State>, order| match order {
+            Order::TakeIn { room, total } => shard.take_in(room, total),
+            Order::Expand { total } => shard.expand(problem, total),
+        };
+        Crew::lead(shards, &obey, |crew| rounds(crew, budget))
     }
 }
 
-fn rounds<P: Problem>(
-    search: &Search<'_, P>,
-    threads: usize,
+#[derive(Clone, Copy)]
+enum Order {
+    /// Make room for this many states, and take in the post.
+    TakeIn {
+        room: usize,
+        total: usize,
+    },
+    Expand {
+        total: usize,
+    },
+}
+
+fn rounds<S: PackedState>(
+    crew: &Crew<Shard<S>, Order>,
     budget: &mut Budget,
-) -> Result<Outcome<P::State>, Stop> {
-    let (problem, root) = (search.problem, search.problem.initial());
-    if problem.is_goal(&root) {
-        budget.note_stored(1);
-        return Ok(Outcome::Solved(vec![root]));
-    }
-    let mut shards: Vec<Shard<P::State>> =
-        (0..threads).map(|number| Shard::new(number, threads, (search.heuristic)())).collect();
-    let first = Letter {
-        state: root,
-        hash: root.fingerprint(),
-        node: Node { parent: Address(0), depth: 0 },
-    };
-    shards[owner(first.hash, threads)].post[0].push(first);
-    let mut total = 0;
-    for round in 0_u64.. {
-        // All tables grow in the same round, or each thread would wait while another rebuilds its own.
-        let room = shards
-            .iter()
-            .map(|shard| shard.store.len() + shard.post.iter().map(Vec::len).sum::<usize>())
-            .max()
-            .unwrap_or(0);
-        if room * threads >= u32::MAX as usize {
-            return Err(Stop::Memory);
-        }
-        budget.reserve(shards[0].store.growth_for(room, threads))?;
-        each(&mut shards, |shard| shard.take_in(room, total, budget))?;
-        let stored: usize = shards.iter().map(|shard| shard.store.len()).sum();
+) -> Result<Outcome<S>, Stop> {
+    let (mut room, mut total) = (1, 0);
+    loop {
+        let mut shards = crew.carry_out(Order::TakeIn { room, total });
+        shards.iter().try_for_each(|shard| shard.has_room)?;
+        let (threads, stored) = (shards.len(), shards.iter().map(|shard| shard.store.len()).sum());
         budget.note_stored(stored);
-        let Some(lowest) = shards.iter_mut().filter_map(|shard| shard.lowest_total(total)).min()
-        else {
-            break;
-        };
-        total = lowest;
-        if budget.nodes_left() == 0 {
-            return Err(Stop::Nodes);
-        } else if threads > 1 || round % 4 == 0 {
-            budget.check()?;
+        match shards.iter().filter_map(|shard| shard.lowest_total(total)).min() {
+            None => return Ok(Outcome::Unsolvable),
+            Some(_) if budget.nodes_left() == 0 => return Err(Stop::Nodes),
+            Some(lowest) => total = lowest,
         }
+        budget.check()?;
         // Early batches are small, or a short search would run far past its goal.
         let most = (stored / 16).clamp(1, if threads == 1 { BATCH_ALONE } else { BATCH_TOGETHER });
         let mut allowed = usize::try_from(budget.nodes_left()).unwrap_or(usize::MAX);
         for shard in &mut shards {
-            allowed -= shard.draw_batch(total, most.min(allowed));
+            shard.quota = most.min(allowed).min(shard.waiting(total));
+            allowed -= shard.quota;
         }
-        each(&mut shards, |shard| {
-            shard.expand(problem);
-            Ok(())
-        })?;
+        drop(shards);
+
+        let mut shards = crew.carry_out(Order::Expand { total });
         for shard in &mut shards {
             budget.count_expanded(mem::take(&mut shard.expanded));
             budget.count_generated(mem::take(&mut shard.generated));
@@ -145,19 +143,18 @@ fn rounds<P: Problem>(
             return Ok(Outcome::Solved(path_through(&shards, parent, goal)));
         }
         exchange_post(&mut shards);
+        // All tables grow in the same round, or each thread would wait while another rebuilds its own.
+        let needed =
+            |shard: &Held<S>| shard.store.len() + shard.post.iter().map(Vec::len).sum::<usize>();
+        room = shards.iter().map(needed).fold(room, usize::max);
+        if room * threads >= u32::MAX as usize {
+            return Err(Stop::Memory);
+        }
+        budget.reserve(shards[0].store.growth_for(room, threads))?;
     }
-    Ok(Outcome::Unsolvable)
 }
 
-fn each<S: PackedState>(
-    shards: &mut [Shard<S>],
-    work: impl Fn(&mut Shard<S>) -> Result<(), Stop> + Sync,
-) -> Result<(), Stop> {
-    match shards {
-        [only] => work(only),
-        _ => shards.par_iter_mut().try_for_each(&work),
-    }
-}
+type Held<'crew, 'a, S> = MutexGuard<'crew, Shard<'a, S>>;
 
 /// From the low bits of the hash, since the table goes by the high ones.
 #[inline(always)]
@@ -165,7 +162,7 @@ fn owner(hash: u64, threads: usize) -> usize {
     (usize::from(hash as u16) * threads) >> 16
 }
 
-fn exchange_post<S>(shards: &mut [Shard<S>]) {
+fn exchange_post<S>(shards: &mut [Held<S>]) {
     for later in 1..shards.len() {
         let (before, from_later) = shards.split_at_mut(later);
         for (earlier, shard) in before.iter_mut().enumerate() {
@@ -174,7 +171,7 @@ fn exchange_post<S>(shards: &mut [Shard<S>]) {
     }
 }
 
-fn path_through<S: PackedState>(shards: &[Shard<S>], mut at: Address, goal: S) -> Vec<S> {
+fn path_through<S: PackedState>(shards: &[Held<S>], mut at: Address, goal: S) -> Vec<S> {
     let mut path = vec![goal];
     loop {
         let (shard, index) = (&shards[at.0 as usize % shards.len()], at.0 as usize / shards.len());
@@ -196,6 +193,8 @@ impl<'a, S: PackedState> Shard<'a, S> {
             open: Vec::new(),
             heuristic,
             post: (0..threads).map(|_| Vec::new()).collect(),
+            quota: 0,
+            has_room: Ok(()),
             batch: Vec::new(),
             children: Vec::new(),
             expanded: 0,
@@ -205,24 +204,27 @@ impl<'a, S: PackedState> Shard<'a, S> {
     }
 
     /// The lowest total that has a state waiting. None below `from` has.
-    fn lowest_total(&mut self, from: usize) -> Option<usize> {
-        (from..self.open.len())
-            .find(|&total| self.open[total].iter().any(|bucket| !bucket.is_empty()))
+    fn lowest_total(&self, from: usize) -> Option<usize> {
+        (from..self.open.len()).find(|&total| self.waiting(total) > 0)
     }
 
-    /// Takes up to `most` states of this total out of the queue, with the depth that they were queued at.
-    fn draw_batch(&mut self, total: usize, most: usize) -> usize {
+    fn waiting(&self, total: usize) -> usize {
+        self.open.get(total).into_iter().flatten().map(Vec::len).sum()
+    }
+
+    /// Takes its quota of states of this total out of the queue, with the depth that they were queued at.
+    fn draw_batch(&mut self, total: usize) {
         if let Some(finished) = total.checked_sub(1).and_then(|before| self.open.get_mut(before)) {
             *finished = Vec::new();
         }
         for (estimate, bucket) in self.open.get_mut(total).into_iter().flatten().enumerate() {
-            let rest = bucket.len().saturating_sub(most - self.batch.len());
+            let rest = bucket.len().saturating_sub(self.quota - self.batch.len());
             self.batch.extend(bucket.drain(rest..).map(|id| (id, (total - estimate) as u32)));
         }
-        self.batch.len()
     }
 
-    fn expand<P: Problem<State = S>>(&mut self, problem: &P) {
+    fn expand<P: Problem<State = S>>(&mut self, problem: &P, total: usize) {
+        self.draw_batch(total);
         let threads = self.post.len();
         for (place, &(id, depth)) in self.batch.iter().enumerate() {
             if let Some(&(ahead, _)) = self.batch.get(place + LOOKAHEAD / 2) {
@@ -252,8 +254,12 @@ impl<'a, S: PackedState> Shard<'a, S> {
         self.batch.clear();
     }
 
-    fn take_in(&mut self, room: usize, total: usize, budget: &Budget) -> Result<(), Stop> {
-        self.store.make_room(room, budget)?;
+    fn take_in(&mut self, room: usize, total: usize) {
+        // The leader has asked the real budget, for all shards at once.
+        self.has_room = self.store.make_room(room, &Budget::new(Limits::default()));
+        if self.has_room.is_err() {
+            return;
+        }
         for sender in 0..self.post.len() {
             let mut letters = mem::take(&mut self.post[sender]);
             letters.iter().take(2 * LOOKAHEAD).for_each(|letter| self.store.prefetch(letter.hash));
@@ -273,7 +279,6 @@ impl<'a, S: PackedState> Shard<'a, S> {
             letters.clear();
             self.post[sender] = letters;
         }
-        Ok(())
     }
 
     #[inline(always)]

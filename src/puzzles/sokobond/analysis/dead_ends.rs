@@ -1,9 +1,6 @@
 //! Sound tests for states that cannot be won. None of them assumes any symmetry.
 
-use super::{
-    Blueprints,
-    fragments::{Floor, FragmentTable},
-};
+use super::{Blueprints, floor::Floor, fragments::FragmentTable};
 use crate::puzzles::sokobond::{
     level::{Direction, Element},
     packed::{Axis, Bits, Board, Grid, board},

@@ -8,17 +8,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Blueprint;
+use super::{Blueprint, floor::Floor};
 use crate::{
     puzzles::sokobond::{
-        level::{Cell, Direction, Element},
+        level::{Direction, Element},
         packed::{Axis, Bits, Board, Grid, board},
     },
     search::PackedState,
 };
 
-/// The table is given up past this many parts, some tens of milliseconds.
-const MOST_PARTS: usize = 50_000;
+/// The table is given up past this many parts, about ten milliseconds' work.
+const MOST_PARTS: usize = 30_000;
 
 /// The places of a molecule's first atom, by its signature. Molecules that happen to share a
 /// signature share their places, which can only prune less.
@@ -42,7 +42,13 @@ impl<const W: usize> Places<W> {
 impl<const W: usize> FragmentTable<W> {
     pub fn new(grid: &Grid<W>, controlled: Element, blueprints: &[Blueprint]) -> Option<Self> {
         let (floor, mut table, mut parts) = (Floor::new(grid), FxHashMap::default(), 0);
-        for blueprint in blueprints.iter().filter(|blueprint| floor.places_of(blueprint).any()) {
+        let fitting: Vec<_> =
+            blueprints.iter().filter(|blueprint| floor.places_of(blueprint).any()).collect();
+        for (done, blueprint) in fitting.iter().enumerate() {
+            // Blueprints have about equally many parts, so a table that will be too large shows early.
+            if done > 0 && parts * fitting.len() / done > 2 * MOST_PARTS {
+                return None;
+            }
             let whole = laid_out(blueprint, grid);
             let (links, steerable) = (whole.links(), whole.atoms_of(controlled));
             let anywhere = floor.places_of(blueprint);
@@ -59,7 +65,7 @@ impl<const W: usize> FragmentTable<W> {
                     if !part.meets(steerable) {
                         places.steered = Bits::EMPTY;
                     }
-                    floor.slide_backward(part, &mut places);
+                    floor.slide_backward(part, &mut places.steered, &mut places.pushed);
                     let signature = signature(&whole, links_within(grid, links, part), part);
                     table.entry(signature).or_insert(Places::NONE).add(places);
                     for last in part.cells().filter(|_| part.count() > 1) {
@@ -100,11 +106,7 @@ impl<const W: usize> FragmentTable<W> {
 
 /// A hash of a molecule's shape, elements and bonds that does not depend on its place.
 #[inline(always)]
-pub(crate) fn signature<const W: usize>(
-    board: &Board<W>,
-    links: [Bits<W>; 2],
-    molecule: Bits<W>,
-) -> u64 {
+fn signature<const W: usize>(board: &Board<W>, links: [Bits<W>; 2], molecule: Bits<W>) -> u64 {
     let ([ones, twos, fours], first) = (*board.electrons(), molecule.first());
     let mut hash = 0_u64;
     for plane in [ones, twos, fours, links[0], links[1]] {
@@ -139,66 +141,4 @@ fn laid_out<const W: usize>(blueprint: &Blueprint, grid: &Grid<W>) -> Board<W> {
         }
     }
     whole
-}
-
-/// Answers where shapes fit.
-pub(super) struct Floor<'a, const W: usize> {
-    grid: &'a Grid<W>,
-    /// For each n, the cells of the first n columns.
-    first_columns: Vec<Bits<W>>,
-}
-
-impl<'a, const W: usize> Floor<'a, W> {
-    pub fn new(grid: &'a Grid<W>) -> Self {
-        let first =
-            |n| (0..grid.rows * grid.columns).filter(|cell| cell % grid.columns < n).collect();
-        Self { grid, first_columns: (0..=grid.columns).map(first).collect() }
-    }
-
-    /// Where the first atom of a whole blueprint can stand.
-    pub fn places_of(&self, blueprint: &Blueprint) -> Bits<W> {
-        let first = blueprint.atoms[0].cell;
-        let fits = blueprint.atoms.iter().map(|atom| self.with_floor_at(first, atom.cell));
-        fits.fold(self.grid.floor, |all, fits| all & fits)
-    }
-
-    /// The cells that have floor as far from them as `to` is from `from`.
-    fn with_floor_at(&self, from: Cell, to: Cell) -> Bits<W> {
-        let (columns, sideways) = (self.grid.columns as i32, to.column - from.column);
-        let distance = (to.row - from.row) * columns + sideways;
-        if sideways.abs() >= columns || distance.unsigned_abs() >= 64 * W as u32 {
-            return Bits::EMPTY;
-        }
-        let same_row = match sideways {
-            ..0 => !self.first_columns[-sideways as usize],
-            _ => self.first_columns[(columns - sideways) as usize],
-        };
-        self.grid.floor.offset(-distance) & same_row
-    }
-
-    /// Adds the places from which `part` can slide to one of `places`.
-    fn slide_backward(&self, part: Bits<W>, places: &mut Places<W>) {
-        let grid = self.grid;
-        let cells: Vec<Cell> = part.cells().map(|index| grid.cell(index)).collect();
-        let fits =
-            cells.iter().fold(grid.floor, |all, &cell| all & self.with_floor_at(cells[0], cell));
-        let steerable = Direction::ALL.map(|heading| fits & grid.open_toward(heading));
-        let pushable = Direction::ALL.map(|heading| {
-            let behind = cells.iter().map(|cell| cell.toward(heading.opposite()));
-            let pushers = behind.filter(|cell| !cells.contains(cell));
-            steerable[heading as usize]
-                & pushers.fold(Bits::EMPTY, |any, cell| any | self.with_floor_at(cells[0], cell))
-        });
-        for (found, movable) in [(&mut places.steered, steerable), (&mut places.pushed, pushable)] {
-            loop {
-                let before = *found;
-                for heading in Direction::ALL {
-                    *found |= grid.shift(*found, heading.opposite()) & movable[heading as usize];
-                }
-                if *found == before {
-                    break;
-                }
-            }
-        }
-    }
 }

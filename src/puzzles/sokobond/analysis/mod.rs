@@ -2,8 +2,8 @@
 
 mod blueprint;
 mod dead_ends;
+mod floor;
 mod fragments;
 
 pub(super) use blueprint::{Blueprint, Blueprints};
 pub(super) use dead_ends::DeadEnds;
-pub(super) use fragments::signature;

@@ -22,11 +22,12 @@ impl Cpu {
         Self::PORTABLE
     }
 
-    /// Runs `work`, which must be `#[inline(always)]`, compiled for this processor.
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for this processor. The widest
+    /// boards get one copy only, since theirs is huge and they are rare.
     #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
+    pub fn run<const W: usize, R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if self.modern {
+        if W <= 4 && self.modern {
             #[target_feature(enable = "bmi1,bmi2,popcnt,avx2")]
             fn modern<R>(work: impl FnOnce(Cpu) -> R) -> R {
                 work(Cpu { modern: true })
@@ -35,10 +36,10 @@ impl Cpu {
             return unsafe { modern(work) };
         }
         #[inline(never)]
-        fn portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
-            work(Cpu::PORTABLE)
+        fn portable<R>(cpu: Cpu, work: impl FnOnce(Cpu) -> R) -> R {
+            work(cpu)
         }
-        portable(work)
+        portable(self, work)
     }
 
     /// The bits of `value` at the places of `mask`, moved together at the low end.

@@ -17,7 +17,7 @@ use key::KeyFormat;
 use moves::Mover;
 
 use super::{
-    analysis::{Blueprints, DeadEnds, signature},
+    analysis::{Blueprints, DeadEnds},
     level::{Direction, Level},
 };
 use crate::search::{PackedState, Problem};
@@ -75,7 +75,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
     /// Runs `inspect`, which should be `#[inline(always)]`, on the unpacked state.
     #[inline(always)]
     pub fn with_board<R>(&self, state: &[u64; N], inspect: impl FnOnce(&Board<W>) -> R) -> R {
-        self.cpu.run(
+        self.cpu.run::<W, _>(
             #[inline(always)]
             |cpu| inspect(&self.format.unpack(state, &self.grid, cpu)),
         )
@@ -117,7 +117,8 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
         KeyFormat::is_won(state)
     }
 
-    /// Which molecules there are, and then also where they are. Helium counts for neither.
+    /// The molecules by formula and number of bonds, and then also the cells that they take up.
+    /// Helium counts for neither.
     fn niches(&self, state: &[u64; N]) -> [u64; 2] {
         self.with_board(
             state,
@@ -127,7 +128,14 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
                 while unseen.any() {
                     let molecule = self.grid.connected(Bits::single(unseen.first()), links);
                     unseen ^= molecule;
-                    molecules = molecules.wrapping_add(signature(board, links, molecule));
+                    let [ones, twos, fours] = *board.electrons();
+                    let mut census = 0;
+                    for plane in [ones, twos, fours, molecule] {
+                        census = census << 8 | u64::from((plane & molecule).count());
+                    }
+                    let bonds = (links[0] & molecule).count() + (links[1] & molecule).count();
+                    molecules =
+                        molecules.wrapping_add([census << 8 | u64::from(bonds)].fingerprint());
                 }
                 [molecules, molecules ^ board.bonding().0.fingerprint()]
             },
@@ -136,7 +144,7 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
 
     #[inline]
     fn successors(&self, state: &[u64; N], out: &mut Vec<[u64; N]>) {
-        self.cpu.run(
+        self.cpu.run::<W, _>(
             #[inline(always)]
             |cpu| {
                 let board = self.format.unpack(state, &self.grid, cpu);

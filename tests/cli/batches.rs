@@ -1,0 +1,136 @@
+//! The built-in experiments, and programs with additions of their own.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::{example, in_repository, support::*};
+
+#[test]
+fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
+    let sandbox = Sandbox::new();
+    let finished = sandbox.run("run --node-limit 1500 --time-limit 5m", 0);
+    let page = finished.stdout.lines().last().unwrap().strip_prefix("Report: ").unwrap();
+    let folder = page.strip_suffix("/index.html").unwrap();
+    let rows = sandbox.table(&format!("{folder}/runs.csv"));
+    let listed: Value = serde_json::from_str(&sandbox.run("list --json", 0).stdout).unwrap();
+    for domain in listed["domains"].as_array().unwrap() {
+        for (list, column) in [("algorithms", "algorithm"), ("heuristics", "heuristic")] {
+            for entry in domain[list].as_array().unwrap() {
+                let solved = |row: &Row| {
+                    domain["name"] == row["domain"]
+                        && entry["name"] == row[column]
+                        && row["status"] == "solved"
+                };
+                assert!(rows.iter().any(solved), "{entry}");
+            }
+        }
+    }
+    assert!(
+        rows.iter()
+            .filter(|row| row["optimal"] == "true")
+            .all(|row| row["cost"] == row["shortest"] && row["detail"].is_empty())
+    );
+    let statuses: BTreeSet<&str> = rows.iter().map(|row| row["status"].as_str()).collect();
+    assert_eq!(statuses, ["incomplete", "node-limit", "solved", "unsolvable"].into());
+    assert!(rows.iter().all(|row| row["expanded"].parse::<u64>().unwrap() <= 1500));
+    assert_eq!(sandbox.table(&format!("{folder}/jigsaw-difficulty.csv")).len(), 70);
+    assert!(!sandbox.path(&format!("{folder}/program")).exists());
+}
+
+#[test]
+fn ci_gives_the_same_rows_whatever_the_jobs_and_wherever_its_corpora_come_from() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run ci --jobs 2 --memory-limit 512MiB --out two", 0);
+    let on_disk = sandbox
+        .command("run --jobs 3 --memory-limit 512MiB --out three")
+        .arg(in_repository("experiments/ci.toml"))
+        .output();
+    expect(on_disk.unwrap(), 0);
+    assert_eq!(sandbox.steady_rows("two"), sandbox.steady_rows("three"));
+}
+
+#[test]
+fn all_cannot_take_more_than_eight_hours_on_two_cores() {
+    let plan = Sandbox::new().run("run all --dry-run --jobs 2", 0).stdout;
+    let longest = plan
+        .lines()
+        .last()
+        .unwrap()
+        .split_once("at most ")
+        .unwrap()
+        .1
+        .split_once(" with")
+        .unwrap()
+        .0;
+    assert!(
+        (4 * 3600..=8 * 3600).contains(&humantime::parse_duration(longest).unwrap().as_secs()),
+        "{plan}"
+    );
+}
+
+#[test]
+fn a_heuristic_from_outside_the_crate_reaches_the_csv_and_the_charts() {
+    let sandbox = Sandbox::new();
+    let arguments = "run --corpus builtin:sokobond/starter --algorithm greedy --out out";
+    expect(sandbox.command_of(&example("custom_heuristic"), arguments).output().unwrap(), 0);
+    let rows = sandbox.table("out/runs.csv");
+    let expanded = |name: &str| -> Vec<&String> {
+        rows.iter().filter(|row| row["heuristic"] == name).map(|row| &row["expanded"]).collect()
+    };
+    assert_eq!(expanded("scatter").len(), 32);
+    assert_ne!(expanded("scatter"), expanded("zero"));
+    assert_contains(&sandbox.read("out/charts/sokobond-cactus-nodes.svg"), "greedy scatter");
+}
+
+#[test]
+fn outside_solvers_work_for_every_puzzle() {
+    let sandbox = Sandbox::new();
+    sandbox.write("level.txt", LEVEL);
+    sandbox.write("bricks.txt", "(0,0,0) (1,0,1) (1,1,2)\n");
+    let text = r#"
+        [[suite]]
+        domain = "sokobond"
+        corpus = "level.txt"
+        algorithms = []
+        external = [{ name = "keys", moves = "WASD", command = ["sh", "-c", "grep -q 'x H - -' $0 && echo ddss", "{instance}"] }]
+        [[suite]]
+        domain = "brickoku"
+        corpus = "bricks.txt"
+        algorithms = []
+        external = [{ name = "guessing", command = ["EXAMPLE", "{seed}", "{node_limit}"] }]
+        [[suite]]
+        domain = "jigsaw"
+        corpus = "builtin:jigsaw/patterns/blank.png"
+        algorithms = []
+        variants.tile = 168
+        external = [{ name = "as-it-is", command = ["sh", "-c", "head -c4 | grep -q PNG && test {tile} = 168 && printf '0 0 0 0\n1 0 1 0'"] }]
+    "#;
+    sandbox.write("e.toml", text.replace("EXAMPLE", example("outside_solver").to_str().unwrap()));
+    assert_contains(&sandbox.run("run e.toml --out out", 0).stdout, "3 runs are done: 3 solved.");
+    let rows = sandbox.table("out/runs.csv");
+    assert_eq!(
+        [&*rows[0]["cost"], &rows[0]["expanded"], &rows[2]["perfect_alike"]],
+        ["4", "", "1"]
+    );
+    assert!(rows[1]["expanded"].parse::<u64>().unwrap() > 0);
+}
+
+#[test]
+fn a_bad_instance_is_a_row_and_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = ['bfs', 'dfs']", &[]);
+    sandbox.write("levels/bad.txt", "xH?x");
+    sandbox.write("levels/huge.txt", vec![b'x'; 2 << 20]);
+    let warnings = sandbox.run("run e.toml --out out", 0).stderr;
+    assert_eq!(
+        warnings.matches("warning: levels/bad.txt:1:3: unknown character").count(),
+        1,
+        "{warnings}"
+    );
+    assert_contains(&warnings, "larger than the limit");
+    let rows = sandbox.table("out/runs.csv");
+    let outcomes: Vec<_> =
+        rows.iter().step_by(2).map(|row| (&*row["status"], row["seconds"].is_empty())).collect();
+    assert_eq!(outcomes, [("solved", false), ("bad-input", true), ("bad-input", true)]);
+}

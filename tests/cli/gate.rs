@@ -1,0 +1,68 @@
+use crate::{example, support::*};
+
+#[test]
+fn a_solver_made_worse_fails_the_gate_by_name() {
+    let sandbox = Sandbox::new();
+    for (folder, script) in
+        [("base", "echo expanded: 10; echo RRDD"), ("new", "echo expanded: 12; echo RLRRDD")]
+    {
+        sandbox.experiment("e.toml", "algorithms = ['bfs']", &[("mine", script)]);
+        sandbox.run(&format!("run e.toml --out {folder}"), 0);
+    }
+    let said = sandbox.run("compare base new --junit verdict.xml", 1).stdout;
+    assert_contains(&said, "sokobond levels/a.txt with mine: cost 4 -> 6");
+    assert_contains(&said, "expanded 10 -> 12");
+    assert_contains(&sandbox.read("verdict.xml"), r#"tests="2" failures="1""#);
+    assert_contains(&sandbox.run("compare new base/runs.csv", 0).stdout, "Improvements: 2");
+}
+
+#[test]
+fn a_runs_csv_that_went_through_a_spreadsheet_is_the_same() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("run --corpus builtin:jigsaw/patterns/repeating.png --algorithm greedy --out out", 0);
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(b';')
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::new());
+    for row in csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_path(sandbox.path("out/runs.csv"))
+        .unwrap()
+        .records()
+    {
+        let localised = |cell: &str| {
+            if cell.parse::<f64>().is_ok() { cell.replace('.', ",") } else { cell.into() }
+        };
+        writer.write_record(row.unwrap().iter().map(localised)).unwrap();
+    }
+    sandbox.write(
+        "saved.csv",
+        [b"\xef\xbb\xbfLast night\r\n", &writer.into_inner().unwrap()[..]].concat(),
+    );
+    assert_eq!(
+        sandbox.run("compare out saved.csv", 0).stdout,
+        "Passed: no regression in 10 runs compared.\n"
+    );
+    sandbox.write("empty.csv", sandbox.read("out/runs.csv").lines().next().unwrap());
+    sandbox.run("compare out empty.csv", 1);
+    sandbox.run("compare empty.csv out", 2);
+}
+
+#[test]
+fn two_builds_are_run_in_turn_and_a_lost_solver_is_a_regression() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = ['greedy']\nheuristics = ['scatter', 'zero']", &[]);
+    let (with, without) = (example("custom_heuristic"), program().to_owned());
+    let compare = |old, new, status| {
+        let mut command = sandbox
+            .command_of(&with, "compare --time-tolerance 1000000 --memory-tolerance 1000 --builds");
+        expect(command.args([old, new]).arg("e.toml").output().unwrap(), status)
+    };
+    assert_contains(
+        &compare(&with, &without, 1).stdout,
+        "with greedy scatter: solved -> bad-input",
+    );
+    compare(&without, &with, 0);
+    assert_contains(&compare(&"/bin/true".into(), &with, 2).stderr, "is it a puzzlebench program?");
+}

@@ -1,0 +1,25 @@
+//! The real program, end to end.
+
+mod batches;
+mod experiments;
+mod gate;
+mod limits;
+mod puzzles;
+mod reports;
+mod resume;
+mod shards;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::{Path, PathBuf};
+
+/// An example's program. `cargo test` builds them all.
+fn example(name: &str) -> PathBuf {
+    let built = support::program().with_file_name("examples").join(name);
+    assert!(built.exists(), "run `cargo build --examples` first");
+    built
+}
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}

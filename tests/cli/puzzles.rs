@@ -1,0 +1,142 @@
+//! The commands for single puzzles.
+
+use serde_json::{Value, json};
+
+use crate::{in_repository, support::*};
+
+fn json_of(sandbox: &Sandbox, arguments: &str, status: i32) -> Value {
+    serde_json::from_str(&sandbox.run(&format!("{arguments} --json"), status).stdout).unwrap()
+}
+
+#[test]
+fn a_level_is_solved_checked_and_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write("level", LEVEL);
+    for flags in ["", "--threads 3", "--algorithm ids"] {
+        let solved = json_of(&sandbox, &format!("sokobond solve level {flags}"), 0);
+        assert_eq!(
+            [&solved["solution"], &solved["cost"], &solved["optimal"]],
+            [&json!("RRDD"), &json!(4), &json!(true)]
+        );
+    }
+    for flags in ["--any", "--algorithm astar --heuristic prioritize-electrons"] {
+        assert_eq!(
+            json_of(&sandbox, &format!("sokobond solve level {flags}"), 0)["optimal"],
+            false
+        );
+    }
+    let stopped = json_of(&sandbox, "sokobond solve level --node-limit 2", 1);
+    assert_eq!(
+        [&stopped["status"], &stopped["expanded"], &stopped["cost"]],
+        [&json!("node-limit"), &json!(2), &Value::Null]
+    );
+    assert_eq!(
+        json_of(&sandbox, "sokobond solve level --algorithm dls --param depth=3", 1)["status"],
+        "incomplete"
+    );
+    sandbox.run("sokobond check level rrdd", 0);
+    assert_contains(&sandbox.run("sokobond check level RD", 1).stdout, "move 2 (D) is illegal");
+    assert_contains(&sandbox.run("sokobond check level WASD", 2).stderr, "move 1 is 'W'");
+    assert_contains(&sandbox.run("sokobond show level RRDD", 0).stdout, "x x x H1h x");
+}
+
+#[test]
+fn a_bad_level_is_pointed_at() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.txt", "xxxx\nxH?x\n");
+    assert_contains(&sandbox.run("sokobond solve bad.txt", 2).stderr, "bad.txt:2:3");
+    assert_contains(
+        &sandbox.run("sokobond solve absent.txt", 2).stderr,
+        "absent.txt: No such file",
+    );
+}
+
+#[test]
+fn the_largest_level_is_solved() {
+    let sandbox = Sandbox::new();
+    let mut rows = vec!["-".repeat(32); 32];
+    (rows[0], rows[15], rows[31]) = (
+        format!("H{}", "-".repeat(31)),
+        format!("{}-e", "e".repeat(29) + "x"),
+        format!("{}h", "-".repeat(31)),
+    );
+    sandbox.write("large", rows.join("\n"));
+    assert_eq!(json_of(&sandbox, "sokobond solve large", 0)["cost"], 61);
+}
+
+#[test]
+fn generated_levels_join_a_corpus_with_true_answers() {
+    let sandbox = Sandbox::new();
+    for _ in 0..2 {
+        sandbox.run("sokobond generate --seed 5 --count 3 --size 4x5 --molecule H2O --mechanics splitter --out new", 0);
+    }
+    sandbox.run("run --corpus new --algorithm bfs --out out", 0);
+    let rows = sandbox.table("out/runs.csv");
+    let known = sandbox.table("new/known.csv");
+    assert_eq!(rows.len(), 6);
+    assert!(rows.iter().zip(&known).all(|(row, known)| row["cost"] == known["shortest"]));
+    let levels: std::collections::BTreeSet<_> =
+        known.iter().map(|row| sandbox.read(&format!("new/{}", row["instance"]))).collect();
+    assert_eq!(levels.len(), 6);
+}
+
+#[test]
+fn bricks_go_from_a_model_to_numbers_and_back() {
+    let sandbox = Sandbox::new();
+    let generated = json_of(&sandbox, "brickoku generate --seed 3", 0);
+    assert_eq!(generated, json_of(&sandbox, "brickoku generate --seed 3", 0));
+    let sorted = |model: &Value| {
+        let mut numbers: Vec<u64> = serde_json::from_value(model["numbers"].clone()).unwrap();
+        numbers.sort_unstable();
+        numbers
+    };
+    let numbers = sorted(&generated["models"][0]);
+    assert_eq!(numbers.len(), 10);
+    let solved = json_of(&sandbox, &format!("brickoku solve {numbers:?}"), 0);
+    assert_eq!(
+        sorted(&json_of(&sandbox, &format!("brickoku encode {}", solved["bricks"]), 0)),
+        numbers
+    );
+    assert_eq!(
+        json_of(&sandbox, "brickoku solve 97 2432 2457 2529 2529 3681 --count", 0)["models"],
+        3
+    );
+    assert_contains(
+        &sandbox.run("brickoku solve 41 3968", 1).stdout,
+        "unsolvable: the numbers use",
+    );
+    assert_contains(&sandbox.run("brickoku solve 41 2816", 2).stderr, "mask 6");
+}
+
+#[test]
+fn a_picture_is_cut_solved_and_rated() {
+    let sandbox = Sandbox::new();
+    for name in ["photos/coffee.png", "patterns/red-green.png", "patterns/blue-yellow.png"] {
+        sandbox.write(name, std::fs::read(in_repository("corpora/jigsaw").join(name)).unwrap());
+    }
+    sandbox.run(
+        "jigsaw cut photos/coffee.png --tile 56 --seed 1 --out sheet.png --truth truth.csv",
+        0,
+    );
+    let solved = json_of(&sandbox, "jigsaw solve sheet.png --tile 56 --out solved.png", 0);
+    assert_eq!((&solved["rows"], &solved["columns"]), (&json!(5), &json!(8)));
+    for truth in sandbox.table("truth.csv") {
+        let placed = &solved["placement"][truth["piece"].parse::<usize>().unwrap()];
+        assert_eq!(
+            [placed["row"].to_string(), placed["column"].to_string()],
+            [&*truth["row"], &truth["column"]]
+        );
+    }
+    assert_contains(&sandbox.run("jigsaw solve sheet.png --tile 50", 2).stderr, "no whole number");
+    let rate = |picture: &str, vision: &str| {
+        let rated = json_of(
+            &sandbox,
+            &format!("jigsaw difficulty patterns/{picture}.png --tile 28 --vision {vision}"),
+            0,
+        );
+        rated["attempts_per_piece"].as_f64().unwrap()
+    };
+    assert!(rate("red-green", "deuteranopia") > 10.0 * rate("red-green", "colour"));
+    assert!(rate("blue-yellow", "deuteranopia") < 1.5);
+    assert_eq!(rate("red-green", "shape"), (96.0 + 2.0) / 4.0);
+}

@@ -1,0 +1,164 @@
+use std::fs;
+
+use crate::{in_repository, support::*};
+
+#[test]
+fn a_folder_of_format_version_1_opens_whole() {
+    let sandbox = Sandbox::new();
+    for name in ["manifest.json", "journal.jsonl", "instances.tar", "experiment.toml"] {
+        sandbox.write(
+            &format!("old/{name}"),
+            fs::read(in_repository("tests/formats/1").join(name)).unwrap(),
+        );
+    }
+    sandbox.write("then/runs.csv", fs::read(in_repository("tests/formats/1/runs.csv")).unwrap());
+    sandbox.run("report old", 0);
+    let (then, now) = (sandbox.table("then/runs.csv"), sandbox.table("old/runs.csv"));
+    assert_eq!(then.len(), now.len());
+    assert!(
+        then.iter()
+            .zip(&now)
+            .all(|(then, now)| then.iter().all(|(column, cell)| now[column] == *cell))
+    );
+    assert_contains(&sandbox.read("old/index.html"), "data:image/jpeg");
+    assert_contains(
+        &sandbox.run("compare then old", 0).stdout,
+        &format!("{} runs compared", then.len()),
+    );
+    assert_contains(
+        &sandbox.run("run old/experiment.toml --dry-run", 0).stdout,
+        &format!("total: {} runs", then.len()),
+    );
+    sandbox.write(
+        "old/manifest.json",
+        sandbox
+            .read("old/manifest.json")
+            .replace("\"format_version\": 1", "\"format_version\": 99"),
+    );
+    assert_contains(&sandbox.run("report old", 2).stderr, "format version 99");
+}
+
+#[test]
+fn summary_figures_follow_their_definitions() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/a.txt", LEVEL);
+    sandbox.write("levels/b.txt", LEVEL);
+    let picky = "test $1 = 0 && echo expanded: 0 && echo RLRLRRDD || echo incomplete";
+    let steady = "echo expanded: $((30 + $1)); echo optimal: true; echo RRDD";
+    sandbox.experiment(
+        "e.toml",
+        "algorithms = []\nseeds = [0, 1000]\nlimits.time = '100s'",
+        &[("picky", picky), ("steady", steady)],
+    );
+    sandbox.run("run e.toml --out out", 0);
+    let [best, other] = &sandbox.table("out/summary.csv")[..] else {
+        panic!("two solvers expected")
+    };
+    let figure = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();
+    assert_eq!(
+        [&*best["algorithm"], &best["solved"], &other["incomplete"], &best["common_instances"]],
+        ["steady", "4", "2", "2"]
+    );
+    assert!(
+        (figure(best, "geomean_expanded") - 30.0).abs() < 1e-9
+            && figure(other, "geomean_expanded") == 0.0
+    );
+    assert!((figure(other, "length_ratio") - 2.0).abs() < 1e-9);
+    let solved_time: f64 = sandbox
+        .table("out/runs.csv")
+        .iter()
+        .filter(|row| row["cost"] == "8")
+        .map(|row| figure(row, "seconds"))
+        .sum();
+    assert!((figure(other, "par2_seconds") - (400.0 + solved_time) / 4.0).abs() < 1e-5);
+    assert_eq!(sandbox.table("out/tables/sokobond-paired-nodes.csv")[0]["ratio"], "0.25");
+    assert_contains(&sandbox.read("out/tables/sokobond-performance.md"), "| steady | **4** |");
+    assert_contains(
+        &sandbox.read("out/index.html"),
+        "steady leads 2 solvers: it solved 4 of 4 instances.",
+    );
+    assert_contains(&sandbox.read("out/charts/sokobond-cactus-nodes.svg"), "0 drawn at 1");
+}
+
+#[test]
+fn names_stay_text_in_every_output() {
+    let (sandbox, names) = (Sandbox::new(), ["<b>&_%", "=1+1", "a,\"b\"", "</script>中"]);
+    sandbox.write("levels/=<i>.txt", LEVEL);
+    sandbox.experiment(
+        "e.toml",
+        "algorithms = []",
+        &names.map(|name| (name, "echo expanded: 4; echo RRDD")),
+    );
+    sandbox.run("run e.toml --out out", 0);
+    let algorithms: Vec<String> =
+        sandbox.table("out/runs.csv").iter().map(|row| row["algorithm"].clone()).collect();
+    assert_eq!(algorithms, ["<b>&_%", "'=1+1", "a,\"b\"", "</script>中"]);
+    sandbox.run("compare out out/runs.csv --markdown out/verdict.md --junit out/verdict.xml", 0);
+    for folder in ["out", "out/charts", "out/tables"] {
+        for path in fs::read_dir(sandbox.path(folder)).unwrap().map(|entry| entry.unwrap().path()) {
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            match path.extension().and_then(|ending| ending.to_str()) {
+                Some("csv") => {
+                    let mut rows =
+                        csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+                    assert!(
+                        rows.records()
+                            .all(|row| row.unwrap().iter().all(|cell| !cell.starts_with('='))),
+                        "{path:?}"
+                    );
+                }
+                Some("html" | "svg" | "md" | "tex" | "xml") => {
+                    assert!(
+                        ["<b>", "<i>", "</script>中"].iter().all(|raw| !text.contains(raw)),
+                        "{path:?}"
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn with_nothing_solved_the_page_says_why_there_is_no_chart() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = ['bfs']\nlimits.nodes = 1", &[]);
+    sandbox.run("run e.toml --out out", 0);
+    assert_contains(&sandbox.read("out/index.html"), "No solver solved any");
+    assert_contains(
+        &sandbox.read("out/index.html"),
+        "No chart “Solved against time”: no solved run has this figure.",
+    );
+}
+
+#[test]
+fn batches_can_be_selected_from_set_side_by_side_and_followed_over_time() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = ['bfs', 'ids']", &[]);
+    sandbox.run("run e.toml --out nights/one", 0);
+    sandbox.run("run e.toml --out nights/two", 0);
+    sandbox.run("run e.toml --node-limit 50 --out nights/with-other-limits", 0);
+    sandbox.run("report nights/one --algorithm ids", 0);
+    assert_eq!(
+        [
+            sandbox.table("nights/one/selection/runs.csv").len(),
+            sandbox.table("nights/one/runs.csv").len()
+        ],
+        [1, 2]
+    );
+    assert_contains(
+        &sandbox.run("report nights/one --algorithm idz", 2).stderr,
+        "did you mean `ids`?",
+    );
+    sandbox.run("report nights/one nights/two nights/with-other-limits --out all", 0);
+    let solvers = sandbox.table("all/summary.csv");
+    assert_eq!(
+        solvers.iter().filter(|row| row["comparison"] == solvers[0]["comparison"]).count(),
+        4,
+        "unequal limits do not meet"
+    );
+    sandbox.run("report nights/one nights/two --out nights/two", 2);
+    fs::remove_dir_all(sandbox.path("nights/with-other-limits")).unwrap();
+    sandbox.run("report nights", 0);
+    assert_eq!(sandbox.table("nights/trend/charts/sokobond-trend-nodes.csv").len(), 4);
+}

@@ -1,0 +1,114 @@
+//! A scratch folder in which to run the real program.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Output},
+    time::{Duration, Instant},
+};
+
+/// Won by `RRDD` and by nothing shorter.
+pub const LEVEL: &str = "xxxxxx\nxH--xx\nxxx-xx\nxxx-hx\nxxxxxx\n";
+
+pub type Row = BTreeMap<String, String>;
+
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Finished {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// `program` with `arguments`, which are parted at spaces.
+    pub fn command_of(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        self.command_of(program(), arguments)
+    }
+
+    /// Runs the program, and requires this exit status.
+    #[track_caller]
+    pub fn run(&self, arguments: &str, status: i32) -> Finished {
+        expect(self.command(arguments).output().unwrap(), status)
+    }
+
+    /// The rows of a CSV file.
+    pub fn table(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// The rows of a folder's `runs.csv`, less time and memory.
+    pub fn steady_rows(&self, folder: &str) -> Vec<Row> {
+        let mut rows = self.table(&format!("{folder}/runs.csv"));
+        for row in &mut rows {
+            row.retain(|column, _| {
+                !["seconds", "cpu_seconds", "peak_bytes"].contains(&column.as_str())
+            });
+        }
+        rows
+    }
+
+    /// Writes `name`: a Sokobond suite on `levels/`, with `settings` and with shell scripts as solvers.
+    pub fn experiment(&self, name: &str, settings: &str, scripts: &[(&str, &str)]) {
+        if !self.path("levels").exists() {
+            self.write("levels/a.txt", LEVEL);
+        }
+        let mut text = format!("[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'\n{settings}\n");
+        for (name, script) in scripts {
+            text += &format!(
+                "[[suite.external]]\nname = '{name}'\ncommand = ['sh', '-c', '''{script}''', 'sh', '{{seed}}']\n"
+            );
+        }
+        self.write(name, text);
+    }
+}
+
+pub fn program() -> &'static Path {
+    assert_cmd::cargo::cargo_bin!("puzzlebench")
+}
+
+#[track_caller]
+pub fn expect(output: Output, status: i32) -> Finished {
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert_eq!(output.status.code(), Some(status), "{stdout}\n{stderr}");
+    Finished { stdout, stderr }
+}
+
+/// Waits for something that is bound to happen. The deadline only keeps a broken build from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !happened() {
+        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
