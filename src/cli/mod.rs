@@ -44,7 +44,7 @@ enum Command {
     /// Solve, check, show and generate Sokobond levels
     #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
     Sokobond(sokobond::Command),
-    /// Solve, generate and encode Brickoku puzzles
+    /// Solve, count, generate, draw and play Brickoku puzzles
     #[command(subcommand, after_help = "Example:\n  puzzlebench brickoku generate")]
     Brickoku(brickoku::Command),
     /// Cut, solve and rate jigsaws

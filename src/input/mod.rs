@@ -1,5 +1,6 @@
 //! Bytes to text, and errors that point at a line and column.
 
+pub(crate) mod bundle;
 mod error;
 mod names;
 mod quantity;

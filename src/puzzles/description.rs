@@ -1,9 +1,14 @@
 //! What a domain declares as data, so that the runner and the report need name no puzzle.
 
+use std::path::{Path, PathBuf};
+
 use crate::{input::Bytes, search::ParamSpec};
 
 /// The `heuristic` of a run whose algorithm uses none.
 pub(crate) const NO_HEURISTIC: &str = "none";
+
+/// Whether a folder is one instance, given the files directly in it and a way to read them.
+pub(crate) type FolderTest = fn(&[PathBuf], &dyn Fn(&Path) -> Option<Vec<u8>>) -> bool;
 
 /// The description of a puzzle.
 #[derive(Debug, Clone, Copy)]
@@ -20,6 +25,7 @@ pub struct DomainInfo {
     pub(crate) puzzle_extension: &'static str,
     pub(crate) answer_letters: &'static str,
     pub(crate) measurement_table: Option<&'static str>,
+    pub(crate) folder_test: Option<FolderTest>,
 }
 
 impl DomainInfo {
@@ -38,6 +44,7 @@ impl DomainInfo {
             puzzle_extension: "txt",
             answer_letters: "",
             measurement_table: None,
+            folder_test: None,
         }
     }
 
@@ -104,6 +111,12 @@ impl DomainInfo {
         self
     }
 
+    /// A folder that passes is one instance: a bundle of its instance files and its tables.
+    pub(crate) const fn with_folder_test(mut self, test: FolderTest) -> Self {
+        self.folder_test = Some(test);
+        self
+    }
+
     /// The runs that measure an instance, rather than compete on it, get a CSV file of this name.
     pub(crate) const fn with_measurement_table(mut self, name: &'static str) -> Self {
         self.measurement_table = Some(name);
@@ -151,6 +164,11 @@ pub struct ChartSpec {
 pub(crate) enum ChartShape {
     /// A line for each solver over the values of a metric.
     Against(&'static str),
+    /// The same, with a line for each value of a variant.
+    AgainstBy(&'static str, &'static str),
+    /// A point for each run, over a metric of the run that rated the same puzzle. The second metric
+    /// is the size, which a rating should foretell the quantity better than.
+    AgainstRating([&'static str; 2]),
     /// A row of means for each member of the grouping, with a marker for each variant.
     By(Grouping),
 }
@@ -170,6 +188,24 @@ impl ChartSpec {
         size: &'static str,
     ) -> Self {
         Self { name, title, quantity, shape: ChartShape::Against(size) }
+    }
+
+    /// For a chart made by [`Self::against`]: a line for each value of this variant.
+    pub(crate) const fn with_a_line_for_each(mut self, variant: &'static str) -> Self {
+        if let ChartShape::Against(size) = self.shape {
+            self.shape = ChartShape::AgainstBy(size, variant);
+        }
+        self
+    }
+
+    /// The leading solver's `quantity` on each puzzle, against that puzzle's rating.
+    pub(crate) const fn against_rating(
+        name: &'static str,
+        title: &'static str,
+        quantity: &'static str,
+        rating_and_size: [&'static str; 2],
+    ) -> Self {
+        Self { name, title, quantity, shape: ChartShape::AgainstRating(rating_and_size) }
     }
 
     /// The mean of `quantity` for each solver and variant.

@@ -131,6 +131,15 @@ impl Illustration {
     pub fn new(size: [u32; 2], backdrop: String) -> Self {
         Self { size, backdrop, frames: Vec::new() }
     }
+
+    /// An SVG file of the backdrop.
+    pub(crate) fn to_svg(&self) -> String {
+        let [width, height] = self.size;
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">{}</svg>"#,
+            self.backdrop
+        )
+    }
 }
 
 /// What the check found out about a valid answer.

@@ -1,6 +1,8 @@
 //! The [`Domain`] trait, the [`Registry`], and the built-in puzzles, which do not know one another.
 
+mod bits;
 pub mod brickoku;
+mod cpu;
 mod description;
 mod domain;
 pub mod jigsaw;

@@ -12,6 +12,8 @@ mod statistics;
 mod tables;
 mod text;
 
+pub(crate) use chart::export::png_of;
+
 use std::{
     collections::{BTreeSet, HashSet},
     fs,
@@ -124,11 +126,12 @@ pub(crate) fn write(
     for (name, rows) in tables::measurements(&compared) {
         output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
     }
+    let ratings = figures::Ratings::new(&compared);
     let sections: Vec<page::Section> = (standings.par_iter())
         .map(|standings| page::Section {
             standings,
             tables: tables::of(standings),
-            figures: figures::of(standings, &history),
+            figures: figures::of(standings, &ratings, &history),
         })
         .collect();
     for table in sections.iter().flat_map(|section| &section.tables) {

@@ -116,6 +116,22 @@ pub(super) fn holm<'a>(p_values: impl IntoIterator<Item = &'a mut f64>) {
     }
 }
 
+/// Spearman's coefficient, with ties given their mean rank. There is none if a column is constant.
+pub(super) fn rank_correlation(pairs: &[[f64; 2]]) -> Option<f64> {
+    let [xs, ys] = [0, 1].map(|column| {
+        let mut sorted: Vec<f64> = pairs.iter().map(|pair| pair[column]).collect();
+        sorted.sort_by(f64::total_cmp);
+        let off_middle = |pair: &[f64; 2]| {
+            let below = sorted.partition_point(|&value| value < pair[column]);
+            let up_to = sorted.partition_point(|&value| value <= pair[column]);
+            (below + up_to) as f64 - pairs.len() as f64
+        };
+        pairs.iter().map(off_middle).collect::<Vec<f64>>()
+    });
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    Some(dot(&xs, &ys) / (dot(&xs, &xs) * dot(&ys, &ys)).sqrt()).filter(|rho| rho.is_finite())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -161,5 +177,12 @@ mod tests {
         let mut p_values = [0.04, 0.01, 0.03, 0.5];
         holm(&mut p_values);
         assert_eq!(p_values, [0.09, 0.04, 0.09, 0.5]);
+    }
+
+    #[test]
+    fn the_rank_correlation_is_that_of_scipy() {
+        let pairs = [[1.0, 5.0], [2.0, 6.0], [3.0, 7.0], [4.0, 8.0], [5.0, 7.0]];
+        assert!((rank_correlation(&pairs).unwrap() - 0.820_782_681_668_123_3).abs() < 1e-12);
+        assert_eq!(rank_correlation(&[[1.0, 2.0], [3.0, 2.0]]), None);
     }
 }

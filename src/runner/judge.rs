@@ -10,7 +10,7 @@ use super::{
     worker,
 };
 use crate::{
-    input::Bytes,
+    input::{Bytes, bundle},
     puzzles::{Domain, Posed},
     record::{Run, RunResult},
     search::Status,
@@ -44,12 +44,14 @@ pub(super) fn job_for(
 ) -> Result<(Job, Vec<u8>)> {
     let memory = run.suite.limits.memory.unwrap_or(Bytes(u64::MAX));
     let (program, input, kill_above, most_output) = if let Some(outsider) = &run.solver.external {
+        let puzzle = posed.puzzle();
+        let ending = if bundle::is_one(&puzzle) { "tar" } else { domain.info().puzzle_extension };
         let program = Program::Outside {
             command: external::command_for(outsider, run, &domain.info()),
             directory: outsider.directory.clone(),
-            input_name: format!("instance.{}", domain.info().puzzle_extension),
+            input_name: format!("instance.{ending}"),
         };
-        (program, posed.puzzle(), memory, MOST_OUTSIDE_OUTPUT)
+        (program, puzzle, memory, MOST_OUTSIDE_OUTPUT)
     } else {
         let given_truth =
             domain.algorithm(&run.solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth);

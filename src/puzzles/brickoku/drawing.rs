@@ -1,4 +1,4 @@
-//! A model as an isometric picture, and as a plan of each layer.
+//! A model as an isometric picture.
 
 use std::fmt::Write;
 

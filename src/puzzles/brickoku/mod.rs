@@ -1,15 +1,19 @@
 //! Brickoku: rebuild a model of 2×2 bricks from one number a brick.
 
 mod backtracking;
+pub(crate) mod census;
 pub(crate) mod drawing;
 pub(crate) mod generate;
 mod heuristics;
 pub(crate) mod model;
 pub(crate) mod number;
 mod partial;
+pub(crate) mod plans;
 mod problem;
-mod puzzle;
+pub(crate) mod puzzle;
+pub(crate) mod rating;
 pub(crate) mod read;
+pub(crate) mod solvers;
 #[cfg(test)]
 mod tests;
 
@@ -31,10 +35,20 @@ use crate::{
 };
 
 const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
-    .with_metrics(&[Metric::new("bricks", "bricks in the model", Better::Neither)])
+    .with_metrics(&[
+        Metric::new("bricks", "bricks in the model", Better::Neither),
+        Metric::new("one_model", "share of puzzles with one model", Better::Neither),
+    ])
+    .with_measurement_table("uniqueness")
     .with_charts(&[
         ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks"),
         ChartSpec::against("solved-by-bricks", "Share solved against bricks", "solved", "bricks"),
+        ChartSpec::against(
+            "unique-by-bricks",
+            "Puzzles with one model against bricks",
+            "one_model",
+            "bricks",
+        ),
     ]);
 
 /// The Brickoku domain, with its algorithms and heuristics.
@@ -79,7 +93,9 @@ impl Domain for Brickoku {
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
         [backtracking::INFO]
             .into_iter()
+            .chain(solvers::BUILTIN.iter().map(|(info, _)| *info))
             .chain(self.searches.iter().map(|(info, _)| *info))
+            .chain([rating::UNIQUENESS])
             .collect()
     }
 
@@ -109,6 +125,19 @@ impl Domain for Brickoku {
             });
             return Ok(ended.map_or_else(|stop| Attempt::ended(stop.into()), |()| attempt));
         }
+        if solver.algorithm == rating::UNIQUENESS.name {
+            let attempt = rating::uniqueness(&puzzle, budget);
+            return Ok(attempt.unwrap_or_else(|stop| Attempt::ended(stop.into())));
+        }
+        if let Some((_, method)) =
+            solvers::BUILTIN.iter().find(|(info, _)| info.name == solver.algorithm)
+        {
+            return Ok(match solvers::solve(&puzzle, *method, &solver.params, task.seed, budget) {
+                Ok(Some(bricks)) => Attempt::solved(spell_model(&bricks), false),
+                Ok(None) => Attempt::ended(Status::Unsolvable),
+                Err(stop) => Attempt::ended(stop.into()),
+            });
+        }
         let named = |known: &&heuristics::BrickokuHeuristic| {
             [known.info.name, NO_HEURISTIC].contains(&solver.heuristic.as_str())
         };
@@ -128,14 +157,14 @@ pub(crate) fn each_model(
     if imbalance(numbers).is_some() {
         return Ok(());
     }
-    backtracking::each_model(&Puzzle::new(numbers), budget, &mut |bricks| {
+    solvers::each_model(&Puzzle::new(numbers), budget, &mut |bricks| {
         found(bricks);
         ControlFlow::Continue(())
     })
 }
 
 /// An answer, as it was built. The check moves it to the origin, or says what is wrong with it.
-fn spell_model(bricks: &[Brick]) -> String {
+pub(crate) fn spell_model(bricks: &[Brick]) -> String {
     bricks.iter().map(Brick::to_string).collect::<Vec<_>>().join(" ")
 }
 

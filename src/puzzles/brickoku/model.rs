@@ -23,7 +23,7 @@ impl Brick {
     }
 
     /// The cells at positions 1 to 4.
-    fn cells(self) -> [(i32, i32); 4] {
+    pub fn cells(self) -> [(i32, i32); 4] {
         [(self.x, self.y), (self.x + 1, self.y), (self.x, self.y + 1), (self.x + 1, self.y + 1)]
     }
 

@@ -65,7 +65,7 @@ impl Puzzle {
 }
 
 /// Why the numbers cannot belong to one model, where counting alone shows it.
-pub(super) fn imbalance(numbers: &[Number]) -> Option<String> {
+pub(crate) fn imbalance(numbers: &[Number]) -> Option<String> {
     let joins = Face::BOTH
         .map(|face| numbers.iter().map(|n| usize::from(n.side(face).count)).sum::<usize>());
     let studs =

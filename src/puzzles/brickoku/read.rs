@@ -65,8 +65,22 @@ fn words(text: &str) -> Result<Vec<Word<'_>>, InputError> {
     if words.is_empty() { Err(InputError::new("there are no numbers")) } else { Ok(words) }
 }
 
-/// The sorted numbers of a puzzle that is given as numbers, as bit strings, or as its model.
+/// How a puzzle was written down.
+pub(crate) enum Given {
+    /// In decimal or as bit strings. They are sorted.
+    Numbers(Vec<Number>),
+    Model(Model),
+}
+
+/// The sorted numbers of a puzzle, however it is given.
 pub(crate) fn read_puzzle(text: &str) -> Result<Vec<Number>, InputError> {
+    Ok(match read_given(text)? {
+        Given::Numbers(numbers) => numbers,
+        Given::Model(model) => model.numbers(),
+    })
+}
+
+pub(crate) fn read_given(text: &str) -> Result<Given, InputError> {
     let words = words(text)?;
     let in_threes = |starts_group: fn(&Word) -> bool| {
         words.iter().enumerate().all(|(place, word)| starts_group(word) == (place % 3 == 0))
@@ -75,7 +89,7 @@ pub(crate) fn read_puzzle(text: &str) -> Result<Vec<Number>, InputError> {
         |word: &Word| word.text.parse().is_ok_and(|value: i64| value < LEAST_CARRYING_NUMBER);
     let grouped = in_threes(|word| word.after_bracket) || in_threes(|word| word.after_space);
     if words.len().is_multiple_of(3) && grouped && words.iter().all(small) {
-        return Ok(model_of(&words)?.numbers());
+        return model_of(&words).map(Given::Model);
     }
     let (mut numbers, mut rest) = (Vec::new(), &words[..]);
     while let Some(first) = rest.first() {
@@ -87,7 +101,7 @@ pub(crate) fn read_puzzle(text: &str) -> Result<Vec<Number>, InputError> {
         rest = &rest[used..];
     }
     numbers.sort_unstable();
-    Ok(numbers)
+    Ok(Given::Numbers(numbers))
 }
 
 /// The value that `words` begin with, and how many of them it takes.

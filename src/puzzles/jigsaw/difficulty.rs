@@ -1,13 +1,12 @@
 //! Difficulty: the attempts that a reference player needs. `docs/jigsaw.md` defines it.
 
-use super::{
-    costs::Costs,
-    frontier::Frontier,
-    layout::{Layout, Oriented, PieceId, Spot, Turns},
-    measures::MAHALANOBIS,
-    sheet::Sheet,
+use std::collections::BTreeMap;
+
+use super::layout::{Frame, Spot};
+use crate::{
+    puzzles::Metrics,
+    search::{AlgorithmInfo, Budget, Stop},
 };
-use crate::search::{AlgorithmInfo, Budget, Stop};
 
 pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
     "reference-player",
@@ -15,47 +14,132 @@ pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
 )
 .given_truth();
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The name for less than so many attempts a piece.
+const GRADES: [(f64, &str); 4] =
+    [(1.5, "easy"), (3.0, "moderate"), (8.0, "hard"), (25.0, "very hard")];
+
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Difficulty {
     pub attempts: f64,
     pub attempts_per_piece: f64,
+    /// The mean attempts at each place, over the games that did not start there.
+    pub by_place: Vec<f64>,
 }
 
-/// Rates a sheet whose tiles are in their true places, so that no shuffle can matter.
-pub(crate) fn rate(
-    solved: &Sheet,
-    with_turns: bool,
-    budget: &mut Budget,
-) -> Result<Difficulty, Stop> {
-    let costs = Costs::new(&solved.without_outer_ring(), &MAHALANOBIS, with_turns, budget)?;
-    let frame = solved.frame;
-    let true_piece = |spot: Spot| Oriented {
-        piece: PieceId((spot.row * frame.columns + spot.column) as u32),
-        turns: Turns::NONE,
-    };
-    let inside = |spot: Spot| {
-        (0..frame.rows).contains(&spot.row) && (0..frame.columns).contains(&spot.column)
-    };
-    let sixths = |length: i32| [1, 3, 5].map(|k| length * k / 6);
-    let starts =
-        sixths(frame.rows).map(|row| sixths(frame.columns).map(|column| Spot { row, column }));
-    let mut total = 0.0;
-    for &start in starts.as_flattened() {
-        let mut layout = Layout([(start, true_piece(start))].into());
-        let mut frontier = Frontier::new(&costs, &mut layout);
-        while let Some((spot, _)) = frontier.surest(inside) {
-            budget.expand()?;
-            budget.count_generated(frontier.candidates_left());
-            let rated: Vec<(f32, Oriented)> = frontier.rated(spot).collect();
-            let own =
-                rated.iter().find(|(_, at)| *at == true_piece(spot)).map_or(0.0, |&(cost, _)| cost);
-            let cheaper = rated.iter().filter(|&&(cost, _)| cost < own).count();
-            let tied = rated.iter().filter(|&&(cost, _)| cost == own).count();
-            total += cheaper as f64 + (tied + 1) as f64 / 2.0;
-            frontier.place(spot, true_piece(spot));
-        }
-        budget.note_stored(layout.0.len());
+impl Difficulty {
+    pub fn grade(&self) -> &'static str {
+        let grade = GRADES.iter().find(|&&(below, _)| self.attempts_per_piece < below);
+        grade.map_or("extreme", |&(_, name)| name)
     }
-    let attempts = total / 9.0;
-    Ok(Difficulty { attempts, attempts_per_piece: attempts / (costs.pieces - 1) as f64 })
+
+    pub(super) fn metrics(&self) -> Metrics {
+        let figures =
+            [("attempts", self.attempts), ("attempts_per_piece", self.attempts_per_piece)];
+        figures.map(|(name, value)| (name.to_owned(), value)).into()
+    }
+}
+
+/// A piece, named by its true place, and one of its ways up. Way 0 is the true one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Candidate {
+    pub piece: usize,
+    pub way: u8,
+}
+
+/// Writes the cost of each candidate at the second place, against the piece at the first.
+pub(super) type Prices<'a> = &'a dyn Fn(usize, usize, &[Candidate], &mut [f32]);
+
+/// A solved puzzle. Places are numbered in reading order, so no shuffle can matter.
+pub(super) struct Game<'a> {
+    pub neighbours: Vec<Vec<usize>>,
+    pub ways: u8,
+    pub starts: Vec<usize>,
+    pub prices: Prices<'a>,
+}
+
+/// A sixth, a half and five sixths of the way down and across.
+pub(super) fn starting_spots(frame: Frame) -> impl Iterator<Item = Spot> {
+    let sixths = |length: i32| [1, 3, 5].map(|k| length * k / 6);
+    let row = move |row| sixths(frame.columns).map(|column| Spot { row, column });
+    sixths(frame.rows).into_iter().flat_map(row)
+}
+
+struct OpenPlace {
+    /// For every candidate, its total cost against the placed neighbours.
+    totals: Vec<f32>,
+    neighbours: f32,
+    /// The doubt, and the two pieces that it rests on, while both are still free.
+    doubt: Option<(f32, [usize; 2])>,
+}
+
+impl Game<'_> {
+    pub fn rate(&self, budget: &mut Budget) -> Result<Difficulty, Stop> {
+        let places = self.neighbours.len();
+        let mut by_place = vec![0.0; places];
+        for &start in &self.starts {
+            self.play(start, &mut by_place, budget)?;
+        }
+        let attempts = by_place.iter().sum::<f64>() / self.starts.len() as f64;
+        for (place, total) in by_place.iter_mut().enumerate() {
+            *total /= self.starts.iter().filter(|&&start| start != place).count().max(1) as f64;
+        }
+        budget.note_stored(places);
+        Ok(Difficulty { attempts, attempts_per_piece: attempts / (places - 1) as f64, by_place })
+    }
+
+    fn slot(&self, candidate: Candidate) -> usize {
+        candidate.piece * usize::from(self.ways) + usize::from(candidate.way)
+    }
+
+    fn play(&self, start: usize, attempts: &mut [f64], budget: &mut Budget) -> Result<(), Stop> {
+        let ways_up = |piece| (0..self.ways).map(move |way| Candidate { piece, way });
+        let mut free: Vec<Candidate> = (0..attempts.len()).flat_map(ways_up).collect();
+        let (slots, mut prices) = (free.len(), vec![0.0; free.len()]);
+        let (mut open, mut is_placed) = (BTreeMap::new(), vec![false; attempts.len()]);
+        let mut placed = start;
+        loop {
+            is_placed[placed] = true;
+            free.retain(|candidate| candidate.piece != placed);
+            for &place in self.neighbours[placed].iter().filter(|&&place| !is_placed[place]) {
+                let new = || OpenPlace { totals: vec![0.0; slots], neighbours: 0.0, doubt: None };
+                let entry = open.entry(place).or_insert_with(new);
+                (self.prices)(placed, place, &free, &mut prices[..free.len()]);
+                free.iter()
+                    .zip(&prices)
+                    .for_each(|(&c, price)| entry.totals[self.slot(c)] += price);
+                (entry.neighbours, entry.doubt) = (entry.neighbours + 1.0, None);
+            }
+            let doubts = open.iter_mut().map(|(&place, entry)| {
+                entry.doubt.take_if(|(_, pieces)| pieces.contains(&placed));
+                let doubt = entry.doubt.unwrap_or_else(|| self.doubt(entry, &free));
+                (entry.doubt.insert(doubt).0, place)
+            });
+            let surest = doubts.min_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((place, entry)) = surest.and_then(|(_, place)| open.remove_entry(&place))
+            else {
+                return Ok(());
+            };
+            budget.expand()?;
+            budget.count_generated(free.len());
+            let own = entry.totals[self.slot(Candidate { piece: place, way: 0 })];
+            let costs = || free.iter().map(|&candidate| entry.totals[self.slot(candidate)]);
+            let (cheaper, tied) =
+                (costs().filter(|&c| c < own).count(), costs().filter(|&c| c == own).count());
+            attempts[place] += cheaper as f64 + (tied + 1) as f64 / 2.0;
+            placed = place;
+        }
+    }
+
+    /// (best + 1) / (second best + 1), by mean cost.
+    fn doubt(&self, place: &OpenPlace, free: &[Candidate]) -> (f32, [usize; 2]) {
+        let [mut best, mut second] = [(f32::INFINITY, 0); 2];
+        for &candidate in free {
+            let next = (place.totals[self.slot(candidate)], candidate.piece);
+            if next.0 < second.0 {
+                (best, second) = if next.0 < best.0 { (next, best) } else { (best, next) };
+            }
+        }
+        let [low, high] = [best.0, second.0].map(|total| total / place.neighbours + 1.0);
+        (low / high, [best.1, second.1])
+    }
 }

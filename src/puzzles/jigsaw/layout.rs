@@ -58,6 +58,10 @@ impl Add for Turns {
 pub(crate) struct SideId(pub u32);
 
 impl SideId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub fn piece(self) -> PieceId {
         PieceId(self.0 / 4)
     }
@@ -75,6 +79,10 @@ pub(crate) struct Oriented {
 }
 
 impl Oriented {
+    pub fn with_side_facing(side: SideId, direction: Turns) -> Self {
+        Self { piece: side.piece(), turns: direction + side.side().inverse() }
+    }
+
     pub fn side_facing(self, direction: Turns) -> SideId {
         SideId(self.piece.0 * 4 + u32::from((direction + self.turns.inverse()).0))
     }
@@ -95,12 +103,25 @@ impl Spot {
     pub const ORIGIN: Self = Self { row: 0, column: 0 };
 
     pub fn toward(self, direction: Turns) -> Self {
-        self + Self { row: -1, column: 0 }.turned(direction)
+        let (row, column) = [(-1, 0), (0, 1), (1, 0), (0, -1)][usize::from(direction.0 & 3)];
+        self + Self { row, column }
+    }
+
+    /// The way to a spot that touches this one.
+    pub fn direction_to(self, other: Self) -> Turns {
+        Turns::ALL.into_iter().find(|&way| self.toward(way) == other).unwrap_or(Turns::NONE)
     }
 
     /// Turned about the origin.
     pub fn turned(self, turns: Turns) -> Self {
-        (0..turns.0).fold(self, |spot, _| Self { row: spot.column, column: -spot.row })
+        let Self { row, column } = self;
+        let (row, column) = match turns.0 {
+            0 => (row, column),
+            1 => (column, -row),
+            2 => (-row, -column),
+            _ => (-column, row),
+        };
+        Self { row, column }
     }
 }
 
@@ -119,6 +140,31 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// The grid of nearly square cells over a picture that comes nearest to this many pieces.
+    pub fn of_about(pieces: usize, (width, height): (u32, u32)) -> Self {
+        let pieces = pieces.max(2) as f64;
+        let ideal = (pieces * f64::from(height) / f64::from(width)).sqrt();
+        let with_rows = |rows: f64| {
+            let rows = rows.clamp(1.0, pieces);
+            let columns = (pieces / rows).round();
+            let stretch =
+                libm::log(rows * rows * (pieces / (rows * columns)) / (ideal * ideal)).abs();
+            let miss = (rows * columns - pieces).abs() / pieces;
+            (stretch + 20.0 * miss, Self { rows: rows as i32, columns: columns as i32 })
+        };
+        let near = (-2..=2).map(|more| with_rows(ideal.round() + f64::from(more)));
+        near.fold(with_rows(ideal.round()), |best, next| if next.0 < best.0 { next } else { best })
+            .1
+    }
+
+    pub fn area(self) -> usize {
+        self.rows as usize * self.columns as usize
+    }
+
+    pub fn contains(self, spot: Spot) -> bool {
+        (0..self.rows).contains(&spot.row) && (0..self.columns).contains(&spot.column)
+    }
+
     pub fn spots(self) -> impl Iterator<Item = Spot> {
         (0..self.rows)
             .flat_map(move |row| (0..self.columns).map(move |column| Spot { row, column }))
@@ -134,8 +180,8 @@ impl Frame {
 /// The least rectangle around some spots.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Bounds {
-    first: Spot,
-    last: Spot,
+    pub first: Spot,
+    pub last: Spot,
 }
 
 impl Bounds {
@@ -196,6 +242,48 @@ impl Layout {
                     (*self.0.get(&spot.toward(direction))?, direction + Turns::HALF),
                 ])
             })
+        })
+    }
+
+    pub fn touching_sides(&self) -> impl Iterator<Item = [SideId; 2]> {
+        self.joins().map(|join| join.map(|(at, direction)| at.side_facing(direction)))
+    }
+
+    /// The parts that the joins which pass `holds` keep together, the largest first.
+    pub fn parts(&self, holds: impl Fn([SideId; 2]) -> bool) -> Vec<Self> {
+        let (mut rest, mut parts) = (self.0.clone(), Vec::new());
+        while let Some(first) = rest.pop_first() {
+            let (mut part, mut next) = (vec![first], 0);
+            while let Some(&(spot, at)) = part.get(next) {
+                next += 1;
+                for direction in Turns::ALL {
+                    let is_held = |other: &Oriented| {
+                        holds([
+                            at.side_facing(direction),
+                            other.side_facing(direction + Turns::HALF),
+                        ])
+                    };
+                    if rest.get(&spot.toward(direction)).is_some_and(is_held) {
+                        part.extend(rest.remove_entry(&spot.toward(direction)));
+                    }
+                }
+            }
+            parts.push(Self(part.into_iter().collect()));
+        }
+        parts.sort_by_key(|part| std::cmp::Reverse(part.0.len()));
+        parts
+    }
+
+    /// The four joins of each block of two by two pieces.
+    pub fn loops(&self) -> impl Iterator<Item = [[SideId; 2]; 4]> {
+        self.0.keys().filter_map(|&corner| {
+            let (mut spot, mut joins) = (corner, [[SideId(0); 2]; 4]);
+            for (join, direction) in joins.iter_mut().zip([1, 2, 3, 0].map(Turns)) {
+                let from = self.0.get(&spot)?.side_facing(direction);
+                spot = spot.toward(direction);
+                *join = [from, self.0.get(&spot)?.side_facing(direction + Turns::HALF)];
+            }
+            Some(joins)
         })
     }
 

@@ -1,71 +1,32 @@
-//! Jigsaws of square tiles: put a shuffled picture together, and rate how hard that is.
+//! Jigsaws, of square tiles or of shaped pieces in photos: put them together, and rate how hard that is.
 
 mod assemblers;
 mod costs;
+mod damage;
+mod description;
 pub(crate) mod difficulty;
-mod frontier;
 pub(crate) mod layout;
+mod least_squares;
 mod measures;
 pub(crate) mod picture;
-mod score;
-pub(crate) mod sheet;
-#[cfg(test)]
-mod tests;
+pub(crate) mod pieces;
+pub(crate) mod tiles;
+pub(crate) mod variant;
 pub(crate) mod vision;
 
-use costs::Costs;
-use layout::{Layout, Turns};
-use sheet::{LARGEST_TILE, SMALLEST_TILE, Sheet};
+use assemblers::Assembler;
+use layout::Layout;
+use measures::Measure;
+use pieces::{Approach, photos::Photos};
+use tiles::{Rules, Shuffled, sheet::Sheet};
+use variant::{Cut, Variant};
 use vision::Vision;
 
-use super::{
-    Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric, Metrics,
-    Posed, Task, Verified, seeded,
-};
+use super::{Attempt, Domain, DomainInfo, HeuristicInfo, Posed, Solver, Task};
 use crate::{
-    input::InputError,
-    search::{AlgorithmInfo, Budget, ParamSpec, Params, Status},
+    input::{InputError, bundle},
+    search::{AlgorithmInfo, Budget, Params, Status, Stop},
 };
-
-pub(crate) const TILE: ParamSpec =
-    ParamSpec::integer("tile", 28, [SMALLEST_TILE, LARGEST_TILE], "the side of a tile, in pixels");
-pub(crate) const ROTATIONS: ParamSpec =
-    ParamSpec::switch("rotations", false, "tiles are turned as well as shuffled");
-const VISION: ParamSpec = ParamSpec::word("vision", &Vision::NAMES, "how the picture is seen");
-
-const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placements tried")
-    .with_metrics(&[
-        Metric::new("pieces", "pieces", Better::Neither),
-        Metric::new(
-            "neighbour_accuracy",
-            "neighbour accuracy (share of true joins)",
-            Better::Higher,
-        ),
-        Metric::new("direct_accuracy", "direct accuracy (share of pieces)", Better::Higher),
-        Metric::new("perfect", "perfect (share of pictures)", Better::Higher),
-        Metric::new(
-            "neighbour_accuracy_alike",
-            "neighbour accuracy, identical tiles alike",
-            Better::Higher,
-        ),
-        Metric::new(
-            "direct_accuracy_alike",
-            "direct accuracy, identical tiles alike",
-            Better::Higher,
-        ),
-        Metric::new("perfect_alike", "perfect, identical tiles alike", Better::Higher),
-        Metric::new("attempts", "attempts", Better::Neither),
-        Metric::new("attempts_per_piece", "attempts per piece", Better::Neither),
-    ])
-    .with_variants(&[TILE, ROTATIONS, VISION])
-    .with_charts(&[
-        ChartSpec::by_solver("accuracy", "Accuracy by solver", "neighbour_accuracy"),
-        ChartSpec::by_instance("difficulty", "Difficulty by picture", "attempts_per_piece"),
-    ])
-    .with_extensions(&["png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp"])
-    .with_largest_file(picture::LARGEST_FILE)
-    .with_puzzle_extension("png")
-    .with_measurement_table("difficulty");
 
 /// The jigsaw domain: assemblers are its algorithms, and edge measures its heuristics.
 #[derive(Debug, Default)]
@@ -79,9 +40,42 @@ impl Jigsaw {
     }
 }
 
+/// A [`Solver`] with its names looked up.
+pub(crate) struct Method {
+    assembler: &'static Assembler,
+    measure: &'static Measure,
+    /// More than one means those of the present rayon pool.
+    threads: usize,
+}
+
+impl Method {
+    pub fn new(solver: &Solver, threads: usize) -> Result<Self, InputError> {
+        let assembler =
+            assemblers::BUILTIN.iter().find(|known| known.info.name == solver.algorithm);
+        let measure = measures::BUILTIN.iter().find(|known| known.info.name == solver.heuristic);
+        let (assembler, measure) = assembler.zip(measure).ok_or_else(|| solver.unknown())?;
+        Ok(Self { assembler, measure, threads })
+    }
+
+    /// Runs `work` with as many threads as this method may use.
+    pub fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let pool = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        match (self.threads > 1).then(pool).flatten() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+}
+
+/// The solver to use when none is named. The edge of a real piece has no gradients worth learning.
+pub(crate) fn best_solver(for_shaped_pieces: bool) -> Solver {
+    let measure = if for_shaped_pieces { measures::LAB_DIFFERENCE } else { measures::LEARNED };
+    Solver::new(assemblers::BEST.info.name, Some(measure.info.name))
+}
+
 impl Domain for Jigsaw {
     fn info(&self) -> DomainInfo {
-        INFO
+        description::INFO
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
@@ -102,106 +96,62 @@ impl Domain for Jigsaw {
         variant: &Params,
         seed: u64,
     ) -> Result<Box<dyn Posed>, InputError> {
-        let (mut picture, with_turns) = (picture::decode(source)?, variant.get(&ROTATIONS));
-        variant.get::<Vision>(&VISION).apply(&mut picture);
-        let (sheet, truth) =
-            Sheet::cut(&picture, variant.get(&TILE))?.shuffled(with_turns, &mut seeded(seed, 0));
-        Ok(Box::new(Shuffled { sheet, truth, with_turns }))
+        let variant = Variant::new(variant);
+        Ok(match (bundle::unpack(source), variant.cut) {
+            (Some(files), _) => Box::new(Photos::of_folder(files)?),
+            (None, Cut::Tiles) => {
+                Box::new(Shuffled::new(picture::decode(source)?, &variant, seed)?)
+            }
+            (None, _) => Box::new(Photos::made_up(&picture::decode(source)?, &variant, seed)?),
+        })
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let sheet = Sheet::of_tiles(&picture::decode(task.puzzle)?, task.variant.get(&TILE))?;
-        let (solver, with_turns) = (&task.solver, task.variant.get(&ROTATIONS));
-        if solver.algorithm == difficulty::INFO.name {
-            return play_with_truth(&sheet, task.truth.as_deref(), with_turns, budget);
+        let variant = Variant::new(&task.variant);
+        if variant.cut != Cut::Tiles || bundle::is_one(task.puzzle) {
+            return solve_pieces(task, variant.vision, budget);
         }
-        let assembler =
-            assemblers::BUILTIN.iter().find(|known| known.info.name == solver.algorithm);
-        let measure = measures::BUILTIN.iter().find(|known| known.info.name == solver.heuristic);
-        let (assembler, measure) = assembler.zip(measure).ok_or_else(|| solver.unknown())?;
-        let mut layout = Layout::default();
-        let ended = Costs::new(&sheet, measure, with_turns, budget)
-            .and_then(|costs| (assembler.assemble)(&costs, sheet.frame, &mut layout, budget));
-        let upright = sheet.frame.holds(layout.extent(), false);
-        let answer = layout.turned(Turns::new(u8::from(!upright))).to_string();
-        let status = ended.map_or_else(Status::from, |()| Status::Solved);
-        Ok(Attempt { answer: Some(answer), ..Attempt::ended(status) })
-    }
-}
-
-fn play_with_truth(
-    sheet: &Sheet,
-    truth: Option<&str>,
-    with_turns: bool,
-    budget: &mut Budget,
-) -> Result<Attempt, InputError> {
-    let truth = truth.ok_or_else(|| {
-        InputError::new("reference-player needs the truth; use `jigsaw difficulty`")
-    })?;
-    let layout = Layout::read(truth, sheet.tiles.len(), with_turns).map_err(InputError::new)?;
-    Ok(match difficulty::rate(&sheet.arranged(&layout), with_turns, budget) {
-        Ok(rated) => {
-            let metrics =
-                [("attempts", rated.attempts), ("attempts_per_piece", rated.attempts_per_piece)];
-            let metrics = metrics.map(|(name, value)| (name.to_owned(), value)).into();
-            Attempt { metrics, ..Attempt::solved(truth.to_owned(), false) }
+        let (sheet, _) = Sheet::of_tiles(picture::decode_any(task.puzzle)?, variant.worn_tile())?;
+        let with_turns = variant.with_turns;
+        if task.solver.algorithm == difficulty::INFO.name {
+            let truth = truth_of(task)?;
+            let layout =
+                Layout::read(truth, sheet.tiles.len(), with_turns).map_err(InputError::new)?;
+            return Ok(match tiles::rate(&sheet, &layout, with_turns, budget) {
+                Ok((rated, _)) => {
+                    Attempt { metrics: rated.metrics(), ..Attempt::solved(truth.into(), false) }
+                }
+                Err(stop) => Attempt::ended(stop.into()),
+            });
         }
-        Err(stop) => Attempt::ended(stop.into()),
-    })
-}
-
-/// Reads a complete and legal placement of a sheet's tiles.
-pub(crate) fn read_answer(sheet: &Sheet, answer: &str, with_turns: bool) -> Result<Layout, String> {
-    let layout = Layout::read(answer, sheet.tiles.len(), with_turns)?;
-    if layout.0.len() < sheet.tiles.len() {
-        Err(format!("only {} of {} pieces are placed", layout.0.len(), sheet.tiles.len()))
-    } else if !sheet.frame.holds(layout.extent(), with_turns) {
-        Err(format!("the pieces do not form {} rows of {}", sheet.frame.rows, sheet.frame.columns))
-    } else {
-        Ok(layout)
+        let rules = Rules { frame: variant.frame_known.then_some(sheet.frame), with_turns };
+        let method = Method::new(&task.solver, task.threads)?;
+        Ok(method.in_pool(|| tiles::solve(&sheet, rules, &method, budget)))
     }
 }
 
-struct Shuffled {
-    sheet: Sheet,
-    truth: Layout,
-    with_turns: bool,
+/// The reference player plays the assembly that the best solver makes in colour, if that is sure.
+fn solve_pieces(task: &Task, vision: Vision, budget: &mut Budget) -> Result<Attempt, InputError> {
+    let is_rating = task.solver.algorithm == difficulty::INFO.name;
+    let method = Method::new(
+        &if is_rating { best_solver(true) } else { task.solver.clone() },
+        task.threads,
+    )?;
+    let approach = |vision| Approach::new(&method, &task.solver.params, vision);
+    let found = pieces::photos::pieces_of(task.puzzle, budget)?;
+    let attempt = || -> Result<Attempt, Stop> {
+        let found = found?;
+        let seeing = approach(if is_rating { Vision::Colour } else { vision });
+        let (assembly, mut attempt) = pieces::solve(&found, &seeing, budget);
+        if is_rating && attempt.status == Status::Solved && found.len() > 1 {
+            attempt.metrics = pieces::rating::rate(&assembly, &approach(vision), budget)?.metrics();
+        }
+        Ok(attempt)
+    };
+    Ok(method.in_pool(attempt).unwrap_or_else(|stop| Attempt::ended(stop.into())))
 }
 
-impl Posed for Shuffled {
-    fn puzzle(&self) -> Vec<u8> {
-        picture::quick_png(&self.sheet.picture())
-    }
-
-    fn check(&self, answer: &str) -> Result<Verified, String> {
-        let layout = read_answer(&self.sheet, answer, self.with_turns)?;
-        Ok(Verified {
-            cost: None,
-            metrics: score::scores(&self.sheet, &self.truth, &layout, self.with_turns),
-        })
-    }
-
-    fn facts(&self) -> Metrics {
-        Metrics::from([("pieces".into(), self.sheet.tiles.len() as f64)])
-    }
-
-    fn score_unfinished(&self, answer: &str) -> Metrics {
-        Layout::read(answer, self.sheet.tiles.len(), self.with_turns)
-            .map(|layout| score::scores(&self.sheet, &self.truth, &layout, self.with_turns))
-            .unwrap_or_default()
-    }
-
-    fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
-        picture::thumbnail(&match answer {
-            Some(answer) => self
-                .sheet
-                .arranged(&read_answer(&self.sheet, answer, self.with_turns).ok()?)
-                .picture(),
-            None => self.sheet.picture(),
-        })
-    }
-
-    fn truth(&self) -> Option<String> {
-        Some(self.truth.to_string())
-    }
+fn truth_of<'a>(task: &'a Task) -> Result<&'a str, InputError> {
+    let missing = || InputError::new("reference-player needs the truth; use `jigsaw difficulty`");
+    task.truth.as_deref().ok_or_else(missing)
 }

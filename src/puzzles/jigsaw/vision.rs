@@ -27,6 +27,10 @@ static LINEAR: LazyLock<[f32; 256]> =
 static STEPS: LazyLock<[f32; 255]> =
     LazyLock::new(|| std::array::from_fn(|value| linear(value as f64 + 0.5)));
 
+pub(super) fn linear_light(value: u8) -> f32 {
+    LINEAR[usize::from(value)]
+}
+
 fn linear(value: f64) -> f32 {
     let unit = value / 255.0;
     (if unit <= 0.04045 { unit / 12.92 } else { libm::pow((unit + 0.055) / 1.055, 2.4) }) as f32
@@ -35,7 +39,7 @@ fn linear(value: f64) -> f32 {
 impl Vision {
     pub const NAMES: [&str; 6] =
         ["colour", "protanopia", "deuteranopia", "tritanopia", "grey", "shape"];
-    const ALL: [Self; 6] = [
+    pub const ALL: [Self; 6] = [
         Self::Colour,
         Self::Protanopia,
         Self::Deuteranopia,
@@ -72,15 +76,19 @@ impl Vision {
     }
 
     pub fn apply(self, picture: &mut RgbImage) {
-        let Some(matrix) = self.matrix() else { return };
-        let (linear, steps) = (&*LINEAR, &*STEPS);
-        for pixel in picture.pixels_mut() {
-            let [red, green, blue] = pixel.0.map(|value| linear[usize::from(value)]);
-            pixel.0 = matrix.map(|row| {
-                let seen = row[0] * red + row[1] * green + row[2] * blue;
-                steps.partition_point(|&step| step <= seen) as u8
-            });
+        if self != Self::Colour {
+            picture.pixels_mut().for_each(|pixel| pixel.0 = self.see(pixel.0));
         }
+    }
+
+    #[inline]
+    pub fn see(self, colour: [u8; 3]) -> [u8; 3] {
+        let Some(matrix) = self.matrix() else { return colour };
+        let [red, green, blue] = colour.map(linear_light);
+        matrix.map(|row| {
+            let seen = row[0] * red + row[1] * green + row[2] * blue;
+            STEPS.partition_point(|&step| step <= seen) as u8
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 
 mod axis;
 mod canvas;
-mod export;
+pub(super) mod export;
 mod heat;
 mod plot;
 mod rows;
@@ -28,7 +28,7 @@ pub(super) enum Body {
         x: Axis,
         y: Axis,
         series: Vec<Series>,
-        as_steps: bool,
+        joining: Joining,
     },
     /// One solver against another. A missing value is a run that did not solve its puzzle.
     Scatter {
@@ -51,6 +51,14 @@ pub(super) enum Body {
     },
 }
 
+/// What is drawn from one point of a series to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Joining {
+    Straight,
+    Steps,
+    None,
+}
+
 pub(super) struct Series {
     pub label: String,
     pub style: Style,
@@ -68,8 +76,8 @@ impl Chart {
     fn svg(&self) -> Result<String> {
         let mut canvas = Canvas::new(&self.title, &self.note);
         match &self.body {
-            Body::Lines { x, y, series, as_steps } => {
-                plot::lines(&mut canvas, x, y, series, *as_steps)
+            Body::Lines { x, y, series, joining } => {
+                plot::lines(&mut canvas, x, y, series, *joining)
             }
             Body::Scatter { x, y, points } => plot::scatter(&mut canvas, x, y, points),
             Body::Rows { x, names, series } => rows::draw(&mut canvas, x, names, series),

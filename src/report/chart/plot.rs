@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use plotters::style::RGBColor;
 
 use super::{
-    Axis, Series, Style,
+    Axis, Joining, Series, Style,
     axis::Scale,
     canvas::{
         Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Point, TEXT, WIDTH, distance,
@@ -59,17 +59,21 @@ impl Plot {
     }
 }
 
-pub(super) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], as_steps: bool) {
+pub(super) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], joining: Joining) {
     let values =
         |axis: usize| series.iter().flat_map(|series| &series.points).map(move |point| point[axis]);
     let plot = Plot::new(canvas, [x.fit(values(0), 6), y.fit(values(1), 6)], PLOT_HEIGHT, 0.0);
     // The first series is the best one, and is drawn last, on top.
     for (rank, Series { points, style, .. }) in series.iter().enumerate().rev() {
         let mut places: Vec<Point> = points.iter().map(|&point| plot.place(point)).collect();
+        if joining == Joining::None {
+            places.iter().for_each(|&place| canvas.marker(place, 0.7 * MARKER, *style));
+            continue;
+        }
         let last = places.last().copied();
         places.dedup_by(|next, kept| distance(*next, *kept) < 2.0 && Some(*next) != last);
         let mut path = places.clone();
-        if as_steps {
+        if joining == Joining::Steps {
             let ends = places.iter().skip(1).map(|next| next[0]).chain([plot.right]);
             path = places.iter().zip(ends).flat_map(|(&at, end)| [at, [end, at[1]]]).collect();
         }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Drawing, Family, Gallery, effort::with_data};
+use super::{Drawing, Gallery, effort::with_data, rated};
 use crate::{
     puzzles::{Better, ChartShape, ChartSpec, DomainInfo, Grouping, Metric},
     record::Row,
     report::{
-        chart::{Axis, Body, Series, Style},
+        chart::{Axis, Body, Joining, Series, Style},
         standings::{Effort, Standing, score},
         statistics::{mean, median},
     },
@@ -20,7 +20,7 @@ const MOST_SERIES: usize = 7;
 const MOST_PARTS: usize = 8;
 
 #[derive(Clone, Copy)]
-enum Quantity {
+pub(super) enum Quantity {
     Effort(Effort),
     ShareSolved,
     Metric(Metric),
@@ -37,7 +37,7 @@ impl Quantity {
     }
 
     /// Effort is a median with unsolved runs counted as endless, so that giving up cannot look cheap.
-    fn over(self, runs: &[&Row]) -> Option<f64> {
+    pub fn over(self, runs: &[&Row]) -> Option<f64> {
         match self {
             Self::Effort(effort) => {
                 let spent =
@@ -51,7 +51,7 @@ impl Quantity {
         }
     }
 
-    fn axis(self, info: &DomainInfo, series: &[Series], along: usize) -> Axis {
+    pub fn axis(self, info: &DomainInfo, series: &[Series], along: usize) -> Axis {
         let values = || series.iter().flat_map(|series| &series.points).map(|point| point[along]);
         match self {
             Self::Effort(effort) => Axis::log(effort.label(info), effort.floor()),
@@ -90,43 +90,64 @@ pub(super) fn add(gallery: &mut Gallery, spec: &ChartSpec) {
         }
         _ => !comparison.is_measurement,
     };
+    let runs =
+        || comparison.solvers.iter().flat_map(|solver| solver.runs.iter().flatten().copied());
+    let varies = |size: &str| {
+        let mut sizes = runs().filter_map(|row| row.result.metrics.get(size));
+        sizes.next().is_some_and(|first| sizes.any(|other| other != first))
+    };
     match spec.shape {
         _ if !applies => {}
+        ChartShape::Against(size) | ChartShape::AgainstBy(size, _) if !varies(size) => {}
         ChartShape::Against(size) => {
             gallery.add_for_each_family(spec.name, spec.title, |family| {
-                against(&comparison.info, family, quantity, size)
+                let own =
+                    |s: &Standing| line(s.solver.runs.iter().flatten().copied(), quantity, size);
+                against(&comparison.info, family.series(own), quantity, size)
             });
         }
+        ChartShape::AgainstBy(size, setting) => {
+            let series = lines_by_setting(&Vec::from_iter(runs()), setting, quantity, size);
+            let drawing = against(&comparison.info, series, quantity, size);
+            gallery.add(spec.name, spec.title, false, drawing);
+        }
+        ChartShape::AgainstRating(names) => rated::add(gallery, spec, quantity, names),
         ChartShape::By(grouping) => add_dot_plots(gallery, spec, quantity, grouping),
     }
 }
 
-fn against(info: &DomainInfo, family: &Family, quantity: Quantity, size: &str) -> Drawing {
-    let line = |standing: &Standing| {
-        let sized = standing
-            .solver
-            .runs
-            .iter()
-            .flatten()
-            .filter_map(|&row| Some((*row.result.metrics.get(size)?, row)));
-        let mut runs: Vec<(f64, &Row)> = sized.collect();
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let point = |equal: &[(f64, &Row)]| {
-            Some([
-                equal[0].0,
-                quantity.over(&equal.iter().map(|&(_, row)| row).collect::<Vec<_>>())?,
-            ])
-        };
-        runs.chunk_by(|a, b| a.0 == b.0).filter_map(point).collect()
+fn line<'a>(runs: impl Iterator<Item = &'a Row>, quantity: Quantity, size: &str) -> Vec<[f64; 2]> {
+    let mut runs: Vec<(f64, &Row)> =
+        runs.filter_map(|row| Some((*row.result.metrics.get(size)?, row))).collect();
+    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let point = |equal: &[(f64, &Row)]| {
+        Some([equal[0].0, quantity.over(&equal.iter().map(|&(_, row)| row).collect::<Vec<_>>())?])
     };
-    let series = with_data(family.series(line))?;
+    runs.chunk_by(|a, b| a.0 == b.0).filter_map(point).collect()
+}
+
+fn against(info: &DomainInfo, series: Vec<Series>, quantity: Quantity, size: &str) -> Drawing {
+    let series = with_data(series)?;
     let x = Axis::counts(
         info.metrics.iter().find(|metric| metric.name == size).map_or(size, |metric| metric.label),
     );
-    Ok((
-        Body::Lines { x, y: quantity.axis(info, &series, 1), series, as_steps: false },
-        quantity.remark(),
-    ))
+    let y = quantity.axis(info, &series, 1);
+    Ok((Body::Lines { x, y, series, joining: Joining::Straight }, quantity.remark()))
+}
+
+/// A line for each value that the runs have for the setting `name` of their variant.
+fn lines_by_setting(runs: &[&Row], name: &str, quantity: Quantity, size: &str) -> Vec<Series> {
+    let value = |row: &Row| {
+        let mut settings = row.key.variant.split(' ').filter_map(|pair| pair.split_once('='));
+        settings.find(|setting| setting.0 == name).map_or("default", |setting| setting.1).to_owned()
+    };
+    let mut seen = BTreeSet::new();
+    let values = runs.iter().map(|row| value(row)).filter(|value| seen.insert(value.clone()));
+    let series = |(look, label): (usize, String)| {
+        let points = line(runs.iter().copied().filter(|row| value(row) == label), quantity, size);
+        Series { label, style: Style::new(look, 0, 0), points }
+    };
+    values.enumerate().map(series).collect()
 }
 
 fn add_dot_plots(gallery: &mut Gallery, spec: &ChartSpec, quantity: Quantity, grouping: Grouping) {

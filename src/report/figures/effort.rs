@@ -2,7 +2,7 @@
 
 use super::{Drawing, Family};
 use crate::report::{
-    chart::{Axis, Body, Series},
+    chart::{Axis, Body, Joining, Series},
     standings::{Effort, Standing, Standings},
     text::counted,
 };
@@ -41,7 +41,7 @@ pub(super) fn cactus(standings: &Standings, family: &Family, effort: Effort) -> 
         effort.floor(),
     );
     Ok((
-        Body::Lines { x, y: Axis::counts("instances solved"), series, as_steps: true },
+        Body::Lines { x, y: Axis::counts("instances solved"), series, joining: Joining::Steps },
         String::new(),
     ))
 }
@@ -64,7 +64,12 @@ pub(super) fn profile(standings: &Standings, family: &Family, effort: Effort) ->
     let series = with_data(family.series(|standing| cumulative(ratios(standing), puzzles as f64)))?;
     let x = Axis::log(format!("{} over that of the best solver shown", effort.name()), 1.0);
     Ok((
-        Body::Lines { x, y: Axis::linear("share of instances solved"), series, as_steps: true },
+        Body::Lines {
+            x,
+            y: Axis::linear("share of instances solved"),
+            series,
+            joining: Joining::Steps,
+        },
         String::new(),
     ))
 }

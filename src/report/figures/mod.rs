@@ -2,9 +2,12 @@
 
 mod declared;
 mod effort;
+mod rated;
 mod trend;
 
 use std::collections::HashSet;
+
+pub(super) use rated::Ratings;
 
 use super::{
     chart::{Body, Chart, Series},
@@ -77,6 +80,7 @@ fn families<'a>(ranking: &'a [Standing<'a>]) -> Vec<Family<'a>> {
 /// Gathers a comparison's figures, and names them.
 struct Gallery<'a> {
     standings: &'a Standings<'a>,
+    ratings: &'a Ratings<'a>,
     families: Vec<Family<'a>>,
     figures: Vec<Figure>,
     taken: HashSet<String>,
@@ -118,9 +122,10 @@ impl Gallery<'_> {
     }
 }
 
-pub(super) fn of(standings: &Standings, history: &[Batch]) -> Vec<Figure> {
+pub(super) fn of(standings: &Standings, ratings: &Ratings, history: &[Batch]) -> Vec<Figure> {
     let families = families(&standings.ranking);
-    let mut gallery = Gallery { standings, families, figures: Vec::new(), taken: HashSet::new() };
+    let mut gallery =
+        Gallery { standings, ratings, families, figures: Vec::new(), taken: HashSet::new() };
     if !standings.comparison.is_measurement {
         for effort in Effort::BOTH {
             let (name, title) =

@@ -6,7 +6,7 @@ use super::{Gallery, effort::with_data};
 use crate::{
     record::Row,
     report::{
-        chart::{Axis, Body},
+        chart::{Axis, Body, Joining},
         comparison::{Batch, median_repeat, puzzle_id},
         standings::{Effort, Standing},
         statistics::shifted_geometric_mean,
@@ -76,8 +76,8 @@ pub(super) fn add(gallery: &mut Gallery, history: &[Batch]) {
         let remark =
             format!("{means} over the instances that a solver {verb} in all of its batches.");
         let x = Axis::names("start of the batch (UTC)", dates(history));
-        let drawing =
-            with_data(series).map(|series| (Body::Lines { x, y, series, as_steps: false }, remark));
+        let drawing = with_data(series)
+            .map(|series| (Body::Lines { x, y, series, joining: Joining::Straight }, remark));
         gallery.add(&format!("trend-{name}"), &format!("Trend: {name}"), false, drawing);
     }
 }

@@ -3,13 +3,16 @@
 //! A corpus is named after its folder, and an instance after its path within that folder. A file that
 //! is listed on its own belongs to the corpus of the folder that it is in, so it keeps its key.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 
 use super::source::Source;
 use crate::{
-    input::{Bytes, InputError, Table, TableRow, decode},
+    input::{Bytes, InputError, Table, TableRow, bundle, decode},
     puzzles::{Domain, DomainInfo, Instance, Known},
     record::{Archive, ArchiveBuilder, InstanceId, InstanceRecord},
     search::Params,
@@ -47,9 +50,10 @@ impl Corpora {
 
     pub fn load(&mut self, domain: &dyn Domain, source: &Source) -> Result<Vec<InstanceId>> {
         let (info, mut ids) = (domain.info(), Vec::new());
-        let folder = if source.is_folder() { source.clone() } else { source.parent() };
+        let files = instance_files(source, &info)?;
+        let folder = if files.first() == Some(source) { source.parent() } else { source.clone() };
         let corpus = self.name_of(info.name, &folder);
-        for file in instance_files(source, &info)? {
+        for file in files {
             let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
             // Bytes that are no UTF-8 are spelled out, so that two such names stay apart.
             let name = within
@@ -134,7 +138,32 @@ impl Corpora {
 }
 
 fn split(domain: &dyn Domain, file: &Source) -> Result<Vec<Instance>, InputError> {
-    domain.instances(file.read(domain.info().largest_file)?).map_err(|error| error.in_file(file))
+    let info = domain.info();
+    let bytes =
+        if file.is_folder() { bundled(file, &info)? } else { file.read(info.largest_file)? };
+    domain.instances(bytes).map_err(|error| error.in_file(file))
+}
+
+/// A folder that is one instance. The limit for a file holds for all of it.
+fn bundled(folder: &Source, info: &DomainInfo) -> Result<Vec<u8>, InputError> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for file in folder.files(|_| false)? {
+        let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
+        let ending = within.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if ending == "csv" || info.extensions.contains(&&*ending) {
+            let contents = file.read(info.largest_file)?;
+            total += contents.len() as u64;
+            if total > info.largest_file.0 {
+                return Err(InputError::new(format!(
+                    "the folder holds more than {}",
+                    info.largest_file
+                ))
+                .in_file(folder));
+            }
+            files.push((within.to_owned(), contents));
+        }
+    }
+    Ok(bundle::pack(files))
 }
 
 /// A file that is named is an instance. In a folder, notes and stray files are passed over.
@@ -156,7 +185,12 @@ fn instance_files(source: &Source, info: &DomainInfo) -> Result<Vec<Source>, Inp
             endings => endings.contains(&&*ending),
         }
     };
-    Ok(source.files()?.into_iter().filter(|file| file == source || is_instance(file)).collect())
+    let read = |path: &Path| source.at(path).read(info.largest_file).ok();
+    let found = source.files(|files| info.folder_test.is_some_and(|test| test(files, &read)))?;
+    Ok(found
+        .into_iter()
+        .filter(|file| file == source || file.is_folder() || is_instance(file))
+        .collect())
 }
 
 fn known_answers(file: &Source) -> Result<HashMap<String, Known>, InputError> {

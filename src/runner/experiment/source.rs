@@ -33,7 +33,7 @@ impl Source {
         path
     }
 
-    fn at(&self, path: &Path) -> Self {
+    pub fn at(&self, path: &Path) -> Self {
         match self {
             Self::Disk(_) => Self::Disk(path.to_owned()),
             Self::Builtin(_) => Self::Builtin(path.to_owned()),
@@ -85,7 +85,8 @@ impl Source {
     }
 
     /// The files in and below a folder, in natural order, less hidden ones. Each folder is entered once.
-    pub fn files(&self) -> Result<Vec<Self>, InputError> {
+    /// One whose own files pass `is_whole` is not entered, and is listed in place of its files.
+    pub fn files(&self, is_whole: impl Fn(&[PathBuf]) -> bool) -> Result<Vec<Self>, InputError> {
         let (mut files, mut entered, mut waiting) =
             (Vec::new(), HashSet::new(), vec![self.clone()]);
         while let Some(source) = waiting.pop() {
@@ -96,8 +97,12 @@ impl Source {
                 children.retain(|path| {
                     path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
                 });
-                alphanumeric_sort::sort_path_slice_rev(&mut children);
-                waiting.extend(children.iter().map(|path| self.at(path)));
+                alphanumeric_sort::sort_path_slice(&mut children);
+                if is_whole(&children) {
+                    files.push(source);
+                } else {
+                    waiting.extend(children.iter().rev().map(|path| self.at(path)));
+                }
             }
         }
         Ok(files)

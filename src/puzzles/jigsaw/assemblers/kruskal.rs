@@ -1,95 +1,141 @@
-//! Merges groups of tiles along the surest joins first, unless they would overlap; then trims the
-//! largest group to the frame and fills the holes greedily.
+//! Merges groups of pieces, the surest merger first; then trims the largest and fills its holes.
+//!
+//! A merger is judged by all the joins that it makes at once, so every loop that it closes speaks
+//! for or against it. It is as sure as it is ahead of every other merger that wants one of its sides.
 
-use super::{Assembler, greedy::fill, joins::surest_joins};
+use rustc_hash::FxHashMap;
+
+use super::{Assembler, forest::Forest, framing, growth::fill};
 use crate::{
     puzzles::jigsaw::{
         costs::Costs,
-        layout::{Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
+        layout::{Frame, Layout, SideId},
     },
     search::{AlgorithmInfo, Budget, Stop},
 };
 
 pub(super) const ASSEMBLER: Assembler = Assembler {
-    info: AlgorithmInfo::new(
-        "kruskal",
-        "merges groups along the surest joins, then trims and fills",
-    )
-    .informed(),
-    assemble,
+    info: AlgorithmInfo::new("kruskal", "merges groups, checked by the loops that they close")
+        .informed(),
+    assemble: |costs, frame, layout, budget| {
+        complete(costs, Forest::new(costs, frame), frame, layout, budget)
+    },
 };
 
-fn assemble(
+/// Each round makes the mergers with a clear lead, and at least the surest fifth of those with any.
+const CLEAR_LEAD: f32 = 0.5;
+const LEAST_LEAD: f32 = 0.02;
+
+pub(super) fn complete(
     costs: &Costs,
-    frame: Frame,
+    mut forest: Forest,
+    frame: Option<Frame>,
     layout: &mut Layout,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let mut forest = Forest::new(costs.pieces);
-    let merged = surest_joins(costs, budget)?.into_iter().try_for_each(|join| {
-        budget.expand()?;
-        budget.note_stored(forest.merge(join));
-        Ok(())
-    });
-    let largest = forest.groups.into_iter().max_by_key(|group| group.0.len()).unwrap_or_default();
-    *layout = trimmed(&largest, frame, costs.with_turns);
+    let merged = merge_all(costs, &mut forest, budget);
+    *layout = forest.largest();
     merged?;
-    fill(costs, frame, layout, budget)
-}
-
-struct Forest {
-    groups: Vec<Layout>,
-    /// For each piece, its group and its spot there.
-    homes: Vec<(usize, Spot)>,
-}
-
-impl Forest {
-    fn new(pieces: usize) -> Self {
-        let alone = |piece| Layout([(Spot::ORIGIN, Oriented { piece, turns: Turns::NONE })].into());
-        Self {
-            groups: (0..pieces as u32).map(PieceId).map(alone).collect(),
-            homes: (0..pieces).map(|group| (group, Spot::ORIGIN)).collect(),
-        }
+    let frame = frame.or_else(|| framing::likely_frame(layout, costs));
+    if let Some(frame) = frame {
+        *layout = framing::trimmed(layout, frame, costs.with_turns);
     }
+    fill(costs, frame, layout, |_, opening| opening.sureness(), budget)
+}
 
-    /// Makes the join if it can be made, and gives the size of the group that is left.
-    fn merge(&mut self, mut join: [SideId; 2]) -> usize {
-        join.sort_by_key(|side| self.groups[self.homes[side.piece().index()].0].0.len());
-        let [(small, from, looks), (large, beside, toward)] = join.map(|side| {
-            let (group, spot) = self.homes[side.piece().index()];
-            (group, spot, side.side() + self.groups[group].0[&spot].turns)
-        });
-        let turns = toward + Turns::HALF + looks.inverse();
-        let carried =
-            |spot: &Spot| (*spot + from.turned(Turns::HALF)).turned(turns) + beside.toward(toward);
-        let collides = |spot| self.groups[large].0.contains_key(&carried(spot));
-        if small != large && !self.groups[small].0.keys().any(collides) {
-            for (spot, at) in std::mem::take(&mut self.groups[small].0) {
-                self.homes[at.piece.index()] = (large, carried(&spot));
-                self.groups[large].0.insert(carried(&spot), at.turned(turns));
+fn merge_all(costs: &Costs, forest: &mut Forest, budget: &mut Budget) -> Result<(), Stop> {
+    loop {
+        let mut proposals = proposals(costs, forest, budget)?;
+        proposals.retain(|proposal| proposal.lead >= LEAST_LEAD);
+        proposals.sort_by(|a, b| b.lead.total_cmp(&a.lead));
+        let Some(least) = proposals.get(proposals.len() / 5) else { return Ok(()) };
+        let needed = least.lead.min(CLEAR_LEAD);
+        let mut made = 0;
+        for proposal in proposals.iter().take_while(|proposal| proposal.lead >= needed) {
+            budget.expand()?;
+            let still_good = |gain| gain >= proposal.gain - proposal.lead;
+            if let Some(size) = forest.merge_if(proposal.join, still_good) {
+                budget.note_stored(size);
+                made += 1;
             }
         }
-        self.groups[large].0.len()
+        if made == 0 {
+            return Ok(());
+        }
     }
 }
 
-/// The part of `group` under the frame, where the frame covers the most tiles.
-fn trimmed(group: &Layout, frame: Frame, with_turns: bool) -> Layout {
-    let window = |turns: &Turns| {
-        let group = group.turned(*turns);
-        let Frame { rows, columns } = group.extent();
-        let corners = Frame {
-            rows: 1.max(rows - frame.rows + 1),
-            columns: 1.max(columns - frame.columns + 1),
-        };
-        let covers = |corner: Spot, spot: &Spot| {
-            (0..frame.rows).contains(&(spot.row - corner.row))
-                && (0..frame.columns).contains(&(spot.column - corner.column))
-        };
-        let covered = |&corner: &Spot| group.0.keys().filter(|spot| covers(corner, spot)).count();
-        let best = corners.spots().max_by_key(covered).unwrap_or(Spot::ORIGIN);
-        Layout(group.0.into_iter().filter(|(spot, _)| covers(best, spot)).collect())
+struct Proposal {
+    join: [SideId; 2],
+    gain: f32,
+    lead: f32,
+}
+
+/// The two highest scores that were offered for a side, each with the number of its merger.
+#[derive(Clone, Copy)]
+struct BestTwo([(f32, usize); 2]);
+
+impl BestTwo {
+    const NONE: Self = Self([(0.0, usize::MAX); 2]);
+
+    fn offer(&mut self, score: f32, number: usize) {
+        let [first, second] = self.0;
+        if number != first.1 && number != second.1 && score > second.0 {
+            self.0 =
+                if score > first.0 { [(score, number), first] } else { [first, (score, number)] };
+        }
+    }
+
+    fn rival_of(&self, number: usize) -> f32 {
+        self.0[usize::from(self.0[0].1 == number)].0
+    }
+}
+
+/// Shortlisted joins vote for their mergers, and each side's two favourites are looked at in full.
+fn proposals(costs: &Costs, forest: &Forest, budget: &mut Budget) -> Result<Vec<Proposal>, Stop> {
+    let (mut numbers, mut mergers, mut ballots) = (FxHashMap::default(), Vec::new(), Vec::new());
+    for side in costs.sides().filter(|&side| forest.is_open(side)) {
+        for &(cost, mate) in costs.mates(side).iter().filter(|mate| forest.is_open(mate.1)) {
+            let gain = costs.gain_at(cost, side, mate);
+            let Some(merger) = forest.merger([side, mate]).filter(|_| gain > 0.0) else { continue };
+            let number = *numbers.entry(merger).or_insert(mergers.len());
+            if number == mergers.len() {
+                mergers.push((merger, [side, mate], 0.0));
+            }
+            mergers[number].2 += gain;
+            ballots.push((side, number));
+        }
+    }
+    budget.count_generated(mergers.len());
+    let mut is_favourite = vec![false; mergers.len()];
+    for of_side in ballots.chunk_by(|a, b| a.0 == b.0) {
+        let mut best = BestTwo::NONE;
+        of_side.iter().for_each(|&(_, number)| best.offer(mergers[number].2, number));
+        best.0.iter().filter(|best| best.0 > 0.0).for_each(|best| is_favourite[best.1] = true);
+    }
+    let (mut best, mut joins, mut judged) =
+        (vec![BestTwo::NONE; 4 * costs.pieces], Vec::new(), Vec::new());
+    for (number, (merger, join, _)) in mergers.iter().enumerate().filter(|(n, _)| is_favourite[*n])
+    {
+        if number % 64 == 0 {
+            budget.check()?;
+        }
+        let first = joins.len();
+        match forest.contacts(merger, &mut joins) {
+            Some(gain) if gain > 0.0 => {
+                joins[first..]
+                    .as_flattened()
+                    .iter()
+                    .for_each(|s| best[s.index()].offer(gain, number));
+                judged.push((number, *join, gain, first..joins.len()));
+            }
+            _ => joins.truncate(first),
+        }
+    }
+    let proposal = |(number, join, gain, own): (usize, _, f32, std::ops::Range<usize>)| {
+        let rivals =
+            joins[own].as_flattened().iter().map(|side| best[side.index()].rival_of(number));
+        Proposal { join, gain, lead: gain - rivals.fold(0.0, f32::max) }
     };
-    let windows = Turns::allowed(with_turns).iter().take(2).map(window);
-    windows.max_by_key(|layout| layout.0.len()).unwrap_or_default()
+    Ok(judged.into_iter().map(proposal).collect())
 }

@@ -1,17 +1,14 @@
 //! The tuned path: a level as a [`Problem`] on bitboards of `W` words, with keys of `N` words.
 
-mod bits;
 pub(super) mod board;
-mod cpu;
 mod grid;
 mod key;
 mod moves;
 #[cfg(test)]
 mod tests;
 
-pub(super) use bits::Bits;
+pub(super) use crate::puzzles::{bits::Bits, cpu::Cpu};
 pub(super) use board::Board;
-pub(super) use cpu::Cpu;
 pub(super) use grid::{Axis, Grid};
 use key::KeyFormat;
 use moves::Mover;

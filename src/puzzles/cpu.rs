@@ -1,4 +1,4 @@
-//! Bit gathering with the processor's own instructions where it has them, chosen at run time.
+//! The processor's own bit and vector instructions where it has them, chosen at run time.
 
 /// The instructions that may be used. Both paths give the same bits.
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +40,25 @@ impl Cpu {
             work(cpu)
         }
         portable(self, work)
+    }
+
+    /// Like [`Self::run`], with the widest vectors. Rust never fuses or reorders floating-point
+    /// operations, so every width gives the same bits.
+    #[inline(always)]
+    pub fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern && is_x86_feature_detected!("avx512f") {
+            #[target_feature(enable = "avx512f")]
+            fn widest<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            // SAFETY: the feature was just detected.
+            return unsafe { widest(work) };
+        }
+        self.run::<1, _>(
+            #[inline(always)]
+            |_| work(),
+        )
     }
 
     /// The bits of `value` at the places of `mask`, moved together at the low end.

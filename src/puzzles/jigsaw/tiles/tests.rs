@@ -1,7 +1,17 @@
 use image::{Rgb, RgbImage};
 
 use super::*;
-use crate::{puzzles::Solver, search::Limits};
+use crate::{
+    puzzles::{
+        Domain, Solver, Task,
+        jigsaw::{
+            Jigsaw, assemblers, measures,
+            variant::{ROTATIONS, TILE},
+            vision::Vision,
+        },
+    },
+    search::{Limits, Params},
+};
 
 /// Smooth, and nowhere alike.
 fn waves(width: u32, height: u32) -> RgbImage {
@@ -26,7 +36,7 @@ fn run(
     seed: u64,
     nodes: u64,
 ) -> (Box<dyn Posed>, Attempt) {
-    let posed = Jigsaw.pose(&picture::quick_png(picture), &variant, seed).unwrap();
+    let posed = Jigsaw.pose(&picture::quick_png(&picture.clone().into()), &variant, seed).unwrap();
     let puzzle = posed.puzzle();
     let task = Task { variant, truth: posed.truth(), ..Task::new(&puzzle, solver) };
     let attempt =
@@ -67,7 +77,8 @@ fn unshuffled(picture: &RgbImage) -> Shuffled {
     let sheet = Sheet::cut(picture, 8).unwrap();
     let truth =
         Layout::read("0 0 0 0\n1 0 1 0\n2 0 2 0\n3 1 0 0\n4 1 1 0\n5 1 2 0", 6, false).unwrap();
-    Shuffled { sheet, truth, with_turns: false }
+    let rules = Rules { frame: Some(sheet.frame), with_turns: false };
+    Shuffled { sheet, truth, rules, swept: Metrics::new() }
 }
 
 #[test]
@@ -129,10 +140,39 @@ fn vision_modes_keep_greys_and_merge_the_colours_that_they_should() {
 }
 
 #[test]
+fn a_red_green_picture_suffers_far_more_from_deuteranopia_than_a_blue_yellow_one() {
+    let handicap = |name: &str| {
+        let path = format!("{}/corpora/jigsaw/patterns/{name}.png", env!("CARGO_MANIFEST_DIR"));
+        let picture = image::open(path).unwrap().into_rgb8();
+        let [colour, deuteranopia] =
+            ["colour", "deuteranopia"].map(|mode| {
+                let mut variant = variant(28, false);
+                variant.set(&crate::puzzles::jigsaw::variant::VISION, mode).unwrap();
+                run(&picture, variant, Solver::new("reference-player", None), 0, u64::MAX).1.metrics
+                    ["attempts"]
+            });
+        deuteranopia / colour
+    };
+    assert!(handicap("red-green") > 3.0 * handicap("blue-yellow"));
+}
+
+#[test]
+fn the_best_solver_needs_neither_the_frame_nor_every_tile() {
+    for (frame_known, missing_percent) in [(false, 0), (true, 10), (false, 10)] {
+        let variant = Variant { frame_known, missing_percent, ..Variant::new(&variant(16, true)) };
+        let posed = Shuffled::new(waves(128, 80), &variant, 3).unwrap();
+        let method = Method::new(&crate::puzzles::jigsaw::best_solver(false), 1).unwrap();
+        let answer =
+            solve(&posed.sheet, posed.rules, &method, &mut Budget::new(Limits::default())).answer;
+        assert_eq!(posed.check(&answer.unwrap()).unwrap().metrics["neighbour_accuracy"], 1.0);
+    }
+}
+
+#[test]
 fn damaged_pictures_are_refused() {
     let mut jpeg = std::io::Cursor::new(Vec::new());
     waves(64, 64).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
-    for whole in [jpeg.into_inner(), picture::quick_png(&waves(64, 64))] {
+    for whole in [jpeg.into_inner(), picture::quick_png(&waves(64, 64).into())] {
         assert!(picture::decode(&whole).is_ok());
         assert!(picture::decode(&whole[..whole.len() * 3 / 4]).is_err());
     }

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    layout::{Layout, Oriented, Turns},
-    sheet::Sheet,
+use super::sheet::Sheet;
+use crate::puzzles::{
+    Metrics,
+    jigsaw::layout::{Layout, Oriented, Turns},
 };
-use crate::puzzles::Metrics;
 
 /// The scores of `answer`, strictly and with pixel-identical tiles counted as interchangeable.
-pub(super) fn scores(sheet: &Sheet, truth: &Layout, answer: &Layout, with_turns: bool) -> Metrics {
+pub(crate) fn scores(sheet: &Sheet, truth: &Layout, answer: &Layout, with_turns: bool) -> Metrics {
     let mut first_alike = HashMap::new();
     let mut looks = BTreeMap::new();
     for placed in truth.0.values() {

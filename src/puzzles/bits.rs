@@ -3,7 +3,7 @@ use std::{
     ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr},
 };
 
-/// A set of cells: one bit each, in reading order, in `W` words.
+/// A set of small numbers, such as cells in reading order: one bit each, in `W` words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Bits<const W: usize>(pub [u64; W]);
 

@@ -1,0 +1,98 @@
+use anyhow::Result;
+use clap::Args;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::{as_json, as_text};
+use crate::{
+    cli::{
+        Exit,
+        options::{seed_or_fresh, up_to},
+        print,
+    },
+    input::parse_count,
+    puzzles::{
+        brickoku::{
+            generate::generate,
+            model::{MOST_BRICKS, Model},
+            number::spell,
+            rating::{Difficulty, difficulty, is_proved_unique},
+        },
+        seeded,
+    },
+};
+
+/// Models are drawn in groups of this size, so that the result does not depend on the threads.
+const DRAWN_TOGETHER: u64 = 64;
+
+/// Make random models, and print them with their numbers
+#[derive(Args)]
+#[command(after_help = "Example:\n  puzzlebench brickoku generate --seed 7 --bricks 20 --unique")]
+pub(in crate::cli) struct Arguments {
+    /// [default: from the clock]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The bricks in each model
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = up_to(MOST_BRICKS))]
+    bricks: usize,
+    /// How many models
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = up_to(100_000))]
+    count: usize,
+    /// Only puzzles that are proved to have exactly one model; these are rare above 30 bricks
+    #[arg(long)]
+    unique: bool,
+    /// With --unique, give up after drawing this many models for each one wanted
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_count)]
+    tries: u64,
+    /// Print only the numbers, one puzzle a line, as a corpus has them
+    #[arg(long, conflicts_with = "json")]
+    numbers_only: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+    let Arguments { bricks, count, unique, .. } = *arguments;
+    let seed = seed_or_fresh(arguments.seed);
+    let draws = (count as u64).saturating_mul(if unique { arguments.tries } else { 1 });
+    let group = |first: u64| -> Vec<Model> {
+        (first..draws.min(first + DRAWN_TOGETHER))
+            .into_par_iter()
+            .map(|stream| generate(bricks, &mut seeded(seed, stream)))
+            .filter(|model| !unique || is_proved_unique(&model.numbers()))
+            .collect()
+    };
+    let models: Vec<Model> =
+        (0..draws).step_by(DRAWN_TOGETHER as usize).flat_map(group).take(count).collect();
+    let rated = || models.par_iter().map(|model| (model, difficulty(&model.numbers())));
+    print(if arguments.json {
+        let entries: Vec<Value> = rated().map(json_entry).collect();
+        json!({ "seed": seed, "models": entries }).to_string()
+    } else if arguments.numbers_only {
+        let lines: String = models.iter().map(|model| spell(&model.numbers()) + "\n").collect();
+        format!("# seed {seed}\n{lines}")
+    } else {
+        format!("seed: {seed}\n\n{}", rated().map(text_entry).collect::<Vec<_>>().join("\n\n"))
+    })?;
+    if models.len() < count {
+        eprintln!(
+            "found only {} of {count} puzzles with one model; raise --tries or lower --bricks",
+            models.len()
+        );
+    }
+    Ok(Exit::done_if(models.len() == count))
+}
+
+fn json_entry((model, difficulty): (&Model, Difficulty)) -> Value {
+    let mut entry = as_json(model);
+    entry["difficulty"] = json!(difficulty);
+    entry
+}
+
+fn text_entry(
+    (model, Difficulty { grade, expanded, lower_bound }): (&Model, Difficulty),
+) -> String {
+    let over = if lower_bound { "over " } else { "" };
+    format!("{}\ndifficulty: {grade} ({over}{expanded} partial models expanded)", as_text(model))
+}

@@ -1,0 +1,103 @@
+mod census;
+mod generate;
+mod show;
+mod solve;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Subcommand;
+use serde_json::{Value, json};
+
+use super::{Exit, print};
+use crate::{
+    input::{Bytes, InputError, read_text},
+    puzzles::{
+        Registry,
+        brickoku::{
+            model::{Brick, Model},
+            number::spell,
+            read::read_model,
+        },
+    },
+};
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Solve(solve::Arguments),
+    Generate(generate::Arguments),
+    Show(show::Arguments),
+    Census(census::Arguments),
+    /// Print the numbers and bit strings of a model
+    #[command(after_help = "Example:\n  puzzlebench brickoku encode 0,0,0 1,0,1")]
+    Encode {
+        /// Each brick's x,y,z, or a file of them, or - for standard input
+        #[arg(required = true, value_name = "POSITION")]
+        positions: Vec<String>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+/// Reads the arguments themselves, or the file that a single one names.
+fn read_input<T>(
+    words: &[String],
+    read: fn(&str) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    let is_path = |word: &str| {
+        word.contains(char::is_alphabetic) && !word.starts_with("0b") && !word.contains(' ')
+    };
+    match words {
+        [word]
+            if word == "-"
+                || is_path(word)
+                || (word.parse::<u64>().is_err() && Path::new(word).exists()) =>
+        {
+            let path = Path::new(if word == "-" { "/dev/stdin" } else { word });
+            read(&read_text(path, Bytes::mib(16))?).map_err(|error| error.in_file(word))
+        }
+        _ => read(&words.join(" ")).map_err(|error| error.in_file("arguments")),
+    }
+}
+
+pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
+    match command {
+        Command::Solve(arguments) => solve::run(registry, &arguments),
+        Command::Generate(arguments) => generate::run(&arguments),
+        Command::Show(arguments) => show::run(registry, &arguments),
+        Command::Census(arguments) => census::run(&arguments),
+        Command::Encode { positions, json } => {
+            let model = read_input(&positions, read_model)?;
+            print(if json { as_json(&model).to_string() } else { as_text(&model) })?;
+            Ok(Exit::Done)
+        }
+    }
+}
+
+fn coordinates(model: &Model) -> Vec<[i32; 3]> {
+    model.bricks().map(Brick::coordinates).collect()
+}
+
+/// `numbers` and `bit_strings` are in the order of `bricks`.
+fn as_json(model: &Model) -> Value {
+    let numbers = model.bricks().map(|brick| model.number_of(brick));
+    let (values, bits): (Vec<u16>, Vec<String>) =
+        numbers.map(|number| (number.value(), number.bit_string())).unzip();
+    json!({ "bricks": coordinates(model), "numbers": values, "bit_strings": bits })
+}
+
+fn as_text(model: &Model) -> String {
+    let line = |brick: Brick| {
+        format!(
+            "{brick:<13} {:>5}  {}\n",
+            model.number_of(brick),
+            model.number_of(brick).bit_string()
+        )
+    };
+    format!(
+        "position     number  bit string\n{}numbers: {}",
+        model.bricks().map(line).collect::<String>(),
+        spell(&model.numbers())
+    )
+}

@@ -1,0 +1,73 @@
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Error, Result, bail};
+use clap::Args;
+
+use super::read_input;
+use crate::{
+    cli::{Exit, options::LimitFlags, print},
+    puzzles::{
+        Registry, Solver, Task,
+        brickoku::{
+            drawing::isometric,
+            number::spell,
+            plans,
+            read::{Given, read_given, read_model},
+            solvers::BEST,
+        },
+    },
+    report::png_of,
+    search::Budget,
+};
+
+/// Draw a model: plans of its layers, an isometric picture, or a file for brick CAD programs
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  puzzlebench brickoku show 0,0,0 1,0,1\n  puzzlebench brickoku show 41 3328 --labels --out model.png"
+)]
+pub(in crate::cli) struct Arguments {
+    /// Each brick's x,y,z, or numbers to be solved first, or a file of either, or - for standard input
+    #[arg(required = true, value_name = "MODEL", allow_negative_numbers = true)]
+    model: Vec<String>,
+    /// Write a .svg, .png or .ldr (LDraw) file in place of the plans (may repeat)
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    /// Put each brick's number on it in the picture
+    #[arg(long)]
+    labels: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+    let model = match read_input(&arguments.model, read_given)? {
+        Given::Model(model) => model,
+        Given::Numbers(numbers) => {
+            let puzzle = spell(&numbers);
+            let attempt = registry.domain("brickoku").map_err(Error::msg)?.solve(
+                &Task::new(puzzle.as_bytes(), Solver::new(BEST, None)),
+                &mut Budget::new(arguments.limits.for_one_solver()),
+            )?;
+            let Some(answer) = attempt.answer else {
+                let reason = attempt.detail.unwrap_or_else(|| attempt.status.to_string());
+                eprintln!("there is no model to show: {reason}");
+                return Ok(Exit::Negative);
+            };
+            read_model(&answer)?
+        }
+    };
+    if arguments.out.is_empty() {
+        print(plans::layers(&model))?;
+    }
+    for path in &arguments.out {
+        let svg = || isometric(&model, arguments.labels).to_svg();
+        let content = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => svg().into_bytes(),
+            Some("png") => png_of(&svg())?,
+            Some("ldr" | "dat") => plans::ldraw(&model).into_bytes(),
+            _ => bail!("{}: the name must end in .svg, .png or .ldr", path.display()),
+        };
+        fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,137 @@
+use std::{fs::File, io::Write, path::Path};
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::{
+    destination,
+    photos::{Photos, tenths},
+    save,
+    solve::Arguments,
+};
+use crate::{
+    cli::{Exit, solving::Solving},
+    input::{Bytes, read_text},
+    puzzles::{
+        Solver,
+        jigsaw::{
+            Method,
+            pieces::{
+                self, Approach,
+                assembly::Assembly,
+                drawing::{self, Style},
+                listing::Listing,
+            },
+            vision::Vision,
+        },
+    },
+    search::Budget,
+};
+
+pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Result<Exit> {
+    let (flags, method) = (&arguments.flags, Method::new(solver, threads)?);
+    let mut budget = Budget::new(flags.limits.for_one_solver());
+    let photos = Photos::read(&arguments.pictures, threads)?;
+    let truth = arguments.truth.as_ref().map(|path| {
+        let read = |text: String| Listing::read(&text, &photos.paths);
+        read_text(path, Bytes::mib(16))
+            .and_then(read)
+            .map_err(|error| error.in_file(path.display()))
+    });
+    let (truth, approach) =
+        (truth.transpose()?, Approach::new(&method, &solver.params, Vision::Colour));
+    let (assembly, attempt) =
+        method.in_pool(|| pieces::solve(&photos.pieces, &approach, &mut budget));
+    let solving = Solving::new(attempt, solver, &budget);
+
+    let (mut fields, mut lines) = (fields(&photos, &assembly), account(&photos, &assembly));
+    for (name, value) in
+        truth.map(|truth| Listing::of(&assembly).scores(&truth)).unwrap_or_default()
+    {
+        lines.extend(
+            (name == "neighbour_accuracy")
+                .then(|| format!("{:.1}% of the true joins", 100.0 * value)),
+        );
+        fields[name] = value.into();
+    }
+    if let Some(out) =
+        destination(arguments.out.as_deref(), flags.json, &arguments.pictures[0], "solved")
+    {
+        let folder = out.parent().unwrap_or(Path::new(""));
+        let guide = folder.join(destination(None, false, &out, "guide").unwrap_or_default());
+        save(drawing::assembled(&assembly, Style::Plain), &out)?;
+        save(drawing::assembled(&assembly, Style::Guide), &guide)?;
+        lines
+            .extend([format!("picture: {}", out.display()), format!("guide: {}", guide.display())]);
+        lines.extend(
+            photos.save_overlays(folder)?.iter().map(|path| format!("numbers: {}", path.display())),
+        );
+    }
+    if let Some(path) = &arguments.write_truth {
+        // A file that is there may hold the user's corrections.
+        let table = Listing::of(&assembly).for_correction().to_csv();
+        (File::create_new(path).and_then(|mut file| file.write_all(table.as_bytes())))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    solving.print(flags.json, fields, &lines)
+}
+
+fn fields(photos: &Photos, assembly: &Assembly) -> Value {
+    let (mut placement, mut left_over) = (Vec::new(), Vec::new());
+    for (piece, at) in assembly.placements.iter().enumerate() {
+        let (mut entry, (centre, degrees)) = (photos.entry(piece), assembly.position(piece));
+        if at.group.is_none() {
+            left_over.push(entry);
+            continue;
+        }
+        let place = json!({
+            "group": at.group, "row": at.spot.map(|spot| spot.row), "column": at.spot.map(|spot| spot.column),
+            "turns": (degrees / 90.0 + 0.5) as u8 % 4, "x": tenths(centre.x), "y": tenths(centre.y), "angle": tenths(degrees),
+        });
+        place
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(name, value)| entry[name] = value.clone());
+        placement.push(entry);
+    }
+    let joins: Value = assembly
+        .joins
+        .iter()
+        .map(|join| json!({ "pieces": join.pieces(), "sure": join.sure }))
+        .collect();
+    let frame = assembly.frame();
+    json!({
+        "pieces": photos.pieces.len(), "rows": frame.map(|frame| frame.rows), "columns": frame.map(|frame| frame.columns),
+        "groups": assembly.groups, "placement": placement, "left_over": left_over, "joins": joins,
+    })
+}
+
+fn account(photos: &Photos, assembly: &Assembly) -> Vec<String> {
+    let doubtful: Vec<String> = assembly
+        .joins
+        .iter()
+        .filter(|join| !join.sure)
+        .map(|join| join.pieces())
+        .map(|[a, b]| format!("{a}-{b}"))
+        .collect();
+    let shape = match (&assembly.groups[..], assembly.frame()) {
+        ([], _) => String::new(),
+        ([_], Some(frame)) => format!(", {} rows of {}", frame.rows, frame.columns),
+        ([_], None) => ", one group".into(),
+        (sizes, _) => format!(
+            ", groups of {}",
+            sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    let sure = assembly.joins.len() - doubtful.len();
+    let mut lines = vec![format!("{} pieces{shape}; {sure} sure joins", photos.pieces.len())];
+    let left_over = assembly.placements.iter().enumerate().filter(|(_, at)| at.group.is_none());
+    for (title, list) in [
+        ("doubtful joins, in magenta", doubtful),
+        ("left over", left_over.map(|(n, _)| n.to_string()).collect()),
+    ] {
+        lines.extend((!list.is_empty()).then(|| format!("{title}: {}", list.join(" "))));
+    }
+    [lines, photos.flaws()].concat()
+}

@@ -1,0 +1,131 @@
+use std::{path::Path, str::FromStr};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::{destination, load, save, solve::Arguments};
+use crate::{
+    cli::{Exit, solving::Solving},
+    input::{Bytes, InputError, Table, read_text},
+    puzzles::{
+        Solver,
+        jigsaw::{
+            Method,
+            layout::{Frame, Layout, Oriented, PieceId, Spot, Turns},
+            tiles::{self, Rules, marking, sheet::Sheet},
+        },
+    },
+    search::Budget,
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct GivenFrame(Option<Frame>);
+
+impl FromStr for GivenFrame {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let count = |text: &str| text.parse::<u16>().ok().filter(|&n| n > 0).map(i32::from);
+        let frame = text.split_once(['x', 'X']).and_then(|(rows, columns)| {
+            Some(Frame { rows: count(rows)?, columns: count(columns)? })
+        });
+        (frame.is_some() || text == "unknown")
+            .then_some(Self(frame))
+            .ok_or("give a size such as 18x24, or `unknown`")
+    }
+}
+
+/// Reads the columns `piece`, `row`, `column` and, if it is there, `turns`.
+fn read_truth(path: &Path, cells: &[usize], with_turns: bool) -> Result<Layout, InputError> {
+    let text = read_text(path, Bytes::mib(16))?;
+    let table = Table::find(&text, "piece")?
+        .ok_or_else(|| InputError::new("no header with a `piece` column"))?;
+    let (mut truth, mut is_listed) = (Layout::default(), vec![false; cells.len()]);
+    for line in &table.rows {
+        let count = |name| {
+            line.count(table.column(name)).map(|count| count.and_then(|n| u16::try_from(n).ok()))
+        };
+        let (Some(cell), Some(row), Some(column)) =
+            (count("piece")?, count("row")?, count("column")?)
+        else {
+            return Err(line.error(0, "a tile needs its `piece`, `row` and `column`"));
+        };
+        let piece = cells.binary_search(&cell.into()).ok().filter(|&piece| !is_listed[piece]);
+        let piece =
+            piece.ok_or_else(|| line.error(0, "there is no such tile, or it is listed twice"))?;
+        is_listed[piece] = true;
+        let at = Oriented {
+            piece: PieceId(piece as u32),
+            turns: Turns::new((count("turns")?.unwrap_or(0) % 4) as u8),
+        };
+        if at.turns != Turns::NONE && !with_turns {
+            return Err(line.error(0, "this tile is turned; add --rotations"));
+        } else if truth.0.insert(Spot { row: row.into(), column: column.into() }, at).is_some() {
+            return Err(line.error(0, "two tiles lie in one place"));
+        }
+    }
+    match is_listed.iter().position(|listed| !listed) {
+        Some(piece) => Err(InputError::new(format!("tile {} is not listed", cells[piece]))),
+        None => Ok(truth.turned(Turns::NONE)),
+    }
+}
+
+pub(super) fn run(
+    arguments: &Arguments,
+    tile: u32,
+    solver: &Solver,
+    threads: usize,
+) -> Result<Exit> {
+    let (path, flags, with_turns) = (&arguments.pictures[0], &arguments.flags, arguments.rotations);
+    let (sheet, cells) = load(path, |picture| Sheet::of_tiles(picture, tile))?;
+    let rules =
+        Rules { frame: arguments.frame.map_or(Some(sheet.frame), |given| given.0), with_turns };
+    ensure!(
+        rules.frame.is_none_or(|frame| frame.area() >= cells.len()),
+        "the frame is too small for {} tiles",
+        cells.len()
+    );
+    let truth = arguments.truth.as_ref().map(|path| {
+        read_truth(path, &cells, with_turns).map_err(|error| error.in_file(path.display()))
+    });
+    let (truth, method) = (truth.transpose()?, Method::new(solver, threads)?);
+    let mut budget = Budget::new(flags.limits.for_one_solver());
+    let attempt = method.in_pool(|| tiles::solve(&sheet, rules, &method, &mut budget));
+    let mut solving = Solving::new(attempt, solver, &budget);
+    let complete = solving.checked(|answer| rules.read_answer(&sheet, answer));
+    let so_far = || Layout::read(solving.attempt.answer.as_deref()?, cells.len(), with_turns).ok();
+    let layout = complete.or_else(so_far).unwrap_or_default();
+
+    let mut placed: Vec<_> = layout.0.iter().collect();
+    placed.sort_by_key(|(_, at)| at.piece);
+    let entry = |&(spot, at): &(&Spot, &Oriented)| json!({ "piece": cells[at.piece.index()], "row": spot.row, "column": spot.column, "turns": at.turns.count() });
+    let frame = rules.frame.unwrap_or(layout.extent());
+    let placement: Value = placed.iter().map(entry).collect();
+    let mut fields =
+        json!({ "rows": frame.rows, "columns": frame.columns, "placement": placement });
+    let mut lines = grid(&layout, &cells, with_turns);
+    if let Some(truth) = &truth {
+        let scores = tiles::scores(&sheet, truth, &layout, with_turns);
+        let [joins, places] =
+            ["neighbour_accuracy", "direct_accuracy"].map(|name| 100.0 * scores[name]);
+        lines.push(format!("{joins:.1}% of the true joins, {places:.1}% of the tiles in place"));
+        scores.into_iter().for_each(|(name, value)| fields[name] = value.into());
+    }
+    let out = destination(arguments.out.as_deref(), flags.json, path, "solved");
+    if let Some(out) = out.filter(|_| !layout.0.is_empty()) {
+        save(marking::assembled(&sheet, &layout, truth.as_ref())?, &out)?;
+        lines.push(format!("picture: {}", out.display()));
+    }
+    solving.print(flags.json, fields, &lines)
+}
+
+/// Each tile's number, with its turns after a slash.
+fn grid(layout: &Layout, cells: &[usize], with_turns: bool) -> Vec<String> {
+    let Frame { rows, columns } = layout.extent();
+    let cell = |row, column| match layout.0.get(&Spot { row, column }) {
+        Some(at) if with_turns => format!("{:>5}/{}", cells[at.piece.index()], at.turns.count()),
+        Some(at) => format!("{:>5}", cells[at.piece.index()]),
+        None => format!("{:>1$}", ".", if with_turns { 7 } else { 5 }),
+    };
+    (0..rows).map(|row| (0..columns).map(|column| cell(row, column)).collect()).collect()
+}

@@ -1,0 +1,138 @@
+//! Places for bricks, and what a brick at one place means for another.
+
+use std::sync::LazyLock;
+
+use crate::puzzles::brickoku::{
+    model::Brick,
+    number::{Face, Neighbours, Offset},
+};
+
+/// The 18 directions in which a brick can be joined: nine offsets on top, then nine underneath.
+pub(in super::super) const DIRECTIONS: usize = 18;
+
+/// A set of directions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(in super::super) struct Joins(pub u32);
+
+impl Joins {
+    pub fn of(top: Neighbours, bottom: Neighbours) -> Self {
+        Self(u32::from(top.0) | u32::from(bottom.0) << 9)
+    }
+
+    #[inline(always)]
+    pub fn on(self, face: Face) -> Neighbours {
+        Neighbours((self.0 >> (9 * face as u32) & 511) as u16)
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> i32 {
+        self.0.count_ones() as i32
+    }
+
+    #[inline(always)]
+    pub fn directions(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let first = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
+            self.0 &= self.0 - 1;
+            Some(first)
+        })
+    }
+}
+
+/// The direction of a join as the other brick sees it.
+#[inline(always)]
+pub(in super::super) fn reversed(direction: usize) -> usize {
+    DIRECTIONS - 1 - direction
+}
+
+/// The place that is joined to the origin in this direction.
+pub(in super::super) fn step(direction: usize) -> Brick {
+    let offset = Offset((direction % 9) as u8);
+    Brick::ORIGIN.moved(offset.dx(), offset.dy(), Face::BOTH[direction / 9].rise())
+}
+
+/// A place, packed so that one subtraction compares all three coordinates. They sort like bricks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Spot(u64);
+
+const EACH_AXIS: u64 = 1 | 1 << 16 | 1 << 32;
+const MIDDLE: i32 = 1 << 14;
+
+impl Spot {
+    pub const ORIGIN: Self = Self(MIDDLE as u64 * EACH_AXIS);
+
+    #[inline(always)]
+    pub fn moved(self, by: Brick) -> Self {
+        let packed = i64::from(by.x) + (i64::from(by.y) << 16) + (i64::from(by.z) << 32);
+        Self(self.0.wrapping_add_signed(packed))
+    }
+
+    pub fn brick(self) -> Brick {
+        let [x, y, z] = [0, 16, 32].map(|shift| i32::from((self.0 >> shift) as u16) - MIDDLE);
+        Brick { z, y, x }
+    }
+
+    /// Where `other` lies in a cube of side 8 around this spot. Farther ones count as its corner.
+    #[inline(always)]
+    fn index_of(self, other: Self) -> usize {
+        let apart = (other.0 + 4 * EACH_AXIS).wrapping_sub(self.0);
+        let index = (apart | apart >> 13 | apart >> 26) as usize & 511;
+        std::hint::select_unpredictable(apart & !(7 * EACH_AXIS) == 0, index, 0)
+    }
+}
+
+/// What the surroundings of a place ask of the brick there.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Demands(u64);
+
+impl Demands {
+    #[inline(always)]
+    pub fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    /// The joins that it must have.
+    #[inline(always)]
+    pub fn needed(self) -> Joins {
+        Joins(self.0 as u32)
+    }
+
+    /// The joins that it may have.
+    #[inline(always)]
+    pub fn allowed(self) -> Joins {
+        Joins((self.0 | !self.0 >> 32) as u32 & ((1 << DIRECTIONS) - 1))
+    }
+}
+
+/// The demands that one brick makes on the places around it.
+pub(super) struct Influence([Demands; 512]);
+
+/// Of a brick that must be there, whose number is not chosen yet.
+pub(super) static OF_SITE: LazyLock<Influence> = LazyLock::new(|| Influence::new(0));
+/// Of a brick whose joins are all known, so that no further brick may touch it.
+pub(super) static OF_PLACED: LazyLock<Influence> = LazyLock::new(|| Influence::new(1));
+
+impl Influence {
+    /// The brick keeps others away from the layers up to `reach` above and below its own.
+    fn new(reach: i32) -> Self {
+        Self(std::array::from_fn(|index| {
+            let [x, y, z] = [0, 3, 6].map(|shift| (index >> shift & 7) as i32 - 4);
+            let demand = |direction| {
+                let apart = step(direction).moved(-x, -y, -z);
+                let barred = apart.x.abs() <= 1 && apart.y.abs() <= 1 && apart.z.abs() <= reach;
+                (u64::from(apart == Brick::ORIGIN) | u64::from(barred) << 32) << direction
+            };
+            Demands((0..DIRECTIONS).map(demand).sum())
+        }))
+    }
+
+    #[inline(always)]
+    pub fn on(&self, place: Spot, from: Spot) -> Demands {
+        self.0[place.index_of(from)]
+    }
+}

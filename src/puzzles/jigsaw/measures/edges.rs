@@ -1,0 +1,176 @@
+//! The comparison of two sides: the hot loop, laid out for vector instructions.
+
+use super::{Colour, Measure, Rims};
+use crate::{
+    puzzles::{
+        cpu::Cpu,
+        jigsaw::{
+            costs::{Compare, rough_ln},
+            layout::SideId,
+        },
+    },
+    search::{Budget, Stop},
+};
+
+const LANES: usize = 16;
+type Lanes = [f32; LANES];
+
+/// How the surprises at the pixels of both sides become one cost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in super::super) enum Pooling {
+    /// The plain sum, by which difficulty is defined.
+    Sum,
+    /// The logarithm of their mean, plus this many sixteenths.
+    LogOfMean(u16),
+    /// The mean of their logarithms, which a few wild pixels cannot spoil.
+    MeanOfLogs,
+}
+
+/// A stretch of a side, one channel after another. `shown` runs the way that a mate reads it.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Stretch {
+    expected: [Lanes; 3],
+    shown: [Lanes; 3],
+}
+
+pub(in super::super) struct Edges {
+    pub pooling: Pooling,
+    stretches: Vec<Stretch>,
+    stretches_a_side: usize,
+    weights: Vec<[f32; 6]>,
+    share_a_pixel: f32,
+    cpu: Cpu,
+}
+
+impl Edges {
+    pub fn new(rims: &Rims, measure: &Measure, budget: &mut Budget) -> Result<Self, Stop> {
+        let (expect, length) = ((measure.prepare)(rims), (rims.line)(SideId(0), 0).len());
+        let stretches_a_side = length.div_ceil(LANES);
+        let mut stretches = vec![Stretch::default(); rims.sides * stretches_a_side];
+        let mut weights = Vec::with_capacity(rims.sides);
+        for (side, own) in (0..).map(SideId).zip(stretches.chunks_mut(stretches_a_side)) {
+            budget.check()?;
+            let expectation = expect(side);
+            let pixels = expectation.expected.iter().zip(expectation.shown.iter().rev());
+            for (along, (expected, shown)) in pixels.enumerate() {
+                let spread = |to: &mut [Lanes; 3], colour: &Colour| {
+                    (0..3).for_each(|channel| to[channel][along % LANES] = colour[channel]);
+                };
+                spread(&mut own[along / LANES].expected, expected);
+                spread(&mut own[along / LANES].shown, shown);
+            }
+            weights.push(expectation.weights);
+        }
+        let (pooling, share_a_pixel) = (measure.pooling, 0.5 / length as f32);
+        Ok(Self {
+            pooling,
+            stretches,
+            stretches_a_side,
+            weights,
+            share_a_pixel,
+            cpu: Cpu::detect(),
+        })
+    }
+
+    #[inline(always)]
+    fn of(&self, side: SideId) -> (&[Stretch], &[f32; 6]) {
+        let first = side.index() * self.stretches_a_side;
+        (&self.stretches[first..first + self.stretches_a_side], &self.weights[side.index()])
+    }
+
+    /// For each lane, the total of `pool` over the pixels of that lane.
+    #[inline(always)]
+    fn lanes(&self, side: SideId, mate: SideId, pool: impl Fn(f32, f32) -> f32) -> Lanes {
+        let ((ours, our_weights), (theirs, their_weights)) = (self.of(side), self.of(mate));
+        let mut totals = [0.0; LANES];
+        for (ours, theirs) in ours.iter().zip(theirs) {
+            for (lane, total) in totals.iter_mut().enumerate() {
+                *total += pool(
+                    surprise(&ours.expected, &theirs.shown, our_weights, lane),
+                    surprise(&theirs.expected, &ours.shown, their_weights, lane),
+                );
+            }
+        }
+        // Without this the compiler vectorises the sum that follows and leaves the loop scalar.
+        std::hint::black_box(totals)
+    }
+
+    #[inline(always)]
+    fn cost(&self, side: SideId, mate: SideId) -> f32 {
+        if self.pooling == Pooling::MeanOfLogs {
+            let logs = self.lanes(side, mate, |one, other| rough_ln((1.0 + one) * (1.0 + other)));
+            let mean = total(logs) * self.share_a_pixel;
+            // Near ln(exp(mean) - 1), which takes out the 1 that was added to each surprise.
+            return rough_ln(mean + 0.02) + mean / 2.0;
+        }
+        let sum = total(self.lanes(side, mate, |one, other| one + other));
+        match self.pooling {
+            Pooling::LogOfMean(floor) => {
+                rough_ln(sum * self.share_a_pixel + f32::from(floor) / 16.0)
+            }
+            _ => sum,
+        }
+    }
+}
+
+#[inline(always)]
+fn surprise(expected: &[Lanes; 3], shown: &[Lanes; 3], w: &[f32; 6], lane: usize) -> f32 {
+    let r = shown[0][lane] - expected[0][lane];
+    let g = shown[1][lane] - expected[1][lane];
+    let b = shown[2][lane] - expected[2][lane];
+    let (x, y, z) = (w[0] * r, w[1] * r + w[2] * g, w[3] * r + w[4] * g + w[5] * b);
+    x * x + y * y + z * z
+}
+
+/// In a fixed order, so that every vector width gives the same bits.
+#[inline(always)]
+fn total(lanes: Lanes) -> f32 {
+    let quarter: [f32; 4] =
+        std::array::from_fn(|n| (lanes[n] + lanes[n + 8]) + (lanes[n + 4] + lanes[n + 12]));
+    (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
+}
+
+impl Compare for Edges {
+    fn between(&self, side: SideId, mate: SideId) -> f32 {
+        let mut cost = [0.0];
+        self.block(&[side], &[mate], &mut cost);
+        cost[0]
+    }
+
+    fn block(&self, sides: &[SideId], mates: &[SideId], out: &mut [f32]) {
+        self.cpu.run_wide(
+            #[inline(always)]
+            || {
+                for (&mate, row) in mates.iter().zip(out.chunks_mut(sides.len())) {
+                    for (cost, &side) in row.iter_mut().zip(sides) {
+                        *cost = self.cost(side, mate);
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{puzzles::jigsaw::measures::BUILTIN, search::Limits};
+
+    #[test]
+    fn every_measure_is_symmetric_and_gives_the_same_bits_without_vector_instructions() {
+        let line = |side: SideId, depth: usize| {
+            let value = |n: usize| ((n * n * 31 + side.index() * 57 + depth * n * 7) % 256) as f32;
+            (0..21).map(|along| [value(along), value(along + 3), value(2 * along)]).collect()
+        };
+        let rims = Rims { sides: 12, depth: 9, line: &line };
+        for measure in BUILTIN {
+            let make = || Edges::new(&rims, measure, &mut Budget::new(Limits::default())).unwrap();
+            let (fast, portable) = (make(), Edges { cpu: Cpu::PORTABLE, ..make() });
+            for (side, mate) in (0..144).map(|n| (SideId(n / 12), SideId(n % 12))) {
+                assert!(fast.between(side, mate) > 0.0);
+                assert_eq!(fast.between(side, mate), portable.between(mate, side));
+            }
+        }
+    }
+}

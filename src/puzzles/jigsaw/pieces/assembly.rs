@@ -1,0 +1,194 @@
+//! From joins to groups in which every piece has its place.
+
+use std::collections::BTreeMap;
+
+use super::{
+    geometry::{Point, Pose, bounds, point},
+    lens::{Contact, STEP, Shape},
+};
+use crate::puzzles::jigsaw::layout::{Bounds, Frame, SideId, Spot};
+
+/// Between groups, as they are laid out.
+const MARGIN: f32 = 0.4;
+
+pub(crate) struct Join {
+    pub(super) contact: Contact,
+    /// If the pieces have four.
+    pub(super) sides: Option<[SideId; 2]>,
+    pub sure: bool,
+}
+
+impl Join {
+    pub fn pieces(&self) -> [usize; 2] {
+        self.contact.pieces
+    }
+}
+
+/// What a solver has found.
+#[derive(Default)]
+pub(super) struct Joining {
+    pub joins: Vec<Join>,
+    /// For the pieces that are in a grid, their places within their group.
+    pub spots: BTreeMap<usize, Spot>,
+}
+
+impl Joining {
+    pub fn sure_joins(&self) -> usize {
+        self.joins.iter().filter(|join| join.sure).count()
+    }
+}
+
+/// The sets that `pairs` hold together, the largest first, each in the order of a breadth-first walk.
+pub(super) fn groups(pieces: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<usize>> {
+    let (mut neighbours, mut seen) = (vec![Vec::new(); pieces], vec![false; pieces]);
+    for [a, b] in pairs {
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
+    let mut groups = Vec::new();
+    for first in 0..pieces {
+        let (mut group, mut next) = (Vec::new(), 0);
+        let mut is_new = |piece: &usize| !std::mem::replace(&mut seen[*piece], true);
+        group.extend(Some(first).filter(&mut is_new));
+        while let Some(&piece) = group.get(next) {
+            group.extend(neighbours[piece].iter().copied().filter(&mut is_new));
+            next += 1;
+        }
+        groups.extend((!group.is_empty()).then_some(group));
+    }
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups
+}
+
+/// Sets each piece of `order` in turn where its joins want it, `sweeps` times over, so that small
+/// errors spread and do not add up. A piece with no pose yet pulls at none.
+pub(super) fn settle(
+    shapes: &[Shape],
+    joins: &[Join],
+    order: &[usize],
+    poses: &mut [Option<Pose>],
+    sweeps: usize,
+) {
+    // For each piece: a neighbour, and a point that the two share, as each has it.
+    let mut ties = vec![Vec::new(); shapes.len()];
+    for Join { contact: Contact { pieces: [a, b], stretch, fit }, sure, .. } in joins {
+        let count = if *sure { 2 + (3.0 * STEP * stretch.steps() as f32) as usize } else { 2 };
+        for at in stretch.spread(count).map(|place| shapes[*a].outline.at(place)) {
+            ties[*a].push((*b, at, fit.pose.apply(at)));
+            ties[*b].push((*a, fit.pose.apply(at), at));
+        }
+    }
+    for &piece in order.iter().cycle().take(sweeps * order.len()) {
+        let pairs = ties[piece]
+            .iter()
+            .filter_map(|&(other, own, theirs)| Some([own, poses[other]?.apply(theirs)]));
+        poses[piece] = Some(if pairs.clone().count() > 0 {
+            Pose::aligning(pairs)
+        } else {
+            poses[piece].unwrap_or(Pose::STILL)
+        });
+    }
+}
+
+pub(crate) struct Placement {
+    /// None for a piece that is left over.
+    pub group: Option<usize>,
+    pub spot: Option<Spot>,
+    pub(super) pose: Pose,
+}
+
+pub(crate) struct Assembly<'a> {
+    pub(super) shapes: Vec<Shape<'a>>,
+    /// In pixels of the photos.
+    pub(super) unit: f32,
+    pub placements: Vec<Placement>,
+    pub joins: Vec<Join>,
+    /// The sizes of the groups of more than one piece, the largest first.
+    pub groups: Vec<usize>,
+}
+
+impl<'a> Assembly<'a> {
+    /// Lays the groups out in rows, upright, and the pieces that are left over after them.
+    pub(super) fn new(
+        shapes: Vec<Shape<'a>>,
+        unit: f32,
+        Joining { joins, spots }: Joining,
+    ) -> Self {
+        let groups = groups(shapes.len(), joins.iter().map(Join::pieces));
+        let mut placements: Vec<_> = (0..shapes.len())
+            .map(|piece| Placement {
+                group: None,
+                spot: spots.get(&piece).copied(),
+                pose: Pose::STILL,
+            })
+            .collect();
+        let (mut poses, width) = (vec![None; shapes.len()], 2.0 * (shapes.len() as f32).sqrt());
+        let (mut corner, mut bottom) = (point(0.0, 0.0), 0.0_f32);
+        for (number, group) in groups.iter().enumerate() {
+            settle(&shapes, &joins, group, &mut poses, if group.len() > 1 { 200 } else { 1 });
+            let pose = |piece: usize| poses[piece].unwrap_or(Pose::STILL);
+            let points: Vec<Point> = group
+                .iter()
+                .flat_map(|&n| {
+                    shapes[n].outline.points.iter().step_by(4).map(move |&at| pose(n).apply(at))
+                })
+                .collect();
+            let in_grid = group.iter().filter_map(|&piece| {
+                spots
+                    .get(&piece)
+                    .map(|spot| [pose(piece).shift, point(spot.column as f32, spot.row as f32)])
+            });
+            let turn = match in_grid.clone().count() {
+                0 if group.len() == 1 => Pose::STILL.turn,
+                0 => tightest_turn(&points),
+                _ => Pose::aligning(in_grid).turn,
+            };
+            let [low, high] = bounds(points.iter().map(|at| at.turned(turn)));
+            if corner.x > 0.0 && corner.x + high.x - low.x > width {
+                corner = point(0.0, bottom + MARGIN);
+            }
+            for &piece in group {
+                placements[piece].pose = pose(piece).then(Pose { turn, shift: corner - low });
+                placements[piece].group = (group.len() > 1 || shapes.len() == 1).then_some(number);
+            }
+            (corner.x, bottom) =
+                (corner.x + high.x - low.x + MARGIN, bottom.max(corner.y + high.y - low.y));
+        }
+        let groups = groups.iter().map(Vec::len).filter(|&size| size > 1).collect();
+        Self { shapes, unit, placements, joins, groups }
+    }
+
+    /// Whether sure joins hold all pieces together.
+    pub fn is_solved(&self) -> bool {
+        groups(self.shapes.len(), self.joins.iter().filter(|join| join.sure).map(Join::pieces))
+            .len()
+            == 1
+    }
+
+    /// Of the largest group, if that is a grid.
+    pub fn frame(&self) -> Option<Frame> {
+        let mut spots = self
+            .placements
+            .iter()
+            .filter(|at| at.group == Some(0))
+            .filter_map(|at| at.spot)
+            .peekable();
+        spots.peek().is_some().then(|| Bounds::around(spots).size())
+    }
+
+    /// Where a piece's centre ends up, in pixels, and the clockwise degrees by which it is turned.
+    pub fn position(&self, piece: usize) -> (Point, f32) {
+        let Pose { turn, shift } = self.placements[piece].pose;
+        (shift * self.unit, (turn.angle().to_degrees() + 360.0) % 360.0)
+    }
+}
+
+/// The turn, to a degree, that puts the points in the least upright box.
+fn tightest_turn(points: &[Point]) -> Point {
+    let boxed =
+        (-45..45).map(|degrees| Point::at_angle((degrees as f32).to_radians())).map(|turn| {
+            let [low, high] = bounds(points.iter().map(|at| at.turned(turn)));
+            ((high.x - low.x) * (high.y - low.y), turn)
+        });
+    boxed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Pose::STILL.turn, |best| best.1)
+}

@@ -1,0 +1,231 @@
+//! An assembly as a table, one row a piece: the form of `truth.csv`, and of a solver's answer.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+};
+
+use super::{
+    assembly::{Assembly, Placement, groups},
+    geometry::{Point, point},
+};
+use crate::{
+    input::{InputError, Table, TableRow},
+    puzzles::{
+        Metrics,
+        jigsaw::layout::{Spot, Turns},
+    },
+};
+
+const HEADER: &str = "piece,photo,photo_x,photo_y,group,row,column,angle,neighbours,doubtful";
+/// A pair that is turned against each other by more than this is not joined the same way.
+const MOST_DEGREES_OFF: f32 = 25.0;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Entry {
+    pub photo: usize,
+    /// The piece's centre. A photo of one piece needs none.
+    pub in_photo: Option<Point>,
+    pub group: Option<usize>,
+    pub spot: Option<Spot>,
+    /// Clockwise, from the photo to the assembly.
+    pub degrees: Option<f32>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Listing {
+    pub entries: Vec<Entry>,
+    /// Whether each pair, the lower first, is sure.
+    pub joins: BTreeMap<[usize; 2], bool>,
+}
+
+fn pair(a: usize, b: usize) -> [usize; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl Listing {
+    pub fn of(assembly: &Assembly) -> Self {
+        let entry = |(piece, at): (usize, &Placement)| {
+            let found = assembly.shapes[piece].piece;
+            let degrees = Some(assembly.position(piece).1);
+            Entry {
+                photo: found.photo,
+                in_photo: Some(found.centre),
+                group: at.group,
+                spot: at.spot,
+                degrees,
+            }
+        };
+        Self {
+            entries: assembly.placements.iter().enumerate().map(entry).collect(),
+            joins: assembly
+                .joins
+                .iter()
+                .map(|join| (pair(join.pieces()[0], join.pieces()[1]), join.sure))
+                .collect(),
+        }
+    }
+
+    /// With nothing that a correction would have to keep in step: no angles, and in a grid no joins.
+    pub fn for_correction(mut self) -> Self {
+        self.entries.iter_mut().for_each(|entry| entry.degrees = None);
+        self.joins.retain(|&[first, _], _| self.entries[first].spot.is_none());
+        self
+    }
+
+    pub fn to_csv(&self) -> String {
+        let mut lists = vec![[Vec::new(), Vec::new()]; self.entries.len()];
+        for (&[a, b], &sure) in &self.joins {
+            lists[a][usize::from(!sure)].push(b.to_string());
+            lists[b][usize::from(!sure)].push(a.to_string());
+        }
+        let cell = |value: Option<String>| value.unwrap_or_default();
+        let line = |(piece, (entry, [sure, doubtful])): (usize, (&Entry, [Vec<String>; 2]))| {
+            let centre = entry.in_photo.map_or(",".into(), |at| format!("{:.0},{:.0}", at.x, at.y));
+            let spot =
+                entry.spot.map_or(",".into(), |spot| format!("{},{}", spot.row, spot.column));
+            let (group, angle) = (
+                cell(entry.group.map(|n| n.to_string())),
+                cell(entry.degrees.map(|d| format!("{d:.0}"))),
+            );
+            format!(
+                "{piece},{},{centre},{group},{spot},{angle},{},{}\n",
+                entry.photo,
+                sure.join(" "),
+                doubtful.join(" ")
+            )
+        };
+        format!(
+            "{HEADER}\n{}",
+            self.entries.iter().zip(lists).enumerate().map(line).collect::<String>()
+        )
+    }
+
+    /// If no row lists a neighbour, they follow from rows and columns. With one piece a photo, the
+    /// short form `id,x,y` will do: the photo's name without its ending, the column and the row.
+    pub fn read(text: &str, photos: &[PathBuf]) -> Result<Self, InputError> {
+        let table = match Table::find(text, "piece")? {
+            Some(table) => table,
+            None => Table::find(text, "id")?
+                .ok_or_else(|| InputError::new("no header with a `piece` column"))?,
+        };
+        let key = table.column("piece").or(table.column("id")).unwrap_or(0);
+        let (mut listing, mut numbers, mut spots) =
+            (Self::default(), HashMap::new(), HashMap::new());
+        for row in &table.rows {
+            let (entry, number) = (read_entry(&table, row, photos)?, listing.entries.len());
+            if numbers.insert(row.cell(key), number).is_some() {
+                return Err(row.error(key, "this piece is listed twice"));
+            } else if entry.spot.is_some_and(|spot| {
+                spots.insert((entry.group.unwrap_or(0), spot), number).is_some()
+            }) {
+                return Err(row.error(key, "two pieces lie in one place"));
+            }
+            listing.entries.push(entry);
+        }
+        for (number, row) in table.rows.iter().enumerate() {
+            for (column, sure) in [("neighbours", true), ("doubtful", false)]
+                .map(|(name, sure)| (table.column(name), sure))
+            {
+                for name in row.cell(column).split_whitespace() {
+                    let other = numbers.get(name).filter(|&&other| other != number);
+                    let unknown = || {
+                        row.error(
+                            column.unwrap_or(0),
+                            format!("`{name}` is no other piece of this table"),
+                        )
+                    };
+                    listing.joins.insert(pair(number, *other.ok_or_else(unknown)?), sure);
+                }
+            }
+        }
+        if listing.joins.is_empty() {
+            for (&(group, spot), &number) in &spots {
+                let around =
+                    Turns::ALL.into_iter().filter_map(|way| spots.get(&(group, spot.toward(way))));
+                listing.joins.extend(around.map(|&other| (pair(number, other), true)));
+            }
+        }
+        Ok(listing)
+    }
+
+    pub fn holds_together(&self) -> bool {
+        groups(self.entries.len(), self.joins.keys().copied()).len() == 1
+    }
+
+    /// Scores this answer. Each of its pieces stands for the nearest true one in its photo.
+    pub fn scores(&self, truth: &Self) -> Metrics {
+        let nearest = |entry: &Entry, among: &Self| {
+            let distance = |other: &Entry| {
+                entry.in_photo.zip(other.in_photo).map_or(0, |(a, b)| (a - b).squared().to_bits())
+            };
+            let in_photo =
+                among.entries.iter().enumerate().filter(|(_, other)| other.photo == entry.photo);
+            in_photo.min_by_key(|(_, other)| distance(other)).map(|(number, _)| number)
+        };
+        let mutual = |(number, entry)| {
+            nearest(entry, truth).filter(|&n| nearest(&truth.entries[n], self) == Some(number))
+        };
+        let meant: Vec<Option<usize>> = self.entries.iter().enumerate().map(mutual).collect();
+        let twist = |listing: &Self, a: usize, b: usize| {
+            Some(listing.entries[a].degrees? - listing.entries[b].degrees?)
+        };
+        let is_right = |&[a, b]: &[usize; 2]| {
+            let Some((true_a, true_b)) = meant[a].zip(meant[b]) else { return false };
+            let off = twist(self, a, b)
+                .zip(twist(truth, true_a, true_b))
+                .map_or(0.0, |(own, wanted)| own - wanted);
+            truth.joins.contains_key(&pair(true_a, true_b))
+                && ((off + 900.0) % 360.0 - 180.0).abs() < MOST_DEGREES_OFF
+        };
+        let right = self.joins.keys().filter(|join| is_right(join)).count() as f64;
+        let sure = || self.joins.iter().filter(|(_, sure)| **sure).map(|(join, _)| join);
+        let figures = [
+            ("neighbour_accuracy", right / truth.joins.len() as f64),
+            ("perfect", f64::from(right == truth.joins.len() as f64)),
+            (
+                "sure_precision",
+                sure().filter(|join| is_right(join)).count() as f64 / sure().count() as f64,
+            ),
+        ];
+        figures
+            .into_iter()
+            .filter(|(_, value)| value.is_finite())
+            .map(|(name, value)| (name.into(), value))
+            .collect()
+    }
+}
+
+fn read_entry(table: &Table, row: &TableRow, photos: &[PathBuf]) -> Result<Entry, InputError> {
+    let count = |name| {
+        row.count(table.column(name)).map(|count| count.map(|count| count.min(1 << 20) as usize))
+    };
+    let number =
+        |name| row.number(table.column(name)).map(|number| number.map(|number| number as f32));
+    let spot = |down, across| -> Result<_, InputError> {
+        Ok(count(down)?
+            .zip(count(across)?)
+            .map(|(row, column)| Spot { row: row as i32, column: column as i32 }))
+    };
+    if let (None, Some(id)) = (table.column("piece"), table.column("id")) {
+        let photo = photos
+            .iter()
+            .position(|path| path.file_stem().is_some_and(|name| name == row.cell(id)));
+        let photo = photo.ok_or_else(|| row.error(id, "no photo has this name"))?;
+        return Ok(Entry { photo, spot: spot("y", "x")?, ..Entry::default() });
+    }
+    let photo = count("photo")?.unwrap_or(0);
+    if photo >= photos.len() {
+        return Err(row.error(
+            table.column("photo").unwrap_or(0),
+            "there is no such photo; they count from 0",
+        ));
+    }
+    Ok(Entry {
+        photo,
+        in_photo: number("photo_x")?.zip(number("photo_y")?).map(|(x, y)| point(x, y)),
+        group: count("group")?,
+        spot: spot("row", "column")?,
+        degrees: number("angle")?,
+    })
+}

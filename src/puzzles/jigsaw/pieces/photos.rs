@@ -1,0 +1,145 @@
+//! Photos of pieces as an instance of a batch: a folder of real ones, or one that is made up.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    listing::Listing,
+    outline::perimeter,
+    piece::Piece,
+    segment::{MOST_PIECES, segment},
+    synthetic,
+};
+use crate::{
+    input::{InputError, bundle, decode},
+    puzzles::{
+        Illustration, Metrics, Posed, Verified,
+        jigsaw::{picture, variant::Variant},
+    },
+    search::{Budget, Stop},
+};
+
+const TRUTH: &str = "truth.csv";
+
+/// Whether a folder with these files in it is one puzzle, and not a collection of pictures: it has a
+/// truth, or half of its first pictures show pieces with knobs.
+pub(in super::super) fn is_photo_set(
+    files: &[PathBuf],
+    read: &dyn Fn(&Path) -> Option<Vec<u8>>,
+) -> bool {
+    let shows_pieces = |path: &&PathBuf| {
+        let pieces = read(path)
+            .and_then(|bytes| segment(picture::decode_any(&bytes).ok()?).ok())
+            .unwrap_or_default();
+        let knobbly = pieces
+            .iter()
+            .filter(|piece| (5.2..9.5).contains(&(perimeter(&piece.outline) / piece.size())));
+        let is_mask = pieces.iter().any(|piece| piece.cutout.is_none());
+        (pieces.len() > 2 || is_mask) && 4 * knobbly.count() >= 3 * pieces.len()
+    };
+    let pictures = || files.iter().filter(|path| picture::is_named_as_one(path)).take(4);
+    files.iter().any(|path| path.ends_with(TRUTH))
+        || pictures().filter(shows_pieces).count() >= pictures().count().div_ceil(2).max(1)
+}
+
+/// The pieces of all photos in order, with their photo's number.
+pub(crate) fn numbered(
+    photos: impl IntoIterator<Item = Vec<Piece>>,
+) -> Result<Vec<Piece>, InputError> {
+    let own = |(photo, pieces): (usize, Vec<Piece>)| {
+        pieces.into_iter().map(move |piece| Piece { photo, ..piece })
+    };
+    let pieces: Vec<Piece> = photos.into_iter().enumerate().flat_map(own).collect();
+    match pieces.len() {
+        0 => Err(InputError::new("found no pieces; they must lie apart on a plain surface")),
+        1..=MOST_PIECES => Ok(pieces),
+        count => Err(InputError::new(format!("found {count} pieces; the limit is {MOST_PIECES}"))),
+    }
+}
+
+/// A picture in which no piece is found, such as that on the box, is passed over.
+pub(in super::super) fn pieces_of(
+    puzzle: &[u8],
+    budget: &mut Budget,
+) -> Result<Result<Vec<Piece>, Stop>, InputError> {
+    let mut photos = Vec::new();
+    for (name, bytes) in bundle::unpack(puzzle).unwrap_or(vec![("the photo".into(), puzzle)]) {
+        if let Err(stop) = budget.check() {
+            return Ok(Err(stop));
+        }
+        let photo = picture::decode_any(bytes).map_err(|error| error.in_file(name.display()))?;
+        photos.push(segment(photo).unwrap_or_default());
+    }
+    numbered(photos).map(Ok)
+}
+
+pub(in super::super) struct Photos {
+    puzzle: Vec<u8>,
+    names: Vec<PathBuf>,
+    truth: Option<Listing>,
+    swept: Metrics,
+}
+
+impl Photos {
+    pub fn of_folder(mut files: Vec<(PathBuf, &[u8])>) -> Result<Self, InputError> {
+        let truth = files.iter().find(|(path, _)| path == Path::new(TRUTH)).map(|file| file.1);
+        files.retain(|(path, _)| picture::is_named_as_one(path));
+        if files.is_empty() {
+            return Err(InputError::new("the folder holds no photo"));
+        }
+        let names: Vec<PathBuf> = files.iter().map(|(path, _)| path.clone()).collect();
+        let truth = truth
+            .map(|bytes| Listing::read(&decode(bytes)?, &names))
+            .transpose()
+            .map_err(|error| error.in_file(TRUTH))?;
+        Ok(Self { puzzle: bundle::pack(files), names, truth, swept: Metrics::new() })
+    }
+
+    pub fn made_up(
+        picture: &image::RgbImage,
+        variant: &Variant,
+        seed: u64,
+    ) -> Result<Self, InputError> {
+        let (photo, truth) = synthetic::scatter(picture, variant, seed)?;
+        let puzzle = picture::quick_png(&photo.into());
+        Ok(Self {
+            puzzle,
+            names: vec![PathBuf::new()],
+            truth: Some(truth),
+            swept: variant.swept.clone(),
+        })
+    }
+
+    fn scores(&self, answer: &Listing) -> Metrics {
+        self.truth.as_ref().map(|truth| answer.scores(truth)).unwrap_or_default()
+    }
+}
+
+impl Posed for Photos {
+    fn puzzle(&self) -> Vec<u8> {
+        self.puzzle.clone()
+    }
+
+    fn check(&self, answer: &str) -> Result<Verified, String> {
+        let answer = Listing::read(answer, &self.names).map_err(|error| error.to_string())?;
+        if !answer.holds_together() {
+            return Err("the pieces do not hold together".into());
+        } else if answer.joins.len() > 3 * answer.entries.len() {
+            return Err("pieces that lie flat cannot have so many joins".into());
+        }
+        Ok(Verified { cost: None, metrics: self.scores(&answer) })
+    }
+
+    fn facts(&self) -> Metrics {
+        let pieces = self.truth.as_ref().map(|truth| ("pieces".into(), truth.entries.len() as f64));
+        self.swept.clone().into_iter().chain(pieces).collect()
+    }
+
+    fn score_unfinished(&self, answer: &str) -> Metrics {
+        Listing::read(answer, &self.names).map(|answer| self.scores(&answer)).unwrap_or_default()
+    }
+
+    fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
+        let first = bundle::unpack(&self.puzzle).map_or(&self.puzzle[..], |files| files[0].1);
+        answer.is_none().then(|| picture::thumbnail(&picture::decode(first).ok()?)).flatten()
+    }
+}

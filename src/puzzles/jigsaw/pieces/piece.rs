@@ -1,0 +1,83 @@
+//! A piece as it was found in a photo.
+
+use image::{ImageBuffer, Pixel, RgbImage};
+
+use super::geometry::Point;
+use crate::puzzles::jigsaw::measures::Colour;
+
+/// Why an outline may be wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    CutOff,
+    Parted,
+    Large,
+}
+
+impl Flaw {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CutOff => "cut-off",
+            Self::Parted => "touching",
+            Self::Large => "large",
+        }
+    }
+
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::CutOff => "is cut off by the frame",
+            Self::Parted => "touches something, and was parted from it",
+            Self::Large => "is large, and may be pieces that touch",
+        }
+    }
+}
+
+/// The pixels around a piece, from the photo shrunk by `factor`.
+#[derive(Debug, Clone)]
+pub(super) struct Cutout {
+    pub picture: RgbImage,
+    pub origin: Point,
+    pub factor: f32,
+}
+
+/// Places and lengths are in pixels of the photo, from its top left corner.
+#[derive(Debug, Clone)]
+pub(crate) struct Piece {
+    pub photo: usize,
+    pub centre: Point,
+    pub area: f32,
+    pub outline: Vec<Point>,
+    /// A mask has none.
+    pub(super) cutout: Option<Cutout>,
+    pub flaw: Option<Flaw>,
+}
+
+impl Piece {
+    /// The side of a square of the same area.
+    pub fn size(&self) -> f32 {
+        self.area.sqrt()
+    }
+
+    pub(super) fn colour(&self, at: Point) -> Colour {
+        const CARDBOARD: Colour = [205.0, 195.0, 170.0];
+        let within = |cut: &Cutout| colour_at(&cut.picture, at * (1.0 / cut.factor) - cut.origin);
+        self.cutout.as_ref().map_or(CARDBOARD, within)
+    }
+}
+
+/// Bilinear, with the centre of the first pixel at (0.5, 0.5). Past the frame, the nearest pixel.
+#[inline]
+pub(super) fn colour_at<P: Pixel<Subpixel = u8>>(
+    picture: &ImageBuffer<P, Vec<u8>>,
+    at: Point,
+) -> Colour {
+    let between = |place: f32, count: u32| {
+        let place = (place - 0.5).clamp(0.0, (count - 1) as f32);
+        (place as u32, (place as u32 + 1).min(count - 1), place - (place as u32) as f32)
+    };
+    let ((left, right, across), (top, bottom, down)) =
+        (between(at.x, picture.width()), between(at.y, picture.height()));
+    let mix = |a: Colour, b: Colour, share: f32| [0, 1, 2].map(|n| a[n] + (b[n] - a[n]) * share);
+    let pixel = |x, y| picture.get_pixel(x, y).to_rgb().0.map(f32::from);
+    let line = |y| mix(pixel(left, y), pixel(right, y), across);
+    mix(line(top), line(bottom), down)
+}

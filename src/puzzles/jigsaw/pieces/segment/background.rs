@@ -1,0 +1,129 @@
+//! What the surface under the pieces looks like: a colour and a grain that change slowly.
+
+use super::raster::{Grid, blurred, regions};
+use crate::puzzles::jigsaw::measures::Colour;
+
+/// The light is taken to be even across a cell, of which the longer side of a photo has this many.
+const CELLS: usize = 40;
+/// The surface is at least this share of the photo.
+const LEAST_SHARE: f32 = 0.04;
+
+/// Values that were averaged over cells, and spread to the cells that had none.
+pub(super) struct Field<const N: usize> {
+    means: Grid<[f32; N]>,
+    cells_a_pixel: [f32; 2],
+}
+
+impl<const N: usize> Field<N> {
+    /// Looks at every other pixel of every other line.
+    pub fn new(size: [usize; 2], sample: impl Fn(usize, usize) -> Option<[f32; N]>) -> Self {
+        let [columns, rows] = size.map(|side| (side * CELLS).div_ceil(size[0].max(size[1])));
+        let mut sums = Grid::from_fn(columns, rows, |_, _| ([0.0; N], 0.0_f32));
+        for y in (0..size[1]).step_by(2) {
+            for (x, values) in (0..size[0]).step_by(2).filter_map(|x| Some((x, sample(x, y)?))) {
+                let (sum, count) = &mut sums[y * rows / size[1] * columns + x * columns / size[0]];
+                *sum = std::array::from_fn(|n| sum[n] + values[n]);
+                *count += 1.0;
+            }
+        }
+        // A cell with few samples takes after its neighbours.
+        let enough = (size[0] * size[1]) as f32 / (24 * columns * rows) as f32;
+        for round in 0..2 * CELLS {
+            sums = sums.like(|cell| {
+                let (mut sum, mut count) = sums[cell];
+                let share = if count < enough { 0.25 } else { 0.1 * f32::from(round == 0) };
+                for (other, more) in sums.around(cell).map(|other| sums[other]) {
+                    sum = std::array::from_fn(|n| sum[n] + share * other[n]);
+                    count += share * more;
+                }
+                (sum, count)
+            });
+        }
+        let means = sums.map(|(sum, count)| sum.map(|value| value / count.max(f32::MIN_POSITIVE)));
+        Self {
+            means,
+            cells_a_pixel: [columns as f32 / size[0] as f32, rows as f32 / size[1] as f32],
+        }
+    }
+
+    pub fn at(&self, x: f32, y: f32) -> [f32; N] {
+        let between = |place: f32, count: usize| {
+            let place = (place - 0.5).clamp(0.0, (count - 1) as f32);
+            (place as usize, (place as usize + 1).min(count - 1), place - (place as usize) as f32)
+        };
+        let (left, right, across) = between(x * self.cells_a_pixel[0], self.means.width);
+        let (top, bottom, down) = between(y * self.cells_a_pixel[1], self.means.height);
+        let mix = |a: [f32; N], b: [f32; N], share: f32| {
+            std::array::from_fn(|n| a[n] + (b[n] - a[n]) * share)
+        };
+        let line = |y| mix(self.means.at(left, y), self.means.at(right, y), across);
+        mix(line(top), line(bottom), down)
+    }
+
+    /// The value for each block of [`BLOCK`] pixels a side, in a picture scaled by 1 / `zoom`.
+    pub fn blocks(&self, [width, height]: [usize; 2], zoom: f32) -> Grid<[f32; N]> {
+        let centre = |block: usize| (block * BLOCK + BLOCK / 2) as f32 * zoom;
+        Grid::from_fn(width.div_ceil(BLOCK), height.div_ceil(BLOCK), |x, y| {
+            self.at(centre(x), centre(y))
+        })
+    }
+}
+
+pub(super) const BLOCK: usize = 4;
+
+pub(super) struct Background {
+    pub colour: Field<3>,
+    /// The pixels of the picture that it was learned from that surely show it.
+    pub bare: Grid<bool>,
+}
+
+pub(super) fn squared_distance(a: [u8; 3], b: Colour) -> f32 {
+    (0..3).map(|n| (f32::from(a[n]) - b[n]).powi(2)).sum()
+}
+
+impl Background {
+    /// From a picture of about a megapixel.
+    pub fn learn(picture: &Grid<[u8; 3]>) -> Option<Self> {
+        let (soft, size) = (blurred(&blurred(picture)), [picture.width, picture.height]);
+        let smooth = smooth_surface(&soft)?;
+        let mean = |of: &Grid<bool>| {
+            Field::new(size, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
+        };
+        let (mut bare, mut colour) = (smooth.clone(), mean(&smooth));
+        // Soft shadows drop out, and a grain too rough to count as smooth comes in.
+        for _ in 0..3 {
+            let expected = colour.blocks(size, 1.0);
+            let error = |x, y| squared_distance(soft.at(x, y), expected.at(x / BLOCK, y / BLOCK));
+            let spread = Field::new(size, |x, y| bare.at(x, y).then(|| [error(x, y).sqrt()]))
+                .blocks(size, 1.0);
+            let fits =
+                |x, y| error(x, y) < (2.2 * spread.at(x / BLOCK, y / BLOCK)[0] + 3.0).powi(2);
+            bare = Grid::from_fn(size[0], size[1], fits);
+            colour = mean(&bare);
+        }
+        Some(Self { colour, bare: bare.like(|cell| bare[cell] && smooth[cell]) })
+    }
+}
+
+/// The large smooth region that has the most things lying on it. So a sheet wins over its table.
+fn smooth_surface(soft: &Grid<[u8; 3]>) -> Option<Grid<bool>> {
+    let slope = soft.like(|cell| {
+        let [left, right, above, below] = soft.around(cell).map(|other| soft[other]);
+        let change = |n: usize| left[n].abs_diff(right[n]).max(above[n].abs_diff(below[n]));
+        change(0).max(change(1)).max(change(2))
+    });
+    let mut slopes: Vec<u8> = slope.cells.iter().copied().step_by(7).collect();
+    let lower_third = slopes.len() / 3;
+    let usual = *slopes.select_nth_unstable(lower_third).1;
+    let mut smooth = regions(slope.map(|change| change <= 2 + 2 * usual.min(5)));
+    smooth.retain(|region| region.cells.len() as f32 >= LEAST_SHARE * soft.cells.len() as f32);
+    let rated = smooth.iter().map(|region| {
+        let mut mask = soft.map(|_| false);
+        region.cells().for_each(|cell| mask[cell] = true);
+        let things = if smooth.len() > 1 { regions(mask.map(|set| !set)) } else { Vec::new() };
+        let on_it = things.iter().filter(|thing| thing.on_frame == 0 && thing.cells.len() > 400);
+        let girth: f32 = on_it.map(|thing| (thing.cells.len() as f32).sqrt()).sum();
+        ((1.0 + girth) * (region.cells.len() as f32).sqrt(), mask)
+    });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mask)| mask)
+}

@@ -1,0 +1,70 @@
+//! From a blob to an outline that is right to a fraction of a pixel.
+
+use super::{parting::Blob, raster::regions};
+use crate::puzzles::jigsaw::{
+    measures::Colour,
+    pieces::{
+        geometry::{Point, median, point},
+        outline::{Outline, smoothed},
+    },
+};
+
+/// The edge is looked for this many pixels to either side, in steps of half a pixel.
+const REACH: i32 = 3;
+/// With less contrast than this, the mask's own edge stands.
+const LEAST_CONTRAST: f32 = 10.0;
+
+/// The middles of the pixel sides around the blob's largest part, clockwise. Holes are ignored.
+pub(super) fn trace(blob: &Blob) -> Vec<Point> {
+    let largest = regions(blob.mask.clone()).into_iter().max_by_key(|region| region.cells.len());
+    let (first, width) =
+        (largest.map_or(0, |region| region.cells[0] as isize), blob.mask.width as isize);
+    let is_set = |x: isize, y: isize| blob.mask[(y * width + x) as usize];
+    let start = (first % width, first / width);
+    let (mut points, (mut x, mut y), (mut dx, mut dy)) = (Vec::new(), start, (1, 0));
+    while points.is_empty() || (x, y) != start {
+        let middle =
+            |origin: isize, at: isize, step: isize| (origin + at) as f32 + step as f32 / 2.0;
+        points.push(point(middle(blob.origin[0], x, dx), middle(blob.origin[1], y, dy)));
+        (x, y) = (x + dx, y + dy);
+        let ahead =
+            |side: isize| is_set(x + (dx - side * dy - 1) / 2, y + (dy + side * dx - 1) / 2);
+        (dx, dy) = match (ahead(1), ahead(-1)) {
+            (false, _) => (-dy, dx),
+            (true, true) => (dy, -dx),
+            (true, false) => (dx, dy),
+        };
+    }
+    points
+}
+
+/// Moves each point to where the colour is halfway between what lies inside and what lies outside.
+pub(super) fn sharpened(mut polygon: Vec<Point>, colour: impl Fn(Point) -> Colour) -> Vec<Point> {
+    for passes in [4, 2] {
+        let outline = Outline::new(&smoothed(polygon, passes), 1.0);
+        let offset = |place: isize| {
+            let at = |halves: i32| {
+                colour(outline.at(place) + outline.normal(place) * (halves as f32 / 2.0))
+            };
+            let (inside, outside) = (at(-2 * REACH), at(2 * REACH));
+            let across = [0, 1, 2].map(|n| inside[n] - outside[n]);
+            let contrast: f32 = across.iter().map(|value| value * value).sum();
+            let above_half = |halves: i32| {
+                let seen = at(halves);
+                (0..3).map(|n| (seen[n] - outside[n]) * across[n]).sum::<f32>() / contrast - 0.5
+            };
+            let outward = above_half(0) > 0.0;
+            let crossing =
+                (0..2 * REACH - 1).map(|n| if outward { n } else { -1 - n }).find_map(|halves| {
+                    let (before, after) = (above_half(halves), above_half(halves + 1));
+                    (before > 0.0 && after <= 0.0)
+                        .then(|| (halves as f32 + before / (before - after)) / 2.0)
+                });
+            crossing.filter(|_| contrast > LEAST_CONTRAST * LEAST_CONTRAST).unwrap_or(0.0)
+        };
+        let offsets: Vec<f32> = (0..outline.count()).map(offset).collect();
+        let steady = |place| median((place - 2..=place + 2).map(|n| offsets[outline.wrap(n)]));
+        polygon = outline.grown(|place| steady(place).unwrap_or(0.0));
+    }
+    smoothed(polygon, 2)
+}

@@ -1,0 +1,234 @@
+//! The cost of joining two sides of four-sided pieces, by shape and by colour.
+
+use super::corners::corners;
+use crate::{
+    puzzles::jigsaw::{
+        costs::{Compare, rough_ln},
+        layout::SideId,
+        measures::{Edges, Measure, Rims},
+        pieces::{
+            Evidence,
+            fit::{Fit, Sketch, Slack, fit},
+            geometry::{Point, median},
+            lens::{Contact, Shape},
+            outline::Stretch,
+        },
+        vision::Vision,
+    },
+    search::{Budget, Stop},
+};
+
+/// Each side is fitted closely to this many of the others. The rest are judged by their sketches.
+const CLOSE_FITS: usize = 40;
+/// No outline is better than this, so no misfit counts as less.
+pub(super) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
+/// A side that strays no farther from a line is on the border.
+const STRAIGHT: f32 = 0.014;
+const IMPOSSIBLE: f32 = 20.0;
+/// For a join at which the border would end.
+const BROKEN_BORDER: f32 = 2.5;
+const MOST_COLOUR_WEIGHT: f32 = 0.6;
+
+pub(super) struct Side {
+    pub stretch: Stretch,
+    tips: [Point; 2],
+    forward: Sketch<24>,
+    backward: Sketch<24>,
+    is_straight: bool,
+}
+
+pub(in super::super) struct Sides<'a> {
+    shapes: &'a [Shape<'a>],
+    pub(super) sides: Vec<Side>,
+    /// The median of how unlike a rectangle the pieces are.
+    pub oddness: f32,
+    slack: Slack,
+    /// For each side, the misfit of a sketch up to which it is fitted closely.
+    close: Vec<f32>,
+    colours: Option<Edges>,
+    shape_weight: f32,
+    colour_weight: f32,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(shapes: &'a [Shape<'a>], slack: Slack) -> Self {
+        let (mut sides, mut faults) = (Vec::new(), Vec::new());
+        for Shape { outline, .. } in shapes {
+            let (four, fault) = corners(outline);
+            faults.push(fault);
+            sides.extend((0..4).map(|n| {
+                let (from, to) = (four[n], four[(n + 1) % 4]);
+                let stretch = Stretch {
+                    first: from.place,
+                    last: to.place + isize::from(n == 3) * outline.count(),
+                };
+                let middle = Stretch { first: stretch.at(0.12), last: stretch.at(0.88) };
+                Side {
+                    stretch,
+                    tips: [from.tip, to.tip],
+                    forward: Sketch::new(outline, stretch.spread(24)),
+                    backward: Sketch::new(outline, stretch.spread(24).rev()),
+                    is_straight: Sketch::<24>::new(outline, middle.spread(24)).bend() < STRAIGHT,
+                }
+            }));
+        }
+        let (oddness, close) = (median(faults).unwrap_or(0.0), vec![0.0; sides.len()]);
+        Self {
+            shapes,
+            sides,
+            oddness,
+            slack,
+            close,
+            colours: None,
+            shape_weight: 1.0,
+            colour_weight: 0.0,
+        }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = SideId> + Clone + use<> {
+        (0..self.sides.len() as u32).map(SideId)
+    }
+
+    fn rough(&self, side: SideId, mate: SideId) -> f32 {
+        self.sides[side.index()].forward.misfit(&self.sides[mate.index()].backward, self.slack)
+    }
+
+    /// The `count` sides whose sketches suit this one best, in no order but with the worst last.
+    fn likeliest(&self, side: SideId, count: usize) -> Vec<(f32, SideId)> {
+        let others =
+            self.ids().filter(|&mate| mate.piece() != side.piece() && !self.is_straight(mate));
+        let mut rated: Vec<_> =
+            others.map(|mate| (self.rough(side.min(mate), side.max(mate)), mate)).collect();
+        if let Some(last) = count.min(rated.len()).checked_sub(1) {
+            rated.select_nth_unstable_by(last, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        }
+        rated.truncate(count);
+        rated
+    }
+
+    pub(super) fn fit(&self, side: SideId, mate: SideId) -> Fit {
+        let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
+        let [moving, fixed] = [side, mate].map(|side| &self.shapes[side.piece().index()].outline);
+        let inner =
+            |side: &Side| Stretch { first: side.stretch.at(0.03), last: side.stretch.at(0.97) };
+        let mut fit = fit(
+            moving,
+            inner(ours),
+            fixed,
+            inner(theirs),
+            ours.forward.pose(&theirs.backward),
+            self.slack,
+        );
+        let middle = ours.tips[0].toward(ours.tips[1], 0.5);
+        for (own, other) in [(0, 1), (1, 0)] {
+            let tip = middle.toward(ours.tips[own], 1.0 + fit.growth);
+            fit.misfit += 0.012 * (fit.pose.apply(tip) - theirs.tips[other]).squared().min(0.02);
+        }
+        fit
+    }
+
+    /// Readies [`Compare::between`] for all pairs.
+    pub fn shortlist(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+        for side in
+            self.ids().filter(|side| !self.sides[side.index()].is_straight).collect::<Vec<_>>()
+        {
+            budget.check()?;
+            self.close[side.index()] =
+                self.likeliest(side, CLOSE_FITS).last().map_or(0.0, |worst| worst.0);
+        }
+        Ok(())
+    }
+
+    /// Colour gets as much weight as it agrees with `contacts`, so blank backs get none.
+    pub fn weigh_colours(
+        &mut self,
+        (measure, vision, evidence): (&Measure, Vision, Evidence),
+        contacts: &[[SideId; 2]],
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        (self.colours, self.shape_weight, self.colour_weight) = (None, 1.0, 0.0);
+        if evidence == Evidence::Shape {
+            return Ok(());
+        }
+        let line = |side: SideId, depth: usize| {
+            let (shape, stretch) =
+                (&self.shapes[side.piece().index()], self.sides[side.index()].stretch);
+            let inner = Stretch { first: stretch.at(0.02), last: stretch.at(0.98) };
+            inner.spread(32).map(|place| shape.colour(place, depth, vision)).collect()
+        };
+        let colours =
+            Edges::new(&Rims { sides: self.sides.len(), depth: 4, line: &line }, measure, budget)?;
+        let beaten = contacts.iter().flat_map(|&[side, mate]| {
+            let (own, colours) = (colours.between(side, mate), &colours);
+            contacts
+                .iter()
+                .take(32)
+                .filter(move |other| other[1] != mate)
+                .map(move |other| own < colours.between(side, other[1]))
+        });
+        let (wins, trials) =
+            beaten.fold((2.0, 2.5), |(wins, trials), won| (wins + f32::from(won), trials + 1.0));
+        (self.shape_weight, self.colour_weight) = match evidence {
+            Evidence::Colour => (0.0, 1.0),
+            _ => (1.0, MOST_COLOUR_WEIGHT * ((wins / trials - 0.65) / 0.25_f32).clamp(0.0, 1.0)),
+        };
+        self.colours = Some(colours);
+        Ok(())
+    }
+
+    fn cost(&self, side: SideId, mate: SideId, misfit: f32) -> f32 {
+        let beside =
+            |side: SideId, by: u32| self.is_straight(SideId(side.0 & !3 | (side.0 + by) & 3));
+        let broken = [(1, 3), (3, 1)]
+            .iter()
+            .filter(|&&(own, other)| beside(side, own) != beside(mate, other));
+        let colour = self.colours.as_ref().map_or(0.0, |colours| colours.between(side, mate));
+        self.shape_weight
+            * (rough_ln(misfit / LEAST_MISFIT + 1.0) + BROKEN_BORDER * broken.count() as f32)
+            + self.colour_weight * colour
+    }
+
+    /// For a sample of the sides, the mate that is clearly the best.
+    pub fn clear_matches(&self, budget: &mut Budget) -> Result<Vec<([SideId; 2], Contact)>, Stop> {
+        let mut found = Vec::new();
+        for side in
+            self.ids().step_by((self.sides.len() / 600) | 1).filter(|&side| !self.is_straight(side))
+        {
+            budget.check()?;
+            let rate = |(_, mate)| {
+                let fit = self.fit(side, mate);
+                (self.cost(side, mate, fit.misfit), mate, fit)
+            };
+            let mut rated: Vec<_> =
+                self.likeliest(side, CLOSE_FITS / 2).into_iter().map(rate).collect();
+            rated.sort_by(|a, b| a.0.total_cmp(&b.0));
+            if let [(best, mate, fit), (second, ..), ..] = rated[..] {
+                let (pieces, stretch) = (
+                    [side, mate].map(|side| side.piece().index()),
+                    self.sides[side.index()].stretch,
+                );
+                found.push((second - best, [side, mate], Contact { pieces, stretch, fit }));
+            }
+        }
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.truncate(found.partition_point(|one| one.0 > 0.6).max(found.len() / 3));
+        Ok(found.into_iter().map(|(_, join, contact)| (join, contact)).collect())
+    }
+}
+
+impl Compare for Sides<'_> {
+    fn between(&self, side: SideId, mate: SideId) -> f32 {
+        if self.is_straight(side) || self.is_straight(mate) || side.piece() == mate.piece() {
+            return IMPOSSIBLE;
+        }
+        let (side, mate) = (side.min(mate), side.max(mate));
+        let rough = self.rough(side, mate);
+        let is_close = self.shape_weight > 0.0
+            && rough <= self.close[side.index()].max(self.close[mate.index()]);
+        self.cost(side, mate, if is_close { self.fit(side, mate).misfit } else { rough })
+    }
+
+    fn is_straight(&self, side: SideId) -> bool {
+        self.sides[side.index()].is_straight
+    }
+}

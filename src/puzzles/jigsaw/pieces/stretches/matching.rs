@@ -1,0 +1,205 @@
+//! Stretches of two outlines that fit, found by sliding a window along both.
+
+use super::terrain::Terrain;
+use crate::{
+    puzzles::jigsaw::{
+        measures::{Colour, to_lab},
+        pieces::{
+            Approach, Evidence,
+            fit::{Sketch, Slack, fit},
+            geometry::Pose,
+            lens::{Contact, STEP, Shape},
+            outline::{Outline, Stretch},
+        },
+    },
+    search::{Budget, Stop},
+};
+
+/// In steps of an outline: about two thirds of a piece's side.
+const WINDOW: isize = 56;
+/// A straighter window fits anywhere.
+const LEAST_BEND: f32 = 0.02;
+const MOST_ROUGH_MISFIT: f32 = 0.03 * 0.03;
+const TRIED_A_PAIR: usize = 6;
+/// Outlines that are nearer than this touch, and one that reaches twice as far in overlaps.
+const TOUCH: f32 = 0.03;
+/// A stretch speaks for a join if it fits better than chance, and colours if they are nearer.
+pub(super) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
+const LEAST_MISFIT: f32 = 0.002 * 0.002;
+const CHANCE_COLOUR: f32 = 14.0;
+
+pub(super) struct Match {
+    pub contact: Contact,
+    /// Of the second piece.
+    pub mate: Stretch,
+    /// The evidence for it, as a sum along its length.
+    pub score: f32,
+}
+
+type Windows = Vec<(Stretch, Sketch<16>)>;
+
+pub(in super::super) struct Matcher<'a> {
+    pub(super) terrains: Vec<Terrain<'a>>,
+    /// In CIELAB, for each point of each outline.
+    colours: Vec<Vec<Colour>>,
+    evidence: Evidence,
+    slack: Slack,
+}
+
+fn windows(outline: &Outline, stride: usize, backward: bool) -> Windows {
+    let stretches =
+        (0..outline.count()).step_by(stride).map(|first| Stretch { first, last: first + WINDOW });
+    let sketch = |stretch: Stretch| match backward {
+        true => Sketch::new(outline, stretch.spread(16).rev()),
+        false => Sketch::new(outline, stretch.spread(16)),
+    };
+    stretches
+        .map(|stretch| (stretch, sketch(stretch)))
+        .filter(|window| window.1.bend() > LEAST_BEND)
+        .collect()
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(
+        shapes: &'a [Shape],
+        approach: &Approach,
+        slack: Slack,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let mut matcher =
+            Self { terrains: Vec::new(), colours: Vec::new(), evidence: approach.evidence, slack };
+        for shape in shapes {
+            budget.check()?;
+            matcher.terrains.push(Terrain::new(&shape.outline));
+            let places = 0..shape.outline.count();
+            matcher.colours.push(
+                places.map(|place| to_lab(shape.colour(place, 0, approach.vision))).collect(),
+            );
+        }
+        Ok(matcher)
+    }
+
+    /// Every match that speaks for itself, the best first.
+    pub(super) fn matches(&self, budget: &mut Budget) -> Result<Vec<Match>, Stop> {
+        let outlines = || self.terrains.iter().map(|terrain| terrain.outline);
+        let backward: Vec<Windows> = outlines().map(|outline| windows(outline, 2, true)).collect();
+        let mut matches = Vec::new();
+        for (piece, outline) in outlines().enumerate() {
+            let forward = windows(outline, 8, false);
+            for (other, theirs) in backward.iter().enumerate().skip(piece + 1) {
+                budget.check()?;
+                matches.extend(self.between([piece, other], &forward, theirs, budget));
+            }
+        }
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(matches)
+    }
+
+    fn between(
+        &self,
+        pieces: [usize; 2],
+        ours: &Windows,
+        theirs: &Windows,
+        budget: &mut Budget,
+    ) -> Vec<Match> {
+        let mut hits = Vec::new();
+        for own in ours {
+            let alike = theirs
+                .iter()
+                .filter(|other| (other.1.radius - own.1.radius).abs() < 0.15 * own.1.radius);
+            let rated = alike.map(|other| (own.1.misfit(&other.1, self.slack), own, other));
+            hits.extend(rated.filter(|hit| hit.0 < MOST_ROUGH_MISFIT));
+        }
+        // A winding window that fits says more than a gentle one that fits as well.
+        let doubt =
+            |hit: &(f32, &(Stretch, Sketch<16>), _)| (hit.0 + 0.006 * 0.006) / hit.1.1.bend();
+        hits.sort_by_cached_key(|hit| doubt(hit).to_bits());
+        let (mut tried, mut found) = (Vec::new(), Vec::new());
+        let [moving, fixed] = pieces.map(|piece| self.terrains[piece].outline);
+        for (_, own, other) in hits {
+            let pose = own.1.pose(&other.1);
+            let is_same = |known: &Pose| {
+                (known.shift - pose.shift).length() < 0.4 && known.turn.dot(pose.turn) > 0.9
+            };
+            if tried.len() < TRIED_A_PAIR && !tried.iter().any(is_same) {
+                tried.push(pose);
+                let fit = fit(moving, own.0, fixed, other.0, pose, self.slack);
+                found.extend(
+                    self.grown(Contact { pieces, stretch: own.0, fit }, TOUCH)
+                        .filter(|found| found.score > 0.0),
+                );
+            }
+        }
+        budget.count_generated(tried.len());
+        found
+    }
+
+    /// Follows a contact for as long as the outlines stay within `tolerance`, and rates it.
+    pub(super) fn grown(&self, mut contact: Contact, tolerance: f32) -> Option<Match> {
+        let [moving, fixed] = contact.pieces.map(|piece| &self.terrains[piece]);
+        let mut mate = contact.stretch;
+        for _ in 0..2 {
+            let reach = tolerance + contact.fit.gap.abs() + contact.fit.growth.abs() / 2.0;
+            [contact.stretch, mate] = fixed.meeting(moving.outline, contact.fit.pose, reach)?;
+            contact.fit = fit(
+                moving.outline,
+                contact.stretch,
+                fixed.outline,
+                mate,
+                contact.fit.pose,
+                self.slack,
+            );
+        }
+        let depth = 2.0 * TOUCH + contact.fit.growth.abs() / 2.0;
+        if fixed.is_entered_by(moving.outline, contact.fit.pose, depth) {
+            return None;
+        }
+        let normal = |place| moving.outline.normal(place);
+        let places = (contact.stretch.first..contact.stretch.last - 4).step_by(4);
+        let winding: f32 = places.map(|place| (normal(place + 4) - normal(place)).length()).sum();
+        let length = STEP * contact.stretch.steps() as f32;
+        let by_shape = (length + 0.1 * winding)
+            * libm::logf(CHANCE_MISFIT / (contact.fit.misfit + LEAST_MISFIT));
+        let by_colour = length
+            * libm::logf(
+                CHANCE_COLOUR
+                    / (self.colour_distance(contact.pieces, [contact.stretch, mate]) + 5.0),
+            );
+        let score = match self.evidence {
+            Evidence::Both => by_shape + by_colour,
+            Evidence::Shape => by_shape,
+            Evidence::Colour => 3.0 * by_colour,
+        };
+        Some(Match { contact, mate, score })
+    }
+
+    /// The mean distance in CIELAB across two stretches that face each other.
+    fn colour_distance(&self, pieces: [usize; 2], stretches: [Stretch; 2]) -> f32 {
+        let colour = |end: usize, place| {
+            self.colours[pieces[end]][self.terrains[pieces[end]].outline.wrap(place)]
+        };
+        let pairs = stretches[0].spread(32).zip(stretches[1].spread(32).rev());
+        let distance = |(own, other)| {
+            let (own, other) = (colour(0, own), colour(1, other));
+            (0..3).map(|n| (own[n] - other[n]).powi(2)).sum::<f32>().sqrt()
+        };
+        pairs.map(distance).sum::<f32>() / 32.0
+    }
+
+    /// The cost of the best place on `other` for a given stretch of `piece`. It is above 0.
+    pub fn price(&self, piece: usize, stretch: Stretch, other: usize) -> f32 {
+        let [moving, fixed] = [piece, other].map(|piece| self.terrains[piece].outline);
+        let own = Sketch::<16>::new(moving, stretch.spread(16));
+        let places = (0..fixed.count()).step_by(3).map(|first| {
+            let mate = Stretch { first, last: first + stretch.steps() };
+            let sketch = Sketch::new(fixed, mate.spread(16).rev());
+            (own.misfit(&sketch, self.slack), mate, own.pose(&sketch))
+        });
+        let Some((_, mate, pose)) = places.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return f32::MAX;
+        };
+        let misfit = fit(moving, stretch, fixed, mate, pose, self.slack).misfit;
+        (1.0 + misfit / LEAST_MISFIT)
+            * (1.0 + self.colour_distance([piece, other], [stretch, mate]) / 5.0)
+    }
+}

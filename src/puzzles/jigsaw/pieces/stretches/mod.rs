@@ -1,0 +1,235 @@
+//! The way for pieces of any shape: match stretches of outline, and merge groups that do not overlap.
+
+mod matching;
+mod terrain;
+
+pub(super) use matching::Matcher;
+use matching::{CHANCE_MISFIT, Match};
+
+use super::{
+    Approach,
+    assembly::{Join, Joining, settle},
+    fit::{Fit, Slack},
+    geometry::{Pose, median},
+    lens::{Contact, Lens, STEP, Shape},
+    outline::Stretch,
+};
+use crate::search::{Budget, Stop};
+
+const MOST_CALIBRATIONS: usize = 5;
+/// A match is sure if it has this score, and this many times that of any rival for its stretches.
+const LEAST_SCORE: f32 = 1.5;
+const CLEAR_RATIO: f32 = 1.25;
+/// Errors add up across a group, so groups get more leeway than single pieces.
+const GROUP_OVERLAP: f32 = 0.1;
+const GROUP_TOUCH: f32 = 0.05;
+/// Pieces that meet along less only share a corner.
+const SHORTEST_JOIN: f32 = 0.14;
+/// A shorter join is too straight to say where its pieces belong.
+const SHORTEST_FIRM_JOIN: f32 = 0.5;
+
+/// For each match, the score of the best other one that wants the middle of one of its stretches.
+fn rivals(shapes: &[Shape], matches: &[Match]) -> Vec<f32> {
+    let ends = |found: &Match| {
+        [(found.contact.pieces[0], found.contact.stretch), (found.contact.pieces[1], found.mate)]
+    };
+    // For each point of each outline, the first two matches over it that are with different pieces.
+    let mut claims: Vec<Vec<Vec<usize>>> =
+        shapes.iter().map(|shape| vec![Vec::new(); shape.outline.points.len()]).collect();
+    for (number, found) in matches.iter().enumerate() {
+        for (piece, stretch) in ends(found) {
+            for place in stretch.first..=stretch.last {
+                let known = &mut claims[piece][shapes[piece].outline.wrap(place)];
+                if known.len() < 2
+                    && known
+                        .iter()
+                        .all(|&other| matches[other].contact.pieces != found.contact.pieces)
+                {
+                    known.push(number);
+                }
+            }
+        }
+    }
+    let rival = |(number, found): (usize, &Match)| {
+        let middles = ends(found)
+            .map(|(piece, stretch)| &claims[piece][shapes[piece].outline.wrap(stretch.at(0.5))]);
+        middles
+            .into_iter()
+            .flatten()
+            .filter(|&&other| other != number)
+            .map(|&other| matches[other].score)
+            .fold(0.0, f32::max)
+    };
+    matches.iter().enumerate().map(rival).collect()
+}
+
+pub(super) fn calibrate(
+    lens: &mut Lens,
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<(), Stop> {
+    for _ in 0..MOST_CALIBRATIONS {
+        let shapes = lens.shapes();
+        let matches = Matcher::new(&shapes, &approach.by_everything(), Slack::LOOSE, budget)?
+            .matches(budget)?;
+        let unrivalled = rivals(&shapes, &matches)
+            .into_iter()
+            .zip(matches)
+            .filter(|(rival, found)| found.score > *rival);
+        let contacts: Vec<Contact> =
+            unrivalled.map(|(_, found)| found.contact).take(shapes.len()).collect();
+        if !lens.adjust(&shapes, &contacts) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+struct Table<'a> {
+    shapes: &'a [Shape<'a>],
+    matcher: &'a Matcher<'a>,
+    poses: Vec<Option<Pose>>,
+    group_of: Vec<usize>,
+    /// Up to this misfit, a join is plausible.
+    tolerance: f32,
+}
+
+impl Table<'_> {
+    fn pose(&self, piece: usize) -> Pose {
+        self.poses[piece].unwrap_or(Pose::STILL)
+    }
+
+    fn members(&self, like: usize) -> Vec<usize> {
+        (0..self.shapes.len())
+            .filter(|&piece| self.group_of[piece] == self.group_of[like])
+            .collect()
+    }
+
+    /// The pairs from two sets that are near enough to touch once the first set is moved by `motion`.
+    fn near(&self, moving: &[usize], fixed: &[usize], motion: Pose) -> Vec<([usize; 2], Pose)> {
+        let pairs = moving.iter().flat_map(|&a| fixed.iter().map(move |&b| [a, b]));
+        let posed =
+            pairs.map(|[a, b]| ([a, b], self.pose(a).then(motion).then(self.pose(b).inverse())));
+        let reach = |piece: usize| self.matcher.terrains[piece].radius;
+        posed.filter(|([a, b], pose)| pose.shift.length() < reach(*a) + reach(*b)).collect()
+    }
+
+    /// Merges the two groups if they do not overlap, and gives the firm joins that this makes.
+    fn merge(&mut self, found: &Match, is_clear: bool) -> Option<Vec<Join>> {
+        let [a, b] = found.contact.pieces;
+        let (moving, fixed, terrains) = (self.members(a), self.members(b), &self.matcher.terrains);
+        let motion = self.pose(a).inverse().then(found.contact.fit.pose).then(self.pose(b));
+        let near = self.near(&moving, &fixed, motion);
+        if near.iter().any(|&([a, b], pose)| {
+            terrains[b].is_entered_by(terrains[a].outline, pose, GROUP_OVERLAP)
+        }) {
+            return None;
+        }
+        let met = near.iter().filter_map(|&(pieces, pose)| {
+            let fit = Fit { pose, misfit: 0.0, gap: 0.0, growth: 0.0 };
+            self.matcher
+                .grown(Contact { pieces, stretch: Stretch { first: 0, last: 0 }, fit }, GROUP_TOUCH)
+        });
+        let is_firm = |met: &Match| {
+            STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN
+                && met.contact.fit.misfit <= self.tolerance
+        };
+        let firm: Vec<Match> = met.filter(is_firm).collect();
+        let confirmed = firm.iter().filter(|met| met.score >= LEAST_SCORE).count() > 1;
+        if firm.is_empty() || !(is_clear || confirmed) {
+            return None;
+        }
+        for piece in moving {
+            (self.poses[piece], self.group_of[piece]) =
+                (Some(self.pose(piece).then(motion)), self.group_of[b]);
+        }
+        Some(
+            firm.into_iter()
+                .map(|met| Join { contact: met.contact, sides: None, sure: true })
+                .collect(),
+        )
+    }
+
+    /// The joins that follow from where the pieces lie. One that fits badly there is doubtful.
+    fn implied(&self, known: &[Join]) -> Vec<Join> {
+        let mut joins = Vec::new();
+        for piece in 0..self.shapes.len() {
+            let is_joined = |other: usize| {
+                known.iter().any(|join| [[piece, other], [other, piece]].contains(&join.pieces()))
+            };
+            let later: Vec<usize> =
+                self.members(piece).into_iter().filter(|&other| other > piece).collect();
+            for (pieces, pose) in self
+                .near(&[piece], &later, Pose::STILL)
+                .into_iter()
+                .filter(|near| !is_joined(near.0[1]))
+            {
+                let (outline, terrain) =
+                    (&self.shapes[piece].outline, &self.matcher.terrains[pieces[1]]);
+                let met = terrain.meeting(outline, pose, GROUP_TOUCH);
+                if let Some([stretch, _]) =
+                    met.filter(|met| STEP * met[0].steps() as f32 >= SHORTEST_JOIN)
+                {
+                    let distances = stretch
+                        .spread(16)
+                        .filter_map(|place| terrain.locate(pose.apply(outline.at(place))));
+                    let misfit = distances.map(|found| found.1 * found.1).sum::<f32>() / 16.0;
+                    let contact = Contact {
+                        pieces,
+                        stretch,
+                        fit: Fit { pose, misfit, gap: 0.0, growth: 0.0 },
+                    };
+                    joins.push(Join { contact, sides: None, sure: misfit < 2.0 * CHANCE_MISFIT });
+                }
+            }
+        }
+        joins
+    }
+}
+
+pub(super) fn assemble(
+    shapes: &[Shape],
+    approach: &Approach,
+    joining: &mut Joining,
+    budget: &mut Budget,
+) -> Result<(), Stop> {
+    let matcher = Matcher::new(shapes, approach, Slack::TIGHT, budget)?;
+    let matches = matcher.matches(budget)?;
+    let rivals = rivals(shapes, &matches);
+    let is_clear =
+        |number: &usize| matches[*number].score >= LEAST_SCORE.max(CLEAR_RATIO * rivals[*number]);
+    let usual = median(
+        (0..matches.len()).filter(is_clear).map(|number| matches[number].contact.fit.misfit),
+    );
+    let mut table = Table {
+        shapes,
+        matcher: &matcher,
+        poses: vec![Some(Pose::STILL); shapes.len()],
+        group_of: (0..shapes.len()).collect(),
+        tolerance: (6.0 * usual.unwrap_or(0.0)).clamp(CHANCE_MISFIT / 6.0, CHANCE_MISFIT),
+    };
+    // A match that has a rival may be borne out later, by the other joins of its groups.
+    let likely: Vec<usize> =
+        (0..matches.len()).filter(|&n| matches[n].score >= 0.5 * rivals[n]).collect();
+    loop {
+        let before = joining.joins.len();
+        for number in &likely {
+            let [a, b] = matches[*number].contact.pieces;
+            if table.group_of[a] != table.group_of[b] {
+                budget.expand()?;
+                if let Some(joins) = table.merge(&matches[*number], is_clear(number)) {
+                    joining.joins.extend(joins);
+                    let group = table.members(a);
+                    budget.note_stored(group.len());
+                    settle(shapes, &joining.joins, &group, &mut table.poses, 8);
+                }
+            }
+        }
+        if joining.joins.len() == before {
+            break;
+        }
+    }
+    let implied = table.implied(&joining.joins);
+    joining.joins.extend(implied);
+    Ok(())
+}

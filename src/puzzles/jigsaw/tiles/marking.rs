@@ -1,0 +1,71 @@
+//! Pictures of tiles with something marked on them.
+
+use std::collections::HashSet;
+
+use image::{Rgb, RgbImage, imageops};
+
+use super::sheet::Sheet;
+use crate::{
+    input::InputError,
+    puzzles::jigsaw::{
+        layout::{Layout, Spot, Turns},
+        picture,
+    },
+};
+
+/// The assembled picture, with the joins that `truth` lacks in magenta.
+pub(crate) fn assembled(
+    sheet: &Sheet,
+    layout: &Layout,
+    truth: Option<&Layout>,
+) -> Result<RgbImage, InputError> {
+    let (frame, size) = (layout.extent(), sheet.tile_size());
+    picture::check_size(
+        size.saturating_mul(frame.columns as u32),
+        size.saturating_mul(frame.rows as u32),
+    )?;
+    let mut picture = sheet.draw(layout, frame);
+    let Some(truth) = truth else { return Ok(picture) };
+    let right: HashSet<_> = truth.touching_sides().flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+    let half = size.div_ceil(28);
+    for (spot, at) in &layout.0 {
+        for (way, width, height) in [(0, size, 2 * half), (3, 2 * half, size)] {
+            let way = Turns::new(way);
+            let other =
+                layout.0.get(&spot.toward(way)).map(|other| other.side_facing(way + Turns::HALF));
+            if other.is_some_and(|other| !right.contains(&[at.side_facing(way), other])) {
+                let start = |place: i32, length| {
+                    i64::from(place as u32 * size)
+                        - i64::from(if length == size { 0 } else { half })
+                };
+                let line = RgbImage::from_pixel(width, height, Rgb([255, 0, 255]));
+                imageops::replace(
+                    &mut picture,
+                    &line,
+                    start(spot.column, width),
+                    start(spot.row, height),
+                );
+            }
+        }
+    }
+    Ok(picture)
+}
+
+/// The picture in grey, with each tile tinted by the attempts that its place takes.
+pub(crate) fn heat_map(
+    sheet: &Sheet,
+    truth: &Layout,
+    spots: &[Spot],
+    attempts: &[f64],
+) -> RgbImage {
+    let (mut picture, size) = (sheet.draw(truth, truth.extent()), sheet.tile_size());
+    for (spot, &attempts) in spots.iter().zip(attempts) {
+        let tint = picture::heat_tint(attempts);
+        for (x, y) in (0..size * size).map(|n| (n % size, n / size)) {
+            let pixel =
+                picture.get_pixel_mut(spot.column as u32 * size + x, spot.row as u32 * size + y);
+            pixel.0 = tint(pixel.0);
+        }
+    }
+    picture
+}
