@@ -57,6 +57,10 @@ impl Expectation {
     }
 }
 
+pub(super) fn colour_distance(a: Colour, b: Colour) -> f32 {
+    minus(&a, &b).iter().map(|value| value * value).sum::<f32>().sqrt()
+}
+
 fn minus(a: &Colour, b: &Colour) -> Colour {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }

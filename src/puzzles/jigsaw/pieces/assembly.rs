@@ -71,7 +71,7 @@ pub(super) fn settle(
 ) {
     // For each piece: a neighbour, and a point that the two share, as each has it.
     let mut ties = vec![Vec::new(); shapes.len()];
-    for Join { contact: Contact { pieces: [a, b], stretch, fit }, sure, .. } in joins {
+    for Join { contact: Contact { pieces: [a, b], stretch, fit, .. }, sure, .. } in joins {
         let count = if *sure { 2 + (3.0 * STEP * stretch.steps() as f32) as usize } else { 2 };
         for at in stretch.spread(count).map(|place| shapes[*a].outline.at(place)) {
             ties[*a].push((*b, at, fit.pose.apply(at)));

@@ -1,7 +1,7 @@
 //! Undoing the camera: its tilt, the scale of each photo, and the wear that all pieces share.
 //!
-//! Two stretches that fit are equally long on the table, wherever and however they lie in the photos.
-//! So every likely join is one equation for the projections.
+//! Two stretches that fit have the same shape on the table, wherever and however they lie in the
+//! photos. So every likely join gives equations for the projections.
 
 use super::{
     fit::Fit,
@@ -15,6 +15,8 @@ use crate::puzzles::jigsaw::{least_squares::LeastSquares, measures::Colour, visi
 pub(super) const STEP: f32 = 0.0125;
 /// A photo with fewer pieces says too little about its camera.
 const FEWEST_PIECES: usize = 3;
+/// How strongly corrections are held back, in usual misfits.
+const DOUBT: f32 = 500.0;
 
 /// A piece as it is on the table, about its centre.
 #[derive(Clone)]
@@ -29,7 +31,7 @@ pub(super) struct Shape<'a> {
 impl Shape<'_> {
     /// The colour `depth` lines in from the outline. The first line is clear of the cut's bevel.
     pub fn colour(&self, place: isize, depth: usize, vision: Vision) -> Colour {
-        let inward = (2.5 / self.piece.size()).max(0.025) + 0.015 * depth as f32;
+        let inward = (2.5 / self.piece.size()).max(0.035) + 0.015 * depth as f32;
         let mut sum = [0.0; 3];
         for place in place - 1..=place + 1 {
             let at = self.outline.at(place) - self.outline.normal(place) * inward;
@@ -46,6 +48,8 @@ pub(super) struct Contact {
     /// Of the first piece.
     pub stretch: Stretch,
     pub fit: Fit,
+    /// If it runs between corners: at either end, the corner of each piece.
+    pub tips: Option<[[Point; 2]; 2]>,
 }
 
 pub(super) struct Lens<'a> {
@@ -121,45 +125,77 @@ impl<'a> Lens<'a> {
         gap.abs() > 0.003 || changes.as_flattened().iter().any(|change| change.abs() > 0.004)
     }
 
-    /// Reweighted least squares, one photo at a time, on the logarithms of the lengths of chords.
+    /// How far each of a photo's five corrections moves a point of a piece along `normal`.
+    fn effects(&self, shape: &Shape, at: Point, normal: Point) -> [f32; 5] {
+        let Some(radius) = self.radii[shape.piece.photo] else { return [0.0; 5] };
+        let at = shape.centre + at;
+        let (outward, doubled) = (normal.dot(at), normal.turned(at));
+        [outward, doubled.x, doubled.y, -outward * at.x / radius, -outward * at.y / radius]
+    }
+
+    /// For points along a contact: the effects of both photos' corrections on the distance between
+    /// the outlines, and that distance. What moving a piece or an even gap can explain is taken out.
+    fn equations(&self, shapes: &[Shape], contact: &Contact) -> Vec<[f32; 11]> {
+        let ([moving, fixed], pose) =
+            (contact.pieces.map(|piece| &shapes[piece]), contact.fit.pose);
+        let row = |own: Point, other: Point, normal: Point, gap: f32| {
+            let at = pose.apply(own);
+            let ours = self.effects(moving, own, normal.turned(pose.turn.mirrored()));
+            let theirs = self.effects(fixed, at, -normal);
+            let free = [at.cross(normal), normal.x, normal.y, gap];
+            [&ours[..], &theirs, &[normal.dot(at - other)], &free].concat()
+        };
+        let along = contact.stretch.spread(24).map(|place| {
+            let own = moving.outline.at(place);
+            let other = fixed.outline.nearest(pose.apply(own));
+            row(own, fixed.outline.at(other), fixed.outline.normal(other), 1.0)
+        });
+        let ends = contact.tips.iter().flat_map(|&[[own, other], [own_end, other_end]]| {
+            let way = (other_end - other).unit();
+            [row(own, other, way, 0.0), row(own_end, other_end, way, 0.0)]
+        });
+        let mut rows: Vec<Vec<f32>> = along.chain(ends).collect();
+        for free in (11..15).rev() {
+            let norm = rows.iter().map(|row| row[free] * row[free]).sum::<f32>() + 1e-6;
+            for column in 0..free {
+                let share = rows.iter().map(|row| row[column] * row[free]).sum::<f32>() / norm;
+                rows.iter_mut().for_each(|row| row[column] -= share * row[free]);
+            }
+        }
+        rows.iter().map(|row| std::array::from_fn(|n| row[n])).collect()
+    }
+
+    /// Least squares, one photo at a time. Contacts that fit badly may be false, and count for little.
     fn changes(&self, shapes: &[Shape], contacts: &[Contact]) -> Vec<[f32; 5]> {
-        let effects = |piece: usize, [from, to]: [Point; 2]| {
-            let (shape, way) = (&shapes[piece], (to - from).unit());
-            let Some(radius) = self.radii[shape.piece.photo] else { return (0, [0.0; 5]) };
-            let at = (shape.centre + from.toward(to, 0.5)) * (1.0 / radius);
-            let (doubled, depth) = (way.turned(way), at + way * at.dot(way));
-            (shape.piece.photo, [1.0, doubled.x, doubled.y, -depth.x, -depth.y])
-        };
-        let equation = |Contact { pieces, stretch, fit }: &Contact| {
-            let chord = [stretch.first, stretch.last].map(|end| shapes[pieces[0]].outline.at(end));
-            let (other, terms) = effects(pieces[1], chord.map(|end| fit.pose.apply(end)));
-            ([effects(pieces[0], chord), (other, terms.map(|term| -term))], fit.growth)
-        };
-        let equations: Vec<_> = contacts.iter().map(equation).collect();
+        let photos = |contact: &Contact| contact.pieces.map(|piece| shapes[piece].piece.photo);
+        let all: Vec<_> = contacts
+            .iter()
+            .map(|contact| (photos(contact), self.equations(shapes, contact)))
+            .collect();
         let mut changes = vec![[0.0; 5]; self.projections.len()];
-        let residual = |changes: &[[f32; 5]], (ends, growth): &([(usize, [f32; 5]); 2], f32)| {
-            let explained = ends
-                .iter()
-                .flat_map(|(photo, terms)| (0..5).map(|n| terms[n] * changes[*photo][n]));
-            growth - explained.sum::<f32>()
+        let residual = |changes: &[[f32; 5]], photos: [usize; 2], row: &[f32; 11]| {
+            row[10] + (0..10).map(|n| row[n] * changes[photos[n / 5]][n % 5]).sum::<f32>()
         };
         for _ in 0..12 {
-            let usual = median(equations.iter().map(|e| residual(&changes, e).abs()))
-                .unwrap_or(0.0)
-                .max(0.002);
+            let misfit = |(photos, rows): &([usize; 2], Vec<[f32; 11]>)| {
+                rows.iter().map(|row| residual(&changes, *photos, row).powi(2)).sum::<f32>()
+                    / rows.len() as f32
+            };
+            let misfits: Vec<f32> = all.iter().map(misfit).collect();
+            let usual = median(misfits.iter().copied()).unwrap_or(0.0).max(1e-6);
             for photo in (0..changes.len()).filter(|&photo| self.radii[photo].is_some()) {
-                let mut problem = LeastSquares::new([0.3, 1.0, 1.0, 0.3, 0.3]);
-                for equation in &equations {
-                    let own = equation.0.iter().filter(|end| end.0 == photo);
-                    let terms: [f32; 5] =
-                        std::array::from_fn(|n| own.clone().map(|end| end.1[n]).sum());
-                    let error = residual(&changes, equation);
-                    let present: f32 = (0..5).map(|n| terms[n] * changes[photo][n]).sum();
-                    problem.add(
-                        terms,
-                        error + present,
-                        1.0 / (1.0 + (error / (2.0 * usual)).powi(2)),
-                    );
+                let mut problem = LeastSquares::new([f64::from(DOUBT * usual); 5]);
+                for ((photos, rows), misfit) in
+                    all.iter().zip(&misfits).filter(|(one, _)| one.0.contains(&photo))
+                {
+                    let [ours, theirs] = photos.map(|other| f32::from(other == photo));
+                    for row in rows {
+                        let terms: [f32; 5] =
+                            std::array::from_fn(|n| ours * row[n] + theirs * row[n + 5]);
+                        let present: f32 = (0..5).map(|n| terms[n] * changes[photo][n]).sum();
+                        let weight = (1.0 + misfit / usual).powi(-2);
+                        problem.add(terms, present - residual(&changes, *photos, row), weight);
+                    }
                 }
                 changes[photo] = problem.solve();
             }

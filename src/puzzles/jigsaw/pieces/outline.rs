@@ -96,6 +96,11 @@ impl Outline {
         (0..self.count()).map(|n| self.at(n) + self.normal(n) * distance(n)).collect()
     }
 
+    pub fn nearest(&self, target: Point) -> isize {
+        let distance = |place: &isize| (self.at(*place) - target).squared().to_bits();
+        self.nearest_from((0..self.count()).step_by(4).min_by_key(distance).unwrap_or(0), target)
+    }
+
     /// Walks from `place` for as long as that leads nearer to `target`.
     #[inline]
     pub fn nearest_from(&self, mut place: isize, target: Point) -> isize {

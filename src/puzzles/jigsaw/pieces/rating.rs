@@ -28,10 +28,7 @@ fn stretch_of(assembly: &Assembly, join: &Join, piece: usize) -> Stretch {
     }
     let end =
         contact.fit.pose.apply(assembly.shapes[contact.pieces[0]].outline.at(contact.stretch.last));
-    let outline = &assembly.shapes[piece].outline;
-    let first = (0..outline.count())
-        .min_by_key(|&place| (outline.at(place) - end).squared().to_bits())
-        .unwrap_or(0);
+    let first = assembly.shapes[piece].outline.nearest(end);
     Stretch { first, last: first + contact.stretch.steps() }
 }
 

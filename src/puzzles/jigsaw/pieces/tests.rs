@@ -1,1 +1,180 @@
+use image::{GrayImage, Luma, Rgb, RgbImage, imageops};
 
+use super::{
+    geometry::{Point, point},
+    piece::Flaw,
+    segment::segment,
+    *,
+};
+use crate::{
+    puzzles::{
+        Metrics,
+        jigsaw::{
+            assemblers, best_solver,
+            variant::{Cut, Variant},
+        },
+    },
+    search::Limits,
+};
+
+fn photo(cut: Cut, pieces: usize, change: impl FnOnce(&mut Variant)) -> (RgbImage, Listing) {
+    let cat = include_bytes!("../../../../corpora/jigsaw/photos/chelsea.png");
+    let mut variant =
+        Variant { cut, pieces: Some(pieces), noise: 3.0, ..Variant::new(&Params::default()) };
+    change(&mut variant);
+    synthetic::scatter(&image::load_from_memory(cat).unwrap().into_rgb8(), &variant, 5).unwrap()
+}
+
+fn unlimited() -> Budget {
+    Budget::new(Limits::default())
+}
+
+fn solved(
+    pieces: &[Piece],
+    truth: &Listing,
+    algorithm: &str,
+    settings: &[(&ParamSpec, &str)],
+) -> (Status, Metrics) {
+    let mut solver = crate::puzzles::Solver { algorithm: algorithm.into(), ..best_solver(true) };
+    settings.iter().for_each(|(spec, value)| solver.params.set(spec, value).unwrap());
+    let method = Method::new(&solver, 1).unwrap();
+    let (assembly, attempt) =
+        solve(pieces, &Approach::new(&method, &solver.params, Vision::Colour), &mut unlimited());
+    (attempt.status, Listing::of(&assembly).scores(truth))
+}
+
+#[test]
+fn every_assembler_and_each_kind_of_evidence_solves_a_skewed_photo() {
+    let (photo, truth) = photo(Cut::Regular, 12, |variant| variant.skew_degrees = 15.0);
+    let pieces = segment(photo.into()).unwrap();
+    let by_assembler =
+        assemblers::BUILTIN.iter().map(|assembler| (assembler.info.name, (&EVIDENCE, "both")));
+    let others = [(&EVIDENCE, "shape"), (&EVIDENCE, "colour"), (&MATCHING, "stretches")]
+        .map(|setting| ("segments", setting));
+    for (algorithm, setting) in by_assembler.chain(others) {
+        let (status, scores) = solved(&pieces, &truth, algorithm, &[setting]);
+        assert_eq!((status, scores["perfect"]), (Status::Solved, 1.0), "{algorithm} {}", setting.1);
+    }
+}
+
+#[test]
+fn irregular_pieces_are_solved_without_corners() {
+    let (photo, truth) = photo(Cut::Irregular, 12, |variant| variant.wear = 1);
+    let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", &[]);
+    assert_eq!((status, scores["perfect"], scores["sure_precision"]), (Status::Solved, 1.0, 1.0));
+}
+
+#[test]
+fn photos_of_different_scale_make_one_puzzle() {
+    let (whole, _) = photo(Cut::Regular, 12, |_| ());
+    let (width, height) = whole.dimensions();
+    let [left, right] =
+        [0, width / 2].map(|x| imageops::crop_imm(&whole, x, 0, width / 2, height).to_image());
+    let nearer = imageops::resize(&right, width * 7 / 10, height * 14 / 10, imageops::Triangle);
+    let pieces =
+        photos::numbered([left, nearer].map(|half| segment(half.into()).unwrap())).unwrap();
+    assert_eq!(
+        (pieces.len(), solved(&pieces, &Listing::default(), "segments", &[]).0),
+        (12, Status::Solved)
+    );
+}
+
+#[test]
+fn half_a_puzzle_is_not_forced_together() {
+    let (photo, truth) = photo(Cut::Regular, 35, |variant| variant.missing_percent = 50);
+    assert!(!truth.holds_together());
+    let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", &[]);
+    assert_eq!((status, scores["sure_precision"]), (Status::Incomplete, 1.0));
+    assert!(scores["neighbour_accuracy"] > 0.8);
+}
+
+#[test]
+fn shape_alone_is_rated_and_a_first_guess_is_mostly_right() {
+    for cut in [Cut::Regular, Cut::Irregular] {
+        let pieces = segment(photo(cut, 6, |_| ()).0.into()).unwrap();
+        let (method, params) = (Method::new(&best_solver(true), 1).unwrap(), Params::default());
+        let (assembly, _) =
+            solve(&pieces, &Approach::new(&method, &params, Vision::Colour), &mut unlimited());
+        let rated = rating::rate(
+            &assembly,
+            &Approach::new(&method, &params, Vision::Shape),
+            &mut unlimited(),
+        );
+        assert!((1.0..1.3).contains(&rated.unwrap().attempts_per_piece));
+    }
+}
+
+fn draw(picture: &mut RgbImage, outline: &[Point], centre: Point) {
+    let moved: Vec<Point> = outline.iter().map(|&at| at + centre).collect();
+    canvas::fill(picture, &moved, |_, _| [220.0, 200.0, 160.0]);
+}
+
+#[test]
+fn touching_and_cut_off_pieces_are_named_and_dust_and_the_table_are_not_pieces() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let outline: Vec<Point> = found.outline.iter().map(|&at| at - found.centre).collect();
+    let mut picture =
+        RgbImage::from_fn(900, 600, |x, _| Rgb(if x < 60 { [120, 70, 30] } else { [30, 90, 150] }));
+    let rightmost = outline.iter().max_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
+    let leftmost = outline.iter().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
+    let beside = *rightmost - *leftmost - point(8.0, 0.0);
+    for centre in [
+        point(200.0, 110.0),
+        point(420.0, 110.0),
+        point(640.0, 110.0),
+        point(890.0, 110.0),
+        point(300.0, 400.0),
+        point(300.0, 400.0) + beside,
+    ] {
+        draw(&mut picture, &outline, centre);
+    }
+    draw(&mut picture, &[point(0.0, 0.0), point(6.0, 0.0), point(3.0, 9.0)], point(700.0, 500.0));
+    let flaws: Vec<_> = segment(picture.into()).unwrap().iter().map(|piece| piece.flaw).collect();
+    assert_eq!(
+        flaws,
+        [None, None, None, Some(Flaw::CutOff), Some(Flaw::Parted), Some(Flaw::Parted)]
+    );
+}
+
+#[test]
+fn a_mask_is_traced_to_a_fraction_of_a_pixel_in_either_polarity() {
+    for inside in [0, 255] {
+        let is_in = |x: u32, y: u32| point(x as f32 - 59.5, y as f32 - 49.5).length() < 40.0;
+        let mask = GrayImage::from_fn(120, 100, |x, y| {
+            Luma([if is_in(x, y) { inside } else { 255 - inside }])
+        });
+        let [disc] = &segment(mask.into()).unwrap()[..] else { panic!("one piece expected") };
+        assert!(
+            disc.outline.iter().all(|&at| ((at - point(60.0, 50.0)).length() - 40.0).abs() < 0.45)
+        );
+    }
+}
+
+#[test]
+fn pictures_without_pieces_are_refused() {
+    let noise =
+        RgbImage::from_fn(300, 200, |x, y| Rgb([(x * x * 31 + y * y * 57 + x * y) as u8; 3]));
+    for picture in [
+        RgbImage::new(1, 1),
+        RgbImage::new(4000, 21),
+        RgbImage::from_pixel(300, 200, Rgb([90, 20, 200])),
+        noise,
+    ] {
+        assert!(segment(picture.into()).unwrap_err().to_string().contains("found no pieces"));
+    }
+}
+
+#[test]
+fn a_truth_can_be_given_by_neighbours_or_by_places() {
+    let photos = ["a.png".into(), "b.png".into()];
+    let (_, truth) = photo(Cut::Regular, 6, |_| ());
+    for text in [truth.to_csv(), truth.clone().for_correction().to_csv()] {
+        assert_eq!(Listing::read(&text, &photos).unwrap().joins, truth.joins);
+    }
+    assert!(Listing::read("id;x;y\nb;0;0\na;1;0", &photos).unwrap().holds_together());
+    let fault = |text| Listing::read(text, &photos).unwrap_err().to_string();
+    assert!(
+        fault("piece,neighbours\n0,1\n1,7").starts_with("line 3, column 3: `7` is no other piece")
+    );
+    assert!(fault("piece,row,column\n0,1,1\n1,1,1").contains("one place"));
+}

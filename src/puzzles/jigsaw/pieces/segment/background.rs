@@ -1,10 +1,10 @@
 //! What the surface under the pieces looks like: a colour and a grain that change slowly.
 
-use super::raster::{Grid, blurred, regions};
-use crate::puzzles::jigsaw::measures::Colour;
+use super::raster::{Grid, blurred, depths, regions};
+use crate::puzzles::jigsaw::measures::colour_distance;
 
-/// The light is taken to be even across a cell, of which the longer side of a photo has this many.
-const CELLS: usize = 40;
+/// The cells along the longer side of a photo, as its light is learned more and more closely.
+const STAGES: [usize; 4] = [7, 10, 16, 24];
 /// The surface is at least this share of the photo.
 const LEAST_SHARE: f32 = 0.04;
 
@@ -16,8 +16,12 @@ pub(super) struct Field<const N: usize> {
 
 impl<const N: usize> Field<N> {
     /// Looks at every other pixel of every other line.
-    pub fn new(size: [usize; 2], sample: impl Fn(usize, usize) -> Option<[f32; N]>) -> Self {
-        let [columns, rows] = size.map(|side| (side * CELLS).div_ceil(size[0].max(size[1])));
+    pub fn new(
+        size: [usize; 2],
+        cells: usize,
+        sample: impl Fn(usize, usize) -> Option<[f32; N]>,
+    ) -> Self {
+        let [columns, rows] = size.map(|side| (side * cells).div_ceil(size[0].max(size[1])));
         let mut sums = Grid::from_fn(columns, rows, |_, _| ([0.0; N], 0.0_f32));
         for y in (0..size[1]).step_by(2) {
             for (x, values) in (0..size[0]).step_by(2).filter_map(|x| Some((x, sample(x, y)?))) {
@@ -28,7 +32,7 @@ impl<const N: usize> Field<N> {
         }
         // A cell with few samples takes after its neighbours.
         let enough = (size[0] * size[1]) as f32 / (24 * columns * rows) as f32;
-        for round in 0..2 * CELLS {
+        for round in 0..2 * cells {
             sums = sums.like(|cell| {
                 let (mut sum, mut count) = sums[cell];
                 let share = if count < enough { 0.25 } else { 0.1 * f32::from(round == 0) };
@@ -73,12 +77,9 @@ pub(super) const BLOCK: usize = 4;
 
 pub(super) struct Background {
     pub colour: Field<3>,
-    /// The pixels of the picture that it was learned from that surely show it.
+    /// In the picture that it was learned from: the pixels of its colour, and those that surely show it.
+    pub alike: Grid<bool>,
     pub bare: Grid<bool>,
-}
-
-pub(super) fn squared_distance(a: [u8; 3], b: Colour) -> f32 {
-    (0..3).map(|n| (f32::from(a[n]) - b[n]).powi(2)).sum()
 }
 
 impl Background {
@@ -86,22 +87,25 @@ impl Background {
     pub fn learn(picture: &Grid<[u8; 3]>) -> Option<Self> {
         let (soft, size) = (blurred(&blurred(picture)), [picture.width, picture.height]);
         let smooth = smooth_surface(&soft)?;
-        let mean = |of: &Grid<bool>| {
-            Field::new(size, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
+        let mean = |cells, of: &Grid<bool>| {
+            Field::new(size, cells, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
         };
-        let (mut bare, mut colour) = (smooth.clone(), mean(&smooth));
-        // Soft shadows drop out, and a grain too rough to count as smooth comes in.
-        for _ in 0..3 {
+        // A stiff field comes first, which cannot bend to a piece that passed for surface. On the way,
+        // soft shadows drop out, and a grain too rough to count as smooth comes in.
+        let (mut bare, mut colour) = (smooth.clone(), mean(STAGES[0], &smooth));
+        for cells in STAGES {
             let expected = colour.blocks(size, 1.0);
-            let error = |x, y| squared_distance(soft.at(x, y), expected.at(x / BLOCK, y / BLOCK));
-            let spread = Field::new(size, |x, y| bare.at(x, y).then(|| [error(x, y).sqrt()]))
-                .blocks(size, 1.0);
-            let fits =
-                |x, y| error(x, y) < (2.2 * spread.at(x / BLOCK, y / BLOCK)[0] + 3.0).powi(2);
+            let errors = Grid::from_fn(size[0], size[1], |x, y| {
+                colour_distance(soft.at(x, y).map(f32::from), expected.at(x / BLOCK, y / BLOCK))
+            });
+            let spread =
+                Field::new(size, cells / 2, |x, y| bare.at(x, y).then(|| [errors.at(x, y)]))
+                    .blocks(size, 1.0);
+            let fits = |x, y| errors.at(x, y) < 2.0 * spread.at(x / BLOCK, y / BLOCK)[0] + 2.0;
             bare = Grid::from_fn(size[0], size[1], fits);
-            colour = mean(&bare);
+            colour = mean(cells, &bare);
         }
-        Some(Self { colour, bare: bare.like(|cell| bare[cell] && smooth[cell]) })
+        Some(Self { colour, bare: bare.like(|cell| bare[cell] && smooth[cell]), alike: bare })
     }
 }
 
@@ -115,7 +119,9 @@ fn smooth_surface(soft: &Grid<[u8; 3]>) -> Option<Grid<bool>> {
     let mut slopes: Vec<u8> = slope.cells.iter().copied().step_by(7).collect();
     let lower_third = slopes.len() / 3;
     let usual = *slopes.select_nth_unstable(lower_third).1;
-    let mut smooth = regions(slope.map(|change| change <= 2 + 2 * usual.min(5)));
+    // It must not leak into a piece through a gap in a faint edge.
+    let mut smooth =
+        regions(depths(&slope.map(|change| change <= 2 + 2 * usual.min(5))).map(|depth| depth > 4));
     smooth.retain(|region| region.cells.len() as f32 >= LEAST_SHARE * soft.cells.len() as f32);
     let rated = smooth.iter().map(|region| {
         let mut mask = soft.map(|_| false);

@@ -18,6 +18,25 @@ const NEAR_BLACK: f32 = 70.0;
 /// No shadow with a sharp edge is wider than this share of a piece.
 const WIDEST_SHADOW: f32 = 0.1;
 
+const SOCKET_RADIUS: f32 = 0.19;
+/// The surface does not get into a piece through a gap in its edge of this share of its size.
+const WIDEST_LEAK: f32 = 0.04;
+/// An enclosed patch of the surface's colour that is larger, in pieces, is the surface.
+const LARGEST_POCKET: f32 = 0.35;
+/// Dust and grain are smaller than this share of a piece.
+const SPECK: f32 = 0.02;
+const VIVID: f32 = 0.2;
+/// Sharpness is this times the root of the change over two pixels.
+const SHARPNESS_SCALE: f32 = 12.0;
+const FAINTEST_EDGE: f32 = 22.0;
+
+pub(super) struct Foreground {
+    pub things: Grid<bool>,
+    /// What has the surface's own colour.
+    pub bare: Grid<bool>,
+    pub sharpness: Grid<u8>,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Look {
     Surface,
@@ -31,8 +50,8 @@ struct Tone {
     colour: Colour,
     direction: Colour,
     brightness: f32,
-    /// How far the hue may drift for each level of shade. It drifts more on a vivid surface.
-    drift: f32,
+    /// From 0 for grey to about 1. The hue of a vivid surface drifts in the shade.
+    vividness: f32,
 }
 
 impl Tone {
@@ -42,27 +61,27 @@ impl Tone {
         let direction = lifted.map(|value| value / brightness);
         let [high, low] =
             [f32::max, f32::min].map(|pick| pick(direction[0], pick(direction[1], direction[2])));
-        Self { colour, direction, brightness, drift: 0.1 + 0.3 * (high - low) }
+        Self { colour, direction, brightness, vividness: 1.2 * (high - low) }
     }
 
-    /// A change of colour as a change of brightness, and the size of the rest.
+    /// A change of colour as a change of brightness, and the square of the rest.
     #[inline]
     fn split(&self, to: [u8; 3], from: Colour) -> (f32, f32) {
         let change = [0, 1, 2].map(|n| f32::from(to[n]) - from[n]);
         let along: f32 = (0..3).map(|n| change[n] * self.direction[n]).sum();
         let whole: f32 = change.iter().map(|value| value * value).sum();
-        (along, (whole - along * along).max(0.0).sqrt())
+        (along, (whole - along * along).max(0.0))
     }
 
     #[inline]
     fn look(&self, pixel: [u8; 3], [of_brightness, of_hue]: [f32; 2]) -> Look {
         let (brighter, hue) = self.split(pixel, self.colour);
-        let shade = (-brighter).max(0.0);
+        let (shade, hue) = ((-brighter).max(0.0), hue.sqrt());
         let too_dark = shade > (DEEPEST_SHADE * self.brightness).max(NEAR_BLACK);
         if brighter.abs() < of_brightness && hue < of_hue {
             Look::Surface
         } else if brighter > 1.5 * of_brightness
-            || hue > 1.5 * of_hue + self.drift * shade
+            || hue > 1.5 * of_hue + (0.1 + 0.35 * self.vividness) * shade
             || too_dark
         {
             Look::Thing
@@ -73,63 +92,92 @@ impl Tone {
 }
 
 /// `zoom` takes a pixel of `picture` to one of the picture that `background` was learned from, and
-/// `size` is about the side of a piece. Gives the things, and the pixels of the surface's own colour.
+/// `size` is about the side of a piece.
 pub(super) fn foreground(
     picture: &Grid<[u8; 3]>,
     background: &Background,
     zoom: f32,
     size: f32,
-) -> [Grid<bool>; 2] {
-    let (soft, extent, bare) =
-        (blurred(picture), [picture.width, picture.height], &background.bare);
+) -> Foreground {
+    let (soft, extent) = (blurred(picture), [picture.width, picture.height]);
     let tones = background.colour.blocks(extent, zoom).map(Tone::new);
-    let is_bare = |x: usize, y: usize| {
+    let is_in = |bare: &Grid<bool>, x: usize, y: usize| {
         let scaled =
             |place: usize, count: usize| (((place as f32 + 0.5) * zoom) as usize).min(count - 1);
         bare.at(scaled(x, bare.width), scaled(y, bare.height))
     };
+    // A change of brightness counts for less, since that is all that the edge of a shadow is.
+    let sharpness = Grid::from_fn(extent[0], extent[1], |x, y| {
+        let tone = tones.at(x / BLOCK, y / BLOCK);
+        let squared = |to, from: [u8; 3]| {
+            let (brighter, hue) = tone.split(to, from.map(f32::from));
+            let hue = (hue.sqrt() - 0.3 * tone.vividness * brighter.abs()).max(0.0);
+            (0.5 * (1.0 - tone.vividness).max(0.35) * brighter).powi(2) + hue * hue
+        };
+        let across =
+            squared(soft.at(x.saturating_sub(1), y), soft.at((x + 1).min(extent[0] - 1), y));
+        let down = squared(soft.at(x, y.saturating_sub(1)), soft.at(x, (y + 1).min(extent[1] - 1)));
+        (SHARPNESS_SCALE * (across + down).sqrt().sqrt()) as u8
+    });
     let deviation = |x, y| {
         let tone = tones.at(x / BLOCK, y / BLOCK);
         let (brighter, hue) = tone.split(soft.at(x, y), tone.colour);
-        [brighter.abs(), hue]
+        [brighter.abs(), hue.sqrt(), f32::from(sharpness.at(x, y))]
     };
-    let tolerances = Field::new(extent, |x, y| is_bare(x, y).then(|| deviation(x, y)))
-        .blocks(extent, 1.0)
-        .map(|mean| mean.map(|mean| (DEVIATIONS * mean).max(LEAST_TOLERANCE)));
-    let block = |cell: usize| cell / extent[0] / BLOCK * tones.width + cell % extent[0] / BLOCK;
+    let grain =
+        Field::new(extent, 12, |x, y| is_in(&background.alike, x, y).then(|| deviation(x, y)))
+            .blocks(extent, 1.0);
     let looks = Grid::from_fn(extent[0], extent[1], |x, y| {
-        tones.at(x / BLOCK, y / BLOCK).look(soft.at(x, y), tolerances.at(x / BLOCK, y / BLOCK))
+        let [of_brightness, of_hue, _] =
+            grain.at(x / BLOCK, y / BLOCK).map(|mean| (DEVIATIONS * mean).max(LEAST_TOLERANCE));
+        tones.at(x / BLOCK, y / BLOCK).look(soft.at(x, y), [of_brightness, of_hue])
     });
-    // A change of brightness counts for less, since that is all that the edge of a shadow is.
-    let sharpness = |cell: usize| {
-        let [left, right, above, below] = soft.around(cell).map(|other| soft[other]);
-        let squared = |to, from: [u8; 3]| {
-            let (brighter, hue) = tones[block(cell)].split(to, from.map(f32::from));
-            0.25 * brighter * brighter + hue * hue
-        };
-        (squared(left, right) + squared(above, below)).sqrt()
-    };
-    let passable = looks.like(|cell| match looks[cell] {
-        Look::Doubtful => sharpness(cell) < 0.6 * tolerances[block(cell)][0],
-        look => look == Look::Surface,
+    let mut is_flat = Grid::from_fn(extent[0], extent[1], |x, y| {
+        let edge = (1.9 * grain.at(x / BLOCK, y / BLOCK)[2]).max(FAINTEST_EDGE);
+        looks.at(x, y) != Look::Thing && f32::from(sharpness.at(x, y)) < edge
     });
+    for speck in regions(is_flat.map(|flat| !flat))
+        .iter()
+        .filter(|region| (region.cells.len() as f32) < SPECK * size * size)
+    {
+        speck.cells().for_each(|cell| is_flat[cell] = true);
+    }
+    let pixels = |depth: u16| f32::from(depth) / DEPTH_A_PIXEL;
     let mut enclosed = looks.map(|_| true);
-    for region in regions(passable) {
+    for region in regions(depths(&is_flat).map(|depth| pixels(depth) > WIDEST_LEAK * size / 2.0)) {
         let own_colour = region.cells().filter(|&cell| looks[cell] == Look::Surface);
-        let known = own_colour.clone().any(|cell| is_bare(cell % extent[0], cell / extent[0]));
-        if known || own_colour.count() as f32 > 1.2 * size * size {
+        let known = own_colour
+            .clone()
+            .any(|cell| is_in(&background.bare, cell % extent[0], cell / extent[0]));
+        if known || own_colour.count() as f32 > LARGEST_POCKET * size * size {
             region.cells().for_each(|cell| enclosed[cell] = false);
         }
     }
-    let (inland, solid) = (depths(&enclosed), depths(&looks.map(|look| look == Look::Thing)));
+    let solid = depths(&looks.map(|look| look == Look::Thing)).map(|depth| pixels(depth) > 2.0);
+    let (inland, clearing) = (depths(&enclosed), depths(&solid.map(|solid| !solid)));
+    // A print is seldom just the colour of a vivid surface, so there only a real edge shuts it in.
+    let mut may_be_print = looks.map(|_| true);
+    let is_vivid = |cell: usize| {
+        tones.at(cell % extent[0] / BLOCK, cell / extent[0] / BLOCK).vividness > VIVID
+    };
+    for region in regions(looks.map(|look| look != Look::Thing)) {
+        if region.cells().find(|&cell| !enclosed[cell]).is_some_and(is_vivid) {
+            region.cells().for_each(|cell| may_be_print[cell] = looks[cell] != Look::Surface);
+        }
+    }
     let [surface, thing] = [1_u8, 2];
-    let mut labels = looks.like(|cell| match f32::from(inland[cell]) / DEPTH_A_PIXEL {
+    let mut labels = looks.like(|cell| match pixels(inland[cell]) {
         0.0 => surface,
-        depth if depth > WIDEST_SHADOW * size || f32::from(solid[cell]) > 2.0 * DEPTH_A_PIXEL => {
+        _ if solid[cell] => thing,
+        _ if !may_be_print[cell] => 0,
+        // What is close beside a thing may be a shaded socket, or a narrow lane between two.
+        depth if depth > WIDEST_SHADOW * size && pixels(clearing[cell]) > SOCKET_RADIUS * size => {
             thing
         }
         _ => 0,
     });
-    flood(&mut labels, |cell| (12.0 * sharpness(cell).sqrt()) as u8);
-    [labels.map(|label| label == thing), looks.map(|look| look == Look::Surface)]
+    flood(&mut labels, |cell| sharpness[cell]);
+    let (things, bare) =
+        (labels.map(|label| label == thing), looks.map(|look| look == Look::Surface));
+    Foreground { things, bare, sharpness }
 }

@@ -139,7 +139,9 @@ pub(super) fn blobs(things: &Grid<bool>, bare: Option<&Grid<bool>>) -> Vec<Blob>
         if whole.area as f32 > MOST_SINGLE * usual {
             let solid = region.cells().filter(|&cell| !bare.is_some_and(|bare| bare[cell]));
             if solid.clone().count() > whole.area / 2 {
-                parts = Blob::new(solid, things.width, [0, 0]).parted(usual);
+                let clump = Blob::new(solid, things.width, [0, 0]);
+                parts = Blob { mask: opened(&clump.mask, (0.03 * size).max(1.0)), ..clump }
+                    .parted(usual);
             }
         }
         let touches = parts.len() > 1;

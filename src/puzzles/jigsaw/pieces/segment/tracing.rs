@@ -38,33 +38,68 @@ pub(super) fn trace(blob: &Blob) -> Vec<Point> {
     points
 }
 
-/// Moves each point to where the colour is halfway between what lies inside and what lies outside.
-pub(super) fn sharpened(mut polygon: Vec<Point>, colour: impl Fn(Point) -> Colour) -> Vec<Point> {
-    for passes in [4, 2] {
-        let outline = Outline::new(&smoothed(polygon, passes), 1.0);
-        let offset = |place: isize| {
-            let at = |halves: i32| {
-                colour(outline.at(place) + outline.normal(place) * (halves as f32 / 2.0))
-            };
-            let (inside, outside) = (at(-2 * REACH), at(2 * REACH));
-            let across = [0, 1, 2].map(|n| inside[n] - outside[n]);
-            let contrast: f32 = across.iter().map(|value| value * value).sum();
-            let above_half = |halves: i32| {
-                let seen = at(halves);
-                (0..3).map(|n| (seen[n] - outside[n]) * across[n]).sum::<f32>() / contrast - 0.5
-            };
-            let outward = above_half(0) > 0.0;
-            let crossing =
-                (0..2 * REACH - 1).map(|n| if outward { n } else { -1 - n }).find_map(|halves| {
-                    let (before, after) = (above_half(halves), above_half(halves + 1));
-                    (before > 0.0 && after <= 0.0)
-                        .then(|| (halves as f32 + before / (before - after)) / 2.0)
-                });
-            crossing.filter(|_| contrast > LEAST_CONTRAST * LEAST_CONTRAST).unwrap_or(0.0)
-        };
-        let offsets: Vec<f32> = (0..outline.count()).map(offset).collect();
-        let steady = |place| median((place - 2..=place + 2).map(|n| offsets[outline.wrap(n)]));
-        polygon = outline.grown(|place| steady(place).unwrap_or(0.0));
+/// The curve near `polygon` that best combines smoothness with lying on sharp edges, by dynamic
+/// programming. It bridges the places where a mask strays into a print or down a piece's wall.
+pub(super) fn steadied(
+    polygon: Vec<Point>,
+    size: f32,
+    sharpness: impl Fn(Point) -> f32,
+) -> Vec<Point> {
+    const OFFSETS: usize = 21;
+    /// Points before the start and after the end, so that the two agree.
+    const RUN_UP: isize = 20;
+    /// The price of a squared change of offset, and of an offset, where a sharp edge earns 1.
+    const STIFFNESS: f32 = 0.03;
+    const PULL: f32 = 0.008;
+    let step = size * 0.005;
+    let base = Outline::new(&smoothed(Outline::new(&polygon, 3.0 * step).points, 6), 3.0 * step);
+    let distance = |offset: usize| (offset as f32 - (OFFSETS / 2) as f32) * step;
+    let (mut totals, mut choices) = ([0.0_f32; OFFSETS], Vec::new());
+    for place in -RUN_UP..base.count() + RUN_UP {
+        let seen: [f32; OFFSETS] =
+            std::array::from_fn(|n| sharpness(base.at(place) + base.normal(place) * distance(n)));
+        let sharp = 0.9 * seen.into_iter().fold(1.0, f32::max);
+        let from: [(f32, usize); OFFSETS] = std::array::from_fn(|to| {
+            let near = to.saturating_sub(4)..(to + 5).min(OFFSETS);
+            let moves =
+                near.map(|from| (totals[from] - STIFFNESS * from.abs_diff(to).pow(2) as f32, from));
+            moves.fold((f32::MIN, to), |best, next| if next.0 > best.0 { next } else { best })
+        });
+        totals = std::array::from_fn(|n| {
+            from[n].0 + (seen[n] / sharp).min(1.0) - PULL * distance(n).abs() / step
+        });
+        choices.push(from.map(|(_, from)| from));
     }
-    smoothed(polygon, 2)
+    let (mut offset, mut offsets) = (OFFSETS / 2, vec![0; choices.len()]);
+    for (chosen, from) in offsets.iter_mut().zip(&choices).rev() {
+        (*chosen, offset) = (offset, from[offset]);
+    }
+    base.grown(|place| distance(offsets[(place + RUN_UP) as usize]))
+}
+
+/// Moves each point to where the colour is halfway between what lies inside and what lies outside.
+pub(super) fn sharpened(polygon: Vec<Point>, colour: impl Fn(Point) -> Colour) -> Vec<Point> {
+    let outline = Outline::new(&smoothed(Outline::new(&polygon, 1.0).points, 2), 1.0);
+    let offset = |place: isize| {
+        let at =
+            |halves: i32| colour(outline.at(place) + outline.normal(place) * (halves as f32 / 2.0));
+        let (inside, outside) = (at(-2 * REACH), at(2 * REACH));
+        let across = [0, 1, 2].map(|n| inside[n] - outside[n]);
+        let contrast: f32 = across.iter().map(|value| value * value).sum();
+        let above_half = |halves: i32| {
+            let seen = at(halves);
+            (0..3).map(|n| (seen[n] - outside[n]) * across[n]).sum::<f32>() / contrast - 0.5
+        };
+        let outward = above_half(0) > 0.0;
+        let crossing =
+            (0..2 * REACH - 1).map(|n| if outward { n } else { -1 - n }).find_map(|halves| {
+                let (before, after) = (above_half(halves), above_half(halves + 1));
+                (before > 0.0 && after <= 0.0)
+                    .then(|| (halves as f32 + before / (before - after)) / 2.0)
+            });
+        crossing.filter(|_| contrast > LEAST_CONTRAST * LEAST_CONTRAST).unwrap_or(0.0)
+    };
+    let offsets: Vec<f32> = (0..outline.count()).map(offset).collect();
+    let steady = |place| median((place - 2..=place + 2).map(|n| offsets[outline.wrap(n)]));
+    smoothed(outline.grown(|place| steady(place).unwrap_or(0.0)), 2)
 }

@@ -5,7 +5,7 @@ use crate::{
     puzzles::jigsaw::{
         costs::{Compare, rough_ln},
         layout::SideId,
-        measures::{Edges, Measure, Rims},
+        measures::{Colour, Edges, Measure, Rims, colour_distance, to_lab},
         pieces::{
             Evidence,
             fit::{Fit, Sketch, Slack, fit},
@@ -23,11 +23,11 @@ const CLOSE_FITS: usize = 40;
 /// No outline is better than this, so no misfit counts as less.
 pub(super) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 /// A side that strays no farther from a line is on the border.
-const STRAIGHT: f32 = 0.014;
+const STRAIGHT: f32 = 0.024;
 const IMPOSSIBLE: f32 = 20.0;
 /// For a join at which the border would end.
 const BROKEN_BORDER: f32 = 2.5;
-const MOST_COLOUR_WEIGHT: f32 = 0.6;
+const MOST_COLOUR_WEIGHT: f32 = 0.8;
 
 pub(super) struct Side {
     pub stretch: Stretch,
@@ -127,6 +127,31 @@ impl<'a> Sides<'a> {
         fit
     }
 
+    pub(super) fn contact(&self, side: SideId, mate: SideId) -> Contact {
+        let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
+        Contact {
+            pieces: [side, mate].map(|side| side.piece().index()),
+            stretch: ours.stretch,
+            fit: self.fit(side, mate),
+            tips: Some([[ours.tips[0], theirs.tips[1]], [ours.tips[1], theirs.tips[0]]]),
+        }
+    }
+
+    /// The median distance in CIELAB between the mean colours of sides in one photo.
+    fn variety(&self, line: impl Fn(SideId) -> Vec<Colour>) -> f32 {
+        let mean = |side| {
+            let line = line(side);
+            to_lab(
+                [0, 1, 2]
+                    .map(|n| line.iter().map(|colour| colour[n]).sum::<f32>() / line.len() as f32),
+            )
+        };
+        let photo = |side: SideId| self.shapes[side.piece().index()].piece.photo;
+        let pairs =
+            self.ids().zip(self.ids().skip(9)).filter(|&(a, b)| photo(a) == photo(b)).take(200);
+        median(pairs.map(|(a, b)| colour_distance(mean(a), mean(b)))).unwrap_or(0.0)
+    }
+
     /// Readies [`Compare::between`] for all pairs.
     pub fn shortlist(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         for side in
@@ -139,7 +164,7 @@ impl<'a> Sides<'a> {
         Ok(())
     }
 
-    /// Colour gets as much weight as it agrees with `contacts`, so blank backs get none.
+    /// Colour gets weight if it varies much or agrees with `contacts`, so blank backs get none.
     pub fn weigh_colours(
         &mut self,
         (measure, vision, evidence): (&Measure, Vision, Evidence),
@@ -168,9 +193,11 @@ impl<'a> Sides<'a> {
         });
         let (wins, trials) =
             beaten.fold((2.0, 2.5), |(wins, trials), won| (wins + f32::from(won), trials + 1.0));
+        let agreement: f32 = (wins / trials - 0.65) / 0.25;
+        let trust = agreement.max((self.variety(|side| line(side, 0)) - 8.0) / 8.0).clamp(0.0, 1.0);
         (self.shape_weight, self.colour_weight) = match evidence {
             Evidence::Colour => (0.0, 1.0),
-            _ => (1.0, MOST_COLOUR_WEIGHT * ((wins / trials - 0.65) / 0.25_f32).clamp(0.0, 1.0)),
+            _ => (1.0, MOST_COLOUR_WEIGHT * trust),
         };
         self.colours = Some(colours);
         Ok(())
@@ -189,30 +216,23 @@ impl<'a> Sides<'a> {
     }
 
     /// For a sample of the sides, the mate that is clearly the best.
-    pub fn clear_matches(&self, budget: &mut Budget) -> Result<Vec<([SideId; 2], Contact)>, Stop> {
+    pub fn clear_matches(&self, budget: &mut Budget) -> Result<Vec<[SideId; 2]>, Stop> {
         let mut found = Vec::new();
         for side in
             self.ids().step_by((self.sides.len() / 600) | 1).filter(|&side| !self.is_straight(side))
         {
             budget.check()?;
-            let rate = |(_, mate)| {
-                let fit = self.fit(side, mate);
-                (self.cost(side, mate, fit.misfit), mate, fit)
-            };
+            let rate = |(_, mate)| (self.cost(side, mate, self.fit(side, mate).misfit), mate);
             let mut rated: Vec<_> =
                 self.likeliest(side, CLOSE_FITS / 2).into_iter().map(rate).collect();
             rated.sort_by(|a, b| a.0.total_cmp(&b.0));
-            if let [(best, mate, fit), (second, ..), ..] = rated[..] {
-                let (pieces, stretch) = (
-                    [side, mate].map(|side| side.piece().index()),
-                    self.sides[side.index()].stretch,
-                );
-                found.push((second - best, [side, mate], Contact { pieces, stretch, fit }));
+            if let [(best, mate), (second, _), ..] = rated[..] {
+                found.push((second - best, [side, mate]));
             }
         }
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         found.truncate(found.partition_point(|one| one.0 > 0.6).max(found.len() / 3));
-        Ok(found.into_iter().map(|(_, join, contact)| (join, contact)).collect())
+        Ok(found.into_iter().map(|(_, join)| join).collect())
     }
 }
 

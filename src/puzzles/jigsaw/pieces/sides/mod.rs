@@ -1,19 +1,18 @@
 //! The quick way for pieces with four sides: each side is a unit, and the tile assemblers lay the grid.
 
 mod corners;
+mod judge;
 mod matching;
 
-use std::collections::BTreeMap;
-
+use judge::Judge;
 use matching::LEAST_MISFIT;
 pub(super) use matching::Sides;
-use rustc_hash::FxHashSet;
 
 use super::{
     Approach,
-    assembly::{Join, Joining},
+    assembly::Joining,
     fit::Slack,
-    geometry::{Pose, median},
+    geometry::median,
     lens::{Contact, Lens, Shape},
 };
 use crate::{
@@ -29,11 +28,7 @@ pub(super) const MOST_ODDNESS: f32 = 1.3;
 const MOST_CALIBRATIONS: usize = 8;
 /// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
 const TOLERANCE: f32 = 6.0;
-const PLAUSIBLE: [f32; 2] = [0.006 * 0.006, 0.022 * 0.022];
-/// A plausible join outside any loop is sure if no rival comes nearer to its cost than this.
-const CLEAR_LEAD: f32 = 0.7;
-/// Going round a loop of four may lead no farther from the start.
-const LOOP_ERROR: f32 = 0.16;
+const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
 
 pub(super) fn calibrate(
     lens: &mut Lens,
@@ -43,8 +38,11 @@ pub(super) fn calibrate(
     for _ in 0..MOST_CALIBRATIONS {
         let shapes = lens.shapes();
         let sides = weighed(&shapes, Slack::LOOSE, &approach.by_everything(), budget)?;
-        let contacts: Vec<Contact> =
-            sides.clear_matches(budget)?.into_iter().map(|found| found.1).collect();
+        let contacts: Vec<Contact> = sides
+            .clear_matches(budget)?
+            .into_iter()
+            .map(|[side, mate]| sides.contact(side, mate))
+            .collect();
         if !lens.adjust(&shapes, &contacts) {
             break;
         }
@@ -59,8 +57,7 @@ pub(super) fn weighed<'a>(
     budget: &mut Budget,
 ) -> Result<Sides<'a>, Stop> {
     let mut sides = Sides::new(shapes, slack);
-    let joins: Vec<[SideId; 2]> =
-        sides.clear_matches(budget)?.into_iter().map(|found| found.0).collect();
+    let joins = sides.clear_matches(budget)?;
     sides.weigh_colours(
         (approach.method.measure, approach.vision, approach.evidence),
         &joins,
@@ -69,11 +66,12 @@ pub(super) fn weighed<'a>(
     Ok(sides)
 }
 
-/// The frame that has as many places as there are pieces, and as long a border.
+/// The frame that has as many places as there are pieces, and just about as long a border.
 fn frame_of(sides: &Sides, pieces: usize) -> Option<Frame> {
     let border = sides.ids().filter(|&side| sides.is_straight(side)).count();
-    let rows = (1..=pieces.isqrt())
-        .find(|rows| pieces.is_multiple_of(*rows) && 2 * (rows + pieces / rows) == border)?;
+    let rows = (1..=pieces.isqrt()).find(|rows| {
+        pieces.is_multiple_of(*rows) && (2 * (rows + pieces / rows)).abs_diff(border) <= border / 50
+    })?;
     Some(Frame { rows: rows as i32, columns: (pieces / rows) as i32 })
 }
 
@@ -136,71 +134,4 @@ pub(super) fn assemble(
         rest.retain(|piece| !kept.contains(piece));
     }
     Ok(())
-}
-
-struct Judge<'a> {
-    sides: &'a Sides<'a>,
-    costs: &'a Costs<'a>,
-    tolerance: f32,
-}
-
-impl Judge<'_> {
-    fn join(&self, [side, mate]: [SideId; 2]) -> Join {
-        let (pieces, stretch) =
-            ([side, mate].map(|side| side.piece().index()), self.sides.sides[side.index()].stretch);
-        let contact = Contact { pieces, stretch, fit: self.sides.fit(side, mate) };
-        Join { contact, sides: Some([side, mate]), sure: false }
-    }
-
-    /// Adds the parts of `layout` that sure joins hold together, and gives their pieces. If the layout
-    /// fills its frame and nearly all of it is sure, the rest has nowhere else to go and is kept too.
-    fn keep(
-        &self,
-        layout: &Layout,
-        frame: Option<Frame>,
-        joining: &mut Joining,
-    ) -> FxHashSet<PieceId> {
-        let key = |[side, mate]: [SideId; 2]| [side.min(mate), side.max(mate)];
-        let mut joins: BTreeMap<_, Join> =
-            layout.touching_sides().map(|join| (key(join), self.join(key(join)))).collect();
-        let is_plausible = |join: &Join| {
-            join.contact.fit.misfit <= self.tolerance
-                && !join.sides.iter().flatten().any(|&side| self.sides.is_straight(side))
-        };
-        let mut looped = FxHashSet::default();
-        for block in layout
-            .loops()
-            .filter(|block| block.iter().all(|&join| is_plausible(&joins[&key(join)])))
-        {
-            let step = |join: [SideId; 2]| {
-                let pose = joins[&key(join)].contact.fit.pose;
-                if key(join) == join { pose } else { pose.inverse() }
-            };
-            let round = block.map(step).into_iter().fold(Pose::STILL, Pose::then);
-            let leads: f32 = block.iter().map(|&[side, mate]| self.costs.lead(side, mate)).sum();
-            if round.shift.length() < LOOP_ERROR
-                && round.turn.angle().abs() < LOOP_ERROR
-                && leads > 0.0
-            {
-                looped.extend(block.map(key));
-            }
-        }
-        for (&[side, mate], join) in &mut joins {
-            join.sure = is_plausible(join)
-                && (looped.contains(&[side, mate]) || self.costs.lead(side, mate) > CLEAR_LEAD);
-        }
-        let mut parts = layout.parts(|join| joins[&key(join)].sure);
-        let fills = frame.is_some_and(|frame| frame.area() == layout.0.len());
-        if fills && 10 * parts[0].0.len() >= 8 * layout.0.len() {
-            parts = vec![layout.clone()];
-        }
-        parts.retain(|part| part.0.len() > 1);
-        for part in &parts {
-            joining.joins.extend(part.touching_sides().filter_map(|join| joins.remove(&key(join))));
-            joining.spots.extend(
-                part.turned(Turns::NONE).0.into_iter().map(|(spot, at)| (at.piece.index(), spot)),
-            );
-        }
-        parts.iter().flat_map(|part| part.0.values().map(|at| at.piece)).collect()
-    }
 }

@@ -3,7 +3,7 @@
 use super::terrain::Terrain;
 use crate::{
     puzzles::jigsaw::{
-        measures::{Colour, to_lab},
+        measures::{Colour, colour_distance, to_lab},
         pieces::{
             Approach, Evidence,
             fit::{Sketch, Slack, fit},
@@ -26,6 +26,8 @@ const TOUCH: f32 = 0.03;
 /// A stretch speaks for a join if it fits better than chance, and colours if they are nearer.
 pub(super) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
 const LEAST_MISFIT: f32 = 0.002 * 0.002;
+/// In radians, to either side.
+const LOCKING_TURN: f32 = 4.0;
 const CHANCE_COLOUR: f32 = 14.0;
 
 pub(super) struct Match {
@@ -34,6 +36,8 @@ pub(super) struct Match {
     pub mate: Stretch,
     /// The evidence for it, as a sum along its length.
     pub score: f32,
+    /// Whether it locks the pieces, as a knob does, with no clash of colours.
+    pub is_telling: bool,
 }
 
 type Windows = Vec<(Stretch, Sketch<16>)>;
@@ -125,7 +129,7 @@ impl<'a> Matcher<'a> {
                 tried.push(pose);
                 let fit = fit(moving, own.0, fixed, other.0, pose, self.slack);
                 found.extend(
-                    self.grown(Contact { pieces, stretch: own.0, fit }, TOUCH)
+                    self.grown(Contact { pieces, stretch: own.0, fit, tips: None }, TOUCH)
                         .filter(|found| found.score > 0.0),
                 );
             }
@@ -170,7 +174,9 @@ impl<'a> Matcher<'a> {
             Evidence::Shape => by_shape,
             Evidence::Colour => 3.0 * by_colour,
         };
-        Some(Match { contact, mate, score })
+        let is_telling =
+            winding > LOCKING_TURN && (self.evidence == Evidence::Shape || by_colour > -length);
+        Some(Match { contact, mate, score, is_telling })
     }
 
     /// The mean distance in CIELAB across two stretches that face each other.
@@ -179,10 +185,7 @@ impl<'a> Matcher<'a> {
             self.colours[pieces[end]][self.terrains[pieces[end]].outline.wrap(place)]
         };
         let pairs = stretches[0].spread(32).zip(stretches[1].spread(32).rev());
-        let distance = |(own, other)| {
-            let (own, other) = (colour(0, own), colour(1, other));
-            (0..3).map(|n| (own[n] - other[n]).powi(2)).sum::<f32>().sqrt()
-        };
+        let distance = |(own, other)| colour_distance(colour(0, own), colour(1, other));
         pairs.map(distance).sum::<f32>() / 32.0
     }
 

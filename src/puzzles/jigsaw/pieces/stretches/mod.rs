@@ -127,8 +127,10 @@ impl Table<'_> {
         }
         let met = near.iter().filter_map(|&(pieces, pose)| {
             let fit = Fit { pose, misfit: 0.0, gap: 0.0, growth: 0.0 };
-            self.matcher
-                .grown(Contact { pieces, stretch: Stretch { first: 0, last: 0 }, fit }, GROUP_TOUCH)
+            self.matcher.grown(
+                Contact { pieces, stretch: Stretch { first: 0, last: 0 }, fit, tips: None },
+                GROUP_TOUCH,
+            )
         });
         let is_firm = |met: &Match| {
             STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN
@@ -176,6 +178,7 @@ impl Table<'_> {
                     let misfit = distances.map(|found| found.1 * found.1).sum::<f32>() / 16.0;
                     let contact = Contact {
                         pieces,
+                        tips: None,
                         stretch,
                         fit: Fit { pose, misfit, gap: 0.0, growth: 0.0 },
                     };
@@ -196,8 +199,10 @@ pub(super) fn assemble(
     let matcher = Matcher::new(shapes, approach, Slack::TIGHT, budget)?;
     let matches = matcher.matches(budget)?;
     let rivals = rivals(shapes, &matches);
-    let is_clear =
-        |number: &usize| matches[*number].score >= LEAST_SCORE.max(CLEAR_RATIO * rivals[*number]);
+    let is_clear = |number: &usize| {
+        matches[*number].is_telling
+            && matches[*number].score >= LEAST_SCORE.max(CLEAR_RATIO * rivals[*number])
+    };
     let usual = median(
         (0..matches.len()).filter(is_clear).map(|number| matches[number].contact.fit.misfit),
     );

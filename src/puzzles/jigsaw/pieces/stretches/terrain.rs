@@ -27,8 +27,7 @@ impl<'a> Terrain<'a> {
         let nearest = (0..size[0] * size[1]).map(|cell| {
             let at =
                 origin + point((cell % size[0]) as f32 + 0.5, (cell / size[0]) as f32 + 0.5) * CELL;
-            let distance = |place: &isize| (outline.at(*place) - at).squared().to_bits();
-            (0..outline.count()).step_by(4).min_by_key(distance).unwrap_or(0)
+            outline.nearest(at)
         });
         let radius = outline.points.iter().map(|at| at.length()).fold(0.0, f32::max);
         Self { outline, radius, origin, size, nearest: nearest.collect() }
