@@ -27,6 +27,7 @@ compile_error!(
 
 mod cli;
 pub mod input;
+mod play;
 pub mod puzzles;
 mod record;
 mod report;

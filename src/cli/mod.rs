@@ -18,10 +18,11 @@ use std::{
 };
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     input::InputError,
+    play::Ending,
     puzzles::Registry,
     runner::{self, batch::Interrupt, role},
 };
@@ -41,18 +42,23 @@ enum Command {
     Compare(compare::Arguments),
     Merge(merge::Arguments),
     List(list::Arguments),
-    /// Solve, check, show and generate Sokobond levels
+    /// Solve, check, show, generate and play Sokobond levels
     #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
     Sokobond(sokobond::Command),
     /// Solve, count, generate, draw and play Brickoku puzzles
     #[command(subcommand, after_help = "Example:\n  puzzlebench brickoku generate")]
     Brickoku(brickoku::Command),
-    /// Cut, solve and rate jigsaws
+    /// Cut, segment, solve and rate jigsaws
     #[command(
         subcommand,
         after_help = "Example:\n  puzzlebench jigsaw difficulty photo.jpg --tile 28"
     )]
     Jigsaw(jigsaw::Command),
+    /// Print the script that completes commands in a shell
+    #[command(after_help = "Example:\n  puzzlebench completions bash > puzzlebench.bash")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended, unless its usage or its input was bad.
@@ -68,6 +74,15 @@ enum Exit {
 impl Exit {
     fn done_if(positive: bool) -> Self {
         if positive { Self::Done } else { Self::Negative }
+    }
+}
+
+impl From<Ending> for Exit {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Left => Self::Done,
+            Ending::Signal(signal) => Self::Interrupted(signal),
+        }
     }
 }
 
@@ -108,6 +123,11 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         Command::Compare(arguments) => compare::run(registry, arguments),
         Command::Merge(arguments) => merge::run(registry, &arguments),
         Command::List(arguments) => list::run(registry, &arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "puzzlebench", &mut script);
+            print(String::from_utf8_lossy(&script)).map(|()| Exit::Done)
+        }
         Command::Sokobond(command) => sokobond::run(registry, command),
         Command::Brickoku(command) => brickoku::run(registry, command),
         Command::Jigsaw(command) => jigsaw::run(registry, command),
@@ -119,5 +139,26 @@ fn print(text: impl AsRef<str>) -> Result<()> {
     match writeln!(io::stdout(), "{}", text.as_ref().trim_end_matches('\n')) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let mut waiting = vec![Arguments::command()];
+        while let Some(command) = waiting.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> =
+                help.lines().filter(|line| line.starts_with("  puzzlebench ")).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let words = example.split_whitespace().take_while(|word| *word != ">");
+                assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
+            }
+            waiting.extend(command.get_subcommands().cloned());
+        }
     }
 }

@@ -113,6 +113,11 @@ impl AlgorithmInfo {
         self
     }
 
+    /// As in a [`Solver`](crate::puzzles::Solver) and in the results.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// Whether an answer is proved shortest, given whether the heuristic is admissible.
     pub fn proves_shortest(&self, admissible: bool) -> bool {
         match self.guarantee {

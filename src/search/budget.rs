@@ -1,5 +1,9 @@
 use std::{
     fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -96,6 +100,7 @@ pub struct Budget {
     next_check: u64,
     clock_read: Duration,
     memory_read: Duration,
+    cancelled: Option<Arc<AtomicBool>>,
 }
 
 const CLOCK_INTERVAL: Duration = Duration::from_micros(500);
@@ -114,7 +119,13 @@ impl Budget {
             next_check: 0,
             clock_read: Duration::ZERO,
             memory_read: Duration::ZERO,
+            cancelled: None,
         }
+    }
+
+    /// Once the flag is set, the time is up.
+    pub(crate) fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: Some(flag), ..self }
     }
 
     /// Counts one unit of work. Call it before doing that work.
@@ -158,7 +169,8 @@ impl Budget {
     /// One of them has run out.
     pub fn check(&mut self) -> Result<(), Stop> {
         self.clock_read = self.elapsed();
-        if self.limits.time.is_some_and(|limit| self.clock_read >= limit) {
+        let is_cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_cancelled || self.limits.time.is_some_and(|limit| self.clock_read >= limit) {
             return Err(Stop::Time);
         }
         if self.clock_read - self.memory_read < MEMORY_INTERVAL {

@@ -84,6 +84,42 @@ fn a_heuristic_from_outside_the_crate_reaches_the_csv_and_the_charts() {
 }
 
 #[test]
+fn a_fourth_puzzle_from_outside_the_crate_goes_through_the_batch_and_the_report() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command_of(&example("fourth_puzzle"), "run --out out");
+    expect(command.arg(in_repository("examples/pancakes/experiment.toml")).output().unwrap(), 0);
+    let rows = sandbox.table("out/runs.csv");
+    assert!(rows.len() == 6 * 7 && rows.iter().all(|row| row["status"] == "solved"));
+    assert_eq!([&*rows[0]["algorithm"], &rows[0]["cost"], &rows[0]["pancakes"]], ["bfs", "2", "3"]);
+    assert_contains(&sandbox.read("out/index.html"), "Effort against height");
+}
+
+#[test]
+fn a_folder_of_photos_is_one_instance_and_is_scored_by_its_truth() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cat.png",
+        std::fs::read(in_repository("corpora/jigsaw/photos/chelsea.png")).unwrap(),
+    );
+    for set in ["with", "without"] {
+        sandbox.write(&format!("sets/{set}/README"), "notes");
+        sandbox.run(
+            &format!("jigsaw cut cat.png --pieces 6 --seed 1 --out sets/{set}/a.jpg --truth t.csv"),
+            0,
+        );
+    }
+    sandbox.run("jigsaw solve sets/with --json --write-truth sets/with/truth.csv", 0);
+    sandbox.run("jigsaw solve sets/with --json --write-truth sets/with/truth.csv", 2);
+    sandbox.run("run --corpus sets --algorithm kruskal --heuristic gradient --out out", 0);
+    let rows = sandbox.table("out/runs.csv");
+    let cells: BTreeSet<_> = rows
+        .iter()
+        .map(|row| [&*row["instance"], &row["status"], &row["neighbour_accuracy"]])
+        .collect();
+    assert_eq!(cells, [["with", "solved", "1"], ["without", "solved", ""]].into());
+}
+
+#[test]
 fn outside_solvers_work_for_every_puzzle() {
     let sandbox = Sandbox::new();
     sandbox.write("level.txt", LEVEL);

@@ -4,6 +4,7 @@ mod batches;
 mod experiments;
 mod gate;
 mod limits;
+mod play;
 mod puzzles;
 mod reports;
 mod resume;

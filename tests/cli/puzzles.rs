@@ -140,3 +140,63 @@ fn a_picture_is_cut_solved_and_rated() {
     assert!(rate("blue-yellow", "deuteranopia") < 1.5);
     assert_eq!(rate("red-green", "shape"), (96.0 + 2.0) / 4.0);
 }
+
+#[test]
+fn brick_models_are_counted_listed_drawn_and_made_unique() {
+    let sandbox = Sandbox::new();
+    let listed = json_of(&sandbox, "brickoku solve 97 2432 2457 2529 2529 3681 --list", 0);
+    assert_eq!(
+        (listed["list"].as_array().unwrap().len(), &listed["lower_bound"]),
+        (3, &json!(false))
+    );
+    let stopped =
+        json_of(&sandbox, "brickoku solve 97 2432 2457 2529 2529 3681 --count --node-limit 2", 1);
+    assert_eq!(stopped["lower_bound"], true);
+    let generate = |threads: &str| {
+        let mut command = sandbox
+            .command("brickoku generate --seed 2 --bricks 8 --count 5 --unique --numbers-only");
+        expect(command.env("RAYON_NUM_THREADS", threads).output().unwrap(), 0).stdout
+    };
+    assert_eq!(generate("1"), generate("3"));
+    for numbers in generate("2").lines().skip(1) {
+        assert_eq!(json_of(&sandbox, &format!("brickoku solve {numbers} --count"), 0)["models"], 1);
+    }
+    for (file, start) in [("m.svg", &b"<svg"[..]), ("m.png", b"\x89PNG"), ("m.ldr", b"0 Brickoku")]
+    {
+        sandbox.run(&format!("brickoku show 41 3328 --out {file}"), 0);
+        assert!(std::fs::read(sandbox.path(file)).unwrap().starts_with(start));
+    }
+    sandbox.run("brickoku census 4 --check-solver", 0);
+}
+
+#[test]
+fn a_photo_of_pieces_is_segmented_solved_and_rated() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cup.png",
+        std::fs::read(in_repository("corpora/jigsaw/photos/coffee.png")).unwrap(),
+    );
+    sandbox.run("jigsaw cut cup.png --pieces 6 --skew 10 --noise 3 --seed 2 --out table.jpg", 0);
+    assert_eq!(
+        json_of(&sandbox, "jigsaw segment table.jpg", 0)["pieces"].as_array().unwrap().len(),
+        6
+    );
+    let solved =
+        json_of(&sandbox, "jigsaw solve table.jpg --truth table-truth.csv --out whole.png", 0);
+    assert_eq!((&solved["perfect"], solved["joins"].as_array().unwrap().len()), (&json!(1.0), 7));
+    assert_eq!(solved["rows"].as_u64().unwrap() * solved["columns"].as_u64().unwrap(), 6);
+    assert!(
+        ["whole.png", "whole-guide.png", "table-pieces.png"]
+            .iter()
+            .all(|name| sandbox.path(name).exists())
+    );
+    assert_contains(
+        &sandbox.run("jigsaw difficulty table.jpg", 0).stdout,
+        "attempts by shape alone",
+    );
+
+    sandbox.run("jigsaw cut cup.png --pieces 24 --missing 50 --seed 1 --out half.png", 0);
+    assert_eq!(json_of(&sandbox, "jigsaw difficulty half.png", 1)["attempts"], Value::Null);
+    sandbox.write("short.jpg", &std::fs::read(sandbox.path("table.jpg")).unwrap()[..4000]);
+    assert_contains(&sandbox.run("jigsaw solve short.jpg", 2).stderr, "short.jpg: not a readable");
+}

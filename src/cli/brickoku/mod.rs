@@ -1,5 +1,6 @@
 mod census;
 mod generate;
+mod play;
 mod show;
 mod solve;
 
@@ -28,6 +29,7 @@ pub(super) enum Command {
     Generate(generate::Arguments),
     Show(show::Arguments),
     Census(census::Arguments),
+    Play(play::Arguments),
     /// Print the numbers and bit strings of a model
     #[command(after_help = "Example:\n  puzzlebench brickoku encode 0,0,0 1,0,1")]
     Encode {
@@ -66,6 +68,7 @@ pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
         Command::Solve(arguments) => solve::run(registry, &arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Show(arguments) => show::run(registry, &arguments),
+        Command::Play(arguments) => play::run(registry, &arguments),
         Command::Census(arguments) => census::run(&arguments),
         Command::Encode { positions, json } => {
             let model = read_input(&positions, read_model)?;

@@ -1,4 +1,5 @@
 mod generate;
+mod play;
 
 use std::path::{Path, PathBuf};
 
@@ -51,6 +52,7 @@ pub(super) enum Command {
         moves: Option<String>,
     },
     Generate(generate::Arguments),
+    Play(play::Arguments),
 }
 
 fn read_level(file: &Path) -> Result<Level, InputError> {
@@ -86,6 +88,7 @@ pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
             print(format::write(&level, replayed.as_ref().unwrap_or(&level.drawn)))
                 .map(|()| Exit::Done)
         }
+        Command::Play(arguments) => play::run(registry, &arguments),
         Command::Generate(arguments) => generate::run(arguments),
     }
 }

@@ -43,6 +43,19 @@ impl fmt::Display for Brick {
     }
 }
 
+/// The number of a brick, whether or not the bricks hold together.
+pub(crate) fn number_among(bricks: &BTreeSet<Brick>, brick: Brick) -> Number {
+    let side = |dz| {
+        let joined: Vec<Brick> =
+            brick.footprint_sharers(dz).filter(|b| bricks.contains(b)).collect();
+        let in_use = |cell| joined.iter().any(|other| other.cells().contains(&cell));
+        let mask =
+            (0..).zip(brick.cells()).map(|(place, cell)| u8::from(in_use(cell)) << place).sum();
+        Side { count: joined.len() as u8, mask }
+    };
+    Number::of(side(1), side(-1))
+}
+
 /// Connected bricks that do not overlap, with the least x, y and z at 0.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Model(BTreeSet<Brick>);
@@ -82,15 +95,7 @@ impl Model {
     }
 
     pub fn number_of(&self, brick: Brick) -> Number {
-        let side = |dz| {
-            let joined: Vec<Brick> =
-                brick.footprint_sharers(dz).filter(|b| self.0.contains(b)).collect();
-            let in_use = |cell| joined.iter().any(|other| other.cells().contains(&cell));
-            let mask =
-                (0..).zip(brick.cells()).map(|(place, cell)| u8::from(in_use(cell)) << place).sum();
-            Side { count: joined.len() as u8, mask }
-        };
-        Number::of(side(1), side(-1))
+        number_among(&self.0, brick)
     }
 
     /// The puzzle: all numbers, sorted.

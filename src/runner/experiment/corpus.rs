@@ -222,6 +222,27 @@ fn known_answers(file: &Source) -> Result<HashMap<String, Known>, InputError> {
     }
 }
 
+/// A file's name within its corpus, and what was read from it.
+type Named<T> = (String, Result<T, InputError>);
+
+/// The files that a batch would take from `path`, in its order.
+pub(crate) fn read_corpus<T>(
+    domain: &dyn Domain,
+    path: &Path,
+    read: fn(&[u8]) -> Result<T, InputError>,
+) -> Result<Vec<Named<T>>, InputError> {
+    let (source, info) = (Source::of_argument(path), domain.info());
+    let named = |file: Source| {
+        let within = file.path().strip_prefix(source.path()).ok().filter(|within| within != &"");
+        let contents = file.read(info.largest_file).and_then(|bytes| read(&bytes));
+        (
+            within.unwrap_or(file.path()).display().to_string(),
+            contents.map_err(|error| error.in_file(&file)),
+        )
+    };
+    Ok(instance_files(&source, &info)?.into_iter().map(named).collect())
+}
+
 /// The domain that can read most of the corpus's first few files.
 pub(super) fn likeliest_domain<'a>(
     source: &Source,

@@ -16,6 +16,7 @@ use crate::{
     record::{Archive, Experiment, MANIFEST, Manifest},
     search::Limits,
 };
+pub(crate) use corpus::read_corpus;
 use file::ExperimentFile;
 use source::Source;
 

@@ -62,17 +62,17 @@ pub(super) fn groups(pieces: usize, pairs: impl Iterator<Item = [usize; 2]>) -> 
 
 /// Sets each piece of `order` in turn where its joins want it, `sweeps` times over, so that small
 /// errors spread and do not add up. A piece with no pose yet pulls at none.
-pub(super) fn settle(
+pub(super) fn settle<'a>(
     shapes: &[Shape],
-    joins: &[Join],
+    joins: impl IntoIterator<Item = &'a Join>,
     order: &[usize],
     poses: &mut [Option<Pose>],
     sweeps: usize,
 ) {
     // For each piece: a neighbour, and a point that the two share, as each has it.
     let mut ties = vec![Vec::new(); shapes.len()];
-    for Join { contact: Contact { pieces: [a, b], stretch, fit, .. }, sure, .. } in joins {
-        let count = if *sure { 2 + (3.0 * STEP * stretch.steps() as f32) as usize } else { 2 };
+    for Join { contact: Contact { pieces: [a, b], stretch, fit, .. }, .. } in joins {
+        let count = 2 + (3.0 * STEP * stretch.steps() as f32) as usize;
         for at in stretch.spread(count).map(|place| shapes[*a].outline.at(place)) {
             ties[*a].push((*b, at, fit.pose.apply(at)));
             ties[*b].push((*a, fit.pose.apply(at), at));
@@ -88,6 +88,28 @@ pub(super) fn settle(
             poses[piece].unwrap_or(Pose::STILL)
         });
     }
+}
+
+/// The joins that say where pieces lie: the sure ones, and the best doubtful ones that link what
+/// those leave apart. The others could only bend the assembly.
+fn bearing(pieces: usize, joins: &[Join]) -> Vec<&Join> {
+    let (mut bearing, mut doubtful): (Vec<&Join>, Vec<&Join>) =
+        joins.iter().partition(|join| join.sure);
+    let mut part_of = vec![0; pieces];
+    for (part, members) in
+        groups(pieces, bearing.iter().map(|join| join.pieces())).iter().enumerate()
+    {
+        members.iter().for_each(|&piece| part_of[piece] = part);
+    }
+    doubtful.sort_by(|a, b| a.contact.fit.misfit.total_cmp(&b.contact.fit.misfit));
+    for join in doubtful {
+        let [kept, merged] = join.pieces().map(|piece| part_of[piece]);
+        if kept != merged {
+            part_of.iter_mut().filter(|part| **part == merged).for_each(|part| *part = kept);
+            bearing.push(join);
+        }
+    }
+    bearing
 }
 
 pub(crate) struct Placement {
@@ -114,7 +136,8 @@ impl<'a> Assembly<'a> {
         unit: f32,
         Joining { joins, spots }: Joining,
     ) -> Self {
-        let groups = groups(shapes.len(), joins.iter().map(Join::pieces));
+        let bearing = bearing(shapes.len(), &joins);
+        let groups = groups(shapes.len(), bearing.iter().map(|join| join.pieces()));
         let mut placements: Vec<_> = (0..shapes.len())
             .map(|piece| Placement {
                 group: None,
@@ -125,7 +148,13 @@ impl<'a> Assembly<'a> {
         let (mut poses, width) = (vec![None; shapes.len()], 2.0 * (shapes.len() as f32).sqrt());
         let (mut corner, mut bottom) = (point(0.0, 0.0), 0.0_f32);
         for (number, group) in groups.iter().enumerate() {
-            settle(&shapes, &joins, group, &mut poses, if group.len() > 1 { 200 } else { 1 });
+            settle(
+                &shapes,
+                bearing.iter().copied(),
+                group,
+                &mut poses,
+                if group.len() > 1 { 200 } else { 1 },
+            );
             let pose = |piece: usize| poses[piece].unwrap_or(Pose::STILL);
             let points: Vec<Point> = group
                 .iter()

@@ -61,8 +61,7 @@ pub(crate) fn rate(
         game(assembly, ways, &prices).rate(budget)
     };
     if assembly.joins.iter().all(|join| join.sides.is_some()) {
-        let mut sides = sides::weighed(&assembly.shapes, Slack::TIGHT, approach, budget)?;
-        sides.shortlist(budget)?;
+        let sides = sides::prepared(&assembly.shapes, approach, budget)?;
         let price = |join: &Join, placed: usize, candidate: Candidate| {
             let mut ends = join.sides.unwrap_or([SideId(0); 2]);
             ends.rotate_left(usize::from(join.pieces()[0] != placed));

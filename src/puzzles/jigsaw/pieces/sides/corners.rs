@@ -10,6 +10,7 @@ use crate::puzzles::jigsaw::pieces::{
 /// A corner's arms are the outline between these many points away from it.
 const ARM: [isize; 2] = [4, 13];
 const CANDIDATES: usize = 18;
+const CHOICES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
@@ -39,9 +40,9 @@ fn corner(outline: &Outline, place: isize) -> Corner {
     Corner { place, tip, arriving, leaving, bluntness }
 }
 
-/// The four that best make a rectangle of the piece's area with their arms along its sides, clockwise,
-/// and how far they are from it: below 1 for an ordinary piece.
-pub(super) fn corners(outline: &Outline) -> ([Corner; 4], f32) {
+/// The few best choices of four corners, clockwise, the best first. Each comes with how far it is from
+/// a rectangle of the piece's area with its arms along the sides: below 1 for an ordinary piece.
+pub(super) fn corners(outline: &Outline) -> Vec<([Corner; 4], f32)> {
     let turning = |place: isize| {
         let at = |offset: isize| outline.at(place + offset);
         [3, 7].map(|reach| (at(0) - at(-reach)).angle_to(at(reach) - at(0))).iter().sum::<f32>()
@@ -67,12 +68,13 @@ pub(super) fn corners(outline: &Outline) -> ([Corner; 4], f32) {
     };
     let sides: Vec<Vec<f32>> =
         found.iter().map(|from| found.iter().map(|to| side(from, to)).collect()).collect();
-    let mut best = ([0, 1, 2, 3].map(|n| corner(outline, n * outline.count() / 4)), 100.0);
+    let mut best =
+        vec![([0, 1, 2, 3].map(|n| corner(outline, n * outline.count() / 4)), 100.0); CHOICES];
     let after = |first: usize| first + 1..found.len();
     for (a, b) in (0..found.len()).flat_map(|a| after(a).map(move |b| (a, b))) {
         for (c, d) in after(b).flat_map(|c| after(c).map(move |d| (c, d))) {
             let of_sides = sides[a][b] + sides[b][c] + sides[c][d] + sides[d][a];
-            if of_sides >= best.1 {
+            if of_sides >= best[CHOICES - 1].1 {
                 continue;
             }
             let four = [a, b, c, d].map(|n| found[n]);
@@ -82,9 +84,8 @@ pub(super) fn corners(outline: &Outline) -> ([Corner; 4], f32) {
                 (0..4).map(|n| (chord(n).angle_to(chord(n + 1)) - FRAC_PI_2).powi(2)).sum();
             let unfilled = libm::logf((area(&tips) / whole).max(0.01));
             let fault = of_sides + askew + 2.0 * unfilled * unfilled;
-            if fault < best.1 {
-                best = (four, fault);
-            }
+            best.insert(best.partition_point(|known| known.1 <= fault), (four, fault));
+            best.truncate(CHOICES);
         }
     }
     best

@@ -69,13 +69,8 @@ impl Judge<'_> {
         joins.values().filter(|join| join.sure).count()
     }
 
-    /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
-    pub fn keep(
-        &self,
-        layout: &Layout,
-        frame: Option<Frame>,
-        joining: &mut Joining,
-    ) -> FxHashSet<PieceId> {
+    /// All joins, and the parts that the sure ones hold together, the largest first.
+    fn sure_parts(&self, layout: &Layout) -> (Joins, Vec<Layout>) {
         let join = |ends: [SideId; 2]| Join {
             contact: self.sides.contact(ends[0], ends[1]),
             sides: Some(ends),
@@ -83,10 +78,27 @@ impl Judge<'_> {
         };
         let mut joins: Joins =
             layout.touching_sides().map(key).map(|ends| (ends, join(ends))).collect();
-        let mut sure = self.mark(layout, &mut joins, &FxHashSet::default());
-        let mut parts = layout.parts(|ends| joins[&key(ends)].sure);
+        self.mark(layout, &mut joins, &FxHashSet::default());
+        let parts = layout.parts(|ends| joins[&key(ends)].sure);
+        (joins, parts)
+    }
+
+    pub fn is_convincing(&self, layout: &Layout) -> bool {
+        let largest = self.sure_parts(layout).1.first().map_or(0, |part| part.0.len());
+        largest as f32 >= CONVINCING_SHARE * layout.0.len() as f32
+    }
+
+    /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
+    pub fn keep(
+        &self,
+        layout: &Layout,
+        frame: Option<Frame>,
+        joining: &mut Joining,
+    ) -> FxHashSet<PieceId> {
+        let (mut joins, mut parts) = self.sure_parts(layout);
+        let mut sure = 0;
         let fills = frame.is_some_and(|frame| frame.area() == layout.0.len());
-        if fills && parts[0].0.len() as f32 >= CONVINCING_SHARE * layout.0.len() as f32 {
+        if fills && self.is_convincing(layout) {
             parts = vec![layout.clone()];
             // With no piece missing, a side that is surely taken is no rival.
             loop {

@@ -1,6 +1,6 @@
 //! The cost of joining two sides of four-sided pieces, by shape and by colour.
 
-use super::corners::corners;
+use super::{corners::corners, side::Side};
 use crate::{
     puzzles::jigsaw::{
         costs::{Compare, rough_ln},
@@ -8,8 +8,8 @@ use crate::{
         measures::{Colour, Edges, Measure, Rims, colour_distance, to_lab},
         pieces::{
             Evidence,
-            fit::{Fit, Sketch, Slack, fit},
-            geometry::{Point, median},
+            fit::{Fit, Slack, fit},
+            geometry::median,
             lens::{Contact, Shape},
             outline::Stretch,
         },
@@ -22,24 +22,16 @@ use crate::{
 const CLOSE_FITS: usize = 40;
 /// No outline is better than this, so no misfit counts as less.
 pub(super) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
-/// A side that strays no farther from a line is on the border.
-const STRAIGHT: f32 = 0.024;
+/// In natural logarithms above the usual misfit of a side's best mate.
+const ODD_MISMATCH: f32 = 1.5;
 const IMPOSSIBLE: f32 = 20.0;
 /// For a join at which the border would end.
 const BROKEN_BORDER: f32 = 2.5;
 const MOST_COLOUR_WEIGHT: f32 = 0.8;
 
-pub(super) struct Side {
-    pub stretch: Stretch,
-    tips: [Point; 2],
-    forward: Sketch<24>,
-    backward: Sketch<24>,
-    is_straight: bool,
-}
-
 pub(in super::super) struct Sides<'a> {
     shapes: &'a [Shape<'a>],
-    pub(super) sides: Vec<Side>,
+    sides: Vec<Side>,
     /// The median of how unlike a rectangle the pieces are.
     pub oddness: f32,
     slack: Slack,
@@ -52,26 +44,12 @@ pub(in super::super) struct Sides<'a> {
 
 impl<'a> Sides<'a> {
     pub fn new(shapes: &'a [Shape<'a>], slack: Slack) -> Self {
-        let (mut sides, mut faults) = (Vec::new(), Vec::new());
-        for Shape { outline, .. } in shapes {
-            let (four, fault) = corners(outline);
-            faults.push(fault);
-            sides.extend((0..4).map(|n| {
-                let (from, to) = (four[n], four[(n + 1) % 4]);
-                let stretch = Stretch {
-                    first: from.place,
-                    last: to.place + isize::from(n == 3) * outline.count(),
-                };
-                let middle = Stretch { first: stretch.at(0.12), last: stretch.at(0.88) };
-                Side {
-                    stretch,
-                    tips: [from.tip, to.tip],
-                    forward: Sketch::new(outline, stretch.spread(24)),
-                    backward: Sketch::new(outline, stretch.spread(24).rev()),
-                    is_straight: Sketch::<24>::new(outline, middle.spread(24)).bend() < STRAIGHT,
-                }
-            }));
-        }
+        let best = |shape: &Shape| {
+            let (four, fault) = corners(&shape.outline)[0];
+            (Side::between(&shape.outline, four), fault)
+        };
+        let (sides, faults): (Vec<[Side; 4]>, Vec<f32>) = shapes.iter().map(best).unzip();
+        let sides = sides.into_flattened();
         let (oddness, close) = (median(faults).unwrap_or(0.0), vec![0.0; sides.len()]);
         Self {
             shapes,
@@ -150,6 +128,54 @@ impl<'a> Sides<'a> {
         let pairs =
             self.ids().zip(self.ids().skip(9)).filter(|&(a, b)| photo(a) == photo(b)).take(200);
         median(pairs.map(|(a, b)| colour_distance(mean(a), mean(b)))).unwrap_or(0.0)
+    }
+
+    /// Where a piece has a side that suits no other, chooses the corners whose sides suit best.
+    pub fn mend_corners(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+        let mismatch = |sides: &[Side], piece: usize, side: &Side| {
+            let others = sides[..4 * piece].iter().chain(&sides[4 * piece + 4..]);
+            let least = others
+                .map(|other| side.forward.misfit(&other.backward, Slack::TIGHT))
+                .fold(1.0, f32::min);
+            (!side.is_straight).then(|| rough_ln(least + LEAST_MISFIT))
+        };
+        let mut present = Vec::new();
+        for (number, side) in self.sides.iter().enumerate() {
+            budget.check()?;
+            present.push(mismatch(&self.sides, number / 4, side));
+        }
+        let usual = median(present.iter().flatten().copied()).unwrap_or(0.0);
+        let is_odd = |piece: &usize| {
+            present[4 * piece..][..4].iter().flatten().any(|&own| own > usual + ODD_MISMATCH)
+        };
+        for piece in (0..self.shapes.len()).filter(is_odd) {
+            budget.check()?;
+            let outline = &self.shapes[piece].outline;
+            let rated = corners(outline).into_iter().map(|(four, fault)| {
+                let sides = Side::between(outline, four);
+                let total: f32 = sides
+                    .iter()
+                    .map(|side| mismatch(&self.sides, piece, side).unwrap_or(usual + 1.0))
+                    .sum();
+                (total + 2.0 * fault, sides)
+            });
+            if let Some((_, sides)) = rated.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                self.sides.splice(4 * piece..4 * piece + 4, sides);
+            }
+        }
+        Ok(())
+    }
+
+    /// A side that only waves is no border if another side waves just like it.
+    pub fn find_gentle_sides(&mut self) {
+        for number in 0..self.sides.len() {
+            let side = &self.sides[number];
+            let close = (0.5 * side.forward.bend()).powi(2);
+            let suits = |other: &Side| {
+                side.forward.misfit(&other.backward, Slack::TIGHT) + 4.0 * LEAST_MISFIT < close
+            };
+            self.sides[number].is_straight = side.is_straight && !self.sides.iter().any(suits);
+        }
     }
 
     /// Readies [`Compare::between`] for all pairs.

@@ -3,6 +3,7 @@
 mod corners;
 mod judge;
 mod matching;
+mod side;
 
 use judge::Judge;
 use matching::LEAST_MISFIT;
@@ -37,7 +38,8 @@ pub(super) fn calibrate(
 ) -> Result<(), Stop> {
     for _ in 0..MOST_CALIBRATIONS {
         let shapes = lens.shapes();
-        let sides = weighed(&shapes, Slack::LOOSE, &approach.by_everything(), budget)?;
+        let mut sides = Sides::new(&shapes, Slack::LOOSE);
+        weigh(&mut sides, &approach.by_everything(), budget)?;
         let contacts: Vec<Contact> = sides
             .clear_matches(budget)?
             .into_iter()
@@ -50,19 +52,26 @@ pub(super) fn calibrate(
     Ok(())
 }
 
-pub(super) fn weighed<'a>(
-    shapes: &'a [Shape],
-    slack: Slack,
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<Sides<'a>, Stop> {
-    let mut sides = Sides::new(shapes, slack);
+fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<(), Stop> {
     let joins = sides.clear_matches(budget)?;
     sides.weigh_colours(
         (approach.method.measure, approach.vision, approach.evidence),
         &joins,
         budget,
-    )?;
+    )
+}
+
+/// The sides of calibrated shapes, ready to be compared. The corners do not depend on `approach`.
+pub(super) fn prepared<'a>(
+    shapes: &'a [Shape],
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<Sides<'a>, Stop> {
+    let mut sides = Sides::new(shapes, Slack::TIGHT);
+    sides.mend_corners(budget)?;
+    sides.find_gentle_sides();
+    weigh(&mut sides, approach, budget)?;
+    sides.shortlist(budget)?;
     Ok(sides)
 }
 
@@ -102,8 +111,7 @@ pub(super) fn assemble(
     joining: &mut Joining,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let mut sides = weighed(shapes, Slack::TIGHT, approach, budget)?;
-    sides.shortlist(budget)?;
+    let sides = prepared(shapes, approach, budget)?;
     let costs = Costs::new(shapes.len(), true, &sides, approach.method.threads, budget)?;
     let buddies = sides.ids().filter(|&side| !sides.is_straight(side)).filter_map(|side| {
         let (_, mate) = *costs.mates(side).first()?;
@@ -126,6 +134,11 @@ pub(super) fn assemble(
             budget,
         );
         layout.0.values_mut().for_each(|at| at.piece = rest[at.piece.index()]);
+        // The count of straight sides may have suggested a wrong frame.
+        if frame.is_some() && ended.is_ok() && !judge.is_convincing(&layout) {
+            frame = None;
+            continue;
+        }
         let kept = judge.keep(&layout, frame.take(), joining);
         ended?;
         if kept.is_empty() {

@@ -1,0 +1,32 @@
+use std::path::PathBuf;
+
+use anyhow::{Error, Result, ensure};
+use clap::Args;
+
+use crate::{
+    cli::{Exit, options::LimitFlags},
+    play::{self, sokobond::Named},
+    puzzles::{Registry, sokobond::format},
+    runner::experiment::read_corpus,
+};
+
+/// Play levels in the terminal, with hints from any solver
+#[derive(Args)]
+#[command(after_help = "Example:\n  puzzlebench sokobond play my-levels")]
+pub(in crate::cli) struct Arguments {
+    /// A level, or a folder of them
+    #[arg(value_name = "FILE or FOLDER", default_value = "builtin:sokobond/starter")]
+    levels: PathBuf,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+    let domain = registry.domain("sokobond").map_err(Error::msg)?;
+    let levels: Vec<Named> = read_corpus(domain, &arguments.levels, format::read)?;
+    ensure!(!levels.is_empty(), "{} holds no level", arguments.levels.display());
+    if let [(_, Err(error))] = &levels[..] {
+        return Err(error.clone().into());
+    }
+    play::sokobond::play(domain, levels, arguments.limits.for_one_solver()).map(Exit::from)
+}
