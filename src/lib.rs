@@ -26,6 +26,8 @@ compile_error!(
 );
 
 mod cli;
+#[cfg(test)]
+mod fuzzing;
 pub mod input;
 mod play;
 pub mod puzzles;

@@ -42,7 +42,7 @@ fn a_runs_csv_that_went_through_a_spreadsheet_is_the_same() {
     );
     assert_eq!(
         sandbox.run("compare out saved.csv", 0).stdout,
-        "Passed: no regression in 10 runs compared.\n"
+        "Passed: no regression in 5 runs compared.\n"
     );
     sandbox.write("empty.csv", sandbox.read("out/runs.csv").lines().next().unwrap());
     sandbox.run("compare out empty.csv", 1);

@@ -168,7 +168,7 @@ mod tests {
             let make = || Edges::new(&rims, measure, &mut Budget::new(Limits::default())).unwrap();
             let (fast, portable) = (make(), Edges { cpu: Cpu::PORTABLE, ..make() });
             for (side, mate) in (0..144).map(|n| (SideId(n / 12), SideId(n % 12))) {
-                assert!(fast.between(side, mate) > 0.0);
+                assert!(fast.between(side, mate).is_normal());
                 assert_eq!(fast.between(side, mate), portable.between(mate, side));
             }
         }

@@ -189,9 +189,12 @@ impl<'a> Assembly<'a> {
 
     /// Whether sure joins hold all pieces together.
     pub fn is_solved(&self) -> bool {
-        groups(self.shapes.len(), self.joins.iter().filter(|join| join.sure).map(Join::pieces))
-            .len()
-            == 1
+        self.largest_sure_part() == self.shapes.len()
+    }
+
+    pub(super) fn largest_sure_part(&self) -> usize {
+        let sure = self.joins.iter().filter(|join| join.sure).map(Join::pieces);
+        groups(self.shapes.len(), sure).first().map_or(0, Vec::len)
     }
 
     /// Of the largest group, if that is a grid.

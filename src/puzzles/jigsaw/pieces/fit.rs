@@ -1,7 +1,7 @@
 //! How well a stretch of one outline lies against another outline.
 
 use super::{
-    geometry::{Point, Pose, point},
+    geometry::{Point, Pose, point, quantile},
     outline::{Outline, Stretch},
 };
 use crate::puzzles::jigsaw::{costs::rough_ln, least_squares::LeastSquares};
@@ -33,6 +33,12 @@ pub(super) struct Fit {
     pub gap: f32,
     /// The share by which the first had to grow.
     pub growth: f32,
+}
+
+/// The misfit up to which a join stands by itself, given those of the likeliest joins. Its true mate
+/// may be missing, so being the best is not enough, and many of the likeliest may be false.
+pub(super) fn snug_misfit(likeliest: &[f32]) -> f32 {
+    5.0 * quantile(likeliest.iter().copied(), 0.25).unwrap_or(0.0) + 0.002 * 0.002
 }
 
 /// Iterated closest points, point to line. `pose` roughly lays `stretch` along `mate`, backward.

@@ -112,9 +112,14 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
 }
 
 pub(super) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    quantile(values, 0.5)
+}
+
+/// `share` is below 1.
+pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<f32> = values.into_iter().collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+    let rank = (values.len() as f32 * share) as usize;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }
 
 /// A turn about the origin, then a shift.

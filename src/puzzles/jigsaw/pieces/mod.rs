@@ -109,7 +109,7 @@ pub(crate) fn solve<'a>(
     let (mut assembly, sure, mut ended) = attempt(pieces, by_sides, approach, budget);
     let may_retry =
         ended.is_ok() && approach.by_sides.is_none() && (pieces.len() <= MOST_RETRIED || !by_sides);
-    if may_retry && !assembly.is_solved() && sure < pieces.len() {
+    if may_retry && 20 * assembly.largest_sure_part() < 19 * pieces.len() {
         let (other, other_sure, other_ended) = attempt(pieces, !by_sides, approach, budget);
         (assembly, ended) = (if other_sure > sure { other } else { assembly }, other_ended);
     }

@@ -32,7 +32,7 @@ pub(in super::super) fn is_photo_set(
             .unwrap_or_default();
         let knobbly = pieces
             .iter()
-            .filter(|piece| (5.2..9.5).contains(&(perimeter(&piece.outline) / piece.size())));
+            .filter(|piece| (4.7..9.5).contains(&(perimeter(&piece.outline) / piece.size())));
         let is_mask = pieces.iter().any(|piece| piece.cutout.is_none());
         (pieces.len() > 2 || is_mask) && 4 * knobbly.count() >= 3 * pieces.len()
     };

@@ -4,10 +4,11 @@ mod background;
 mod foreground;
 mod parting;
 mod raster;
+mod tone;
 mod tracing;
 
 use background::Background;
-use foreground::Foreground;
+use foreground::Scene;
 use image::{DynamicImage, GenericImageView, GrayImage, Luma, RgbImage};
 use parting::Blob;
 use raster::{Grid, regions, shrunk};
@@ -125,19 +126,16 @@ fn by_surface(photo: &RgbImage) -> Option<Vec<Piece>> {
     let rough_factor = width.max(height).div_ceil(ROUGH_SIDE).min(width.min(height) / 8) as usize;
     let rough = grid(&shrunk(photo, rough_factor));
     let background = Background::learn(&rough)?;
-    let Foreground { things, .. } =
-        foreground::foreground(&rough, &background, 1.0, ROUGH_SIDE as f32 / 16.0);
+    let things = Scene::new(&rough, &background, 1.0).things(ROUGH_SIDE as f32 / 16.0);
     let size = parting::usual_area(&regions(things))?.sqrt() * rough_factor as f32;
     let factor = working_factor(size, (width, height));
     let (working, size) = (shrunk(photo, factor), size / factor as f32);
-    let Foreground { things, bare, sharpness } = foreground::foreground(
-        &grid(&working),
-        &background,
-        factor as f32 / rough_factor as f32,
-        size,
+    let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);
+    let blobs = parting::blobs(
+        &parting::opened(&scene.things(size), (0.02 * size).max(1.0)),
+        Some(&scene.bare()),
     );
-    let blobs = parting::blobs(&parting::opened(&things, (0.02 * size).max(1.0)), Some(&bare));
-    let sharpness = GrayImage::from_raw(working.width(), working.height(), sharpness.cells)?;
+    let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let piece = |blob: &Blob| {
         let steady =
             tracing::steadied(tracing::trace(blob), size, |at| colour_at(&sharpness, at)[0]);

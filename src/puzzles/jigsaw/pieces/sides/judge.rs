@@ -32,6 +32,8 @@ pub(super) struct Judge<'a> {
     pub costs: &'a Costs<'a>,
     /// Up to this misfit, a join is plausible.
     pub tolerance: f32,
+    /// Up to this one, it can be sure without a loop.
+    pub snug: f32,
 }
 
 impl Judge<'_> {
@@ -63,8 +65,10 @@ impl Judge<'_> {
         };
         let looped: FxHashSet<_> = layout.loops().filter(closes).flatten().map(key).collect();
         for (&ends, join) in joins.iter_mut() {
-            join.sure |= looped.contains(&ends)
-                || (is_plausible(ends, join) && self.lead(ends, taken) > CLEAR_LEAD);
+            let is_snug = join.contact.fit.misfit <= self.snug;
+            let stands_alone =
+                is_plausible(ends, join) && is_snug && self.lead(ends, taken) > CLEAR_LEAD;
+            join.sure |= looped.contains(&ends) || stands_alone;
         }
         joins.values().filter(|join| join.sure).count()
     }

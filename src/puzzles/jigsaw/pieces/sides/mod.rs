@@ -12,7 +12,7 @@ pub(super) use matching::Sides;
 use super::{
     Approach,
     assembly::Joining,
-    fit::Slack,
+    fit::{Slack, snug_misfit},
     geometry::median,
     lens::{Contact, Lens, Shape},
 };
@@ -117,12 +117,16 @@ pub(super) fn assemble(
         let (_, mate) = *costs.mates(side).first()?;
         (side < mate && costs.lead(side, mate) > 0.0).then(|| sides.fit(side, mate).misfit)
     });
+    let buddies: Vec<f32> = buddies.collect();
+    let snug = snug_misfit(&buddies);
     let tolerance = (TOLERANCE * (median(buddies).unwrap_or(0.0) + LEAST_MISFIT))
         .clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
-    let judge = Judge { sides: &sides, costs: &costs, tolerance };
     let (mut rest, mut frame): (Vec<PieceId>, _) =
         ((0..shapes.len() as u32).map(PieceId).collect(), frame_of(&sides, shapes.len()));
     while rest.len() > 1 {
+        // Where the count of pieces and straight sides says that none is missing, the best will do.
+        let snug = if frame.is_some() { tolerance } else { snug };
+        let judge = Judge { sides: &sides, costs: &costs, tolerance, snug };
         let (subset, mut layout) = (Subset(&costs, &rest), Layout::default());
         let fewer = (rest.len() < shapes.len())
             .then(|| Costs::new(rest.len(), true, &subset, 1, budget))

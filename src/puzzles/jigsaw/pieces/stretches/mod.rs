@@ -9,7 +9,7 @@ use matching::{CHANCE_MISFIT, Match};
 use super::{
     Approach,
     assembly::{Join, Joining, settle},
-    fit::{Fit, Slack},
+    fit::{Fit, Slack, snug_misfit},
     geometry::{Pose, median},
     lens::{Contact, Lens, STEP, Shape},
     outline::Stretch,
@@ -203,9 +203,9 @@ pub(super) fn assemble(
         matches[*number].is_telling
             && matches[*number].score >= LEAST_SCORE.max(CLEAR_RATIO * rivals[*number])
     };
-    let usual = median(
-        (0..matches.len()).filter(is_clear).map(|number| matches[number].contact.fit.misfit),
-    );
+    let misfit = |number: usize| matches[number].contact.fit.misfit;
+    let likeliest: Vec<f32> = (0..matches.len()).filter(is_clear).map(misfit).collect();
+    let (snug, usual) = (snug_misfit(&likeliest), median(likeliest));
     let mut table = Table {
         shapes,
         matcher: &matcher,
@@ -222,7 +222,9 @@ pub(super) fn assemble(
             let [a, b] = matches[*number].contact.pieces;
             if table.group_of[a] != table.group_of[b] {
                 budget.expand()?;
-                if let Some(joins) = table.merge(&matches[*number], is_clear(number)) {
+                if let Some(joins) =
+                    table.merge(&matches[*number], is_clear(number) && misfit(*number) <= snug)
+                {
                     joining.joins.extend(joins);
                     let group = table.members(a);
                     budget.note_stored(group.len());

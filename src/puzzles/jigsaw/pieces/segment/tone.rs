@@ -1,0 +1,84 @@
+//! Telling a pixel from the surface and its shadows by colour alone.
+
+use crate::puzzles::jigsaw::measures::Colour;
+
+/// A shadow takes away no more than this share of the light, unless the surface is near black.
+const DEEPEST_SHADE: f32 = 0.6;
+const NEAR_BLACK: f32 = 70.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    Surface,
+    Doubtful,
+    Thing,
+}
+
+/// The surface's colour at some place.
+#[derive(Clone, Copy)]
+pub(super) struct Tone {
+    colour: Colour,
+    direction: Colour,
+    brightness: f32,
+    /// From 0 for grey to about 1. The hue of a vivid surface drifts in the shade.
+    vividness: f32,
+}
+
+impl Tone {
+    pub fn new(colour: Colour) -> Self {
+        let lifted = colour.map(|value| value + 8.0);
+        let brightness = lifted.iter().map(|value| value * value).sum::<f32>().sqrt();
+        let direction = lifted.map(|value| value / brightness);
+        let [high, low] =
+            [f32::max, f32::min].map(|pick| pick(direction[0], pick(direction[1], direction[2])));
+        Self { colour, direction, brightness, vividness: 1.2 * (high - low) }
+    }
+
+    /// A change of colour as a change of brightness, and the square of the rest.
+    #[inline]
+    fn split(&self, to: [u8; 3], from: Colour) -> (f32, f32) {
+        let change = [0, 1, 2].map(|n| f32::from(to[n]) - from[n]);
+        let along: f32 = (0..3).map(|n| change[n] * self.direction[n]).sum();
+        let whole: f32 = change.iter().map(|value| value * value).sum();
+        (along, (whole - along * along).max(0.0))
+    }
+
+    #[inline]
+    pub fn look(&self, pixel: [u8; 3], [of_brightness, of_hue]: [f32; 2]) -> Look {
+        let (brighter, hue) = self.split(pixel, self.colour);
+        let (shade, hue) = ((-brighter).max(0.0), hue.sqrt());
+        let too_dark = shade > (DEEPEST_SHADE * self.brightness).max(NEAR_BLACK);
+        if brighter.abs() < of_brightness && hue < of_hue {
+            Look::Surface
+        } else if brighter > 1.5 * of_brightness
+            || hue > 1.5 * of_hue + (0.1 + 0.35 * self.vividness) * shade
+            || too_dark
+        {
+            Look::Thing
+        } else {
+            Look::Doubtful
+        }
+    }
+
+    /// The square of a change of colour. Brightness counts for less, since that is all that changes
+    /// at the edge of a shadow.
+    #[inline]
+    pub fn contrast(&self, to: [u8; 3], from: [u8; 3]) -> f32 {
+        let (brighter, hue) = self.split(to, from.map(f32::from));
+        let hue = (hue.sqrt() - 0.3 * self.vividness * brighter.abs()).max(0.0);
+        (0.5 * (1.0 - self.vividness).max(0.35) * brighter).powi(2) + hue * hue
+    }
+
+    /// How far a pixel is off, in brightness and in hue.
+    pub fn deviation(&self, pixel: [u8; 3]) -> [f32; 2] {
+        let (brighter, hue) = self.split(pixel, self.colour);
+        [brighter.abs(), hue.sqrt()]
+    }
+
+    pub fn is_vivid(&self) -> bool {
+        self.vividness > 0.2
+    }
+
+    pub fn is_dark(&self) -> bool {
+        self.brightness < 2.0 * NEAR_BLACK
+    }
+}
