@@ -32,7 +32,14 @@ impl Word<'_> {
 /// Whether a line is empty or a comment, or a title where `above_data`.
 fn says_nothing(line: &Line, above_data: bool) -> bool {
     let text = without_comment(line.text).trim_start_matches(is_separator);
-    text.is_empty() || (above_data && text.starts_with(char::is_alphabetic))
+    // A list of numbers with a slip in the first is no title.
+    let (numbers, others): (Vec<&str>, Vec<&str>) = text
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .take(16)
+        .partition(|word| word.parse::<u16>().is_ok());
+    let is_list = numbers.len() > 2 * others.len();
+    text.is_empty() || (above_data && text.starts_with(char::is_alphabetic) && !is_list)
 }
 
 fn without_comment(text: &str) -> &str {

@@ -115,3 +115,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_list_with_a_slip_in_its_first_number_is_not_taken_for_a_title() {
+    assert!(read::read_puzzle("Puzzle 12\n41 3328").is_ok());
+    let error = read::read_puzzle("l22 2769 2769 2809\n41 3328").unwrap_err().to_string();
+    assert!(error.starts_with("line 1, column 1"), "{error}");
+}

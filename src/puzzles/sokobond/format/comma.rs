@@ -15,7 +15,7 @@ pub(super) fn delimiter(rows: &[Line]) -> Option<char> {
     [',', ';', '\t', '|'].into_iter().find(parts)
 }
 
-pub(super) fn read(rows: &[Line], delimiter: char) -> Result<Level, InputError> {
+pub(super) fn read(rows: &[Line], delimiter: char, has_title: bool) -> Result<Level, InputError> {
     let fields: Vec<Vec<(usize, &str)>> = rows.iter().map(|line| fields(line, delimiter)).collect();
     // A blank field at the end of a row follows a trailing comma, unless another row fills its column.
     let filled = |row: &Vec<(usize, &str)>| row.iter().rposition(|(_, field)| !field.is_empty());
@@ -36,7 +36,14 @@ pub(super) fn read(rows: &[Line], delimiter: char) -> Result<Level, InputError> 
         }
     }
     let cause = "no atom is controlled; in this format, write exactly one in lower case";
-    draft.finish(false, rows[0].error(0, cause))
+    let level = draft.finish(false, rows[0].error(0, cause))?;
+    if has_title
+        && rows[0].text.chars().all(|symbol| symbol == delimiter)
+        && level.playfield().origin.row == 0
+    {
+        return Err(rows[0].error(0, "this empty row may be floor, or a gap under the title; write - for floor, or remove it"));
+    }
+    Ok(level)
 }
 
 /// Each field without spaces and quotes, with the index of its first character.

@@ -22,17 +22,24 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Level, InputError> {
     let first =
         all.iter().position(|line| is_header(line) || !(line.is_blank() || is_prose(line.text)));
     let last = all.iter().rposition(|line| !line.is_blank() && !is_comment(line.text));
-    let body = match (first, last) {
-        (Some(first), Some(last)) if first <= last => &all[first..=last],
-        _ => return Err(InputError::new("there is no level in this file")),
+    let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) else {
+        return Err(InputError::new("there is no level in this file"));
     };
+    let body = &all[first..=last];
     let below_header = || &body[1 + body[1..].iter().take_while(|line| line.is_blank()).count()..];
     if let Some(multiple) = spaced::header(&body[0]) {
         spaced::read(below_header(), multiple?)
     } else if let Some(controlled) = editor::header(&body[0]) {
         editor::read(body[0], below_header(), controlled)
     } else if let Some(delimiter) = comma::delimiter(body) {
-        comma::read(body, delimiter)
+        // With tabs, a row of nothing but floor looks like an empty line.
+        let is_row = |line: &&Line| line.is_blank() && line.text.contains(delimiter);
+        let (above, below) = (
+            all[..first].iter().rev().take_while(is_row),
+            all[last + 1..].iter().take_while(is_row),
+        );
+        let has_title = all[..first].iter().any(|line| !line.is_blank());
+        comma::read(&all[first - above.count()..=last + below.count()], delimiter, has_title)
     } else {
         plain::read(body)
     }

@@ -77,3 +77,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_outer_row_of_floor_is_kept_or_called_ambiguous() {
+    let open = " , , ,\nh, ,H,\n , , ,\n";
+    assert_eq!(read(open.replace(',', "\t").as_bytes()), read(open.as_bytes()));
+    assert!(
+        read(b"My level,,\n,,\nh,,H\n").unwrap_err().to_string().contains("gap under the title")
+    );
+    assert!(read(b"My level,,\n,,\n#,#,#\nh,,H\n").is_ok());
+}

@@ -4,7 +4,7 @@ use super::raster::{Grid, blurred, depths, regions};
 use crate::puzzles::jigsaw::measures::colour_distance;
 
 /// The cells along the longer side of a photo, as its light is learned more and more closely.
-const STAGES: [usize; 4] = [7, 10, 16, 24];
+const STAGES: [usize; 4] = [7, 10, 16, 28];
 /// The surface is at least this share of the photo.
 const LEAST_SHARE: f32 = 0.04;
 
@@ -86,7 +86,11 @@ impl Background {
     /// From a picture of about a megapixel.
     pub fn learn(picture: &Grid<[u8; 3]>) -> Option<Self> {
         let (soft, size) = (blurred(&blurred(picture)), [picture.width, picture.height]);
-        let smooth = smooth_surface(&soft)?;
+        let (slope, usual) = slopes(&soft);
+        let smooth = smooth_surface(&slope, 2 + 2 * usual)?;
+        // What is reached without any edge at all is the surface, however its light changes.
+        let even = smooth_surface(&slope, 2).unwrap_or(slope.map(|_| false));
+        let even = even.like(|cell| even[cell] && smooth[cell]);
         let mean = |cells, of: &Grid<bool>| {
             Field::new(size, cells, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
         };
@@ -101,7 +105,9 @@ impl Background {
             let spread =
                 Field::new(size, cells / 2, |x, y| bare.at(x, y).then(|| [errors.at(x, y)]))
                     .blocks(size, 1.0);
-            let fits = |x, y| errors.at(x, y) < 2.0 * spread.at(x / BLOCK, y / BLOCK)[0] + 2.0;
+            let fits = |x, y| {
+                even.at(x, y) || errors.at(x, y) < 2.0 * spread.at(x / BLOCK, y / BLOCK)[0] + 2.0
+            };
             bare = Grid::from_fn(size[0], size[1], fits);
             colour = mean(cells, &bare);
         }
@@ -109,8 +115,8 @@ impl Background {
     }
 }
 
-/// The large smooth region that has the most things lying on it. So a sheet wins over its table.
-fn smooth_surface(soft: &Grid<[u8; 3]>) -> Option<Grid<bool>> {
+/// The change over two pixels at each place, and what is usual on a plain part of the picture.
+fn slopes(soft: &Grid<[u8; 3]>) -> (Grid<u8>, u8) {
     let slope = soft.like(|cell| {
         let [left, right, above, below] = soft.around(cell).map(|other| soft[other]);
         let change = |n: usize| left[n].abs_diff(right[n]).max(above[n].abs_diff(below[n]));
@@ -119,12 +125,17 @@ fn smooth_surface(soft: &Grid<[u8; 3]>) -> Option<Grid<bool>> {
     let mut slopes: Vec<u8> = slope.cells.iter().copied().step_by(7).collect();
     let lower_third = slopes.len() / 3;
     let usual = *slopes.select_nth_unstable(lower_third).1;
+    (slope, usual.min(5))
+}
+
+/// The large smooth region that has the most things lying on it. So a sheet wins over its table.
+fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
     // It must not leak into a piece through a gap in a faint edge.
     let mut smooth =
-        regions(depths(&slope.map(|change| change <= 2 + 2 * usual.min(5))).map(|depth| depth > 4));
-    smooth.retain(|region| region.cells.len() as f32 >= LEAST_SHARE * soft.cells.len() as f32);
+        regions(depths(&slope.map(|change| change <= steepest)).map(|depth| depth > 4));
+    smooth.retain(|region| region.cells.len() as f32 >= LEAST_SHARE * slope.cells.len() as f32);
     let rated = smooth.iter().map(|region| {
-        let mut mask = soft.map(|_| false);
+        let mut mask = slope.map(|_| false);
         region.cells().for_each(|cell| mask[cell] = true);
         let things = if smooth.len() > 1 { regions(mask.map(|set| !set)) } else { Vec::new() };
         let on_it = things.iter().filter(|thing| thing.on_frame == 0 && thing.cells.len() > 400);

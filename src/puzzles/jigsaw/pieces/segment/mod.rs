@@ -15,7 +15,7 @@ use raster::{Grid, regions, shrunk};
 
 use super::{
     geometry::{Point, median, point},
-    outline::{area, centroid, perimeter},
+    outline::{Outline, area, centroid, perimeter},
     piece::{Cutout, Flaw, Piece, colour_at},
 };
 use crate::input::InputError;
@@ -26,6 +26,7 @@ const ROUGH_SIDE: u32 = 1100;
 const WORKING_SIZE: f32 = 120.0;
 const MOST_WORKING_PIXELS: f32 = 40e6;
 const SMALLEST_SIZE: f32 = 20.0;
+const SMALLEST_USUAL_SIZE: f32 = 40.0;
 pub(crate) const MOST_PIECES: usize = 5000;
 /// An outline's length, in sides of a square of the same area. Past this, it is no cut.
 const MOST_RAGGED: f32 = 11.0;
@@ -44,7 +45,7 @@ pub(crate) fn segment(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
         || pieces.iter().all(|p| p.flaw == Some(Flaw::CutOff))
     {
         return Err(InputError::new(format!(
-            "found no pieces; they must lie apart on a plain surface, and be at least {SMALLEST_SIZE} pixels wide"
+            "found no pieces; they must lie apart on a plain surface, and be at least {SMALLEST_USUAL_SIZE} pixels wide"
         )));
     } else if pieces.len() > MOST_PIECES {
         return Err(InputError::new(format!(
@@ -131,10 +132,9 @@ fn by_surface(photo: &RgbImage) -> Option<Vec<Piece>> {
     let factor = working_factor(size, (width, height));
     let (working, size) = (shrunk(photo, factor), size / factor as f32);
     let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);
-    let blobs = parting::blobs(
-        &parting::opened(&scene.things(size), (0.02 * size).max(1.0)),
-        Some(&scene.bare()),
-    );
+    let bare = scene.bare();
+    let blobs =
+        parting::blobs(&parting::opened(&scene.things(size), (0.02 * size).max(1.0)), Some(&bare));
     let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let piece = |blob: &Blob| {
         let steady =
@@ -142,7 +142,32 @@ fn by_surface(photo: &RgbImage) -> Option<Vec<Piece>> {
         let outline = tracing::sharpened(steady, |at| colour_at(&working, at));
         piece_of(blob, outline, Some(&working), factor)
     };
-    Some(blobs.iter().map(piece).collect())
+    let pieces: Vec<Piece> = blobs.iter().map(piece).collect();
+    look_like_pieces(&pieces, &bare, factor as f32).then_some(pieces)
+}
+
+/// Any picture has things before a plain sky. Pieces are of a size, are no mere discs, and have the
+/// surface around them.
+fn look_like_pieces(pieces: &[Piece], bare: &Grid<bool>, factor: f32) -> bool {
+    let usual = |of: &dyn Fn(&Piece) -> f32| median(pieces.iter().map(of)).unwrap_or(0.0);
+    let in_the_open = usual(&|piece| {
+        let is_bare = |at: &&Point| {
+            bare.at(
+                ((at.x / factor) as usize).min(bare.width - 1),
+                ((at.y / factor) as usize).min(bare.height - 1),
+            )
+        };
+        let around =
+            Outline::new(&piece.outline, 0.05 * piece.size()).grown(|_| 0.12 * piece.size());
+        around.iter().filter(is_bare).count() as f32 / around.len() as f32
+    });
+    let length = usual(&|piece| perimeter(&piece.outline) / piece.size());
+    let size = usual(&Piece::size);
+    let alike = pieces.iter().filter(|piece| (0.7..1.4).contains(&(piece.size() / size))).count();
+    size >= SMALLEST_USUAL_SIZE
+        && 3 * alike >= 2 * pieces.len()
+        && length > 3.9
+        && in_the_open > 0.25
 }
 
 fn piece_of(blob: &Blob, outline: Vec<Point>, colours: Option<&RgbImage>, factor: usize) -> Piece {
