@@ -2,8 +2,7 @@
 
 set positional-arguments
 
-profile := "release"
-puzzlebench := "cargo run --quiet --profile " + profile + " --"
+puzzlebench := "cargo run --quiet --release --"
 
 # List the recipes
 default:

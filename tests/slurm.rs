@@ -1,6 +1,5 @@
 //! A batch on a real Slurm. `just test-slurm` starts one on this machine and runs this.
 
-#[expect(dead_code, reason = "shared with the other tests")]
 mod support;
 
 use std::path::Path;
