@@ -64,7 +64,11 @@ pub(crate) fn describe_duration(time: Duration) -> String {
         0..10 => Duration::from_millis(time.as_millis() as u64),
         seconds => Duration::from_secs(seconds),
     };
-    humantime::format_duration(rounded).to_string()
+    // Beside a number of nodes, `1m` would read as a million.
+    let text = humantime::format_duration(rounded).to_string();
+    let parts =
+        text.split(' ').map(|part| part.to_owned() + if part.ends_with('m') { "in" } else { "" });
+    parts.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -79,6 +83,13 @@ mod tests {
         assert_eq!(parse_duration("90"), Ok(Duration::from_secs(90)));
         assert_eq!(parse_count("2e7"), Ok(20_000_000));
         assert_eq!(parse_count("1_000"), Ok(1000));
+    }
+
+    #[test]
+    fn a_described_time_reads_back() {
+        let time = Duration::from_secs(3_725);
+        assert_eq!(describe_duration(time), "1h 2min 5s");
+        assert_eq!(parse_duration(&describe_duration(time)), Ok(time));
     }
 
     #[test]

@@ -93,7 +93,7 @@ fn other_limits_and_other_files_are_not_overwritten() {
     let before = sandbox.read("out/runs.csv");
     assert_contains(
         &sandbox.run("run e.toml --out out --time-limit 5s", 2).stderr,
-        "they were 1m, 2.0 GiB and are now 5s",
+        "they were 1min, 2.0 GiB and are now 5s",
     );
     assert_contains(
         &sandbox.run("run e.toml --out out --algorithm dfs", 2).stderr,

@@ -1,7 +1,7 @@
 //! A scratch folder in which to run the real program.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
     process::{Command, Output},
@@ -57,7 +57,10 @@ impl Sandbox {
 
     /// The rows of a CSV file.
     pub fn table(&self, name: &str) -> Vec<Row> {
-        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        let header = reader.headers().unwrap();
+        assert_eq!(BTreeSet::from_iter(header).len(), header.len(), "{name} repeats a column");
+        reader.deserialize().map(Result::unwrap).collect()
     }
 
     /// The rows of a folder's `runs.csv`, less time and memory.

@@ -234,7 +234,13 @@ pub(super) fn measurements(all: &[Comparison]) -> BTreeMap<String, Vec<Vec<Strin
         let info = comparison.info;
         let metrics: Vec<&str> =
             info.metrics.iter().filter(|m| m.better == Better::Neither).map(|m| m.name).collect();
-        let variants: Vec<&str> = info.variants.iter().map(|spec| spec.name).collect();
+        // A variant and a metric of one name share a column, in which what was measured comes first.
+        let variants: Vec<&str> = info
+            .variants
+            .iter()
+            .map(|spec| spec.name)
+            .filter(|name| !metrics.contains(name))
+            .collect();
         let header =
             [&["corpus", "instance"], &variants[..], &["seed", "batch", "status"], &metrics]
                 .concat();
@@ -244,21 +250,23 @@ pub(super) fn measurements(all: &[Comparison]) -> BTreeMap<String, Vec<Vec<Strin
             .or_insert_with(|| vec![header.into_iter().map(String::from).collect()]);
         for solver in &comparison.solvers {
             for Row { key, result, .. } in solver.runs.iter().flatten() {
-                let chosen = |name: &str| {
-                    key.variant
-                        .split(' ')
-                        .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+                let posed = |name: &str| {
+                    let spec = info.variants.iter().find(|spec| spec.name == name)?;
+                    let chosen = (key.variant.split(' '))
+                        .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+                    Some(chosen.map_or_else(|| spec.default_value(), Into::into))
                 };
                 let mut row = vec![key.corpus.clone(), key.instance.clone()];
-                row.extend(info.variants.iter().map(|spec| {
-                    chosen(spec.name).map_or_else(|| spec.default_value(), Into::into)
-                }));
+                row.extend(variants.iter().filter_map(|name| posed(name)));
                 row.extend([
                     key.seed.to_string(),
                     solver.batch.unwrap_or("").into(),
                     result.status.to_string(),
                 ]);
-                row.extend(metrics.iter().map(|&name| number(result.metrics.get(name).copied())));
+                row.extend(metrics.iter().map(|&name| match result.metrics.get(name) {
+                    None if result.status == Status::Solved => posed(name).unwrap_or_default(),
+                    value => number(value.copied()),
+                }));
                 rows.push(row);
             }
         }

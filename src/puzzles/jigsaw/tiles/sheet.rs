@@ -14,7 +14,7 @@ use crate::{
 /// With its outermost ring removed, a tile still has a gradient at each edge.
 pub(crate) const SMALLEST_TILE: u64 = 4;
 pub(crate) const LARGEST_TILE: u64 = 4096;
-pub(crate) const MOST_TILES: u64 = 20_000;
+pub(crate) const MOST_TILES: u64 = 25_000;
 
 /// Tiles in reading order. If there are fewer than the frame holds, its last cells are empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
