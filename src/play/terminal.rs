@@ -15,6 +15,10 @@ use ratatui::{
     crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
     style::Color,
 };
+use rustix::{
+    event::{PollFd, PollFlags, poll},
+    io::retry_on_intr,
+};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::page::Page;
@@ -44,12 +48,24 @@ impl Drop for Restoring {
     }
 }
 
+/// crossterm reads for ever from a terminal that has gone, so the loop would never see the signal.
+/// There is nothing left to restore then.
+fn exit_on_hangup() {
+    let input = io::stdin();
+    // A hangup is reported without being asked for.
+    let mut watched = [PollFd::new(&input, PollFlags::empty())];
+    if retry_on_intr(|| poll(&mut watched, None)).is_ok() {
+        std::process::exit(128 + SIGHUP);
+    }
+}
+
 pub(super) fn run(mut game: impl Game) -> Result<Ending> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "`play` needs a terminal");
     let received = Arc::new(AtomicUsize::new(0));
     for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
         signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
     }
+    std::thread::spawn(exit_on_hangup);
     let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let mut terminal = Restoring(ratatui::try_init()?);
     while received.load(Ordering::Relaxed) == 0 {

@@ -2,12 +2,16 @@
 
 use std::{
     collections::HashMap,
+    fs::{self, File},
+    io::Read,
     path::{Path, PathBuf},
     sync::atomic::AtomicBool,
 };
 
 use anyhow::{Context, Result, ensure};
 use rand::seq::SliceRandom;
+use rustix::fs::{Access, access};
+use tempfile::TempDir;
 
 use super::{
     batch::{Batch, Interrupt},
@@ -24,6 +28,47 @@ use crate::{
 const SHORTEST_TIMED_SECONDS: f64 = 0.001;
 /// A solver with few runs gets more rounds, so that its test has this many pairs.
 const FEWEST_PAIRS: usize = 40;
+/// A run that seems shorter than this may owe most of its time to waiting for a core.
+const LONGEST_WAIT_SECONDS: f64 = 0.03;
+/// How often the programs are copied anew while they are timed.
+const COPIES: usize = 20;
+
+/// Fresh copies of both programs.
+///
+/// Two files with the same bytes differ in speed by some per cent, with how the page cache holds
+/// them, and by more if one is also the running program. New copies turn that bias into noise.
+struct Copies {
+    programs: [PathBuf; 2],
+    _folder: TempDir,
+}
+
+impl Copies {
+    fn of(originals: &[PathBuf; 2]) -> Result<Self> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let mut programs = originals.clone();
+        for (program, name) in programs.iter_mut().zip(["old", "new"]) {
+            let copy = folder.path().join(name);
+            fs::copy(&*program, &copy)
+                .with_context(|| format!("cannot copy {}", program.display()))?;
+            let mut start = Vec::new();
+            File::open(&copy)?.take(2).read_to_end(&mut start)?;
+            // A script may look for files beside itself, and the folder may forbid programs.
+            if start != b"#!" && access(&copy, Access::EXEC_OK).is_ok() {
+                *program = copy;
+            }
+        }
+        Ok(Self { programs, _folder: folder })
+    }
+}
+
+/// The mean of the two builds' least times.
+fn typical_seconds(samples: &[Sample]) -> f64 {
+    let [old, new] = [0, 1].map(|build| {
+        let times = samples.iter().map(|sample| sample.results[build].seconds.unwrap_or(0.0));
+        times.fold(f64::INFINITY, f64::min)
+    });
+    f64::midpoint(old, new)
+}
 
 pub(crate) struct Duel {
     /// Each build's result for every run that it can do.
@@ -45,7 +90,7 @@ pub(crate) fn duel(
     let (interrupt, failed) = (Interrupt::listen()?, AtomicBool::new(false));
     let batch = Batch { registry, archive, program: Path::new(OWN_PROGRAM), interrupt: &interrupt };
     let mut lane = batch.lane(&failed)?;
-    let mut both = |run: &Run, first: usize| -> Result<Sample> {
+    let mut both = |programs: &[PathBuf; 2], run: &Run, first: usize| -> Result<Sample> {
         let mut once = |build: usize| lane.perform(run, &programs[build])?.context("interrupted");
         let mut results = [once(first)?, once(1 - first)?];
         results.rotate_left(first);
@@ -55,10 +100,15 @@ pub(crate) fn duel(
         (experiment.runs(), [Vec::new(), Vec::new()], HashMap::<_, Vec<Run>>::new());
     let mut progress = Progress::new(runs.len());
     for (place, run) in runs.iter().enumerate() {
-        let Sample { key, results } = both(run, place % 2)?;
+        let mut tries = vec![both(&programs, run, place % 2)?];
+        while tries.len() < 3
+            && (SHORTEST_TIMED_SECONDS..LONGEST_WAIT_SECONDS).contains(&typical_seconds(&tries))
+        {
+            tries.push(both(&programs, run, (place + tries.len()) % 2)?);
+        }
+        let seconds = typical_seconds(&tries);
+        let Sample { key, results } = tries.swap_remove(0);
         let [old, new] = &results;
-        let seconds =
-            old.seconds.zip(new.seconds).map_or(0.0, |(old, new)| f64::midpoint(old, new));
         let comparable = old.status == new.status
             && (old.status.is_settled()
                 || matches!(old.status, Status::NodeLimit | Status::Incomplete));
@@ -103,7 +153,13 @@ pub(crate) fn duel(
     }
     drop(progress);
     let mut progress = Progress::new(turns.len());
-    let samples =
-        turns.iter().map(|(first, run)| both(run, *first).inspect(|_| progress.count_run()));
-    Ok(Duel { rows, samples: samples.collect::<Result<_>>()? })
+    let mut samples = Vec::new();
+    for turns in turns.chunks(turns.len().div_ceil(COPIES).max(1)) {
+        let copies = Copies::of(&programs)?;
+        for (first, run) in turns {
+            samples.push(both(&copies.programs, run, *first)?);
+            progress.count_run();
+        }
+    }
+    Ok(Duel { rows, samples })
 }

@@ -27,22 +27,25 @@ struct Window {
     screen: Arc<Mutex<vt100::Parser>>,
 }
 
+/// The program, and the two ends of its terminal.
+fn start(sandbox: &Sandbox, arguments: &str, no_color: &str) -> (Child, File, File) {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let master = File::from(pty::openpt(flags).unwrap());
+    pty::unlockpt(&master).unwrap();
+    let terminal = File::from(pty::ioctl_tiocgptpeer(&master, flags).unwrap());
+    termios::tcsetwinsize(&master, Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 })
+        .unwrap();
+    // `setsid` makes it the program's controlling terminal, in place of the one that runs the tests.
+    let mut command = sandbox.command_of(std::path::Path::new("setsid"), "--ctty");
+    command.arg(program()).args(arguments.split(' ')).env("NO_COLOR", no_color);
+    let end = || terminal.try_clone().unwrap();
+    let child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+    (child, master, terminal)
+}
+
 impl Window {
     fn open(sandbox: &Sandbox, arguments: &str, no_color: &str) -> Self {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let master = File::from(pty::openpt(flags).unwrap());
-        pty::unlockpt(&master).unwrap();
-        let terminal = File::from(pty::ioctl_tiocgptpeer(&master, flags).unwrap());
-        termios::tcsetwinsize(
-            &master,
-            Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 },
-        )
-        .unwrap();
-        // `setsid` makes it the program's controlling terminal, in place of the one that runs the tests.
-        let mut command = sandbox.command_of(std::path::Path::new("setsid"), "--ctty");
-        command.arg(program()).args(arguments.split(' ')).env("NO_COLOR", no_color);
-        let end = || terminal.try_clone().unwrap();
-        let child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        let (child, master, terminal) = start(sandbox, arguments, no_color);
         let screen = Arc::new(Mutex::new(vt100::Parser::new(
             24.try_into().unwrap(),
             100.try_into().unwrap(),
@@ -181,4 +184,20 @@ fn brickoku_is_won_by_hand_and_by_hints() {
     }
     window.press("", "Won");
     window.ends_restored("q", 0);
+}
+
+#[test]
+fn a_game_ends_when_its_window_is_closed() {
+    let sandbox = Sandbox::new();
+    for arguments in ["sokobond play", "brickoku play"] {
+        let (mut child, mut master, _terminal) = start(&sandbox, arguments, "");
+        let mut shown = Vec::new();
+        while !String::from_utf8_lossy(&shown).contains("esc") {
+            let mut byte = [0];
+            master.read_exact(&mut byte).unwrap();
+            shown.extend(byte);
+        }
+        drop(master);
+        eventually("the game ends", || child.try_wait().unwrap().is_some());
+    }
 }
