@@ -61,7 +61,8 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
 /// A duration for people: to the second, or to the millisecond below ten seconds.
 pub(crate) fn describe_duration(time: Duration) -> String {
     let rounded = match time.as_secs() {
-        0..10 => Duration::from_millis(time.as_millis() as u64),
+        0 => Duration::from_millis(time.as_millis() as u64),
+        1..10 => return format!("{}s", time.as_millis() as f64 / 1000.0),
         seconds => Duration::from_secs(seconds),
     };
     // Beside a number of nodes, `1m` would read as a million.
@@ -89,6 +90,7 @@ mod tests {
     fn a_described_time_reads_back() {
         let time = Duration::from_secs(3_725);
         assert_eq!(describe_duration(time), "1h 2min 5s");
+        assert_eq!(describe_duration(Duration::from_millis(1500)), "1.5s");
         assert_eq!(parse_duration(&describe_duration(time)), Ok(time));
     }
 

@@ -41,6 +41,8 @@ pub(super) struct Comparison<'a> {
     pub domain: &'a str,
     pub info: DomainInfo,
     pub corpora: Vec<&'a str>,
+    /// The settings that it sweeps, if it takes those to tell it from another comparison.
+    swept: Vec<&'a str>,
     pub limits: Limits,
     /// Its algorithms rate the puzzles, and do not compete.
     pub is_measurement: bool,
@@ -148,20 +150,34 @@ pub(super) fn comparisons<'a>(
         )
     };
     let mut all: Vec<Comparison> = groups.1.into_iter().map(compare).collect();
-    let (mut taken, domains) =
-        (HashSet::new(), all.iter().map(|c| (c.domain, c.is_measurement)).collect::<Vec<_>>());
-    for comparison in &mut all {
-        let alone = domains
-            .iter()
-            .filter(|&&other| other == (comparison.domain, comparison.is_measurement))
-            .count()
-            == 1;
+    tell_apart(&mut all);
+    all
+}
+
+/// Gives each comparison a name and a title of its own, and no longer ones than that takes.
+fn tell_apart(all: &mut [Comparison]) {
+    let subjects: Vec<_> =
+        all.iter().map(|c| ((c.domain, c.is_measurement), c.corpora.clone())).collect();
+    let mut taken = HashSet::new();
+    for (comparison, own) in all.iter_mut().zip(&subjects) {
+        if subjects.iter().filter(|&other| other == own).count() > 1 {
+            let variants = varying(comparison.puzzles.iter().map(|key| &*key.variant).collect());
+            let params = varying(comparison.solvers.iter().map(|s| &*s.key.params).collect());
+            comparison.swept = variants.into_iter().chain(params).collect();
+        }
+        let alone = subjects.iter().filter(|other| other.0 == own.0).count() == 1;
         let corpora = if alone { String::new() } else { comparison.corpora.join(" ") };
         let kind = if comparison.is_measurement { "rating" } else { "" };
-        comparison.name =
-            unique(slug(&format!("{} {kind} {corpora}", comparison.domain)), &mut taken);
+        let name = format!("{} {kind} {corpora} {}", comparison.domain, comparison.swept.join(" "));
+        comparison.name = unique(slug(&name), &mut taken);
     }
-    all
+}
+
+/// The names whose values differ among lists of `name=value`.
+fn varying(lists: BTreeSet<&str>) -> BTreeSet<&str> {
+    let is_shared = |pair: &str| lists.iter().all(|list| list.split(' ').any(|own| own == pair));
+    let pairs = lists.iter().copied().flat_map(str::split_whitespace);
+    pairs.filter(|pair| !is_shared(pair)).filter_map(|pair| pair.split('=').next()).collect()
 }
 
 impl<'a> Comparison<'a> {
@@ -193,6 +209,7 @@ impl<'a> Comparison<'a> {
             domain: &heats[0].key.domain,
             info: domain.map_or(DomainInfo::new("", "nodes expanded"), Domain::info),
             corpora: corpora.1,
+            swept: Vec::new(),
             limits: heats[0].limits,
             is_measurement: heats[0].is_measurement,
             is_partial: heats.iter().flat_map(|heat| &heat.runs).any(|(_, row)| row.is_none()),
@@ -203,7 +220,9 @@ impl<'a> Comparison<'a> {
 
     pub fn title(&self) -> String {
         let more = if self.corpora.len() > 3 { ", …" } else { "" };
-        format!("{}: {}{more}", self.domain, self.corpora[..self.corpora.len().min(3)].join(", "))
+        let corpora = self.corpora[..self.corpora.len().min(3)].join(", ");
+        let by = if self.swept.is_empty() { "" } else { ", by " };
+        format!("{}: {corpora}{more}{by}{}", self.domain, self.swept.join(", "))
     }
 
     /// What a reader must know to judge any figure of it.

@@ -120,7 +120,11 @@ pub(super) fn for_terminal(batches: &[Batch], all: &[Standings]) -> String {
     let mut text = String::new();
     for standings in all {
         let _ = writeln!(text, "{}", plain(&standings.comparison.conditions()));
-        text += &tables::leaders(standings, LEADERS_SHOWN).for_terminal();
+        text += &if standings.comparison.is_measurement {
+            format!("  {}\n", plain(&about_comparison(standings)))
+        } else {
+            tables::leaders(standings, LEADERS_SHOWN).for_terminal()
+        };
         if let Some(more) =
             standings.ranking.len().checked_sub(LEADERS_SHOWN).filter(|&more| more > 0)
         {

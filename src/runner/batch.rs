@@ -22,6 +22,7 @@ use super::{
     progress::Progress,
 };
 use crate::{
+    input::InputError,
     puzzles::Registry,
     record::{Archive, Entry, Journal, Run, RunResult},
     search::Status,
@@ -187,7 +188,19 @@ impl Lane<'_> {
             }
         }
         match reply {
-            Ok(observed) => Ok(Some(judge(run, domain, &*posed, &observed))),
+            Ok(observed) => {
+                let mut result = judge(run, domain, &*posed, &observed);
+                // A worker is not told which file its puzzle is from.
+                if result.status == Status::BadInput {
+                    result.detail = result.detail.map(|cause| {
+                        InputError::new(cause)
+                            .on_line(instance.line)
+                            .in_file(&instance.file)
+                            .to_string()
+                    });
+                }
+                Ok(Some(result))
+            }
             Err(WardenLost { killed: false }) => bail!("cannot start the solver for {}", run.key()),
             Err(WardenLost { killed: true }) => {
                 self.warden = Warden::start(program)?;

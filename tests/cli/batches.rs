@@ -170,3 +170,35 @@ fn a_bad_instance_is_a_row_and_a_warning() {
         rows.iter().step_by(2).map(|row| (&*row["status"], row["seconds"].is_empty())).collect();
     assert_eq!(outcomes, [("solved", false), ("bad-input", true), ("bad-input", true)]);
 }
+
+#[test]
+fn a_solver_that_refuses_an_instance_names_its_file() {
+    let sandbox = Sandbox::new();
+    let tower: Vec<String> = (0..130).map(|z| format!("0,0,{z}")).collect();
+    sandbox.write("tower.txt", tower.join(" "));
+    sandbox.write(
+        "e.toml",
+        "[[suite]]\ndomain = 'brickoku'\ncorpus = 'tower.txt'\nalgorithms = ['bfs']",
+    );
+    let warnings = sandbox.run("run e.toml --out out", 0).stderr;
+    assert_contains(&warnings, "warning: tower.txt");
+    assert_contains(&warnings, "bfs takes at most 128 bricks");
+}
+
+#[test]
+fn pieces_lost_in_noise_count_against_the_solver_and_sweeps_are_named() {
+    let sandbox = Sandbox::new();
+    let suite = |variants: &str, time: &str| {
+        format!(
+            "[[suite]]\ndomain = 'jigsaw'\ncorpus = 'cat.png'\nalgorithms = ['greedy']\n\
+             heuristics = ['gradient']\nvariants = {{ {variants} }}\nlimits.time = '{time}'\n"
+        )
+    };
+    sandbox.write("cat.png", include_bytes!("../../corpora/jigsaw/photos/chelsea.png"));
+    let noisy = suite("cut = 'regular', pieces = 6, noise = [90, 100]", "5m");
+    sandbox.write("e.toml", noisy + &suite("tile = [40, 50]", "6m"));
+    let printed = sandbox.run("run e.toml --out out", 0).stdout;
+    assert_contains(&printed, "2 solved, 2 incomplete.");
+    assert_contains(&printed, ", by noise; 2 instances");
+    assert_contains(&printed, ", by tile; 2 instances");
+}

@@ -109,7 +109,16 @@ impl Domain for Jigsaw {
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
         let variant = Variant::new(&task.variant);
         if variant.cut != Cut::Tiles || bundle::is_one(task.puzzle) {
-            return solve_pieces(task, variant.vision, budget);
+            return solve_pieces(task, variant.vision, budget).or_else(|error| {
+                // A synthetic photo is sound, so to find no pieces in it is the solver's failure.
+                if bundle::is_one(task.puzzle) {
+                    return Err(error);
+                }
+                Ok(Attempt {
+                    detail: Some(error.to_string()),
+                    ..Attempt::ended(Status::Incomplete)
+                })
+            });
         }
         let (sheet, _) = Sheet::of_tiles(picture::decode_any(task.puzzle)?, variant.worn_tile())?;
         let with_turns = variant.with_turns;

@@ -8,6 +8,8 @@ use crate::report::text::compact;
 const ROW_HEIGHT: f64 = 50.0;
 const FIGURE_TEXT: f64 = 26.0;
 const WIDEST_NAME: f64 = 380.0;
+const NARROWEST_CELL: f64 = 110.0;
+const SMALLEST_TEXT: f64 = 25.0;
 
 pub(super) fn draw(
     canvas: &mut Canvas,
@@ -16,13 +18,16 @@ pub(super) fn draw(
     columns: &[String],
     values: &[Vec<Option<f64>>],
 ) {
-    let widest = |names: &[String]| {
-        names.iter().map(|name| text_width(name, TEXT)).fold(0.0, f64::max).min(WIDEST_NAME)
-    };
-    let left = MARGIN + widest(rows) + 14.0;
+    let widest =
+        |names: &[String]| names.iter().map(|name| text_width(name, TEXT)).fold(0.0, f64::max);
+    // Rows may differ only in the middle of their names, so they get all the room that the cells leave.
+    let row_room = (WIDTH - 3.0 * MARGIN - NARROWEST_CELL * columns.len() as f64).max(WIDEST_NAME);
+    let row_text = (TEXT * row_room / widest(rows)).floor().clamp(SMALLEST_TEXT, TEXT);
+    let left = MARGIN + widest(rows).min(row_room) + 14.0;
+    let column_room = widest(columns).min(WIDEST_NAME) + 12.0;
     let width = ((WIDTH - MARGIN - left) / columns.len() as f64).min(300.0);
-    let level = widest(columns) + 12.0 < width;
-    canvas.bottom += if level { LINE } else { widest(columns) + 12.0 };
+    let level = column_room < width;
+    canvas.bottom += if level { LINE } else { column_room };
     for (column, name) in (0..).map(f64::from).zip(columns) {
         let (rise, anchor) =
             if level { (LINE / 2.0, Anchor::Middle) } else { (10.0, Anchor::Rising) };
@@ -34,9 +39,9 @@ pub(super) fn draw(
     for (name, values) in rows.iter().zip(values) {
         let (top, middle) = (canvas.bottom, canvas.bottom + ROW_HEIGHT / 2.0);
         canvas.text(
-            &shortened(name, TEXT, WIDEST_NAME),
+            &shortened(name, row_text, row_room),
             [left - 14.0, middle],
-            TEXT,
+            row_text,
             Anchor::End,
             INK,
         );
