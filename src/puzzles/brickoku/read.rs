@@ -95,7 +95,10 @@ pub(crate) fn read_given(text: &str) -> Result<Given, InputError> {
     let small =
         |word: &Word| word.text.parse().is_ok_and(|value: i64| value < LEAST_CARRYING_NUMBER);
     let grouped = in_threes(|word| word.after_bracket) || in_threes(|word| word.after_space);
-    if words.len().is_multiple_of(3) && grouped && words.iter().all(small) {
+    // Three small numbers are a puzzle without a model, unless they spell the lone brick `0,0,0`.
+    let is_origin = words.iter().all(|word| word.text == "0") && text.contains(',');
+    let is_shaped_right = words.len().is_multiple_of(3) && (words.len() > 3 || is_origin);
+    if is_shaped_right && grouped && words.iter().all(small) {
         return model_of(&words).map(Given::Model);
     }
     let (mut numbers, mut rest) = (Vec::new(), &words[..]);

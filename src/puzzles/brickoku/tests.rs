@@ -122,3 +122,12 @@ fn a_list_with_a_slip_in_its_first_number_is_not_taken_for_a_title() {
     let error = read::read_puzzle("l22 2769 2769 2809\n41 3328").unwrap_err().to_string();
     assert!(error.starts_with("line 1, column 1"), "{error}");
 }
+
+#[test]
+fn three_small_numbers_are_not_taken_for_a_position() {
+    for (text, numbers) in
+        [("9 17 25", "9 17 25"), ("[9,17,25]", "9 17 25"), ("0 0 0", "0 0 0"), ("(0,0,0)", "0")]
+    {
+        assert_eq!(spell(&read_puzzle(text).unwrap()), numbers);
+    }
+}
