@@ -20,7 +20,7 @@ fn a_suite_is_the_product_of_what_makes_sense() {
     );
     assert_contains(
         &sandbox.run("run e.toml --dry-run --jobs 1 --time-limit 20s", 0).stdout,
-        "total: 12 runs, at most 4m 18s",
+        "total: 12 runs, at most 4min 18s",
     );
     assert!(!sandbox.path("results").exists());
     sandbox.run("run e.toml --out out", 0);
