@@ -65,7 +65,12 @@ impl Table {
 impl TableRow {
     /// The cell without surrounding spaces; empty past the end of the row or without a column.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
-        column.into().and_then(|column| self.cells.get(column)).unwrap_or("").trim()
+        self.verbatim(column).trim()
+    }
+
+    /// The cell with any spaces around it.
+    pub fn verbatim(&self, column: impl Into<Option<usize>>) -> &str {
+        column.into().and_then(|column| self.cells.get(column)).unwrap_or("")
     }
 
     /// The cell as a number, with a decimal point or, outside comma-separated files, a decimal comma.

@@ -41,6 +41,16 @@ impl Digest {
             .with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// Reads what [`Self::as_str`] gives, in either case.
+    pub fn parse(text: &str) -> Option<Self> {
+        let is_one = text.len() == 64 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+        is_one.then(|| Self(text.to_ascii_lowercase()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub fn short(&self) -> &str {
         self.0.get(..12).unwrap_or(&self.0)
     }
@@ -116,6 +126,16 @@ impl Archive {
         self.file.read_exact_at(&mut source, position).with_context(damaged)?;
         ensure!(Digest::of(&source[..])? == *digest, damaged());
         Ok(source)
+    }
+
+    /// Whether the instance is a folder of files. Only its start is read.
+    pub fn is_bundle(&self, digest: &Digest) -> bool {
+        let mut start = [0; 512];
+        self.members.get(digest).is_some_and(|&(position, length)| {
+            length >= start.len() as u64
+                && self.file.read_exact_at(&mut start, position).is_ok()
+                && crate::input::bundle::is_one(&start)
+        })
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<()> {

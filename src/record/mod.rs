@@ -7,6 +7,7 @@ mod journal;
 mod manifest;
 mod plan;
 mod results;
+mod row;
 mod run;
 pub(crate) mod runs_csv;
 
@@ -19,4 +20,5 @@ pub(crate) use manifest::{
 };
 pub(crate) use plan::Run;
 pub(crate) use results::Results;
-pub(crate) use run::{Row, RunKey, RunResult, Sample};
+pub(crate) use row::{Row, Sample};
+pub(crate) use run::{RunKey, RunResult};

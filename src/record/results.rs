@@ -5,7 +5,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{JOURNAL, Journal, Manifest, Row, Run, RunKey};
+use super::{JOURNAL, Journal, Manifest, Row, Run, RunKey, row::UNCONFIRMED};
 use crate::search::{Limits, Status};
 
 /// Longer answers stay in the journal, so that a report's memory does not depend on them.
@@ -19,6 +19,8 @@ pub(crate) struct Results {
     pub rows: Vec<Row>,
     /// The runs that are not done, with their limits.
     pub missing: Vec<(RunKey, Limits)>,
+    /// Likewise, the runs that belong to other shards.
+    pub elsewhere: Vec<(RunKey, Limits)>,
 }
 
 impl Results {
@@ -32,21 +34,26 @@ impl Results {
         })?;
         let in_shard: Option<HashSet<RunKey>> =
             manifest.shard.map(|_| manifest.schedule().iter().map(Run::key).collect());
-        let (mut rows, mut missing) = (Vec::new(), Vec::new());
+        let (mut rows, mut missing, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
         for run in manifest.experiment.runs() {
-            let (key, limits, threads) = (run.key(), run.suite.limits, run.suite.threads);
+            let key = run.key();
             match finished.remove(&key) {
-                Some(result) => {
-                    rows.push(Row { key, limits, threads, shortest: run.instance.shortest, result })
+                Some(mut result) => {
+                    let is_hearsay =
+                        run.solver.external.is_some() && run.instance.solvable != Some(false);
+                    if result.status == Status::Unsolvable && is_hearsay {
+                        result.detail = Some(UNCONFIRMED.into());
+                    }
+                    rows.push(Row::new(key, &run, result));
                 }
                 None if in_shard.as_ref().is_none_or(|keys| keys.contains(&key)) => {
-                    missing.push((key, limits))
+                    missing.push((key, run.suite.limits))
                 }
-                None => {}
+                None => elsewhere.push((key, run.suite.limits)),
             }
         }
         cross_check(&mut rows);
-        Ok(Self { folder: folder.to_owned(), manifest, rows, missing })
+        Ok(Self { folder: folder.to_owned(), manifest, rows, missing, elsewhere })
     }
 
     pub fn has_faults(&self) -> bool {
@@ -55,7 +62,8 @@ impl Results {
 }
 
 /// A claim that there is no answer, or no shorter one, cannot be checked alone. But it falls to any
-/// checked answer to the same puzzle, and what is left standing gives the shortest length.
+/// checked answer to the same puzzle, and what is left standing gives the shortest length. A
+/// built-in proof that there is none confirms an outside solver's word.
 fn cross_check(rows: &mut [Row]) {
     let mut puzzles: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, Row { key, .. }) in rows.iter().enumerate() {
@@ -65,6 +73,12 @@ fn cross_check(rows: &mut [Row]) {
             .push(index);
     }
     for members in puzzles.into_values().collect::<Vec<_>>() {
+        let is_proof = |row: &Row| row.result.status == Status::Unsolvable && row.is_solved();
+        if members.iter().any(|&index| is_proof(&rows[index])) {
+            for &index in &members {
+                rows[index].result.detail.take_if(|detail| detail == UNCONFIRMED);
+            }
+        }
         let solved = members
             .iter()
             .map(|&index| &rows[index])

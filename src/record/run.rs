@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::search::{Limits, Status};
+use crate::search::Status;
 
 /// What names a run. Resume, merge and compare join on it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -72,6 +72,9 @@ pub(crate) struct RunResult {
     pub cpu_seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_bytes: Option<u64>,
+    /// The part of the peak that solving added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solver_bytes: Option<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub metrics: BTreeMap<String, f64>,
     /// Why it has its status, where that needs saying.
@@ -96,6 +99,7 @@ impl RunResult {
             seconds: None,
             cpu_seconds: None,
             peak_bytes: None,
+            solver_bytes: None,
             metrics: BTreeMap::new(),
             detail: None,
             answer: None,
@@ -129,21 +133,4 @@ impl RunResult {
             );
         }
     }
-}
-
-/// One run by an old build and by a new one, straight after each other.
-pub(crate) struct Sample {
-    pub key: RunKey,
-    pub results: [RunResult; 2],
-}
-
-/// A line of `runs.csv`.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Row {
-    pub key: RunKey,
-    pub limits: Limits,
-    pub threads: usize,
-    /// The least cost of the instance, where the corpus gives it or a run has proved it.
-    pub shortest: Option<u64>,
-    pub result: RunResult,
 }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path, time::Duration};
 
 use anyhow::Result;
 
-use super::{Row, RunKey, RunResult, csv_bytes, files::unprotected};
+use super::{Digest, Row, RunKey, RunResult, csv_bytes, files::unprotected};
 use crate::{
     input::{Bytes, InputError, Table, TableRow, read_text},
     search::Limits,
@@ -33,8 +33,15 @@ const FIGURES: [&str; 10] = [
     "optimal",
     "shortest",
 ];
-const SETTINGS: [&str; 5] =
-    ["time_limit_seconds", "node_limit", "memory_limit_bytes", "threads", "detail"];
+const SETTINGS: [&str; 7] = [
+    "time_limit_seconds",
+    "node_limit",
+    "memory_limit_bytes",
+    "threads",
+    "detail",
+    "solver_bytes",
+    "instance_hash",
+];
 
 /// The file's contents, with the `metrics` columns in that order.
 pub(crate) fn to_bytes(rows: &[Row], metrics: &[&str]) -> Result<Vec<u8>> {
@@ -43,7 +50,8 @@ pub(crate) fn to_bytes(rows: &[Row], metrics: &[&str]) -> Result<Vec<u8>> {
     csv_bytes([header].into_iter().chain(rows.iter().map(|row| cells(row, metrics))))
 }
 
-fn cells(Row { key, limits, threads, shortest, result }: &Row, metrics: &[&str]) -> Vec<String> {
+fn cells(row: &Row, metrics: &[&str]) -> Vec<String> {
+    let Row { key, limits, threads, instance_hash, shortest, result } = row;
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
@@ -68,6 +76,8 @@ fn cells(Row { key, limits, threads, shortest, result }: &Row, metrics: &[&str])
         cell(limits.memory.map(|bytes| bytes.0)),
         threads.to_string(),
         cell(result.detail.as_ref()),
+        cell(result.solver_bytes),
+        cell(instance_hash.as_ref().map(Digest::as_str)),
     ]);
     cells
 }
@@ -95,6 +105,13 @@ fn parse(text: &str) -> Result<Vec<Row>, InputError> {
 
 fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
     let text = |name| unprotected(cells.cell(table.column(name))).to_owned();
+    // Spaces around a name belong to it, unless the file pads every cell.
+    let status = table.column("status");
+    let is_padded = cells.verbatim(status) != cells.cell(status);
+    let name = |name| match is_padded {
+        true => text(name),
+        false => unprotected(cells.verbatim(table.column(name))).to_owned(),
+    };
     let (count, number) =
         (|name| cells.count(table.column(name)), |name| cells.number(table.column(name)));
     let fault = |name, cause: String| cells.error(table.column(name).unwrap_or(0), cause);
@@ -103,7 +120,7 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
     (result.cost, result.expanded) = (count("cost")?, count("expanded")?);
     (result.generated, result.stored) = (count("generated")?, count("stored")?);
     (result.seconds, result.cpu_seconds) = (number("seconds")?, number("cpu_seconds")?);
-    result.peak_bytes = count("peak_bytes")?;
+    (result.peak_bytes, result.solver_bytes) = (count("peak_bytes")?, count("solver_bytes")?);
     result.optimal = text("optimal").to_lowercase().parse().ok();
     result.detail = Some(text("detail")).filter(|detail| !detail.is_empty());
     let is_metric =
@@ -118,13 +135,20 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
         }
     }
     let time = number("time_limit_seconds")?.map(Duration::try_from_secs_f64).transpose();
+    let hash = |text: String| {
+        Digest::parse(&text).ok_or_else(|| fault("instance_hash", format!("`{text}` is no hash")))
+    };
     Ok(Row {
+        instance_hash: Some(text("instance_hash"))
+            .filter(|text| !text.is_empty())
+            .map(hash)
+            .transpose()?,
         key: RunKey {
             domain: text("domain"),
-            corpus: text("corpus"),
-            instance: text("instance"),
+            corpus: name("corpus"),
+            instance: name("instance"),
             variant: text("variant"),
-            algorithm: text("algorithm"),
+            algorithm: name("algorithm"),
             heuristic: text("heuristic"),
             params: text("params"),
             seed: count("seed")?.unwrap_or(0),

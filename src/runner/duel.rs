@@ -64,7 +64,7 @@ impl Copies {
 /// The mean of the two builds' least times.
 fn typical_seconds(samples: &[Sample]) -> f64 {
     let [old, new] = [0, 1].map(|build| {
-        let times = samples.iter().map(|sample| sample.results[build].seconds.unwrap_or(0.0));
+        let times = samples.iter().map(|sample| sample[build].result.seconds.unwrap_or(0.0));
         times.fold(f64::INFINITY, f64::min)
     });
     f64::midpoint(old, new)
@@ -94,7 +94,7 @@ pub(crate) fn duel(
         let mut once = |build: usize| lane.perform(run, &programs[build])?.context("interrupted");
         let mut results = [once(first)?, once(1 - first)?];
         results.rotate_left(first);
-        Ok(Sample { key: run.key(), results })
+        Ok(results.map(|result| Row::new(run.key(), run, result)))
     };
     let (runs, mut rows, mut timeable) =
         (experiment.runs(), [Vec::new(), Vec::new()], HashMap::<_, Vec<Run>>::new());
@@ -107,24 +107,15 @@ pub(crate) fn duel(
             tries.push(both(&programs, run, (place + tries.len()) % 2)?);
         }
         let seconds = typical_seconds(&tries);
-        let Sample { key, results } = tries.swap_remove(0);
-        let [old, new] = &results;
+        let first = tries.swap_remove(0);
+        let (key, [old, new]) = (&first[0].key, first.each_ref().map(|row| &row.result));
         let comparable = old.status == new.status
             && (old.status.is_settled()
                 || matches!(old.status, Status::NodeLimit | Status::Incomplete));
         if comparable && seconds >= SHORTEST_TIMED_SECONDS && run.solver.external.is_none() {
             timeable.entry((key.domain.clone(), key.solver())).or_default().push(*run);
         }
-        for (rows, result) in rows.iter_mut().zip(results) {
-            let (limits, threads) = (run.suite.limits, run.suite.threads);
-            rows.push(Row {
-                key: key.clone(),
-                limits,
-                threads,
-                shortest: run.instance.shortest,
-                result,
-            });
-        }
+        rows.iter_mut().zip(first).for_each(|(rows, row)| rows.push(row));
         progress.count_run();
     }
     for (rows, program) in rows.iter().zip(&programs) {

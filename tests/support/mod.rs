@@ -68,7 +68,7 @@ impl Sandbox {
         let mut rows = self.table(&format!("{folder}/runs.csv"));
         for row in &mut rows {
             row.retain(|column, _| {
-                !["seconds", "cpu_seconds", "peak_bytes"].contains(&column.as_str())
+                !["seconds", "cpu_seconds", "peak_bytes", "solver_bytes"].contains(&column.as_str())
             });
         }
         rows

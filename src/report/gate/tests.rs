@@ -23,7 +23,7 @@ fn row(status: Status, expanded: u64) -> Row {
         repeat: 0,
     };
     let result = RunResult { expanded: Some(expanded), ..RunResult::new(status) };
-    Row { key, limits: Limits::default(), threads: 1, shortest: None, result }
+    Row { key, limits: Limits::default(), threads: 1, instance_hash: None, shortest: None, result }
 }
 
 fn kinds(base: &[Row], new: &[Row]) -> Vec<Kind> {
@@ -91,9 +91,9 @@ fn noisy_times_fail_only_when_the_new_build_is_slower() {
             let seconds = Some(factor * hiccup * random.random_range(0.95..1.05));
             RunResult { seconds, peak_bytes: Some(peak_bytes), ..RunResult::new(Status::Solved) }
         };
-        let sample = |_| Sample {
-            key: row(Status::Solved, 1).key,
-            results: [timed(1.0, 50 << 20), timed(slowdown, peak_bytes)],
+        let sample = |_| {
+            [timed(1.0, 50 << 20), timed(slowdown, peak_bytes)]
+                .map(|result| Row { result, ..row(Status::Solved, 1) })
         };
         let samples: Vec<Sample> = (0..40).map(sample).collect();
         Verdict::of(&Registry::builtin(), &[], &[], TOLERANCES)

@@ -70,7 +70,7 @@ impl<'a> Timing<'a> {
 
 pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> {
     let timings = Timing::by_solver(
-        samples.iter().map(|s| (&s.key, s.results.each_ref().map(|result| result.seconds))),
+        samples.iter().map(|pair| (&pair[0].key, pair.each_ref().map(|row| row.result.seconds))),
     );
     let mut findings = Vec::new();
     for (slow, kind) in [(1, Kind::Regression), (0, Kind::Improvement)] {
@@ -84,13 +84,9 @@ pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> 
     }
     // A peak hardly varies, so every peak of one build must be clearly above every peak of the other.
     let mut peaks: BTreeMap<&RunKey, [Vec<u64>; 2]> = BTreeMap::new();
-    for Sample { key, results } in samples {
-        peaks
-            .entry(key)
-            .or_default()
-            .iter_mut()
-            .zip(results)
-            .for_each(|(all, result)| all.extend(result.peak_bytes));
+    for pair in samples {
+        let builds = peaks.entry(&pair[0].key).or_default().iter_mut().zip(pair);
+        builds.for_each(|(all, row)| all.extend(row.result.peak_bytes));
     }
     for (key, peaks) in peaks {
         for (large, kind) in [(1, Kind::Regression), (0, Kind::Improvement)] {

@@ -1,0 +1,47 @@
+//! A result together with the conditions under which it came about.
+
+use super::{Digest, Run, RunKey, RunResult};
+use crate::search::{Limits, Status};
+
+/// The `detail` of an outside solver's `unsolvable` that nothing backs.
+pub(super) const UNCONFIRMED: &str = "unconfirmed: no known answer or built-in proof says the same";
+
+/// A line of `runs.csv`.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Row {
+    pub key: RunKey,
+    pub limits: Limits,
+    pub threads: usize,
+    /// Of the instance's contents. There is none if it could not be read, or in an older baseline.
+    pub instance_hash: Option<Digest>,
+    /// The least cost of the instance, where the corpus gives it or a run has proved it.
+    pub shortest: Option<u64>,
+    pub result: RunResult,
+}
+
+impl Row {
+    /// `key` is that of `run`.
+    pub fn new(key: RunKey, run: &Run, result: RunResult) -> Self {
+        Self {
+            key,
+            limits: run.suite.limits,
+            threads: run.suite.threads,
+            instance_hash: run.instance.sha256.clone(),
+            shortest: run.instance.shortest,
+            result,
+        }
+    }
+
+    /// Whether it counts as solved: it has a checked answer, or a confirmed proof that there is none.
+    pub fn is_solved(&self) -> bool {
+        self.result.status.is_settled() && !self.is_unconfirmed()
+    }
+
+    pub fn is_unconfirmed(&self) -> bool {
+        self.result.status == Status::Unsolvable
+            && self.result.detail.as_deref() == Some(UNCONFIRMED)
+    }
+}
+
+/// One run by an old build and by a new one, straight after each other.
+pub(crate) type Sample = [Row; 2];
