@@ -29,6 +29,7 @@ mod cli;
 #[cfg(test)]
 mod fuzzing;
 pub mod input;
+mod output;
 mod play;
 pub mod puzzles;
 mod record;

@@ -117,6 +117,7 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         }
         _ => {}
     }
+    crate::output::survive_size_limit()?;
     match Arguments::parse_from(arguments).command {
         Command::Run(arguments) => run::run(registry, arguments),
         Command::Report(arguments) => report::run(registry, arguments),

@@ -1,37 +1,15 @@
-//! The names of a results folder's files, and how they are written.
+//! The names of a results folder's files, and how its tables are written.
 
-use std::{
-    borrow::Cow,
-    fs::Permissions,
-    io::{self, Read},
-    os::unix::fs::PermissionsExt,
-    path::Path,
-};
+use std::borrow::Cow;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+
+pub(crate) use crate::output::write_atomically;
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const ARCHIVE: &str = "instances.tar";
 pub(crate) const JOURNAL: &str = "journal.jsonl";
 pub(crate) const RUNS_CSV: &str = "runs.csv";
-
-/// Replaces the file at `path` whole or not at all. If `durable`, it also survives a power cut.
-pub(crate) fn write_atomically(path: &Path, mut contents: impl Read, durable: bool) -> Result<()> {
-    let mut write = || -> io::Result<()> {
-        let folder = path.parent().filter(|parent| parent != &"").unwrap_or(Path::new("."));
-        let mut builder = tempfile::Builder::new();
-        let mut file = builder
-            .prefix(".part-")
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        io::copy(&mut contents, file.as_file_mut())?;
-        if durable {
-            file.as_file().sync_all()?;
-        }
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
 
 /// CSV in which no cell is a formula to a spreadsheet.
 pub(crate) fn csv_bytes<Cell: AsRef<str>>(

@@ -1,0 +1,11 @@
+//! The one door for writing files. A command names its inputs, claims its destinations before it
+//! starts to work, and writes each of them whole or not at all.
+
+mod destination;
+mod place;
+#[cfg(test)]
+mod tests;
+mod whole;
+
+pub(crate) use destination::{Destination, Outputs, write_together};
+pub(crate) use whole::{make_folder, require_writable, survive_size_limit, write_atomically};

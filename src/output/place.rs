@@ -1,0 +1,87 @@
+//! Where a path leads, whatever its spelling and its links.
+
+use std::{
+    fs::{self, Metadata},
+    io::{self, ErrorKind},
+    os::{fd::AsFd, unix::fs::MetadataExt},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::whole::folder_of;
+
+/// Equal for all names of one file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Existing { device: u64, inode: u64 },
+    Future(PathBuf),
+}
+
+impl Identity {
+    /// A device or a pipe has none, as it holds nothing that could be lost.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.metadata() {
+            Ok(found) => found.is_file().then(|| Self::existing(&found)),
+            Err(_) => follow_links(path).ok().flatten().map(Self::Future),
+        }
+    }
+
+    fn existing(file: &Metadata) -> Self {
+        Self::Existing { device: file.dev(), inode: file.ino() }
+    }
+}
+
+/// How a destination is written.
+#[derive(Debug)]
+pub(super) enum Place {
+    /// Replaced whole. The path has no link in it, so a link to the file stays a link.
+    File(PathBuf),
+    /// Written in turn with what the command prints.
+    StandardOutput,
+    /// A device, a pipe or an open descriptor, which can only be added to.
+    Stream,
+}
+
+impl Place {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.metadata() {
+            Ok(found) if found.is_dir() => bail!("it is a folder"),
+            Ok(found) if is_standard_output(&found) => return Ok(Self::StandardOutput),
+            Ok(found) => {
+                rustix::fs::access(path, rustix::fs::Access::WRITE_OK).map_err(io::Error::from)?;
+                if !found.is_file() {
+                    return Ok(Self::Stream);
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+        }
+        ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a folder");
+        Ok(follow_links(path)?.map_or(Self::Stream, Self::File))
+    }
+}
+
+fn is_standard_output(file: &Metadata) -> bool {
+    let own =
+        io::stdout().as_fd().try_clone_to_owned().and_then(|fd| fs::File::from(fd).metadata());
+    own.is_ok_and(|own| Identity::existing(&own) == Identity::existing(file))
+}
+
+/// Like `canonicalize`, but the file need not exist. A link to an open descriptor gives `None`.
+fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
+    /// As in the kernel.
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let folder = folder_of(&path);
+        let folder = (folder.canonicalize().ok())
+            .with_context(|| format!("there is no folder {}", folder.display()))?;
+        match fs::read_link(&path) {
+            Ok(_) if folder.starts_with("/proc") => return Ok(None),
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(Some(folder.join(path.file_name().context("it names no file")?))),
+        }
+    }
+    bail!("its links go in a circle")
+}

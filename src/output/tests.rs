@@ -1,0 +1,64 @@
+use std::{
+    fs::{self, Permissions},
+    os::unix::fs::{PermissionsExt, symlink},
+    path::Path,
+};
+
+use super::*;
+
+fn refusal(outputs: &mut Outputs, path: &Path) -> String {
+    format!("{:#}", outputs.claim(path).unwrap_err())
+}
+
+#[test]
+fn an_input_is_refused_under_every_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::write(at("input"), "mine").unwrap();
+    fs::hard_link(at("input"), at("hard")).unwrap();
+    symlink("input", at("soft")).unwrap();
+    symlink(".", at("here")).unwrap();
+    for name in ["input", "hard", "soft", "here/input", "./here/soft", "here/absent"] {
+        let mut outputs = Outputs::sparing([at("soft"), at("absent")]);
+        assert!(refusal(&mut outputs, &at(name)).contains("overwrite the input"), "{name}");
+    }
+}
+
+#[test]
+fn a_destination_is_checked_without_a_trace() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    symlink("new", at("dangling")).unwrap();
+    let mut outputs = Outputs::sparing([at("input")]);
+    outputs.claim(&at("new")).unwrap();
+    assert!(refusal(&mut outputs, &at("dangling")).contains("another output"));
+    assert!(refusal(&mut outputs, &at("nowhere/x")).contains("there is no folder"));
+    assert!(refusal(&mut outputs, folder.path()).contains("it is a folder"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_link_and_its_permissions() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::write(at("file"), "old").unwrap();
+    fs::set_permissions(at("file"), Permissions::from_mode(0o600)).unwrap();
+    symlink("file", at("link")).unwrap();
+    assert!(Outputs::sparing([at("input")]).claim_new(&at("link")).is_err());
+    Outputs::sparing([at("input")]).claim(&at("link")).unwrap().write("new").unwrap();
+    assert!(at("link").is_symlink());
+    assert_eq!(fs::read(at("file")).unwrap(), b"new");
+    assert_eq!(at("file").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn files_that_belong_together_are_written_all_or_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    make_folder(&at("gone")).unwrap();
+    let mut outputs = Outputs::sparing([at("input")]);
+    let [first, second] = ["first", "gone/second"].map(|name| outputs.claim(&at(name)).unwrap());
+    fs::remove_dir(at("gone")).unwrap();
+    assert!(write_together(&[(&first, "1"), (&second, "2")]).is_err());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
