@@ -6,8 +6,9 @@ use clap::Args;
 use super::{Exit, print};
 use crate::{
     puzzles::Registry,
-    record::{MANIFEST, Results},
+    record::{JOURNAL, MANIFEST, Results},
     report::{self, Layout, PAGE, Selection},
+    runner::folder::Folder,
 };
 
 /// Make the tables, the charts and the page again from stored results
@@ -75,13 +76,22 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         (_, _, whole) => (!whole).then_some("selection"),
     };
     let out = out.unwrap_or_else(|| subfolder.map_or(home.clone(), |name| home.join(name)));
-    if out.join(MANIFEST).exists()
+    if [MANIFEST, JOURNAL].iter().any(|name| out.join(name).exists())
         && (subfolder.is_some() || out.canonicalize()? != home.canonicalize()?)
     {
         bail!("{} holds a batch with a report of its own; choose another --out", out.display());
     }
+    let rows = batches.iter().flat_map(|batch| &batch.rows);
+    report::check_folder(registry, rows.map(|row| row.key.domain.as_str()), &out)?;
     write(registry, &batches, if trend { Layout::Trend } else { Layout::SideBySide }, &out)
         .map(|()| Exit::Done)
+}
+
+/// Requires, before a batch runs, that its report will have a place.
+pub(super) fn check_folder_of(registry: &Registry, folder: &Folder) -> Result<()> {
+    let domains =
+        folder.manifest.experiment.instances.iter().map(|instance| instance.domain.as_str());
+    report::check_folder(registry, domains, &folder.path)
 }
 
 /// Writes a batch's own report.

@@ -106,6 +106,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         );
         (folder?, jobs)
     };
+    super::report::check_folder_of(registry, &folder)?;
     slurm::require_no_live_jobs(&folder.path)?;
     slurm::collect(&mut folder)?;
     if folder.missing().0.is_empty() {

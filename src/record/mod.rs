@@ -4,6 +4,7 @@
 mod archive;
 mod files;
 mod journal;
+mod loss;
 mod manifest;
 mod plan;
 mod results;
@@ -14,6 +15,7 @@ pub(crate) mod runs_csv;
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
 pub(crate) use journal::{Entry, Journal};
+pub(crate) use loss::require_journal;
 pub(crate) use manifest::{
     Build, Experiment, External, InstanceId, InstanceRecord, Machine, Manifest, Shard,
     SolverRecord, Suite,

@@ -26,6 +26,7 @@ pub(crate) struct Results {
 impl Results {
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
+        super::require_journal(folder)?;
         let mut finished = HashMap::new();
         Journal::read(&folder.join(JOURNAL), |mut entry| {
             entry.result.answer.take_if(|answer| answer.len() > LONGEST_LOADED_ANSWER);

@@ -6,6 +6,7 @@ mod comparison;
 mod figures;
 mod findings;
 pub(crate) mod gate;
+mod output;
 mod page;
 mod standings;
 mod statistics;
@@ -13,22 +14,23 @@ mod tables;
 mod text;
 
 pub(crate) use chart::export::png_of;
+pub(crate) use output::{check_folder, files_of};
 
 use std::{
     collections::{BTreeSet, HashSet},
-    fs,
-    path::{Path, PathBuf},
+    path::Path,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use comparison::{Batch, comparisons};
+use output::Output;
 use rayon::prelude::*;
 use standings::Standings;
 
 use crate::{
     input::unknown_name,
     puzzles::Registry,
-    record::{RUNS_CSV, Results, RunKey, csv_bytes, runs_csv, write_atomically},
+    record::{RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
 };
 
 pub(crate) const PAGE: &str = "index.html";
@@ -151,46 +153,6 @@ pub(crate) fn write(
         })?;
     }
     output.save(PAGE, page::render(registry, shown, &sections)?.as_bytes())?;
-    output.remove_stale()?;
+    output.finish()?;
     Ok(findings::for_terminal(shown, &standings))
-}
-
-/// The report's files. It keeps a list of them, so that the next report can remove those that it
-/// does not make again, and nothing else.
-struct Output<'a> {
-    folder: &'a Path,
-    written: BTreeSet<String>,
-}
-
-const FILE_LIST: &str = ".report-files";
-
-impl<'a> Output<'a> {
-    fn new(folder: &'a Path) -> Result<Self> {
-        for part in [CHARTS, TABLES].map(|part| folder.join(part)) {
-            fs::create_dir_all(&part)
-                .with_context(|| format!("cannot make the folder {}", part.display()))?;
-        }
-        Ok(Self { folder, written: BTreeSet::new() })
-    }
-
-    fn save(&mut self, name: &str, contents: &[u8]) -> Result<()> {
-        self.written.insert(name.to_owned());
-        write_atomically(&self.folder.join(name), contents, false)
-    }
-
-    fn remove_stale(self) -> Result<()> {
-        let list = self.folder.join(FILE_LIST);
-        let earlier = fs::read_to_string(&list).unwrap_or_default();
-        for name in earlier.lines().filter(|name| !self.written.contains(*name)).map(PathBuf::from)
-        {
-            if name
-                .parent()
-                .is_some_and(|parent| ["", CHARTS, TABLES].iter().any(|own| parent == *own))
-            {
-                // The user may have removed it already.
-                let _ = fs::remove_file(self.folder.join(name));
-            }
-        }
-        write_atomically(&list, Vec::from_iter(self.written).join("\n").as_bytes(), false)
-    }
 }

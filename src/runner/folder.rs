@@ -181,6 +181,7 @@ pub(super) fn program_in(folder: &Path) -> PathBuf {
 }
 
 fn lock(path: &Path) -> Result<Journal> {
+    crate::record::require_journal(path)?;
     Journal::lock(&path.join(JOURNAL))?
         .with_context(|| format!("another runner is writing {}", path.display()))
 }

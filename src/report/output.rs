@@ -1,0 +1,177 @@
+//! The report's folder. A report keeps a list of its files there, so that the next one overwrites
+//! and removes those, and nothing else.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs::{self, File},
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+
+use super::{CHARTS, PAGE, TABLES, text::slug};
+use crate::{
+    output::{make_folder, require_writable, write_atomically},
+    puzzles::Registry,
+    record::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV},
+};
+
+const FILE_LIST: &str = ".report-files";
+const SUMMARY: &str = "summary.csv";
+const RECORD: [&str; 4] = [MANIFEST, ARCHIVE, JOURNAL, "program"];
+
+/// The files that reading `path` must spare: itself, or a results folder's record and report.
+pub(crate) fn files_of(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.to_owned()];
+    }
+    let listed = listed_in(path);
+    let names = RECORD.into_iter().chain([RUNS_CSV, SUMMARY, PAGE, FILE_LIST]);
+    names.chain(listed.iter().map(String::as_str)).map(|name| path.join(name)).collect()
+}
+
+/// Requires, before any work, that a report on these domains can be written into `folder`.
+pub(crate) fn check_folder<'a>(
+    registry: &Registry,
+    domains: impl IntoIterator<Item = &'a str>,
+    folder: &Path,
+) -> Result<()> {
+    let domains: BTreeSet<&str> = domains.into_iter().collect();
+    let ratings = (registry.domains().map(|domain| domain.info()))
+        .filter(|info| domains.contains(info.name))
+        .filter_map(|info| {
+            Some(slug(&format!("{} {}", info.name, info.measurement_table?)) + ".csv")
+        });
+    let earlier = Earlier::in_folder(folder);
+    for name in [PAGE, SUMMARY].map(String::from).into_iter().chain(ratings) {
+        earlier.require_replaceable(&name)?;
+    }
+    if earlier.is_batch {
+        earlier.require_replaceable(RUNS_CSV)?;
+    }
+    make_folder(folder)?;
+    let parts = [CHARTS, TABLES].map(|part| folder.join(part));
+    parts.iter().filter(|part| is_taken(part)).try_for_each(|part| require_writable(part))
+}
+
+/// A report's files. None is written until all are known to have a place.
+pub(super) struct Output<'a> {
+    folder: &'a Path,
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(folder: &'a Path) -> Result<Self> {
+        make_folder(folder).map(|()| Self { folder, files: BTreeMap::new() })
+    }
+
+    pub fn save(&mut self, name: &str, contents: &[u8]) -> Result<()> {
+        let is_new = self.files.insert(name.to_owned(), contents.to_owned()).is_none();
+        ensure!(is_new, "two files of the report are named {name}");
+        Ok(())
+    }
+
+    /// Writes the files, and removes those of the last report that were not made again.
+    pub fn finish(self) -> Result<()> {
+        let Self { folder, files } = self;
+        let earlier = Earlier::in_folder(folder);
+        files.keys().try_for_each(|name| earlier.require_replaceable(name))?;
+        [CHARTS, TABLES].iter().try_for_each(|part| make_folder(&folder.join(part)))?;
+        // The list goes first, so that it covers whatever a report that is killed leaves behind.
+        write_list(folder, earlier.listed.iter().chain(files.keys()).collect())?;
+        // If the disk fills up, the runs matter most, and the page must not show absent charts.
+        let mut names: Vec<&String> = files.keys().collect();
+        names.sort_by_key(|name| (*name != RUNS_CSV, *name == PAGE, name.contains('/')));
+        for name in names {
+            write_atomically(&folder.join(name), &files[name][..], false)?;
+        }
+        for name in earlier.listed.iter().filter(|name| !files.contains_key(*name)) {
+            // The user may have removed it already.
+            let _ = fs::remove_file(folder.join(name));
+        }
+        write_list(folder, files.keys().collect())
+    }
+}
+
+/// What earlier reports left in a folder.
+struct Earlier<'a> {
+    folder: &'a Path,
+    listed: BTreeSet<String>,
+    is_batch: bool,
+    /// A report was here, but its list does not tell all: it was lost in copying, or version 0.1,
+    /// which wrote it last, was killed.
+    is_list_behind: bool,
+}
+
+impl<'a> Earlier<'a> {
+    fn in_folder(folder: &'a Path) -> Self {
+        let changed = |name| folder.join(name).metadata().and_then(|file| file.modified()).ok();
+        let is_list_behind =
+            looks_like_ours(folder, SUMMARY) && changed(FILE_LIST) < changed(SUMMARY);
+        Self {
+            folder,
+            listed: listed_in(folder),
+            is_batch: folder.join(MANIFEST).exists(),
+            is_list_behind,
+        }
+    }
+
+    fn require_replaceable(&self, name: &str) -> Result<()> {
+        let (path, is_listed) = (self.folder.join(name), self.listed.contains(name));
+        let is_ours = || match name {
+            // A site's own page may have taken the place of a report's.
+            PAGE => looks_like_ours(self.folder, name) || (is_listed && head(&path).is_empty()),
+            // A `runs.csv` that stands alone is somebody's baseline.
+            RUNS_CSV | SUMMARY => {
+                is_listed
+                    || ((self.is_batch || self.is_list_behind)
+                        && looks_like_ours(self.folder, name))
+            }
+            _ => is_listed || self.is_list_behind,
+        };
+        ensure!(
+            !is_taken(&path) || (path.is_file() && is_ours()),
+            "the report would overwrite {}, which no report wrote; move it, or choose another --out",
+            path.display()
+        );
+        Ok(())
+    }
+}
+
+fn looks_like_ours(folder: &Path, name: &str) -> bool {
+    let head = head(&folder.join(name));
+    match name {
+        PAGE => head.contains("<title>puzzlebench: "),
+        RUNS_CSV => head.starts_with("domain,corpus,instance,variant,algorithm,heuristic,"),
+        _ => head.contains("comparison,") && head.contains(",par2_seconds"),
+    }
+}
+
+fn head(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        // What cannot be read is not recognised.
+        let _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// The names on the folder's list, less any that no report would write.
+fn listed_in(folder: &Path) -> BTreeSet<String> {
+    let is_possible = |name: &&str| match name.split_once('/') {
+        Some((part, file)) => [CHARTS, TABLES].contains(&part) && !file.contains('/'),
+        None => *name == PAGE || name.ends_with(".csv"),
+    };
+    let list = fs::read_to_string(folder.join(FILE_LIST)).unwrap_or_default();
+    list.lines().filter(is_possible).map(String::from).collect()
+}
+
+fn write_list(folder: &Path, names: BTreeSet<&String>) -> Result<()> {
+    let list: String = names.into_iter().map(|name| format!("{name}\n")).collect();
+    write_atomically(&folder.join(FILE_LIST), list.as_bytes(), true)
+}
