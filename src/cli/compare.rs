@@ -11,9 +11,9 @@ use super::{
 use crate::{
     puzzles::Registry,
     record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv, write_atomically},
-    report::gate::{Tolerances, Verdict},
+    report::gate::{Outcome, Tolerances, Verdict},
     runner::{
-        duel::duel,
+        duel::{Duel, duel},
         experiment::{self, Choices},
     },
 };
@@ -74,10 +74,13 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let verdict = if arguments.builds {
         let loaded =
             experiment::load(registry, &arguments.experiment.unwrap_or("ci".into()), &choices)?;
-        let outcome = duel(registry, &loaded, [base, new], arguments.rounds)?;
-        let base_rows = &outcome.rows[usize::from(arguments.only_timing)];
-        Verdict::of(registry, base_rows, &outcome.rows[1], tolerances)
-            .with_samples(&outcome.samples, tolerances)
+        let Duel { first, samples } = duel(registry, &loaded, [base, new], arguments.rounds)?;
+        if arguments.only_timing {
+            Verdict::of_timing(&first, &samples, tolerances)
+        } else {
+            let (old, new): (Vec<Row>, Vec<Row>) = first.into_iter().map(Into::into).unzip();
+            Verdict::of(registry, &old, &new, tolerances).with_samples(&samples, tolerances)
+        }
     } else {
         ensure!(choices == Choices::default(), "limits and selections go with --builds");
         let (base_rows, new_rows) = (rows_of(base)?, rows_of(new)?);
@@ -90,7 +93,8 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     {
         path.map(|path| write_atomically(&path, text.as_bytes(), false)).transpose()?;
     }
-    Ok(Exit::done_if(verdict.passes()))
+    ensure!(verdict.outcome() != Outcome::Empty, verdict.headline());
+    Ok(Exit::done_if(verdict.outcome() == Outcome::Passed))
 }
 
 /// A folder's journal is its record. A baseline may be just a `runs.csv`.

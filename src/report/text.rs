@@ -34,6 +34,16 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "a, b and c", or the first few and how many more.
+pub(super) fn some_of(names: &[&str]) -> String {
+    const SHOWN: usize = 4;
+    match names {
+        [] | [_] => names.concat(),
+        [others @ .., last] if names.len() <= SHOWN => format!("{} and {last}", others.join(", ")),
+        _ => format!("{} and {} more", names[..SHOWN - 1].join(", "), names.len() - (SHOWN - 1)),
+    }
+}
+
 /// A part of a file name: ASCII letters and digits, parted by hyphens.
 pub(super) fn slug(text: &str) -> String {
     let words =

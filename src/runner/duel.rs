@@ -71,8 +71,9 @@ fn typical_seconds(samples: &[Sample]) -> f64 {
 }
 
 pub(crate) struct Duel {
-    /// Each build's result for every run that it can do.
-    pub rows: [Vec<Row>; 2],
+    /// Every run, once.
+    pub first: Vec<Sample>,
+    /// The rounds of the runs that can be timed.
     pub samples: Vec<Sample>,
 }
 
@@ -97,7 +98,7 @@ pub(crate) fn duel(
         Ok(results.map(|result| Row::new(run.key(), run, result)))
     };
     let (runs, mut rows, mut timeable) =
-        (experiment.runs(), [Vec::new(), Vec::new()], HashMap::<_, Vec<Run>>::new());
+        (experiment.runs(), Vec::new(), HashMap::<_, Vec<Run>>::new());
     let mut progress = Progress::new(runs.len());
     for (place, run) in runs.iter().enumerate() {
         let mut tries = vec![both(&programs, run, place % 2)?];
@@ -115,12 +116,13 @@ pub(crate) fn duel(
         if comparable && seconds >= SHORTEST_TIMED_SECONDS && run.solver.external.is_none() {
             timeable.entry((key.domain.clone(), key.solver())).or_default().push(*run);
         }
-        rows.iter_mut().zip(first).for_each(|(rows, row)| rows.push(row));
+        rows.push(first);
         progress.count_run();
     }
-    for (rows, program) in rows.iter().zip(&programs) {
-        let first_fault = rows.first().and_then(|row| row.result.detail.as_deref()).unwrap_or("");
-        let works = rows.iter().any(|row| row.result.status != Status::Crashed);
+    for (build, program) in programs.iter().enumerate() {
+        let results = || rows.iter().map(|pair| &pair[build].result);
+        let first_fault = results().find_map(|result| result.detail.as_deref()).unwrap_or("");
+        let works = results().any(|result| result.status != Status::Crashed);
         ensure!(
             works,
             "{} does no run; is it a puzzlebench program? {first_fault}",
@@ -152,5 +154,5 @@ pub(crate) fn duel(
             progress.count_run();
         }
     }
-    Ok(Duel { rows, samples })
+    Ok(Duel { first: rows, samples })
 }

@@ -42,10 +42,10 @@ fn a_runs_csv_that_went_through_a_spreadsheet_is_the_same() {
     );
     assert_eq!(
         sandbox.run("compare out saved.csv", 0).stdout,
-        "Passed: no regression in 5 runs compared.\n"
+        "Judged 5 runs; 0 could not be judged.\nPassed: no regression in 5 runs compared.\n"
     );
     sandbox.write("empty.csv", sandbox.read("out/runs.csv").lines().next().unwrap());
-    sandbox.run("compare out empty.csv", 1);
+    sandbox.run("compare out empty.csv", 2);
     sandbox.run("compare empty.csv out", 2);
 }
 
@@ -65,4 +65,52 @@ fn two_builds_are_run_in_turn_and_a_lost_solver_is_a_regression() {
     );
     compare(&without, &with, 0);
     assert_contains(&compare(&"/bin/true".into(), &with, 2).stderr, "is it a puzzlebench program?");
+}
+
+/// Runs one script as the solver `mine` into `base`, and another into `new`.
+fn two_batches(settings: &str, scripts: [&str; 2]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (folder, script) in ["base", "new"].into_iter().zip(scripts) {
+        sandbox.experiment("e.toml", &format!("algorithms = []\n{settings}"), &[("mine", script)]);
+        sandbox.run(&format!("run e.toml --out {folder}"), 0);
+    }
+    sandbox
+}
+
+#[test]
+fn an_outside_solver_that_now_eats_memory_fails_the_gate() {
+    let sandbox = two_batches("limits.memory = '200MiB'", ["echo RRDD", "tail /dev/zero"]);
+    assert_contains(
+        &sandbox.run("compare base/runs.csv new", 1).stdout,
+        "solved -> memory-limit; it had taken",
+    );
+    assert_contains(
+        &sandbox.run("compare new new", 2).stdout,
+        "1 stopped by a time or memory limit on both sides",
+    );
+}
+
+#[test]
+fn an_instance_that_changed_under_its_name_fails_the_gate() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/ a.txt", LEVEL);
+    sandbox.write("levels/a.txt", LEVEL);
+    sandbox.experiment("e.toml", "algorithms = ['bfs', 'ids']", &[]);
+    sandbox.run("run e.toml --out base", 0);
+    assert_contains(&sandbox.run("compare base/runs.csv base", 0).stdout, "Judged 4 runs; 0 could");
+    sandbox.write("levels/a.txt", format!("xxxxxx\n{LEVEL}"));
+    sandbox.run("run e.toml --out new", 0);
+    let said = sandbox.run("compare base/runs.csv new/runs.csv", 1).stdout;
+    assert_contains(&said, "  sokobond levels/a.txt: its content was");
+    assert_contains(&said, "Judged 2 runs; 2 could not be judged");
+    assert_contains(&said, "Failed: 1 changed instance in 4 runs compared.");
+}
+
+#[test]
+fn timing_alone_gives_no_verdict_if_nothing_was_timed() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = []", &[("mine", "echo RRDD")]);
+    let mut command = sandbox.command("compare --only-timing --builds");
+    let said = expect(command.args([program(), program()]).arg("e.toml").output().unwrap(), 2);
+    assert_contains(&said.stderr, "nothing was timed");
 }

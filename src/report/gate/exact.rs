@@ -1,6 +1,9 @@
 //! What changed between two results of one run, in all that the machine's speed cannot touch.
 
-use super::Kind;
+use super::{
+    Kind,
+    limits::{depends_on_machine, overrun},
+};
 use crate::{
     puzzles::{Better, Metric},
     record::{Row, RunResult},
@@ -15,10 +18,6 @@ pub(super) fn describe(result: &RunResult) -> String {
     result.status.to_string() + &detail.map(|detail| format!(" ({detail})")).unwrap_or_default()
 }
 
-fn depends_on_machine(status: Status) -> bool {
-    matches!(status, Status::TimeLimit | Status::MemoryLimit)
-}
-
 pub(super) fn changes(
     before: &Row,
     after: &Row,
@@ -31,8 +30,13 @@ pub(super) fn changes(
         nodes.is_some_and(|(old, new)| new as f64 > old as f64 * (1.0 + node_tolerance));
     let node_figures =
         || nodes.map(|(old, new)| format!("expanded {old} -> {new}")).unwrap_or_default();
-    if old.status != new.status {
-        let kind = status_change(old.status, new.status, more_nodes);
+    if let Some(how) = overrun(before, after) {
+        return vec![(Kind::Regression, how)];
+    } else if old.status != new.status {
+        let kind = match status_change(old.status, new.status, more_nodes) {
+            Kind::Improvement if after.is_unconfirmed() => Kind::Advice,
+            kind => kind,
+        };
         let limits = (before.limits != after.limits)
             .then(|| format!("limits {} -> {}", before.limits, after.limits));
         let parts = [
@@ -54,7 +58,7 @@ pub(super) fn changes(
     }
     for Metric { name, better, .. } in metrics {
         match (old.metrics.get(*name), new.metrics.get(*name)) {
-            (Some(old), Some(new)) if (old - new).abs() > ROUNDING * old.abs().max(1.0) => {
+            (Some(old), Some(new)) if differ(*old, *new) => {
                 let kind = if *better == Better::Neither {
                     Kind::Advice
                 } else {
@@ -68,6 +72,15 @@ pub(super) fn changes(
             _ => {}
         }
     }
+    // Nothing says which way these improve: they are a solver's own, or of a puzzle that is not known here.
+    let is_declared = |name: &str| metrics.iter().any(|metric| metric.name == name);
+    for (name, old) in old.metrics.iter().filter(|(name, _)| !is_declared(name)) {
+        let moved = new.metrics.get(name).filter(|new| differ(*old, **new));
+        found.extend(moved.map(|new| (Kind::Advice, format!("{name} {old} -> {new}"))));
+    }
+    if let (Some(old), None) = (old.expanded, new.expanded) {
+        found.push((Kind::Advice, format!("expanded {old} -> none")));
+    }
     // At the node limit, the count is the limit.
     let fewer_nodes =
         nodes.is_some_and(|(old, new)| new as f64 * (1.0 + node_tolerance) < old as f64);
@@ -75,6 +88,10 @@ pub(super) fn changes(
         found.push((verdict(more_nodes), node_figures()));
     }
     found
+}
+
+fn differ(old: f64, new: f64) -> bool {
+    (old - new).abs() > ROUNDING * old.abs().max(1.0)
 }
 
 fn status_change(old: Status, new: Status, more_nodes: bool) -> Kind {

@@ -1,17 +1,19 @@
 //! The regression verdict. What is deterministic is judged exactly; time and memory count only when
-//! two builds were measured in turn.
+//! two builds were measured in turn. What could not be judged is counted, and never passes alone.
 
 mod exact;
+mod limits;
 mod output;
 #[cfg(test)]
 mod tests;
 mod timed;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::{
     puzzles::Registry,
     record::{Row, RunKey, Sample},
+    search::Status,
 };
 
 /// How much more is not yet a regression, each as a share.
@@ -22,15 +24,22 @@ pub(crate) struct Tolerances {
     pub memory: f64,
 }
 
-/// In the order in which they are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Regression,
+    /// The two sides solved different puzzles under one name.
+    ChangedInstance,
     /// Only a time or memory limit changed the row, which a busy machine can do.
     LimitOnly,
     Improvement,
     New,
     Advice,
+}
+
+impl Kind {
+    fn fails(self) -> bool {
+        matches!(self, Self::Regression | Self::ChangedInstance)
+    }
 }
 
 #[derive(Debug)]
@@ -55,10 +64,36 @@ impl Finding {
     }
 }
 
+/// Why a run could not be judged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Obstacle {
+    ChangedInstance,
+    Unreadable,
+    StoppedOnBothSides,
+    /// One side ended, but too near the limit that stopped the other.
+    NearLimit,
+    OnOneSide,
+    NotTimed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Passed,
+    Failed,
+    /// There was nothing that could have failed.
+    Empty,
+}
+
+#[derive(Default)]
 pub(crate) struct Verdict {
+    /// The runs that both sides have.
     compared: usize,
+    judged: usize,
+    unjudged: BTreeMap<Obstacle, usize>,
+    /// The runs whose time and memory were judged, if builds were measured in turn.
+    timed: Option<usize>,
     /// Each domain and solver that has a run on either side.
-    solvers: std::collections::BTreeSet<(String, String)>,
+    solvers: BTreeSet<(String, String)>,
     findings: Vec<Finding>,
 }
 
@@ -66,34 +101,75 @@ impl Verdict {
     /// Judges two sets of rows exactly.
     pub fn of(registry: &Registry, base: &[Row], new: &[Row], tolerances: Tolerances) -> Self {
         let mut unmatched: HashMap<&RunKey, &Row> = new.iter().map(|row| (&row.key, row)).collect();
-        let (mut findings, mut compared) = (Vec::new(), 0);
+        let (mut verdict, mut changed) = (Self::over(base.iter().chain(new)), HashSet::new());
         for before in base {
-            let Some(after) = unmatched.remove(&before.key) else {
+            let key = &before.key;
+            let Some(after) = unmatched.remove(key) else {
                 let message = format!("the run has gone missing; it was {}", before.result.status);
-                findings.push(Finding::about(&before.key, Kind::Regression, message));
+                verdict.findings.push(Finding::about(key, Kind::Regression, message));
+                verdict.count(Some(Obstacle::OnOneSide));
                 continue;
             };
-            let metrics =
-                registry.domain(&before.key.domain).map_or(&[][..], |domain| domain.info().metrics);
+            verdict.compared += 1;
+            if let (Some(old), Some(new)) = (&before.instance_hash, &after.instance_hash)
+                && old != new
+            {
+                if changed.insert((&key.domain, &key.corpus, &key.instance)) {
+                    let message = format!("its content was {} and is {}", old.short(), new.short());
+                    verdict.findings.push(Finding {
+                        subject: format!("{}/{}", key.corpus, key.instance),
+                        ..Finding::about(key, Kind::ChangedInstance, message)
+                    });
+                }
+                verdict.count(Some(Obstacle::ChangedInstance));
+                continue;
+            }
+            let metrics = registry.domain(&key.domain).map_or(&[][..], |d| d.info().metrics);
             let changes = exact::changes(before, after, metrics, tolerances.nodes);
-            findings.extend(
-                changes
-                    .into_iter()
-                    .map(|(kind, message)| Finding::about(&before.key, kind, message)),
-            );
-            compared += 1;
+            let is_near_limit = changes.iter().any(|(kind, _)| *kind == Kind::LimitOnly);
+            verdict.count(match [before, after].map(|row| row.result.status) {
+                [Status::BadInput, Status::BadInput] => Some(Obstacle::Unreadable),
+                both if both.into_iter().all(limits::depends_on_machine) => {
+                    Some(Obstacle::StoppedOnBothSides)
+                }
+                _ => is_near_limit.then_some(Obstacle::NearLimit),
+            });
+            let about = |(kind, message)| Finding::about(key, kind, message);
+            verdict.findings.extend(changes.into_iter().map(about));
         }
         for Row { key, result, .. } in new.iter().filter(|row| unmatched.contains_key(&row.key)) {
             let kind = if result.status.is_fault() { Kind::Regression } else { Kind::New };
-            findings.push(Finding::about(
-                key,
-                kind,
-                format!("a new run: {}", exact::describe(result)),
-            ));
+            let message = format!("a new run: {}", exact::describe(result));
+            verdict.findings.push(Finding::about(key, kind, message));
+            verdict.count(Some(Obstacle::OnOneSide));
         }
-        let solvers =
-            base.iter().chain(new).map(|row| (row.key.domain.clone(), row.key.solver())).collect();
-        Self { compared, solvers, findings }
+        verdict
+    }
+
+    /// Judges two builds on time and memory alone: the runs that were timed, and those that a limit
+    /// now stops. `first` has every run once.
+    pub fn of_timing(first: &[Sample], samples: &[Sample], tolerances: Tolerances) -> Self {
+        let mut verdict = Self::over(first.iter().flatten());
+        let timed: HashSet<&RunKey> = samples.iter().map(|[old, _]| &old.key).collect();
+        for [old, new] in first {
+            let overrun = limits::overrun(old, new);
+            let is_judged = overrun.is_some() || timed.contains(&old.key);
+            verdict.compared += 1;
+            verdict.count((!is_judged).then_some(Obstacle::NotTimed));
+            verdict
+                .findings
+                .extend(overrun.map(|how| Finding::about(&old.key, Kind::Regression, how)));
+        }
+        verdict.with_samples(samples, tolerances)
+    }
+
+    fn over<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
+        let solvers = rows.map(|row| (row.key.domain.clone(), row.key.solver())).collect();
+        Self { solvers, ..Self::default() }
+    }
+
+    fn count(&mut self, obstacle: Option<Obstacle>) {
+        *obstacle.map_or(&mut self.judged, |why| self.unjudged.entry(why).or_default()) += 1;
     }
 
     /// Adds how the times of two separate batches differ, which never fails the gate.
@@ -104,12 +180,21 @@ impl Verdict {
 
     /// Adds the verdict on time and memory, from builds that were run in turn.
     pub fn with_samples(mut self, samples: &[Sample], tolerances: Tolerances) -> Self {
+        self.timed = Some(samples.iter().map(|[old, _]| &old.key).collect::<HashSet<_>>().len());
         self.findings.extend(timed::judge(samples, tolerances));
         self
     }
 
-    pub fn passes(&self) -> bool {
-        self.of_kind(Kind::Regression).next().is_none()
+    pub fn outcome(&self) -> Outcome {
+        if self.compared == 0 {
+            Outcome::Empty
+        } else if self.findings.iter().any(|finding| finding.kind.fails()) {
+            Outcome::Failed
+        } else if self.judged > 0 || self.unjudged.contains_key(&Obstacle::NearLimit) {
+            Outcome::Passed
+        } else {
+            Outcome::Empty
+        }
     }
 
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Finding> + Clone {

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use maud::{PreEscaped, html};
 
-use super::{Finding, Kind, Verdict};
+use super::{Finding, Kind, Obstacle, Outcome, Verdict};
 use crate::report::text::{counted, markdown, plain};
 
-const SECTIONS: [(Kind, &str); 5] = [
+const SECTIONS: [(Kind, &str); 6] = [
     (Kind::Regression, "Regressions"),
+    (Kind::ChangedInstance, "Instances that changed (renew the baseline if that is meant)"),
     (Kind::LimitOnly, "Changed only by a time or memory limit (not judged)"),
     (Kind::Improvement, "Improvements"),
     (Kind::New, "New runs"),
@@ -19,17 +20,62 @@ const MOST_MARKDOWN_ROWS: usize = 60;
 
 impl Finding {
     fn line(&self) -> String {
-        plain(&format!("{} {} with {}: {}", self.domain, self.subject, self.solver, self.message))
+        let Self { domain, subject, solver, message, .. } = self;
+        plain(&match self.kind {
+            Kind::ChangedInstance => format!("{domain} {subject}: {message}"),
+            _ => format!("{domain} {subject} with {solver}: {message}"),
+        })
+    }
+}
+
+impl Obstacle {
+    fn phrase(self) -> &'static str {
+        match self {
+            Self::ChangedInstance => "on an instance that changed",
+            Self::Unreadable => "on an instance that cannot be read",
+            Self::StoppedOnBothSides => "stopped by a time or memory limit on both sides",
+            Self::NearLimit => "stopped by a time or memory limit on one side",
+            Self::OnOneSide => "on one side only",
+            Self::NotTimed => {
+                "not timed (under a millisecond, unfinished, or of an outside solver)"
+            }
+        }
     }
 }
 
 impl Verdict {
-    fn headline(&self) -> String {
+    pub fn headline(&self) -> String {
         let compared = counted(self.compared, "run");
-        match self.of_kind(Kind::Regression).count() {
-            0 => format!("Passed: no regression in {compared} compared."),
-            found => format!("Failed: {} in {compared} compared.", counted(found, "regression")),
+        match self.outcome() {
+            Outcome::Passed => format!("Passed: no regression in {compared} compared."),
+            Outcome::Failed => {
+                let faults =
+                    [(Kind::Regression, "regression"), (Kind::ChangedInstance, "changed instance")];
+                let found = faults.map(|(kind, noun)| (self.of_kind(kind).count(), noun));
+                let found = found.iter().filter(|(count, _)| *count > 0);
+                let found: Vec<String> = found.map(|&(count, noun)| counted(count, noun)).collect();
+                format!("Failed: {} in {compared} compared.", found.join(" and "))
+            }
+            Outcome::Empty if self.unjudged.contains_key(&Obstacle::NotTimed) => {
+                "No verdict: nothing was timed.".into()
+            }
+            Outcome::Empty => "No verdict: nothing could be compared.".into(),
         }
+    }
+
+    /// How many runs were judged, and why the others were not.
+    fn extent(&self) -> String {
+        let timed = self.timed.map(|runs| format!(" ({runs} on time and memory)"));
+        let reasons: Vec<String> =
+            self.unjudged.iter().map(|(why, runs)| format!("{runs} {}", why.phrase())).collect();
+        format!(
+            "Judged {}{}; {} could not be judged{}{}.",
+            counted(self.judged, "run"),
+            timed.unwrap_or_default(),
+            self.unjudged.values().sum::<usize>(),
+            if reasons.is_empty() { "" } else { ": " },
+            reasons.join(", ")
+        )
     }
 
     fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<&Finding>)> {
@@ -47,11 +93,11 @@ impl Verdict {
                 findings.iter().map(|finding| format!("  {}\n", finding.line())).collect();
             let _ = writeln!(text, "{title}: {}\n{lines}", findings.len());
         }
-        text + &self.headline() + "\n"
+        format!("{text}{}\n{}\n", self.extent(), self.headline())
     }
 
     pub fn markdown(&self) -> String {
-        let mut text = format!("## puzzlebench\n\n**{}**\n", self.headline());
+        let mut text = format!("## puzzlebench\n\n**{}** {}\n", self.headline(), self.extent());
         for (title, findings) in self.sections() {
             let _ = write!(
                 text,
@@ -85,9 +131,7 @@ impl Verdict {
                 .findings
                 .iter()
                 .filter(|finding| (&finding.domain, &finding.solver) == (domain, solver));
-            own.filter(|finding| (finding.kind == Kind::Regression) == regressions)
-                .map(Finding::line)
-                .collect()
+            own.filter(|finding| finding.kind.fails() == regressions).map(Finding::line).collect()
         };
         let cases: Vec<_> = self
             .solvers
@@ -95,16 +139,20 @@ impl Verdict {
             .map(|solver| (solver, lines(solver, true), lines(solver, false)))
             .collect();
         let failed = cases.iter().filter(|(_, regressions, _)| !regressions.is_empty()).count();
+        let errors = usize::from(self.outcome() == Outcome::Empty);
+        let tests = cases.len() + errors;
         let document = html! {
             (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
-            testsuites tests=(cases.len()) failures=(failed) {
-                testsuite name="puzzlebench" tests=(cases.len()) failures=(failed) errors="0" {
+            testsuites tests=(tests) failures=(failed) {
+                testsuite name="puzzlebench" tests=(tests) failures=(failed) errors=(errors) {
                     @for ((domain, solver), regressions, others) in &cases {
                         testcase classname=(plain(domain)) name=(plain(solver)) {
                             @if let Some(first) = regressions.first() { failure message=(first) { (regressions.join("\n")) } }
                             @if !others.is_empty() { system-out { (others.join("\n")) } }
                         }
                     }
+                    @if errors > 0 { testcase classname="puzzlebench" name="verdict" { error message=(self.headline()) {} } }
+                    system-out { (self.extent()) }
                 }
             }
         };

@@ -1,9 +1,12 @@
+use std::time::Duration;
+
 use rand::RngExt;
 
 use super::*;
 use crate::{
+    input::Bytes,
     puzzles::seeded,
-    record::RunResult,
+    record::{Digest, RunResult},
     search::{Limits, Status},
 };
 
@@ -96,11 +99,66 @@ fn noisy_times_fail_only_when_the_new_build_is_slower() {
                 .map(|result| Row { result, ..row(Status::Solved, 1) })
         };
         let samples: Vec<Sample> = (0..40).map(sample).collect();
-        Verdict::of(&Registry::builtin(), &[], &[], TOLERANCES)
-            .with_samples(&samples, TOLERANCES)
-            .passes()
+        Verdict::of_timing(&samples[..1], &samples, TOLERANCES).outcome() == Outcome::Passed
     };
     assert!((0..50).all(|seed| passes(seed, 1.0, 52 << 20)));
     assert!((0..50).filter(|&seed| passes(seed, 1.2, 50 << 20)).count() <= 2);
     assert!(!passes(0, 1.0, 70 << 20));
+}
+
+/// A run under these limits in seconds and mebibytes, that used these amounts.
+fn limited(status: Status, limits: [u64; 2], used: [f64; 2]) -> Row {
+    let mut row = row(status, 1);
+    row.limits.time = Some(Duration::from_secs(limits[0]));
+    row.limits.memory = Some(Bytes::mib(limits[1]));
+    (row.result.seconds, row.result.peak_bytes) =
+        (Some(used[0]), Some((used[1] * 1048576.0) as u64));
+    row
+}
+
+#[test]
+fn a_limit_is_to_blame_only_if_the_run_was_near_it() {
+    use {Kind::*, Status::*};
+    let cases = [
+        (Solved, [2.0, 99.0], TimeLimit, [8, 400], Regression),
+        (Solved, [2.0, 99.0], TimeLimit, [9, 1], Regression),
+        (Solved, [2.1, 99.0], TimeLimit, [8, 400], LimitOnly),
+        (Solved, [0.1, 99.0], TimeLimit, [7, 400], LimitOnly),
+        (Unsolvable, [7.0, 100.0], MemoryLimit, [8, 400], Regression),
+        (Solved, [0.1, 101.0], MemoryLimit, [8, 400], LimitOnly),
+        (Solved, [0.1, 1.0], MemoryLimit, [8, 399], LimitOnly),
+        (NodeLimit, [0.1, 1.0], TimeLimit, [8, 400], Regression),
+    ];
+    for (old, used, new, limits, kind) in cases {
+        let pair = [limited(old, [8, 400], used), limited(new, limits, [8.0, 400.0])];
+        assert_eq!(kinds(&pair[..1], &pair[1..]), [kind], "{pair:?}");
+        let timing = Verdict::of_timing(&[pair], &[], TOLERANCES).outcome();
+        assert_eq!(timing, if kind == Regression { Outcome::Failed } else { Outcome::Empty });
+    }
+}
+
+#[test]
+fn a_solver_that_hangs_in_one_round_of_many_fails() {
+    let solved = limited(Status::Solved, [8, 400], [0.1, 1.0]);
+    let mut samples = vec![[solved.clone(), solved]; 40];
+    samples[17][1] = limited(Status::TimeLimit, [8, 400], [8.0, 1.0]);
+    assert_eq!(Verdict::of_timing(&samples[..1], &samples, TOLERANCES).outcome(), Outcome::Failed);
+}
+
+#[test]
+fn what_cannot_fail_does_not_pass() {
+    let verdict =
+        |base: &[Row], new: &[Row]| Verdict::of(&Registry::builtin(), base, new, TOLERANCES);
+    for status in [Status::TimeLimit, Status::MemoryLimit, Status::BadInput] {
+        let verdict = verdict(&[row(status, 1)], &[row(status, 1)]);
+        assert_eq!(verdict.outcome(), Outcome::Empty);
+        assert!(verdict.junit().contains("errors=\"1\""));
+        assert!(verdict.markdown().contains("Judged 0 runs; 1 could not be judged: 1 "));
+    }
+    let of = |contents: &[u8]| Row {
+        instance_hash: Digest::of(contents).ok(),
+        ..row(Status::Solved, 1)
+    };
+    assert_eq!(kinds(&[of(b"a")], &[of(b"b")]), [Kind::ChangedInstance]);
+    assert_eq!(verdict(&[row(Status::Solved, 1)], &[of(b"b")]).outcome(), Outcome::Passed);
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Finding, Kind, Tolerances};
+use super::{Finding, Kind, Tolerances, limits::overrun};
 use crate::{
     input::Bytes,
-    record::{Row, RunKey, RunResult, Sample},
+    record::{Row, RunKey, Sample},
     report::{
         statistics::{SignedRank, holm, median},
         text::{counted, figure, probability},
@@ -76,12 +76,17 @@ pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> 
     for (slow, kind) in [(1, Kind::Regression), (0, Kind::Improvement)] {
         let mut p_values: Vec<f64> =
             timings.iter().map(|timing| timing.p_slower(slow, tolerances.time)).collect();
-        holm(&mut p_values);
+        holm(&mut p_values, timings.len());
         let clear = timings.iter().zip(p_values).filter(|&(_, p)| p < SIGNIFICANCE);
         findings.extend(
             clear.map(|(timing, p)| timing.finding(kind, &format!(", p {}", probability(p)))),
         );
     }
+    // A solver may hang only now and then.
+    let overruns = samples.iter().filter_map(|[old, new]| Some((&old.key, overrun(old, new)?)));
+    let overruns: BTreeMap<&RunKey, String> = overruns.collect();
+    findings
+        .extend(overruns.into_iter().map(|(key, how)| Finding::about(key, Kind::Regression, how)));
     // A peak hardly varies, so every peak of one build must be clearly above every peak of the other.
     let mut peaks: BTreeMap<&RunKey, [Vec<u64>; 2]> = BTreeMap::new();
     for pair in samples {
@@ -104,10 +109,9 @@ pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> 
 }
 
 pub(super) fn advice(base: &[Row], new: &[Row]) -> Vec<Finding> {
-    let later: HashMap<&RunKey, &RunResult> =
-        new.iter().map(|row| (&row.key, &row.result)).collect();
+    let later: HashMap<&RunKey, &Row> = new.iter().map(|row| (&row.key, row)).collect();
     let pair = |row: &'_ Row| {
-        let after = later.get(&row.key).filter(|after| after.status == row.result.status)?;
+        let after = Some(&later.get(&row.key)?.result).filter(|r| r.status == row.result.status)?;
         Some([row.result.seconds, after.seconds])
             .filter(|pair| pair.iter().flatten().any(|&time| time >= ADVICE_SECONDS))
     };
