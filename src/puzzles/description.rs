@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Setup;
 use crate::{input::Bytes, search::ParamSpec};
 
 /// The `heuristic` of a run whose algorithm uses none.
@@ -9,6 +10,9 @@ pub(crate) const NO_HEURISTIC: &str = "none";
 
 /// Whether a folder is one instance, given the files directly in it and a way to read them.
 pub(crate) type FolderTest = fn(&[PathBuf], &dyn Fn(&Path) -> Option<Vec<u8>>) -> bool;
+
+/// For the name of a variant or of one of the domain's parameters, what it does nothing to here.
+pub(crate) type IdleTest = fn(&str, &Setup) -> Option<&'static str>;
 
 /// The description of a puzzle.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +30,7 @@ pub struct DomainInfo {
     pub(crate) answer_letters: &'static str,
     pub(crate) measurement_table: Option<&'static str>,
     pub(crate) folder_test: Option<FolderTest>,
+    pub(crate) idle_test: Option<IdleTest>,
 }
 
 impl DomainInfo {
@@ -45,6 +50,7 @@ impl DomainInfo {
             answer_letters: "",
             measurement_table: None,
             folder_test: None,
+            idle_test: None,
         }
     }
 
@@ -114,6 +120,12 @@ impl DomainInfo {
     /// A folder that passes is one instance: a bundle of its instance files and its tables.
     pub(crate) const fn with_folder_test(mut self, test: FolderTest) -> Self {
         self.folder_test = Some(test);
+        self
+    }
+
+    /// Some of its settings apply to only some instances.
+    pub(crate) const fn with_idle_test(mut self, test: IdleTest) -> Self {
+        self.idle_test = Some(test);
         self
     }
 

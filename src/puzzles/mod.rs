@@ -8,6 +8,7 @@ mod domain;
 pub mod jigsaw;
 mod random;
 mod registry;
+mod setup;
 pub mod sokobond;
 
 pub use description::{Better, ChartSpec, DomainInfo, HeuristicInfo, Metric};
@@ -17,3 +18,4 @@ pub use domain::{
 };
 pub(crate) use random::seeded;
 pub use registry::Registry;
+pub(crate) use setup::Setup;

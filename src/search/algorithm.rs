@@ -77,13 +77,22 @@ pub struct AlgorithmInfo {
     pub(crate) guarantee: Guarantee,
     pub(crate) params: &'static [ParamSpec],
     pub(crate) given_truth: bool,
+    pub(crate) one_thread: bool,
 }
 
 impl AlgorithmInfo {
     /// An algorithm with no heuristic, no parameters and no guarantee.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
         let guarantee = Guarantee::None;
-        Self { name, about, uses_heuristic: false, guarantee, params: &[], given_truth: false }
+        Self {
+            name,
+            about,
+            uses_heuristic: false,
+            guarantee,
+            params: &[],
+            given_truth: false,
+            one_thread: false,
+        }
     }
 
     /// It runs once for each heuristic.
@@ -104,6 +113,13 @@ impl AlgorithmInfo {
     #[must_use]
     pub const fn with_params(mut self, params: &'static [ParamSpec]) -> Self {
         self.params = params;
+        self
+    }
+
+    /// It uses one thread, however many it is given. A run that asks for more gets a warning.
+    #[must_use]
+    pub const fn on_one_thread(mut self) -> Self {
+        self.one_thread = true;
         self
     }
 

@@ -110,6 +110,21 @@ impl Params {
         value.parse().unwrap_or_else(|_| panic!("`{}={value}` has another type", spec.name))
     }
 
+    /// Reads what they display as.
+    pub(crate) fn of_key(text: &str) -> Self {
+        let pairs = text.split(' ').filter_map(|pair| pair.split_once('='));
+        Self(pairs.map(|(name, value)| (name.into(), value.into())).collect())
+    }
+
+    pub(crate) fn has(&self, spec: &ParamSpec) -> bool {
+        self.0.contains_key(spec.name)
+    }
+
+    pub(crate) fn without(mut self, names: &[&str]) -> Self {
+        self.0.retain(|name, _| !names.contains(&name.as_str()));
+        self
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }

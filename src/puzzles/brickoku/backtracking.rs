@@ -8,7 +8,8 @@ use crate::search::{AlgorithmInfo, Budget, Stop};
 pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
     "backtracking",
     "depth-first, filling the most constrained open place first",
-);
+)
+.on_one_thread();
 
 /// Hands each model to `found`, once, until that breaks off.
 pub(super) fn each_model(

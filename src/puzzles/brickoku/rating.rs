@@ -16,6 +16,7 @@ use crate::{
 
 pub(super) const UNIQUENESS: AlgorithmInfo =
     AlgorithmInfo::new("uniqueness", "no contestant: finds out whether there is exactly one model")
+        .on_one_thread()
         .given_truth();
 
 /// A rating gives up after this many expansions, divided by the bricks, since each costs about so much more.

@@ -72,6 +72,7 @@ pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placeme
     .with_metrics(METRICS)
     .with_variants(variant::ALL)
     .with_params(&[pieces::EVIDENCE, pieces::MATCHING])
+    .with_idle_test(variant::idle_for)
     .with_folder_test(pieces::photos::is_photo_set)
     .with_charts(CHARTS)
     .with_extensions(picture::EXTENSIONS)

@@ -1,11 +1,12 @@
 //! The ways in which a picture can be posed as a jigsaw.
 
 use super::{
+    pieces::{EVIDENCE, MATCHING},
     tiles::sheet::{LARGEST_TILE, MOST_TILES, SMALLEST_TILE},
     vision::Vision,
 };
 use crate::{
-    puzzles::Metrics,
+    puzzles::{Metrics, Setup},
     search::{ParamSpec, Params},
 };
 
@@ -46,6 +47,18 @@ pub(crate) const VISION: ParamSpec =
 pub(super) const ALL: &[ParamSpec] =
     &[CUT, TILE, PIECES, ROTATIONS, FRAME, MISSING, NOISE, WEAR, JPEG, SKEW, VISION];
 
+/// What a variant or a parameter does nothing to.
+pub(super) fn idle_for(name: &str, setup: &Setup) -> Option<&'static str> {
+    let is_among = |specs: &[ParamSpec]| specs.iter().any(|spec| spec.name == name);
+    if setup.is_folder {
+        (is_among(ALL) && name != VISION.name).then_some("to a folder of photos")
+    } else if Variant::new(setup.variant).cut == Cut::Tiles {
+        is_among(&[SKEW, EVIDENCE, MATCHING]).then_some("to square tiles")
+    } else {
+        is_among(&[TILE, ROTATIONS, FRAME]).then_some("to shaped pieces")
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cut {
     Tiles,
@@ -77,7 +90,8 @@ impl Variant {
             let metric = match name {
                 "pieces" => "pieces_asked",
                 "jpeg" if value != "0" => "jpeg_quality",
-                "noise" | "wear" | "skew" | "missing" => name,
+                "skew" if params.get::<String>(&CUT) != "tiles" => name,
+                "noise" | "wear" | "missing" => name,
                 _ => return None,
             };
             Some((metric.to_owned(), value.parse().ok()?))

@@ -10,6 +10,7 @@ pub(super) struct AStar;
 
 impl Algorithm for AStar {
     const INFO: AlgorithmInfo = AlgorithmInfo::new("astar", "A*")
+        .on_one_thread()
         .informed()
         .with_guarantee(Guarantee::ShortestIfAdmissible)
         .with_params(&[TIES]);

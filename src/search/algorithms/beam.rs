@@ -16,7 +16,7 @@ pub(super) struct Beam;
 
 impl Algorithm for Beam {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("beam", "beam search").informed().with_params(&[WIDTH]);
+        AlgorithmInfo::new("beam", "beam search").on_one_thread().informed().with_params(&[WIDTH]);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,

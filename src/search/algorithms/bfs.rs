@@ -22,8 +22,9 @@ struct BatchStart {
 }
 
 impl Algorithm for BreadthFirst {
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("bfs", "breadth-first search").with_guarantee(Guarantee::Shortest);
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("bfs", "breadth-first search")
+        .on_one_thread()
+        .with_guarantee(Guarantee::Shortest);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,

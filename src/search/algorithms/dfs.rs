@@ -9,7 +9,7 @@ use crate::search::{
 pub(super) struct DepthFirst;
 
 impl Algorithm for DepthFirst {
-    const INFO: AlgorithmInfo = AlgorithmInfo::new("dfs", "depth-first search");
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("dfs", "depth-first search").on_one_thread();
 
     fn search<P: Problem>(
         search: &Search<'_, P>,

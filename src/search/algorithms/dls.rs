@@ -13,7 +13,7 @@ pub(super) struct DepthLimited;
 
 impl Algorithm for DepthLimited {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("dls", "depth-limited search").with_params(&[DEPTH]);
+        AlgorithmInfo::new("dls", "depth-limited search").on_one_thread().with_params(&[DEPTH]);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,

@@ -8,8 +8,10 @@ use crate::search::{
 pub(super) struct Greedy;
 
 impl Algorithm for Greedy {
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("greedy", "greedy best-first search").informed().with_params(&[TIES]);
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("greedy", "greedy best-first search")
+        .on_one_thread()
+        .informed()
+        .with_params(&[TIES]);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,

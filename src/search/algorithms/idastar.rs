@@ -8,6 +8,7 @@ pub(super) struct IdaStar;
 
 impl Algorithm for IdaStar {
     const INFO: AlgorithmInfo = AlgorithmInfo::new("idastar", "iterative deepening A*")
+        .on_one_thread()
         .informed()
         .with_guarantee(Guarantee::ShortestIfAdmissible);
 

@@ -8,8 +8,9 @@ use crate::search::{
 pub(super) struct IterativeDeepening;
 
 impl Algorithm for IterativeDeepening {
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("ids", "iterative deepening search").with_guarantee(Guarantee::Shortest);
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("ids", "iterative deepening search")
+        .on_one_thread()
+        .with_guarantee(Guarantee::Shortest);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,

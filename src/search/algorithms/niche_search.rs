@@ -24,6 +24,7 @@ impl Algorithm for NicheSearch {
         "niche-search",
         "takes turns between kinds of progress, to find any answer",
     )
+    .on_one_thread()
     .informed();
 
     fn search<P: Problem>(

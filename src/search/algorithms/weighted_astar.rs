@@ -13,6 +13,7 @@ pub(super) struct WeightedAStar;
 
 impl Algorithm for WeightedAStar {
     const INFO: AlgorithmInfo = AlgorithmInfo::new("weighted-astar", "A* with a weighted estimate")
+        .on_one_thread()
         .informed()
         .with_params(&[WEIGHT, TIES]);
 

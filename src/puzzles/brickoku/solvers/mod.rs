@@ -59,23 +59,28 @@ pub(crate) const BEST: &str = "portfolio";
 pub(super) const BUILTIN: &[(AlgorithmInfo, Method)] = &[
     (
         AlgorithmInfo::new("lookahead", "backtracking that propagates what each brick implies")
+            .on_one_thread()
             .with_params(&[ORDER, VALUES, PROPAGATION]),
         Method::Lookahead,
     ),
     (
-        AlgorithmInfo::new("restarts", "randomised lookahead, restarted by the Luby sequence"),
+        AlgorithmInfo::new("restarts", "randomised lookahead, restarted by the Luby sequence")
+            .on_one_thread(),
         Method::Restarts,
     ),
     (
-        AlgorithmInfo::new("widening-beam", "beam passes that double in width until one succeeds"),
+        AlgorithmInfo::new("widening-beam", "beam passes that double in width until one succeeds")
+            .on_one_thread(),
         Method::WideningBeam,
     ),
     (
-        AlgorithmInfo::new("local-search", "ruins part of a stuck model and rebuilds it"),
+        AlgorithmInfo::new("local-search", "ruins part of a stuck model and rebuilds it")
+            .on_one_thread(),
         Method::LocalSearch,
     ),
     (
-        AlgorithmInfo::new(BEST, "local-search in turn with lookahead, which can prove failure"),
+        AlgorithmInfo::new(BEST, "local-search in turn with lookahead, which can prove failure")
+            .on_one_thread(),
         Method::Portfolio,
     ),
 ];
