@@ -83,7 +83,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     }
     let rows = batches.iter().flat_map(|batch| &batch.rows);
     report::check_folder(registry, rows.map(|row| row.key.domain.as_str()), &out)?;
-    write(registry, &batches, if trend { Layout::Trend } else { Layout::SideBySide }, &out)
+    write(registry, &mut batches, if trend { Layout::Trend } else { Layout::SideBySide }, &out)
         .map(|()| Exit::Done)
 }
 
@@ -96,11 +96,12 @@ pub(super) fn check_folder_of(registry: &Registry, folder: &Folder) -> Result<()
 
 /// Writes a batch's own report.
 pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<Results> {
-    let results = Results::read(folder)?;
-    write(registry, std::slice::from_ref(&results), Layout::SideBySide, folder).map(|()| results)
+    let mut results = Results::read(folder)?;
+    write(registry, std::slice::from_mut(&mut results), Layout::SideBySide, folder)
+        .map(|()| results)
 }
 
-fn write(registry: &Registry, batches: &[Results], layout: Layout, out: &Path) -> Result<()> {
+fn write(registry: &Registry, batches: &mut [Results], layout: Layout, out: &Path) -> Result<()> {
     let summary = report::write(registry, batches, layout, out)?;
     print(format!("{summary}Report: {}", out.join(PAGE).display()))
 }

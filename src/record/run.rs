@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::search::Status;
 
 /// What names a run. Resume, merge and compare join on it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct RunKey {
     pub domain: String,
     pub corpus: String,

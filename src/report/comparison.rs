@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{
+    Applied,
     chart::Style,
-    text::{slug, unique},
+    statistics::mean,
+    text::{counted, slug, unique},
 };
 use crate::{
     puzzles::{Domain, DomainInfo, Registry},
@@ -16,22 +18,24 @@ use crate::{
 pub(super) struct Batch<'a> {
     pub results: &'a Results,
     pub label: String,
+    pub applied: &'a Applied,
 }
 
 impl<'a> Batch<'a> {
-    pub fn labelled(all: &'a [Results]) -> Vec<Self> {
+    pub fn labelled(all: &'a [Results], applied: &'a [Applied]) -> Vec<Self> {
         let mut taken = HashSet::new();
-        let label = |results: &'a Results| {
+        let label = |(results, applied): (&'a Results, _)| {
             let folder = std::path::absolute(&results.folder).unwrap_or_default();
             Self {
                 results,
+                applied,
                 label: unique(
                     folder.file_name().unwrap_or_default().to_string_lossy().into(),
                     &mut taken,
                 ),
             }
         };
-        all.iter().map(label).collect()
+        all.iter().zip(applied).map(label).collect()
     }
 }
 
@@ -42,13 +46,16 @@ pub(super) struct Comparison<'a> {
     pub info: DomainInfo,
     pub corpora: Vec<&'a str>,
     /// The settings that it sweeps, if it takes those to tell it from another comparison.
-    swept: Vec<&'a str>,
+    pub swept: Vec<&'a str>,
     pub limits: Limits,
     /// Its algorithms rate the puzzles, and do not compete.
     pub is_measurement: bool,
     pub is_partial: bool,
-    /// A key of each puzzle that could be read. A puzzle is an instance under one variant and seed.
+    /// A key of each puzzle that could be read, and that every solver has attempted. A puzzle is an
+    /// instance under one variant and seed.
     pub puzzles: Vec<&'a RunKey>,
+    /// The puzzles of each instance.
+    pub instances: Vec<Vec<usize>>,
     pub solvers: Vec<Contestant<'a>>,
 }
 
@@ -102,9 +109,8 @@ pub(super) fn comparisons<'a>(
     for batch in batches {
         let label = (batches.len() > 1).then_some(batch.label.as_str());
         let done = batch.results.rows.iter().map(|row| (&row.key, row.limits, Some(row)));
-        for (key, limits, row) in
-            done.chain(batch.results.missing.iter().map(|(key, limits)| (key, *limits, None)))
-        {
+        let undone = batch.results.missing.iter().chain(&batch.results.elsewhere);
+        for (key, limits, row) in done.chain(undone.map(|(key, limits)| (key, *limits, None))) {
             let measures = || {
                 let algorithm = registry
                     .domain(&key.domain)
@@ -187,18 +193,24 @@ impl<'a> Comparison<'a> {
         numbers: &[usize],
         heats: &[&Heat<'a>],
     ) -> Self {
-        let (mut puzzles, mut corpora) = (Vec::new(), Numbering::new());
+        let (mut puzzles, mut corpora, mut instances) =
+            (Vec::new(), Numbering::new(), Numbering::new());
         for heat in heats {
             corpora.number(&heat.key.corpus, || heat.key.corpus.as_str());
             let mut by_solver = vec![Vec::new(); solvers.len()];
             for &(number, row) in &heat.runs {
                 by_solver[numbers.partition_point(|&earlier| earlier < number)].extend(row);
             }
-            let readable = heat
-                .runs
-                .iter()
-                .any(|(_, row)| row.is_none_or(|row| row.result.status != Status::BadInput));
-            puzzles.extend(readable.then_some(heat.key));
+            let is_bad = |row: &&Row| row.result.status == Status::BadInput;
+            let done = || by_solver.iter().flatten();
+            let readable = !done().all(is_bad);
+            if readable && !heat.is_measurement && by_solver.iter().any(Vec::is_empty) {
+                continue;
+            } else if readable {
+                let instance = instances.number((&heat.key.corpus, &heat.key.instance), Vec::new);
+                instances.1[instance].push(puzzles.len());
+                puzzles.push(heat.key);
+            }
             for (solver, rows) in solvers.iter_mut().zip(by_solver) {
                 solver.rows.extend(&rows);
                 solver.runs.extend(readable.then(|| median_repeat(rows)));
@@ -214,6 +226,7 @@ impl<'a> Comparison<'a> {
             is_measurement: heats[0].is_measurement,
             is_partial: heats.iter().flat_map(|heat| &heat.runs).any(|(_, row)| row.is_none()),
             puzzles,
+            instances: instances.1,
             solvers,
         }
     }
@@ -225,22 +238,46 @@ impl<'a> Comparison<'a> {
         format!("{}: {corpora}{more}{by}{}", self.domain, self.swept.join(", "))
     }
 
+    /// One value for each instance: the mean of those that its puzzles have.
+    pub fn fold(&self, value: impl Fn(usize) -> Option<f64>) -> Vec<f64> {
+        let folded =
+            |puzzles: &Vec<usize>| mean(puzzles.iter().filter_map(|&puzzle| value(puzzle)));
+        self.instances.iter().filter_map(folded).collect()
+    }
+
+    /// What a count of puzzles is a count of.
+    pub fn unit(&self) -> &'static str {
+        if self.puzzles.len() == self.instances.len() { "instance" } else { "run" }
+    }
+
+    /// Such as "2 instances, 10 seeds each".
+    pub fn extent(&self) -> String {
+        let each = |noun: &str, of: fn(&'a RunKey) -> (&'a str, u64)| {
+            let different = |puzzles: &Vec<usize>| {
+                puzzles.iter().map(|&puzzle| of(self.puzzles[puzzle])).collect::<HashSet<_>>().len()
+            };
+            let counts: BTreeSet<usize> = self.instances.iter().map(different).collect();
+            let most = *counts.last().filter(|&&most| most > 1)?;
+            Some(format!("{}{}", if counts.len() > 1 { "up to " } else { "" }, counted(most, noun)))
+        };
+        let parts = [each("variant", |key| (&key.variant, 0)), each("seed", |key| ("", key.seed))];
+        let instances = counted(self.instances.len(), "instance");
+        match parts.into_iter().flatten().collect::<Vec<_>>().join(" and ") {
+            none if none.is_empty() => instances,
+            parts => format!("{instances}, {parts} each"),
+        }
+    }
+
     /// What a reader must know to judge any figure of it.
     pub fn conditions(&self) -> String {
-        let partial = if self.is_partial { "; partial batch" } else { "" };
-        format!(
-            "{}; {}; {}{partial}",
-            self.title(),
-            super::text::counted(self.puzzles.len(), "instance"),
-            self.limits
-        )
+        let partial =
+            if self.is_partial { "; partial batch, on what every solver attempted" } else { "" };
+        format!("{}; {}; {}{partial}", self.title(), self.extent(), self.limits)
     }
 }
 
 pub(super) fn median_repeat(mut repeats: Vec<&Row>) -> Option<&Row> {
-    let time = |row: &Row| {
-        row.result.seconds.filter(|_| row.result.status.is_settled()).unwrap_or(f64::INFINITY)
-    };
+    let time = |row: &Row| row.result.seconds.filter(|_| row.is_solved()).unwrap_or(f64::INFINITY);
     repeats.sort_by(|a, b| time(a).total_cmp(&time(b)));
     repeats.get(repeats.len() / 2).copied()
 }

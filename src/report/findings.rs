@@ -4,15 +4,16 @@ use std::fmt::Write;
 
 use super::{
     comparison::Batch,
+    paired::FEWEST_INSTANCES,
+    ranking::Gap,
     standings::{Effort, Standing, Standings},
     tables,
-    text::{counted, figure, plain},
+    text::{counted, figure, plain, some_of},
 };
 use crate::{record::Row, search::Status};
 
 /// The solvers of each comparison that the terminal shows.
 const LEADERS_SHOWN: usize = 5;
-const SIGNIFICANCE: f64 = 0.05;
 
 /// How much is done, and what failed.
 pub(super) fn about_batch(batch: &Batch) -> String {
@@ -60,13 +61,70 @@ pub(super) fn failures(batch: &Batch) -> Vec<String> {
         .collect()
 }
 
+/// What a reader must know before any figure.
+pub(super) fn caveats(batch: &Batch) -> Vec<String> {
+    let results = batch.results;
+    let is_partial = !results.missing.is_empty() || !results.elsewhere.is_empty();
+    let partial = is_partial.then(|| {
+        "This batch is partial. Solvers are ranked only on what all of them have attempted.".into()
+    });
+    let claims = results.rows.iter().filter(|row| row.is_unconfirmed()).count();
+    let unconfirmed = (claims > 0).then(|| {
+        format!(
+            "{} of `unsolvable` by an outside solver cannot count as solved, as neither known.csv nor a \
+             built-in solver says the same.",
+            counted(claims, "claim")
+        )
+    });
+    let idle = batch
+        .applied
+        .warnings
+        .iter()
+        .map(|warning| format!("{warning}, and the report leaves it out."));
+    partial.into_iter().chain(unconfirmed).chain(idle).collect()
+}
+
+/// How the runner-up's effort compares with the leader's.
+fn against_leader(standings: &Standings, second: &Standing) -> String {
+    let is_timeable = [&standings.ranking[0], second]
+        .iter()
+        .any(|s| standings.stopwatch.is_long_enough(s.solver));
+    let by_nodes = second.gap == Gap::Effort(Effort::Nodes) || !is_timeable;
+    let (opening, effort, amount) = match (by_nodes, is_timeable) {
+        (false, _) => ("", Effort::Time, "as long"),
+        (true, false) => {
+            (" Their times are too short to tell apart.", Effort::Nodes, "as many nodes")
+        }
+        (true, true) => {
+            (" Their times are too close to tell apart.", Effort::Nodes, "as many nodes")
+        }
+    };
+    let Some(paired) = &second.against_leader[effort as usize] else { return opening.into() };
+    let weight = match paired.p_value {
+        None => format!("but it takes {FEWEST_INSTANCES} instances to test that"),
+        Some(_) if paired.is_significant() => "a significant difference".into(),
+        Some(_) => "which may be chance".into(),
+    };
+    format!(
+        "{opening} On the {} that both solved it took {} times {amount} as the leader, {weight}.",
+        counted(paired.instances(), "instance"),
+        figure(paired.ratio)
+    )
+}
+
 /// Who won, by how much, and on how many instances.
 pub(super) fn about_comparison(standings: &Standings) -> String {
-    let (leader, puzzles) =
-        (&standings.ranking[0], counted(standings.comparison.puzzles.len(), "instance"));
+    let (comparison, leader) = (standings.comparison, &standings.ranking[0]);
+    let mut puzzles = counted(comparison.puzzles.len(), comparison.unit());
+    if comparison.puzzles.len() > comparison.instances.len() {
+        let _ = write!(puzzles, " ({})", comparison.extent());
+    }
     let (name, solved) = (&leader.solver.label, leader.solved);
-    if standings.comparison.is_measurement {
+    if comparison.is_measurement {
         return format!("{name} rated {solved} of {puzzles}.");
+    } else if comparison.puzzles.is_empty() && comparison.is_partial {
+        return "No instance has been attempted by every solver yet, so there is no ranking."
+            .into();
     } else if solved == 0 {
         return format!("No solver solved any of the {puzzles}.");
     }
@@ -76,27 +134,26 @@ pub(super) fn about_comparison(standings: &Standings) -> String {
             format!(", with a mean {} of {}", metric.name.replace('_', " "), figure(mean))
         })
     };
-    let own_quality = quality(leader).unwrap_or_default();
+    let (own_quality, field) = (quality(leader).unwrap_or_default(), standings.ranking.len());
     let Some(second) = standings.ranking.get(1) else {
         return format!("{name} solved {solved} of {puzzles}{own_quality}.");
     };
-    let mut text = format!(
-        "{name} leads {}: it solved {solved} of {puzzles}{own_quality}. Next is {}, which solved {}{}.",
-        counted(standings.ranking.len(), "solver"),
-        second.solver.label,
-        second.solved,
-        quality(second).unwrap_or_default()
-    );
-    if let Some(paired) = &second.against_leader[Effort::Time as usize] {
-        let clear = paired.p_value.is_some_and(|p| p < SIGNIFICANCE);
-        let _ = write!(
-            text,
-            " On the {} that both solved it took {} times as long as the leader, {}.",
-            paired.pairs,
-            figure(paired.ratio),
-            if clear { "a significant difference" } else { "which may be chance" }
-        );
-    }
+    let mut text = if second.gap == Gap::Tie {
+        let level = standings.ranking.iter().take_while(|standing| standing.rank == 1);
+        format!(
+            "Of {field} solvers, {} tie: each solved {solved} of {puzzles}{own_quality}, and neither time nor \
+             nodes tell them apart.",
+            some_of(&level.map(|standing| standing.solver.label.as_str()).collect::<Vec<_>>())
+        )
+    } else {
+        format!(
+            "{name} leads {field} solvers: it solved {solved} of {puzzles}{own_quality}. Next is {}, which solved {}{}.{}",
+            second.solver.label,
+            second.solved,
+            quality(second).unwrap_or_default(),
+            against_leader(standings, second)
+        )
+    };
     if let Some(ratio) = leader.typical_length_ratio().filter(|&ratio| ratio > 1.005) {
         let _ = write!(
             text,
@@ -118,9 +175,12 @@ pub(super) fn about_comparison(standings: &Standings) -> String {
 
 pub(super) fn for_terminal(batches: &[Batch], all: &[Standings]) -> String {
     let mut text = String::new();
+    for caveat in batches.iter().flat_map(caveats) {
+        let _ = writeln!(text, "{}\n", plain(&caveat));
+    }
     for standings in all {
         let _ = writeln!(text, "{}", plain(&standings.comparison.conditions()));
-        text += &if standings.comparison.is_measurement {
+        text += &if standings.comparison.is_measurement || standings.comparison.puzzles.is_empty() {
             format!("  {}\n", plain(&about_comparison(standings)))
         } else {
             tables::leaders(standings, LEADERS_SHOWN).for_terminal()

@@ -1,6 +1,7 @@
 //! Statistics, tables, charts, the page and the regression verdict. All of it is made from stored
 //! results, with no solver run, and it names no puzzle.
 
+mod applied;
 mod chart;
 mod comparison;
 mod figures;
@@ -8,11 +9,14 @@ mod findings;
 pub(crate) mod gate;
 mod output;
 mod page;
+mod paired;
+mod ranking;
 mod standings;
 mod statistics;
 mod tables;
 mod text;
 
+pub(crate) use applied::Applied;
 pub(crate) use chart::export::png_of;
 pub(crate) use output::{check_folder, files_of};
 
@@ -30,7 +34,7 @@ use standings::Standings;
 use crate::{
     input::unknown_name,
     puzzles::Registry,
-    record::{RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
+    record::{Archive, RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
 };
 
 pub(crate) const PAGE: &str = "index.html";
@@ -78,6 +82,7 @@ impl Selection {
         for batch in batches.iter_mut() {
             batch.rows.retain(|row| selects(&row.key));
             batch.missing.retain(|(key, _)| selects(key));
+            batch.elsewhere.retain(|(key, _)| selects(key));
         }
         let any_left = batches.iter().any(|batch| !batch.rows.is_empty());
         ensure!(any_left || *self == Self::default(), "no run matches the selection");
@@ -97,24 +102,16 @@ pub(crate) enum Layout {
 /// Writes every table and chart and the page into `out`, and gives a summary for the terminal.
 pub(crate) fn write(
     registry: &Registry,
-    results: &[Results],
+    results: &mut [Results],
     layout: Layout,
     out: &Path,
 ) -> Result<String> {
-    let history = Batch::labelled(results);
-    let shown = if layout == Layout::Trend {
-        &history[history.len().saturating_sub(1)..]
-    } else {
-        &history[..]
-    };
-    let compared = comparisons(registry, shown);
-    let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
+    let first_shown = if layout == Layout::Trend { results.len().saturating_sub(1) } else { 0 };
     let mut output = Output::new(out)?;
-    if let [only] = shown {
+    if let [only] = &results[first_shown..] {
         let declared =
             registry.domains().flat_map(|domain| domain.info().metrics).map(|metric| metric.name);
         let found: BTreeSet<&str> = only
-            .results
             .rows
             .iter()
             .flat_map(|row| row.result.metrics.keys())
@@ -122,8 +119,19 @@ pub(crate) fn write(
             .collect();
         let mut seen = HashSet::new();
         let metrics: Vec<&str> = declared.chain(found).filter(|name| seen.insert(*name)).collect();
-        output.save(RUNS_CSV, &runs_csv::to_bytes(&only.results.rows, &metrics)?)?;
+        output.save(RUNS_CSV, &runs_csv::to_bytes(&only.rows, &metrics)?)?;
     }
+    let correct = |results: &mut Results| {
+        let archive = Archive::open(&results.folder).ok();
+        let applied = Applied::of(registry, &results.manifest.experiment, archive.as_ref());
+        applied.correct_all(results);
+        applied
+    };
+    let applied: Vec<Applied> = results.iter_mut().map(correct).collect();
+    let history = Batch::labelled(results, &applied);
+    let shown = &history[first_shown..];
+    let compared = comparisons(registry, shown);
+    let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
     output.save("summary.csv", &csv_bytes(tables::summary(&standings))?)?;
     for (name, rows) in tables::measurements(&compared) {
         output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;

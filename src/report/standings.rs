@@ -2,7 +2,9 @@
 
 use super::{
     comparison::{Comparison, Contestant},
-    statistics::{SignedRank, bootstrap_interval, holm, mean, shifted_geometric_mean},
+    paired::Paired,
+    ranking::{Gap, Stopwatch, rank},
+    statistics::{holm, mean},
 };
 use crate::{
     puzzles::{Better, DomainInfo, Metric},
@@ -46,118 +48,124 @@ impl Effort {
 
     /// What it took to solve the puzzle, or to prove it unsolvable.
     pub fn to_solve(self, run: Option<&Row>) -> Option<f64> {
-        self.spent(run.filter(|row| row.result.status.is_settled())?)
+        self.spent(run.filter(|row| row.is_solved())?)
     }
 }
 
 pub(super) struct Standings<'a> {
     pub comparison: &'a Comparison<'a>,
-    /// The puzzles that every solver solved.
-    pub common: Vec<usize>,
+    /// The puzzles that every solver solved, and the instances that have one of them.
+    pub common_puzzles: usize,
+    pub common_instances: usize,
     /// The domain's first metric of how good an answer is, if these runs have it.
     pub quality: Option<Metric>,
-    /// Best first: by puzzles solved, then by quality, then by PAR-2.
+    /// Best first.
     pub ranking: Vec<Standing<'a>>,
+    pub stopwatch: Stopwatch<'a>,
 }
 
 pub(super) struct Standing<'a> {
     pub solver: &'a Contestant<'a>,
     pub place_in_plan: usize,
+    /// From 1. Solvers that tie share one.
+    pub rank: usize,
+    pub gap: Gap,
     pub attempted: usize,
-    /// Proofs that there is no answer included.
+    /// Confirmed proofs that there is no answer included.
     pub solved: usize,
     /// For each [`Effort`], the shifted geometric mean over the common puzzles.
     pub typical: [Option<f64>; 2],
     /// The mean time, with an unsolved run counted as twice the limit.
     pub par2: Option<f64>,
-    /// For each answer whose puzzle has a known shortest one, its cost over that.
+    /// For each instance that it solved and that has a known shortest answer, its cost over that.
     pub length_ratios: Vec<f64>,
     pub quality: Option<f64>,
     /// For each [`Effort`]. The leader has none.
     pub against_leader: [Option<Paired>; 2],
 }
 
-/// One solver's effort over another's, on the puzzles that both solved.
-pub(super) struct Paired {
-    pub pairs: usize,
-    pub ratio: f64,
-    pub interval: Option<[f64; 2]>,
-    /// Two-sided, and corrected for the number of solvers.
-    pub p_value: Option<f64>,
-}
-
 impl<'a> Standings<'a> {
     pub fn new(comparison: &'a Comparison<'a>) -> Self {
-        let solved_by_all = |&puzzle: &usize| {
-            comparison
-                .solvers
-                .iter()
-                .all(|solver| solver.runs[puzzle].is_some_and(|row| row.result.status.is_settled()))
+        let solvers = &comparison.solvers;
+        let solved_by_all = |puzzle: usize| {
+            solvers.iter().all(|solver| solver.runs[puzzle].is_some_and(Row::is_solved))
         };
-        let common: Vec<usize> = (0..comparison.puzzles.len()).filter(solved_by_all).collect();
-        let rows = || comparison.solvers.iter().flat_map(|solver| &solver.rows);
+        let common: Vec<bool> = (0..comparison.puzzles.len()).map(solved_by_all).collect();
+        let rows = || solvers.iter().flat_map(|solver| &solver.rows);
         let quality = (comparison.info.metrics.iter().copied())
             .filter(|metric| metric.better != Better::Neither && !comparison.is_measurement)
             .find(|metric| rows().any(|row| row.result.metrics.contains_key(metric.name)));
-        let mut ranking: Vec<Standing> = comparison
-            .solvers
-            .iter()
-            .enumerate()
-            .map(|entry| Standing::new(entry, &common, quality))
-            .collect();
-        let sign =
-            if quality.is_some_and(|metric| metric.better == Better::Higher) { -1.0 } else { 1.0 };
-        let order = |s: &Standing| {
-            [
-                -(s.solved as f64),
-                s.quality.map_or(f64::MAX, |q| sign * q),
-                s.par2.unwrap_or(f64::MAX),
-            ]
-        };
-        ranking
-            .sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
+        // The data choose the leader, so any pair might have been the one that is tested.
+        let measured = Effort::BOTH.iter().filter(|e| rows().any(|row| e.spent(row).is_some()));
+        let tests = (solvers.len() * (solvers.len() - 1) / 2 * measured.count()).max(1);
+        let stopwatch = Stopwatch { comparison, tests };
+        let standing = |entry| Standing::new(comparison, entry, &common, quality);
+        let mut ranking =
+            rank(solvers.iter().enumerate().map(standing).collect(), quality, stopwatch);
         if let Some((leader, others)) = ranking.split_first_mut() {
-            for effort in Effort::BOTH {
-                for other in others.iter_mut() {
-                    other.against_leader[effort as usize] =
-                        Paired::of(other.solver, leader.solver, effort);
-                }
-                holm(others.iter_mut().filter_map(|other| {
-                    other.against_leader[effort as usize].as_mut()?.p_value.as_mut()
-                }));
+            for other in others.iter_mut() {
+                other.against_leader = Effort::BOTH.map(|effort| {
+                    Some(
+                        Paired::of(comparison, [other.solver, leader.solver], effort)?
+                            .tested(tests),
+                    )
+                });
             }
+            let all = others.iter_mut().flat_map(|other| &mut other.against_leader).flatten();
+            holm(all.filter_map(|paired| paired.p_value.as_mut()), tests);
         }
-        Self { comparison, common, quality, ranking }
+        Self {
+            comparison,
+            common_puzzles: common.iter().filter(|&&is_common| is_common).count(),
+            common_instances: comparison.fold(|puzzle| common[puzzle].then_some(0.0)).len(),
+            quality,
+            ranking,
+            stopwatch,
+        }
+    }
+
+    /// Whether every other solver is clearly slower.
+    pub fn is_quickest(&self, standing: &Standing) -> bool {
+        let mut others = self.ranking.iter().filter(|s| s.place_in_plan != standing.place_in_plan);
+        others.all(|other| self.stopwatch.is_clearly_slower(other.solver, standing.solver))
     }
 }
 
 impl<'a> Standing<'a> {
     fn new(
+        comparison: &Comparison,
         (place_in_plan, solver): (usize, &'a Contestant<'a>),
-        common: &[usize],
+        common: &[bool],
         quality: Option<Metric>,
     ) -> Self {
         let runs = || solver.runs.iter().flatten().copied();
+        let by_instance =
+            |of: &dyn Fn(&Row) -> Option<f64>| comparison.fold(|puzzle| of(solver.runs[puzzle]?));
         let typical = |effort: Effort| {
-            let spent: Option<Vec<f64>> =
-                common.iter().map(|&puzzle| effort.to_solve(solver.runs[puzzle])).collect();
-            shifted_geometric_mean(spent?, effort.shift())
+            let is_whole = (solver.runs.iter().zip(common))
+                .all(|(run, is_common)| !is_common || effort.to_solve(*run).is_some());
+            comparison.typical(solver, effort, |puzzle| is_whole && common[puzzle])
         };
         let penalised = |row: &Row| {
             Effort::Time.to_solve(Some(row)).or(row.limits.time.map(|t| 2.0 * t.as_secs_f64()))
         };
-        let length_ratio = |row: &Row| {
-            Some(row.result.cost? as f64 / row.shortest.filter(|&moves| moves > 0)? as f64)
+        let log_length_ratio = |row: &Row| {
+            Some(libm::log(
+                row.result.cost? as f64 / row.shortest.filter(|&moves| moves > 0)? as f64,
+            ))
         };
         Self {
             solver,
             place_in_plan,
+            rank: 1,
+            gap: Gap::Tie,
             attempted: runs().count(),
-            solved: runs().filter(|row| row.result.status.is_settled()).count(),
+            solved: runs().filter(|row| row.is_solved()).count(),
             typical: Effort::BOTH.map(typical),
-            par2: runs().map(penalised).collect::<Option<Vec<f64>>>().and_then(mean),
-            length_ratios: runs().filter_map(length_ratio).collect(),
-            quality: quality.and_then(|metric| mean(runs().filter_map(|row| score(row, &metric)))),
+            par2: mean(by_instance(&penalised))
+                .filter(|_| runs().all(|row| penalised(row).is_some())),
+            length_ratios: by_instance(&log_length_ratio).into_iter().map(libm::exp).collect(),
+            quality: quality.and_then(|metric| mean(by_instance(&|row| score(row, &metric)))),
             against_leader: [None, None],
         }
     }
@@ -170,20 +178,28 @@ impl<'a> Standing<'a> {
 
 /// A run's value of a metric. Where more is better, a run that gave nothing scores 0.
 pub(super) fn score(row: &Row, metric: &Metric) -> Option<f64> {
-    let gave_nothing = metric.better == Better::Higher && !row.result.status.is_settled();
+    let gave_nothing = metric.better == Better::Higher && !row.is_solved();
     row.result.metrics.get(metric.name).copied().or(gave_nothing.then_some(0.0))
 }
 
-impl Paired {
-    fn of(solver: &Contestant, baseline: &Contestant, effort: Effort) -> Option<Self> {
-        let shifted = |run: &Option<&Row>| Some(effort.to_solve(*run)? + effort.shift());
-        let log_ratio = |(own, other)| Some(libm::log(shifted(own)? / shifted(other)?));
-        let logs: Vec<f64> = solver.runs.iter().zip(&baseline.runs).filter_map(log_ratio).collect();
-        Some(Self {
-            pairs: logs.len(),
-            ratio: libm::exp(mean(logs.iter().copied())?),
-            interval: bootstrap_interval(&logs).map(|ends| ends.map(libm::exp)),
-            p_value: SignedRank::of(&logs).map(|test| test.p_two_sided()),
-        })
+impl Comparison<'_> {
+    /// The shifted geometric mean of what a solver spent on the chosen puzzles that it solved.
+    pub fn typical(
+        &self,
+        solver: &Contestant,
+        effort: Effort,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Option<f64> {
+        let shift = effort.shift();
+        let logs = self.fold(|puzzle| {
+            effort
+                .to_solve(solver.runs[puzzle])
+                .filter(|_| chosen(puzzle))
+                .map(|spent| libm::log1p(spent / shift))
+        });
+        mean(logs).map(|log| shift * libm::expm1(log))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,7 @@
 //! The few statistics that the report and the gate use. `docs/results.md` says how each is read.
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use statrs::distribution::{ContinuousCDF, Normal};
+use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
-const RESAMPLES: usize = 2000;
 /// Up to this many pairs, the signed-rank test counts all assignments of signs.
 const MOST_EXACT_PAIRS: usize = 50;
 
@@ -20,10 +17,10 @@ pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
 }
 
 /// With linear interpolation, of sorted values.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
+pub(super) fn quantile(sorted: &[f64], share: f64) -> f64 {
     let place = share * (sorted.len() - 1) as f64;
     let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-    below + (above - below) * place.fract()
+    if below == above { below } else { below + (above - below) * place.fract() }
 }
 
 /// The geometric mean of the values plus `shift`, less `shift`. Zeros and tiny values cannot rule it.
@@ -35,14 +32,39 @@ pub(super) fn shifted_geometric_mean(
         .map(|logs| shift * libm::expm1(logs))
 }
 
-/// The 95% percentile bootstrap interval of the mean, from a fixed seed. It needs two values.
-pub(super) fn bootstrap_interval(values: &[f64]) -> Option<[f64; 2]> {
-    let (mut random, count) =
-        (ChaCha8Rng::seed_from_u64(0), u32::try_from(values.len()).ok().filter(|&n| n > 1)?);
-    let resample = |_| mean((0..count).map(|_| values[random.random_range(0..count) as usize]));
-    let mut means: Vec<f64> = (0..RESAMPLES).filter_map(resample).collect();
-    means.sort_by(f64::total_cmp);
-    Some([0.025, 0.975].map(|share| quantile(&means, share)))
+/// Student's interval of the mean, which misses it with the chance `risk`. It needs two values.
+pub(super) fn mean_interval(values: &[f64], risk: f64) -> Option<[f64; 2]> {
+    let (centre, freedom) = (mean(values.iter().copied())?, values.len() - 1);
+    let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
+    let error = (squares / (freedom * values.len()) as f64).sqrt();
+    let reach = (freedom > 0).then(|| error * students_t(freedom, risk))?;
+    Some([centre - reach, centre + reach])
+}
+
+/// The size that Student's t exceeds with the chance `risk`.
+fn students_t(freedom: usize, risk: f64) -> f64 {
+    // Beyond this the quantiles differ in the third decimal, and toward the safe side.
+    let freedom = freedom.min(2000);
+    // With t = √freedom · tan(angle), the density of the angle is a power of its cosine, whose
+    // integral from 0 reduces by parts to that of the power 0 or 1.
+    let within = |angle: f64| {
+        let (sine, cosine) = libm::sincos(angle);
+        let (mut share, mut term) = match freedom % 2 {
+            0 => (sine, sine * cosine * cosine / 2.0),
+            _ => (angle / FRAC_PI_2, sine * cosine / FRAC_PI_2),
+        };
+        for power in (3 - freedom % 2..freedom).step_by(2) {
+            share += term;
+            term *= cosine * cosine * power as f64 / (power + 1) as f64;
+        }
+        share
+    };
+    let [mut low, mut high] = [0.0, FRAC_PI_2];
+    for _ in 0..40 {
+        let middle = f64::midpoint(low, high);
+        *if within(middle) < 1.0 - risk { &mut low } else { &mut high } = middle;
+    }
+    (freedom as f64).sqrt() * libm::tan(high)
 }
 
 /// Wilcoxon's signed-rank test of paired differences.
@@ -77,19 +99,20 @@ impl SignedRank {
     }
 
     fn exact(ranks: &[usize], positive: usize) -> Self {
-        let mut chances = vec![0.0; ranks.iter().sum::<usize>() + 1];
-        chances[0] = 1.0;
+        // The sums are symmetric about their middle, so the nearer tail tells all.
+        let negative = ranks.iter().sum::<usize>() - positive;
+        let nearer = positive.min(negative);
+        let mut chances = vec![0.0; nearer + 1];
+        chances[0] = 0.5_f64.powi(ranks.len() as i32);
         for &rank in ranks {
-            for sum in (0..chances.len()).rev() {
-                chances[sum] = (chances[sum]
-                    + sum.checked_sub(rank).map_or(0.0, |without| chances[without]))
-                    / 2.0;
+            for sum in (rank..=nearer).rev() {
+                chances[sum] += chances[sum - rank];
             }
         }
-        Self {
-            p_greater: chances[positive..].iter().sum(),
-            p_less: chances[..=positive].iter().sum(),
-        }
+        let tail: f64 = chances.iter().sum();
+        let rest = 1.0 - tail + chances[nearer];
+        let [p_greater, p_less] = if negative < positive { [tail, rest] } else { [rest, tail] };
+        Self { p_greater, p_less }
     }
 
     /// The normal approximation, corrected for ties and not for continuity.
@@ -97,7 +120,7 @@ impl SignedRank {
         let expected = ranks.iter().sum::<usize>() as f64 / 2.0;
         let variance = ranks.iter().map(|&rank| (rank as f64).powi(2)).sum::<f64>() / 4.0;
         let z = (positive as f64 - expected) / variance.sqrt();
-        Self { p_greater: Normal::standard().sf(z), p_less: Normal::standard().cdf(z) }
+        Self { p_greater: libm::erfc(z / SQRT_2) / 2.0, p_less: libm::erfc(-z / SQRT_2) / 2.0 }
     }
 
     pub fn p_two_sided(&self) -> f64 {
@@ -105,11 +128,11 @@ impl SignedRank {
     }
 }
 
-/// Holm's correction, in place, for having made several tests.
-pub(super) fn holm<'a>(p_values: impl IntoIterator<Item = &'a mut f64>) {
+/// Holm's correction, in place, for these being among `tests` tests that could have been made.
+pub(super) fn holm<'a>(p_values: impl IntoIterator<Item = &'a mut f64>, tests: usize) {
     let mut sorted: Vec<&mut f64> = p_values.into_iter().collect();
     sorted.sort_by(|a, b| a.total_cmp(b));
-    let (mut highest, tests) = (0.0_f64, sorted.len());
+    let (mut highest, tests) = (0.0_f64, tests.max(sorted.len()));
     for (passed, p) in sorted.into_iter().enumerate() {
         highest = highest.max(*p * (tests - passed) as f64).min(1.0);
         *p = highest;
@@ -161,13 +184,22 @@ mod tests {
         assert!(SignedRank::of(&[0.0, 0.0]).is_none());
     }
 
-    /// The expected interval is that of `scipy.stats.bootstrap` with 200,000 resamples.
+    /// The expected figures are those of `scipy.stats.t.isf`.
     #[test]
-    fn the_bootstrap_interval_agrees_with_scipy() {
-        let interval = bootstrap_interval(&sawtooth(50, 101, 40.25)).unwrap();
-        for (found, expected) in interval.into_iter().zip([1.57, 18.01]) {
-            assert_close(found, expected, 0.6);
+    fn students_t_agrees_with_scipy() {
+        let cases = [
+            (5, 0.05, 2.570_581_835_6),
+            (6, 0.05 / 20.0, 4.980_693_513_5),
+            (19, 0.05 / 1560.0, 5.410_451_563_1),
+            (99, 0.05 / 380.0, 3.979_738_294_3),
+            (1000, 0.05, 1.962_339_080_8),
+        ];
+        for (freedom, risk, expected) in cases {
+            assert_close(students_t(freedom, risk), expected, 1e-7);
         }
+        let [low, high] = mean_interval(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 0.05).unwrap();
+        assert_close(low, 3.5 - 2.570_581_835_6 * (3.5_f64 / 6.0).sqrt(), 1e-7);
+        assert_close(high + low, 7.0, 1e-12);
     }
 
     #[test]
@@ -175,7 +207,7 @@ mod tests {
         assert_close(shifted_geometric_mean([0.0, 30.0], 10.0).unwrap(), 10.0, 1e-12);
         assert_eq!(median(vec![4.0, 1.0, 2.0, 9.0]), Some(3.0));
         let mut p_values = [0.04, 0.01, 0.03, 0.5];
-        holm(&mut p_values);
+        holm(&mut p_values, 4);
         assert_eq!(p_values, [0.09, 0.04, 0.09, 0.5]);
     }
 

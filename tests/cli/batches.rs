@@ -199,6 +199,6 @@ fn pieces_lost_in_noise_count_against_the_solver_and_sweeps_are_named() {
     sandbox.write("e.toml", noisy + &suite("tile = [40, 50]", "6m"));
     let printed = sandbox.run("run e.toml --out out", 0).stdout;
     assert_contains(&printed, "2 solved, 2 incomplete.");
-    assert_contains(&printed, ", by noise; 2 instances");
-    assert_contains(&printed, ", by tile; 2 instances");
+    assert_contains(&printed, ", by noise; 1 instance, 2 variants each");
+    assert_contains(&printed, ", by tile; 1 instance, 2 variants each");
 }

@@ -11,6 +11,7 @@ mod resume;
 mod shards;
 #[path = "../support/mod.rs"]
 mod support;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 

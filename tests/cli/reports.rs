@@ -75,7 +75,7 @@ fn summary_figures_follow_their_definitions() {
     assert_contains(&sandbox.read("out/tables/sokobond-performance.md"), "| steady | **4** |");
     assert_contains(
         &sandbox.read("out/index.html"),
-        "steady leads 2 solvers: it solved 4 of 4 instances.",
+        "steady leads 2 solvers: it solved 4 of 4 runs (2 instances, 2 seeds each).",
     );
     assert_contains(&sandbox.read("out/charts/sokobond-cactus-nodes.svg"), "0 drawn at 1");
 }

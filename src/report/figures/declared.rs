@@ -44,9 +44,7 @@ impl Quantity {
                     runs.iter().map(|row| effort.to_solve(Some(row)).unwrap_or(f64::INFINITY));
                 median(spent.collect()).filter(|median| median.is_finite())
             }
-            Self::ShareSolved => {
-                mean(runs.iter().map(|row| f64::from(row.result.status.is_settled())))
-            }
+            Self::ShareSolved => mean(runs.iter().map(|row| f64::from(row.is_solved()))),
             Self::Metric(metric) => mean(runs.iter().filter_map(|row| score(row, &metric))),
         }
     }

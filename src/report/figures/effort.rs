@@ -36,12 +36,18 @@ pub(super) fn cactus(standings: &Standings, family: &Family, effort: Effort) -> 
     let spent =
         |s: &Standing| s.solver.runs.iter().filter_map(|run| effort.to_solve(*run)).collect();
     let series = with_data(family.series(|standing| cumulative(spent(standing), 1.0)))?;
+    let unit = standings.comparison.unit();
     let x = Axis::log(
-        format!("{}, each instance", effort.label(&standings.comparison.info)),
+        format!("{}, each {unit}", effort.label(&standings.comparison.info)),
         effort.floor(),
     );
     Ok((
-        Body::Lines { x, y: Axis::counts("instances solved"), series, joining: Joining::Steps },
+        Body::Lines {
+            x,
+            y: Axis::counts(format!("{unit}s solved")),
+            series,
+            joining: Joining::Steps,
+        },
         String::new(),
     ))
 }
@@ -66,7 +72,7 @@ pub(super) fn profile(standings: &Standings, family: &Family, effort: Effort) ->
     Ok((
         Body::Lines {
             x,
-            y: Axis::linear("share of instances solved"),
+            y: Axis::linear(format!("share of {}s solved", standings.comparison.unit())),
             series,
             joining: Joining::Steps,
         },
@@ -83,8 +89,7 @@ pub(super) fn scatter(standings: &Standings, family: &Family, effort: Effort) ->
     };
     let point = |(puzzle, key): (usize, &&crate::record::RunKey)| {
         let runs = [first.solver.runs[puzzle]?, second.solver.runs[puzzle]?];
-        let unknown =
-            runs.iter().any(|row| row.result.status.is_settled() && effort.spent(row).is_none());
+        let unknown = runs.iter().any(|row| row.is_solved() && effort.spent(row).is_none());
         (!unknown).then(|| (key.posed(), runs.map(|row| effort.to_solve(Some(row)))))
     };
     let points = standings.comparison.puzzles.iter().enumerate().filter_map(point).collect();
@@ -129,7 +134,7 @@ pub(super) fn heat_map(standings: &Standings) -> Drawing {
     }
     let mut values = vec![vec![None; columns.len()]; rows.len()];
     cells.into_iter().for_each(|(row, column, typical)| values[row][column] = Some(typical));
-    let common = counted(standings.common.len(), "instance");
+    let common = counted(standings.common_instances, "instance");
     let remark = format!("Shifted geometric means over the {common} that every solver solved.");
     Ok((Body::Heat { unit: comparison.info.work_unit.into(), rows, columns, values }, remark))
 }

@@ -46,13 +46,13 @@ pub(super) fn add(gallery: &mut Gallery, history: &[Batch]) {
         };
         nights.iter().filter_map(point).collect()
     };
-    let is_solved = |row: &Row| row.result.status.is_settled();
+    let is_solved = |row: &Row| row.is_solved();
     let solved = |runs: Vec<&Row>| {
         (!runs.is_empty()).then(|| runs.into_iter().filter(|row| is_solved(row)).count() as f64)
     };
     let mut charts = vec![(
         "solved",
-        Axis::counts("instances solved"),
+        Axis::counts(format!("{}s solved", comparison.unit())),
         "ran",
         leaders.series(|s| line(s, &|_| true, &solved)),
     )];

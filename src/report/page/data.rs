@@ -106,7 +106,8 @@ pub(super) fn gather(registry: &Registry, batches: &[Batch]) -> Data {
             entries[place].runs.push((row, label));
         }
         for run in batch.results.manifest.experiment.products() {
-            let (key, source) = (run.key(), archive.as_ref().map(|archive| (archive, run)));
+            let (mut key, source) = (run.key(), archive.as_ref().map(|archive| (archive, run)));
+            batch.applied.correct(&mut key);
             if let Some(&place) = places.get(&puzzle_id(&key)) {
                 entries[place].source = entries[place].source.or(source);
             }
@@ -184,12 +185,8 @@ fn draw<'a>(
     let source = archive.read(run.instance.sha256.as_ref()?).ok()?;
     let posed =
         registry.domain(&run.instance.domain).ok()?.pose(&source, run.variant, run.seed).ok()?;
-    let mut solved: Vec<&Row> = entry
-        .runs
-        .iter()
-        .map(|&(row, _)| row)
-        .filter(|row| row.result.status.is_settled())
-        .collect();
+    let mut solved: Vec<&Row> =
+        entry.runs.iter().map(|&(row, _)| row).filter(|row| row.is_solved()).collect();
     solved.sort_by_key(|row| row.result.cost);
     let mut answers = vec![None];
     for answer in solved.iter().map(|row| row.result.answer.as_deref()) {

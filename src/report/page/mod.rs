@@ -68,6 +68,7 @@ fn summary(batches: &[Batch], sections: &[Section]) -> Markup {
                     @if batches.len() > 1 { (batch.label) ": " }
                     (findings::about_batch(batch))
                 }
+                @for caveat in findings::caveats(batch) { p .partial { (caveat) } }
             }
             ul {
                 @for Section { standings, .. } in sections {

@@ -8,7 +8,8 @@ pub(super) use table::{Cell, Table};
 
 use super::{
     comparison::Comparison,
-    standings::{Effort, Paired, Standing, Standings, score},
+    paired::{FEWEST_INSTANCES, Paired},
+    standings::{Effort, Standing, Standings, score},
     statistics::mean,
     text::{counted, slug},
 };
@@ -46,8 +47,9 @@ pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
     let rows = &standings.ranking[..most.min(standings.ranking.len())];
     let caption = format!(
         "Time and nodes are shifted geometric means over the {} that every solver solved. PAR-2 is the mean \
-         time with an unsolved run counted as twice the limit. A proof that there is no answer counts as solved.",
-        counted(standings.common.len(), "instance")
+         time with an unsolved run counted as twice the limit. A confirmed proof that there is no answer counts \
+         as solved. A time is bold only if it is clearly the least.",
+        counted(standings.common_instances, "instance")
     );
     let mut table = table(standings, rows, "performance", "Performance", &caption);
     let figures = |of: fn(&Standing) -> Option<f64>| {
@@ -70,22 +72,33 @@ pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
             figures(|standing| standing.quality),
         );
     }
+    let quickest: Vec<bool> =
+        rows.iter().map(|s| rows.len() > 1 && standings.is_quickest(s)).collect();
+    let times = |of: fn(&Standing) -> Option<f64>| {
+        let least = rows.iter().filter_map(of).reduce(f64::min);
+        let cell = move |(cell, &is_quickest): (Cell, &bool)| Cell {
+            is_best: is_quickest && least.is_some() && cell.value == least,
+            ..cell
+        };
+        figures(of).zip(&quickest).map(cell)
+    };
     table.column(
         "time (s)",
-        Better::Lower,
-        figures(|standing| standing.typical[Effort::Time as usize]),
+        Better::Neither,
+        times(|standing| standing.typical[Effort::Time as usize]),
     );
     table.column(
         "nodes",
         Better::Lower,
         figures(|standing| standing.typical[Effort::Nodes as usize]),
     );
-    table.column("PAR-2 (s)", Better::Lower, figures(|standing| standing.par2));
+    table.column("PAR-2 (s)", Better::Neither, times(|standing| standing.par2));
     table.column(
         "length / shortest",
         Better::Lower,
         figures(|standing| standing.typical_length_ratio()),
     );
+    table.column("rank", Better::Neither, rows.iter().map(|standing| Cell::count(standing.rank)));
     table
 }
 
@@ -105,7 +118,7 @@ fn coverage(standings: &Standings) -> Table {
     for status in
         Status::ALL.into_iter().filter(|&status| rows.iter().any(|row| runs_with(row, status) > 0))
     {
-        let better = if status.is_settled() { Better::Higher } else { Better::Neither };
+        let better = if status == Status::Solved { Better::Higher } else { Better::Neither };
         table.column(
             status.name(),
             better,
@@ -120,7 +133,8 @@ fn paired(standings: &Standings, effort: Effort) -> Table {
         (&standings.ranking[0].solver.label, &standings.ranking[1..], effort.name());
     let caption = format!(
         "Each solver's {name} over that of {leader}, on the instances that both solved: the geometric mean of the \
-         shifted ratios, its 95% bootstrap interval, and Wilcoxon's signed-rank test with Holm's correction."
+         instances' ratios, its 95% interval, and Wilcoxon's signed-rank test. Both allow for the data having chosen \
+         the leader. Below {FEWEST_INSTANCES} instances there is neither, since even a clean sweep could be chance."
     );
     let mut table = table(
         standings,
@@ -134,19 +148,19 @@ fn paired(standings: &Standings, effort: Effort) -> Table {
             standing.against_leader[effort as usize].as_ref().map_or(Cell::figure(None), of)
         })
     };
-    table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.pairs)));
-    table.column("ratio", Better::Lower, cells(|paired| Cell::figure(Some(paired.ratio))));
-    table.column(
-        "from",
-        Better::Neither,
-        cells(|paired| Cell::figure(paired.interval.map(|[low, _]| low))),
-    );
-    table.column(
-        "to",
-        Better::Neither,
-        cells(|paired| Cell::figure(paired.interval.map(|[_, high]| high))),
-    );
-    table.column("p", Better::Neither, cells(|paired| Cell::probability(paired.p_value)));
+    table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.instances())));
+    table.column("ratio", Better::Neither, cells(|paired| Cell::figure(Some(paired.ratio))));
+    if table.header.len() > 1 {
+        table.fixed_column(
+            "from",
+            cells(|paired| Cell::figure(paired.interval.map(|[low, _]| low))),
+        );
+        table.fixed_column(
+            "to",
+            cells(|paired| Cell::figure(paired.interval.map(|[_, high]| high))),
+        );
+        table.fixed_column("p", cells(|paired| Cell::probability(paired.p_value)));
+    }
     table
 }
 
@@ -186,8 +200,9 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
             .into_iter()
             .chain(scores.keys().map(|name| format!("mean_{name}"))),
     );
+    header.extend(["puzzles", "common_puzzles", "puzzles_solved", "rank"].map(String::from));
     let mut rows = vec![header];
-    for Standings { comparison, common, ranking, .. } in all {
+    for Standings { comparison, common_instances, common_puzzles, ranking, .. } in all {
         for standing in ranking {
             let (solver, key) = (standing.solver, standing.solver.key);
             let mut row =
@@ -199,7 +214,9 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
                 solver.rows.len().to_string(),
             ]);
             row.extend(Status::ALL.map(|status| runs_with(standing, status).to_string()));
-            row.extend([standing.attempted, common.len()].map(|count| count.to_string()));
+            row.extend(
+                [comparison.instances.len(), *common_instances].map(|count| count.to_string()),
+            );
             row.extend(
                 [
                     standing.typical[0],
@@ -212,15 +229,11 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
             row.extend(scores.values().map(|metric| {
                 let applies = !comparison.is_measurement
                     && comparison.info.metrics.iter().any(|own| own.name == metric.name);
-                number(mean(
-                    solver
-                        .runs
-                        .iter()
-                        .flatten()
-                        .filter(|_| applies)
-                        .filter_map(|row| score(row, metric)),
-                ))
+                let of = |puzzle: usize| score(solver.runs[puzzle].filter(|_| applies)?, metric);
+                number(mean(comparison.fold(of)))
             }));
+            let counts = [standing.attempted, *common_puzzles, standing.solved, standing.rank];
+            row.extend(counts.map(|count| count.to_string()));
             rows.push(row);
         }
     }

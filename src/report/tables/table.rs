@@ -58,6 +58,12 @@ impl Table {
         Self { name, title: title.into(), caption, header: vec!["solver".into()], rows }
     }
 
+    /// Adds a column even if it is empty.
+    pub fn fixed_column(&mut self, header: &str, cells: impl IntoIterator<Item = Cell>) {
+        self.header.push(header.into());
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+
     /// Adds a column, unless it is empty, and marks its best cells, unless all are equal.
     pub fn column(&mut self, header: &str, better: Better, cells: impl Iterator<Item = Cell>) {
         let mut cells: Vec<Cell> = cells.collect();
@@ -74,8 +80,7 @@ impl Table {
         for cell in cells.iter_mut().filter(|_| best.is_some()) {
             cell.is_best = cell.value == best;
         }
-        self.header.push(header.into());
-        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        self.fixed_column(header, cells);
     }
 
     /// Each form with the ending of its file.
