@@ -57,6 +57,11 @@ impl InputError {
         self
     }
 
+    /// The cause without its place.
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The message for a terminal, with the line quoted and a mark under the place.
     pub(crate) fn annotated(&self) -> String {
         let Some(place) = &self.place else {

@@ -10,7 +10,7 @@ use crate::{
     play,
     puzzles::{
         Registry,
-        brickoku::{generate::generate, model::MOST_BRICKS, read::read_puzzle},
+        brickoku::{generate::generate, model::MOST_BRICKS, single::read_single_puzzle},
         seeded,
     },
 };
@@ -40,7 +40,7 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
             generate(arguments.bricks, &mut seeded(seed, 0)).numbers(),
         )
     } else {
-        ("Brickoku".into(), read_input(&arguments.numbers, read_puzzle)?)
+        ("Brickoku".into(), read_input(&arguments.numbers, read_single_puzzle)?)
     };
     let domain = registry.domain("brickoku").map_err(Error::msg)?;
     play::brickoku::play(domain, &name, &numbers, arguments.limits.for_one_solver()).map(Exit::from)

@@ -12,7 +12,8 @@ use crate::{
             drawing::isometric,
             number::spell,
             plans,
-            read::{Given, read_given, read_model},
+            read::{Given, read_model},
+            single::read_single,
             solvers::BEST,
         },
     },
@@ -40,7 +41,7 @@ pub(in crate::cli) struct Arguments {
 }
 
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
-    let model = match read_input(&arguments.model, read_given)? {
+    let model = match read_input(&arguments.model, read_single)? {
         Given::Model(model) => model,
         Given::Numbers(numbers) => {
             let puzzle = spell(&numbers);

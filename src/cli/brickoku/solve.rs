@@ -15,7 +15,8 @@ use crate::{
             model::Model,
             number::{Number, spell},
             puzzle::imbalance,
-            read::{read_model, read_puzzle},
+            read::read_model,
+            single::read_single_puzzle,
             solvers::BEST,
             spell_model,
         },
@@ -49,7 +50,7 @@ const MOST_LISTED: usize = 100_000;
 
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let Arguments { count, list, seed, ref flags, .. } = *arguments;
-    let numbers = read_input(&arguments.numbers, read_puzzle)?;
+    let numbers = read_input(&arguments.numbers, read_single_puzzle)?;
     let (domain, puzzle) = (registry.domain("brickoku").map_err(Error::msg)?, spell(&numbers));
     let (mut solving, counted) = if count || list {
         let (solving, counted) = count_models(&numbers, if list { MOST_LISTED } else { 1 }, flags);

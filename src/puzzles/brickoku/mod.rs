@@ -13,6 +13,7 @@ mod problem;
 pub(crate) mod puzzle;
 pub(crate) mod rating;
 pub(crate) mod read;
+pub(crate) mod single;
 pub(crate) mod solvers;
 #[cfg(test)]
 mod tests;

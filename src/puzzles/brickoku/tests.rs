@@ -131,3 +131,39 @@ fn three_small_numbers_are_not_taken_for_a_position() {
         assert_eq!(spell(&read_puzzle(text).unwrap()), numbers);
     }
 }
+
+#[test]
+fn one_brick_in_round_brackets_is_a_position() {
+    for text in ["(5,5,5)", "(0 0 0)", "( 9, 17, -25 )", "[[5,5,5]]"] {
+        assert_eq!(spell(&read_puzzle(text).unwrap()), "0", "{text}");
+    }
+}
+
+#[test]
+fn a_table_of_bricks_is_one_puzzle() {
+    for text in [
+        "brick,number\n1,41\n2,3328",
+        "My bricks;\nNumber;Colour\n3328;red\n;\n000 0000 0101 001;blue",
+        "1 41\n2 3328",
+        "no,value\n0,41\n1,3328",
+        "brick,z,y,x\na,0,0,0\nb,1,0,1",
+        "z,y,x\n0,0,0\n1,0,1",
+        "puzzle,numbers\n9,41 3328",
+    ] {
+        assert_eq!(spell(&single::read_single_puzzle(text).unwrap()), "41 3328", "{text}");
+        assert_eq!(read::split_corpus(text.as_bytes()).unwrap().len(), 1, "{text}");
+    }
+    let error = read_puzzle("brick,number\na,41\nb,2816").unwrap_err().to_string();
+    assert!(error.starts_with("line 3, column 3: 2816"), "{error}");
+}
+
+#[test]
+fn several_puzzles_are_not_run_together_but_one_may_be_wrapped() {
+    for text in ["3968 4089 121\n3328 41", "3328 41\n41 3968", "numbers,models\n41 3328,1\n0,1"] {
+        let error = single::read_single_puzzle(text).unwrap_err().to_string();
+        assert!(error.contains("these are 2 puzzles"), "{text}: {error}");
+    }
+    for text in ["3968 4089\n4089 121", "3968 121\n4089 4089", "3968\n4089\n4089\n121"] {
+        assert_eq!(spell(&single::read_single_puzzle(text).unwrap()), "121 3968 4089 4089");
+    }
+}
