@@ -93,6 +93,12 @@ pub trait Posed {
     /// Why the answer is wrong.
     fn check(&self, answer: &str) -> Result<Verified, String>;
 
+    /// Whether an answer that fails the check only falls short, in a way that an honest solver cannot
+    /// know of. Its run is then `incomplete`, not `invalid`.
+    fn is_unfinished(&self, _answer: &str) -> bool {
+        false
+    }
+
     /// Metrics of the instance itself, such as its size.
     fn facts(&self) -> Metrics {
         Metrics::new()

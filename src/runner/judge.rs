@@ -179,6 +179,10 @@ fn check_answer(result: &mut RunResult, posed: &dyn Posed) {
         Err(_) if answer.is_none_or(str::is_empty) => {
             result.overrule(Status::Invalid, "it gave no answer")
         }
+        Err(cause) if answer.is_some_and(|answer| posed.is_unfinished(answer)) => {
+            result.metrics.extend(posed.score_unfinished(answer.unwrap_or("")));
+            result.overrule(Status::Incomplete, cause)
+        }
         Err(cause) => result.overrule(Status::Invalid, cause),
     }
 }

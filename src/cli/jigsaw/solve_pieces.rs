@@ -25,7 +25,7 @@ use crate::{
             vision::Vision,
         },
     },
-    search::Budget,
+    search::{Budget, Status},
 };
 
 pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Result<Exit> {
@@ -33,15 +33,19 @@ pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Res
     let mut budget = Budget::new(flags.limits.for_one_solver());
     let photos = Photos::read(&arguments.pictures, threads)?;
     let truth = arguments.truth.as_ref().map(|path| {
-        let read = |text: String| Listing::read(&text, &photos.paths);
+        let read = |text: String| Listing::read_truth(&text, &photos.paths);
         read_text(path, Bytes::mib(16))
             .and_then(read)
             .map_err(|error| error.in_file(path.display()))
     });
     let (truth, approach) =
         (truth.transpose()?, Approach::new(&method, &solver.params, Vision::Colour));
-    let (assembly, attempt) =
+    let (assembly, mut attempt) =
         method.in_pool(|| pieces::solve(&photos.pieces, &approach, &mut budget));
+    let shortfall = truth.as_ref().and_then(|truth| Listing::of(&assembly).shortfall(truth));
+    if attempt.status == Status::Solved && shortfall.is_some() {
+        (attempt.status, attempt.detail) = (Status::Incomplete, shortfall);
+    }
     let solving = Solving::new(attempt, solver, &budget);
 
     let (mut fields, mut lines) = (fields(&photos, &assembly), account(&photos, &assembly));

@@ -66,7 +66,7 @@ fn read_truth(path: &Path, cells: &[usize], with_turns: bool) -> Result<Layout, 
     }
     match is_listed.iter().position(|listed| !listed) {
         Some(piece) => Err(InputError::new(format!("tile {} is not listed", cells[piece]))),
-        None => Ok(truth.turned(Turns::NONE)),
+        None => tiles::require_joins(&truth).map(|()| truth.turned(Turns::NONE)),
     }
 }
 

@@ -100,7 +100,9 @@ impl Domain for Jigsaw {
         Ok(match (bundle::unpack(source), variant.cut) {
             (Some(files), _) => Box::new(Photos::of_folder(files)?),
             (None, Cut::Tiles) => {
-                Box::new(Shuffled::new(picture::decode(source)?, &variant, seed)?)
+                let posed = Shuffled::new(picture::decode(source)?, &variant, seed)?;
+                tiles::require_joins(&posed.truth)?;
+                Box::new(posed)
             }
             (None, _) => Box::new(Photos::made_up(&picture::decode(source)?, &variant, seed)?),
         })
@@ -109,16 +111,7 @@ impl Domain for Jigsaw {
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
         let variant = Variant::new(&task.variant);
         if variant.cut != Cut::Tiles || bundle::is_one(task.puzzle) {
-            return solve_pieces(task, variant.vision, budget).or_else(|error| {
-                // A synthetic photo is sound, so to find no pieces in it is the solver's failure.
-                if bundle::is_one(task.puzzle) {
-                    return Err(error);
-                }
-                Ok(Attempt {
-                    detail: Some(error.to_string()),
-                    ..Attempt::ended(Status::Incomplete)
-                })
-            });
+            return solve_pieces(task, variant.vision, budget);
         }
         let (sheet, _) = Sheet::of_tiles(picture::decode_any(task.puzzle)?, variant.worn_tile())?;
         let with_turns = variant.with_turns;
@@ -148,6 +141,13 @@ fn solve_pieces(task: &Task, vision: Vision, budget: &mut Budget) -> Result<Atte
     )?;
     let approach = |vision| Approach::new(&method, &task.solver.params, vision);
     let found = pieces::photos::pieces_of(task.puzzle, budget)?;
+    if found.as_ref().is_ok_and(Vec::is_empty) {
+        let error = pieces::segment::no_pieces();
+        // A synthetic photo is sound, so to find no pieces in it is the solver's failure.
+        let failure =
+            Attempt { detail: Some(error.to_string()), ..Attempt::ended(Status::Incomplete) };
+        return if bundle::is_one(task.puzzle) { Err(error) } else { Ok(failure) };
+    }
     let attempt = || -> Result<Attempt, Stop> {
         let found = found?;
         let seeing = approach(if is_rating { Vision::Colour } else { vision });

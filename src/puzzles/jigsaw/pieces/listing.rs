@@ -8,6 +8,7 @@ use std::{
 use super::{
     assembly::{Assembly, Placement, groups},
     geometry::{Point, point},
+    piece::Piece,
 };
 use crate::{
     input::{InputError, Table, TableRow},
@@ -64,6 +65,16 @@ impl Listing {
                 .map(|join| (pair(join.pieces()[0], join.pieces()[1]), join.sure))
                 .collect(),
         }
+    }
+
+    /// Pieces that were found, with no joins.
+    pub fn of_loose<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Self {
+        let entry = |piece: &Piece| Entry {
+            photo: piece.photo,
+            in_photo: Some(piece.centre),
+            ..Entry::default()
+        };
+        Self { entries: pieces.map(entry).collect(), joins: BTreeMap::new() }
     }
 
     /// With nothing that a correction would have to keep in step: no angles, and in a grid no joins.
@@ -146,15 +157,57 @@ impl Listing {
                 listing.joins.extend(around.map(|&other| (pair(number, other), true)));
             }
         }
+        listing.require_told_apart(&table, key)?;
         Ok(listing)
+    }
+
+    /// As [`Self::read`], for a table that answers are scored by.
+    pub fn read_truth(text: &str, photos: &[PathBuf]) -> Result<Self, InputError> {
+        Self::read(text, photos)?.into_truth()
+    }
+
+    /// Without joins, any answer would be perfect.
+    pub fn into_truth(self) -> Result<Self, InputError> {
+        if self.joins.is_empty() {
+            return Err(InputError::new(
+                "the truth has no joins: no pieces are `neighbours`, or lie side by side by `row` and `column`",
+            ));
+        }
+        Ok(self)
+    }
+
+    /// A row that could be any piece would be matched to the wrong one.
+    fn require_told_apart(&self, table: &Table, key: usize) -> Result<(), InputError> {
+        let mut in_photo: HashMap<usize, usize> = HashMap::new();
+        self.entries.iter().for_each(|entry| *in_photo.entry(entry.photo).or_default() += 1);
+        let is_note = |row: &&TableRow| {
+            (0..table.header().len()).all(|column| column == key || row.cell(column).is_empty())
+        };
+        if let Some(row) = table.rows.iter().find(is_note).filter(|_| table.header().len() > 1) {
+            return Err(
+                row.error(key, "this row tells nothing about a piece; if it is a note, remove it")
+            );
+        }
+        let is_vague = |entry: &Entry| entry.in_photo.is_none() && in_photo[&entry.photo] > 1;
+        match self.entries.iter().position(is_vague) {
+            Some(number) => Err(table.rows[number]
+                .error(key, "its photo has several pieces, so it needs `photo_x` and `photo_y`")),
+            None => Ok(()),
+        }
     }
 
     pub fn holds_together(&self) -> bool {
         groups(self.entries.len(), self.joins.keys().copied()).len() == 1
     }
 
-    /// Scores this answer. Each of its pieces stands for the nearest true one in its photo.
-    pub fn scores(&self, truth: &Self) -> Metrics {
+    /// Which of the `wanted` pieces this answer lacks, in words, if it lacks any.
+    pub fn shortfall(&self, wanted: &Self) -> Option<String> {
+        let (placed, all) = (self.meant_in(wanted).iter().flatten().count(), wanted.entries.len());
+        (placed < all).then(|| format!("only {placed} of {all} pieces are placed"))
+    }
+
+    /// Each piece stands for the nearest true one in its photo, unless another is nearer to that.
+    fn meant_in(&self, truth: &Self) -> Vec<Option<usize>> {
         let nearest = |entry: &Entry, among: &Self| {
             let distance = |other: &Entry| {
                 entry.in_photo.zip(other.in_photo).map_or(0, |(a, b)| (a - b).squared().to_bits())
@@ -166,7 +219,11 @@ impl Listing {
         let mutual = |(number, entry)| {
             nearest(entry, truth).filter(|&n| nearest(&truth.entries[n], self) == Some(number))
         };
-        let meant: Vec<Option<usize>> = self.entries.iter().enumerate().map(mutual).collect();
+        self.entries.iter().enumerate().map(mutual).collect()
+    }
+
+    pub fn scores(&self, truth: &Self) -> Metrics {
+        let meant = self.meant_in(truth);
         let twist = |listing: &Self, a: usize, b: usize| {
             Some(listing.entries[a].degrees? - listing.entries[b].degrees?)
         };
@@ -202,6 +259,15 @@ fn read_entry(table: &Table, row: &TableRow, photos: &[PathBuf]) -> Result<Entry
     };
     let number =
         |name| row.number(table.column(name)).map(|number| number.map(|number| number as f32));
+    for [one, other] in [["row", "column"], ["photo_x", "photo_y"], ["x", "y"]] {
+        let is_read = (one == "x") == table.column("piece").is_none();
+        let [has_one, has_other] =
+            [one, other].map(|name| !row.cell(table.column(name)).is_empty());
+        if is_read && has_one != has_other {
+            let given = table.column(if has_one { one } else { other }).unwrap_or(0);
+            return Err(row.error(given, format!("`{one}` and `{other}` go together")));
+        }
+    }
     let spot = |down, across| -> Result<_, InputError> {
         Ok(count(down)?
             .zip(count(across)?)

@@ -1,12 +1,15 @@
 //! Photos of pieces as an instance of a batch: a folder of real ones, or one that is made up.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
 
 use super::{
     listing::Listing,
     outline::perimeter,
     piece::Piece,
-    segment::{MOST_PIECES, segment},
+    segment::{MOST_PIECES, no_pieces, pieces_in, segment},
     synthetic,
 };
 use crate::{
@@ -15,7 +18,7 @@ use crate::{
         Illustration, Metrics, Posed, Verified,
         jigsaw::{picture, variant::Variant},
     },
-    search::{Budget, Stop},
+    search::{Budget, Limits, Stop},
 };
 
 const TRUTH: &str = "truth.csv";
@@ -50,13 +53,14 @@ pub(crate) fn numbered(
     };
     let pieces: Vec<Piece> = photos.into_iter().enumerate().flat_map(own).collect();
     match pieces.len() {
-        0 => Err(InputError::new("found no pieces; they must lie apart on a plain surface")),
+        0 => Err(no_pieces()),
         1..=MOST_PIECES => Ok(pieces),
         count => Err(InputError::new(format!("found {count} pieces; the limit is {MOST_PIECES}"))),
     }
 }
 
-/// A picture in which no piece is found, such as that on the box, is passed over.
+/// A picture in which no piece is found, such as that on the box, is passed over. So there may
+/// be none at all.
 pub(in super::super) fn pieces_of(
     puzzle: &[u8],
     budget: &mut Budget,
@@ -66,16 +70,18 @@ pub(in super::super) fn pieces_of(
         if let Err(stop) = budget.check() {
             return Ok(Err(stop));
         }
-        let photo = picture::decode_any(bytes).map_err(|error| error.in_file(name.display()))?;
-        photos.push(segment(photo).unwrap_or_default());
+        let pieces = picture::decode_any(bytes).and_then(pieces_in);
+        photos.push(pieces.map_err(|error| error.in_file(name.display()))?);
     }
-    numbered(photos).map(Ok)
+    if photos.iter().all(Vec::is_empty) { Ok(Ok(Vec::new())) } else { numbered(photos).map(Ok) }
 }
 
 pub(in super::super) struct Photos {
     puzzle: Vec<u8>,
     names: Vec<PathBuf>,
     truth: Option<Listing>,
+    /// Without a truth, the pieces that an answer must have.
+    seen: OnceCell<Listing>,
     swept: Metrics,
 }
 
@@ -88,10 +94,16 @@ impl Photos {
         }
         let names: Vec<PathBuf> = files.iter().map(|(path, _)| path.clone()).collect();
         let truth = truth
-            .map(|bytes| Listing::read(&decode(bytes)?, &names))
+            .map(|bytes| Listing::read_truth(&decode(bytes)?, &names))
             .transpose()
             .map_err(|error| error.in_file(TRUTH))?;
-        Ok(Self { puzzle: bundle::pack(files), names, truth, swept: Metrics::new() })
+        Ok(Self {
+            puzzle: bundle::pack(files),
+            names,
+            truth,
+            seen: OnceCell::new(),
+            swept: Metrics::new(),
+        })
     }
 
     pub fn made_up(
@@ -104,9 +116,26 @@ impl Photos {
         Ok(Self {
             puzzle,
             names: vec![PathBuf::new()],
-            truth: Some(truth),
+            truth: Some(truth.into_truth()?),
+            seen: OnceCell::new(),
             swept: variant.swept.clone(),
         })
+    }
+
+    /// Why `answer` cannot count as having all pieces.
+    fn shortfall(&self, answer: &Listing) -> Option<String> {
+        let segmented = || {
+            let found = pieces_of(&self.puzzle, &mut Budget::new(Limits::default()));
+            let pieces = found.ok().and_then(Result::ok).unwrap_or_default();
+            // What touches something or is cut off may be no piece.
+            let sound = Listing::of_loose(pieces.iter().filter(|piece| piece.flaw.is_none()));
+            if sound.entries.len() > 1 { sound } else { Listing::of_loose(pieces.iter()) }
+        };
+        let wanted = self.truth.as_ref().unwrap_or_else(|| self.seen.get_or_init(segmented));
+        if wanted.entries.is_empty() {
+            return Some(format!("the check finds no pieces in the photos, so it needs a {TRUTH}"));
+        }
+        answer.shortfall(wanted)
     }
 
     fn scores(&self, answer: &Listing) -> Metrics {
@@ -121,12 +150,18 @@ impl Posed for Photos {
 
     fn check(&self, answer: &str) -> Result<Verified, String> {
         let answer = Listing::read(answer, &self.names).map_err(|error| error.to_string())?;
-        if !answer.holds_together() {
+        if let Some(shortfall) = self.shortfall(&answer) {
+            return Err(shortfall);
+        } else if !answer.holds_together() {
             return Err("the pieces do not hold together".into());
         } else if answer.joins.len() > 3 * answer.entries.len() {
             return Err("pieces that lie flat cannot have so many joins".into());
         }
         Ok(Verified { cost: None, metrics: self.scores(&answer) })
+    }
+
+    fn is_unfinished(&self, answer: &str) -> bool {
+        Listing::read(answer, &self.names).is_ok_and(|answer| self.shortfall(&answer).is_some())
     }
 
     fn facts(&self) -> Metrics {

@@ -178,3 +178,36 @@ fn a_truth_can_be_given_by_neighbours_or_by_places() {
     );
     assert!(fault("piece,row,column\n0,1,1\n1,1,1").contains("one place"));
 }
+
+#[test]
+fn a_truth_without_joins_or_with_a_vague_row_is_refused() {
+    let fault = |text: &str| Listing::read_truth(text, &["a.png".into()]).unwrap_err().to_string();
+    let header = "piece,photo_x,photo_y,row,column\n";
+    for (rows, cause) in [
+        ("", "no joins"),
+        ("a,1,1,0,0\nb,9,9,5,5", "no joins"),
+        ("a,1,1,0,0\nb,9,9,0,1\nchecked by eye", "line 4, column 1: this row tells nothing"),
+        ("a,1,1,0,0\nb,,,0,1", "line 3, column 1: its photo has several pieces"),
+        ("a,1,1,0,0\nb,9,9,0,1\nc,5,5,1,", "line 4, column 7: `row` and `column` go together"),
+    ] {
+        let message = fault(&format!("{header}{rows}"));
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn only_a_synthetic_photo_without_pieces_is_the_solvers_failure() {
+    use crate::puzzles::{
+        Domain, Task,
+        jigsaw::{Jigsaw, picture, variant},
+    };
+    let blank = picture::quick_png(&RgbImage::from_pixel(99, 99, Rgb([90, 20, 200])).into());
+    let solve = |puzzle: &[u8], solver| {
+        let mut task = Task::new(puzzle, solver);
+        task.variant.set(&variant::CUT, "regular").unwrap();
+        Jigsaw.solve(&task, &mut unlimited()).map(|attempt| attempt.status)
+    };
+    assert_eq!(solve(&blank, best_solver(true)), Ok(Status::Incomplete));
+    assert!(solve(b"no picture", best_solver(true)).is_err());
+    assert!(solve(&blank, crate::puzzles::Solver::new("unheard-of", None)).is_err());
+}

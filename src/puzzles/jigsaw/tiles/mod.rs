@@ -54,6 +54,12 @@ impl Rules {
     }
 }
 
+/// Without joins, there is nothing to score an answer by.
+pub(crate) fn require_joins(truth: &Layout) -> Result<(), InputError> {
+    let none = || InputError::new("the truth has no joins: no two tiles lie side by side");
+    truth.touching_sides().next().map(drop).ok_or_else(none)
+}
+
 fn edges(sheet: &Sheet, measure: &Measure, budget: &mut Budget) -> Result<Edges, Stop> {
     let (sides, depth) = (4 * sheet.tiles.len(), sheet.tile_size() as usize);
     Edges::new(

@@ -31,8 +31,19 @@ pub(crate) const MOST_PIECES: usize = 5000;
 /// An outline's length, in sides of a square of the same area. Past this, it is no cut.
 const MOST_RAGGED: f32 = 11.0;
 
-/// The pieces in reading order, as of photo 0.
+/// As [`pieces_in`], but a photo without pieces is an error.
 pub(crate) fn segment(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
+    Some(pieces_in(photo)?).filter(|pieces| !pieces.is_empty()).ok_or_else(no_pieces)
+}
+
+pub(crate) fn no_pieces() -> InputError {
+    InputError::new(format!(
+        "found no pieces; they must lie apart on a plain surface, and be at least {SMALLEST_USUAL_SIZE} pixels wide"
+    ))
+}
+
+/// The pieces in reading order, as of photo 0.
+pub(crate) fn pieces_in(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
     let (width, height) = photo.dimensions();
     let mut pieces = match stencil(&photo) {
         _ if (width.min(height) as f32) < SMALLEST_SIZE => Vec::new(),
@@ -44,9 +55,7 @@ pub(crate) fn segment(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
     if raggedness.is_none_or(|length| length > MOST_RAGGED)
         || pieces.iter().all(|p| p.flaw == Some(Flaw::CutOff))
     {
-        return Err(InputError::new(format!(
-            "found no pieces; they must lie apart on a plain surface, and be at least {SMALLEST_USUAL_SIZE} pixels wide"
-        )));
+        return Ok(Vec::new());
     } else if pieces.len() > MOST_PIECES {
         return Err(InputError::new(format!(
             "found {} pieces; the limit is {MOST_PIECES}",
