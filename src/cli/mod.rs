@@ -1,5 +1,6 @@
 //! The command line. Each command has a file, in which it parses, calls and prints.
 
+mod allowance;
 mod brickoku;
 mod compare;
 mod jigsaw;

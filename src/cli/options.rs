@@ -4,6 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
 
+use super::allowance::Allowance;
 use crate::{
     input::{Bytes, parse_count, parse_duration},
     runner::experiment::Choices,
@@ -32,6 +33,11 @@ impl LimitFlags {
     pub fn for_one_solver(&self) -> Limits {
         let half = memory::machine_total().map_or(Bytes::mib(4096), |total| Bytes(total.0 / 2));
         self.limits().or(Limits { memory: Some(half), ..Limits::default() })
+    }
+
+    /// The same for a whole command, from now on.
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(self.for_one_solver())
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Exit, options::LimitFlags, print};
 use crate::{
     input::{InputError, unknown_name},
     puzzles::{Attempt, Domain, NO_HEURISTIC, Solver, Task},
-    search::{Budget, Counters, Status, memory},
+    search::{Budget, Counters, Status, Stop, memory},
 };
 
 #[derive(Args)]
@@ -89,6 +89,12 @@ impl Solving {
         }
     }
 
+    /// For a command that a limit stopped before its solver could start.
+    pub fn stopped_reading(stop: Stop, solver: &Solver, budget: &Budget) -> Self {
+        let detail = Some("the input was still being read".into());
+        Self::new(Attempt { detail, ..Attempt::ended(stop.into()) }, solver, budget)
+    }
+
     /// Reads a solved attempt's answer with `check`, and marks the attempt invalid if that fails.
     pub fn checked<T>(&mut self, check: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
         let answer =
@@ -101,7 +107,16 @@ impl Solving {
     }
 
     /// Prints the puzzle's own `fields` as JSON or its own `lines` as text, with the common figures.
-    pub fn print(&self, as_json: bool, mut fields: Value, lines: &[String]) -> Result<Exit> {
+    pub fn print(&self, as_json: bool, fields: Value, lines: &[String]) -> Result<Exit> {
+        print(self.describe(as_json, fields, lines)).map(|()| self.exit())
+    }
+
+    pub fn exit(&self) -> Exit {
+        Exit::done_if(self.attempt.status == Status::Solved)
+    }
+
+    /// What [`Self::print`] prints. As text, the first line is the status.
+    pub fn describe(&self, as_json: bool, mut fields: Value, lines: &[String]) -> String {
         let (Attempt { status, detail, .. }, Counters { expanded, generated, stored }) =
             (&self.attempt, self.counters);
         let (Solver { algorithm, heuristic, params }, seconds) = (&self.solver, self.seconds);
@@ -114,7 +129,7 @@ impl Solving {
             for (name, value) in common.as_object().into_iter().flatten() {
                 fields[name] = value.clone();
             }
-            print(fields.to_string())?;
+            fields.to_string()
         } else {
             let reason = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
             let solver = format!(
@@ -123,8 +138,7 @@ impl Solving {
             );
             let solver = solver.split_whitespace().collect::<Vec<_>>().join(" ");
             let work = format!("{solver}: {expanded} expanded, {stored} stored, {seconds:.3} s");
-            print([&[format!("{status}{reason}")], lines, &[work]].concat().join("\n"))?;
+            [&[format!("{status}{reason}")], lines, &[work]].concat().join("\n")
         }
-        Ok(Exit::done_if(*status == Status::Solved))
     }
 }

@@ -1,18 +1,22 @@
-use std::{fs, path::PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Error, Result, ensure};
 use clap::{ArgGroup, Args};
 
-use super::{load, save};
+use super::files::{Places, load};
 use crate::{
     cli::{Exit, options::seed_or_fresh, print},
+    input::{Bytes, read_text},
+    output::write_together,
     puzzles::jigsaw::{
-        pieces::synthetic::scatter,
+        pieces::{listing, synthetic::scatter},
         tiles::Shuffled,
         variant::{self, Variant},
     },
     search::Params,
 };
+
+const TILES_HEADER: &str = "piece,row,column,turns";
 
 /// Cut a picture into shuffled tiles (with --tile), or into interlocking pieces in a synthetic photo
 #[derive(Args)]
@@ -82,30 +86,46 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let (variant, seed) = (arguments.variant().map_err(Error::msg)?, seed_or_fresh(arguments.seed));
     let out = &arguments.out;
-    let (summary, truth) = if arguments.tile.is_none() {
+    let mut places = Places::sparing(std::slice::from_ref(&arguments.picture), None);
+    let picture_file = places.chosen(out)?;
+    let path = arguments.truth.clone().map_or_else(|| truth_beside(out), Ok)?;
+    let truth_file = places.outputs.claim(&path)?;
+    let (picture, summary, truth) = if arguments.tile.is_none() {
         let (photo, truth) =
             load(&arguments.picture, |picture| scatter(&picture.into_rgb8(), &variant, seed))?;
-        save(photo, out)?;
-        (format!("{} pieces", truth.entries.len()), truth.to_csv())
+        (photo.into(), format!("{} pieces", truth.entries.len()), truth.to_csv())
     } else {
         let Shuffled { sheet, truth, .. } =
             load(&arguments.picture, |picture| Shuffled::new(picture.into_rgb8(), &variant, seed))?;
-        save(sheet.picture(), out)?;
         let (frame, size) = (sheet.frame, sheet.tile_size());
         (
+            sheet.picture(),
             format!(
                 "{} tiles of {size} pixels, {} rows of {}",
                 sheet.tiles.len(),
                 frame.rows,
                 frame.columns
             ),
-            format!("piece,row,column,turns\n{}", truth.to_string().replace(' ', ",")),
+            format!("{TILES_HEADER}\n{}", truth.to_string().replace(' ', ",")),
         )
     };
-    let mut beside = out.with_extension("").into_os_string();
-    beside.push("-truth.csv");
-    let path = arguments.truth.clone().unwrap_or(beside.into());
-    fs::write(&path, truth).with_context(|| format!("cannot write {}", path.display()))?;
+    let picture = picture_file.encode(&picture)?;
+    write_together(&[(&picture_file.destination, &picture[..]), (&truth_file, truth.as_bytes())])?;
     print(format!("{}: {summary}, seed {seed}\ntruth: {}", out.display(), path.display()))?;
     Ok(Exit::Done)
+}
+
+/// As the user did not choose this name, only the truth of an earlier cut is replaced.
+fn truth_beside(out: &Path) -> Result<PathBuf> {
+    let mut name = out.with_extension("").into_os_string();
+    name.push("-truth.csv");
+    let path = PathBuf::from(name);
+    let is_of_a_cut =
+        |text: String| text.starts_with(TILES_HEADER) || text.starts_with(listing::HEADER);
+    ensure!(
+        !path.is_file() || read_text(&path, Bytes::mib(16)).is_ok_and(is_of_a_cut),
+        "{} would be overwritten, and `cut` did not write it; move it, or give --truth",
+        path.display()
+    );
+    Ok(path)
 }

@@ -1,4 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -6,17 +9,21 @@ use image::RgbImage;
 use serde_json::{Value, json};
 
 use super::{
-    destination, load, pictures_in, rate_pieces,
+    drawings::draw_within,
+    files::{PictureFile, Places, load, pictures_in},
+    rate_pieces,
     ratings::{Rating, Ratings, Trial},
-    save, tile_size,
+    tile_size,
 };
 use crate::{
     cli::{
         Exit,
+        allowance::Allowance,
         options::{LimitFlags, up_to},
         print,
     },
     input::InputError,
+    output::make_folder,
     puzzles::{
         Posed,
         jigsaw::{
@@ -30,7 +37,7 @@ use crate::{
             vision::Vision,
         },
     },
-    search::{Budget, Params, Status},
+    search::{Params, Status, Stop},
 };
 
 /// Rate how hard a picture is as a jigsaw, in colour and with less colour vision
@@ -87,12 +94,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     if arguments.tile.is_none() && arguments.pieces.is_none() {
         return rate_pieces::run(arguments);
     }
-    let paths = pictures_in(&arguments.pictures)?;
+    let (allowance, paths) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
     let is_one = arguments.pictures.len() == 1 && !arguments.pictures[0].is_dir();
     let (mut entries, mut all_rated, mut unreadable) = (Vec::new(), true, 0);
+    let mut heat_files = heat_files(&paths, is_one, arguments)?.into_iter();
     for path in &paths {
-        let (ratings, heat_map) = match load(path, |picture| rate(&picture.into_rgb8(), arguments))
-        {
+        let heat_file = heat_files.next();
+        let rated = rate(path, arguments, allowance).map_err(|error| error.in_file(path.display()));
+        let (ratings, heat_map) = match rated {
             Err(error) if !is_one => {
                 eprintln!("{}", error.annotated());
                 unreadable += 1;
@@ -100,8 +109,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             }
             other => other?,
         };
-        let heat_path =
-            heat_map.map(|map| save_heat_map(map, path, is_one, arguments)).transpose()?.flatten();
+        let heat_path = match heat_map.zip(heat_file) {
+            Some((map, file)) => {
+                draw_within(allowance, move || Ok(vec![file.holding(map)?]))?.pop()
+            }
+            None => None,
+        };
         all_rated &= ratings.status == Status::Solved;
         if !arguments.json {
             let drawn =
@@ -123,47 +136,76 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::done_if(all_rated))
 }
 
-fn save_heat_map(
-    map: RgbImage,
-    input: &Path,
-    is_one: bool,
-    arguments: &Arguments,
-) -> Result<Option<PathBuf>> {
-    let path = match &arguments.out {
-        Some(folder) if !is_one => {
-            std::fs::create_dir_all(folder)?;
-            destination(None, false, input, "heat").map(|name| folder.join(name))
+/// One for each picture, or none at all.
+fn heat_files(paths: &[PathBuf], is_one: bool, arguments: &Arguments) -> Result<Vec<PictureFile>> {
+    let mut places = Places::sparing(paths, None);
+    match arguments.out.as_deref() {
+        chosen if is_one => {
+            places.for_main(chosen, arguments.json, &paths[0], "heat").map(Vec::from_iter)
         }
-        chosen => destination(chosen.as_deref(), arguments.json, input, "heat"),
-    };
-    path.map(|path| save(map, &path).map(|()| path)).transpose()
+        Some(folder) => make_folder(folder).and_then(|()| places.for_each(folder, "heat")),
+        None if arguments.json => Ok(Vec::new()),
+        None => places.for_each("".as_ref(), "heat"),
+    }
 }
 
-/// Each mode gets the limits for its rating, and again for the solver.
+/// Why a picture's rating ended early.
+enum Halt {
+    Limit(Stop),
+    Input(InputError),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Limit(stop)
+    }
+}
+
+impl From<InputError> for Halt {
+    fn from(error: InputError) -> Self {
+        Self::Input(error)
+    }
+}
+
+/// The modes that could be rated within the limits, and the heat map.
 fn rate(
-    picture: &RgbImage,
+    path: &Path,
     arguments: &Arguments,
+    allowance: Allowance,
 ) -> Result<(Ratings, Option<RgbImage>), InputError> {
-    let (asked, method) =
-        (arguments.vision.unwrap_or(Vision::Colour), Method::new(&best_solver(false), 1)?);
-    let (mut ratings, mut heat_map) = (Ratings::new(asked), None);
+    let (mut ratings, mut heat_map) =
+        (Ratings::new(arguments.vision.unwrap_or(Vision::Colour)), None);
+    match rate_modes(path.to_owned(), arguments, allowance, &mut ratings, &mut heat_map) {
+        Ok(()) => {}
+        Err(Halt::Limit(stop)) => ratings.status = stop.into(),
+        Err(Halt::Input(error)) => return Err(error),
+    }
+    Ok((ratings, heat_map))
+}
+
+/// Each mode gets the node limit for its rating, and again for the solver. The time is for all.
+fn rate_modes(
+    path: PathBuf,
+    arguments: &Arguments,
+    allowance: Allowance,
+    ratings: &mut Ratings,
+    heat_map: &mut Option<RgbImage>,
+) -> Result<(), Halt> {
+    let method = Method::new(&best_solver(false), 1)?;
+    let picture = Arc::new(allowance.run(move || load(&path, |picture| Ok(picture.into_rgb8())))??);
     for vision in arguments.modes(&Vision::ALL[..5]) {
+        let (variant, picture) =
+            (Variant { vision, ..arguments.variant(&picture) }, picture.clone());
         let posed =
-            Shuffled::new(picture.clone(), &Variant { vision, ..arguments.variant(picture) }, 0)?;
+            allowance.run(move || Shuffled::new(RgbImage::clone(&picture), &variant, 0))??;
         let Shuffled { sheet, truth, rules, .. } = &posed;
-        ratings.pieces = sheet.tiles.len();
-        let budget = || Budget::new(arguments.limits.for_one_solver());
-        let (difficulty, spots) = match tiles::rate(sheet, truth, rules.with_turns, &mut budget()) {
-            Ok(rated) => rated,
-            Err(stop) => {
-                ratings.status = stop.into();
-                break;
-            }
-        };
-        if vision == asked {
-            heat_map = Some(marking::heat_map(sheet, truth, &spots, &difficulty.by_place));
+        ratings.pieces = Some(sheet.tiles.len());
+        let (difficulty, spots) =
+            tiles::rate(sheet, truth, rules.with_turns, &mut allowance.budget())?;
+        if vision == arguments.vision.unwrap_or(Vision::Colour) {
+            *heat_map = Some(marking::heat_map(sheet, truth, &spots, &difficulty.by_place));
         }
-        let mut budget = budget();
+        let mut budget = allowance.budget();
         let attempt = tiles::solve(sheet, *rules, &method, &mut budget);
         let (counters, seconds) = (budget.counters(), budget.elapsed().as_secs_f64());
         let scores = posed.score_unfinished(&attempt.answer.unwrap_or_default());
@@ -176,6 +218,9 @@ fn rate(
                 neighbour_accuracy: accuracy,
             });
         ratings.modes.push(Rating { vision, difficulty, solver });
+        if attempt.status == Status::TimeLimit {
+            return Err(Stop::Time.into());
+        }
     }
-    Ok((ratings, heat_map))
+    Ok(())
 }

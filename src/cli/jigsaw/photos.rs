@@ -1,13 +1,22 @@
 //! Reading the photos of one puzzle, and telling the user about its pieces.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::{destination, load, pictures_in, save};
-use crate::puzzles::jigsaw::pieces::{drawing, photos::numbered, piece::Piece, segment::segment};
+use super::files::{PictureFile, load};
+use crate::{
+    cli::allowance::Allowance,
+    puzzles::jigsaw::pieces::{
+        drawing,
+        photos::numbered,
+        piece::Piece,
+        segment::{no_pieces, pieces_in, segment},
+    },
+    search::Stop,
+};
 
 pub(super) struct Photos {
     pub paths: Vec<PathBuf>,
@@ -16,15 +25,15 @@ pub(super) struct Photos {
 
 impl Photos {
     /// In a folder, a picture without pieces is passed over: it may be the one on the box.
-    pub fn read(named: &[PathBuf], threads: usize) -> Result<Self> {
-        let paths = pictures_in(named)?;
+    pub fn read(paths: Vec<PathBuf>, named: &[PathBuf], threads: usize) -> Result<Self> {
         let pieces_of = |path: &PathBuf| {
-            load(path, |photo| match segment(photo) {
-                Err(error) if !named.contains(path) => {
-                    eprintln!("warning: {}", error.in_file(path.display()));
-                    Ok(Vec::new())
+            if named.contains(path) {
+                return load(path, segment);
+            }
+            load(path, pieces_in).inspect(|pieces| {
+                if pieces.is_empty() {
+                    eprintln!("warning: {}", no_pieces().in_file(path.display()));
                 }
-                other => other,
             })
         };
         // Few threads, since each may hold a very large photo.
@@ -33,6 +42,21 @@ impl Photos {
         let found: Vec<_> = pool.install(|| paths.par_iter().map(pieces_of).collect());
         let pieces = numbered(found.into_iter().collect::<Result<Vec<_>, _>>()?)?;
         Ok(Self { paths, pieces })
+    }
+
+    /// As [`Self::read`], unless a limit ends it. The photos are kept for good, since work that is
+    /// abandoned later may still look at them.
+    pub fn read_within(
+        allowance: Allowance,
+        paths: Vec<PathBuf>,
+        named: &[PathBuf],
+        threads: usize,
+    ) -> Result<Result<&'static Self, Stop>> {
+        let named = named.to_vec();
+        match allowance.run(move || Self::read(paths, &named, threads)) {
+            Ok(photos) => Ok(Ok(Box::leak(Box::new(photos?)))),
+            Err(stop) => Ok(Err(stop)),
+        }
     }
 
     pub fn entry(&self, number: usize) -> Value {
@@ -62,27 +86,19 @@ impl Photos {
         self.pieces.iter().enumerate().filter(move |(_, piece)| piece.photo == photo)
     }
 
-    pub fn save_overlay(&self, photo: usize, path: &Path) -> Result<()> {
-        let picture = load(&self.paths[photo], |picture| Ok(picture.into_rgb8()))?;
-        save(drawing::overlay(&picture, self.in_photo(photo)), path)
-    }
-
-    /// Writes `NAME-pieces.png` for each photo. Among several photos, one of a single piece needs none.
-    pub fn save_overlays(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let mut written: Vec<PathBuf> = Vec::new();
-        for photo in
-            (0..self.paths.len()).filter(|&n| self.paths.len() == 1 || self.in_photo(n).count() > 1)
-        {
-            let named = |suffix: &str| {
-                destination(None, false, &self.paths[photo], suffix).map(|name| folder.join(name))
-            };
-            let path = named("pieces")
-                .filter(|path| !written.contains(path))
-                .or(named(&format!("{photo}-pieces")));
-            path.as_ref().map(|path| self.save_overlay(photo, path)).transpose()?;
-            written.extend(path);
-        }
-        Ok(written)
+    /// Draws each photo with its numbers, given a file for each. Among several photos, one of a single
+    /// piece needs none.
+    pub fn overlays(
+        &self,
+        files: Vec<PictureFile>,
+    ) -> impl Iterator<Item = Result<(PictureFile, Vec<u8>)>> {
+        let is_needed = |photo: usize| self.paths.len() == 1 || self.in_photo(photo).count() > 1;
+        files.into_iter().enumerate().filter(move |(photo, _)| is_needed(*photo)).map(
+            |(photo, file)| {
+                let picture = load(&self.paths[photo], |picture| Ok(picture.into_rgb8()))?;
+                file.holding(drawing::overlay(&picture, self.in_photo(photo)))
+            },
+        )
     }
 }
 

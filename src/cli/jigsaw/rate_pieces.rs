@@ -1,13 +1,16 @@
 //! `difficulty` for photos of pieces.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::{
-    cores, destination,
+    cores,
     difficulty::Arguments,
+    drawings::draw_within,
+    files::{Places, pictures_in},
     photos::Photos,
     ratings::{Rating, Ratings, Trial},
-    save,
 };
 use crate::{
     cli::{Exit, print},
@@ -21,17 +24,31 @@ use crate::{
         },
         vision::Vision,
     },
-    search::{Budget, Params, Status},
+    search::{Params, Status},
 };
 
 /// Every mode is rated against the assembly that was made in colour.
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let hint = "to rate a picture, give --tile or --pieces";
-    let photos = Photos::read(&arguments.pictures, cores())
-        .map_err(|error| anyhow::anyhow!("{error}; {hint}"))?;
+    let (allowance, paths) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
+    let heat_file = Places::sparing(&paths, None).for_main(
+        arguments.out.as_deref(),
+        arguments.json,
+        &arguments.pictures[0],
+        "heat",
+    )?;
+    let mut ratings = Ratings::new(arguments.vision.unwrap_or(Vision::Colour));
+    let read = Photos::read_within(allowance, paths, &arguments.pictures, cores());
+    let photos = match read.map_err(|error| anyhow::anyhow!("{error}; {hint}"))? {
+        Ok(photos) => photos,
+        Err(stop) => {
+            ratings.status = stop.into();
+            return show(&ratings, &[], arguments.json);
+        }
+    };
     anyhow::ensure!(photos.pieces.len() > 1, "found only one piece; {hint}");
     let (method, params) = (Method::new(&best_solver(true), 1)?, Params::default());
-    let budget = || Budget::new(arguments.limits.for_one_solver());
+    let budget = || allowance.budget();
     let trial = |vision| {
         let mut budget = budget();
         let (assembly, attempt) =
@@ -39,36 +56,42 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         (assembly, attempt.status, budget.counters().expanded, budget.elapsed().as_secs_f64())
     };
     let (assembly, status, expanded, seconds) = trial(Vision::Colour);
-    let mut ratings = Ratings::new(arguments.vision.unwrap_or(Vision::Colour));
-    (ratings.status, ratings.pieces) = (status, photos.pieces.len());
+    (ratings.status, ratings.pieces) = (status, Some(photos.pieces.len()));
     for vision in arguments.modes(&Vision::ALL).into_iter().filter(|_| status == Status::Solved) {
         let solver = if vision == Vision::Colour {
-            Trial { expanded, seconds, neighbour_accuracy: 1.0 }
+            Some(Trial { expanded, seconds, neighbour_accuracy: 1.0 })
         } else {
-            let (own, _, expanded, seconds) = trial(vision);
-            Trial {
+            let (own, status, expanded, seconds) = trial(vision);
+            let neighbour_accuracy =
+                Listing::of(&own).scores(&Listing::of(&assembly))["neighbour_accuracy"];
+            // What a limit cut short says nothing about the mode.
+            matches!(status, Status::Solved | Status::Incomplete).then_some(Trial {
                 expanded,
                 seconds,
-                neighbour_accuracy: Listing::of(&own).scores(&Listing::of(&assembly))["neighbour_accuracy"],
-            }
+                neighbour_accuracy,
+            })
         };
         match rating::rate(&assembly, &Approach::new(&method, &params, vision), &mut budget()) {
-            Ok(difficulty) => {
-                ratings.modes.push(Rating { vision, difficulty, solver: Some(solver) })
-            }
+            Ok(difficulty) => ratings.modes.push(Rating { vision, difficulty, solver }),
             Err(stop) => {
                 ratings.status = stop.into();
                 break;
             }
         }
     }
-    let (mut lines, first) = (ratings.lines(), &arguments.pictures[0]);
-    if let Some((rating, path)) =
-        ratings.headline().zip(destination(arguments.out.as_deref(), arguments.json, first, "heat"))
-    {
-        save(drawing::assembled(&assembly, Style::Heat(&rating.difficulty.by_place)), &path)?;
-        lines.push(format!("heat map: {}", path.display()));
+    let mut written = Vec::new();
+    if let Some((rating, file)) = ratings.headline().zip(heat_file) {
+        let attempts = rating.difficulty.by_place.clone();
+        let draw =
+            move || Ok(vec![file.holding(drawing::assembled(&assembly, Style::Heat(&attempts)))?]);
+        written = draw_within(allowance, draw)?;
     }
-    print(if arguments.json { ratings.json().to_string() } else { lines.join("\n") })?;
+    show(&ratings, &written, arguments.json)
+}
+
+fn show(ratings: &Ratings, heat_maps: &[PathBuf], as_json: bool) -> Result<Exit> {
+    let mut lines = ratings.lines();
+    lines.extend(heat_maps.iter().map(|path| format!("heat map: {}", path.display())));
+    print(if as_json { ratings.json().to_string() } else { lines.join("\n") })?;
     Ok(Exit::done_if(ratings.status == Status::Solved))
 }

@@ -25,7 +25,8 @@ pub(super) struct Rating {
 pub(super) struct Ratings {
     /// `Solved`, unless a limit left some mode unrated.
     pub status: Status,
-    pub pieces: usize,
+    /// Unknown if a limit ended the reading.
+    pub pieces: Option<usize>,
     /// The mode that the headline is about.
     asked: Vision,
     /// Colour first.
@@ -34,7 +35,7 @@ pub(super) struct Ratings {
 
 impl Ratings {
     pub fn new(asked: Vision) -> Self {
-        Self { status: Status::Solved, pieces: 0, asked, modes: Vec::new() }
+        Self { status: Status::Solved, pieces: None, asked, modes: Vec::new() }
     }
 
     pub fn headline(&self) -> Option<&Rating> {
@@ -61,17 +62,17 @@ impl Ratings {
     }
 
     pub fn lines(&self) -> Vec<String> {
+        let pieces = self.pieces.map(|count| format!("{count} pieces, ")).unwrap_or_default();
         let Some(Rating { vision, difficulty, .. }) = self.headline() else {
             let doubt = if self.status == Status::Incomplete {
                 ", since the assembly is in doubt"
             } else {
                 ""
             };
-            return vec![format!("{} pieces, not rated{doubt}: {}", self.pieces, self.status)];
+            return vec![format!("{pieces}not rated{doubt}: {}", self.status)];
         };
         let mut lines = vec![format!(
-            "{} pieces, {} for a solver {}: {:.0} attempts, {:.2} a piece",
-            self.pieces,
+            "{pieces}{} for a solver {}: {:.0} attempts, {:.2} a piece",
             difficulty.grade(),
             phrase(*vision),
             difficulty.attempts,

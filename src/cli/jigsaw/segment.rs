@@ -1,12 +1,17 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{cores, photos::Photos};
+use super::{
+    cores,
+    files::{Places, pictures_in},
+    photos::Photos,
+};
 use crate::{
     cli::{Exit, print},
+    output::make_folder,
     puzzles::jigsaw::picture,
 };
 
@@ -26,19 +31,22 @@ pub(in crate::cli) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let photos = Photos::read(&arguments.photos, cores())?;
-    let overlays = match &arguments.out {
-        Some(file) if photos.paths.len() == 1 && picture::is_named_as_one(file) => {
-            photos.save_overlay(0, file).map(|()| vec![file.clone()])?
+    let paths = pictures_in(&arguments.photos)?;
+    let mut places = Places::sparing(&paths, None);
+    let files = match &arguments.out {
+        Some(file) if paths.len() == 1 && picture::is_named_as_one(file) => {
+            vec![places.chosen(file)?]
         }
-        Some(folder) => {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
-            photos.save_overlays(folder)?
-        }
+        Some(folder) => make_folder(folder).and_then(|()| places.for_each(folder, "pieces"))?,
         None if arguments.json => Vec::new(),
-        None => photos.save_overlays("".as_ref())?,
+        None => places.for_each("".as_ref(), "pieces")?,
     };
+    let (photos, mut overlays) = (Photos::read(paths, &arguments.photos, cores())?, Vec::new());
+    for overlay in photos.overlays(files) {
+        let (file, bytes) = overlay?;
+        file.destination.write(bytes)?;
+        overlays.push(file.path().to_owned());
+    }
     if arguments.json {
         let pieces: Value = (0..photos.pieces.len()).map(|piece| photos.entry(piece)).collect();
         return print(json!({ "pieces": pieces }).to_string()).map(|()| Exit::Done);

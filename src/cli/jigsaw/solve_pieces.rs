@@ -1,12 +1,12 @@
-use std::{fs::File, io::Write, path::Path};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
-    destination,
+    drawings::draw_within,
+    files::{Places, pictures_in},
     photos::{Photos, tenths},
-    save,
     solve::Arguments,
 };
 use crate::{
@@ -25,21 +25,41 @@ use crate::{
             vision::Vision,
         },
     },
-    search::{Budget, Status},
+    search::Status,
 };
 
 pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Result<Exit> {
     let (flags, method) = (&arguments.flags, Method::new(solver, threads)?);
-    let mut budget = Budget::new(flags.limits.for_one_solver());
-    let photos = Photos::read(&arguments.pictures, threads)?;
+    let allowance = flags.limits.allowance();
+    let (mut budget, paths) = (allowance.budget(), pictures_in(&arguments.pictures)?);
+    let mut places = Places::sparing(&paths, arguments.truth.as_ref());
+    // A file that is there may hold the user's corrections.
+    let new_truth =
+        arguments.write_truth.as_ref().map(|path| places.outputs.claim_new(path)).transpose()?;
+    let out =
+        places.for_main(arguments.out.as_deref(), flags.json, &arguments.pictures[0], "solved")?;
+    let files = out.map(|out| -> Result<_> {
+        let folder = out.path().parent().unwrap_or(Path::new(""));
+        Ok((places.derived(folder, out.path(), "guide")?, places.for_each(folder, "pieces")?, out))
+    });
+    let files = files.transpose()?;
     let truth = arguments.truth.as_ref().map(|path| {
-        let read = |text: String| Listing::read_truth(&text, &photos.paths);
+        let read = |text: String| Listing::read_truth(&text, &paths);
         read_text(path, Bytes::mib(16))
             .and_then(read)
             .map_err(|error| error.in_file(path.display()))
     });
     let (truth, approach) =
         (truth.transpose()?, Approach::new(&method, &solver.params, Vision::Colour));
+    let photos = match Photos::read_within(allowance, paths, &arguments.pictures, threads)? {
+        Ok(photos) => photos,
+        Err(stop) => {
+            let fields = json!({
+                "pieces": null, "rows": null, "columns": null, "groups": [], "placement": [], "left_over": [], "joins": [],
+            });
+            return Solving::stopped_reading(stop, solver, &budget).print(flags.json, fields, &[]);
+        }
+    };
     let (assembly, mut attempt) =
         method.in_pool(|| pieces::solve(&photos.pieces, &approach, &mut budget));
     let shortfall = truth.as_ref().and_then(|truth| Listing::of(&assembly).shortfall(truth));
@@ -48,7 +68,7 @@ pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Res
     }
     let solving = Solving::new(attempt, solver, &budget);
 
-    let (mut fields, mut lines) = (fields(&photos, &assembly), account(&photos, &assembly));
+    let (mut fields, mut lines) = (fields(photos, &assembly), account(photos, &assembly));
     for (name, value) in
         truth.map(|truth| Listing::of(&assembly).scores(&truth)).unwrap_or_default()
     {
@@ -58,24 +78,20 @@ pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Res
         );
         fields[name] = value.into();
     }
-    if let Some(out) =
-        destination(arguments.out.as_deref(), flags.json, &arguments.pictures[0], "solved")
-    {
-        let folder = out.parent().unwrap_or(Path::new(""));
-        let guide = folder.join(destination(None, false, &out, "guide").unwrap_or_default());
-        save(drawing::assembled(&assembly, Style::Plain), &out)?;
-        save(drawing::assembled(&assembly, Style::Guide), &guide)?;
-        lines
-            .extend([format!("picture: {}", out.display()), format!("guide: {}", guide.display())]);
-        lines.extend(
-            photos.save_overlays(folder)?.iter().map(|path| format!("numbers: {}", path.display())),
-        );
+    if let Some(file) = new_truth {
+        file.write(Listing::of(&assembly).for_correction().to_csv())?;
     }
-    if let Some(path) = &arguments.write_truth {
-        // A file that is there may hold the user's corrections.
-        let table = Listing::of(&assembly).for_correction().to_csv();
-        (File::create_new(path).and_then(|mut file| file.write_all(table.as_bytes())))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+    if let Some((guide, overlays, out)) = files {
+        let written = draw_within(allowance, move || {
+            let assembled = [(out, Style::Plain), (guide, Style::Guide)].into_iter();
+            (assembled.map(|(file, style)| file.holding(drawing::assembled(&assembly, style))))
+                .chain(photos.overlays(overlays))
+                .collect()
+        })?;
+        let titles = ["picture", "guide"].into_iter().chain(std::iter::repeat("numbers"));
+        lines.extend(
+            titles.zip(written).map(|(title, path)| format!("{title}: {}", path.display())),
+        );
     }
     solving.print(flags.json, fields, &lines)
 }

@@ -3,7 +3,11 @@ use std::{path::Path, str::FromStr};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{destination, load, save, solve::Arguments};
+use super::{
+    drawings::draw_within,
+    files::{Places, load},
+    solve::Arguments,
+};
 use crate::{
     cli::{Exit, solving::Solving},
     input::{Bytes, InputError, Table, read_text},
@@ -15,7 +19,6 @@ use crate::{
             tiles::{self, Rules, marking, sheet::Sheet},
         },
     },
-    search::Budget,
 };
 
 #[derive(Clone, Copy)]
@@ -77,7 +80,23 @@ pub(super) fn run(
     threads: usize,
 ) -> Result<Exit> {
     let (path, flags, with_turns) = (&arguments.pictures[0], &arguments.flags, arguments.rotations);
-    let (sheet, cells) = load(path, |picture| Sheet::of_tiles(picture, tile))?;
+    let allowance = flags.limits.allowance();
+    let (mut budget, source) = (allowance.budget(), path.clone());
+    let out = Places::sparing(&arguments.pictures, arguments.truth.as_ref()).for_main(
+        arguments.out.as_deref(),
+        flags.json,
+        path,
+        "solved",
+    )?;
+    let (sheet, cells) = match allowance
+        .run(move || load(&source, |picture| Sheet::of_tiles(picture, tile)))
+    {
+        Ok(read) => read?,
+        Err(stop) => {
+            let fields = json!({ "rows": null, "columns": null, "placement": [] });
+            return Solving::stopped_reading(stop, solver, &budget).print(flags.json, fields, &[]);
+        }
+    };
     let rules =
         Rules { frame: arguments.frame.map_or(Some(sheet.frame), |given| given.0), with_turns };
     ensure!(
@@ -89,7 +108,6 @@ pub(super) fn run(
         read_truth(path, &cells, with_turns).map_err(|error| error.in_file(path.display()))
     });
     let (truth, method) = (truth.transpose()?, Method::new(solver, threads)?);
-    let mut budget = Budget::new(flags.limits.for_one_solver());
     let attempt = method.in_pool(|| tiles::solve(&sheet, rules, &method, &mut budget));
     let mut solving = Solving::new(attempt, solver, &budget);
     let complete = solving.checked(|answer| rules.read_answer(&sheet, answer));
@@ -111,10 +129,11 @@ pub(super) fn run(
         lines.push(format!("{joins:.1}% of the true joins, {places:.1}% of the tiles in place"));
         scores.into_iter().for_each(|(name, value)| fields[name] = value.into());
     }
-    let out = destination(arguments.out.as_deref(), flags.json, path, "solved");
     if let Some(out) = out.filter(|_| !layout.0.is_empty()) {
-        save(marking::assembled(&sheet, &layout, truth.as_ref())?, &out)?;
-        lines.push(format!("picture: {}", out.display()));
+        let draw =
+            move || Ok(vec![out.holding(marking::assembled(&sheet, &layout, truth.as_ref())?)?]);
+        let written = draw_within(allowance, draw)?;
+        lines.extend(written.iter().map(|path| format!("picture: {}", path.display())));
     }
     solving.print(flags.json, fields, &lines)
 }

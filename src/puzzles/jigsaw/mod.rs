@@ -8,6 +8,7 @@ pub(crate) mod difficulty;
 pub(crate) mod layout;
 mod least_squares;
 mod measures;
+pub(crate) mod own_drawings;
 pub(crate) mod picture;
 pub(crate) mod pieces;
 pub(crate) mod tiles;
@@ -22,7 +23,7 @@ use tiles::{Rules, Shuffled, sheet::Sheet};
 use variant::{Cut, Variant};
 use vision::Vision;
 
-use super::{Attempt, Domain, DomainInfo, HeuristicInfo, Posed, Solver, Task};
+use super::{Attempt, Domain, DomainInfo, HeuristicInfo, Instance, Posed, Solver, Task};
 use crate::{
     input::{InputError, bundle},
     search::{AlgorithmInfo, Budget, Params, Status, Stop},
@@ -88,6 +89,10 @@ impl Domain for Jigsaw {
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         measures::BUILTIN.iter().map(|measure| measure.info).collect()
+    }
+
+    fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
+        Ok(own_drawings::without_drawings(file).map(Instance::new).into_iter().collect())
     }
 
     fn pose(

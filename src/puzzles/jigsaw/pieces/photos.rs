@@ -16,7 +16,7 @@ use crate::{
     input::{InputError, bundle, decode},
     puzzles::{
         Illustration, Metrics, Posed, Verified,
-        jigsaw::{picture, variant::Variant},
+        jigsaw::{own_drawings::is_drawing, picture, variant::Variant},
     },
     search::{Budget, Limits, Stop},
 };
@@ -39,7 +39,9 @@ pub(in super::super) fn is_photo_set(
         let is_mask = pieces.iter().any(|piece| piece.cutout.is_none());
         (pieces.len() > 2 || is_mask) && 4 * knobbly.count() >= 3 * pieces.len()
     };
-    let pictures = || files.iter().filter(|path| picture::is_named_as_one(path)).take(4);
+    let is_photo =
+        |path: &&PathBuf| picture::is_named_as_one(path) && !is_drawing(path, files, read);
+    let pictures = || files.iter().filter(is_photo).take(4);
     files.iter().any(|path| path.ends_with(TRUTH))
         || pictures().filter(shows_pieces).count() >= pictures().count().div_ceil(2).max(1)
 }

@@ -1,0 +1,196 @@
+//! The pictures that a command reads, and the places for those that it writes.
+
+use std::{
+    ffi::OsString,
+    io::Cursor,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use image::{
+    DynamicImage, ImageEncoder, ImageFormat, RgbImage,
+    codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder},
+};
+
+use crate::{
+    input::{InputError, read_bytes},
+    output::{Destination, Outputs},
+    puzzles::jigsaw::{
+        own_drawings::{self, MARK},
+        picture,
+    },
+};
+
+/// Reads a picture and makes something of it. An error in either names the file.
+pub(super) fn load<T>(
+    path: &Path,
+    make: impl FnOnce(DynamicImage) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    let read = || make(picture::decode_any(&read_bytes(path, picture::LARGEST_FILE)?)?);
+    read().map_err(|error| error.in_file(path.display()))
+}
+
+fn is_drawing(path: &Path, others: &[PathBuf]) -> bool {
+    // A pipe could be read only once.
+    let read =
+        |path: &Path| path.is_file().then(|| read_bytes(path, picture::LARGEST_FILE).ok())?;
+    own_drawings::is_drawing(path, others, &read)
+}
+
+/// The files that are named, and the pictures directly in the folders that are, in natural order.
+/// Our own drawings are left out, since `*` names them too, unless nothing else is named.
+pub(super) fn pictures_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let (mut pictures, mut drawings) = (Vec::new(), Vec::new());
+    for path in paths {
+        if !path.is_dir() {
+            let is_drawn = paths.len() > 1 && is_drawing(path, paths);
+            if is_drawn { &mut drawings } else { &mut pictures }.push(path.clone());
+            continue;
+        }
+        let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+        let mut found: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        found.retain(|file| file.is_file() && picture::is_named_as_one(file));
+        alphanumeric_sort::sort_path_slice(&mut found);
+        let (drawn, taken): (Vec<_>, Vec<_>) =
+            found.iter().cloned().partition(|file| is_drawing(file, &found));
+        let but = if drawn.is_empty() { "" } else { " but those that puzzlebench drew" };
+        ensure!(!taken.is_empty(), "{} holds no picture{but}", path.display());
+        pictures.extend(taken);
+        drawings.extend(drawn);
+    }
+    if pictures.is_empty() {
+        return Ok(drawings);
+    } else if let Some(first) = drawings.first() {
+        let count = drawings.len();
+        eprintln!(
+            "note: passing over {count} picture(s) that puzzlebench drew, such as {}",
+            first.display()
+        );
+    }
+    Ok(pictures)
+}
+
+/// A picture's destination. The format follows the name's ending.
+pub(super) struct PictureFile {
+    pub destination: Destination,
+    format: ImageFormat,
+}
+
+impl PictureFile {
+    pub fn path(&self) -> &Path {
+        self.destination.path()
+    }
+
+    /// The file for a puzzle. One with transparent cells needs a format that keeps them.
+    pub fn encode(&self, picture: &DynamicImage) -> Result<Vec<u8>> {
+        ensure!(
+            !(self.format == ImageFormat::Jpeg && picture.color().has_alpha()),
+            "{}: JPEG cannot hold the empty cells; use PNG",
+            self.path().display()
+        );
+        self.encode_with(picture, None)
+    }
+
+    /// Pairs the file with its contents: a drawing, and the mark by which it is known again.
+    pub fn holding(self, drawing: RgbImage) -> Result<(Self, Vec<u8>)> {
+        self.encode_with(&drawing.into(), Some(exif_naming(MARK))).map(|bytes| (self, bytes))
+    }
+
+    fn encode_with(&self, picture: &DynamicImage, exif: Option<Vec<u8>>) -> Result<Vec<u8>> {
+        fn by(
+            mut encoder: impl ImageEncoder,
+            picture: &DynamicImage,
+            exif: Option<Vec<u8>>,
+        ) -> Result<()> {
+            exif.map(|exif| encoder.set_exif_metadata(exif)).transpose()?;
+            Ok(picture.write_with_encoder(encoder)?)
+        }
+        let mut bytes = Vec::new();
+        match self.format {
+            // The usual quality of 75 is too little for edges.
+            ImageFormat::Jpeg => by(JpegEncoder::new_with_quality(&mut bytes, 92), picture, exif),
+            ImageFormat::Png => by(PngEncoder::new(&mut bytes), picture, exif),
+            ImageFormat::WebP => by(WebPEncoder::new_lossless(&mut bytes), picture, exif),
+            // Readers of TIFF and BMP go by offsets, and never see what follows the picture.
+            other => (picture.write_to(Cursor::new(&mut bytes), other).map_err(Into::into))
+                .map(|()| bytes.extend(exif.unwrap_or_default())),
+        }
+        .with_context(|| format!("cannot write {}", self.path().display()))?;
+        Ok(bytes)
+    }
+}
+
+/// EXIF data with one field, `Software`.
+fn exif_naming(software: &str) -> Vec<u8> {
+    const HEADER: &[u8] = b"II*\0\x08\0\0\0";
+    const ONE_FIELD_OF_TEXT: &[u8] = b"\x01\0\x31\x01\x02\0";
+    let [length, offset, next_directory] = [software.len() as u32 + 1, 26, 0].map(u32::to_le_bytes);
+    [HEADER, ONE_FIELD_OF_TEXT, &length, &offset, &next_directory, software.as_bytes(), b"\0"]
+        .concat()
+}
+
+/// Hands out the places for one command's files.
+pub(super) struct Places {
+    pub outputs: Outputs,
+    pictures: Vec<PathBuf>,
+}
+
+impl Places {
+    /// For a command that reads these pictures, and perhaps a truth.
+    pub fn sparing(pictures: &[PathBuf], truth: Option<&PathBuf>) -> Self {
+        Self {
+            outputs: Outputs::sparing(pictures.iter().chain(truth)),
+            pictures: pictures.to_vec(),
+        }
+    }
+
+    /// Where the user said.
+    pub fn chosen(&mut self, path: &Path) -> Result<PictureFile> {
+        let destination = self.outputs.claim(path)?;
+        let format = ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled);
+        let format = format.with_context(|| {
+            format!("{}: the name must end in .png, .jpg, .tif, .webp or .bmp", path.display())
+        })?;
+        Ok(PictureFile { destination, format })
+    }
+
+    /// In `folder`, under the name of `input` with `suffix`. As the user did not choose that name,
+    /// only a drawing is replaced.
+    pub fn derived(&mut self, folder: &Path, input: &Path, suffix: &str) -> Result<PictureFile> {
+        let mut name = OsString::from(input.file_stem().unwrap_or("jigsaw".as_ref()));
+        name.push(format!("-{suffix}.png"));
+        let path = folder.join(name);
+        ensure!(
+            !path.exists() || is_drawing(&path, &self.pictures),
+            "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
+            path.display()
+        );
+        self.chosen(&path)
+    }
+
+    /// Where the user said, or else, unless the output is JSON for a program, in the current folder.
+    pub fn for_main(
+        &mut self,
+        chosen: Option<&Path>,
+        json: bool,
+        input: &Path,
+        suffix: &str,
+    ) -> Result<Option<PictureFile>> {
+        match chosen {
+            Some(path) => self.chosen(path).map(Some),
+            None if json => Ok(None),
+            None => self.derived("".as_ref(), input, suffix).map(Some),
+        }
+    }
+
+    /// One for each picture that is read. Where a name is taken, the picture's number is added.
+    pub fn for_each(&mut self, folder: &Path, suffix: &str) -> Result<Vec<PictureFile>> {
+        let pictures = self.pictures.clone();
+        let place = |(number, input): (usize, PathBuf)| {
+            self.derived(folder, &input, suffix).or_else(|error| {
+                self.derived(folder, &input, &format!("{number}-{suffix}")).map_err(|_| error)
+            })
+        };
+        pictures.into_iter().enumerate().map(place).collect()
+    }
+}
