@@ -16,6 +16,7 @@ use super::{
 };
 
 /// The files that one command reads and writes.
+#[derive(Default)]
 pub(crate) struct Outputs {
     inputs: HashMap<Identity, PathBuf>,
     claimed: HashMap<Identity, PathBuf>,

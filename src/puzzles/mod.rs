@@ -3,6 +3,7 @@
 mod bits;
 pub mod brickoku;
 mod cpu;
+mod deadline;
 mod description;
 mod domain;
 pub mod jigsaw;
@@ -11,6 +12,7 @@ mod registry;
 mod setup;
 pub mod sokobond;
 
+pub(crate) use deadline::Deadline;
 pub use description::{Better, ChartSpec, DomainInfo, HeuristicInfo, Metric};
 pub(crate) use description::{ChartShape, Grouping, NO_HEURISTIC};
 pub use domain::{

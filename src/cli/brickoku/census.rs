@@ -1,12 +1,14 @@
+use std::time::Duration;
+
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
 use crate::{
-    cli::{Exit, options::up_to, print},
-    input::Bytes,
+    cli::{Exit, allowance::Allowance, options::up_to, print},
+    input::{Bytes, parse_duration},
     puzzles::brickoku::census::{LARGEST_CENSUS, census},
-    search::memory,
+    search::{Limits, Status, memory},
 };
 
 /// Enumerate all models of N bricks, and count them and their puzzles
@@ -19,6 +21,9 @@ pub(in crate::cli) struct Arguments {
     /// Also count the models of each puzzle with the solver, and exit 1 if any count differs
     #[arg(long)]
     check_solver: bool,
+    /// Give up after this long, such as 10s or 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -26,7 +31,16 @@ pub(in crate::cli) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let memory = memory::machine_total().map_or(Bytes::mib(1024), |total| Bytes(total.0 / 5));
-    let census = census(arguments.bricks, memory, arguments.check_solver);
+    let Arguments { bricks, check_solver, time_limit: time, json } = *arguments;
+    let allowance = Allowance::new(Limits { time, ..Limits::default() });
+    let census = match allowance.run(move || census(bricks, memory, check_solver)) {
+        Ok(census) => census,
+        Err(stop) => {
+            let status = Status::from(stop);
+            print(if json { json!({ "status": status }).to_string() } else { status.to_string() })?;
+            return Ok(Exit::Negative);
+        }
+    };
     if arguments.json {
         print(json!(census).to_string())?;
     } else {

@@ -1,6 +1,7 @@
+use std::time::Duration;
+
 use anyhow::Result;
 use clap::Args;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{as_json, as_text};
@@ -10,8 +11,9 @@ use crate::{
         options::{seed_or_fresh, up_to},
         print,
     },
-    input::parse_count,
+    input::{parse_count, parse_duration},
     puzzles::{
+        Deadline,
         brickoku::{
             generate::generate,
             model::{MOST_BRICKS, Model},
@@ -44,6 +46,9 @@ pub(in crate::cli) struct Arguments {
     /// With --unique, give up after drawing this many models for each one wanted
     #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_count)]
     tries: u64,
+    /// Stop after this long, such as 10s or 5m, and keep what was found
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
     /// Print only the numbers, one puzzle a line, as a corpus has them
     #[arg(long, conflicts_with = "json")]
     numbers_only: bool,
@@ -56,26 +61,28 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { bricks, count, unique, .. } = *arguments;
     let seed = seed_or_fresh(arguments.seed);
     let draws = (count as u64).saturating_mul(if unique { arguments.tries } else { 1 });
-    let group = |first: u64| -> Vec<Model> {
-        (first..draws.min(first + DRAWN_TOGETHER))
-            .into_par_iter()
-            .map(|stream| generate(bricks, &mut seeded(seed, stream)))
-            .filter(|model| !unique || is_proved_unique(&model.numbers()))
-            .collect()
+    let deadline = Deadline::after(arguments.time_limit);
+    let draw = |stream: u64| {
+        let model = generate(bricks, &mut seeded(seed, stream));
+        let numbers = model.numbers();
+        (!unique || is_proved_unique(&numbers, deadline))
+            .then(|| (model, (!arguments.numbers_only).then(|| difficulty(&numbers, deadline))))
     };
-    let models: Vec<Model> =
-        (0..draws).step_by(DRAWN_TOGETHER as usize).flat_map(group).take(count).collect();
-    let rated = || models.par_iter().map(|model| (model, difficulty(&model.numbers())));
+    let models: Vec<_> = deadline.draws(draws, DRAWN_TOGETHER, draw).take(count).collect();
+    let rated = || models.iter().filter_map(|(model, rating)| Some((model, rating.as_ref()?)));
     print(if arguments.json {
         let entries: Vec<Value> = rated().map(json_entry).collect();
         json!({ "seed": seed, "models": entries }).to_string()
     } else if arguments.numbers_only {
-        let lines: String = models.iter().map(|model| spell(&model.numbers()) + "\n").collect();
+        let lines: String =
+            models.iter().map(|(model, _)| spell(&model.numbers()) + "\n").collect();
         format!("# seed {seed}\n{lines}")
     } else {
         format!("seed: {seed}\n\n{}", rated().map(text_entry).collect::<Vec<_>>().join("\n\n"))
     })?;
-    if models.len() < count {
+    if models.len() < count && deadline.has_passed() {
+        eprintln!("found only {} of {count} puzzles within the time limit", models.len());
+    } else if models.len() < count {
         eprintln!(
             "found only {} of {count} puzzles with one model; raise --tries or lower --bricks",
             models.len()
@@ -84,15 +91,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::done_if(models.len() == count))
 }
 
-fn json_entry((model, difficulty): (&Model, Difficulty)) -> Value {
+fn json_entry((model, difficulty): (&Model, &Difficulty)) -> Value {
     let mut entry = as_json(model);
     entry["difficulty"] = json!(difficulty);
     entry
 }
 
 fn text_entry(
-    (model, Difficulty { grade, expanded, lower_bound }): (&Model, Difficulty),
+    (model, Difficulty { grade, expanded, lower_bound }): (&Model, &Difficulty),
 ) -> String {
-    let over = if lower_bound { "over " } else { "" };
+    let over = if *lower_bound { "over " } else { "" };
     format!("{}\ndifficulty: {grade} ({over}{expanded} partial models expanded)", as_text(model))
 }

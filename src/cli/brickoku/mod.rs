@@ -42,24 +42,27 @@ pub(super) enum Command {
     },
 }
 
+/// The file that a single argument names, unless it is the input itself.
+fn input_file(words: &[String]) -> Option<&Path> {
+    let [word] = words else { return None };
+    let is_path =
+        word.contains(char::is_alphabetic) && !word.starts_with("0b") && !word.contains(' ');
+    if word == "-" {
+        return Some(Path::new("/dev/stdin"));
+    }
+    Some(Path::new(word)).filter(|path| is_path || (word.parse::<u64>().is_err() && path.exists()))
+}
+
 /// Reads the arguments themselves, or the file that a single one names.
 fn read_input<T>(
     words: &[String],
     read: fn(&str) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
-    let is_path = |word: &str| {
-        word.contains(char::is_alphabetic) && !word.starts_with("0b") && !word.contains(' ')
-    };
-    match words {
-        [word]
-            if word == "-"
-                || is_path(word)
-                || (word.parse::<u64>().is_err() && Path::new(word).exists()) =>
-        {
-            let path = Path::new(if word == "-" { "/dev/stdin" } else { word });
-            read(&read_text(path, Bytes::mib(16))?).map_err(|error| error.in_file(word))
+    match input_file(words) {
+        Some(path) => {
+            read(&read_text(path, Bytes::mib(16))?).map_err(|error| error.in_file(&words[0]))
         }
-        _ => read(&words.join(" ")).map_err(|error| error.in_file("arguments")),
+        None => read(&words.join(" ")).map_err(|error| error.in_file("arguments")),
     }
 }
 

@@ -1,11 +1,12 @@
-use std::{fs, path::PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Error, Result, bail};
 use clap::Args;
 
-use super::read_input;
+use super::{input_file, read_input};
 use crate::{
     cli::{Exit, options::LimitFlags, print},
+    output::{Outputs, write_together},
     puzzles::{
         Registry, Solver, Task,
         brickoku::{
@@ -40,7 +41,27 @@ pub(in crate::cli) struct Arguments {
     limits: LimitFlags,
 }
 
+enum Format {
+    Svg,
+    Png,
+    LDraw,
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Self::Svg,
+            Some("png") => Self::Png,
+            Some("ldr" | "dat") => Self::LDraw,
+            _ => bail!("{}: the name must end in .svg, .png or .ldr", path.display()),
+        })
+    }
+}
+
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+    let mut outputs = Outputs::sparing(input_file(&arguments.model));
+    let claim = |path: &PathBuf| Ok((Format::of(path)?, outputs.claim(path)?));
+    let files: Vec<_> = arguments.out.iter().map(claim).collect::<Result<_>>()?;
     let model = match read_input(&arguments.model, read_single)? {
         Given::Model(model) => model,
         Given::Numbers(numbers) => {
@@ -60,15 +81,14 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     if arguments.out.is_empty() {
         print(plans::layers(&model))?;
     }
-    for path in &arguments.out {
-        let svg = || isometric(&model, arguments.labels).to_svg();
-        let content = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("svg") => svg().into_bytes(),
-            Some("png") => png_of(&svg())?,
-            Some("ldr" | "dat") => plans::ldraw(&model).into_bytes(),
-            _ => bail!("{}: the name must end in .svg, .png or .ldr", path.display()),
+    let (svg, mut contents) = (|| isometric(&model, arguments.labels).to_svg(), Vec::new());
+    for (format, file) in &files {
+        let bytes = match format {
+            Format::Svg => svg().into_bytes(),
+            Format::Png => png_of(&svg())?,
+            Format::LDraw => plans::ldraw(&model).into_bytes(),
         };
-        fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))?;
+        contents.push((file, bytes));
     }
-    Ok(Exit::Done)
+    write_together(&contents).map(|()| Exit::Done)
 }

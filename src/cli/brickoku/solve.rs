@@ -5,14 +5,14 @@ use serde_json::json;
 use super::{coordinates, read_input};
 use crate::{
     cli::{
-        Exit,
+        Exit, print,
         solving::{SolverFlags, Solving},
     },
     puzzles::{
         Attempt, Registry, Solver, Task,
         brickoku::{
             each_model,
-            model::Model,
+            model::{Brick, Model},
             number::{Number, spell},
             puzzle::imbalance,
             read::read_model,
@@ -46,14 +46,14 @@ pub(in crate::cli) struct Arguments {
     flags: SolverFlags,
 }
 
-const MOST_LISTED: usize = 100_000;
+const MOST_LISTED: u64 = 100_000;
 
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let Arguments { count, list, seed, ref flags, .. } = *arguments;
     let numbers = read_input(&arguments.numbers, read_single_puzzle)?;
     let (domain, puzzle) = (registry.domain("brickoku").map_err(Error::msg)?, spell(&numbers));
     let (mut solving, counted) = if count || list {
-        let (solving, counted) = count_models(&numbers, if list { MOST_LISTED } else { 1 }, flags);
+        let (solving, counted) = count_models(&numbers, list, flags)?;
         (solving, Some(counted))
     } else {
         let algorithm = if flags.heuristic.is_some() { "greedy" } else { BEST };
@@ -64,46 +64,78 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let check = |answer: &str| {
         posed.check(answer).and_then(|_| read_model(answer).map_err(|error| error.to_string()))
     };
-    let mut models = Vec::from_iter(solving.checked(check));
+    let models = Vec::from_iter(solving.checked(check));
     let mut fields = json!({ "bricks": models.first().map(coordinates) });
-    let Some(Counted { total, first }) = counted else {
+    let Some(Counted { total, listed }) = counted else {
         return solving.print(
             flags.json,
             fields,
             &Vec::from_iter(models.iter().map(Model::to_string)),
         );
     };
-    if list {
-        models =
-            first.iter().map(|answer| check(answer).map_err(Error::msg)).collect::<Result<_>>()?;
-        fields["list"] = json!(models.iter().map(coordinates).collect::<Vec<_>>());
-    }
     let exact = solving.attempt.status.is_settled();
     (fields["models"], fields["lower_bound"]) = (total.into(), (!exact).into());
-    let mut lines: Vec<String> = models.iter().map(Model::to_string).collect();
+    let mut lines: Vec<String> = models.iter().filter(|_| !list).map(Model::to_string).collect();
     lines.push(format!("models: {}{total}", if exact { "" } else { "at least " }));
-    solving.print(flags.json, fields, &lines)
+    if !list {
+        return solving.print(flags.json, fields, &lines);
+    } else if total > MOST_LISTED {
+        eprintln!("note: only the first {MOST_LISTED} models are listed");
+    }
+    print(around(listed, &solving.describe(flags.json, fields, &lines), flags.json))?;
+    Ok(solving.exit())
+}
+
+/// Puts the rest of the output around the list, which may be too large to copy.
+fn around(mut listed: String, rest: &str, as_json: bool) -> String {
+    if as_json {
+        listed.insert_str(0, r#"{"list":["#);
+        listed + "]," + &rest[1..]
+    } else {
+        let (status, figures) = rest.split_at(rest.find('\n').unwrap_or(0));
+        listed.insert_str(0, status);
+        listed + figures
+    }
 }
 
 #[derive(Default)]
 struct Counted {
     total: u64,
-    first: Vec<String>,
+    /// Ready to print. Models are checked and spelled as they are found, so that the limits cover it.
+    listed: String,
 }
 
-fn count_models(numbers: &[Number], kept: usize, flags: &SolverFlags) -> (Solving, Counted) {
+impl Counted {
+    fn list(&mut self, bricks: &[Brick], numbers: &[Number], as_json: bool) -> Result<(), String> {
+        let model = Model::new(bricks)?;
+        if model.numbers() != numbers {
+            return Err(format!("the model {model} has other numbers"));
+        }
+        self.listed += &match (as_json, self.listed.is_empty()) {
+            (true, true) => json!(coordinates(&model)).to_string(),
+            (true, false) => format!(",{}", json!(coordinates(&model))),
+            (false, _) => format!("\n{model}"),
+        };
+        Ok(())
+    }
+}
+
+fn count_models(numbers: &[Number], list: bool, flags: &SolverFlags) -> Result<(Solving, Counted)> {
     let (mut budget, mut counted) =
         (Budget::new(flags.limits.for_one_solver()), Counted::default());
+    let (mut first, mut checked) = (None, Ok(()));
     let ended = each_model(numbers, &mut budget, |bricks| {
         counted.total += 1;
-        if counted.first.len() < kept {
-            counted.first.push(spell_model(bricks));
+        first.get_or_insert_with(|| spell_model(bricks));
+        if list && counted.total <= MOST_LISTED && checked.is_ok() {
+            checked = counted.list(bricks, numbers, flags.json);
         }
     });
-    let mut attempt = match counted.first.first() {
-        Some(answer) => Attempt::solved(answer.clone(), false),
+    checked.map_err(Error::msg)?;
+    let mut attempt = match first {
+        Some(answer) => Attempt::solved(answer, false),
         None => Attempt { detail: imbalance(numbers), ..Attempt::ended(Status::Unsolvable) },
     };
     attempt.status = ended.map_or_else(Status::from, |()| attempt.status);
-    (Solving::new(attempt, &Solver::new("lookahead", None), &budget), counted)
+    Ok((Solving::new(attempt, &Solver::new("lookahead", None), &budget), counted))
 }

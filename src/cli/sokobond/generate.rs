@@ -1,7 +1,7 @@
 use std::{
     fs::{self, File},
-    io::Write,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -15,14 +15,19 @@ use crate::{
         options::{seed_or_fresh, up_to},
         print,
     },
-    input::parse_count,
-    puzzles::sokobond::{
-        format,
-        generate::{Formula, Generated, Recipe, generate},
-        level::{LONGEST_SIDE, Modifier},
+    input::{parse_count, parse_duration},
+    output::{Outputs, make_folder, write_together},
+    puzzles::{
+        Deadline,
+        sokobond::{
+            format,
+            generate::{Formula, Generated, Recipe, generate},
+            level::{LONGEST_SIDE, Modifier},
+        },
     },
 };
 
+const KNOWN_ANSWERS: &str = "known.csv";
 const KNOWN_HEADER: &str = "instance,solvable,shortest,bfs_states\n";
 
 /// Make new levels that can be won
@@ -58,6 +63,9 @@ pub(in crate::cli) struct Arguments {
     /// Give up after drawing this many levels for each one wanted
     #[arg(long, value_name = "N", default_value = "5000", value_parser = parse_count)]
     tries: u64,
+    /// Stop after this long, such as 10s or 5m, and keep what was found
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
     /// Add the levels to this corpus folder, with their known answers, and unlike those in it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -102,6 +110,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         recipe.states.as_ref().is_none_or(|range| !range.is_empty()),
         "--min-states is above --max-states"
     );
+    let deadline = Deadline::after(arguments.time_limit);
+    if let Some(folder) = &out {
+        make_folder(folder)?;
+        Outputs::default().claim(&folder.join(KNOWN_ANSWERS))?;
+        known_answers(folder)?;
+    }
     let files = out
         .iter()
         .flat_map(fs::read_dir)
@@ -111,7 +125,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let existing: Vec<_> = files.filter_map(|entry| read_level(&entry.path()).ok()).collect();
     let (seed, mut made) = (seed_or_fresh(arguments.seed), Vec::new());
     for generated in
-        generate(&recipe, seed, arguments.tries.saturating_mul(count as u64), &existing).take(count)
+        generate(&recipe, seed, arguments.tries.saturating_mul(count as u64), deadline, &existing)
+            .take(count)
     {
         let text = format::write(&generated.level, &generated.level.drawn);
         let file = out.as_ref().map(|folder| save(folder, seed, &text, &generated)).transpose()?;
@@ -125,12 +140,14 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
                 ),
             })?;
         }
-        made.push(json!({ "level": text, "shortest": generated.shortest, "bfs_states": generated.bfs_states, "file": file }));
+        made.push(json!({ "level": text, "shortest": generated.shortest, "bfs_states": generated.bfs_states, "file": file.as_deref().map(Path::to_string_lossy) }));
     }
     if arguments.json {
         print(json!({ "seed": seed, "levels": made }).to_string())?;
     }
-    if made.len() < count {
+    if made.len() < count && deadline.has_passed() {
+        eprintln!("found only {} of {count} levels within the time limit", made.len());
+    } else if made.len() < count {
         eprintln!(
             "found only {} of {count} levels; raise --tries, or check that the mechanics can make the molecule",
             made.len()
@@ -139,36 +156,34 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::done_if(made.len() == count))
 }
 
+/// The folder's table of known answers, ready for another row.
+fn known_answers(folder: &Path) -> Result<String> {
+    let path = folder.join(KNOWN_ANSWERS);
+    let known = if path.exists() { fs::read_to_string(&path) } else { Ok(String::new()) };
+    let known = known.with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        known.is_empty() || known.starts_with(KNOWN_HEADER.trim_end()),
+        "cannot add a level to {}: its {KNOWN_ANSWERS} has other columns",
+        folder.display()
+    );
+    Ok(match known.chars().next_back() {
+        None => KNOWN_HEADER.into(),
+        Some('\n') => known,
+        Some(_) => known + "\n",
+    })
+}
+
 /// Writes the level under a name that is free, and adds it to the folder's known answers.
 fn save(folder: &Path, seed: u64, text: &str, generated: &Generated) -> Result<PathBuf> {
-    let write = || -> Result<PathBuf> {
-        fs::create_dir_all(folder)?;
-        let known_path = folder.join("known.csv");
-        let known =
-            if known_path.exists() { fs::read_to_string(&known_path)? } else { String::new() };
-        ensure!(
-            known.is_empty() || known.starts_with(KNOWN_HEADER.trim_end()),
-            "its known.csv has other columns"
-        );
-        let name = (1..)
-            .map(|number| format!("s{seed}-{number}.txt"))
-            .find(|name| !folder.join(name).exists())
-            .unwrap_or_default();
-        File::create_new(folder.join(&name))?.write_all(text.as_bytes())?;
-        let before = if known.is_empty() {
-            KNOWN_HEADER
-        } else if known.ends_with('\n') {
-            ""
-        } else {
-            "\n"
-        };
-        let states = generated.bfs_states.map(|states| states.to_string()).unwrap_or_default();
-        writeln!(
-            File::options().append(true).create(true).open(known_path)?,
-            "{before}{name},yes,{},{states}",
-            generated.shortest
-        )?;
-        Ok(folder.join(name))
-    };
-    write().with_context(|| format!("cannot add a level to {}", folder.display()))
+    // Several generators may fill one folder. Not every file system has locks.
+    let _turn = File::open(folder).inspect(|folder| drop(folder.lock()));
+    let name = (1..)
+        .map(|number| format!("s{seed}-{number}.txt"))
+        .find(|name| folder.join(name).symlink_metadata().is_err())
+        .unwrap_or_default();
+    let states = generated.bfs_states.map(|states| states.to_string()).unwrap_or_default();
+    let known = format!("{}{name},yes,{},{states}\n", known_answers(folder)?, generated.shortest);
+    let (mut outputs, path) = (Outputs::default(), folder.join(name));
+    let (level, table) = (outputs.claim_new(&path)?, outputs.claim(&folder.join(KNOWN_ANSWERS))?);
+    write_together(&[(&level, text), (&table, &known)]).map(|()| path)
 }

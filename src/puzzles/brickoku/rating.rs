@@ -10,8 +10,8 @@ use super::{
     spell_model,
 };
 use crate::{
-    puzzles::Attempt,
-    search::{AlgorithmInfo, Budget, Limits, Params, Status, Stop},
+    puzzles::{Attempt, Deadline},
+    search::{AlgorithmInfo, Budget, Params, Status, Stop},
 };
 
 pub(super) const UNIQUENESS: AlgorithmInfo =
@@ -24,8 +24,8 @@ const RATING_WORK: u64 = 5_000_000;
 /// The grade for up to so many expansions.
 const GRADES: [(u64, &str); 3] = [(30, "easy"), (300, "medium"), (3000, "hard")];
 
-fn rating_budget(bricks: usize) -> Budget {
-    Budget::new(Limits { nodes: Some(RATING_WORK / bricks as u64), ..Limits::default() })
+fn rating_budget(bricks: usize, deadline: Deadline) -> Budget {
+    deadline.budget(RATING_WORK / bricks as u64)
 }
 
 fn first_two_models(puzzle: &Puzzle, budget: &mut Budget) -> Result<Vec<Vec<Brick>>, Stop> {
@@ -45,8 +45,8 @@ pub(super) fn uniqueness(puzzle: &Puzzle, budget: &mut Budget) -> Result<Attempt
     Ok(attempt)
 }
 
-pub(crate) fn is_proved_unique(numbers: &[Number]) -> bool {
-    first_two_models(&Puzzle::new(numbers), &mut rating_budget(numbers.len()))
+pub(crate) fn is_proved_unique(numbers: &[Number], deadline: Deadline) -> bool {
+    first_two_models(&Puzzle::new(numbers), &mut rating_budget(numbers.len(), deadline))
         .is_ok_and(|models| models.len() == 1)
 }
 
@@ -59,8 +59,8 @@ pub(crate) struct Difficulty {
     pub lower_bound: bool,
 }
 
-pub(crate) fn difficulty(numbers: &[Number]) -> Difficulty {
-    let (puzzle, mut budget) = (Puzzle::new(numbers), rating_budget(numbers.len()));
+pub(crate) fn difficulty(numbers: &[Number], deadline: Deadline) -> Difficulty {
+    let (puzzle, mut budget) = (Puzzle::new(numbers), rating_budget(numbers.len(), deadline));
     let ended = solvers::solve(&puzzle, Method::Portfolio, &Params::default(), 0, &mut budget);
     let (expanded, lower_bound) = (budget.counters().expanded, ended.is_err());
     let grade = GRADES.iter().find(|&&(most, _)| expanded <= most && !lower_bound);

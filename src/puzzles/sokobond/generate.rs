@@ -10,7 +10,6 @@ use rand::{
     Rng, RngExt,
     seq::{IndexedRandom, SliceRandom},
 };
-use rayon::prelude::*;
 
 use super::{
     Sokobond, finding_any,
@@ -18,10 +17,7 @@ use super::{
     proving_shortest,
     rules::read_moves,
 };
-use crate::{
-    puzzles::{Domain, Posed, Solver, Task, seeded},
-    search::{Budget, Limits},
-};
+use crate::puzzles::{Deadline, Domain, Posed, Solver, Task, seeded};
 
 /// A drawn level is dropped if no answer is found within this many nodes.
 const NODES_TO_FIND: u64 = 100_000;
@@ -83,20 +79,18 @@ pub(crate) struct Generated {
     pub bfs_states: Option<u64>,
 }
 
-/// The levels among the first `tries` drawn that fit the recipe, and that are no turned or mirrored
-/// copy of one another or of any of `existing`.
+/// The levels among the first `tries` drawn, as far as time allows, that fit the recipe, and that are
+/// no turned or mirrored copy of one another or of any of `existing`.
 pub(crate) fn generate<'a>(
     recipe: &'a Recipe,
     seed: u64,
     tries: u64,
+    deadline: Deadline,
     existing: &[Level],
 ) -> impl Iterator<Item = Generated> + use<'a> {
     let mut seen: HashSet<String> = existing.iter().map(canonical_form).collect();
-    let accepted = (0..tries).step_by(DRAWN_TOGETHER as usize).flat_map(move |first| {
-        let numbers = (first..tries.min(first + DRAWN_TOGETHER)).into_par_iter();
-        numbers
-            .filter_map(|number| assess(recipe, draw(recipe, &mut seeded(seed, number))?))
-            .collect::<Vec<_>>()
+    let accepted = deadline.draws(tries, DRAWN_TOGETHER, move |number| {
+        assess(recipe, draw(recipe, &mut seeded(seed, number))?, deadline)
     });
     accepted.filter(move |generated| seen.insert(canonical_form(&generated.level)))
 }
@@ -139,10 +133,10 @@ fn draw(recipe: &Recipe, random: &mut impl Rng) -> Option<Level> {
     Some(level)
 }
 
-fn assess(recipe: &Recipe, level: Level) -> Option<Generated> {
+fn assess(recipe: &Recipe, level: Level, deadline: Deadline) -> Option<Generated> {
     let (domain, puzzle) = (Sokobond::new(), level.puzzle());
     let solve = |solver: Solver, nodes: u64| {
-        let mut budget = Budget::new(Limits { nodes: Some(nodes), ..Limits::default() });
+        let mut budget = deadline.budget(nodes);
         let answer = domain.solve(&Task::new(&puzzle, solver), &mut budget).ok()?.answer?;
         Some((read_moves(&answer).ok()?, budget.counters().stored))
     };
@@ -226,14 +220,18 @@ mod tests {
             least_moves: 9,
             states: Some(50..=5000),
         };
-        let first: Vec<Generated> = generate(&recipe, 7, 10_000, &[]).take(6).collect();
+        let never = Deadline::after(None);
+        let first: Vec<Generated> = generate(&recipe, 7, 10_000, never, &[]).take(6).collect();
         assert_eq!(first.len(), 6);
         for Generated { level, shortest, bfs_states } in &first {
             assert!(*shortest >= 9 && (50..=5000).contains(&bfs_states.unwrap()));
             assert!(level.mechanics().doublers && (level.rows, level.columns) == (6, 7));
         }
         let known = [first[0].level.clone()];
-        assert_eq!(generate(&recipe, 7, 10_000, &known).next().unwrap().level, first[1].level);
+        assert_eq!(
+            generate(&recipe, 7, 10_000, never, &known).next().unwrap().level,
+            first[1].level
+        );
         assert!("H2O+H".parse::<Formula>().unwrap_err().contains("5 electrons"));
     }
 }
