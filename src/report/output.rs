@@ -78,6 +78,9 @@ impl<'a> Output<'a> {
         let earlier = Earlier::in_folder(folder);
         files.keys().try_for_each(|name| earlier.require_replaceable(name))?;
         [CHARTS, TABLES].iter().try_for_each(|part| make_folder(&folder.join(part)))?;
+        if let Some(runs) = files.get(RUNS_CSV).filter(|_| earlier.is_batch) {
+            keep_longer_runs(folder, runs)?;
+        }
         // The list goes first, so that it covers whatever a report that is killed leaves behind.
         write_list(folder, earlier.listed.iter().chain(files.keys()).collect())?;
         // If the disk fills up, the runs matter most, and the page must not show absent charts.
@@ -92,6 +95,24 @@ impl<'a> Output<'a> {
         }
         write_list(folder, files.keys().collect())
     }
+}
+
+/// A batch only gains runs. If its `runs.csv` has more than its journal, the journal was cut short.
+fn keep_longer_runs(folder: &Path, new: &[u8]) -> Result<()> {
+    let rows =
+        |bytes| csv::ReaderBuilder::new().flexible(true).from_reader(bytes).byte_records().count();
+    let old = fs::read(folder.join(RUNS_CSV)).unwrap_or_default();
+    let mut names = (1..).map(|number| folder.join(format!("runs-earlier-{number}.csv")));
+    if rows(&old[..]) > rows(new)
+        && let Some(copy) = names.find(|path| !is_taken(path))
+    {
+        write_atomically(&copy, &old[..], true)?;
+        eprintln!(
+            "warning: {RUNS_CSV} had runs that the journal lacks; it is kept as {}",
+            copy.display()
+        );
+    }
+    Ok(())
 }
 
 /// What earlier reports left in a folder.
