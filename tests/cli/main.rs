@@ -1,7 +1,9 @@
 //! The real program, end to end.
 
 mod batches;
+mod command_limits;
 mod experiments;
+mod files;
 mod gate;
 mod limits;
 mod play;
