@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeMap,
     ffi::OsString,
     os::unix::process::CommandExt,
     path::{Path, PathBuf},
@@ -19,11 +20,12 @@ use crate::{
     puzzles::Registry,
     record::{Archive, Manifest, Run, Shard},
     runner::{
-        batch::{Batch, Interrupt, worst_case},
+        batch::{Batch, Interrupt},
         choose_jobs,
         experiment::{self, Choices},
         folder::Folder,
         new_manifest, slurm,
+        workload::Workload,
     },
 };
 
@@ -85,10 +87,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         );
         let manifest = Manifest::read(&path)?;
         if dry_run {
-            return describe(
-                &Folder::peek(&path, &manifest)?,
-                jobs.map_or_else(|| jobs_for(&manifest.experiment), Ok)?,
-            );
+            let mut forecast = Forecast::default();
+            Folder::peek(&path, &manifest)?.iter().for_each(|run| forecast.add(run, 1));
+            return forecast.print(jobs.map_or_else(|| jobs_for(&manifest.experiment), Ok)?);
         }
         (Folder::resume(&path)?, jobs_for(&manifest.experiment)?)
     } else {
@@ -98,7 +99,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         let jobs = jobs.filter(|_| dry_run).map_or_else(|| jobs_for(&experiment), Ok)?;
         let manifest = new_manifest(experiment, jobs, shard)?;
         if dry_run {
-            return describe(&manifest.schedule(), jobs);
+            return Forecast::of(&manifest).print(jobs);
         }
         let folder = out.map_or_else(
             || Folder::start_dated(&manifest, &archive),
@@ -172,14 +173,36 @@ pub(super) fn collect(registry: &Registry, arguments: &[OsString]) -> Result<Exi
     finish(registry, folder)
 }
 
-fn describe(runs: &[Run], jobs: usize) -> Result<Exit> {
-    let mut domains = std::collections::BTreeMap::<&str, Vec<Run>>::new();
-    runs.iter().for_each(|run| domains.entry(&run.instance.domain).or_default().push(*run));
-    let line = |runs: &[Run]| {
-        format!("{} runs, at most {}", runs.len(), describe_duration(worst_case(runs, jobs)))
-    };
-    for (domain, runs) in &domains {
-        print(format!("{domain}: {}", line(runs)))?;
+/// What a dry run tells.
+#[derive(Default)]
+struct Forecast<'a> {
+    domains: BTreeMap<&'a str, Workload>,
+    total: Workload,
+}
+
+impl<'a> Forecast<'a> {
+    fn of(manifest: &'a Manifest) -> Self {
+        let (mut forecast, experiment) = (Self::default(), &manifest.experiment);
+        match manifest.shard {
+            // Which runs a shard has is known only from their shuffled order.
+            Some(_) => manifest.schedule().iter().for_each(|run| forecast.add(run, 1)),
+            None => experiment.each_series(|runs| forecast.add(&runs.first, runs.length as u32)),
+        }
+        forecast
     }
-    print(format!("total: {} with {jobs} job(s)", line(runs))).map(|()| Exit::Done)
+
+    fn add(&mut self, run: &Run<'a>, times: u32) {
+        self.domains.entry(&run.instance.domain).or_default().add(run, times);
+        self.total.add(run, times);
+    }
+
+    fn print(&self, jobs: usize) -> Result<Exit> {
+        let line = |work: &Workload| {
+            format!("{} runs, at most {}", work.runs(), describe_duration(work.worst_case(jobs)))
+        };
+        for (domain, work) in &self.domains {
+            print(format!("{domain}: {}", line(work)))?;
+        }
+        print(format!("total: {} with {jobs} job(s)", line(&self.total))).map(|()| Exit::Done)
+    }
 }

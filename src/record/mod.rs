@@ -11,6 +11,7 @@ mod results;
 mod row;
 mod run;
 pub(crate) mod runs_csv;
+mod series;
 
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};

@@ -1,6 +1,6 @@
 //! The runs of an experiment, and the differences between two batches.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 use rand::{SeedableRng, seq::SliceRandom};
@@ -101,8 +101,9 @@ impl Experiment {
 
     /// Each run once, in plan order.
     pub fn runs(&self) -> Vec<Run<'_>> {
-        let mut seen = HashSet::new();
-        self.products().into_iter().filter(|run| seen.insert(run.key())).collect()
+        let mut runs = Vec::with_capacity(self.count_runs());
+        self.each_series(|series| runs.extend(series.runs()));
+        runs
     }
 
     /// The runs in the order in which they start. It is shuffled, so that a slow spell of the machine
@@ -138,22 +139,37 @@ impl Manifest {
         if self.experiment.order_seed != other.experiment.order_seed {
             found.insert("order: the order seed is another".into());
         }
-        let mut unmatched: HashMap<RunKey, Run> =
-            self.experiment.runs().into_iter().map(|r| (r.key(), r)).collect();
-        let mut added = Vec::new();
-        for now in other.experiment.runs() {
-            match unmatched.remove(&now.key()) {
-                Some(then) => found.extend(difference(&then, &now)),
-                None => added.push(now.key()),
-            }
-        }
-        for (verb, keys) in [("added", added), ("left out", unmatched.into_keys().collect())] {
-            if let Some(first) = keys.iter().min() {
-                found.insert(format!("runs: {} are {verb}, such as {first}", keys.len()));
-            }
+        if self.experiment != other.experiment {
+            found.extend(differences_in_runs(&self.experiment, &other.experiment));
         }
         found.into_iter().collect()
     }
+}
+
+fn differences_in_runs(then: &Experiment, now: &Experiment) -> BTreeSet<String> {
+    /// By the key of its first repeat, each run and how often it is done.
+    fn repeated(experiment: &Experiment) -> HashMap<RunKey, (Run<'_>, u64)> {
+        let mut all = HashMap::new();
+        experiment.each_series(|series| {
+            let first = Run { repeat: 0, ..series.first };
+            all.entry(first.key()).or_insert((first, 0)).1 += series.length;
+        });
+        all
+    }
+    let (then, now) = (repeated(then), repeated(now));
+    let mut found: BTreeSet<String> =
+        now.iter().filter_map(|(key, (run, _))| difference(&then.get(key)?.0, run)).collect();
+    for (verb, more, fewer) in [("added", &now, &then), ("left out", &then, &now)] {
+        let extra = more.iter().filter_map(|(key, &(_, repeats))| {
+            let shared = fewer.get(key).map_or(0, |&(_, repeats)| repeats);
+            (repeats > shared).then(|| (RunKey { repeat: shared, ..key.clone() }, repeats - shared))
+        });
+        let count: u64 = extra.clone().map(|(_, count)| count).sum();
+        if let Some((first, _)) = extra.min() {
+            found.insert(format!("runs: {count} are {verb}, such as {first}"));
+        }
+    }
+    found
 }
 
 fn difference(then: &Run, now: &Run) -> Option<String> {

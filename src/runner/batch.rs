@@ -17,9 +17,10 @@ use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
 use super::{
     environment::host,
     external,
-    judge::{job_for, judge, longest_time},
+    judge::{job_for, judge},
     process::{End, Warden, WardenLost, adopt_orphans},
     progress::Progress,
+    workload::lanes,
 };
 use crate::{
     input::InputError,
@@ -28,28 +29,16 @@ use crate::{
     search::Status,
 };
 
-/// Starting, posing and checking, counted generously in the worst case of a batch.
-const OVERHEAD_A_RUN: Duration = Duration::from_millis(50);
 /// A scheduler signals a job's processes one by one. This is how long ours may take to come.
 const SIGNAL_LAG: Duration = Duration::from_millis(300);
 
 /// The runs by the number of threads that each takes, with how many of them run at once.
-fn phases<'a>(runs: &[Run<'a>], jobs: usize) -> impl Iterator<Item = (usize, Vec<Run<'a>>)> {
-    let mut by_threads: BTreeMap<usize, Vec<Run>> = BTreeMap::new();
+fn phases<'a>(runs: &'a [Run], jobs: usize) -> impl Iterator<Item = (usize, Vec<&'a Run<'a>>)> {
+    let mut by_threads: BTreeMap<usize, Vec<&Run>> = BTreeMap::new();
     for run in runs {
-        by_threads.entry(run.suite.threads).or_default().push(*run);
+        by_threads.entry(run.suite.threads).or_default().push(run);
     }
-    by_threads.into_iter().map(move |(threads, runs)| ((jobs / threads).clamp(1, runs.len()), runs))
-}
-
-/// The longest that the runs can take, if every one of them has to be killed.
-pub(crate) fn worst_case(runs: &[Run], jobs: usize) -> Duration {
-    let phase = |(lanes, runs): (usize, Vec<Run>)| {
-        let times = runs.iter().map(|run| longest_time(run) + OVERHEAD_A_RUN);
-        let (total, longest) = (times.clone().sum::<Duration>(), times.max().unwrap_or_default());
-        (total - longest) / lanes as u32 + longest
-    };
-    phases(runs, jobs).map(phase).sum()
+    by_threads.into_iter().map(move |(threads, runs)| (lanes(jobs, threads, runs.len()), runs))
 }
 
 /// Notes Ctrl-C and SIGTERM, so that a batch can stop in good order. A second one ends the program.

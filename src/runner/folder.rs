@@ -106,7 +106,7 @@ impl Folder {
     pub fn peek<'a>(path: &Path, manifest: &'a Manifest) -> Result<Vec<Run<'a>>> {
         let mut done = HashSet::new();
         Journal::note_done(&path.join(JOURNAL), &mut done)?;
-        Ok(manifest.schedule().into_iter().filter(|run| !done.contains(&run.key())).collect())
+        Ok(missing(manifest, &done))
     }
 
     fn locked(path: &Path, mut journal: Journal) -> Result<Self> {
@@ -123,9 +123,7 @@ impl Folder {
 
     /// The runs that have no result yet, in the order in which they start, and the journal to add them to.
     pub fn missing(&mut self) -> (Vec<Run<'_>>, &mut Journal) {
-        let mut runs = self.manifest.schedule();
-        runs.retain(|run| !self.done.contains(&run.key()));
-        (runs, &mut self.journal)
+        (missing(&self.manifest, &self.done), &mut self.journal)
     }
 
     pub fn has(&self, key: &RunKey) -> bool {
@@ -174,6 +172,12 @@ impl Folder {
         // It is absent if the batch was finished before.
         let _ = fs::remove_file(program_in(&self.path));
     }
+}
+
+fn missing<'a>(manifest: &'a Manifest, done: &HashSet<RunKey>) -> Vec<Run<'a>> {
+    let mut runs = manifest.schedule();
+    runs.retain(|run| done.is_empty() || !done.contains(&run.key()));
+    runs
 }
 
 pub(super) fn program_in(folder: &Path) -> PathBuf {

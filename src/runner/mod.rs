@@ -12,6 +12,7 @@ mod process;
 mod progress;
 pub(crate) mod slurm;
 mod worker;
+pub(crate) mod workload;
 
 pub(crate) use environment::{choose_jobs, new_manifest};
 pub(crate) use process::warden;

@@ -14,11 +14,12 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    batch::{Batch, Interrupt, worst_case},
+    batch::{Batch, Interrupt},
     environment::largest_memory_limit,
     folder::{Folder, program_in},
     judge::memory_with_margin,
     role,
+    workload::Workload,
 };
 use crate::{
     input::Bytes,
@@ -52,7 +53,7 @@ pub(crate) fn submit(
 ) -> Result<Submission> {
     let (program, root) = (folder.keep_program()?, std::path::absolute(&folder.path)?);
     let schedule = folder.manifest.schedule();
-    let enough = worst_case(&schedule, 1).as_secs().div_ceil(TASK_SECONDS) as usize;
+    let enough = Workload::of(&schedule).worst_case(1).as_secs().div_ceil(TASK_SECONDS) as usize;
     let count = tasks.unwrap_or(enough.clamp(FEWEST_TASKS, MOST_TASKS)).min(schedule.len());
     let missing_of = |index| -> Vec<Run> {
         task_shard(index, count)
@@ -65,7 +66,8 @@ pub(crate) fn submit(
         .map(|index| (index, missing_of(index)))
         .filter(|(_, runs)| !runs.is_empty())
         .collect();
-    let longest = needed.iter().map(|(_, runs)| worst_case(runs, 1)).max().unwrap_or_default();
+    let longest =
+        needed.iter().map(|(_, runs)| Workload::of(runs).worst_case(1)).max().unwrap_or_default();
     let threads =
         folder.manifest.experiment.suites.iter().map(|suite| suite.threads).max().unwrap_or(1);
     let indexes: Vec<String> = needed.iter().map(|(index, _)| index.to_string()).collect();

@@ -1,8 +1,8 @@
 //! Fills in defaults, multiplies out sweeps, and loads the corpora.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::{
     Choices,
@@ -72,7 +72,7 @@ pub(super) fn resolve(
         Experiment { name: file.name.clone(), order_seed: contents.order_seed, suites, instances };
     experiment.validate()?;
     ensure!(
-        !experiment.products().is_empty(),
+        experiment.count_runs() > 0,
         "nothing to run: no suite is left with an instance and a solver"
     );
     // Where the command line makes suites meet, the first of them counts.
@@ -180,14 +180,9 @@ fn combinations(
 }
 
 fn require_one_meaning_a_key(experiment: &Experiment) -> Result<()> {
-    let mut meanings = HashMap::new();
-    for run in experiment.products() {
-        let meaning = (run.suite.limits, &run.solver.external);
-        ensure!(
-            *meanings.entry(run.key()).or_insert(meaning) == meaning,
-            "the run {} is planned twice, with other limits or another command; a run has one row",
-            run.key()
-        );
-    }
-    Ok(())
+    let Some(run) = experiment.ambiguous_run() else { return Ok(()) };
+    bail!(
+        "the run {} is planned twice, with other limits or another command; a run has one row",
+        run.key()
+    )
 }
