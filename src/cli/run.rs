@@ -27,6 +27,7 @@ use crate::{
         new_manifest, slurm,
         workload::Workload,
     },
+    search::Status,
 };
 
 /// Run an experiment, check every answer, and write the report
@@ -161,6 +162,12 @@ pub(super) fn finish(registry: &Registry, folder: Folder) -> Result<Exit> {
     let results = report_on(registry, &folder.path)?;
     if results.missing.is_empty() {
         folder.discard_program();
+        let unread = results.rows.iter().filter(|row| row.result.status == Status::BadInput);
+        ensure!(
+            results.rows.is_empty() || unread.count() < results.rows.len(),
+            "no instance could be read; {}",
+            results.rows[0].result.detail.as_deref().unwrap_or_default()
+        );
     }
     Ok(Exit::done_if(!results.has_faults()))
 }
