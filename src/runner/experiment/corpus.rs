@@ -10,16 +10,13 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::source::Source;
+use super::{known::KnownAnswers, source::Source};
 use crate::{
-    input::{Bytes, InputError, Table, TableRow, bundle, decode},
-    puzzles::{Domain, DomainInfo, Instance, Known},
+    input::{InputError, bundle},
+    puzzles::{Domain, DomainInfo, Instance},
     record::{Archive, ArchiveBuilder, InstanceId, InstanceRecord},
     search::Params,
 };
-
-/// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`.
-const KNOWN_ANSWERS: &str = "known.csv";
 
 pub(super) struct Corpora {
     archive: ArchiveBuilder,
@@ -28,7 +25,8 @@ pub(super) struct Corpora {
     names: HashMap<(&'static str, String), Source>,
     /// By domain, corpus and file name.
     loaded: HashMap<(&'static str, String, String), Vec<InstanceId>>,
-    known: HashMap<Source, HashMap<String, Known>>,
+    /// By canonical folder.
+    known: HashMap<Source, KnownAnswers>,
 }
 
 impl Corpora {
@@ -44,6 +42,9 @@ impl Corpora {
     }
 
     pub fn finish(self) -> Result<(Vec<InstanceRecord>, Archive)> {
+        let mut tables: Vec<_> = self.known.values().map(KnownAnswers::strays).collect();
+        tables.sort();
+        tables.iter().flatten().for_each(|stray| eprintln!("warning: {stray}"));
         let archive = self.archive.finish(&self.records)?;
         Ok((self.records, archive))
     }
@@ -62,7 +63,7 @@ impl Corpora {
             let key = (info.name, corpus.clone(), name);
             if !self.loaded.contains_key(&key) {
                 let first = self.records.len();
-                self.load_file(domain, &file, &corpus, &key.2)?;
+                self.load_file(domain, &file, &folder, &corpus, &key.2)?;
                 self.loaded
                     .insert(key.clone(), (first..self.records.len()).map(InstanceId).collect());
             }
@@ -90,6 +91,7 @@ impl Corpora {
         &mut self,
         domain: &dyn Domain,
         file: &Source,
+        folder: &Source,
         corpus: &str,
         name: &str,
     ) -> Result<()> {
@@ -111,19 +113,21 @@ impl Corpora {
                 return Ok(());
             }
         };
-        let listed = match self.known.entry(file.parent()) {
-            Entry::Occupied(read) => read.into_mut(),
-            Entry::Vacant(unread) => {
-                unread.insert(known_answers(&file.parent().join(KNOWN_ANSWERS))?)
-            }
-        };
+        // The table beside the file goes before the one at the top of the corpus.
         let file_name = name.rsplit('/').next().unwrap_or(name);
-        for Instance { source, line, known } in instances {
+        let mut listed = vec![None; instances.len()];
+        for (place, name) in [(folder, name), (&file.parent(), file_name)] {
+            let table = match self.known.entry(place.canonical()) {
+                Entry::Occupied(read) => read.into_mut(),
+                Entry::Vacant(unread) => unread.insert(KnownAnswers::read(place)?),
+            };
+            for (listed, instance) in listed.iter_mut().zip(&instances) {
+                *listed = table.look_up(name, instance.line).or(*listed);
+            }
+        }
+        for (Instance { source, line, known }, listed) in instances.into_iter().zip(listed) {
             let suffix = line.map(|line| format!(":{line}")).unwrap_or_default();
-            let own = listed
-                .get(&format!("{file_name}{suffix}"))
-                .or(listed.get(file_name))
-                .unwrap_or(&known);
+            let own = listed.unwrap_or(known);
             self.records.push(InstanceRecord {
                 name: format!("{name}{suffix}"),
                 line,
@@ -191,35 +195,6 @@ fn instance_files(source: &Source, info: &DomainInfo) -> Result<Vec<Source>, Inp
         .into_iter()
         .filter(|file| file == source || file.is_folder() || is_instance(file))
         .collect())
-}
-
-fn known_answers(file: &Source) -> Result<HashMap<String, Known>, InputError> {
-    let parse = || {
-        let text = decode(&file.read(Bytes::mib(64))?)?;
-        let table = Table::find(&text, "instance")?
-            .ok_or_else(|| InputError::new("no header with an `instance` column"))?;
-        let answer = |row: &TableRow| {
-            let (column, shortest) =
-                (table.column("solvable"), row.count(table.column("shortest"))?);
-            let solvable = match row.cell(column).to_lowercase().as_str() {
-                "" => shortest.map(|_| true),
-                "yes" | "true" | "1" => Some(true),
-                "no" | "false" | "0" => Some(false),
-                other => {
-                    return Err(
-                        row.error(column.unwrap_or(0), format!("`{other}` is neither yes nor no"))
-                    );
-                }
-            };
-            Ok((row.cell(table.column("instance")).to_owned(), Known { solvable, shortest }))
-        };
-        table.rows.iter().map(answer).collect::<Result<_, _>>()
-    };
-    if file.exists() {
-        parse().map_err(|error: InputError| error.in_file(file))
-    } else {
-        Ok(HashMap::new())
-    }
 }
 
 /// A file's name within its corpus, and what was read from it.

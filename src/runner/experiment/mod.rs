@@ -2,6 +2,7 @@
 
 mod corpus;
 mod file;
+mod known;
 mod narrow;
 mod resolve;
 mod source;
