@@ -1,15 +1,11 @@
 //! All that is needed to say what a batch is, and to repeat it.
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-    str::FromStr,
-};
+use std::{fmt, path::Path, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, MANIFEST, write_atomically};
+use super::{Digest, MANIFEST, StoredPath, write_atomically};
 use crate::{
     input::{Bytes, read_text},
     search::{Limits, Params},
@@ -108,11 +104,11 @@ pub(crate) struct SolverRecord {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct External {
     pub command: Vec<String>,
-    pub directory: PathBuf,
+    pub directory: StoredPath,
     /// Its letters in place of the domain's.
     pub letters: Option<String>,
     /// The program, and each argument that names a file, as they were at the start.
-    pub files: Vec<(PathBuf, Digest)>,
+    pub files: Vec<(StoredPath, Digest)>,
 }
 
 /// One of `count` parts of an experiment, numbered from 1.

@@ -12,6 +12,7 @@ mod row;
 mod run;
 pub(crate) mod runs_csv;
 mod series;
+mod stored_path;
 
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
@@ -25,3 +26,4 @@ pub(crate) use plan::Run;
 pub(crate) use results::Results;
 pub(crate) use row::{Row, Sample};
 pub(crate) use run::{RunKey, RunResult};
+pub(crate) use stored_path::StoredPath;

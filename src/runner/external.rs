@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::{
     input::unknown_name,
     puzzles::DomainInfo,
-    record::{Digest, External, Run, RunResult},
+    record::{Digest, External, Run, RunResult, StoredPath},
     search::Status,
 };
 
@@ -64,10 +64,10 @@ pub(super) fn locate(
     let files = [program]
         .into_iter()
         .chain(scripts)
-        .map(|path| Ok((path.clone(), Digest::of_file(&path)?)));
+        .map(|path| Ok((StoredPath(path.clone()), Digest::of_file(&path)?)));
     Ok(External {
         command: command.to_vec(),
-        directory: folder.to_owned(),
+        directory: StoredPath(folder.to_owned()),
         letters,
         files: files.collect::<Result<_>>()?,
     })
@@ -88,8 +88,8 @@ pub(super) fn require_unchanged(name: &str, external: &External) -> Result<()> {
     Ok(())
 }
 
-/// The program and its arguments for one run, with all but [`INSTANCE`] filled in.
-pub(super) fn command_for(external: &External, run: &Run, info: &DomainInfo) -> Vec<String> {
+/// The arguments for one run, with all but [`INSTANCE`] filled in.
+pub(super) fn arguments_for(external: &External, run: &Run, info: &DomainInfo) -> Vec<String> {
     let limits = run.suite.limits;
     let settings = [
         run.seed.to_string(),
@@ -105,8 +105,7 @@ pub(super) fn command_for(external: &External, run: &Run, info: &DomainInfo) -> 
             text.replace(&format!("{{{name}}}"), value)
         })
     };
-    let program = external.files.first().map(|(path, _)| path.to_string_lossy().into_owned());
-    program.into_iter().chain(external.command[1..].iter().map(fill)).collect()
+    external.command[1..].iter().map(fill).collect()
 }
 
 /// What a solver claims on its standard output, and whether it stated its status itself.

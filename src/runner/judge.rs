@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{
     external,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     input::{Bytes, bundle},
     puzzles::{Domain, Posed},
-    record::{Run, RunResult},
+    record::{Run, RunResult, StoredPath},
     search::Status,
 };
 
@@ -47,7 +47,8 @@ pub(super) fn job_for(
         let puzzle = posed.puzzle();
         let ending = if bundle::is_one(&puzzle) { "tar" } else { domain.info().puzzle_extension };
         let program = Program::Outside {
-            command: external::command_for(outsider, run, &domain.info()),
+            program: outsider.files.first().context("the manifest names no program")?.0.clone(),
+            arguments: external::arguments_for(outsider, run, &domain.info()),
             directory: outsider.directory.clone(),
             input_name: format!("instance.{ending}"),
         };
@@ -57,7 +58,12 @@ pub(super) fn job_for(
             domain.algorithm(&run.solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth);
         let input =
             worker::input_for(run, &posed.puzzle(), given_truth.then(|| posed.truth()).flatten())?;
-        (Program::Worker(worker.to_owned()), input, memory_with_margin(memory), MOST_WORKER_OUTPUT)
+        (
+            Program::Worker(StoredPath(worker.to_owned())),
+            input,
+            memory_with_margin(memory),
+            MOST_WORKER_OUTPUT,
+        )
     };
     Ok((
         Job {

@@ -56,11 +56,7 @@ impl Corpora {
         let corpus = self.name_of(info.name, &folder);
         for file in files {
             let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
-            // Bytes that are no UTF-8 are spelled out, so that two such names stay apart.
-            let name = within
-                .to_str()
-                .map_or_else(|| format!("{within:?}").replace('"', ""), str::to_owned);
-            let key = (info.name, corpus.clone(), name);
+            let key = (info.name, corpus.clone(), spelled_out(within));
             if !self.loaded.contains_key(&key) {
                 let first = self.records.len();
                 self.load_file(domain, &file, &folder, &corpus, &key.2)?;
@@ -80,7 +76,7 @@ impl Corpora {
         let folder = folder.canonical();
         let parts: Vec<_> = folder.path().iter().map(|part| part.to_string_lossy()).collect();
         let longer_and_longer = (0..parts.len()).rev().map(|start| parts[start..].join("/"));
-        let mut names = longer_and_longer.chain([folder.to_string()]);
+        let mut names = longer_and_longer.chain([folder.to_string(), spelled_out(folder.path())]);
         let is_own = |name: &String| {
             *self.names.entry((domain, name.clone())).or_insert(folder.clone()) == folder
         };
@@ -139,6 +135,11 @@ impl Corpora {
         }
         Ok(())
     }
+}
+
+/// Bytes that are no UTF-8 are spelled out, so that two such names stay apart.
+fn spelled_out(path: &Path) -> String {
+    path.to_str().map_or_else(|| format!("{path:?}").replace('"', ""), str::to_owned)
 }
 
 fn split(domain: &dyn Domain, file: &Source) -> Result<Vec<Instance>, InputError> {

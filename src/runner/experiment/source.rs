@@ -97,7 +97,11 @@ impl Source {
                 children.retain(|path| {
                     path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
                 });
-                alphanumeric_sort::sort_path_slice(&mut children);
+                // As text, since a mix of natural order and byte order would be no order at all.
+                children.sort_by(|a, b| {
+                    alphanumeric_sort::compare_str(a.to_string_lossy(), b.to_string_lossy())
+                        .then_with(|| a.cmp(b))
+                });
                 if is_whole(&children) {
                     files.push(source);
                 } else {

@@ -9,14 +9,14 @@ mod family;
 mod output;
 pub(crate) mod warden;
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 pub(super) use client::{Warden, WardenLost};
 pub(super) use family::{adopt_orphans, die_with_parent};
 pub(super) use output::excerpt;
 use serde::{Deserialize, Serialize};
 
-use crate::input::Bytes;
+use crate::{input::Bytes, record::StoredPath};
 
 /// What a warden is to run. The bytes of its standard input follow on the pipe.
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,8 +30,13 @@ pub(super) struct Job {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Program {
-    Worker(PathBuf),
-    Outside { command: Vec<String>, directory: PathBuf, input_name: String },
+    Worker(StoredPath),
+    Outside {
+        program: StoredPath,
+        arguments: Vec<String>,
+        directory: StoredPath,
+        input_name: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

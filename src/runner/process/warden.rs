@@ -1,6 +1,7 @@
 //! The warden's side: start a solver, watch it, and leave nothing of it behind.
 
 use std::{
+    ffi::OsStr,
     fs::File,
     io::{self, BufRead, Read, Seek, Write},
     os::{
@@ -114,26 +115,25 @@ impl Post {
         ensure!(io::copy(&mut input, &mut stdin)? == job.input_bytes as u64, "the runner is gone");
         let mut started = match &job.program {
             Program::Worker(program) => {
-                let mut worker = Command::new(program);
+                let mut worker = Command::new(&**program);
                 worker.arg(role::WORKER);
                 worker
             }
-            Program::Outside { command, directory, input_name } => {
-                let mut outsider = Command::new(&command[0]);
-                if command.iter().any(|argument| argument.contains(INSTANCE)) {
+            Program::Outside { program, arguments, directory, input_name } => {
+                let mut outsider = Command::new(&**program);
+                if arguments.iter().any(|argument| argument.contains(INSTANCE)) {
                     let path = self
                         .save(input_name, &mut stdin)
                         .context("cannot write a temporary file")?;
-                    outsider.args(
-                        command[1..]
-                            .iter()
-                            .map(|word| word.replace(INSTANCE, &path.to_string_lossy())),
-                    );
+                    outsider.args(arguments.iter().map(|word| {
+                        let around: Vec<&OsStr> = word.split(INSTANCE).map(OsStr::new).collect();
+                        around.join(path.as_os_str())
+                    }));
                 } else {
-                    outsider.args(&command[1..]);
+                    outsider.args(arguments);
                 }
                 // SAFETY: between fork and exec this makes one system call, and allocates nothing.
-                unsafe { outsider.current_dir(directory).pre_exec(die_with_parent) };
+                unsafe { outsider.current_dir(&**directory).pre_exec(die_with_parent) };
                 outsider
             }
         };
