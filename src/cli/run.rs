@@ -24,7 +24,7 @@ use crate::{
         choose_jobs,
         experiment::{self, Choices},
         folder::Folder,
-        new_manifest, slurm,
+        named_files, new_manifest, slurm,
         workload::Workload,
     },
     search::Status,
@@ -52,6 +52,9 @@ pub(super) struct Arguments {
     /// Finish the batch in this folder, with its own build, limits and instances
     #[arg(long, value_name = "DIR", conflicts_with_all = ["experiment", "out", "shard"])]
     resume: Option<PathBuf>,
+    /// Go on although this file has changed, such as a log that an outside command names (may repeat)
+    #[arg(long, value_name = "FILE", requires = "resume")]
+    unwatch: Vec<PathBuf>,
     /// Do only part I of N, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -74,6 +77,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         flags,
         dry_run,
         resume,
+        unwatch,
         shard,
         slurm: on_cluster,
         tasks,
@@ -111,14 +115,15 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     super::report::check_folder_of(registry, &folder)?;
     slurm::require_no_live_jobs(&folder.path)?;
     slurm::collect(&mut folder)?;
-    if folder.missing().0.is_empty() {
+    unwatch.iter().try_for_each(|file| folder.unwatch(file))?;
+    let (missing, _) = folder.missing();
+    if missing.is_empty() {
         return finish(registry, folder);
-    } else if !folder.is_own_build()? {
-        let program = folder.keep_program()?;
-        drop(folder);
-        eprintln!("handing over to the build that began this batch");
-        return Err(Command::new(&program).args(std::env::args_os().skip(1)).exec())
-            .context("cannot start it");
+    }
+    named_files::require_unchanged(&missing)?;
+    drop(missing);
+    if !folder.is_own_build()? {
+        return hand_over(folder);
     } else if on_cluster {
         let sent = slurm::submit(&folder, tasks, &sbatch_options)?;
         print(format!(
@@ -133,6 +138,23 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     run_here(registry, folder, jobs)
+}
+
+/// Lets the build that began the batch finish it.
+fn hand_over(folder: Folder) -> Result<Exit> {
+    let program = folder.keep_program()?;
+    drop(folder);
+    eprintln!("handing over to the build that began this batch");
+    let (mut given, mut command) = (std::env::args_os().skip(1), Command::new(&program));
+    // `--unwatch` has done its work, and that build may not know it.
+    while let Some(word) = given.next() {
+        if word == "--unwatch" {
+            given.next();
+        } else if !word.as_encoded_bytes().starts_with(b"--unwatch=") {
+            command.arg(word);
+        }
+    }
+    Err(command.exec()).context("cannot start it")
 }
 
 fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit> {

@@ -1,6 +1,6 @@
 //! All that is needed to say what a batch is, and to repeat it.
 
-use std::{fmt, path::Path, str::FromStr};
+use std::{collections::HashMap, fmt, path::Path, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -107,8 +107,27 @@ pub(crate) struct External {
     pub directory: StoredPath,
     /// Its letters in place of the domain's.
     pub letters: Option<String>,
-    /// The program, and each argument that names a file, as they were at the start.
+    /// The program, and each file that its arguments name, as they were at the start.
     pub files: Vec<(StoredPath, Digest)>,
+}
+
+impl External {
+    /// Whether it is the same solver, wherever its folder is. A file that only one of the two
+    /// found may be one that the solver has made since.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        fn arguments(of: &External) -> HashMap<&Path, &Digest> {
+            let files = of.files.iter().skip(1);
+            files
+                .map(|(path, sum)| (path.strip_prefix(&*of.directory).unwrap_or(path), sum))
+                .collect()
+        }
+        let [ours, theirs] = [self, other].map(arguments);
+        let [our_program, their_program] =
+            [self, other].map(|it| it.files.first().map(|(_, digest)| digest));
+        (&self.command, &self.letters, our_program)
+            == (&other.command, &other.letters, their_program)
+            && ours.iter().all(|(path, digest)| theirs.get(path).is_none_or(|it| it == digest))
+    }
 }
 
 /// One of `count` parts of an experiment, numbered from 1.

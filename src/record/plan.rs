@@ -175,10 +175,9 @@ fn differences_in_runs(then: &Experiment, now: &Experiment) -> BTreeSet<String> 
 fn difference(then: &Run, now: &Run) -> Option<String> {
     let contents =
         |run: &Run| (run.instance.sha256.clone(), run.instance.solvable, run.instance.shortest);
-    let program = |run: &Run| {
-        let external = run.solver.external.clone()?;
-        let digests: Vec<_> = external.files.into_iter().map(|(_, digest)| digest).collect();
-        Some((external.command, external.letters, digests))
+    let is_same_solver = match (&then.solver.external, &now.solver.external) {
+        (Some(then), Some(now)) => then.is_same_as(now),
+        (then, now) => then == now,
     };
     if then.suite.limits != now.suite.limits {
         Some(format!("limits: they were {} and are now {}", then.suite.limits, now.suite.limits))
@@ -188,7 +187,6 @@ fn difference(then: &Run, now: &Run) -> Option<String> {
             now.instance.corpus, now.instance.name
         ))
     } else {
-        (program(then) != program(now))
-            .then(|| format!("solver: {} has changed", now.solver.algorithm))
+        (!is_same_solver).then(|| format!("solver: {} has changed", now.solver.algorithm))
     }
 }

@@ -16,7 +16,6 @@ use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
 
 use super::{
     environment::host,
-    external,
     judge::{job_for, judge},
     process::{End, Warden, WardenLost, adopt_orphans},
     progress::Progress,
@@ -77,13 +76,6 @@ impl Batch<'_> {
     /// Does the runs in order, `jobs` at a time, and appends each result. Those that an interrupt cuts
     /// off leave no trace.
     pub fn run(&self, runs: &[Run], jobs: usize, journal: &mut Journal) -> Result<()> {
-        let outsiders: BTreeMap<_, _> = runs
-            .iter()
-            .filter_map(|run| Some((&run.solver.algorithm, run.solver.external.as_ref()?)))
-            .collect();
-        outsiders
-            .into_iter()
-            .try_for_each(|(name, outsider)| external::require_unchanged(name, outsider))?;
         let (shared, failed, host) =
             (Mutex::new((journal, Progress::new(runs.len()))), AtomicBool::new(false), host());
         let record = |run: &Run, result: RunResult| {

@@ -5,8 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
+use super::named_files;
 use crate::{
     input::unknown_name,
     puzzles::DomainInfo,
@@ -59,33 +60,21 @@ pub(super) fn locate(
     };
     let program =
         program.with_context(|| format!("`{name}` is no executable file, here or on the PATH"))?;
-    let scripts =
-        arguments.iter().map(|argument| folder.join(argument)).filter(|path| path.is_file());
-    let files = [program]
-        .into_iter()
-        .chain(scripts)
-        .map(|path| Ok((StoredPath(path.clone()), Digest::of_file(&path)?)));
+    let mut files = vec![(StoredPath(program.clone()), Digest::of_file(&program)?)];
+    for path in named_files::find(arguments, folder) {
+        // What cannot be read cannot matter to the solver either.
+        files.extend(Digest::of_file(&path).ok().map(|digest| (StoredPath(path), digest)));
+    }
     Ok(External {
         command: command.to_vec(),
         directory: StoredPath(folder.to_owned()),
         letters,
-        files: files.collect::<Result<_>>()?,
+        files,
     })
 }
 
 fn placeholders(argument: &str) -> impl Iterator<Item = &str> {
     argument.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
-}
-
-/// Refuses to go on with a solver that is no longer the one that the batch began with.
-pub(super) fn require_unchanged(name: &str, external: &External) -> Result<()> {
-    let (path, digest) = external.files.first().context("the manifest names no program")?;
-    ensure!(
-        Digest::of_file(path)? == *digest,
-        "the solver {name} has changed since the batch began: {}",
-        path.display()
-    );
-    Ok(())
 }
 
 /// The arguments for one run, with all but [`INSTANCE`] filled in.

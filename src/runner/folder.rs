@@ -126,6 +126,21 @@ impl Folder {
         (missing(&self.manifest, &self.done), &mut self.journal)
     }
 
+    /// From now on, a change in `file` does not count as a change in an outside solver.
+    pub fn unwatch(&mut self, file: &Path) -> Result<()> {
+        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let solvers = self.manifest.experiment.suites.iter_mut().flat_map(|it| &mut it.solvers);
+        let mut found = 0;
+        for external in solvers.filter_map(|solver| solver.external.as_mut()) {
+            // The first is the program itself.
+            let arguments = external.files.len().min(1)..;
+            found +=
+                external.files.extract_if(arguments, |(it, _)| place(it) == place(file)).count();
+        }
+        ensure!(found > 0, "{} is not among the files that the batch watches", file.display());
+        self.manifest.write(&self.path)
+    }
+
     pub fn has(&self, key: &RunKey) -> bool {
         self.done.contains(key)
     }

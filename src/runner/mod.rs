@@ -8,6 +8,7 @@ mod external;
 pub(crate) mod folder;
 mod judge;
 pub(crate) mod merge;
+pub(crate) mod named_files;
 mod process;
 mod progress;
 pub(crate) mod slurm;

@@ -18,7 +18,7 @@ use super::{
     environment::largest_memory_limit,
     folder::{Folder, program_in},
     judge::memory_with_margin,
-    role,
+    named_files, role,
     workload::Workload,
 };
 use crate::{
@@ -199,6 +199,7 @@ pub(crate) fn run_task(
     let mut runs = task_shard(index, count).select(&manifest.schedule());
     Journal::note_done(&folder.join(JOURNAL), &mut done)?;
     runs.retain(|run| !done.contains(&run.key()));
+    named_files::require_unchanged(&runs)?;
     let batch = Batch {
         registry,
         archive: &Archive::open(folder)?,
