@@ -142,7 +142,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
 
 /// Lets the build that began the batch finish it.
 fn hand_over(folder: Folder) -> Result<Exit> {
-    let program = folder.keep_program()?;
+    let program = folder.startable_copy()?;
     drop(folder);
     eprintln!("handing over to the build that began this batch");
     let (mut given, mut command) = (std::env::args_os().skip(1), Command::new(&program));
@@ -160,7 +160,7 @@ fn hand_over(folder: Folder) -> Result<Exit> {
 fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit> {
     let (interrupt, path, planned) =
         (Interrupt::listen()?, folder.path.clone(), folder.manifest.schedule().len());
-    let (program, archive) = (folder.keep_program()?, Archive::open(&path)?);
+    let (program, archive) = (folder.program_for_workers()?, Archive::open(&path)?);
     let (runs, journal) = folder.missing();
     let done = if runs.len() < planned {
         format!(" ({} are done already)", planned - runs.len())

@@ -47,6 +47,11 @@ pub(super) fn own_digest() -> Result<Digest> {
     Digest::of_file(Path::new(OWN_PROGRAM))
 }
 
+/// Also false on a file system that is mounted `noexec`.
+pub(super) fn can_start(program: &Path) -> bool {
+    rustix::fs::access(program, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
 pub(super) fn host() -> String {
     rustix::system::uname().nodename().to_string_lossy().into()
 }

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::environment::{OWN_PROGRAM, own_digest};
+use super::environment::{OWN_PROGRAM, can_start, own_digest};
 use crate::record::{
     ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run, RunKey,
     write_atomically,
@@ -167,7 +167,8 @@ impl Folder {
         let mut permissions = copy.metadata()?.permissions();
         if permissions.mode() & 0o100 == 0 {
             permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
-            fs::set_permissions(&copy, permissions)?;
+            // Where the file system refuses, `can_start` tells.
+            let _ = fs::set_permissions(&copy, permissions);
         }
         Ok(copy)
     }
@@ -175,6 +176,25 @@ impl Folder {
     /// The batch's own copy of the program, made from the running one if need be.
     pub fn keep_program(&self) -> Result<PathBuf> {
         self.keep_program_from(Path::new(OWN_PROGRAM))
+    }
+
+    /// The batch's own copy of the program, for when nothing else will do.
+    pub fn startable_copy(&self) -> Result<PathBuf> {
+        let copy = self.keep_program()?;
+        ensure!(
+            can_start(&copy),
+            "the batch needs its copy of the program, but the file system of {} does not let \
+             programs start (is it mounted noexec?); move the folder to one that does, and use \
+             `run --resume` there",
+            self.path.display()
+        );
+        Ok(copy)
+    }
+
+    /// What to start as wardens and workers of a batch that this build began.
+    pub fn program_for_workers(&self) -> Result<PathBuf> {
+        let copy = self.keep_program()?;
+        Ok(if can_start(&copy) { copy } else { OWN_PROGRAM.into() })
     }
 
     /// Whether the running program is the one that began this batch.

@@ -51,7 +51,7 @@ pub(crate) fn submit(
     tasks: Option<usize>,
     options: &[String],
 ) -> Result<Submission> {
-    let (program, root) = (folder.keep_program()?, std::path::absolute(&folder.path)?);
+    let (program, root) = (folder.startable_copy()?, std::path::absolute(&folder.path)?);
     let schedule = folder.manifest.schedule();
     let enough = Workload::of(&schedule).worst_case(1).as_secs().div_ceil(TASK_SECONDS) as usize;
     let count = tasks.unwrap_or(enough.clamp(FEWEST_TASKS, MOST_TASKS)).min(schedule.len());
