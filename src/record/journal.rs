@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    fs::{File, TryLockError},
+    fs::File,
     io::{BufRead, BufReader, ErrorKind, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{RunKey, RunResult};
+use super::{RunKey, RunResult, lock::Lock};
 
 /// Each line reaches the kernel at once, and the disk within about this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
@@ -29,6 +29,7 @@ pub(crate) struct Entry {
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
+    lock: Lock,
     synced: Instant,
     /// After a failed write, another would be glued to the torn line.
     torn: bool,
@@ -41,22 +42,19 @@ impl Journal {
         let file = File::options().append(true).create(true).open(path).with_context(cannot)?;
         let started = Instant::now();
         loop {
-            match file.try_lock() {
-                Ok(()) => {
-                    return Ok(Some(Self {
-                        path: path.to_owned(),
-                        file,
-                        synced: started,
-                        torn: false,
-                    }));
-                }
-                Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
-                    return Ok(None);
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-                Err(TryLockError::Error(error)) => return Err(error).with_context(cannot),
+            if let Some(lock) = Lock::try_take(&file).with_context(cannot)? {
+                let path = path.to_owned();
+                return Ok(Some(Self { path, file, lock, synced: started, torn: false }));
+            } else if started.elapsed() > LOCK_PATIENCE {
+                return Ok(None);
             }
+            std::thread::sleep(Duration::from_millis(20));
         }
+    }
+
+    /// Whether the lock also keeps out runners on other machines.
+    pub fn is_locked_everywhere(&self) -> bool {
+        matches!(self.lock, Lock::OnFile)
     }
 
     /// Cuts off a torn last line, and gives the runs that are done. Call it before appending.

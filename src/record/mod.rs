@@ -5,6 +5,7 @@ mod archive;
 mod files;
 mod journal;
 mod loss;
+mod lock;
 mod manifest;
 mod plan;
 mod results;

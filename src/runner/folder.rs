@@ -110,6 +110,13 @@ impl Folder {
     }
 
     fn locked(path: &Path, mut journal: Journal) -> Result<Self> {
+        if !journal.is_locked_everywhere() {
+            eprintln!(
+                "warning: the file system of {} has no locks; do not start a second runner on it \
+                 from another machine",
+                path.display()
+            );
+        }
         let done = journal.recover()?;
         // Left by a writer that was killed.
         for entry in fs::read_dir(path)?
