@@ -27,10 +27,49 @@ pub(crate) fn own_peak() -> Option<Bytes> {
 pub(crate) fn machine_total() -> Option<Bytes> {
     let installed = proc_field("/proc/meminfo", "MemTotal")?;
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let group = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
-    let allowances = Path::new(group).ancestors().filter_map(|level| {
-        let text = fs::read_to_string(format!("/sys/fs/cgroup{}/memory.max", level.display()));
-        text.ok()?.trim().parse().ok().map(Bytes)
+    allowances(&groups, Path::new("/sys/fs/cgroup")).chain([installed]).min()
+}
+
+/// The limits of the control groups in `groups` and of those above them, in versions 1 and 2.
+fn allowances(groups: &str, mounts: &Path) -> impl Iterator<Item = Bytes> {
+    let files = groups.lines().filter_map(move |line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (mount, file) = match controllers {
+            "" => (mounts.to_owned(), "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (mounts.join(controllers), "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        // In a container the group's own folder is the top one.
+        let levels = Path::new(group.trim_start_matches('/')).ancestors();
+        Some(levels.map(move |level| mount.join(level).join(file)))
     });
-    allowances.chain([installed]).min()
+    files.flatten().filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok().map(Bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_limit_of_either_kind_of_control_group_holds() {
+        let mounts = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("memory/memory.limit_in_bytes", "9000"),
+            ("memory/job/memory.limit_in_bytes", "3000\n"),
+            ("memory/job/step/memory.limit_in_bytes", "9223372036854771712"),
+            ("user/memory.max", "5000"),
+            ("user/shell/memory.max", "max"),
+        ] {
+            let path = mounts.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, limit).unwrap();
+        }
+        let least = |groups| allowances(groups, mounts.path()).min();
+        assert_eq!(least("5:cpu:/user\n4:memory:/job/step\n0::/"), Some(Bytes(3000)));
+        assert_eq!(least("4:memory:/docker/abc"), Some(Bytes(9000)));
+        assert_eq!(least("0::/user/shell"), Some(Bytes(5000)));
+        assert_eq!(least("5:cpu:/job\n0::/"), None);
+    }
 }
