@@ -41,7 +41,7 @@ pub(super) struct Arguments {
     /// The results folder [default: a dated one under results/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Runs at a time [default: one a core, as far as memory goes]
+    /// Runs at a time [default: one job a physical core, as far as memory goes]
     #[arg(long, value_name = "N", value_parser = up_to(4096))]
     jobs: Option<usize>,
     #[command(flatten)]
