@@ -45,6 +45,35 @@ pub(super) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
     roots
 }
 
+/// This process's descendants, less any that is being spawned: between `vfork` and `exec`, a child
+/// shows all its parent's memory as its own.
+pub(super) fn descendants_with_own_memory() -> Vec<Pid> {
+    let mut found = children(getpid());
+    let mut waiting = found.clone();
+    while let Some(parent) = waiting.pop() {
+        for child in children(parent) {
+            waiting.push(child);
+            found.extend((!share_memory(parent, child)).then_some(child));
+        }
+    }
+    found
+}
+
+fn share_memory(one: Pid, other: Pid) -> bool {
+    const KCMP_VM: libc::c_long = 1;
+    let [first, second] = [one, other].map(|it| libc::c_long::from(it.as_raw_pid()));
+    // SAFETY: with `KCMP_VM` the call takes numbers only, and ignores the last two.
+    match unsafe { libc::syscall(libc::SYS_kcmp, first, second, KCMP_VM, 0_usize, 0_usize) } {
+        // Containers often forbid the call. Two memories are hardly ever alike in every count.
+        ..0 => {
+            let counts = |process| fs::read(format!("/proc/{process}/statm")).ok();
+            let (before, theirs) = (counts(one), counts(other));
+            before == theirs || counts(one) == theirs
+        }
+        order => order == 0,
+    }
+}
+
 /// The memory that the processes hold together. Pages that they share are counted once, if that
 /// could decide whether they are `above` some amount; finding that out is slow.
 pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {

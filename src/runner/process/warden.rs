@@ -186,10 +186,8 @@ impl Post {
             }
             if started.elapsed() >= next_weighing {
                 let before = Instant::now();
-                let held = family::resident(
-                    &family::with_descendants(family::children(getpid())),
-                    observed.peak,
-                );
+                let members = family::descendants_with_own_memory();
+                let held = family::resident(&members, observed.peak);
                 observed.peak = observed.peak.max(held);
                 if held > job.kill_above {
                     return Some(End::OutOfMemory);
