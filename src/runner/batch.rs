@@ -17,7 +17,7 @@ use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
 use super::{
     environment::host,
     judge::{job_for, judge},
-    process::{End, Warden, WardenLost, adopt_orphans},
+    process::{End, Job, Observed, Warden, WardenLost, adopt_orphans},
     progress::Progress,
     workload::lanes,
 };
@@ -140,8 +140,7 @@ impl Lane<'_> {
     }
 
     fn pose_and_run(&mut self, run: &Run, worker: &Path) -> Result<Option<RunResult>> {
-        let (Batch { registry, archive, program, interrupt }, instance) =
-            (*self.batch, run.instance);
+        let (Batch { registry, archive, .. }, instance) = (*self.batch, run.instance);
         let domain = registry.domain(&instance.domain).map_err(Error::msg)?;
         let Some(digest) = &instance.sha256 else {
             return Ok(Some(RunResult::because(
@@ -156,9 +155,23 @@ impl Lane<'_> {
                 return Ok(Some(RunResult::because(Status::BadInput, error.to_string())));
             }
         };
-        let ((job, input), failed) = (job_for(run, domain, &*posed, worker)?, self.failed);
+        let (job, input) = job_for(run, domain, &*posed, worker)?;
+        let Some(observed) = self.watch(run, &job, &input)? else { return Ok(None) };
+        let mut result = judge(run, domain, &*posed, &observed);
+        // A worker is not told which file its puzzle is from.
+        if result.status == Status::BadInput {
+            result.detail = result.detail.map(|cause| {
+                InputError::new(cause).on_line(instance.line).in_file(&instance.file).to_string()
+            });
+        }
+        Ok(Some(result))
+    }
+
+    /// Has the warden do a job. Gives `None` if the batch was stopped first.
+    fn watch(&mut self, run: &Run, job: &Job, input: &[u8]) -> Result<Option<Observed>> {
+        let (failed, Batch { program, interrupt, .. }) = (self.failed, *self.batch);
         let reply =
-            self.warden.run(&job, &input, || failed.load(SeqCst) || interrupt.signal().is_some());
+            self.warden.run(job, input, || failed.load(SeqCst) || interrupt.signal().is_some());
         let end = reply.as_ref().map(|observed| &observed.end);
         if matches!(end, Err(_) | Ok(End::Signalled(SIGINT | SIGTERM | SIGKILL))) {
             if !self.is_stopped() {
@@ -168,28 +181,14 @@ impl Lane<'_> {
                 return Ok(None);
             }
         }
-        match reply {
-            Ok(observed) => {
-                let mut result = judge(run, domain, &*posed, &observed);
-                // A worker is not told which file its puzzle is from.
-                if result.status == Status::BadInput {
-                    result.detail = result.detail.map(|cause| {
-                        InputError::new(cause)
-                            .on_line(instance.line)
-                            .in_file(&instance.file)
-                            .to_string()
-                    });
-                }
-                Ok(Some(result))
-            }
+        let observed = match reply {
+            Ok(observed) => observed,
             Err(WardenLost { killed: false }) => bail!("cannot start the solver for {}", run.key()),
-            Err(WardenLost { killed: true }) => {
-                self.warden = Warden::start(program)?;
-                Ok(Some(RunResult::because(
-                    Status::Crashed,
-                    "the process that watched it was killed".into(),
-                )))
-            }
+            Err(WardenLost { killed: true }) => Observed::nothing(End::WardenKilled),
+        };
+        if observed.warden_has_grown || observed.end == End::WardenKilled {
+            self.warden = Warden::start(program)?;
         }
+        Ok(Some(observed))
     }
 }

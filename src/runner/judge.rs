@@ -84,6 +84,9 @@ pub(super) fn judge(
     observed: &Observed,
 ) -> RunResult {
     let mut result = claim(run, domain, observed);
+    if observed.end == End::WardenKilled {
+        return result;
+    }
     result.seconds.get_or_insert(observed.wall.as_secs_f64());
     result.peak_bytes.get_or_insert(observed.peak.0);
     result.cpu_seconds = Some(observed.cpu.as_secs_f64());
@@ -130,6 +133,7 @@ fn claim(run: &Run, domain: &dyn Domain, observed: &Observed) -> RunResult {
             RunResult::because(Status::Invalid, "it printed more than an answer may hold".into())
         }
         (End::NotStarted(cause), _) => crashed(format!("it could not be started: {cause}")),
+        (End::WardenKilled, _) => crashed("the process that watched it was killed".into()),
         (End::Signalled(signal), _) => {
             let name = signal_hook::low_level::signal_name(*signal).unwrap_or("unnamed");
             crashed(format!("killed by signal {signal} ({name})"))

@@ -47,6 +47,7 @@ pub(super) enum End {
     OutOfMemory,
     TooMuchOutput,
     NotStarted(String),
+    WardenKilled,
 }
 
 /// What a warden saw.
@@ -59,4 +60,20 @@ pub(super) struct Observed {
     pub stdout: String,
     /// Only its start and its end.
     pub stderr: String,
+    /// The output made the warden grow. A child's peak starts at its parent's, so it must be replaced.
+    pub warden_has_grown: bool,
+}
+
+impl Observed {
+    pub fn nothing(end: End) -> Self {
+        Self {
+            end,
+            wall: Duration::ZERO,
+            cpu: Duration::ZERO,
+            peak: Bytes(0),
+            stdout: String::new(),
+            stderr: String::new(),
+            warden_has_grown: false,
+        }
+    }
 }

@@ -34,13 +34,12 @@ use super::{
     family::{self, Burial, adopt_orphans, die_with_parent},
     output::{Stream, excerpt},
 };
-use crate::{
-    input::Bytes,
-    runner::{external::INSTANCE, role},
-};
+use crate::runner::{external::INSTANCE, role};
 
 /// How often memory is weighed. A solver can overshoot its limit by what it touches in this time.
 const WEIGHING_INTERVAL: Duration = Duration::from_millis(10);
+/// Up to this many bytes of output leave no trace in the warden's memory.
+const SMALL_OUTPUT: usize = 32 << 10;
 
 /// Serves jobs from standard input until it closes.
 pub(crate) fn serve() -> Result<()> {
@@ -78,22 +77,12 @@ impl Post {
     fn run(&mut self, job: &Job, input: impl Read) -> Result<Option<Observed>> {
         let mut command = self.command(job, input)?;
         let started = Instant::now();
-        let mut observed = Observed {
-            end: End::Exited(0),
-            wall: Duration::ZERO,
-            cpu: Duration::ZERO,
-            peak: Bytes(0),
-            stdout: String::new(),
-            stderr: String::new(),
-        };
+        let mut observed = Observed::nothing(End::Exited(0));
         let mut child =
             match command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn() {
                 Ok(child) => child,
                 Err(error) => {
-                    return Ok(Some(Observed {
-                        end: End::NotStarted(error.to_string()),
-                        ..observed
-                    }));
+                    return Ok(Some(Observed::nothing(End::NotStarted(error.to_string()))));
                 }
             };
         let mut streams = [Stream::new(child.stdout.take())?, Stream::new(child.stderr.take())?];
@@ -101,6 +90,7 @@ impl Post {
         observed.wall = started.elapsed();
         destroy_family(&child, &mut observed);
         streams.iter_mut().for_each(Stream::take_in);
+        observed.warden_has_grown = streams.iter().any(|it| it.bytes.capacity() > SMALL_OUTPUT);
         let Some(end) = end else { return Ok(None) };
         let stdout = if matches!(end, End::Exited(_)) {
             streams[0].text()
