@@ -103,12 +103,13 @@ pub(super) fn judge(
     }
     result.metrics.extend(posed.facts());
     result.metrics.retain(|_, value| value.is_finite());
-    if !result.status.is_settled() {
-        let stdout =
-            if run.solver.external.is_some() { excerpt(&observed.stdout) } else { String::new() };
-        result.output =
-            Some([stdout, observed.stderr.clone()].concat()).filter(|output| !output.is_empty());
-    }
+    // Otherwise standard output is the answer, which is kept as such.
+    let stdout = if run.solver.external.is_some() && !result.status.is_settled() {
+        excerpt(&observed.stdout)
+    } else {
+        String::new()
+    };
+    result.output = Some(stdout + &observed.stderr).filter(|output| !output.is_empty());
     if result.status.is_fault() {
         result.answer = result.answer.as_deref().map(excerpt);
     }
