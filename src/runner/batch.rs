@@ -19,6 +19,7 @@ use super::{
     judge::{job_for, judge},
     process::{End, Job, Observed, Warden, WardenLost, adopt_orphans},
     progress::Progress,
+    worker::Turn,
     workload::lanes,
 };
 use crate::{
@@ -155,8 +156,16 @@ impl Lane<'_> {
                 return Ok(Some(RunResult::because(Status::BadInput, error.to_string())));
             }
         };
-        let (job, input) = job_for(run, domain, &*posed, worker)?;
-        let Some(observed) = self.watch(run, &job, &input)? else { return Ok(None) };
+        let mut take = |turn| {
+            let (job, input) = job_for(run, domain, &*posed, worker, turn)?;
+            self.watch(run, &job, &input)
+        };
+        // A solver's own clocks and timers go on during a suspension, so only a fresh start is exact.
+        let observed = match take(Turn::First)? {
+            Some(first) if first.was_suspended => take(Turn::Last)?,
+            first => first,
+        };
+        let Some(observed) = observed else { return Ok(None) };
         let mut result = judge(run, domain, &*posed, &observed);
         // A worker is not told which file its puzzle is from.
         if result.status == Status::BadInput {

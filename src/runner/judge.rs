@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::{
     external,
     process::{End, Job, Observed, Program, excerpt},
-    worker,
+    worker::{self, Turn},
 };
 use crate::{
     input::{Bytes, bundle},
@@ -41,6 +41,7 @@ pub(super) fn job_for(
     domain: &dyn Domain,
     posed: &dyn Posed,
     worker: &Path,
+    turn: Turn,
 ) -> Result<(Job, Vec<u8>)> {
     let memory = run.suite.limits.memory.unwrap_or(Bytes(u64::MAX));
     let (program, input, kill_above, most_output) = if let Some(outsider) = &run.solver.external {
@@ -56,8 +57,12 @@ pub(super) fn job_for(
     } else {
         let given_truth =
             domain.algorithm(&run.solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth);
-        let input =
-            worker::input_for(run, &posed.puzzle(), given_truth.then(|| posed.truth()).flatten())?;
+        let input = worker::input_for(
+            run,
+            &posed.puzzle(),
+            given_truth.then(|| posed.truth()).flatten(),
+            turn,
+        )?;
         (
             Program::Worker(StoredPath(worker.to_owned())),
             input,

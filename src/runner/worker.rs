@@ -15,7 +15,7 @@ use super::process::die_with_parent;
 use crate::{
     puzzles::{Attempt, Registry, Solver, Task},
     record::{Run, RunResult},
-    search::{Budget, Limits, Params, Status, memory},
+    search::{Budget, Limits, Params, Status, clock, memory},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -27,10 +27,27 @@ struct Request {
     threads: usize,
     limits: Limits,
     truth: Option<String>,
+    /// Other builds, which `compare --builds` drives, may neither send nor know it.
+    #[serde(default)]
+    turn: Turn,
+}
+
+/// A run that a suspension has disturbed is done once more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Turn {
+    #[default]
+    First,
+    /// This one counts whatever happens, so its clock leaves out suspensions, at the price of a thread.
+    Last,
 }
 
 /// What a worker is to read.
-pub(super) fn input_for(run: &Run, puzzle: &[u8], truth: Option<String>) -> Result<Vec<u8>> {
+pub(super) fn input_for(
+    run: &Run,
+    puzzle: &[u8],
+    truth: Option<String>,
+    turn: Turn,
+) -> Result<Vec<u8>> {
     let mut solver = Solver::new(&run.solver.algorithm, Some(&run.solver.heuristic));
     solver.params = run.solver.params.clone();
     let request = Request {
@@ -41,6 +58,7 @@ pub(super) fn input_for(run: &Run, puzzle: &[u8], truth: Option<String>) -> Resu
         threads: run.suite.threads,
         limits: run.suite.limits,
         truth,
+        turn,
     };
     Ok([&serde_json::to_vec(&request)?[..], b"\n", puzzle].concat())
 }
@@ -53,10 +71,13 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
     let end = input.iter().position(|&byte| byte == b'\n').context("no request")?;
-    let Request { domain, variant, solver, seed, threads, limits, truth } =
+    let Request { domain, variant, solver, seed, threads, limits, truth, turn } =
         serde_json::from_slice(&input[..end])?;
     let domain = registry.domain(&domain).map_err(Error::msg)?;
     let task = Task { puzzle: &input[end + 1..], variant, solver, seed, threads, truth };
+    if turn == Turn::Last {
+        clock::leave_out_suspensions()?;
+    }
     let mut budget = Budget::new(limits);
     let result = match domain.solve(&task, &mut budget) {
         Ok(attempt) => measured(attempt, &budget),

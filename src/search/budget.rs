@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::memory;
+use super::{clock, memory};
 use crate::input::{Bytes, describe_duration};
 
 /// What one run may spend. `None` means no limit.
@@ -114,7 +114,7 @@ impl Budget {
         Self {
             limits,
             counters: Counters::default(),
-            started: Instant::now(),
+            started: clock::now(),
             stride: 1,
             next_check: 0,
             clock_read: Duration::ZERO,
@@ -214,6 +214,6 @@ impl Budget {
 
     /// The time since the budget was made.
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        clock::since(self.started)
     }
 }

@@ -7,6 +7,7 @@ mod algorithm;
 pub(crate) mod algorithms;
 mod arena;
 mod budget;
+pub(crate) mod clock;
 mod crew;
 pub(crate) mod memory;
 mod params;

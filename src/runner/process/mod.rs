@@ -54,7 +54,9 @@ pub(super) enum End {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Observed {
     pub end: End,
+    /// Less the time for which the warden itself was suspended. A solver that stops alone pays for it.
     pub wall: Duration,
+    pub was_suspended: bool,
     pub cpu: Duration,
     pub peak: Bytes,
     pub stdout: String,
@@ -69,6 +71,7 @@ impl Observed {
         Self {
             end,
             wall: Duration::ZERO,
+            was_suspended: false,
             cpu: Duration::ZERO,
             peak: Bytes(0),
             stdout: String::new(),

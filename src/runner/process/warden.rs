@@ -26,7 +26,7 @@ use rustix::{
     fs::{MemfdFlags, memfd_create},
     process::{Pid, Signal, getpid, kill_process_group},
 };
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
 use super::{
@@ -34,7 +34,10 @@ use super::{
     family::{self, Burial, adopt_orphans, die_with_parent},
     output::{Stream, excerpt},
 };
-use crate::runner::{external::INSTANCE, role};
+use crate::{
+    runner::{external::INSTANCE, role},
+    search::clock,
+};
 
 /// How often memory is weighed. A solver can overshoot its limit by what it touches in this time.
 const WEIGHING_INTERVAL: Duration = Duration::from_millis(10);
@@ -51,7 +54,10 @@ pub(crate) fn serve() -> Result<()> {
     for signal in [SIGTERM, SIGINT, SIGHUP] {
         signal_hook::flag::register(signal, dismissed.clone())?;
     }
-    let mut post = Post { child_ended, dismissed, scratch: None };
+    let continued = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register(SIGCONT, continued.clone())?;
+    clock::leave_out_suspensions()?;
+    let mut post = Post { child_ended, dismissed, continued, scratch: None };
     let (mut orders, mut line) = (io::stdin().lock(), String::new());
     while orders.read_line(&mut line)? > 0 {
         let job: Job = serde_json::from_str(&line)?;
@@ -68,6 +74,8 @@ struct Post {
     /// Becomes readable when a child ends.
     child_ended: UnixStream,
     dismissed: Arc<AtomicBool>,
+    /// Tells also of a suspension that is too short for the clock to notice.
+    continued: Arc<AtomicBool>,
     /// Holds the instance's file for an outside solver.
     scratch: Option<TempDir>,
 }
@@ -76,7 +84,8 @@ impl Post {
     /// Gives `None` if the runner is gone.
     fn run(&mut self, job: &Job, input: impl Read) -> Result<Option<Observed>> {
         let mut command = self.command(job, input)?;
-        let started = Instant::now();
+        self.continued.store(false, Ordering::Relaxed);
+        let (suspended_before, started) = (clock::suspended(), clock::now());
         let mut observed = Observed::nothing(End::Exited(0));
         let mut child =
             match command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn() {
@@ -87,7 +96,9 @@ impl Post {
             };
         let mut streams = [Stream::new(child.stdout.take())?, Stream::new(child.stderr.take())?];
         let end = self.watch(job, &child, started, &mut streams, &mut observed);
-        observed.wall = started.elapsed();
+        observed.wall = clock::since(started);
+        observed.was_suspended =
+            self.continued.load(Ordering::Relaxed) || clock::suspended() > suspended_before;
         destroy_family(&child, &mut observed);
         streams.iter_mut().for_each(Stream::take_in);
         observed.warden_has_grown = streams.iter().any(|it| it.bytes.capacity() > SMALL_OUTPUT);
@@ -150,8 +161,10 @@ impl Post {
     ) -> Option<End> {
         let mut next_weighing = WEIGHING_INTERVAL;
         loop {
-            let runner_gone = self
-                .wait(streams, next_weighing.min(job.kill_after).saturating_sub(started.elapsed()));
+            let runner_gone = self.wait(
+                streams,
+                next_weighing.min(job.kill_after).saturating_sub(clock::since(started)),
+            );
             if runner_gone || self.dismissed.load(Ordering::Relaxed) {
                 return None;
             }
@@ -171,11 +184,11 @@ impl Post {
                     );
                 }
             }
-            if started.elapsed() >= job.kill_after {
+            if clock::since(started) >= job.kill_after {
                 return Some(End::OutOfTime);
             }
-            if started.elapsed() >= next_weighing {
-                let before = Instant::now();
+            if clock::since(started) >= next_weighing {
+                let before = clock::now();
                 let members = family::descendants_with_own_memory();
                 let held = family::resident(&members, observed.peak);
                 observed.peak = observed.peak.max(held);
@@ -183,7 +196,8 @@ impl Post {
                     return Some(End::OutOfMemory);
                 }
                 // Weighing a large family is slow, and must not take the solver's core.
-                next_weighing = started.elapsed() + WEIGHING_INTERVAL.max(before.elapsed() * 10);
+                next_weighing =
+                    clock::since(started) + WEIGHING_INTERVAL.max(clock::since(before) * 10);
             }
         }
     }
