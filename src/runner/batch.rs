@@ -19,6 +19,7 @@ use super::{
     judge::{job_for, judge},
     process::{End, Job, Observed, Warden, WardenLost, adopt_orphans},
     progress::Progress,
+    rehearsal::{self, Rehearsed},
     worker::Turn,
     workload::lanes,
 };
@@ -87,16 +88,20 @@ impl Batch<'_> {
                 status if status.is_fault() => {
                     progress.warn(format!("{}: {status}: {detail}", run.key()))
                 }
+                Status::TimeLimit | Status::MemoryLimit if result.seconds.is_none() => {
+                    progress.warn(format!("{}: {detail}", run.instance.file))
+                }
                 _ => {}
             }
             journal
                 .append(&Entry { key: run.key(), host: host.clone(), result })
                 .map(|()| progress.count_run())
         };
+        let rehearsed = Arc::default();
         for (lanes, runs) in phases(runs, jobs) {
             let next = AtomicUsize::new(0);
             let work = || {
-                let mut lane = self.lane(&failed)?;
+                let mut lane = Lane { rehearsed: Arc::clone(&rehearsed), ..self.lane(&failed)? };
                 while let Some(run) =
                     runs.get(next.fetch_add(1, SeqCst)).filter(|_| !lane.is_stopped())
                 {
@@ -117,7 +122,12 @@ impl Batch<'_> {
     /// One job slot. It stops when `failed` is set, or on an interrupt.
     pub fn lane<'a>(&'a self, failed: &'a AtomicBool) -> Result<Lane<'a>> {
         adopt_orphans()?;
-        Ok(Lane { batch: self, failed, warden: Warden::start(self.program)? })
+        Ok(Lane {
+            batch: self,
+            failed,
+            warden: Warden::start(self.program)?,
+            rehearsed: Arc::default(),
+        })
     }
 }
 
@@ -125,6 +135,7 @@ pub(crate) struct Lane<'a> {
     batch: &'a Batch<'a>,
     failed: &'a AtomicBool,
     warden: Warden,
+    rehearsed: Arc<Rehearsed>,
 }
 
 impl Lane<'_> {
@@ -149,13 +160,23 @@ impl Lane<'_> {
                 instance.unreadable.clone().unwrap_or_default(),
             )));
         };
-        let posed = match domain.pose(&archive.read(digest)?, run.variant, run.seed) {
+        let source = archive.read(digest)?;
+        if rehearsal::may_be_costly(&domain.info(), &source) && !self.rehearsed.has(run) {
+            let (job, input) = rehearsal::job_for(run, &source)?;
+            let Some(observed) = self.watch(run, &job, &input)? else { return Ok(None) };
+            match rehearsal::failure(&job, &observed) {
+                None => self.rehearsed.add(run),
+                failure => return Ok(failure),
+            }
+        }
+        let posed = match domain.pose(&source, run.variant, run.seed) {
             Ok(posed) => posed,
             Err(error) => {
                 let error = error.on_line(instance.line).in_file(&instance.file);
                 return Ok(Some(RunResult::because(Status::BadInput, error.to_string())));
             }
         };
+        drop(source);
         let mut take = |turn| {
             let (job, input) = job_for(run, domain, &*posed, worker, turn)?;
             self.watch(run, &job, &input)

@@ -13,21 +13,27 @@ use crate::{
     input::{Bytes, bundle},
     puzzles::{Domain, Posed},
     record::{Run, RunResult, StoredPath},
-    search::Status,
+    search::{Limits, Status},
 };
 
 const MOST_OUTSIDE_OUTPUT: Bytes = Bytes::mib(16);
 const MOST_WORKER_OUTPUT: Bytes = Bytes::mib(1024);
+const FOR_EVER: Duration = Duration::from_secs(u32::MAX as u64);
 const LONGEST_DETAIL: usize = 400;
 
 /// When the run is killed. A built-in solver gets a little longer, to stop by itself and keep its counters.
 pub(super) fn longest_time(run: &Run) -> Duration {
-    let limit = run.suite.limits.time.unwrap_or(Duration::from_secs(u32::MAX.into()));
+    let limits = run.suite.limits;
     if run.solver.external.is_some() {
-        limit
+        limits.time.unwrap_or(FOR_EVER)
     } else {
-        limit.saturating_add(limit / 20 + Duration::from_millis(500))
+        time_with_margin(limits)
     }
+}
+
+pub(super) fn time_with_margin(limits: Limits) -> Duration {
+    let limit = limits.time.unwrap_or(FOR_EVER);
+    limit.saturating_add(limit / 20 + Duration::from_millis(500))
 }
 
 /// Above what a built-in solver is killed, likewise.

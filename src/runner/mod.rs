@@ -11,6 +11,7 @@ pub(crate) mod merge;
 pub(crate) mod named_files;
 mod process;
 mod progress;
+pub(crate) mod rehearsal;
 pub(crate) mod slurm;
 mod worker;
 pub(crate) mod workload;
@@ -22,6 +23,7 @@ pub(crate) use worker::serve as serve_as_worker;
 /// The first arguments by which the program is started again in another role.
 pub(crate) mod role {
     pub const WORKER: &str = "__worker";
+    pub const POSER: &str = "__poser";
     pub const WARDEN: &str = "__warden";
     pub const CLUSTER_TASK: &str = "__task";
     pub const CLUSTER_COLLECT: &str = "__collect";

@@ -15,6 +15,7 @@ use crate::{
     input::{InputError, bundle},
     puzzles::{Domain, DomainInfo, Instance},
     record::{Archive, ArchiveBuilder, InstanceId, InstanceRecord},
+    runner::rehearsal::may_be_costly,
     search::Params,
 };
 
@@ -142,6 +143,10 @@ fn spelled_out(path: &Path) -> String {
     path.to_str().map_or_else(|| format!("{path:?}").replace('"', ""), str::to_owned)
 }
 
+fn ending_of(file: &Source) -> String {
+    file.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 fn split(domain: &dyn Domain, file: &Source) -> Result<Vec<Instance>, InputError> {
     let info = domain.info();
     let bytes =
@@ -154,7 +159,7 @@ fn bundled(folder: &Source, info: &DomainInfo) -> Result<Vec<u8>, InputError> {
     let (mut files, mut total) = (Vec::new(), 0);
     for file in folder.files(|_| false)? {
         let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
-        let ending = within.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = ending_of(&file);
         if ending == "csv" || info.extensions.contains(&&*ending) {
             let contents = file.read(info.largest_file)?;
             total += contents.len() as u64;
@@ -229,12 +234,17 @@ pub(super) fn likeliest_domain<'a>(
         return Ok(*only);
     }
     let readable = |domain: &dyn Domain| {
-        let poses =
-            |instance: &Instance| domain.pose(&instance.source, &Params::default(), 0).is_ok();
-        let reads =
-            |file: &&Source| split(domain, file).is_ok_and(|all| all.iter().take(8).any(poses));
-        instance_files(source, &domain.info())
-            .map_or(0, |files| files.iter().take(8).filter(reads).count())
+        let info = domain.info();
+        let reads = |file: &&Source| {
+            // No limit holds here, so the name must do where posing may be costly.
+            let is_named_so = file.is_folder() || info.extensions.contains(&&*ending_of(file));
+            let poses = |Instance { source, .. }: &Instance| {
+                (is_named_so && may_be_costly(&info, source))
+                    || domain.pose(source, &Params::default(), 0).is_ok()
+            };
+            split(domain, file).is_ok_and(|all| all.iter().take(8).any(poses))
+        };
+        instance_files(source, &info).map_or(0, |files| files.iter().take(8).filter(reads).count())
     };
     let counted = domains
         .iter()

@@ -31,6 +31,7 @@ pub(super) struct Job {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Program {
     Worker(StoredPath),
+    Poser,
     Outside {
         program: StoredPath,
         arguments: Vec<String>,

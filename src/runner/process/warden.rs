@@ -35,7 +35,7 @@ use super::{
     output::{Stream, excerpt},
 };
 use crate::{
-    runner::{external::INSTANCE, role},
+    runner::{environment::OWN_PROGRAM, external::INSTANCE, role},
     search::clock,
 };
 
@@ -119,6 +119,11 @@ impl Post {
                 let mut worker = Command::new(&**program);
                 worker.arg(role::WORKER);
                 worker
+            }
+            Program::Poser => {
+                let mut poser = Command::new(OWN_PROGRAM);
+                poser.arg(role::POSER);
+                poser
             }
             Program::Outside { program, arguments, directory, input_name } => {
                 let mut outsider = Command::new(&**program);
