@@ -2,6 +2,7 @@
 //! everything else is made from them.
 
 mod archive;
+mod busy;
 mod files;
 mod journal;
 mod loss;

@@ -70,6 +70,9 @@ pub(crate) struct RunResult {
     /// User and system time of the whole process and its children.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cpu_seconds: Option<f64>,
+    /// How long it was ready to work, but other processes had the cores. Short runs have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waited_seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_bytes: Option<u64>,
     /// The part of the peak that solving added.
@@ -82,7 +85,7 @@ pub(crate) struct RunResult {
     pub detail: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
-    /// The start and the end of what a run that failed printed.
+    /// The start and the end of its standard error, after those of its output if it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
 }
@@ -98,6 +101,7 @@ impl RunResult {
             stored: None,
             seconds: None,
             cpu_seconds: None,
+            waited_seconds: None,
             peak_bytes: None,
             solver_bytes: None,
             metrics: BTreeMap::new(),

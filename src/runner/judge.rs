@@ -101,6 +101,7 @@ pub(super) fn judge(
     result.seconds.get_or_insert(observed.wall.as_secs_f64());
     result.peak_bytes.get_or_insert(observed.peak.0);
     result.cpu_seconds = Some(observed.cpu.as_secs_f64());
+    result.waited_seconds = time_lost(observed, run.suite.threads).map(|it| it.as_secs_f64());
     hold_to_limits(&mut result, run);
     check_answer(&mut result, posed);
     if run.instance.solvable == Some(true) {
@@ -128,6 +129,13 @@ pub(super) fn judge(
         detail.truncate(detail.floor_char_boundary(LONGEST_DETAIL));
     }
     result
+}
+
+/// What waiting for a core cost. A solver that got all the cores it was promised has lost nothing,
+/// however long its threads waited for one another.
+fn time_lost(observed: &Observed, threads: usize) -> Option<Duration> {
+    let threads = threads as u32;
+    Some((observed.waited? / threads).min(observed.wall.saturating_sub(observed.cpu / threads)))
 }
 
 /// What the solver says, or what became of it.

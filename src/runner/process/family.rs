@@ -1,6 +1,6 @@
 //! A process's descendants: finding, weighing, killing and burying them.
 
-use std::{fs, io, path::Path, time::Duration};
+use std::{collections::HashMap, ffi::OsString, fs, io, path::Path, time::Duration};
 
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
@@ -88,6 +88,25 @@ pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
         memory::proc_field(&format!("/proc/{process}/smaps_rollup"), "Pss")
             .or(memory::resident(process))
     })
+}
+
+/// For each thread that was seen, how long it has waited for a core.
+#[derive(Default)]
+pub(super) struct Waits(HashMap<OsString, Duration>);
+
+impl Waits {
+    pub fn update(&mut self, processes: &[Pid]) {
+        let listings = processes.iter().flat_map(|it| fs::read_dir(format!("/proc/{it}/task")));
+        for thread in listings.flatten().flatten() {
+            let text = fs::read_to_string(thread.path().join("schedstat")).unwrap_or_default();
+            let nanoseconds = text.split(' ').nth(1).and_then(|field| field.parse().ok());
+            self.0.extend(nanoseconds.map(|it| (thread.file_name(), Duration::from_nanos(it))));
+        }
+    }
+
+    pub fn total(&self) -> Option<Duration> {
+        self.0.values().copied().reduce(Duration::saturating_add)
+    }
 }
 
 pub(super) fn kill_all(processes: &[Pid]) {

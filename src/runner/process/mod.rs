@@ -59,6 +59,8 @@ pub(super) struct Observed {
     pub wall: Duration,
     pub was_suspended: bool,
     pub cpu: Duration,
+    /// For a core, summed over its threads, up to the last weighing.
+    pub waited: Option<Duration>,
     pub peak: Bytes,
     pub stdout: String,
     /// Only its start and its end.
@@ -74,6 +76,7 @@ impl Observed {
             wall: Duration::ZERO,
             was_suspended: false,
             cpu: Duration::ZERO,
+            waited: None,
             peak: Bytes(0),
             stdout: String::new(),
             stderr: String::new(),

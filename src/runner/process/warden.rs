@@ -31,7 +31,7 @@ use tempfile::TempDir;
 
 use super::{
     End, Job, Observed, Program,
-    family::{self, Burial, adopt_orphans, die_with_parent},
+    family::{self, Burial, Waits, adopt_orphans, die_with_parent},
     output::{Stream, excerpt},
 };
 use crate::{
@@ -164,7 +164,7 @@ impl Post {
         streams: &mut [Stream; 2],
         observed: &mut Observed,
     ) -> Option<End> {
-        let mut next_weighing = WEIGHING_INTERVAL;
+        let (mut next_weighing, mut waits) = (WEIGHING_INTERVAL, Waits::default());
         loop {
             let runner_gone = self.wait(
                 streams,
@@ -197,6 +197,8 @@ impl Post {
                 let members = family::descendants_with_own_memory();
                 let held = family::resident(&members, observed.peak);
                 observed.peak = observed.peak.max(held);
+                waits.update(&members);
+                observed.waited = waits.total();
                 if held > job.kill_above {
                     return Some(End::OutOfMemory);
                 }
