@@ -6,6 +6,8 @@ mod experiments;
 mod files;
 mod gate;
 mod limits;
+mod measuring;
+mod places;
 mod play;
 mod puzzles;
 mod reports;

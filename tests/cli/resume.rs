@@ -164,3 +164,30 @@ fn a_torn_line_or_a_full_disk_costs_no_finished_run() {
     assert!(sandbox.read("calm/journal.jsonl").starts_with(&kept));
     assert_eq!(sandbox.steady_rows("calm"), rows);
 }
+
+#[test]
+fn a_change_in_any_file_that_a_command_names_is_refused() {
+    let commands = [
+        "'sh', 'my solver.sh'",
+        "'sh', '-c', 'echo RRDD', '--settings=my solver.sh'",
+        "'sh', '-c', 'echo >> log; sh \"my solver.sh\"|cat'",
+    ];
+    for command in commands {
+        let sandbox = Sandbox::new();
+        let solver = format!("[[suite.external]]\nname = 'own'\ncommand = [{command}]");
+        sandbox.experiment("e.toml", &format!("algorithms = []\nrepeats = 2\n{solver}"), &[]);
+        sandbox.write("my solver.sh", "echo RRDD");
+        sandbox.write("log", "");
+        sandbox.run("run e.toml --out out", 0);
+        let journal = sandbox.read("out/journal.jsonl");
+        let cut = || sandbox.write("out/journal.jsonl", journal.split_inclusive('\n').next().unwrap());
+        cut();
+        sandbox.run("run --resume out", 0);
+        cut();
+        sandbox.write("my solver.sh", "echo RLRRDD");
+        assert_contains(&sandbox.run("run --resume out", 2).stderr, "my solver.sh");
+        assert_contains(&sandbox.run("run e.toml --out out", 2).stderr, "own has changed");
+        let mut excused = sandbox.command("run --resume out --unwatch");
+        assert_contains(&expect(excused.arg("my solver.sh").output().unwrap(), 0).stdout, "2 solved");
+    }
+}
