@@ -9,9 +9,13 @@ use super::{
     print,
 };
 use crate::{
+    output::{Outputs, write_together},
     puzzles::Registry,
-    record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv, write_atomically},
-    report::gate::{Outcome, Tolerances, Verdict},
+    record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv},
+    report::{
+        files_of,
+        gate::{Outcome, Tolerances, Verdict},
+    },
     runner::{
         duel::{Duel, duel},
         experiment::{self, Choices},
@@ -71,6 +75,10 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let (base, new) = (&arguments.base, &arguments.new);
     let (tolerances, choices) =
         (Tolerances { nodes, time, memory }, Choices::from(arguments.flags));
+    let inputs = [base, new].into_iter().chain(&arguments.experiment);
+    let mut outputs = Outputs::sparing(inputs.flat_map(|path| files_of(path)));
+    let mut claim = |path: &Option<PathBuf>| path.as_deref().map(|p| outputs.claim(p)).transpose();
+    let (markdown, junit) = (claim(&arguments.markdown)?, claim(&arguments.junit)?);
     let verdict = if arguments.builds {
         let loaded =
             experiment::load(registry, &arguments.experiment.unwrap_or("ci".into()), &choices)?;
@@ -88,11 +96,11 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         Verdict::of(registry, &base_rows, &new_rows, tolerances).with_advice(&base_rows, &new_rows)
     };
     print(verdict.for_terminal())?;
-    for (path, text) in
-        [(arguments.markdown, verdict.markdown()), (arguments.junit, verdict.junit())]
-    {
-        path.map(|path| write_atomically(&path, text.as_bytes(), false)).transpose()?;
-    }
+    let files = [
+        markdown.as_ref().zip(Some(verdict.markdown())),
+        junit.as_ref().zip(Some(verdict.junit())),
+    ];
+    write_together(&Vec::from_iter(files.into_iter().flatten()))?;
     ensure!(verdict.outcome() != Outcome::Empty, verdict.headline());
     Ok(Exit::done_if(verdict.outcome() == Outcome::Passed))
 }

@@ -114,3 +114,21 @@ fn timing_alone_gives_no_verdict_if_nothing_was_timed() {
     let said = expect(command.args([program(), program()]).arg("e.toml").output().unwrap(), 2);
     assert_contains(&said.stderr, "nothing was timed");
 }
+
+#[test]
+fn a_verdict_goes_neither_nowhere_nor_over_an_input() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = ['bfs']", &[]);
+    sandbox.run("run e.toml --out out", 0);
+    let rows = sandbox.read("out/runs.csv");
+    for line in [
+        "compare out out --markdown nowhere/x.md",
+        "compare out/runs.csv out --markdown out/runs.csv",
+        "compare out out --junit out/journal.jsonl",
+        "compare out out --junit both --markdown both",
+    ] {
+        assert_eq!(sandbox.run(line, 2).stdout, "", "{line}");
+    }
+    assert_eq!(sandbox.read("out/runs.csv"), rows);
+    sandbox.run("compare out out --markdown out/verdict.md", 0);
+}
