@@ -19,6 +19,7 @@ use crate::{
     input::describe_duration,
     puzzles::Registry,
     record::{Archive, Manifest, Run, Shard},
+    report::Applied,
     runner::{
         batch::{Batch, Interrupt},
         choose_jobs,
@@ -100,6 +101,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     } else {
         let (experiment, archive) =
             experiment::load(registry, &experiment.unwrap_or("quick".into()), &choices)?;
+        for warning in Applied::of(registry, &experiment, Some(&archive)).warnings {
+            eprintln!("warning: {warning}");
+        }
         // A dry run may be asking about another machine.
         let jobs = jobs.filter(|_| dry_run).map_or_else(|| jobs_for(&experiment), Ok)?;
         let manifest = new_manifest(experiment, jobs, shard)?;

@@ -81,7 +81,7 @@ pub(super) fn caveats(batch: &Batch) -> Vec<String> {
         .warnings
         .iter()
         .map(|warning| format!("{warning}, and the report leaves it out."));
-    partial.into_iter().chain(unconfirmed).chain(idle).collect()
+    partial.into_iter().chain(results.busy_warning()).chain(unconfirmed).chain(idle).collect()
 }
 
 /// How the runner-up's effort compares with the leader's.
