@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::process::die_with_parent;
 use crate::{
+    input::Bytes,
     puzzles::{Attempt, Registry, Solver, Task},
     record::{Run, RunResult},
     search::{Budget, Limits, Params, Status, clock, memory},
@@ -78,15 +79,16 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     if turn == Turn::Last {
         clock::leave_out_suspensions()?;
     }
+    let held = memory::own_data();
     let mut budget = Budget::new(limits);
     let result = match domain.solve(&task, &mut budget) {
-        Ok(attempt) => measured(attempt, &budget),
+        Ok(attempt) => measured(attempt, &budget, held),
         Err(error) => RunResult::because(Status::BadInput, error.to_string()),
     };
     Ok(reply.write_all(&serde_json::to_vec(&result)?)?)
 }
 
-fn measured(attempt: Attempt, budget: &Budget) -> RunResult {
+fn measured(attempt: Attempt, budget: &Budget, held_before: Option<Bytes>) -> RunResult {
     let counters = budget.counters();
     RunResult {
         seconds: Some(budget.elapsed().as_secs_f64()),
@@ -95,6 +97,7 @@ fn measured(attempt: Attempt, budget: &Budget) -> RunResult {
         generated: Some(counters.generated),
         stored: Some(counters.stored),
         peak_bytes: memory::own_peak().map(|bytes| bytes.0),
+        solver_bytes: held_before.and_then(memory::own_peak_above).map(|bytes| bytes.0),
         metrics: attempt.metrics.into_iter().filter(|(_, value)| value.is_finite()).collect(),
         detail: attempt.detail,
         answer: attempt.answer,

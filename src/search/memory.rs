@@ -23,6 +23,17 @@ pub(crate) fn own_peak() -> Option<Bytes> {
     proc_field("/proc/self/status", "VmHWM")
 }
 
+/// What this process holds that is not its program's code.
+pub(crate) fn own_data() -> Option<Bytes> {
+    proc_field("/proc/self/status", "RssAnon")
+}
+
+/// How far the peak lies above an earlier [`own_data`], without the code that has been loaded.
+pub(crate) fn own_peak_above(earlier: Bytes) -> Option<Bytes> {
+    let code = proc_field("/proc/self/status", "RssFile")?;
+    Some(Bytes(own_peak()?.0.saturating_sub(code.0 + earlier.0)))
+}
+
 /// The machine's memory, or less where a container or a cluster job is given less.
 pub(crate) fn machine_total() -> Option<Bytes> {
     let installed = proc_field("/proc/meminfo", "MemTotal")?;
