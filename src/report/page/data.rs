@@ -181,7 +181,9 @@ fn draw<'a>(
     registry: &Registry,
     entry: &Entry<'a>,
 ) -> Option<Vec<(Option<&'a str>, Illustration)>> {
-    let (archive, run) = entry.source?;
+    // If no solver got to start, posing may be what passed the limits.
+    let (archive, run) =
+        entry.source.filter(|_| entry.runs.iter().any(|(row, _)| row.result.seconds.is_some()))?;
     let source = archive.read(run.instance.sha256.as_ref()?).ok()?;
     let posed =
         registry.domain(&run.instance.domain).ok()?.pose(&source, run.variant, run.seed).ok()?;
