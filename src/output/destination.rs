@@ -91,8 +91,12 @@ impl Destination {
 
     fn publish(&self, draft: Option<NamedTempFile>, contents: &[u8]) -> io::Result<()> {
         let outcome = match (&self.place, draft) {
-            (Place::File(file), Some(draft)) if self.replaces => Ok(drop(draft.persist(file)?)),
-            (Place::File(file), Some(draft)) => Ok(drop(draft.persist_noclobber(file)?)),
+            (Place::File(file), Some(draft)) if self.replaces => {
+                draft.persist(file).map(drop).map_err(Into::into)
+            }
+            (Place::File(file), Some(draft)) => {
+                draft.persist_noclobber(file).map(drop).map_err(Into::into)
+            }
             (Place::StandardOutput, _) => {
                 io::stdout().write_all(contents).and_then(|()| io::stdout().flush())
             }

@@ -118,7 +118,8 @@ fn an_outside_solver_does_not_pay_for_suspensions() {
 fn a_built_in_solver_does_not_pay_for_suspensions() {
     let sandbox = Sandbox::new();
     sandbox.write("endless.txt", ENDLESS);
-    let runner = start(&sandbox, "run --corpus endless.txt --algorithm ids --time-limit 2s --out out");
+    let runner =
+        start(&sandbox, "run --corpus endless.txt --algorithm ids --time-limit 2s --out out");
     let mut seen = Vec::new();
     for _ in 0..2 {
         let is_at_work = |process: &Pid| {
@@ -128,7 +129,8 @@ fn a_built_in_solver_does_not_pay_for_suspensions() {
                 && read("stat").ok().and_then(ticks) > Some(3u64)
         };
         eventually("a new worker searches", || {
-            let worker = family(&runner).into_iter().find(|it| !seen.contains(it) && is_at_work(it));
+            let worker =
+                family(&runner).into_iter().find(|it| !seen.contains(it) && is_at_work(it));
             seen.extend(worker);
             worker.is_some()
         });

@@ -46,7 +46,8 @@ fn a_known_answer_is_used_or_named() {
     let sandbox = Sandbox::new();
     sandbox.experiment("e.toml", "algorithms = ['dfs']", &[]);
     sandbox.write("levels/more/b.txt", LEVEL);
-    sandbox.write("levels/known.csv", "instance,shortest\na.txt,4\nmore/b.txt,4\nc.txt,9\na.txt:7,9");
+    sandbox
+        .write("levels/known.csv", "instance,shortest\na.txt,4\nmore/b.txt,4\nc.txt,9\na.txt:7,9");
     let warnings = sandbox.run("run e.toml --out out", 0).stderr;
     assert_contains(&warnings, "levels/known.csv:4: `c.txt` names no instance");
     assert_contains(&warnings, "levels/known.csv:5: `a.txt:7` names no instance");

@@ -180,7 +180,8 @@ fn a_change_in_any_file_that_a_command_names_is_refused() {
         sandbox.write("log", "");
         sandbox.run("run e.toml --out out", 0);
         let journal = sandbox.read("out/journal.jsonl");
-        let cut = || sandbox.write("out/journal.jsonl", journal.split_inclusive('\n').next().unwrap());
+        let cut =
+            || sandbox.write("out/journal.jsonl", journal.split_inclusive('\n').next().unwrap());
         cut();
         sandbox.run("run --resume out", 0);
         cut();
@@ -188,6 +189,9 @@ fn a_change_in_any_file_that_a_command_names_is_refused() {
         assert_contains(&sandbox.run("run --resume out", 2).stderr, "my solver.sh");
         assert_contains(&sandbox.run("run e.toml --out out", 2).stderr, "own has changed");
         let mut excused = sandbox.command("run --resume out --unwatch");
-        assert_contains(&expect(excused.arg("my solver.sh").output().unwrap(), 0).stdout, "2 solved");
+        assert_contains(
+            &expect(excused.arg("my solver.sh").output().unwrap(), 0).stdout,
+            "2 solved",
+        );
     }
 }
