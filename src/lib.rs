@@ -20,11 +20,6 @@
 //!
 //! A new puzzle implements [`puzzles::Domain`], and a new search [`search::Algorithm`].
 
-#[cfg(not(target_os = "linux"))]
-compile_error!(
-    "puzzlebench needs Linux: it keeps solvers within their limits through /proc and prctl"
-);
-
 mod cli;
 #[cfg(test)]
 mod fuzzing;
@@ -36,6 +31,7 @@ mod record;
 mod report;
 mod runner;
 pub mod search;
+mod sys;
 #[cfg(test)]
 mod testing;
 

@@ -25,7 +25,8 @@ use crate::{
     input::InputError,
     play::Ending,
     puzzles::Registry,
-    runner::{self, batch::Interrupt, role},
+    runner::{self, role},
+    sys::{self, Interruption, interrupt::Interrupt},
 };
 
 /// Benchmarks puzzle solvers: Sokobond, Brickoku and jigsaws.
@@ -68,8 +69,7 @@ enum Exit {
     Done,
     /// Unsolved, invalid, or a regression.
     Negative,
-    /// By this signal.
-    Interrupted(u8),
+    Interrupted(Interruption),
 }
 
 impl Exit {
@@ -82,7 +82,7 @@ impl From<Ending> for Exit {
     fn from(ending: Ending) -> Self {
         match ending {
             Ending::Left => Self::Done,
-            Ending::Signal(signal) => Self::Interrupted(signal),
+            Ending::Interrupted(by) => Self::Interrupted(by),
         }
     }
 }
@@ -95,7 +95,7 @@ pub fn main(registry: Registry) -> ExitCode {
     match dispatch(&registry, std::env::args_os().collect()) {
         Ok(Exit::Done) => ExitCode::SUCCESS,
         Ok(Exit::Negative) => ExitCode::from(1),
-        Ok(Exit::Interrupted(signal)) => ExitCode::from(128 + signal),
+        Ok(Exit::Interrupted(by)) => ExitCode::from(by.exit_status),
         Err(error) => {
             let message = error
                 .downcast_ref()
@@ -115,11 +115,11 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         Some(role::CLUSTER_TASK) => {
             let interrupt = Interrupt::listen()?;
             runner::slurm::run_task(registry, &arguments[2..], &interrupt)?;
-            return Ok(interrupt.signal().map_or(Exit::Done, Exit::Interrupted));
+            return Ok(interrupt.received().map_or(Exit::Done, Exit::Interrupted));
         }
         _ => {}
     }
-    crate::output::survive_size_limit()?;
+    sys::files::survive_size_limit()?;
     match Arguments::parse_from(arguments).command {
         Command::Run(arguments) => run::run(registry, arguments),
         Command::Report(arguments) => report::run(registry, arguments),

@@ -8,7 +8,8 @@ use super::allowance::Allowance;
 use crate::{
     input::{Bytes, parse_count, parse_duration},
     runner::experiment::Choices,
-    search::{Limits, memory},
+    search::Limits,
+    sys::memory,
 };
 
 #[derive(Args, Default)]

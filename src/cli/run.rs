@@ -1,7 +1,6 @@
 use std::{
     collections::BTreeMap,
     ffi::OsString,
-    os::unix::process::CommandExt,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -21,7 +20,7 @@ use crate::{
     record::{Archive, Manifest, Run, Shard},
     report::Applied,
     runner::{
-        batch::{Batch, Interrupt},
+        batch::Batch,
         choose_jobs,
         experiment::{self, Choices},
         folder::Folder,
@@ -29,6 +28,7 @@ use crate::{
         workload::Workload,
     },
     search::Status,
+    sys::{interrupt::Interrupt, program::hand_over_to},
 };
 
 /// Run an experiment, check every answer, and write the report
@@ -158,7 +158,7 @@ fn hand_over(folder: Folder) -> Result<Exit> {
             command.arg(word);
         }
     }
-    Err(command.exec()).context("cannot start it")
+    Err(hand_over_to(&mut command)).context("cannot start it")
 }
 
 fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit> {
@@ -178,9 +178,9 @@ fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit
         anyhow::bail!("{error:#}\nThe finished runs are kept; {advice}");
     }
     let exit = finish(registry, folder)?;
-    let Some(signal) = interrupt.signal() else { return Ok(exit) };
+    let Some(interruption) = interrupt.received() else { return Ok(exit) };
     eprintln!("interrupted; {advice}");
-    Ok(Exit::Interrupted(signal))
+    Ok(Exit::Interrupted(interruption))
 }
 
 /// Writes the report while the folder is still locked.

@@ -8,7 +8,8 @@ use super::{Exit, options::LimitFlags, print};
 use crate::{
     input::{InputError, unknown_name},
     puzzles::{Attempt, Domain, NO_HEURISTIC, Solver, Task},
-    search::{Budget, Counters, Status, Stop, memory},
+    search::{Budget, Counters, Status, Stop},
+    sys::memory,
 };
 
 #[derive(Args)]

@@ -14,6 +14,7 @@ use super::{
     place::{Identity, Place},
     whole::{cannot_write, draft},
 };
+use crate::sys::files;
 
 /// The files that one command reads and writes.
 #[derive(Default)]
@@ -91,9 +92,7 @@ impl Destination {
 
     fn publish(&self, draft: Option<NamedTempFile>, contents: &[u8]) -> io::Result<()> {
         let outcome = match (&self.place, draft) {
-            (Place::File(file), Some(draft)) if self.replaces => {
-                draft.persist(file).map(drop).map_err(Into::into)
-            }
+            (Place::File(file), Some(draft)) if self.replaces => files::replace(file, draft),
             (Place::File(file), Some(draft)) => {
                 draft.persist_noclobber(file).map(drop).map_err(Into::into)
             }

@@ -8,4 +8,4 @@ mod tests;
 mod whole;
 
 pub(crate) use destination::{Destination, Outputs, write_together};
-pub(crate) use whole::{make_folder, require_writable, survive_size_limit, write_atomically};
+pub(crate) use whole::{make_folder, require_writable, write_atomically};

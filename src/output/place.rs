@@ -1,20 +1,20 @@
 //! Where a path leads, whatever its spelling and its links.
 
 use std::{
-    fs::{self, Metadata},
-    io::{self, ErrorKind},
-    os::{fd::AsFd, unix::fs::MetadataExt},
+    fs,
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::whole::folder_of;
+use crate::sys::files::{self, FileId};
 
 /// Equal for all names of one file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Identity {
-    Existing { device: u64, inode: u64 },
+    Existing(FileId),
     Future(PathBuf),
 }
 
@@ -22,13 +22,9 @@ impl Identity {
     /// A device or a pipe has none, as it holds nothing that could be lost.
     pub fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
-            Ok(found) => found.is_file().then(|| Self::existing(&found)),
+            Ok(found) => FileId::of(path).filter(|_| found.is_file()).map(Self::Existing),
             Err(_) => follow_links(path).ok().flatten().map(Self::Future),
         }
-    }
-
-    fn existing(file: &Metadata) -> Self {
-        Self::Existing { device: file.dev(), inode: file.ino() }
     }
 }
 
@@ -47,9 +43,9 @@ impl Place {
     pub fn of(path: &Path) -> Result<Self> {
         match path.metadata() {
             Ok(found) if found.is_dir() => bail!("it is a folder"),
-            Ok(found) if is_standard_output(&found) => return Ok(Self::StandardOutput),
+            Ok(_) if is_standard_output(path) => return Ok(Self::StandardOutput),
             Ok(found) => {
-                rustix::fs::access(path, rustix::fs::Access::WRITE_OK).map_err(io::Error::from)?;
+                files::require_write_access(path)?;
                 if !found.is_file() {
                     return Ok(Self::Stream);
                 }
@@ -57,15 +53,13 @@ impl Place {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => return Err(error.into()),
         }
-        ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a folder");
+        ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
         Ok(follow_links(path)?.map_or(Self::Stream, Self::File))
     }
 }
 
-fn is_standard_output(file: &Metadata) -> bool {
-    let own =
-        io::stdout().as_fd().try_clone_to_owned().and_then(|fd| fs::File::from(fd).metadata());
-    own.is_ok_and(|own| Identity::existing(&own) == Identity::existing(file))
+fn is_standard_output(path: &Path) -> bool {
+    FileId::of_standard_output().is_some_and(|own| FileId::of(path) == Some(own))
 }
 
 /// Like `canonicalize`, but the file need not exist. A link to an open descriptor gives `None`.
@@ -78,7 +72,7 @@ fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
         let folder = (folder.canonicalize().ok())
             .with_context(|| format!("there is no folder {}", folder.display()))?;
         match fs::read_link(&path) {
-            Ok(_) if folder.starts_with("/proc") => return Ok(None),
+            Ok(_) if files::is_made_up_by_the_system(&folder) => return Ok(None),
             Ok(target) => path = folder.join(target),
             Err(_) => return Ok(Some(folder.join(path.file_name().context("it names no file")?))),
         }

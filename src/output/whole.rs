@@ -1,24 +1,21 @@
 //! Files that appear whole or not at all.
 
 use std::{
-    fs::{self, Permissions},
+    fs,
     io::{self, Read},
-    os::unix::fs::PermissionsExt,
     path::Path,
-    sync::Arc,
 };
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
+use crate::sys::files;
+
 /// Replaces whatever is at `path`, whole or not at all. If `durable`, it also survives a power cut.
 /// This is for the program's own files: a path from the user goes through [`super::Outputs`].
 pub(crate) fn write_atomically(path: &Path, contents: impl Read, durable: bool) -> Result<()> {
-    let write = || -> io::Result<()> {
-        draft(path, contents, durable)?.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| cannot_write(path))
+    (draft(path, contents, durable).and_then(|draft| files::replace(path, draft)))
+        .with_context(|| cannot_write(path))
 }
 
 /// Makes a folder, with those above it, and requires that it takes new files.
@@ -34,21 +31,13 @@ pub(crate) fn require_writable(folder: &Path) -> Result<()> {
         .with_context(|| format!("cannot write in the folder {}", folder.display()))
 }
 
-/// With a handler for its signal, a file size limit is a write error like a full disk.
-pub(crate) fn survive_size_limit() -> io::Result<()> {
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map(drop)
-}
-
 /// The contents in a hidden file beside `path`, which is removed unless it is persisted.
 pub(super) fn draft(
     path: &Path,
     mut contents: impl Read,
     durable: bool,
 ) -> io::Result<NamedTempFile> {
-    let mut file = tempfile::Builder::new()
-        .prefix(".part-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder_of(path))
+    let mut file = files::draft_in(folder_of(path), ".part-")
         // The message would name the hidden file.
         .map_err(|error| io::Error::from(error.kind()))?;
     io::copy(&mut contents, file.as_file_mut())?;

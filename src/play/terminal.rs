@@ -2,10 +2,6 @@
 
 use std::{
     io::{self, IsTerminal},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
     time::Duration,
 };
 
@@ -15,13 +11,9 @@ use ratatui::{
     crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
     style::Color,
 };
-use rustix::{
-    event::{PollFd, PollFlags, poll},
-    io::retry_on_intr,
-};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::page::Page;
+use crate::sys::{Interruption, interrupt::Interrupt};
 
 const TICK: Duration = Duration::from_millis(40);
 
@@ -37,7 +29,7 @@ pub(super) trait Game {
 
 pub(crate) enum Ending {
     Left,
-    Signal(u8),
+    Interrupted(Interruption),
 }
 
 struct Restoring(DefaultTerminal);
@@ -48,27 +40,12 @@ impl Drop for Restoring {
     }
 }
 
-/// crossterm reads for ever from a terminal that has gone, so the loop would never see the signal.
-/// There is nothing left to restore then.
-fn exit_on_hangup() {
-    let input = io::stdin();
-    // A hangup is reported without being asked for.
-    let mut watched = [PollFd::new(&input, PollFlags::empty())];
-    if retry_on_intr(|| poll(&mut watched, None)).is_ok() {
-        std::process::exit(128 + SIGHUP);
-    }
-}
-
 pub(super) fn run(mut game: impl Game) -> Result<Ending> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "`play` needs a terminal");
-    let received = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
-    }
-    std::thread::spawn(exit_on_hangup);
+    let interrupt = Interrupt::listen_at_terminal()?;
     let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let mut terminal = Restoring(ratatui::try_init()?);
-    while received.load(Ordering::Relaxed) == 0 {
+    while interrupt.received().is_none() {
         game.tick();
         terminal.0.draw(|frame| {
             game.page().draw(frame);
@@ -80,7 +57,7 @@ pub(super) fn run(mut game: impl Game) -> Result<Ending> {
         let Some(Event::Key(key)) = event else { continue };
         let code = match key.code {
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                return Ok(Ending::Signal(SIGINT as u8));
+                return Ok(Ending::Interrupted(Interruption::CTRL_C));
             }
             KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
             other => other,
@@ -89,5 +66,5 @@ pub(super) fn run(mut game: impl Game) -> Result<Ending> {
             return Ok(Ending::Left);
         }
     }
-    Ok(Ending::Signal(received.load(Ordering::Relaxed) as u8))
+    Ok(interrupt.received().map_or(Ending::Left, Ending::Interrupted))
 }

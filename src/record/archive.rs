@@ -6,7 +6,6 @@ use std::{
     fmt::Write,
     fs::File,
     io::{self, Read, Seek},
-    os::unix::fs::FileExt,
     path::Path,
 };
 
@@ -15,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 use super::{ARCHIVE, InstanceRecord, write_atomically};
+use crate::sys::files::read_exact_at;
 
 /// A SHA-256 hash in hexadecimal.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl Archive {
             || format!("{ARCHIVE} is damaged: the instance {} is not whole", digest.short());
         let &(position, length) = self.members.get(digest).with_context(damaged)?;
         let mut source = vec![0; length as usize];
-        self.file.read_exact_at(&mut source, position).with_context(damaged)?;
+        read_exact_at(&self.file, &mut source, position).with_context(damaged)?;
         ensure!(Digest::of(&source[..])? == *digest, damaged());
         Ok(source)
     }
@@ -133,7 +133,7 @@ impl Archive {
         let mut start = [0; 512];
         self.members.get(digest).is_some_and(|&(position, length)| {
             length >= start.len() as u64
-                && self.file.read_exact_at(&mut start, position).is_ok()
+                && read_exact_at(&self.file, &mut start, position).is_ok()
                 && crate::input::bundle::is_one(&start)
         })
     }

@@ -11,7 +11,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{RunKey, RunResult, lock::Lock};
+use super::{RunKey, RunResult};
+use crate::sys::files::Lock;
 
 /// Each line reaches the kernel at once, and the disk within about this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
@@ -54,7 +55,7 @@ impl Journal {
 
     /// Whether the lock also keeps out runners on other machines.
     pub fn is_locked_everywhere(&self) -> bool {
-        matches!(self.lock, Lock::OnFile)
+        self.lock.holds_everywhere()
     }
 
     /// Cuts off a torn last line, and gives the runs that are done. Call it before appending.

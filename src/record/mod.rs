@@ -5,7 +5,6 @@ mod archive;
 mod busy;
 mod files;
 mod journal;
-mod lock;
 mod loss;
 mod manifest;
 mod plan;
@@ -14,7 +13,6 @@ mod row;
 mod run;
 pub(crate) mod runs_csv;
 mod series;
-mod stored_path;
 
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
@@ -28,4 +26,5 @@ pub(crate) use plan::Run;
 pub(crate) use results::Results;
 pub(crate) use row::{Row, Sample};
 pub(crate) use run::{RunKey, RunResult};
-pub(crate) use stored_path::StoredPath;
+
+pub(crate) use crate::sys::StoredPath;

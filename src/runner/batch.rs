@@ -12,12 +12,10 @@ use std::{
 };
 
 use anyhow::{Error, Result, bail};
-use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
 
 use super::{
-    environment::host,
     judge::{job_for, judge},
-    process::{End, Job, Observed, Warden, WardenLost, adopt_orphans},
+    process::{End, Job, Observed, Warden, WardenLost},
     progress::Progress,
     rehearsal::{self, Rehearsed},
     worker::Turn,
@@ -28,6 +26,7 @@ use crate::{
     puzzles::Registry,
     record::{Archive, Entry, Journal, Run, RunResult},
     search::Status,
+    sys::{interrupt::Interrupt, machine::host, process::Death},
 };
 
 /// A scheduler signals a job's processes one by one. This is how long ours may take to come.
@@ -40,28 +39,6 @@ fn phases<'a>(runs: &'a [Run], jobs: usize) -> impl Iterator<Item = (usize, Vec<
         by_threads.entry(run.suite.threads).or_default().push(run);
     }
     by_threads.into_iter().map(move |(threads, runs)| (lanes(jobs, threads, runs.len()), runs))
-}
-
-/// Notes Ctrl-C and SIGTERM, so that a batch can stop in good order. A second one ends the program.
-#[derive(Clone)]
-pub(crate) struct Interrupt(Arc<AtomicUsize>);
-
-impl Interrupt {
-    pub fn listen() -> Result<Self> {
-        let (received, again) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
-        }
-        signal_hook::flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, again.clone())?;
-        signal_hook::flag::register(SIGINT, again)?;
-        // With a handler, a file size limit is a write error like a full disk.
-        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-        Ok(Self(received))
-    }
-
-    pub fn signal(&self) -> Option<u8> {
-        Some(self.0.load(SeqCst) as u8).filter(|&signal| signal != 0)
-    }
 }
 
 /// What every run of a batch needs.
@@ -121,7 +98,6 @@ impl Batch<'_> {
 
     /// One job slot. It stops when `failed` is set, or on an interrupt.
     pub fn lane<'a>(&'a self, failed: &'a AtomicBool) -> Result<Lane<'a>> {
-        adopt_orphans()?;
         Ok(Lane {
             batch: self,
             failed,
@@ -140,7 +116,7 @@ pub(crate) struct Lane<'a> {
 
 impl Lane<'_> {
     fn is_stopped(&self) -> bool {
-        self.failed.load(SeqCst) || self.batch.interrupt.signal().is_some()
+        self.failed.load(SeqCst) || self.batch.interrupt.received().is_some()
     }
 
     /// Poses, runs with the program `worker`, and checks. Gives `None` if the batch was stopped first.
@@ -201,9 +177,9 @@ impl Lane<'_> {
     fn watch(&mut self, run: &Run, job: &Job, input: &[u8]) -> Result<Option<Observed>> {
         let (failed, Batch { program, interrupt, .. }) = (self.failed, *self.batch);
         let reply =
-            self.warden.run(job, input, || failed.load(SeqCst) || interrupt.signal().is_some());
+            self.warden.run(job, input, || failed.load(SeqCst) || interrupt.received().is_some());
         let end = reply.as_ref().map(|observed| &observed.end);
-        if matches!(end, Err(_) | Ok(End::Signalled(SIGINT | SIGTERM | SIGKILL))) {
+        if matches!(end, Err(_) | Ok(End::Killed(Death { may_be_ordered: true, .. }))) {
             if !self.is_stopped() {
                 std::thread::sleep(SIGNAL_LAG);
             }

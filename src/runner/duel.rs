@@ -10,18 +10,14 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use rand::seq::SliceRandom;
-use rustix::fs::{Access, access};
 use tempfile::TempDir;
 
-use super::{
-    batch::{Batch, Interrupt},
-    environment::OWN_PROGRAM,
-    progress::Progress,
-};
+use super::{batch::Batch, progress::Progress};
 use crate::{
     puzzles::{Registry, seeded},
     record::{Archive, Experiment, Row, Run, Sample},
     search::Status,
+    sys::{interrupt::Interrupt, program},
 };
 
 /// A shorter run is mostly page faults and cold caches, and is not timed.
@@ -53,7 +49,7 @@ impl Copies {
             let mut start = Vec::new();
             File::open(&copy)?.take(2).read_to_end(&mut start)?;
             // A script may look for files beside itself, and the folder may forbid programs.
-            if start != b"#!" && access(&copy, Access::EXEC_OK).is_ok() {
+            if start != b"#!" && program::can_start(&copy) {
                 *program = copy;
             }
         }
@@ -89,7 +85,7 @@ pub(crate) fn duel(
     };
     let programs: [PathBuf; 2] = [locate(programs[0])?, locate(programs[1])?];
     let (interrupt, failed) = (Interrupt::listen()?, AtomicBool::new(false));
-    let batch = Batch { registry, archive, program: Path::new(OWN_PROGRAM), interrupt: &interrupt };
+    let batch = Batch { registry, archive, program: program::own(), interrupt: &interrupt };
     let mut lane = batch.lane(&failed)?;
     let mut both = |programs: &[PathBuf; 2], run: &Run, first: usize| -> Result<Sample> {
         let mut once = |build: usize| lane.perform(run, &programs[build])?.context("interrupted");

@@ -1,9 +1,6 @@
 //! Outside solvers: their command, and what they print.
 
-use std::{
-    os::unix::fs::PermissionsExt,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
@@ -13,6 +10,7 @@ use crate::{
     puzzles::DomainInfo,
     record::{Digest, External, Run, RunResult, StoredPath},
     search::Status,
+    sys::program,
 };
 
 /// Stands for the puzzle's file. Without it, the puzzle comes on standard input only.
@@ -47,19 +45,8 @@ pub(super) fn locate(
             bail!(unknown_name("placeholder", word, known()));
         }
     }
-    let runnable = |path: &PathBuf| {
-        path.metadata().is_ok_and(|m| m.is_file() && m.permissions().mode() & 0o111 != 0)
-    };
-    let program = if name.contains('/') {
-        Some(folder.join(name)).filter(runnable)
-    } else {
-        let search_path = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&search_path)
-            .map(|place| folder.join(place).join(name))
-            .find(runnable)
-    };
-    let program =
-        program.with_context(|| format!("`{name}` is no executable file, here or on the PATH"))?;
+    let program = program::find(name, folder)
+        .with_context(|| format!("`{name}` is no executable file, here or on the PATH"))?;
     let mut files = vec![(StoredPath(program.clone()), Digest::of_file(&program)?)];
     for path in named_files::find(arguments, folder) {
         // What cannot be read cannot matter to the solver either.

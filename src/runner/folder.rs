@@ -3,17 +3,17 @@
 use std::{
     collections::HashSet,
     fs::{self, File},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::environment::{OWN_PROGRAM, can_start, own_digest};
+use super::environment::own_digest;
 use crate::record::{
     ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run, RunKey,
     write_atomically,
 };
+use crate::sys::program::{self, can_start, make_executable};
 
 /// The copy of the program that an unfinished batch keeps.
 const PROGRAM: &str = "program";
@@ -171,18 +171,13 @@ impl Folder {
             );
             write_atomically(&copy, File::open(source)?, false)?;
         }
-        let mut permissions = copy.metadata()?.permissions();
-        if permissions.mode() & 0o100 == 0 {
-            permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
-            // Where the file system refuses, `can_start` tells.
-            let _ = fs::set_permissions(&copy, permissions);
-        }
+        make_executable(&copy)?;
         Ok(copy)
     }
 
     /// The batch's own copy of the program, made from the running one if need be.
     pub fn keep_program(&self) -> Result<PathBuf> {
-        self.keep_program_from(Path::new(OWN_PROGRAM))
+        self.keep_program_from(program::own())
     }
 
     /// The batch's own copy of the program, for when nothing else will do.
@@ -201,7 +196,7 @@ impl Folder {
     /// What to start as wardens and workers of a batch that this build began.
     pub fn program_for_workers(&self) -> Result<PathBuf> {
         let copy = self.keep_program()?;
-        Ok(if can_start(&copy) { copy } else { OWN_PROGRAM.into() })
+        Ok(if can_start(&copy) { copy } else { program::own().into() })
     }
 
     /// Whether the running program is the one that began this batch.

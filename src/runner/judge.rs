@@ -154,10 +154,7 @@ fn claim(run: &Run, domain: &dyn Domain, observed: &Observed) -> RunResult {
         }
         (End::NotStarted(cause), _) => crashed(format!("it could not be started: {cause}")),
         (End::WardenKilled, _) => crashed("the process that watched it was killed".into()),
-        (End::Signalled(signal), _) => {
-            let name = signal_hook::low_level::signal_name(*signal).unwrap_or("unnamed");
-            crashed(format!("killed by signal {signal} ({name})"))
-        }
+        (End::Killed(death), _) => crashed(format!("killed by {}", death.cause)),
         (End::Exited(0), None) => serde_json::from_str(&observed.stdout)
             .unwrap_or_else(|_| crashed("it ended without a result".into())),
         (End::Exited(code), None) => crashed(format!("exit status {code}")),

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::record::{Digest, Run};
+use crate::{
+    record::{Digest, Run},
+    sys::files::is_made_up_by_the_system,
+};
 
 /// What parts the words of a shell line, an option from its value, or the items of a list.
 const SEPARATORS: &str = " \t\n=,:;&|<>()`@'\"";
@@ -14,8 +17,7 @@ pub(super) fn find(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for name in arguments.iter().flat_map(|argument| possible_names(argument)) {
         let path = folder.join(name);
-        let is_the_kernels = path.starts_with("/proc") || path.starts_with("/sys");
-        if path.is_file() && !is_the_kernels && !files.contains(&path) {
+        if path.is_file() && !is_made_up_by_the_system(&path) && !files.contains(&path) {
             files.push(path);
         }
     }

@@ -14,13 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     judge::{memory_with_margin, time_with_margin},
-    process::{End, Job, Observed, Program, die_with_parent},
+    process::{End, Job, Observed, Program},
 };
 use crate::{
     input::Bytes,
     puzzles::{DomainInfo, Registry},
     record::{Digest, Run, RunResult},
     search::{Limits, Params, Status},
+    sys::process::end_with_parent,
 };
 
 /// Up to this size, text is posed in no time.
@@ -100,7 +101,7 @@ pub(super) fn failure(job: &Job, observed: &Observed) -> Option<RunResult> {
 }
 
 pub(crate) fn serve(registry: &Registry) -> Result<()> {
-    die_with_parent()?;
+    end_with_parent()?;
     let (mut input, mut line, mut source) = (io::stdin().lock(), String::new(), Vec::new());
     input.read_line(&mut line)?;
     input.read_to_end(&mut source)?;

@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    batch::{Batch, Interrupt},
+    batch::Batch,
     environment::largest_memory_limit,
     folder::{Folder, program_in},
     judge::memory_with_margin,
@@ -25,6 +25,7 @@ use crate::{
     input::Bytes,
     puzzles::Registry,
     record::{Archive, JOURNAL, Journal, Manifest, Run, Shard, write_atomically},
+    sys::interrupt::Interrupt,
 };
 
 const SUBFOLDER: &str = "slurm";

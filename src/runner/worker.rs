@@ -2,21 +2,17 @@
 //!
 //! Its standard input is a line of JSON and then the puzzle; its standard output is a line of JSON.
 
-use std::{
-    fs::File,
-    io::{self, Read, Write},
-    os::fd::AsFd,
-};
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::process::die_with_parent;
 use crate::{
     input::Bytes,
     puzzles::{Attempt, Registry, Solver, Task},
     record::{Run, RunResult},
-    search::{Budget, Limits, Params, Status, clock, memory},
+    search::{Budget, Limits, Params, Status},
+    sys::{clock, memory, process::end_with_parent, program::take_standard_output},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -65,10 +61,9 @@ pub(super) fn input_for(
 }
 
 pub(crate) fn serve(registry: &Registry) -> Result<()> {
-    die_with_parent()?;
+    end_with_parent()?;
     // Whatever a solver prints goes to standard error, and cannot garble the reply.
-    let mut reply = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdout(io::stderr())?;
+    let mut reply = take_standard_output()?;
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
     let end = input.iter().position(|&byte| byte == b'\n').context("no request")?;

@@ -2,8 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// Below this size, a huge page would be mostly waste.
-pub(super) const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
+use crate::sys::memory::{HUGE_PAGE, prefer_huge_pages};
 
 /// A `Vec` that asks for huge pages once it is large: page faults and address translation would
 /// otherwise take much of a big search's time. Capacity that is not used yet costs no memory.
@@ -25,23 +24,14 @@ impl<T> Arena<T> {
     #[cold]
     fn grow(&mut self) {
         let bytes = (2 * size_of_val(&self.0[..])).next_power_of_two();
-        if bytes < HUGE_PAGE_THRESHOLD / 2 {
+        if bytes < HUGE_PAGE / 2 {
             return self.0.reserve(self.0.len().max(256));
         }
         // With the allocator's header this is a whole number of huge pages, which the kernel aligns.
-        let bytes = bytes.max(2 * HUGE_PAGE_THRESHOLD) - 64;
+        let bytes = bytes.max(2 * HUGE_PAGE) - 64;
         self.0.reserve_exact(bytes / size_of::<T>() - self.0.len());
-        advise_huge_pages(self.0.as_ptr().addr(), size_of::<T>() * self.0.capacity());
+        prefer_huge_pages(&self.0);
     }
-}
-
-fn advise_huge_pages(address: usize, bytes: usize) {
-    // Whole pages, so that the allocator's mapping stays in one piece and can grow without a copy.
-    let start = address - address % rustix::param::page_size();
-    // SAFETY: this advice changes neither the contents nor the validity of any memory.
-    unsafe {
-        libc::madvise(start as *mut libc::c_void, address - start + bytes, libc::MADV_HUGEPAGE)
-    };
 }
 
 /// Starts loading `item` into the cache.

@@ -9,8 +9,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{clock, memory};
-use crate::input::{Bytes, describe_duration};
+use crate::{
+    input::{Bytes, describe_duration},
+    sys::{clock, memory},
+};
 
 /// What one run may spend. `None` means no limit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -190,7 +192,7 @@ impl Budget {
 
     fn room_for(&self, more: Bytes) -> Result<(), Stop> {
         let exceeded = self.limits.memory.is_some_and(|limit| {
-            memory::resident("self").map_or(0, |held| held.0).saturating_add(more.0) > limit.0
+            memory::own_resident().map_or(0, |held| held.0).saturating_add(more.0) > limit.0
         });
         if exceeded { Err(Stop::Memory) } else { Ok(()) }
     }

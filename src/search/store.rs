@@ -5,13 +5,14 @@
 //! mismatches are seen without touching the arena. The table holds nothing that the arena lacks, so
 //! it grows by being dropped and rebuilt, and the old and the new one never take memory together.
 
-use memmap2::{Advice, MmapMut};
-
 use super::{
     Budget, PackedState, Stop,
-    arena::{Arena, HUGE_PAGE_THRESHOLD, prefetch},
+    arena::{Arena, prefetch},
 };
-use crate::input::Bytes;
+use crate::{
+    input::Bytes,
+    sys::memory::{HUGE_PAGE, Pages, zeroed_pages},
+};
 
 /// The number of a state in its [`StateStore`], from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,7 +38,7 @@ pub enum Entry {
 /// A set of states that costs their own size and 5 to 11 bytes more for each.
 pub struct StateStore<S> {
     states: Arena<S>,
-    table: Option<MmapMut>,
+    table: Option<Pages>,
     slots: usize,
     /// The bits of a slot that hold a state's number plus one. An empty slot is 0.
     id_mask: u32,
@@ -181,7 +182,7 @@ impl<S: PackedState> StateStore<S> {
         let mut slots = self.slots.max(FIRST_SLOTS);
         while total > Self::capacity(slots) {
             // Small tables are cheap, and wide states leave less room for a half-empty one.
-            slots = match (slots * 4 < HUGE_PAGE_THRESHOLD, size_of::<S>() <= 24) {
+            slots = match (slots * 4 < HUGE_PAGE, size_of::<S>() <= 24) {
                 (true, _) => slots * 4,
                 (false, true) => slots * 2,
                 (false, false) => slots / 2 * 3,
@@ -197,14 +198,7 @@ impl<S: PackedState> StateStore<S> {
             return Err(Stop::Memory);
         }
         budget.reserve(self.growth_for(total, 1))?;
-        let table = MmapMut::map_anon(4 * slots).map_err(|_| Stop::Memory)?;
-        // Either is only a hint. Mapping ahead saves a small table two faults a page.
-        let _ = table.advise(if table.len() < HUGE_PAGE_THRESHOLD {
-            Advice::PopulateWrite
-        } else {
-            Advice::HugePage
-        });
-        self.table = Some(table);
+        self.table = Some(zeroed_pages(4 * slots).map_err(|_| Stop::Memory)?);
         self.slots = slots;
         self.id_mask = (slots.next_power_of_two() - 1) as u32;
         self.rebuild();

@@ -8,7 +8,8 @@ use crate::{
     cli::{Exit, allowance::Allowance, options::up_to, print},
     input::{Bytes, parse_duration},
     puzzles::brickoku::census::{LARGEST_CENSUS, census},
-    search::{Limits, Status, memory},
+    search::{Limits, Status},
+    sys::memory,
 };
 
 /// Enumerate all models of N bricks, and count them and their puzzles

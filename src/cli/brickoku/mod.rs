@@ -48,7 +48,7 @@ fn input_file(words: &[String]) -> Option<&Path> {
     let is_path =
         word.contains(char::is_alphabetic) && !word.starts_with("0b") && !word.contains(' ');
     if word == "-" {
-        return Some(Path::new("/dev/stdin"));
+        return Some(crate::sys::files::standard_input());
     }
     Some(Path::new(word)).filter(|path| is_path || (word.parse::<u64>().is_err() && path.exists()))
 }

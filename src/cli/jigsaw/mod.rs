@@ -18,6 +18,7 @@ use crate::puzzles::{
     Registry,
     jigsaw::tiles::sheet::{LARGEST_TILE, SMALLEST_TILE},
 };
+use crate::sys::machine::cores;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -34,10 +35,6 @@ pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
         Command::Cut(arguments) => cut::run(&arguments),
         Command::Difficulty(arguments) => difficulty::run(&arguments),
     }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn tile_size() -> RangedI64ValueParser<u32> {

@@ -56,7 +56,7 @@ pub(super) enum Command {
 }
 
 fn read_level(file: &Path) -> Result<Level, InputError> {
-    let path = if file == "-" { Path::new("/dev/stdin") } else { file };
+    let path = if file == "-" { crate::sys::files::standard_input() } else { file };
     format::read(&read_bytes(path, format::LARGEST_FILE)?)
         .map_err(|error| error.in_file(file.display()))
 }

@@ -5,18 +5,16 @@
 //! slip away, and it sees its pipe close however the runner dies.
 
 mod client;
-mod family;
 mod output;
 pub(crate) mod warden;
 
 use std::time::Duration;
 
 pub(super) use client::{Warden, WardenLost};
-pub(super) use family::{adopt_orphans, die_with_parent};
 pub(super) use output::excerpt;
 use serde::{Deserialize, Serialize};
 
-use crate::{input::Bytes, record::StoredPath};
+use crate::{input::Bytes, record::StoredPath, sys::process::Death};
 
 /// What a warden is to run. The bytes of its standard input follow on the pipe.
 #[derive(Debug, Serialize, Deserialize)]
@@ -43,7 +41,7 @@ pub(super) enum Program {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum End {
     Exited(i32),
-    Signalled(i32),
+    Killed(Death),
     OutOfTime,
     OutOfMemory,
     TooMuchOutput,
@@ -59,7 +57,7 @@ pub(super) struct Observed {
     pub wall: Duration,
     pub was_suspended: bool,
     pub cpu: Duration,
-    /// For a core, summed over its threads, up to the last weighing.
+    /// For a core, summed over its threads, up to the last time that memory was measured.
     pub waited: Option<Duration>,
     pub peak: Bytes,
     pub stdout: String,

@@ -4,60 +4,37 @@ use std::{
     ffi::OsStr,
     fs::File,
     io::{self, BufRead, Read, Seek, Write},
-    os::{
-        fd::AsFd,
-        unix::{
-            net::UnixStream,
-            process::{CommandExt, ExitStatusExt},
-        },
-    },
     path::PathBuf,
-    process::{Child, Command, ExitStatus, Stdio},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    process::Command,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    fs::{MemfdFlags, memfd_create},
-    process::{Pid, Signal, getpid, kill_process_group},
-};
-use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
 use super::{
     End, Job, Observed, Program,
-    family::{self, Burial, Waits, adopt_orphans, die_with_parent},
-    output::{Stream, excerpt},
+    output::{excerpt, forget_middle},
 };
 use crate::{
-    runner::{environment::OWN_PROGRAM, external::INSTANCE, role},
-    search::clock,
+    runner::{external::INSTANCE, role},
+    sys::{
+        clock,
+        process::{Exit, Family, Supervisor, Usage, input_file, tie_to_parent},
+        program,
+    },
 };
 
-/// How often memory is weighed. A solver can overshoot its limit by what it touches in this time.
-const WEIGHING_INTERVAL: Duration = Duration::from_millis(10);
+/// How often memory is measured. A solver can overshoot its limit by what it touches in this time.
+const SAMPLING_INTERVAL: Duration = Duration::from_millis(10);
 /// Up to this many bytes of output leave no trace in the warden's memory.
 const SMALL_OUTPUT: usize = 32 << 10;
 
 /// Serves jobs from standard input until it closes.
 pub(crate) fn serve() -> Result<()> {
-    adopt_orphans()?;
-    let (child_ended, notifier) = UnixStream::pair()?;
-    child_ended.set_nonblocking(true)?;
-    signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
-    let dismissed = Arc::new(AtomicBool::new(false));
-    for signal in [SIGTERM, SIGINT, SIGHUP] {
-        signal_hook::flag::register(signal, dismissed.clone())?;
-    }
-    let continued = Arc::new(AtomicBool::new(false));
-    signal_hook::flag::register(SIGCONT, continued.clone())?;
+    let supervisor = Supervisor::new()?;
     clock::leave_out_suspensions()?;
-    let mut post = Post { child_ended, dismissed, continued, scratch: None };
+    let mut post = Post { supervisor, scratch: None };
     let (mut orders, mut line) = (io::stdin().lock(), String::new());
     while orders.read_line(&mut line)? > 0 {
         let job: Job = serde_json::from_str(&line)?;
@@ -71,11 +48,7 @@ pub(crate) fn serve() -> Result<()> {
 }
 
 struct Post {
-    /// Becomes readable when a child ends.
-    child_ended: UnixStream,
-    dismissed: Arc<AtomicBool>,
-    /// Tells also of a suspension that is too short for the clock to notice.
-    continued: Arc<AtomicBool>,
+    supervisor: Supervisor,
     /// Holds the instance's file for an outside solver.
     scratch: Option<TempDir>,
 }
@@ -84,35 +57,33 @@ impl Post {
     /// Gives `None` if the runner is gone.
     fn run(&mut self, job: &Job, input: impl Read) -> Result<Option<Observed>> {
         let mut command = self.command(job, input)?;
-        self.continued.store(false, Ordering::Relaxed);
         let (suspended_before, started) = (clock::suspended(), clock::now());
-        let mut observed = Observed::nothing(End::Exited(0));
-        let mut child =
-            match command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn() {
-                Ok(child) => child,
-                Err(error) => {
-                    return Ok(Some(Observed::nothing(End::NotStarted(error.to_string()))));
-                }
-            };
-        let mut streams = [Stream::new(child.stdout.take())?, Stream::new(child.stderr.take())?];
-        let end = self.watch(job, &child, started, &mut streams, &mut observed);
-        observed.wall = clock::since(started);
-        observed.was_suspended =
-            self.continued.load(Ordering::Relaxed) || clock::suspended() > suspended_before;
-        destroy_family(&child, &mut observed);
-        streams.iter_mut().for_each(Stream::take_in);
-        observed.warden_has_grown = streams.iter().any(|it| it.bytes.capacity() > SMALL_OUTPUT);
-        let Some(end) = end else { return Ok(None) };
-        let stdout = if matches!(end, End::Exited(_)) {
-            streams[0].text()
-        } else {
-            excerpt(&streams[0].text())
+        let mut family = match self.supervisor.start(&mut command) {
+            Ok(family) => family,
+            Err(error) => return Ok(Some(Observed::nothing(End::NotStarted(error.to_string())))),
         };
-        Ok(Some(Observed { end, stdout, stderr: excerpt(&streams[1].text()), ..observed }))
+        let mut outputs = [Vec::new(), Vec::new()];
+        let end = watch(job, &mut family, started, &mut outputs);
+        let wall = clock::since(started);
+        let was_suspended = family.was_suspended() || clock::suspended() > suspended_before;
+        let Usage { cpu, waited, peak } = family.kill();
+        family.read_output(&mut outputs);
+        let [stdout, stderr] = outputs.each_ref().map(|bytes| String::from_utf8_lossy(bytes));
+        Ok(end.map(|end| Observed {
+            stdout: if matches!(end, End::Exited(_)) { stdout.into() } else { excerpt(&stdout) },
+            stderr: excerpt(&stderr),
+            warden_has_grown: outputs.iter().any(|bytes| bytes.capacity() > SMALL_OUTPUT),
+            end,
+            wall,
+            was_suspended,
+            cpu,
+            waited,
+            peak,
+        }))
     }
 
     fn command(&mut self, job: &Job, mut input: impl Read) -> Result<Command> {
-        let mut stdin = File::from(memfd_create("puzzle", MemfdFlags::CLOEXEC)?);
+        let mut stdin = input_file()?;
         ensure!(io::copy(&mut input, &mut stdin)? == job.input_bytes as u64, "the runner is gone");
         let mut started = match &job.program {
             Program::Worker(program) => {
@@ -121,7 +92,7 @@ impl Post {
                 worker
             }
             Program::Poser => {
-                let mut poser = Command::new(OWN_PROGRAM);
+                let mut poser = Command::new(program::own());
                 poser.arg(role::POSER);
                 poser
             }
@@ -138,8 +109,7 @@ impl Post {
                 } else {
                     outsider.args(arguments);
                 }
-                // SAFETY: between fork and exec this makes one system call, and allocates nothing.
-                unsafe { outsider.current_dir(&**directory).pre_exec(die_with_parent) };
+                tie_to_parent(outsider.current_dir(&**directory));
                 outsider
             }
         };
@@ -155,88 +125,36 @@ impl Post {
         io::copy(input, &mut File::create(&path)?)?;
         Ok(path)
     }
-
-    fn watch(
-        &self,
-        job: &Job,
-        child: &Child,
-        started: Instant,
-        streams: &mut [Stream; 2],
-        observed: &mut Observed,
-    ) -> Option<End> {
-        let (mut next_weighing, mut waits) = (WEIGHING_INTERVAL, Waits::default());
-        loop {
-            let runner_gone = self.wait(
-                streams,
-                next_weighing.min(job.kill_after).saturating_sub(clock::since(started)),
-            );
-            if runner_gone || self.dismissed.load(Ordering::Relaxed) {
-                return None;
-            }
-            streams.iter_mut().for_each(Stream::take_in);
-            streams[1].forget_middle();
-            if streams[0].bytes.len() as u64 > job.most_output.0 {
-                return Some(End::TooMuchOutput);
-            }
-            while let Burial::Buried { process, status, cpu, peak } = family::bury_one() {
-                (observed.cpu, observed.peak) = (observed.cpu + cpu, observed.peak.max(peak));
-                if process as u32 == child.id() {
-                    let status = ExitStatus::from_raw(status);
-                    return Some(
-                        status
-                            .signal()
-                            .map_or(End::Exited(status.code().unwrap_or(1)), End::Signalled),
-                    );
-                }
-            }
-            if clock::since(started) >= job.kill_after {
-                return Some(End::OutOfTime);
-            }
-            if clock::since(started) >= next_weighing {
-                let before = clock::now();
-                let members = family::descendants_with_own_memory();
-                let held = family::resident(&members, observed.peak);
-                observed.peak = observed.peak.max(held);
-                waits.update(&members);
-                observed.waited = waits.total();
-                if held > job.kill_above {
-                    return Some(End::OutOfMemory);
-                }
-                // Weighing a large family is slow, and must not take the solver's core.
-                next_weighing =
-                    clock::since(started) + WEIGHING_INTERVAL.max(clock::since(before) * 10);
-            }
-        }
-    }
-
-    /// Sleeps until something happens or `longest` has passed, and tells whether the runner is gone.
-    fn wait(&self, streams: &[Stream; 2], longest: Duration) -> bool {
-        let orders = io::stdin();
-        let pipes = streams.iter().filter_map(|stream| stream.pipe.as_ref().map(File::as_fd));
-        let sources = [orders.as_fd(), self.child_ended.as_fd()].into_iter().chain(pipes);
-        let mut watched: Vec<PollFd> =
-            sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-        // A signal that cuts the sleep short is one more reason to look.
-        let _ = poll(&mut watched, Timespec::try_from(longest).ok().as_ref());
-        let _ = (&self.child_ended).read(&mut [0; 256]);
-        !watched[0].revents().is_empty()
-    }
 }
 
-/// Kills and buries every descendant, and adds what they used.
-fn destroy_family(child: &Child, observed: &mut Observed) {
+/// Gives `None` if the runner is gone.
+fn watch(
+    job: &Job,
+    family: &mut Family,
+    started: Instant,
+    outputs: &mut [Vec<u8>; 2],
+) -> Option<End> {
+    let mut next_sample = SAMPLING_INTERVAL;
     loop {
-        match family::bury_one() {
-            Burial::NoChildren => return,
-            Burial::Buried { cpu, peak, .. } => {
-                (observed.cpu, observed.peak) = (observed.cpu + cpu, observed.peak.max(peak));
+        family.wait(next_sample.min(job.kill_after).saturating_sub(clock::since(started)))?;
+        family.read_output(outputs);
+        forget_middle(&mut outputs[1]);
+        if outputs[0].len() as u64 > job.most_output.0 {
+            return Some(End::TooMuchOutput);
+        }
+        match family.exit() {
+            Some(Exit::Status(status)) => return Some(End::Exited(status)),
+            Some(Exit::Killed(death)) => return Some(End::Killed(death)),
+            None if clock::since(started) >= job.kill_after => return Some(End::OutOfTime),
+            None => {}
+        }
+        if clock::since(started) >= next_sample {
+            let before = clock::now();
+            if family.measure_memory() > job.kill_above {
+                return Some(End::OutOfMemory);
             }
-            Burial::StillRunning => {
-                // The group dies at one stroke, which no chain of forks can outrun.
-                let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-                family::kill_all(&family::with_descendants(family::children(getpid())));
-                std::thread::sleep(Duration::from_micros(500));
-            }
+            // Measuring a large family is slow, and must not take the solver's core.
+            next_sample = clock::since(started) + SAMPLING_INTERVAL.max(clock::since(before) * 10);
         }
     }
 }

@@ -1,21 +1,72 @@
 //! Memory use as the kernel counts it. Each function gives `None` where `/proc` does not tell.
 
-use std::{fs, path::Path};
+use std::{
+    fs, io,
+    ops::{Deref, DerefMut},
+    path::Path,
+};
 
-use crate::input::Bytes;
+use memmap2::{Advice, MmapMut};
+
+use crate::sys::Bytes;
+
+/// Below this size, a huge page would be mostly waste.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// Memory straight from the system, which gets it back at once when this is dropped.
+pub(crate) struct Pages(MmapMut);
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+/// For a table that will be written all over.
+pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<Pages> {
+    let pages = MmapMut::map_anon(bytes)?;
+    // Either is only a hint. Mapping ahead saves a small table two faults a page.
+    let _ = pages.advise(if bytes < HUGE_PAGE { Advice::PopulateWrite } else { Advice::HugePage });
+    Ok(Pages(pages))
+}
+
+/// A hint about the whole capacity of `items`.
+pub(crate) fn prefer_huge_pages<T>(items: &Vec<T>) {
+    let (address, bytes) = (items.as_ptr().addr(), size_of::<T>() * items.capacity());
+    // Whole pages, so that the allocator's mapping stays in one piece and can grow without a copy.
+    let start = address - address % rustix::param::page_size();
+    // SAFETY: this advice changes neither the contents nor the validity of any memory.
+    unsafe {
+        libc::madvise(start as *mut libc::c_void, address - start + bytes, libc::MADV_HUGEPAGE)
+    };
+}
 
 /// The value of a `Name:  123 kB` line in a file under `/proc`.
-pub(crate) fn proc_field(file: &str, name: &str) -> Option<Bytes> {
+pub(super) fn proc_field(file: &str, name: &str) -> Option<Bytes> {
     let text = fs::read_to_string(file).ok()?;
     let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
     Some(Bytes(value.split_whitespace().next()?.parse::<u64>().ok()? * 1024))
 }
 
 /// What a process holds now. `process` is a number or `self`.
-pub(crate) fn resident(process: impl std::fmt::Display) -> Option<Bytes> {
+pub(super) fn resident(process: impl std::fmt::Display) -> Option<Bytes> {
     let text = fs::read_to_string(format!("/proc/{process}/statm")).ok()?;
     let pages: u64 = text.split(' ').nth(1)?.parse().ok()?;
     Some(Bytes(pages * rustix::param::page_size() as u64))
+}
+
+pub(crate) fn own_resident() -> Option<Bytes> {
+    resident("self")
 }
 
 /// The most that this process has held. Unlike `ru_maxrss`, it leaves out the parent's memory.

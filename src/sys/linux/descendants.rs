@@ -1,18 +1,15 @@
-//! A process's descendants: finding, weighing, killing and burying them.
+//! A process's descendants: finding, measuring, killing and reaping them.
 
 use std::{collections::HashMap, ffi::OsString, fs, io, path::Path, time::Duration};
 
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
-use crate::{input::Bytes, search::memory};
+use super::memory;
+use crate::sys::Bytes;
 
 /// Descendants that lose their parent become this process's children, not init's.
-pub(in crate::runner) fn adopt_orphans() -> io::Result<()> {
+pub(super) fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
-}
-
-pub(in crate::runner) fn die_with_parent() -> io::Result<()> {
-    Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
 }
 
 pub(super) fn children(parent: Pid) -> Vec<Pid> {
@@ -116,14 +113,14 @@ pub(super) fn kill_all(processes: &[Pid]) {
     }
 }
 
-pub(super) enum Burial {
-    Buried { process: i32, status: i32, cpu: Duration, peak: Bytes },
+pub(super) enum Reaping {
+    Reaped { process: i32, status: i32, cpu: Duration, peak: Bytes },
     StillRunning,
     NoChildren,
 }
 
 /// Collects one child that has ended, without waiting.
-pub(super) fn bury_one() -> Burial {
+pub(super) fn reap_one() -> Reaping {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, for which zeros are valid, and both pointers outlive the call.
     let (process, usage) = unsafe {
@@ -135,8 +132,8 @@ pub(super) fn bury_one() -> Burial {
     let (cpu, peak) =
         (time(usage.ru_utime) + time(usage.ru_stime), Bytes(usage.ru_maxrss as u64 * 1024));
     match process {
-        0 => Burial::StillRunning,
-        ..0 => Burial::NoChildren,
-        _ => Burial::Buried { process, status, cpu, peak },
+        0 => Reaping::StillRunning,
+        ..0 => Reaping::NoChildren,
+        _ => Reaping::Reaped { process, status, cpu, peak },
     }
 }

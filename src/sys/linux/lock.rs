@@ -14,7 +14,9 @@ use std::{
 
 use rustix::io::Errno;
 
-pub(super) enum Lock {
+pub(crate) struct Lock(Holder);
+
+enum Holder {
     /// The file system keeps it for as long as the file is open.
     OnFile,
     /// The file system has no locks, so a name that only one process can hold stands in.
@@ -24,9 +26,16 @@ pub(super) enum Lock {
 impl Lock {
     /// Gives `None` if another process has it.
     pub fn try_take(file: &File) -> io::Result<Option<Self>> {
-        Self::after(file.try_lock(), file)
+        Ok(Holder::after(file.try_lock(), file)?.map(Self))
     }
 
+    /// Whether it also keeps out writers on other machines.
+    pub fn holds_everywhere(&self) -> bool {
+        matches!(self.0, Holder::OnFile)
+    }
+}
+
+impl Holder {
     fn after(attempt: Result<(), TryLockError>, file: &File) -> io::Result<Option<Self>> {
         match attempt {
             Ok(()) => Ok(Some(Self::OnFile)),
@@ -59,9 +68,9 @@ mod tests {
     #[test]
     fn a_file_system_without_locks_still_has_one_writer() {
         let file = tempfile::tempfile().unwrap();
-        let take = |errno: Errno| Lock::after(Err(TryLockError::Error(errno.into())), &file);
+        let take = |errno: Errno| Holder::after(Err(TryLockError::Error(errno.into())), &file);
         let first = take(Errno::NOSYS).unwrap();
-        assert!(matches!(first, Some(Lock::OnThisMachine { .. })));
+        assert!(matches!(first, Some(Holder::OnThisMachine { .. })));
         assert!(take(Errno::NOLCK).unwrap().is_none());
         assert!(take(Errno::IO).is_err());
         drop(first);

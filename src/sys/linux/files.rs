@@ -1,0 +1,69 @@
+use std::{
+    fs::{File, Metadata, Permissions},
+    io,
+    os::{
+        fd::AsFd,
+        unix::fs::{FileExt, MetadataExt, PermissionsExt},
+    },
+    path::Path,
+    sync::Arc,
+};
+
+use rustix::fs::{Access, access};
+use tempfile::NamedTempFile;
+
+/// Equal for all names of one file, device or pipe.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct FileId {
+    device: u64,
+    inode: u64,
+}
+
+impl FileId {
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::from_metadata(path.metadata())
+    }
+
+    pub fn of_standard_output() -> Option<Self> {
+        Self::from_metadata(File::from(io::stdout().as_fd().try_clone_to_owned().ok()?).metadata())
+    }
+
+    fn from_metadata(about: io::Result<Metadata>) -> Option<Self> {
+        about.ok().map(|about| Self { device: about.dev(), inode: about.ino() })
+    }
+}
+
+/// A name under which standard input can be opened.
+pub(crate) fn standard_input() -> &'static Path {
+    Path::new("/dev/stdin")
+}
+
+/// Whether `path` shows the state of the system or an open descriptor, and so stores nothing.
+pub(crate) fn is_made_up_by_the_system(path: &Path) -> bool {
+    path.starts_with("/proc") || path.starts_with("/sys")
+}
+
+pub(crate) fn require_write_access(path: &Path) -> io::Result<()> {
+    Ok(access(path, Access::WRITE_OK)?)
+}
+
+/// Several threads may read one file at once.
+pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<()> {
+    file.read_exact_at(buffer, position)
+}
+
+/// A temporary file with the permissions that an ordinary new file gets.
+pub(crate) fn draft_in(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    let ordinary = Permissions::from_mode(0o666);
+    tempfile::Builder::new().prefix(prefix).permissions(ordinary).tempfile_in(folder)
+}
+
+/// In one step, even while someone is reading what is at `path`.
+pub(crate) fn replace(path: &Path, draft: NamedTempFile) -> io::Result<()> {
+    Ok(draft.persist(path).map(drop)?)
+}
+
+/// From here on, a limit on the size of files is a write error like a full disk.
+pub(crate) fn survive_size_limit() -> io::Result<()> {
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map(drop)
+}
