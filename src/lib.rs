@@ -20,6 +20,7 @@
 //!
 //! A new puzzle implements [`puzzles::Domain`], and a new search [`search::Algorithm`].
 
+pub mod catalog;
 mod cli;
 #[cfg(test)]
 mod fuzzing;

@@ -8,17 +8,16 @@ pub(crate) mod algorithms;
 mod arena;
 mod budget;
 mod crew;
-mod params;
 mod problem;
 mod queue;
 mod status;
 mod store;
 mod tree;
 
+pub use crate::catalog::{ParamSpec, Params};
 pub use algorithm::{Algorithm, AlgorithmInfo, Guarantee, HeuristicSource, Outcome, Search};
 pub use algorithms::{AlgorithmSink, each_algorithm};
 pub use budget::{Budget, Counters, Limits, Stop};
-pub use params::{ParamSpec, Params};
 pub use problem::{Estimate, Heuristic, PackedState, Problem};
 pub use status::Status;
 pub use store::{Entry, StateId, StateStore};

@@ -1,0 +1,5 @@
+//! Components and their settings.
+
+mod params;
+
+pub use params::{ParamSpec, Params};
