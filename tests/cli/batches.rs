@@ -180,7 +180,8 @@ fn a_solver_that_refuses_an_instance_names_its_file() {
         "e.toml",
         "[[suite]]\ndomain = 'brickoku'\ncorpus = 'tower.txt'\nalgorithms = ['bfs']",
     );
-    let warnings = sandbox.run("run e.toml --out out", 0).stderr;
+    // Every row is `bad-input`, so nothing was measured.
+    let warnings = sandbox.run("run e.toml --out out", 2).stderr;
     assert_contains(&warnings, "warning: tower.txt");
     assert_contains(&warnings, "bfs takes at most 128 bricks");
 }
