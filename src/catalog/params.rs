@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 pub struct ParamSpec {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
-    values: Values,
+    pub(crate) values: Values,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Values {
-    Integer { default: u64, least: u64, most: u64 },
+pub(crate) enum Values {
+    Integer { default: i128, least: i128, most: i128 },
     Real { default: f64, least: f64, most: f64 },
-    Word(&'static [&'static str]),
+    Word { default: usize, words: &'static [&'static str] },
     Switch(bool),
 }
 
@@ -26,6 +26,7 @@ impl ParamSpec {
         [least, most]: [u64; 2],
         about: &'static str,
     ) -> Self {
+        let (default, least, most) = (default as i128, least as i128, most as i128);
         Self { name, about, values: Values::Integer { default, least, most } }
     }
 
@@ -45,8 +46,18 @@ impl ParamSpec {
         words: &'static [&'static str],
         about: &'static str,
     ) -> Self {
-        assert!(!words.is_empty());
-        Self { name, about, values: Values::Word(words) }
+        Self::choice(name, words, 0, about)
+    }
+
+    /// One of `words`, by default the one at that position.
+    pub const fn choice(
+        name: &'static str,
+        words: &'static [&'static str],
+        default: usize,
+        about: &'static str,
+    ) -> Self {
+        assert!(default < words.len());
+        Self { name, about, values: Values::Word { default, words } }
     }
 
     /// `true` or `false`.
@@ -58,31 +69,41 @@ impl ParamSpec {
         match self.values {
             Values::Integer { default, .. } => default.to_string(),
             Values::Real { default, .. } => default.to_string(),
-            Values::Word(words) => words[0].to_owned(),
+            Values::Word { default, words } => words[default].to_owned(),
             Values::Switch(default) => default.to_string(),
+        }
+    }
+
+    pub(crate) fn default_json(&self) -> serde_json::Value {
+        let text = self.default_value();
+        let is_word = matches!(self.values, Values::Word { .. });
+        text.parse().ok().filter(|_| !is_word).unwrap_or(text.into())
+    }
+
+    /// The values that it takes, in words.
+    pub(crate) fn allowed(&self) -> String {
+        match self.values {
+            Values::Integer { least, most, .. } => format!("a whole number from {least} to {most}"),
+            Values::Real { least: f64::MIN, most: f64::MAX, .. } => "a number".into(),
+            Values::Real { least, most, .. } => format!("a number from {least} to {most}"),
+            Values::Word { words, .. } => format!("one of {}", words.join(", ")),
+            Values::Switch(_) => "true or false".into(),
         }
     }
 
     /// The one spelling of `value` that goes into a run's key, or why it is not allowed.
     pub(crate) fn canonical(&self, value: &str) -> Result<String, String> {
-        let (spelled, wanted) = match self.values {
-            Values::Integer { least, most, .. } => (
-                value.parse().ok().filter(|n| (least..=most).contains(n)).map(|n| n.to_string()),
-                format!("a whole number from {least} to {most}"),
-            ),
-            Values::Real { least, most, .. } => (
-                value.parse().ok().filter(|n| (least..=most).contains(n)).map(|n| n.to_string()),
-                format!("a number from {least} to {most}"),
-            ),
-            Values::Word(words) => (
-                words.contains(&value).then(|| value.to_owned()),
-                format!("one of {}", words.join(", ")),
-            ),
-            Values::Switch(_) => {
-                (value.parse::<bool>().ok().map(|on| on.to_string()), "true or false".into())
+        let spelled = match self.values {
+            Values::Integer { least, most, .. } => {
+                value.parse().ok().filter(|n| (least..=most).contains(n)).map(|n| n.to_string())
             }
+            Values::Real { least, most, .. } => {
+                value.parse().ok().filter(|n| (least..=most).contains(n)).map(|n| n.to_string())
+            }
+            Values::Word { words, .. } => words.contains(&value).then(|| value.to_owned()),
+            Values::Switch(_) => value.parse::<bool>().ok().map(|on| on.to_string()),
         };
-        spelled.ok_or_else(|| format!("`{}` must be {wanted}, not `{value}`", self.name))
+        spelled.ok_or_else(|| format!("`{}` must be {}, not `{value}`", self.name, self.allowed()))
     }
 }
 
@@ -97,7 +118,7 @@ impl Params {
     /// # Errors
     /// `spec` does not allow it.
     pub fn set(&mut self, spec: &ParamSpec, value: &str) -> Result<(), String> {
-        self.0.insert(spec.name.to_owned(), spec.canonical(value)?);
+        self.insert(spec.name, spec.canonical(value)?);
         Ok(())
     }
 
@@ -108,6 +129,31 @@ impl Params {
     pub fn get<T: std::str::FromStr>(&self, spec: &ParamSpec) -> T {
         let value = self.0.get(spec.name).cloned().unwrap_or_else(|| spec.default_value());
         value.parse().unwrap_or_else(|_| panic!("`{}={value}` has another type", spec.name))
+    }
+
+    /// The value that was chosen for `name`, if there is one of this type.
+    pub fn chosen<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.0.get(name)?.parse().ok()
+    }
+
+    /// `value` is in its one spelling already.
+    pub(crate) fn insert(&mut self, name: &str, value: String) {
+        self.0.insert(name.to_owned(), value);
+    }
+
+    /// What a heuristic sees: `heuristic.setting` takes the place of `setting`.
+    pub(crate) fn of_heuristic(&self, heuristic: &str) -> Self {
+        let mut own = self.clone();
+        for (name, value) in self.iter() {
+            if let Some(setting) = Self::within(heuristic, name) {
+                own.insert(setting, value.into());
+            }
+        }
+        own
+    }
+
+    pub(super) fn within<'a>(heuristic: &str, name: &'a str) -> Option<&'a str> {
+        name.strip_prefix(heuristic)?.strip_prefix('.')
     }
 
     /// Reads what they display as.

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Exit, print};
 use crate::{
+    catalog::{AlgorithmInfo, Component, HeuristicInfo, ParamSpec, reference},
     puzzles::{Domain, Registry},
     runner::experiment::builtin_names,
-    search::{AlgorithmInfo, Guarantee, ParamSpec},
 };
 
 /// List the puzzles with their algorithms, heuristics, parameters and variants
@@ -16,6 +16,9 @@ pub(super) struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Print the reference of every component and setting
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
 }
 
 /// A heading, and under it names with what they mean.
@@ -35,8 +38,13 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
             object
         };
         let domains: Value = registry.domains().map(domain).collect();
-        return print(json!({ "domains": domains, "experiments": builtin_names() }).to_string())
-            .map(|()| Exit::Done);
+        let components: Value = registry.domains().flat_map(components).collect();
+        let all =
+            json!({ "domains": domains, "components": components, "experiments": builtin_names() });
+        return print(all.to_string()).map(|()| Exit::Done);
+    } else if arguments.markdown {
+        let catalogs: Vec<_> = registry.domains().map(|domain| domain.catalog()).collect();
+        return print(reference(&catalogs)).map(|()| Exit::Done);
     }
     let mut lines = Vec::new();
     for domain in registry.domains() {
@@ -53,39 +61,39 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     print(lines.join("\n")).map(|()| Exit::Done)
 }
 
+fn components(domain: &dyn Domain) -> impl Iterator<Item = Value> {
+    let setting = |spec: &ParamSpec| json!({ "name": spec.name, "default": spec.default_json(), "help": spec.about, "values": spec.allowed() });
+    domain.catalog().components().into_iter().map(move |Component { kind, name, help, settings }| {
+        let (domain, settings) = (domain.info().name, Value::from_iter(settings.iter().map(setting)));
+        json!({ "domain": domain, "kind": kind, "name": name, "help": help, "settings": settings })
+    })
+}
+
 fn parts(domain: &dyn Domain) -> [Part; 4] {
-    let (info, algorithms) = (domain.info(), domain.algorithms());
-    let mut params: Vec<ParamSpec> =
-        algorithms.iter().flat_map(|algorithm| domain.params_of(algorithm)).collect();
-    params.sort_by_key(|spec| spec.name);
-    params.dedup_by_key(|spec| spec.name);
+    let catalog = domain.catalog();
     let setting =
         |spec: &ParamSpec| (spec.name.into(), format!("{} [{}]", spec.about, spec.default_value()));
-    let algorithm = |algorithm: &AlgorithmInfo| {
-        let guarantee = match algorithm.guarantee {
-            _ if info.cost_unit.is_none() => "",
-            Guarantee::None => "",
-            Guarantee::Shortest => "; shortest",
-            Guarantee::ShortestIfAdmissible => "; shortest with an admissible heuristic",
-        };
-        let heuristic = algorithm.uses_heuristic.then_some("a heuristic");
-        let takes: Vec<&str> =
-            heuristic.into_iter().chain(algorithm.params.iter().map(|spec| spec.name)).collect();
-        let takes =
-            if takes.is_empty() { String::new() } else { format!("; takes {}", takes.join(", ")) };
-        (algorithm.name.into(), format!("{}{guarantee}{takes}", algorithm.about))
-    };
-    [
-        ("algorithms", algorithms.iter().map(algorithm).collect()),
+    let settings = catalog.components().into_iter().flat_map(|component| component.settings);
+    let mut params: Vec<(String, String)> = settings.map(|spec| setting(&spec)).collect();
+    params.sort();
+    params.dedup();
+    let described = |name: &str, about: String, takes: Option<&str>, settings: Vec<ParamSpec>| {
+        let takes: Vec<&str> = takes.into_iter().chain(settings.iter().map(|it| it.name)).collect();
         (
-            "heuristics",
-            domain
-                .heuristics()
-                .iter()
-                .map(|known| (known.name.into(), known.about.into()))
-                .collect(),
-        ),
-        ("parameters", params.iter().map(setting).collect()),
-        ("variants", info.variants.iter().map(setting).collect()),
+            name.into(),
+            if takes.is_empty() { about } else { format!("{about}; takes {}", takes.join(", ")) },
+        )
+    };
+    let algorithm = |info: &AlgorithmInfo| {
+        let heuristic = info.uses_heuristic.then_some("a heuristic");
+        described(info.name, catalog.help_of(info), heuristic, info.settings.specs())
+    };
+    let heuristic =
+        |info: &HeuristicInfo| described(info.name, info.about.into(), None, info.settings.specs());
+    [
+        ("algorithms", catalog.algorithms.iter().map(algorithm).collect()),
+        ("heuristics", catalog.heuristics.iter().map(heuristic).collect()),
+        ("parameters", params),
+        ("variants", catalog.variants.iter().map(setting).collect()),
     ]
 }

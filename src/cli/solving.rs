@@ -1,13 +1,15 @@
 //! What every `solve` shares: choosing the solver, and printing how it went.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Error, Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Exit, options::LimitFlags, print};
 use crate::{
-    input::{InputError, unknown_name},
-    puzzles::{Attempt, Domain, NO_HEURISTIC, Solver, Task},
+    input::InputError,
+    puzzles::{Attempt, Domain, NO_HEURISTIC, Setup, Solver, Task},
     search::{Budget, Counters, Status, Stop},
     sys::memory,
 };
@@ -20,7 +22,7 @@ pub(super) struct SolverFlags {
     /// See `puzzlebench list` [default: the best one]
     #[arg(long, value_name = "NAME")]
     pub heuristic: Option<String>,
-    /// A parameter of the algorithm, such as weight=1.5 (may repeat)
+    /// A setting of the algorithm or the heuristic, such as weight=1.5 (may repeat)
     #[arg(long, value_name = "NAME=VALUE")]
     param: Vec<String>,
     #[command(flatten)]
@@ -31,14 +33,15 @@ pub(super) struct SolverFlags {
 }
 
 impl SolverFlags {
-    /// `best`, as far as the flags leave it. An algorithm that is named gets none of its parameters.
+    /// `best`, as far as the flags leave it. Another algorithm gets none of its settings.
     pub fn solver(&self, domain: &dyn Domain, mut best: Solver) -> Result<Solver> {
-        if let Some(name) = &self.algorithm {
+        if let Some(name) = self.algorithm.as_ref().filter(|name| **name != best.algorithm) {
             best = Solver::new(name, Some(&best.heuristic));
         }
-        let algorithm = domain.algorithm(&best.algorithm).map_err(Error::msg)?;
+        let catalog = domain.catalog();
+        let algorithm = catalog.algorithm(&best.algorithm).map_err(Error::msg)?;
         if let Some(name) = self.heuristic.as_ref().filter(|name| *name != NO_HEURISTIC) {
-            best.heuristic = domain.heuristic(name).map_err(Error::msg)?.name.into();
+            best.heuristic = catalog.heuristic(name).map_err(Error::msg)?.name.into();
             if !algorithm.uses_heuristic {
                 eprintln!("warning: {} uses no heuristic", algorithm.name);
             }
@@ -52,23 +55,24 @@ impl SolverFlags {
         if !algorithm.uses_heuristic {
             best.heuristic = NO_HEURISTIC.into();
         }
-        let specs = domain.params_of(&algorithm);
+        let offered = catalog.settings_of(&algorithm, &best.heuristic);
         for setting in &self.param {
             let (name, value) = setting
                 .split_once('=')
                 .with_context(|| format!("`{setting}` is not NAME=VALUE"))?;
-            let spec = specs.iter().find(|spec| spec.name == name);
-            let spec = spec.with_context(|| {
-                unknown_name("parameter", name, specs.iter().map(|spec| spec.name))
-            })?;
-            best.params.set(spec, value).map_err(Error::msg)?;
+            offered.choose(&mut best.params, name, value).map_err(Error::msg)?;
         }
         Ok(best)
     }
 
+    /// Poses the task's puzzle, solves it, and checks the answer.
     pub fn solve(&self, domain: &dyn Domain, task: &Task) -> Result<Solving, InputError> {
+        let Task { solver, variant, threads, .. } = task;
+        let (algorithm, params) = (&solver.algorithm, &solver.params);
+        let setup = Setup { algorithm, params, threads: *threads, variant, is_folder: false };
+        domain.idle_settings(&setup).iter().for_each(|idle| eprintln!("warning: {idle}"));
         let mut budget = Budget::new(self.limits.for_one_solver());
-        Ok(Solving::new(domain.solve(task, &mut budget)?, &task.solver, &budget))
+        Ok(Solving::new(domain.run(task, &mut budget)?.attempt, solver, &budget))
     }
 }
 
@@ -77,6 +81,7 @@ pub(super) struct Solving {
     pub attempt: Attempt,
     solver: Solver,
     counters: Counters,
+    own_counters: BTreeMap<&'static str, u64>,
     seconds: f64,
 }
 
@@ -86,6 +91,7 @@ impl Solving {
             attempt,
             solver: solver.clone(),
             counters: budget.counters(),
+            own_counters: budget.own_counters(),
             seconds: budget.elapsed().as_secs_f64(),
         }
     }
@@ -125,7 +131,7 @@ impl Solving {
             let common = json!({
                 "status": status, "detail": detail, "algorithm": algorithm, "heuristic": heuristic,
                 "params": params.to_string(), "seconds": seconds, "expanded": expanded, "generated": generated,
-                "stored": stored, "peak_bytes": memory::own_peak(),
+                "stored": stored, "peak_bytes": memory::own_peak(), "counters": self.own_counters,
             });
             for (name, value) in common.as_object().into_iter().flatten() {
                 fields[name] = value.clone();
@@ -138,7 +144,10 @@ impl Solving {
                 if heuristic == NO_HEURISTIC { "" } else { heuristic }
             );
             let solver = solver.split_whitespace().collect::<Vec<_>>().join(" ");
-            let work = format!("{solver}: {expanded} expanded, {stored} stored, {seconds:.3} s");
+            let own = self.own_counters.iter().map(|(name, count)| format!("{count} {name}, "));
+            let own: String = own.collect();
+            let work =
+                format!("{solver}: {expanded} expanded, {stored} stored, {own}{seconds:.3} s");
             [&[format!("{status}{reason}")], lines, &[work]].concat().join("\n")
         }
     }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Setup;
-use crate::{input::Bytes, search::ParamSpec};
-
-/// The `heuristic` of a run whose algorithm uses none.
-pub(crate) const NO_HEURISTIC: &str = "none";
+use crate::{
+    catalog::{Declared, ParamSpec, Settings},
+    input::Bytes,
+};
 
 /// Whether a folder is one instance, given the files directly in it and a way to read them.
 pub(crate) type FolderTest = fn(&[PathBuf], &dyn Fn(&Path) -> Option<Vec<u8>>) -> bool;
@@ -21,8 +21,8 @@ pub struct DomainInfo {
     pub(crate) work_unit: &'static str,
     pub(crate) cost_unit: Option<&'static str>,
     pub(crate) metrics: &'static [Metric],
-    pub(crate) variants: &'static [ParamSpec],
-    pub(crate) params: &'static [ParamSpec],
+    pub(crate) variants: Declared,
+    pub(super) params: Declared,
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) extensions: &'static [&'static str],
     pub(crate) largest_file: Bytes,
@@ -41,8 +41,8 @@ impl DomainInfo {
             work_unit,
             cost_unit: None,
             metrics: &[],
-            variants: &[],
-            params: &[],
+            variants: Declared::NONE,
+            params: Declared::NONE,
             charts: &[],
             extensions: &[],
             largest_file: Bytes::mib(16),
@@ -71,14 +71,28 @@ impl DomainInfo {
     /// The ways in which an instance can be posed.
     #[must_use]
     pub const fn with_variants(mut self, variants: &'static [ParamSpec]) -> Self {
-        self.variants = variants;
+        self.variants.listed = variants;
+        self
+    }
+
+    /// The same, as the fields of a struct.
+    #[must_use]
+    pub const fn with_variant_settings<S: Settings>(mut self) -> Self {
+        self.variants.fields = S::specs;
         self
     }
 
     /// Parameters that every algorithm takes in this domain.
     #[must_use]
     pub const fn with_params(mut self, params: &'static [ParamSpec]) -> Self {
-        self.params = params;
+        self.params.listed = params;
+        self
+    }
+
+    /// The same, as the fields of a struct.
+    #[must_use]
+    pub const fn with_settings<S: Settings>(mut self) -> Self {
+        self.params.fields = S::specs;
         self
     }
 
@@ -236,19 +250,5 @@ impl ChartSpec {
         quantity: &'static str,
     ) -> Self {
         Self { name, title, quantity, shape: ChartShape::By(Grouping::Instance) }
-    }
-}
-
-/// The description of a heuristic.
-#[derive(Debug, Clone, Copy)]
-pub struct HeuristicInfo {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-}
-
-impl HeuristicInfo {
-    /// `about` is shown by `list`, and should say when the heuristic is admissible.
-    pub const fn new(name: &'static str, about: &'static str) -> Self {
-        Self { name, about }
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DomainInfo, HeuristicInfo, NO_HEURISTIC};
 use crate::{
+    catalog::Settings,
     input::InputError,
     search::{AlgorithmInfo, Budget, Outcome, Params, Status, Stop},
 };
@@ -185,6 +186,11 @@ impl Solver {
             heuristic: heuristic.unwrap_or(NO_HEURISTIC).to_owned(),
             params: Params::default(),
         }
+    }
+
+    /// The settings that [`HeuristicInfo::with_settings`] declared.
+    pub fn heuristic_settings<S: Settings>(&self) -> S {
+        S::from_params(&self.params.of_heuristic(&self.heuristic))
     }
 
     /// The error for a [`Domain::solve`] that has no such algorithm or heuristic.

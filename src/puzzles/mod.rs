@@ -11,13 +11,17 @@ mod random;
 mod registry;
 mod setup;
 pub mod sokobond;
+mod trial;
 
+pub use crate::catalog::HeuristicInfo;
+pub(crate) use crate::catalog::NO_HEURISTIC;
 pub(crate) use deadline::Deadline;
-pub use description::{Better, ChartSpec, DomainInfo, HeuristicInfo, Metric};
-pub(crate) use description::{ChartShape, Grouping, NO_HEURISTIC};
+pub use description::{Better, ChartSpec, DomainInfo, Metric};
+pub(crate) use description::{ChartShape, Grouping};
 pub use domain::{
     Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Solver, Task, Verified,
 };
 pub(crate) use random::seeded;
 pub use registry::Registry;
 pub(crate) use setup::Setup;
+pub(crate) use trial::Checked;

@@ -1,8 +1,5 @@
-use super::{Domain, HeuristicInfo, brickoku::Brickoku, jigsaw::Jigsaw, sokobond::Sokobond};
-use crate::{
-    input::unknown_name,
-    search::{AlgorithmInfo, ParamSpec},
-};
+use super::{Domain, brickoku::Brickoku, jigsaw::Jigsaw, sokobond::Sokobond};
+use crate::{catalog::Catalog, input::unknown_name};
 
 /// The puzzles that a program offers, each with its algorithms and heuristics.
 #[derive(Default)]
@@ -37,24 +34,15 @@ impl Registry {
 }
 
 impl dyn Domain {
-    pub(crate) fn algorithm(&self, name: &str) -> Result<AlgorithmInfo, String> {
-        let known = self.algorithms();
-        let kind = format!("{} algorithm", self.info().name);
-        (known.iter().find(|algorithm| algorithm.name == name).copied())
-            .ok_or_else(|| unknown_name(&kind, name, known.iter().map(|known| known.name)))
-    }
-
-    /// Finds a heuristic by its name in British or American spelling.
-    pub(crate) fn heuristic(&self, name: &str) -> Result<HeuristicInfo, String> {
-        let known = self.heuristics();
-        let british = name.replace("ize", "ise").replace("color", "colour");
-        let kind = format!("{} heuristic", self.info().name);
-        ([name, &british].iter().find_map(|name| known.iter().find(|h| h.name == *name).copied()))
-            .ok_or_else(|| unknown_name(&kind, name, known.iter().map(|known| known.name)))
-    }
-
-    /// The algorithm's own parameters and the domain's.
-    pub(crate) fn params_of(&self, algorithm: &AlgorithmInfo) -> Vec<ParamSpec> {
-        [algorithm.params, self.info().params].concat()
+    pub(crate) fn catalog(&self) -> Catalog {
+        let info = self.info();
+        Catalog {
+            domain: info.name,
+            has_costs: info.cost_unit.is_some(),
+            algorithms: self.algorithms(),
+            heuristics: self.heuristics(),
+            shared: info.params.specs(),
+            variants: info.variants.specs(),
+        }
     }
 }

@@ -29,13 +29,14 @@ impl fmt::Display for IdleSetting {
 
 impl dyn Domain {
     pub(crate) fn idle_settings(&self, setup: &Setup) -> Vec<IdleSetting> {
-        let info = self.info();
-        let given = [(info.variants, setup.variant), (info.params, setup.params)];
+        let (info, catalog) = (self.info(), self.catalog());
+        let given = [(&catalog.variants, setup.variant), (&catalog.shared, setup.params)];
         let names = given.into_iter().flat_map(|(specs, chosen)| {
             specs.iter().filter(|spec| chosen.has(spec)).map(|spec| spec.name)
         });
         let idle = |name| Some(IdleSetting { name, to_what: info.idle_test?(name, setup)?.into() });
-        let has_one_thread = || self.algorithm(setup.algorithm).is_ok_and(|known| known.one_thread);
+        let has_one_thread =
+            || catalog.algorithm(setup.algorithm).is_ok_and(|known| known.one_thread);
         let threads = (setup.threads > 1 && has_one_thread()).then(|| IdleSetting {
             name: "threads",
             to_what: format!("to {}, which uses one", setup.algorithm),

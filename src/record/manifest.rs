@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The version of the manifest, the archive and the journal together.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -63,6 +63,9 @@ pub(crate) struct Suite {
     pub threads: usize,
     pub instances: Vec<InstanceId>,
     pub variants: Vec<Params>,
+    /// For what a variant leaves out. Version 1 has none.
+    #[serde(default)]
+    pub variant_defaults: Params,
     pub solvers: Vec<SolverRecord>,
     pub seeds: Vec<u64>,
     pub repeats: u64,
@@ -95,7 +98,11 @@ pub(crate) struct InstanceRecord {
 pub(crate) struct SolverRecord {
     pub algorithm: String,
     pub heuristic: String,
+    /// The settings that were chosen, which are part of a run's key.
     pub params: Params,
+    /// Every setting, defaults included. Version 1 has none.
+    #[serde(default)]
+    pub settings: Params,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub external: Option<External>,
 }
@@ -181,8 +188,8 @@ impl Manifest {
         let parse = || -> Result<Self> {
             let version = serde_json::from_str::<Versioned>(&text)?.format_version;
             ensure!(
-                version == FORMAT_VERSION,
-                "it has format version {version}; this program reads {FORMAT_VERSION}"
+                (1..=FORMAT_VERSION).contains(&version),
+                "it has format version {version}; this program reads up to {FORMAT_VERSION}"
             );
             let manifest: Self = serde_json::from_str(&text)?;
             manifest.experiment.validate()?;

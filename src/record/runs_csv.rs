@@ -33,7 +33,7 @@ const FIGURES: [&str; 10] = [
     "optimal",
     "shortest",
 ];
-const SETTINGS: [&str; 7] = [
+const SETTINGS: [&str; 8] = [
     "time_limit_seconds",
     "node_limit",
     "memory_limit_bytes",
@@ -41,16 +41,28 @@ const SETTINGS: [&str; 7] = [
     "detail",
     "solver_bytes",
     "instance_hash",
+    "solver",
 ];
 
-/// The file's contents, with the `metrics` columns in that order.
-pub(crate) fn to_bytes(rows: &[Row], metrics: &[&str]) -> Result<Vec<u8>> {
-    let header =
-        [&KEY[..], &FIGURES, metrics, &SETTINGS].concat().into_iter().map(str::to_owned).collect();
-    csv_bytes([header].into_iter().chain(rows.iter().map(|row| cells(row, metrics))))
+/// Whether every `runs.csv` has this column, so that no metric may have its name.
+pub(crate) fn is_own_column(name: &str) -> bool {
+    KEY.iter().chain(&FIGURES).chain(&SETTINGS).any(|own| own.eq_ignore_ascii_case(name))
 }
 
-fn cells(row: &Row, metrics: &[&str]) -> Vec<String> {
+/// The file's contents, with the `metrics` columns in that order, and `label` for a run's solver.
+pub(crate) fn to_bytes(
+    rows: &[Row],
+    metrics: &[&str],
+    label: impl Fn(&RunKey) -> String,
+) -> Result<Vec<u8>> {
+    let header =
+        [&KEY[..], &FIGURES, metrics, &SETTINGS].concat().into_iter().map(str::to_owned).collect();
+    csv_bytes(
+        [header].into_iter().chain(rows.iter().map(|row| cells(row, metrics, label(&row.key)))),
+    )
+}
+
+fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
     let Row { key, limits, threads, instance_hash, shortest, result } = row;
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
@@ -78,6 +90,7 @@ fn cells(row: &Row, metrics: &[&str]) -> Vec<String> {
         cell(result.detail.as_ref()),
         cell(result.solver_bytes),
         cell(instance_hash.as_ref().map(Digest::as_str)),
+        solver,
     ]);
     cells
 }
@@ -123,9 +136,8 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
     (result.peak_bytes, result.solver_bytes) = (count("peak_bytes")?, count("solver_bytes")?);
     result.optimal = text("optimal").to_lowercase().parse().ok();
     result.detail = Some(text("detail")).filter(|detail| !detail.is_empty());
-    let is_metric =
-        |name: &str| !KEY.iter().chain(&FIGURES).chain(&SETTINGS).any(|fixed| *fixed == name);
-    for (column, name) in table.header().iter().enumerate().filter(|(_, name)| is_metric(name)) {
+    for (column, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
+    {
         // A column of words is somebody's notes.
         if cells
             .cell(column)

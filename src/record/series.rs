@@ -136,12 +136,14 @@ mod tests {
         let list = || vec(0..3usize, 0..4);
         (list(), list(), list(), 1..4u64, 1..3usize, 0..2u64).prop_map(
             |(instances, solvers, seeds, repeats, threads, nodes)| Suite {
+                variant_defaults: Params::default(),
                 limits: Limits { nodes: Some(nodes), ..Limits::default() },
                 threads,
                 instances: instances.into_iter().map(InstanceId).collect(),
                 variants: vec![Params::default(); 2],
                 solvers: (solvers.iter())
                     .map(|name| SolverRecord {
+                        settings: Params::default(),
                         algorithm: name.to_string(),
                         heuristic: "none".into(),
                         params: Params::default(),

@@ -94,6 +94,13 @@ impl Applied {
         &left.idle
     }
 
+    /// What charts and tables call the run's solver.
+    pub fn solver_label(&self, key: &RunKey) -> String {
+        let mut key = key.clone();
+        self.correct(&mut key);
+        key.solver()
+    }
+
     /// Runs that then have one key are repeats of one another.
     pub fn correct_all(&self, results: &mut Results) {
         for row in &mut results.rows {

@@ -114,7 +114,7 @@ pub(super) fn comparisons<'a>(
             let measures = || {
                 let algorithm = registry
                     .domain(&key.domain)
-                    .and_then(|domain| domain.algorithm(&key.algorithm));
+                    .and_then(|domain| domain.catalog().algorithm(&key.algorithm));
                 (key, label, algorithm.is_ok_and(|algorithm| algorithm.given_truth))
             };
             let solver = solvers.number(

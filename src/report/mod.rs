@@ -108,6 +108,11 @@ pub(crate) fn write(
 ) -> Result<String> {
     let first_shown = if layout == Layout::Trend { results.len().saturating_sub(1) } else { 0 };
     let mut output = Output::new(out)?;
+    let applied = |results: &Results| {
+        let archive = Archive::open(&results.folder).ok();
+        Applied::of(registry, &results.manifest.experiment, archive.as_ref())
+    };
+    let applied: Vec<Applied> = results.iter().map(applied).collect();
     if let [only] = &results[first_shown..] {
         let declared =
             registry.domains().flat_map(|domain| domain.info().metrics).map(|metric| metric.name);
@@ -119,15 +124,12 @@ pub(crate) fn write(
             .collect();
         let mut seen = HashSet::new();
         let metrics: Vec<&str> = declared.chain(found).filter(|name| seen.insert(*name)).collect();
-        output.save(RUNS_CSV, &runs_csv::to_bytes(&only.rows, &metrics)?)?;
+        let label = |key: &RunKey| applied[first_shown].solver_label(key);
+        output.save(RUNS_CSV, &runs_csv::to_bytes(&only.rows, &metrics, label)?)?;
     }
-    let correct = |results: &mut Results| {
-        let archive = Archive::open(&results.folder).ok();
-        let applied = Applied::of(registry, &results.manifest.experiment, archive.as_ref());
+    for (applied, results) in applied.iter().zip(results.iter_mut()) {
         applied.correct_all(results);
-        applied
-    };
-    let applied: Vec<Applied> = results.iter_mut().map(correct).collect();
+    }
     let history = Batch::labelled(results, &applied);
     let shown = &history[first_shown..];
     let compared = comparisons(registry, shown);

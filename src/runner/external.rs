@@ -35,7 +35,10 @@ pub(super) fn locate(
 ) -> Result<External> {
     let (name, arguments) = command.split_first().context("the command is empty")?;
     let known = || {
-        SETTINGS.into_iter().chain(["instance"]).chain(info.variants.iter().map(|spec| spec.name))
+        SETTINGS
+            .into_iter()
+            .chain(["instance"])
+            .chain(info.variants.specs().into_iter().map(|spec| spec.name))
     };
     for word in arguments.iter().flat_map(|argument| placeholders(argument)) {
         // Other braces belong to the solver, but a near miss is a slip.
@@ -74,7 +77,8 @@ pub(super) fn arguments_for(external: &External, run: &Run, info: &DomainInfo) -
         limits.nodes.unwrap_or(i64::MAX as u64).to_string(),
         limits.memory.map_or(0, |bytes| bytes.0).to_string(),
     ];
-    let variants = info.variants.iter().map(|spec| (spec.name, run.variant.get(spec)));
+    let variants =
+        info.variants.specs().into_iter().map(|spec| (spec.name, run.variant.get(&spec)));
     let values: Vec<(&str, String)> = SETTINGS.into_iter().zip(settings).chain(variants).collect();
     let fill = |argument: &String| {
         values.iter().fold(argument.clone(), |text, (name, value)| {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     input::{Bytes, bundle},
-    puzzles::{Domain, Posed},
+    puzzles::{Attempt, Checked, Domain, Posed},
     record::{Run, RunResult, StoredPath},
     search::{Limits, Status},
 };
@@ -61,8 +61,10 @@ pub(super) fn job_for(
         };
         (program, puzzle, memory, MOST_OUTSIDE_OUTPUT)
     } else {
-        let given_truth =
-            domain.algorithm(&run.solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth);
+        let given_truth = domain
+            .catalog()
+            .algorithm(&run.solver.algorithm)
+            .is_ok_and(|algorithm| algorithm.given_truth);
         let input = worker::input_for(
             run,
             &posed.puzzle(),
@@ -189,27 +191,15 @@ fn hold_to_limits(result: &mut RunResult, run: &Run) {
 }
 
 fn check_answer(result: &mut RunResult, posed: &dyn Posed) {
-    let answer = result.answer.as_deref();
-    if result.status != Status::Solved {
-        result
-            .metrics
-            .extend(answer.map(|answer| posed.score_unfinished(answer)).unwrap_or_default());
-        result.optimal = None;
-        return;
-    }
-    match posed.check(answer.unwrap_or("")) {
-        Ok(verified) => {
-            result.cost = verified.cost;
-            result.optimal = verified.cost.map(|_| result.optimal == Some(true));
-            result.metrics.extend(verified.metrics);
-        }
-        Err(_) if answer.is_none_or(str::is_empty) => {
-            result.overrule(Status::Invalid, "it gave no answer")
-        }
-        Err(cause) if answer.is_some_and(|answer| posed.is_unfinished(answer)) => {
-            result.metrics.extend(posed.score_unfinished(answer.unwrap_or("")));
-            result.overrule(Status::Incomplete, cause)
-        }
-        Err(cause) => result.overrule(Status::Invalid, cause),
-    }
+    let Checked { attempt, cost } = posed.judge(Attempt {
+        status: result.status,
+        answer: result.answer.take(),
+        optimal: result.optimal == Some(true),
+        metrics: std::mem::take(&mut result.metrics),
+        detail: result.detail.take(),
+    });
+    (result.status, result.answer, result.detail) =
+        (attempt.status, attempt.answer, attempt.detail);
+    (result.cost, result.optimal) = (cost, cost.map(|_| attempt.optimal));
+    result.metrics = attempt.metrics;
 }

@@ -4,13 +4,13 @@
 
 use std::io::{self, Read, Write};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     input::Bytes,
     puzzles::{Attempt, Registry, Solver, Task},
-    record::{Run, RunResult},
+    record::{Run, RunResult, runs_csv::is_own_column},
     search::{Budget, Limits, Params, Status},
     sys::{clock, memory, process::end_with_parent, program::take_standard_output},
 };
@@ -76,10 +76,17 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     }
     let held = memory::own_data();
     let mut budget = Budget::new(limits);
-    let result = match domain.solve(&task, &mut budget) {
+    let result = match domain.attempt(&task, &mut budget) {
         Ok(attempt) => measured(attempt, &budget, held),
         Err(error) => RunResult::because(Status::BadInput, error.to_string()),
     };
+    for name in budget.own_counters().into_keys() {
+        let is_metric = domain.info().metrics.iter().any(|metric| metric.name == name);
+        ensure!(
+            !is_metric && !is_own_column(name),
+            "the counter `{name}` has another column's name"
+        );
+    }
     Ok(reply.write_all(&serde_json::to_vec(&result)?)?)
 }
 

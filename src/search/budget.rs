@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeMap,
     fmt,
     sync::{
         Arc,
@@ -9,6 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::Counter;
 use crate::{
     input::{Bytes, describe_duration},
     sys::{clock, memory},
@@ -95,6 +97,7 @@ pub enum Stop {
 pub struct Budget {
     limits: Limits,
     counters: Counters,
+    own_counters: BTreeMap<&'static str, Counter>,
     started: Instant,
     /// The clock is read every `stride` expansions, adjusted so that cheap nodes do not pay for it
     /// and costly ones do not overrun.
@@ -116,6 +119,7 @@ impl Budget {
         Self {
             limits,
             counters: Counters::default(),
+            own_counters: BTreeMap::new(),
             started: clock::now(),
             stride: 1,
             next_check: 0,
@@ -207,6 +211,16 @@ impl Budget {
     #[inline(always)]
     pub fn note_stored(&mut self, states: usize) {
         self.counters.stored = self.counters.stored.max(states as u64);
+    }
+
+    /// A counter that becomes the column `name` of `runs.csv`, however the run ends. Ask for it once,
+    /// outside the inner loop. A run fails if `name` is that of another column.
+    pub fn counter(&mut self, name: &'static str) -> Counter {
+        self.own_counters.entry(name).or_default().clone()
+    }
+
+    pub(crate) fn own_counters(&self) -> BTreeMap<&'static str, u64> {
+        self.own_counters.iter().map(|(name, counter)| (*name, counter.get())).collect()
     }
 
     /// The work so far.

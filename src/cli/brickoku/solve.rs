@@ -52,19 +52,17 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let Arguments { count, list, seed, ref flags, .. } = *arguments;
     let numbers = read_input(&arguments.numbers, read_single_puzzle)?;
     let (domain, puzzle) = (registry.domain("brickoku").map_err(Error::msg)?, spell(&numbers));
-    let (mut solving, counted) = if count || list {
-        let (solving, counted) = count_models(&numbers, list, flags)?;
+    let (solving, counted) = if count || list {
+        let (mut solving, counted) = count_models(&numbers, list, flags)?;
+        let posed = domain.pose(puzzle.as_bytes(), &Params::default(), 0)?;
+        solving.attempt = posed.judge(solving.attempt).attempt;
         (solving, Some(counted))
     } else {
         let algorithm = if flags.heuristic.is_some() { "greedy" } else { BEST };
         let solver = flags.solver(domain, Solver::new(algorithm, Some("open-joins")))?;
         (flags.solve(domain, &Task { seed, ..Task::new(puzzle.as_bytes(), solver) })?, None)
     };
-    let posed = domain.pose(puzzle.as_bytes(), &Params::default(), 0)?;
-    let check = |answer: &str| {
-        posed.check(answer).and_then(|_| read_model(answer).map_err(|error| error.to_string()))
-    };
-    let models = Vec::from_iter(solving.checked(check));
+    let models = Vec::from_iter(solving.attempt.solution().map(read_model).transpose()?);
     let mut fields = json!({ "bricks": models.first().map(coordinates) });
     let Some(Counted { total, listed }) = counted else {
         return solving.print(

@@ -49,7 +49,7 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let threads = arguments.threads.unwrap_or_else(cores);
     let solver = arguments.flags.solver(domain, best_solver(arguments.tile.is_none()))?;
     ensure!(
-        !domain.algorithm(&solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth),
+        !domain.catalog().algorithm(&solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth),
         "{} solves nothing; use `jigsaw difficulty`",
         solver.algorithm
     );

@@ -102,9 +102,9 @@ fn solve(
 ) -> Result<Exit> {
     let (domain, puzzle) = (registry.domain("sokobond").map_err(Error::msg)?, level.puzzle());
     let solver = flags.solver(domain, if any { finding_any() } else { proving_shortest() })?;
-    let mut solving = flags.solve(domain, &Task { threads, ..Task::new(&puzzle, solver) })?;
-    let moves = solving.checked(|answer| Posed::check(level, answer).map(|_| answer.to_owned()));
-    let optimal = moves.is_some() && solving.attempt.optimal;
+    let solving = flags.solve(domain, &Task { threads, ..Task::new(&puzzle, solver) })?;
+    let moves = solving.attempt.solution().map(str::to_owned);
+    let optimal = solving.attempt.optimal;
     let proof = if optimal { "proved shortest" } else { "not proved shortest" };
     let lines =
         moves.iter().flat_map(|moves| [moves.clone(), format!("{} moves, {proof}", moves.len())]);

@@ -33,9 +33,11 @@ pub(super) fn models(
 ) -> Result<Vec<Vec<Brick>>, Status> {
     let puzzle = spell(numbers);
     let attempt = domain
-        .solve(&Task::new(puzzle.as_bytes(), Solver::new(BEST, None)), budget)
-        .map_err(|_| Status::BadInput)?;
-    let first = attempt.answer.and_then(|answer| read_model(&answer).ok()).ok_or(attempt.status)?;
+        .run(&Task::new(puzzle.as_bytes(), Solver::new(BEST, None)), budget)
+        .map_err(|_| Status::BadInput)?
+        .attempt;
+    let first =
+        attempt.solution().and_then(|answer| read_model(answer).ok()).ok_or(attempt.status)?;
     let mut models = vec![first.bricks().collect()];
     let limits = Limits { nodes: Some(NODES_FOR_MORE_MODELS), ..Limits::default() };
     let _ = each_model(numbers, &mut Budget::new(limits), |bricks| {

@@ -91,9 +91,8 @@ impl<'scope, 'env> Round<'scope, 'env> {
         let (puzzle, Tools { scope, domain, limits }) =
             (format::write(&self.level, from), self.tools);
         Some(Job::start(scope, Limits { nodes: nodes.or(limits.nodes), ..limits }, move |budget| {
-            domain
-                .solve(&Task::new(puzzle.as_bytes(), solver), budget)
-                .unwrap_or(Attempt::ended(Status::BadInput))
+            let checked = domain.run(&Task::new(puzzle.as_bytes(), solver), budget);
+            checked.map_or(Attempt::ended(Status::BadInput), |checked| checked.attempt)
         }))
     }
 
@@ -178,8 +177,8 @@ impl<'scope, 'env> Round<'scope, 'env> {
         }
         if let Some(attempt) = Job::collect(&mut self.asked) {
             self.plan = attempt
-                .answer
-                .and_then(|answer| read_moves(&answer).ok())
+                .solution()
+                .and_then(|answer| read_moves(answer).ok())
                 .unwrap_or_default()
                 .into();
             self.wish = self.wish.filter(|_| !self.plan.is_empty());

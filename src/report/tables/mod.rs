@@ -14,6 +14,7 @@ use super::{
     text::{counted, slug},
 };
 use crate::{
+    catalog::Params,
     puzzles::{Better, Metric},
     record::Row,
     search::Status,
@@ -250,7 +251,8 @@ pub(super) fn measurements(all: &[Comparison]) -> BTreeMap<String, Vec<Vec<Strin
         // A variant and a metric of one name share a column, in which what was measured comes first.
         let variants: Vec<&str> = info
             .variants
-            .iter()
+            .specs()
+            .into_iter()
             .map(|spec| spec.name)
             .filter(|name| !metrics.contains(name))
             .collect();
@@ -261,14 +263,12 @@ pub(super) fn measurements(all: &[Comparison]) -> BTreeMap<String, Vec<Vec<Strin
         let rows = files
             .entry(name)
             .or_insert_with(|| vec![header.into_iter().map(String::from).collect()]);
+        let specs = info.variants.specs();
         for solver in &comparison.solvers {
             for Row { key, result, .. } in solver.runs.iter().flatten() {
-                let posed = |name: &str| {
-                    let spec = info.variants.iter().find(|spec| spec.name == name)?;
-                    let chosen = (key.variant.split(' '))
-                        .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-                    Some(chosen.map_or_else(|| spec.default_value(), Into::into))
-                };
+                let variant = Params::of_key(&key.variant);
+                let posed =
+                    |name: &str| Some(variant.get(specs.iter().find(|it| it.name == name)?));
                 let mut row = vec![key.corpus.clone(), key.instance.clone()];
                 row.extend(variants.iter().filter_map(|name| posed(name)));
                 row.extend([

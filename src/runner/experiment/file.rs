@@ -1,7 +1,7 @@
 //! An experiment as it is written.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt,
     marker::PhantomData,
     ops::Range,
@@ -16,6 +16,7 @@ use toml::{Spanned, Value};
 
 use super::source::Source;
 use crate::{
+    catalog::Offered,
     input::{Bytes, InputError, parse_count, parse_duration, read_text, unknown_name},
     puzzles::{NO_HEURISTIC, Registry},
     search::Limits,
@@ -212,43 +213,46 @@ impl ExperimentFile {
     pub fn check_names(&mut self, registry: &Registry) -> Result<(), InputError> {
         let mut suites = std::mem::take(&mut self.contents.suites);
         for suite in &mut suites {
-            let domain = registry
-                .domain(suite.domain.get_ref())
-                .map_err(|e| self.error(suite.domain.span(), e))?;
+            let domain = registry.domain(suite.domain.get_ref());
+            let catalog = domain.map_err(|e| self.error(suite.domain.span(), e))?.catalog();
             for name in suite.algorithms.iter().flatten() {
-                domain.algorithm(name.get_ref()).map_err(|cause| self.error(name.span(), cause))?;
+                catalog
+                    .algorithm(name.get_ref())
+                    .map_err(|cause| self.error(name.span(), cause))?;
             }
             for name in
                 suite.heuristics.iter_mut().flatten().filter(|name| name.get_ref() != NO_HEURISTIC)
             {
-                let known = domain
+                let known = catalog
                     .heuristic(name.get_ref())
                     .map_err(|cause| self.error(name.span(), cause))?;
                 *name.get_mut() = known.name.into();
             }
-            let listed = |name: &str| {
-                suite.algorithms.as_ref().is_none_or(|all| all.iter().any(|a| a.get_ref() == name))
+            let is_listed = |list: &Option<Vec<Name>>, name: &str| {
+                list.as_ref().is_none_or(|all| all.iter().any(|it| it.get_ref() == name))
             };
-            let algorithms =
-                domain.algorithms().into_iter().filter(|algorithm| listed(algorithm.name));
-            let params: Vec<_> =
-                algorithms.flat_map(|algorithm| domain.params_of(&algorithm)).collect();
-            let sweeps = [
-                ("parameter", &suite.params, &params[..]),
-                ("variant", &suite.variants, domain.info().variants),
-            ];
-            for (kind, sweep, specs) in sweeps {
-                let known: std::collections::BTreeSet<&str> =
-                    specs.iter().map(|spec| spec.name).collect();
-                if let Some(name) =
-                    sweep.keys().find(|name| !known.contains(name.get_ref().as_str()))
-                {
-                    return Err(self.error(name.span(), unknown_name(kind, name.get_ref(), known)));
-                }
+            let heuristics = catalog.heuristics.iter().map(|heuristic| heuristic.name);
+            let heuristics = heuristics.filter(|name| is_listed(&suite.heuristics, name));
+            let mut solvers = Vec::new();
+            for algorithm in
+                catalog.algorithms.iter().filter(|a| is_listed(&suite.algorithms, a.name))
+            {
+                let heuristics = heuristics.clone().chain([NO_HEURISTIC]);
+                solvers.extend(heuristics.map(|name| catalog.settings_of(algorithm, name)));
             }
+            self.check_sweep("parameter", &suite.params, &solvers)?;
+            self.check_sweep("variant", &suite.variants, &[catalog.variant_settings()])?;
         }
         self.contents.suites = suites;
         Ok(())
+    }
+
+    /// Each name must mean something to at least one of `takers`.
+    fn check_sweep(&self, kind: &str, sweep: &Sweep, takers: &[Offered]) -> Result<(), InputError> {
+        let is_unknown = |name: &&Name| takers.iter().all(|it| it.named(name.get_ref()).is_empty());
+        let Some(name) = sweep.keys().find(is_unknown) else { return Ok(()) };
+        let known: BTreeSet<&str> = takers.iter().flat_map(Offered::names).collect();
+        Err(self.error(name.span(), unknown_name(kind, name.get_ref(), known)))
     }
 }
 

@@ -69,8 +69,10 @@ fn narrow_algorithms(
         suite.external.retain(|external| wanted.contains(external.name.get_ref()));
     }
     for domain in domains {
-        let names: Vec<&str> =
-            wanted.iter().filter_map(|name| Some(domain.algorithm(name).ok()?.name)).collect();
+        let names: Vec<&str> = wanted
+            .iter()
+            .filter_map(|name| Some(domain.catalog().algorithm(name).ok()?.name))
+            .collect();
         narrow_lists(suites, *domain, &names, |suite| &mut suite.algorithms);
     }
     Ok(())
@@ -81,13 +83,16 @@ fn narrow_heuristics(
     domains: &[&dyn Domain],
     wanted: &[String],
 ) -> Result<()> {
-    let is_known =
-        |name: &&String| *name == NO_HEURISTIC || domains.iter().any(|d| d.heuristic(name).is_ok());
+    let is_known = |name: &&String| {
+        *name == NO_HEURISTIC || domains.iter().any(|d| d.catalog().heuristic(name).is_ok())
+    };
     let known = domains.iter().flat_map(|d| d.heuristics()).map(|h| h.name.to_owned()).collect();
     require_known("heuristic", wanted.iter().find(|name| !is_known(name)), known)?;
     for domain in domains {
-        let names: Vec<&str> =
-            wanted.iter().filter_map(|name| Some(domain.heuristic(name).ok()?.name)).collect();
+        let names: Vec<&str> = wanted
+            .iter()
+            .filter_map(|name| Some(domain.catalog().heuristic(name).ok()?.name))
+            .collect();
         if names.is_empty() && !wanted.iter().any(|name| name == NO_HEURISTIC) {
             suites.retain(|suite| suite.domain.get_ref() != domain.info().name);
         }

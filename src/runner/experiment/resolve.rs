@@ -12,11 +12,12 @@ use super::{
     source_of,
 };
 use crate::{
+    catalog::{Offered, Params},
     input::{Bytes, InputError},
     puzzles::{Domain, NO_HEURISTIC, Registry},
     record::{Archive, Experiment, SolverRecord, Suite},
     runner::external,
-    search::{Limits, ParamSpec, Params},
+    search::Limits,
 };
 
 const DEFAULT_LIMITS: Limits =
@@ -53,11 +54,13 @@ pub(super) fn resolve(
             }
             instances.extend(corpora.load(domain, &source)?);
         }
+        let variants = domain.catalog().variant_settings();
         suites.push(Suite {
             limits: choices.limits.or(limits),
             threads: table.threads.map_or(1, |threads| threads.get().into()),
             instances,
-            variants: combinations(file, &table.variants, domain.info().variants)?,
+            variants: combinations(file, &table.variants, &variants)?,
+            variant_defaults: variants.resolved(&Params::default()),
             solvers,
             seeds: table
                 .seeds
@@ -99,22 +102,26 @@ fn solvers(
         Some(list) => list.iter().map(|name| name.get_ref().clone()).collect::<Vec<_>>(),
         None => all.into_iter().map(str::to_owned).collect(),
     };
+    let catalog = domain.catalog();
     let mut heuristics =
-        names(&table.heuristics, domain.heuristics().iter().map(|h| h.name).collect());
+        names(&table.heuristics, catalog.heuristics.iter().map(|h| h.name).collect());
     heuristics.retain(|name| name != NO_HEURISTIC);
     let mut solvers = Vec::new();
-    for name in names(&table.algorithms, domain.algorithms().iter().map(|a| a.name).collect()) {
-        let algorithm = domain.algorithm(&name).map_err(Error::msg)?;
-        let settings = combinations(file, &table.params, &domain.params_of(&algorithm))?;
+    for name in names(&table.algorithms, catalog.algorithms.iter().map(|a| a.name).collect()) {
+        let algorithm = catalog.algorithm(&name).map_err(Error::msg)?;
         for heuristic in
             if algorithm.uses_heuristic { heuristics.clone() } else { vec![NO_HEURISTIC.into()] }
         {
-            solvers.extend(settings.iter().map(|params| SolverRecord {
-                algorithm: name.clone(),
-                heuristic: heuristic.clone(),
-                params: params.clone(),
-                external: None,
-            }));
+            let offered = catalog.settings_of(&algorithm, &heuristic);
+            for params in combinations(file, &table.params, &offered)? {
+                solvers.push(SolverRecord {
+                    algorithm: name.clone(),
+                    heuristic: heuristic.clone(),
+                    settings: offered.resolved(&params),
+                    params,
+                    external: None,
+                });
+            }
         }
     }
     for outsider in &table.external {
@@ -129,7 +136,7 @@ fn outside_solver(
     domain: &dyn Domain,
 ) -> Result<SolverRecord> {
     let ExternalTable { name, command, moves } = table;
-    if name.get_ref().trim().is_empty() || domain.algorithm(name.get_ref()).is_ok() {
+    if name.get_ref().trim().is_empty() || domain.catalog().algorithm(name.get_ref()).is_ok() {
         return Err(file
             .error(name.span(), "an outside solver needs a name that no built-in algorithm has")
             .into());
@@ -146,19 +153,20 @@ fn outside_solver(
         algorithm: name.get_ref().clone(),
         heuristic: NO_HEURISTIC.into(),
         params: Params::default(),
+        settings: Params::default(),
         external: Some(external),
     })
 }
 
-/// Every combination of the values that `sweep` gives for `specs`.
+/// Every combination of the values that `sweep` gives for the settings that are offered.
 fn combinations(
     file: &ExperimentFile,
     sweep: &Sweep,
-    specs: &[ParamSpec],
+    offered: &Offered,
 ) -> Result<Vec<Params>, InputError> {
     let mut all = vec![Params::default()];
-    for (name, values) in sweep {
-        let Some(spec) = specs.iter().find(|spec| spec.name == name.get_ref()) else { continue };
+    for (name, values) in sweep.iter().filter(|(name, _)| !offered.named(name.get_ref()).is_empty())
+    {
         let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
         if all.len() * values.len() > MOST_COMBINATIONS {
             return Err(file.error(
@@ -168,8 +176,8 @@ fn combinations(
         }
         let extended = |(params, value): (&Params, _)| {
             let mut params = params.clone();
-            params
-                .set(spec, &bare(value))
+            offered
+                .choose(&mut params, name.get_ref(), &bare(value))
                 .map(|()| params)
                 .map_err(|cause| file.error(name.span(), cause))
         };

@@ -66,7 +66,7 @@ fn trials(graph: &Graph, estimates: &[u32], settings: &[(&str, &str)], nodes: u6
     let trial = |(info, run): (AlgorithmInfo, Run)| {
         let mut params = Params::default();
         for (name, value) in settings {
-            if let Some(spec) = info.params.iter().find(|spec| spec.name == *name) {
+            if let Some(spec) = info.settings.specs().iter().find(|spec| spec.name == *name) {
                 params.set(spec, value).unwrap();
             }
         }

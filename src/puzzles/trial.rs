@@ -1,0 +1,65 @@
+//! The steps of every run, in a batch, in `solve` and in the games: pose, solve, check. In a batch,
+//! the middle one happens in a worker process.
+
+use super::{Attempt, Domain, Posed, Task};
+use crate::{
+    input::InputError,
+    search::{Budget, Status},
+};
+
+/// An attempt that has been judged by the plain rules: if it is `solved`, its answer is right.
+pub(crate) struct Checked {
+    pub attempt: Attempt,
+    pub cost: Option<u64>,
+}
+
+impl dyn Domain {
+    /// Solves, and adds the components' own counters to the metrics.
+    pub(crate) fn attempt(&self, task: &Task, budget: &mut Budget) -> Result<Attempt, InputError> {
+        let mut attempt = self.solve(task, budget)?;
+        let counters = budget.own_counters().into_iter();
+        attempt.metrics.extend(counters.map(|(name, count)| (name.into(), count as f64)));
+        Ok(attempt)
+    }
+
+    /// All three steps, for a task whose `puzzle` is still the instance's source.
+    pub(crate) fn run(&self, task: &Task, budget: &mut Budget) -> Result<Checked, InputError> {
+        let posed = self.pose(task.puzzle, &task.variant, task.seed)?;
+        let puzzle = posed.puzzle();
+        Ok(posed.judge(self.attempt(&Task { puzzle: &puzzle, ..task.clone() }, budget)?))
+    }
+}
+
+impl dyn Posed + '_ {
+    pub(crate) fn judge(&self, mut attempt: Attempt) -> Checked {
+        let answer = attempt.answer.as_deref();
+        let mut cost = None;
+        if attempt.status == Status::Solved {
+            let mut overrule =
+                |status, cause| (attempt.status, attempt.detail) = (status, Some(cause));
+            match (self.check(answer.unwrap_or("")), answer.filter(|answer| !answer.is_empty())) {
+                (Ok(verified), _) => {
+                    cost = verified.cost;
+                    attempt.metrics.extend(verified.metrics);
+                }
+                (Err(_), None) => overrule(Status::Invalid, "it gave no answer".into()),
+                (Err(cause), Some(answer)) if self.is_unfinished(answer) => {
+                    attempt.metrics.extend(self.score_unfinished(answer));
+                    overrule(Status::Incomplete, cause);
+                }
+                (Err(cause), Some(_)) => overrule(Status::Invalid, cause),
+            }
+        } else if let Some(answer) = answer {
+            attempt.metrics.extend(self.score_unfinished(answer));
+        }
+        attempt.optimal &= cost.is_some();
+        Checked { attempt, cost }
+    }
+}
+
+impl Attempt {
+    /// The answer, unless it is only the best so far, or has failed the check.
+    pub(crate) fn solution(&self) -> Option<&str> {
+        self.answer.as_deref().filter(|_| self.status == Status::Solved)
+    }
+}
