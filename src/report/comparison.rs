@@ -93,8 +93,9 @@ impl<K: std::hash::Hash + Eq, V> Numbering<K, V> {
     }
 }
 
-/// A puzzle's planned runs under one set of limits. A run that is not done has no row.
-struct Heat<'a> {
+/// A block of the design: a puzzle's planned runs under one set of limits. A run that is not done
+/// has no row.
+struct Block<'a> {
     key: &'a RunKey,
     limits: Limits,
     is_measurement: bool,
@@ -105,7 +106,7 @@ pub(super) fn comparisons<'a>(
     registry: &Registry,
     batches: &'a [Batch<'a>],
 ) -> Vec<Comparison<'a>> {
-    let (mut solvers, mut heats) = (Numbering::new(), Numbering::new());
+    let (mut solvers, mut blocks) = (Numbering::new(), Numbering::new());
     for batch in batches {
         let label = (batches.len() > 1).then_some(batch.label.as_str());
         let done = batch.results.rows.iter().map(|row| (&row.key, row.limits, Some(row)));
@@ -122,20 +123,20 @@ pub(super) fn comparisons<'a>(
                 measures,
             );
             let is_measurement = solvers.1[solver].2;
-            let new = || Heat { key, limits, is_measurement, runs: Vec::new() };
-            let heat = heats.number((puzzle_id(key), limits, is_measurement), new);
-            heats.1[heat].runs.push((solver, row));
+            let new = || Block { key, limits, is_measurement, runs: Vec::new() };
+            let block = blocks.number((puzzle_id(key), limits, is_measurement), new);
+            blocks.1[block].runs.push((solver, row));
         }
     }
     let mut groups = Numbering::new();
-    for heat in &heats.1 {
-        let field: BTreeSet<usize> = heat.runs.iter().map(|&(solver, _)| solver).collect();
-        let group = groups.number((heat.limits, field.clone()), || (field, Vec::new()));
-        groups.1[group].1.push(heat);
+    for block in &blocks.1 {
+        let field: BTreeSet<usize> = block.runs.iter().map(|&(solver, _)| solver).collect();
+        let group = groups.number((block.limits, field.clone()), || (field, Vec::new()));
+        groups.1[group].1.push(block);
     }
     let mut styles = Styles::default();
-    let compare = |(field, heats): (BTreeSet<usize>, Vec<&Heat<'a>>)| {
-        let domain = registry.domain(&heats[0].key.domain).ok();
+    let compare = |(field, blocks): (BTreeSet<usize>, Vec<&Block<'a>>)| {
+        let domain = registry.domain(&blocks[0].key.domain).ok();
         let contestant = |&number: &usize| {
             let (key, batch, _): (&RunKey, Option<&str>, bool) = solvers.1[number];
             let label = key.solver() + &batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
@@ -152,7 +153,7 @@ pub(super) fn comparisons<'a>(
             domain,
             field.iter().map(contestant).collect(),
             &Vec::from_iter(field),
-            &heats,
+            &blocks,
         )
     };
     let mut all: Vec<Comparison> = groups.1.into_iter().map(compare).collect();
@@ -191,25 +192,25 @@ impl<'a> Comparison<'a> {
         domain: Option<&dyn Domain>,
         mut solvers: Vec<Contestant<'a>>,
         numbers: &[usize],
-        heats: &[&Heat<'a>],
+        blocks: &[&Block<'a>],
     ) -> Self {
         let (mut puzzles, mut corpora, mut instances) =
             (Vec::new(), Numbering::new(), Numbering::new());
-        for heat in heats {
-            corpora.number(&heat.key.corpus, || heat.key.corpus.as_str());
+        for block in blocks {
+            corpora.number(&block.key.corpus, || block.key.corpus.as_str());
             let mut by_solver = vec![Vec::new(); solvers.len()];
-            for &(number, row) in &heat.runs {
+            for &(number, row) in &block.runs {
                 by_solver[numbers.partition_point(|&earlier| earlier < number)].extend(row);
             }
             let is_bad = |row: &&Row| row.result.status == Status::BadInput;
             let done = || by_solver.iter().flatten();
             let readable = !done().all(is_bad);
-            if readable && !heat.is_measurement && by_solver.iter().any(Vec::is_empty) {
+            if readable && !block.is_measurement && by_solver.iter().any(Vec::is_empty) {
                 continue;
             } else if readable {
-                let instance = instances.number((&heat.key.corpus, &heat.key.instance), Vec::new);
+                let instance = instances.number((&block.key.corpus, &block.key.instance), Vec::new);
                 instances.1[instance].push(puzzles.len());
-                puzzles.push(heat.key);
+                puzzles.push(block.key);
             }
             for (solver, rows) in solvers.iter_mut().zip(by_solver) {
                 solver.rows.extend(&rows);
@@ -218,13 +219,13 @@ impl<'a> Comparison<'a> {
         }
         Self {
             name: String::new(),
-            domain: &heats[0].key.domain,
+            domain: &blocks[0].key.domain,
             info: domain.map_or(DomainInfo::new("", "nodes expanded"), Domain::info),
             corpora: corpora.1,
             swept: Vec::new(),
-            limits: heats[0].limits,
-            is_measurement: heats[0].is_measurement,
-            is_partial: heats.iter().flat_map(|heat| &heat.runs).any(|(_, row)| row.is_none()),
+            limits: blocks[0].limits,
+            is_measurement: blocks[0].is_measurement,
+            is_partial: blocks.iter().flat_map(|block| &block.runs).any(|(_, row)| row.is_none()),
             puzzles,
             instances: instances.1,
             solvers,

@@ -82,8 +82,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let mut written = Vec::new();
     if let Some((rating, file)) = ratings.headline().zip(heat_file) {
         let attempts = rating.difficulty.by_place.clone();
-        let draw =
-            move || Ok(vec![file.holding(drawing::assembled(&assembly, Style::Heat(&attempts)))?]);
+        let draw = move || {
+            Ok(vec![file.holding(drawing::assembled(&assembly, Style::HeatMap(&attempts)))?])
+        };
         written = draw_within(allowance, draw)?;
     }
     show(&ratings, &written, arguments.json)

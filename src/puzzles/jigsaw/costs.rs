@@ -8,7 +8,7 @@ use super::layout::{SideId, Turns};
 use crate::search::{Budget, Stop};
 
 /// A symmetric cost.
-pub(super) trait Compare: Sync {
+pub(super) trait Dissimilarity: Sync {
     fn between(&self, side: SideId, mate: SideId) -> f32;
 
     /// Fills `out` with a row for each of `mates` and a column for each of `sides`.
@@ -40,7 +40,7 @@ pub(super) type Mate = (f32, SideId);
 pub(super) struct Costs<'a> {
     pub pieces: usize,
     pub with_turns: bool,
-    pub compare: &'a dyn Compare,
+    pub compare: &'a dyn Dissimilarity,
     /// A row for each side, with a column for each side that could touch it.
     table: Option<Vec<f32>>,
     shortlists: Vec<[Mate; SHORTLIST]>,
@@ -53,7 +53,7 @@ impl<'a> Costs<'a> {
     pub fn new(
         pieces: usize,
         with_turns: bool,
-        compare: &'a dyn Compare,
+        compare: &'a dyn Dissimilarity,
         threads: usize,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {

@@ -4,7 +4,7 @@
 mod axis;
 mod canvas;
 pub(super) mod export;
-mod heat;
+mod heat_map;
 mod plot;
 mod rows;
 mod style;
@@ -43,7 +43,7 @@ pub(super) enum Body {
         series: Vec<Series>,
     },
     /// Darker is more, on a logarithmic scale.
-    Heat {
+    HeatMap {
         unit: String,
         rows: Vec<String>,
         columns: Vec<String>,
@@ -81,8 +81,8 @@ impl Chart {
             }
             Body::Scatter { x, y, points } => plot::scatter(&mut canvas, x, y, points),
             Body::Rows { x, names, series } => rows::draw(&mut canvas, x, names, series),
-            Body::Heat { unit, rows, columns, values } => {
-                heat::draw(&mut canvas, unit, rows, columns, values)
+            Body::HeatMap { unit, rows, columns, values } => {
+                heat_map::draw(&mut canvas, unit, rows, columns, values)
             }
         }
         canvas.into_svg()
@@ -114,7 +114,7 @@ impl Chart {
                     [names[row as usize].clone(), label.into(), value.to_string()]
                 }),
             ),
-            Body::Heat { unit, rows, columns, values } => {
+            Body::HeatMap { unit, rows, columns, values } => {
                 let cells = rows.iter().zip(values).flat_map(|(row, values)| {
                     columns
                         .iter()

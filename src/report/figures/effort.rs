@@ -136,5 +136,5 @@ pub(super) fn heat_map(standings: &Standings) -> Drawing {
     cells.into_iter().for_each(|(row, column, typical)| values[row][column] = Some(typical));
     let common = counted(standings.common_instances, "instance");
     let remark = format!("Shifted geometric means over the {common} that every solver solved.");
-    Ok((Body::Heat { unit: comparison.info.work_unit.into(), rows, columns, values }, remark))
+    Ok((Body::HeatMap { unit: comparison.info.work_unit.into(), rows, columns, values }, remark))
 }

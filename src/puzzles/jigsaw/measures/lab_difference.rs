@@ -1,12 +1,12 @@
-use super::{Colour, Expectation, Measure, Pooling};
+use super::{Colour, Measure, Pooling, Prediction};
 use crate::puzzles::{HeuristicInfo, jigsaw::vision::linear_light};
 
 pub(in super::super) const MEASURE: Measure = Measure {
     info: HeuristicInfo::new("lab-difference", "the squared CIELAB difference across the join"),
     pooling: Pooling::LogOfMean(2),
-    prepare: |rims| {
+    prepare: |pixels| {
         Box::new(|side| {
-            Expectation::unchanged((rims.line)(side, 0).into_iter().map(to_lab).collect())
+            Prediction::unchanged((pixels.line)(side, 0).into_iter().map(to_lab).collect())
         })
     },
 };

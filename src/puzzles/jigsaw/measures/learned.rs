@@ -4,7 +4,9 @@
 //! across as wide a gap as the joins seem to have, and each side weighs a surprise by the errors that
 //! the predictor makes just inside it. Noise makes the predictor smooth; wear makes it reach farther.
 
-use super::{Colour, Expectation, Expecter, Measure, Pooling, Rims, minus, whitening::whitening};
+use super::{
+    Colour, Expecter, Measure, Pooling, Prediction, SidePixels, minus, whitening::whitening,
+};
 use crate::puzzles::{
     HeuristicInfo,
     jigsaw::{layout::SideId, least_squares::LeastSquares},
@@ -36,9 +38,9 @@ fn opponent([red, green, blue]: Colour) -> Colour {
 struct Strip(Vec<Vec<Colour>>);
 
 impl Strip {
-    fn new(rims: &Rims, side: SideId, lines: usize) -> Self {
+    fn new(pixels: &SidePixels, side: SideId, lines: usize) -> Self {
         let line = |depth: usize| {
-            let line = (rims.line)(side, depth.min(rims.depth - 1));
+            let line = (pixels.line)(side, depth.min(pixels.depth - 1));
             let padded = (0..line.len() + 4).map(|n| line[n.clamp(2, line.len() + 1) - 2]);
             padded.map(opponent).collect()
         };
@@ -61,11 +63,11 @@ impl Strip {
 struct Predictor(Vec<Vec<f32>>);
 
 impl Predictor {
-    fn fit(rims: &Rims, distance: usize) -> Self {
+    fn fit(pixels: &SidePixels, distance: usize) -> Self {
         let mut problems = [(); 3].map(|()| LeastSquares::new([1.0; TERMS]));
         let mut length = 0;
-        for side in sample(rims, SIDES_STUDIED).filter(|_| distance + 3 <= rims.depth) {
-            let strip = Strip::new(rims, side, distance + 3);
+        for side in sample(pixels, SIDES_STUDIED).filter(|_| distance + 3 <= pixels.depth) {
+            let strip = Strip::new(pixels, side, distance + 3);
             let terms: [Vec<f32>; TERMS] =
                 std::array::from_fn(|n| strip.term(distance, n).collect());
             let (beyond, own) = (strip.line(0).as_flattened(), strip.line(distance).as_flattened());
@@ -94,28 +96,28 @@ impl Predictor {
 }
 
 /// An odd step reaches sides that face every way.
-fn sample(rims: &Rims, about: usize) -> impl Iterator<Item = SideId> + use<> {
-    (0..rims.sides as u32).step_by((rims.sides / about) | 1).map(SideId)
+fn sample(pixels: &SidePixels, about: usize) -> impl Iterator<Item = SideId> + use<> {
+    (0..pixels.sides as u32).step_by((pixels.sides / about) | 1).map(SideId)
 }
 
 /// The distance at which lines inside a piece differ about as much as its side and its best mate do.
-fn distance_across_joins(rims: &Rims) -> usize {
+fn distance_across_joins(pixels: &SidePixels) -> usize {
     let brightness = |side, depth| -> Vec<i32> {
-        (rims.line)(side, depth).iter().map(|colour| colour.iter().sum::<f32>() as i32).collect()
+        (pixels.line)(side, depth).iter().map(|colour| colour.iter().sum::<f32>() as i32).collect()
     };
     let apart = |a: &[i32], b: &[i32]| 1 + a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<i32>();
-    let mut probes: Vec<_> = sample(rims, 4 * SIDES_PROBED)
+    let mut probes: Vec<_> = sample(pixels, 4 * SIDES_PROBED)
         .map(|side| {
             let edge = brightness(side, 0);
             let inside =
-                DISTANCES.map(|depth| apart(&edge, &brightness(side, depth.min(rims.depth - 1))));
+                DISTANCES.map(|depth| apart(&edge, &brightness(side, depth.min(pixels.depth - 1))));
             (inside, side, edge, i32::MAX)
         })
         .collect();
     // Only sides with some structure have a best mate that is likely to be the true one.
     probes.sort_by_key(|(inside, ..)| -inside.iter().sum::<i32>());
     probes.truncate(probes.len().div_ceil(2));
-    for mate in (0..rims.sides as u32).map(SideId) {
+    for mate in (0..pixels.sides as u32).map(SideId) {
         let mut theirs = brightness(mate, 0);
         theirs.reverse();
         for (_, _, edge, best) in probes.iter_mut().filter(|probe| probe.1.piece() != mate.piece())
@@ -127,17 +129,17 @@ fn distance_across_joins(rims: &Rims) -> usize {
         let beyond_middle = |(inside, .., best): &&([i32; 4], SideId, Vec<i32>, i32)| {
             i64::from(*best).pow(2) > i64::from(inside[*step]) * i64::from(inside[step + 1])
         };
-        DISTANCES[step + 1] + 4 <= rims.depth
+        DISTANCES[step + 1] + 4 <= pixels.depth
             && 2 * probes.iter().filter(beyond_middle).count() > probes.len()
     };
     DISTANCES[(0..DISTANCES.len() - 1).take_while(is_farther).count()]
 }
 
-fn prepare<'a>(rims: &'a Rims<'a>) -> Expecter<'a> {
-    let distance = distance_across_joins(rims);
-    let predictor = Predictor::fit(rims, distance);
+fn prepare<'a>(pixels: &'a SidePixels<'a>) -> Expecter<'a> {
+    let distance = distance_across_joins(pixels);
+    let predictor = Predictor::fit(pixels, distance);
     Box::new(move |side| {
-        let strip = Strip::new(rims, side, distance + 4);
+        let strip = Strip::new(pixels, side, distance + 4);
         // The slope along the side stands for what a slanted edge would do at the join.
         let slope = |three: &[Colour]| minus(&three[2], &three[0]).map(|step| step * 0.35);
         let mut errors: Vec<Colour> = strip.0[0].windows(3).map(slope).collect();
@@ -153,6 +155,6 @@ fn prepare<'a>(rims: &'a Rims<'a>) -> Expecter<'a> {
             TAIL * (sums[i][j] / errors.len() as f64 + LEAST_VARIANCE * f64::from(i == j))
         };
         let (shown, expected) = (strip.line(0).to_vec(), predictor.beyond(&strip, 0));
-        Expectation { shown, expected, weights: whitening(covariance) }
+        Prediction { shown, expected, weights: whitening(covariance) }
     })
 }

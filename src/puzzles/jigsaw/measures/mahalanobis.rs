@@ -3,7 +3,7 @@
 
 use std::array;
 
-use super::{Colour, Expectation, Measure, Pooling, whitening::whitening};
+use super::{Colour, Measure, Pooling, Prediction, whitening::whitening};
 use crate::puzzles::HeuristicInfo;
 
 pub(in super::super) const MEASURE: Measure = Measure {
@@ -12,7 +12,7 @@ pub(in super::super) const MEASURE: Measure = Measure {
         "how unlike the tile's own gradients the one across the join is",
     ),
     pooling: Pooling::LogOfMean(1),
-    prepare: |rims| Box::new(|side| expect((rims.line)(side, 0), &(rims.line)(side, 1))),
+    prepare: |pixels| Box::new(|side| expect((pixels.line)(side, 0), &(pixels.line)(side, 1))),
 };
 
 /// Counted among the gradients, so that the covariance of a flat or grey side can be inverted.
@@ -28,7 +28,7 @@ const PRIOR: [[f64; 3]; 9] = [
     [0.0, 0.0, -1.0],
 ];
 
-fn expect(edge: Vec<Colour>, inner: &[Colour]) -> Expectation {
+fn expect(edge: Vec<Colour>, inner: &[Colour]) -> Prediction {
     let gradient =
         |(outer, inner): (&Colour, &Colour)| array::from_fn(|c| f64::from(outer[c] - inner[c]));
     let mut gradients: Vec<[f64; 3]> = edge.iter().zip(inner).map(gradient).collect();
@@ -40,7 +40,7 @@ fn expect(edge: Vec<Colour>, inner: &[Colour]) -> Expectation {
         products.sum::<f64>() / (gradients.len() - 1) as f64
     };
     let carry = |pixel: &Colour| array::from_fn(|c| pixel[c] + step[c] as f32);
-    Expectation {
+    Prediction {
         expected: edge.iter().map(carry).collect(),
         weights: whitening(covariance),
         shown: edge,

@@ -1,17 +1,17 @@
 //! Edge measures. Each says what a side expects to find beyond it, and how it weighs a surprise.
 
 mod colour_difference;
-mod edges;
 mod gradient;
 mod lab_difference;
 mod learned;
 mod mahalanobis;
+mod residuals;
 mod whitening;
 
-pub(super) use edges::{Edges, Pooling};
 pub(super) use lab_difference::{MEASURE as LAB_DIFFERENCE, to_lab};
 pub(super) use learned::MEASURE as LEARNED;
 pub(super) use mahalanobis::MEASURE as MAHALANOBIS;
+pub(super) use residuals::{Pooling, Residuals};
 
 use super::layout::SideId;
 use crate::puzzles::HeuristicInfo;
@@ -22,7 +22,7 @@ pub(super) const BUILTIN: &[Measure] =
 pub(crate) type Colour = [f32; 3];
 
 /// The pixels along the sides of a puzzle's pieces.
-pub(super) struct Rims<'a> {
+pub(super) struct SidePixels<'a> {
     pub sides: usize,
     /// How many lines there are, from the outermost inward. At least 2.
     pub depth: usize,
@@ -30,25 +30,25 @@ pub(super) struct Rims<'a> {
     pub line: &'a (dyn Fn(SideId, usize) -> Vec<Colour> + Sync),
 }
 
-pub(super) type Expecter<'a> = Box<dyn Fn(SideId) -> Expectation + 'a>;
+pub(super) type Expecter<'a> = Box<dyn Fn(SideId) -> Prediction + 'a>;
 
 pub(super) struct Measure {
     pub info: HeuristicInfo,
     pub pooling: Pooling,
     /// May study the whole puzzle first.
-    pub prepare: for<'a> fn(&'a Rims<'a>) -> Expecter<'a>,
+    pub prepare: for<'a> fn(&'a SidePixels<'a>) -> Expecter<'a>,
 }
 
 /// A pixel's surprise is the squared length of `weights` times the difference between what the mate
 /// shows and what this side expects.
-pub(super) struct Expectation {
+pub(super) struct Prediction {
     pub shown: Vec<Colour>,
     pub expected: Vec<Colour>,
     /// A lower triangular matrix, row by row.
     pub weights: [f32; 6],
 }
 
-impl Expectation {
+impl Prediction {
     const EVEN_WEIGHTS: [f32; 6] = [1.0, 0.0, 1.0, 0.0, 0.0, 1.0];
 
     /// The same colours on both sides of the join.

@@ -41,7 +41,7 @@ pub(crate) enum Style<'a> {
     /// With each piece's number and outline.
     Guide,
     /// Tinted by the attempts that each piece takes.
-    Heat(&'a [f64]),
+    HeatMap(&'a [f64]),
 }
 
 /// The groups and the pieces that are left over, with doubtful joins in magenta.
@@ -60,7 +60,7 @@ pub(crate) fn assembled(assembly: &Assembly, style: Style) -> RgbImage {
     for (piece, (shape, placement)) in placed().enumerate() {
         let (back, tint) = (
             placement.pose.inverse(),
-            if let Style::Heat(all) = style { Some(heat_tint(all[piece])) } else { None },
+            if let Style::HeatMap(all) = style { Some(heat_tint(all[piece])) } else { None },
         );
         let outline: Vec<Point> = shape.outline.points.iter().map(|&at| shown(piece, at)).collect();
         canvas::fill(&mut picture, &outline, |at, _| {

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     puzzles::jigsaw::{
-        costs::Compare,
+        costs::Dissimilarity,
         difficulty::{Candidate, Difficulty, Game, Prices},
         layout::{Oriented, PieceId, SideId, Turns},
     },

@@ -13,11 +13,11 @@ use sheet::{SMALLEST_TILE, Sheet};
 
 use super::{
     Method,
-    costs::{Compare, Costs},
+    costs::{Costs, Dissimilarity},
     damage,
     difficulty::{Candidate, Difficulty, Game, starting_spots},
     layout::{Frame, Layout, Oriented, PieceId, Spot, Turns},
-    measures::{Edges, MAHALANOBIS, Measure, Pooling, Rims},
+    measures::{MAHALANOBIS, Measure, Pooling, Residuals, SidePixels},
     picture,
     variant::Variant,
 };
@@ -60,10 +60,10 @@ pub(crate) fn require_joins(truth: &Layout) -> Result<(), InputError> {
     truth.touching_sides().next().map(drop).ok_or_else(none)
 }
 
-fn edges(sheet: &Sheet, measure: &Measure, budget: &mut Budget) -> Result<Edges, Stop> {
+fn edges(sheet: &Sheet, measure: &Measure, budget: &mut Budget) -> Result<Residuals, Stop> {
     let (sides, depth) = (4 * sheet.tiles.len(), sheet.tile_size() as usize);
-    Edges::new(
-        &Rims { sides, depth, line: &|side, depth| sheet.line(side, depth) },
+    Residuals::new(
+        &SidePixels { sides, depth, line: &|side, depth| sheet.line(side, depth) },
         measure,
         budget,
     )

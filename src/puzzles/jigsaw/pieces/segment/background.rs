@@ -1,6 +1,6 @@
 //! What the surface under the pieces looks like: a colour and a grain that change slowly.
 
-use super::raster::{Grid, blurred, depths, regions};
+use super::raster::{Grid, blurred, connected_components, distance_transform};
 use crate::puzzles::jigsaw::measures::colour_distance;
 
 /// The cells along the longer side of a photo, as its light is learned more and more closely.
@@ -131,13 +131,15 @@ fn slopes(soft: &Grid<[u8; 3]>) -> (Grid<u8>, u8) {
 /// The large smooth region that has the most things lying on it. So a sheet wins over its table.
 fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
     // It must not leak into a piece through a gap in a faint edge.
-    let mut smooth =
-        regions(depths(&slope.map(|change| change <= steepest)).map(|depth| depth > 4));
+    let mut smooth = connected_components(
+        distance_transform(&slope.map(|change| change <= steepest)).map(|depth| depth > 4),
+    );
     smooth.retain(|region| region.cells.len() as f32 >= LEAST_SHARE * slope.cells.len() as f32);
     let rated = smooth.iter().map(|region| {
         let mut mask = slope.map(|_| false);
         region.cells().for_each(|cell| mask[cell] = true);
-        let things = if smooth.len() > 1 { regions(mask.map(|set| !set)) } else { Vec::new() };
+        let things =
+            if smooth.len() > 1 { connected_components(mask.map(|set| !set)) } else { Vec::new() };
         let on_it = things.iter().filter(|thing| thing.on_frame == 0 && thing.cells.len() > 400);
         let girth: f32 = on_it.map(|thing| (thing.cells.len() as f32).sqrt()).sum();
         ((1.0 + girth) * (region.cells.len() as f32).sqrt(), mask)

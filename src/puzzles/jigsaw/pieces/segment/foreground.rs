@@ -5,7 +5,7 @@
 
 use super::{
     background::{BLOCK, Background, Field},
-    raster::{DEPTH_A_PIXEL, Grid, blurred, depths, flood, regions},
+    raster::{CHAMFER_STEP, Grid, blurred, connected_components, distance_transform, watershed},
     tone::{Look, Tone},
 };
 
@@ -29,7 +29,7 @@ const LARGEST_POCKET: f32 = 0.35;
 const SPECK: f32 = 0.02;
 
 fn pixels(depth: u16) -> f32 {
-    f32::from(depth) / DEPTH_A_PIXEL
+    f32::from(depth) / CHAMFER_STEP
 }
 
 /// A picture, pixel by pixel, as it compares with the surface.
@@ -95,16 +95,16 @@ impl<'a> Scene<'a> {
     /// What the surface cannot reach without crossing an edge.
     fn enclosed(&self, size: f32) -> Grid<bool> {
         let (mut is_flat, width) = (self.is_flat.clone(), self.looks.width);
-        let obstacles = regions(is_flat.map(|flat| !flat));
+        let obstacles = connected_components(is_flat.map(|flat| !flat));
         for speck in
             obstacles.iter().filter(|region| (region.cells.len() as f32) < SPECK * size * size)
         {
             speck.cells().for_each(|cell| is_flat[cell] = true);
         }
         let mut enclosed = self.looks.map(|_| true);
-        for region in
-            regions(depths(&is_flat).map(|depth| pixels(depth) > WIDEST_LEAK * size / 2.0))
-        {
+        for region in connected_components(
+            distance_transform(&is_flat).map(|depth| pixels(depth) > WIDEST_LEAK * size / 2.0),
+        ) {
             let own_colour = region.cells().filter(|&cell| self.looks[cell] == Look::Surface);
             let known = own_colour
                 .clone()
@@ -119,7 +119,7 @@ impl<'a> Scene<'a> {
     /// A print is seldom just the colour of a vivid surface, so there only a thing can shut it in.
     fn may_be_print(&self, enclosed: &Grid<bool>) -> Grid<bool> {
         let mut may = self.looks.map(|_| true);
-        for region in regions(self.looks.map(|look| look != Look::Thing)) {
+        for region in connected_components(self.looks.map(|look| look != Look::Thing)) {
             if region
                 .cells()
                 .find(|&cell| !enclosed[cell])
@@ -134,11 +134,13 @@ impl<'a> Scene<'a> {
     /// `size` is about the side of a piece.
     pub fn things(&self, size: f32) -> Grid<bool> {
         let (looks, enclosed) = (&self.looks, self.enclosed(size));
-        let clearing = depths(
-            &depths(&looks.map(|look| look == Look::Thing)).map(|depth| pixels(depth) <= 2.0),
+        let clearing = distance_transform(
+            &distance_transform(&looks.map(|look| look == Look::Thing))
+                .map(|depth| pixels(depth) <= 2.0),
         );
-        let (inland, may_be_print) = (depths(&enclosed), self.may_be_print(&enclosed));
-        let unlike = depths(&looks.like(|cell| enclosed[cell] && looks[cell] != Look::Surface));
+        let (inland, may_be_print) = (distance_transform(&enclosed), self.may_be_print(&enclosed));
+        let unlike =
+            distance_transform(&looks.like(|cell| enclosed[cell] && looks[cell] != Look::Surface));
         let rim = (0..looks.cells.len()).filter(|&cell| pixels(unlike[cell]) == 1.0);
         let clean = rim.clone().filter(|&cell| pixels(clearing[cell]) < 6.0).count();
         let is_shadowless = clean as f32 > CLEAN_RIM * rim.count() as f32;
@@ -157,7 +159,7 @@ impl<'a> Scene<'a> {
             }
             _ => 0,
         });
-        flood(&mut labels, |cell| self.sharpness[cell]);
+        watershed(&mut labels, |cell| self.sharpness[cell]);
         labels.map(|label| label == thing)
     }
 }

@@ -11,7 +11,7 @@ use background::Background;
 use foreground::Scene;
 use image::{DynamicImage, GenericImageView, GrayImage, Luma, RgbImage};
 use parting::Blob;
-use raster::{Grid, regions, shrunk};
+use raster::{Grid, connected_components, shrunk};
 
 use super::{
     geometry::{Point, median, point},
@@ -103,7 +103,9 @@ fn by_stencil(stencil: &GrayImage, colours: Option<RgbImage>) -> Vec<Piece> {
         })
     };
     let rough = working_factor(4.0 * WORKING_SIZE, stencil.dimensions());
-    let size = parting::usual_area(&regions(mask(&shrunk(stencil, rough)))).unwrap_or(0.0).sqrt();
+    let size = parting::usual_area(&connected_components(mask(&shrunk(stencil, rough))))
+        .unwrap_or(0.0)
+        .sqrt();
     let factor = working_factor(size * rough as f32 / 2.0, stencil.dimensions());
     let (grey, colours) =
         (shrunk(stencil, factor), colours.map(|colours| shrunk(&colours, factor)));
@@ -137,7 +139,7 @@ fn by_surface(photo: &RgbImage) -> Option<Vec<Piece>> {
     let rough = grid(&shrunk(photo, rough_factor));
     let background = Background::learn(&rough)?;
     let things = Scene::new(&rough, &background, 1.0).things(ROUGH_SIDE as f32 / 16.0);
-    let size = parting::usual_area(&regions(things))?.sqrt() * rough_factor as f32;
+    let size = parting::usual_area(&connected_components(things))?.sqrt() * rough_factor as f32;
     let factor = working_factor(size, (width, height));
     let (working, size) = (shrunk(photo, factor), size / factor as f32);
     let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Flaw,
-    raster::{DEPTH_A_PIXEL, Grid, Region, depths, flood, regions},
+    raster::{CHAMFER_STEP, Grid, Region, connected_components, distance_transform, watershed},
 };
 
 /// Areas, as multiples of the usual piece's.
@@ -59,15 +59,15 @@ impl Blob {
 
     /// Watershed basins of the depth, merged from the widest neck down until each is a piece's worth.
     fn parted(&self, usual_area: f32) -> Vec<Self> {
-        let (depth, size) = (depths(&self.mask), DEPTH_A_PIXEL * usual_area.sqrt());
+        let (depth, size) = (distance_transform(&self.mask), CHAMFER_STEP * usual_area.sqrt());
         let mut basins = self.mask.map(|set| if set { 0 } else { u32::MAX });
-        let cores = regions(depth.map(|depth| f32::from(depth) > WIDEST_TOUCH * size));
+        let cores = connected_components(depth.map(|depth| f32::from(depth) > WIDEST_TOUCH * size));
         for (label, core) in (1..).zip(&cores) {
             core.cells().for_each(|cell| basins[cell] = label);
         }
         let mut inside = basins.map(|label| if label == u32::MAX { 0 } else { label });
         let lowness = |cell| 254.0 * (1.0 - f32::from(depth[cell]) / (WIDEST_TOUCH * size));
-        flood(&mut inside, |cell| if self.mask[cell] { lowness(cell) as u8 } else { u8::MAX });
+        watershed(&mut inside, |cell| if self.mask[cell] { lowness(cell) as u8 } else { u8::MAX });
         let (mut members, mut necks) = (vec![Vec::new(); cores.len() + 1], BTreeMap::new());
         for cell in (0..inside.cells.len()).filter(|&cell| self.mask[cell]) {
             members[inside[cell] as usize].push(cell);
@@ -121,15 +121,15 @@ pub(super) fn usual_area(regions: &[Region]) -> Option<f32> {
 
 /// Takes away what is thinner than twice `radius`: hairs, and dust that touches a piece.
 pub(super) fn opened(mask: &Grid<bool>, radius: f32) -> Grid<bool> {
-    let reach = (radius * DEPTH_A_PIXEL) as u16;
-    let outside = depths(&depths(mask).map(|depth| depth <= reach));
+    let reach = (radius * CHAMFER_STEP) as u16;
+    let outside = distance_transform(&distance_transform(mask).map(|depth| depth <= reach));
     // Growing back a little farther than it shrank keeps the corners sharp.
     mask.like(|cell| mask[cell] && outside[cell] <= 2 * reach)
 }
 
 /// `bare` is what has the surface's colour, which inside a clump is the surface between its pieces.
 pub(super) fn blobs(things: &Grid<bool>, bare: Option<&Grid<bool>>) -> Vec<Blob> {
-    let found = regions(things.clone());
+    let found = connected_components(things.clone());
     let Some(usual) = usual_area(&found) else { return Vec::new() };
     let (mut blobs, size) = (Vec::new(), usual.sqrt());
     for region in found.iter().filter(|region| region.cells.len() as f32 >= LEAST_CUT_OFF * usual) {

@@ -124,7 +124,7 @@ impl Region {
     }
 }
 
-pub(super) fn regions(mut mask: Grid<bool>) -> Vec<Region> {
+pub(super) fn connected_components(mut mask: Grid<bool>) -> Vec<Region> {
     let (mut found, mut waiting, width) = (Vec::new(), Vec::new(), mask.width);
     for first in 0..mask.cells.len() {
         if !mask[first] {
@@ -157,11 +157,11 @@ pub(super) fn regions(mut mask: Grid<bool>) -> Vec<Region> {
     found
 }
 
-/// [`depths`] counts this much for a step to the side, and 4 for a diagonal one.
-pub(super) const DEPTH_A_PIXEL: f32 = 3.0;
+/// [`distance_transform`] counts this much for a step to the side, and 4 for a diagonal one.
+pub(super) const CHAMFER_STEP: f32 = 3.0;
 
-/// How far each set cell is from the nearest that is not.
-pub(super) fn depths(mask: &Grid<bool>) -> Grid<u16> {
+/// How far each set cell is from the nearest that is not, in the 3-4 chamfer metric.
+pub(super) fn distance_transform(mask: &Grid<bool>) -> Grid<u16> {
     let (mut depth, width) = (mask.map(|set| if set { u16::MAX - 4 } else { 0 }), mask.width);
     for _ in 0..2 {
         for y in 0..mask.height {
@@ -184,8 +184,8 @@ pub(super) fn depths(mask: &Grid<bool>) -> Grid<u16> {
     depth
 }
 
-/// The watershed: cells labelled 0 get the label that reaches them over the lowest ground.
-pub(super) fn flood<L: Copy + Default + PartialEq>(
+/// Cells labelled 0 get the label that reaches them over the lowest ground.
+pub(super) fn watershed<L: Copy + Default + PartialEq>(
     labels: &mut Grid<L>,
     height: impl Fn(usize) -> u8,
 ) {
@@ -215,15 +215,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn regions_depths_and_the_watershed_of_a_small_grid() {
+    fn components_distances_and_the_watershed_of_a_small_grid() {
         let rows = ["#.###..", "..###.#", "#####.."];
         let mask = Grid::from_fn(7, 3, |x, y| rows[y].as_bytes()[x] == b'#');
-        let sizes: Vec<_> =
-            regions(mask.clone()).iter().map(|r| (r.cells.len(), r.on_frame)).collect();
+        let sizes: Vec<_> = connected_components(mask.clone())
+            .iter()
+            .map(|r| (r.cells.len(), r.on_frame))
+            .collect();
         assert_eq!(sizes, [(1, 1), (11, 8), (1, 1)]);
-        assert_eq!(depths(&mask).cells[14..], [3, 3, 4, 6, 3, 0, 0]);
+        assert_eq!(distance_transform(&mask).cells[14..], [3, 3, 4, 6, 3, 0, 0]);
         let mut labels = Grid { width: 7, height: 1, cells: vec![1_u8, 0, 0, 0, 0, 0, 2] };
-        flood(&mut labels, |cell| [0, 1, 2, 1, 3, 9, 0][cell]);
+        watershed(&mut labels, |cell| [0, 1, 2, 1, 3, 9, 0][cell]);
         assert_eq!(labels.cells[..5], [1; 5]);
     }
 }

@@ -1,6 +1,6 @@
 //! From a blob to an outline that is right to a fraction of a pixel.
 
-use super::{parting::Blob, raster::regions};
+use super::{parting::Blob, raster::connected_components};
 use crate::puzzles::jigsaw::{
     measures::Colour,
     pieces::{
@@ -16,7 +16,8 @@ const LEAST_CONTRAST: f32 = 10.0;
 
 /// The middles of the pixel sides around the blob's largest part, clockwise. Holes are ignored.
 pub(super) fn trace(blob: &Blob) -> Vec<Point> {
-    let largest = regions(blob.mask.clone()).into_iter().max_by_key(|region| region.cells.len());
+    let largest =
+        connected_components(blob.mask.clone()).into_iter().max_by_key(|region| region.cells.len());
     let (first, width) =
         (largest.map_or(0, |region| region.cells[0] as isize), blob.mask.width as isize);
     let is_set = |x: isize, y: isize| blob.mask[(y * width + x) as usize];

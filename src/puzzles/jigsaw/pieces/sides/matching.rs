@@ -3,9 +3,9 @@
 use super::{corners::corners, side::Side};
 use crate::{
     puzzles::jigsaw::{
-        costs::{Compare, rough_ln},
+        costs::{Dissimilarity, rough_ln},
         layout::SideId,
-        measures::{Colour, Edges, Measure, Rims, colour_distance, to_lab},
+        measures::{Colour, Measure, Residuals, SidePixels, colour_distance, to_lab},
         pieces::{
             Evidence,
             fit::{Fit, Slack, fit},
@@ -37,7 +37,7 @@ pub(in super::super) struct Sides<'a> {
     slack: Slack,
     /// For each side, the misfit of a sketch up to which it is fitted closely.
     close: Vec<f32>,
-    colours: Option<Edges>,
+    colours: Option<Residuals>,
     shape_weight: f32,
     colour_weight: f32,
 }
@@ -178,7 +178,7 @@ impl<'a> Sides<'a> {
         }
     }
 
-    /// Readies [`Compare::between`] for all pairs.
+    /// Readies [`Dissimilarity::between`] for all pairs.
     pub fn shortlist(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         for side in
             self.ids().filter(|side| !self.sides[side.index()].is_straight).collect::<Vec<_>>()
@@ -207,8 +207,11 @@ impl<'a> Sides<'a> {
             let inner = Stretch { first: stretch.at(0.02), last: stretch.at(0.98) };
             inner.spread(32).map(|place| shape.colour(place, depth, vision)).collect()
         };
-        let colours =
-            Edges::new(&Rims { sides: self.sides.len(), depth: 4, line: &line }, measure, budget)?;
+        let colours = Residuals::new(
+            &SidePixels { sides: self.sides.len(), depth: 4, line: &line },
+            measure,
+            budget,
+        )?;
         let beaten = contacts.iter().flat_map(|&[side, mate]| {
             let (own, colours) = (colours.between(side, mate), &colours);
             contacts
@@ -262,7 +265,7 @@ impl<'a> Sides<'a> {
     }
 }
 
-impl Compare for Sides<'_> {
+impl Dissimilarity for Sides<'_> {
     fn between(&self, side: SideId, mate: SideId) -> f32 {
         if self.is_straight(side) || self.is_straight(mate) || side.piece() == mate.piece() {
             return IMPOSSIBLE;

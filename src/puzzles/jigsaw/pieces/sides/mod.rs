@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     puzzles::jigsaw::{
-        costs::{Compare, Costs},
+        costs::{Costs, Dissimilarity},
         layout::{Frame, Layout, Oriented, PieceId, SideId, Turns},
     },
     search::{Budget, Stop},
@@ -94,7 +94,7 @@ impl Subset<'_> {
     }
 }
 
-impl Compare for Subset<'_> {
+impl Dissimilarity for Subset<'_> {
     fn between(&self, side: SideId, mate: SideId) -> f32 {
         self.0.between(self.whole(side), self.whole(mate))
     }

@@ -1,6 +1,6 @@
 //! Stretches of two outlines that fit, found by sliding a window along both.
 
-use super::terrain::Terrain;
+use super::distance_field::DistanceField;
 use crate::{
     puzzles::jigsaw::{
         measures::{Colour, colour_distance, to_lab},
@@ -43,7 +43,7 @@ pub(super) struct Match {
 type Windows = Vec<(Stretch, Sketch<16>)>;
 
 pub(in super::super) struct Matcher<'a> {
-    pub(super) terrains: Vec<Terrain<'a>>,
+    pub(super) fields: Vec<DistanceField<'a>>,
     /// In CIELAB, for each point of each outline.
     colours: Vec<Vec<Colour>>,
     evidence: Evidence,
@@ -71,10 +71,10 @@ impl<'a> Matcher<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let mut matcher =
-            Self { terrains: Vec::new(), colours: Vec::new(), evidence: approach.evidence, slack };
+            Self { fields: Vec::new(), colours: Vec::new(), evidence: approach.evidence, slack };
         for shape in shapes {
             budget.check()?;
-            matcher.terrains.push(Terrain::new(&shape.outline));
+            matcher.fields.push(DistanceField::new(&shape.outline));
             let places = 0..shape.outline.count();
             matcher.colours.push(
                 places.map(|place| to_lab(shape.colour(place, 0, approach.vision))).collect(),
@@ -85,7 +85,7 @@ impl<'a> Matcher<'a> {
 
     /// Every match that speaks for itself, the best first.
     pub(super) fn matches(&self, budget: &mut Budget) -> Result<Vec<Match>, Stop> {
-        let outlines = || self.terrains.iter().map(|terrain| terrain.outline);
+        let outlines = || self.fields.iter().map(|field| field.outline);
         let backward: Vec<Windows> = outlines().map(|outline| windows(outline, 2, true)).collect();
         let mut matches = Vec::new();
         for (piece, outline) in outlines().enumerate() {
@@ -119,7 +119,7 @@ impl<'a> Matcher<'a> {
             |hit: &(f32, &(Stretch, Sketch<16>), _)| (hit.0 + 0.006 * 0.006) / hit.1.1.bend();
         hits.sort_by_cached_key(|hit| doubt(hit).to_bits());
         let (mut tried, mut found) = (Vec::new(), Vec::new());
-        let [moving, fixed] = pieces.map(|piece| self.terrains[piece].outline);
+        let [moving, fixed] = pieces.map(|piece| self.fields[piece].outline);
         for (_, own, other) in hits {
             let pose = own.1.pose(&other.1);
             let is_same = |known: &Pose| {
@@ -140,7 +140,7 @@ impl<'a> Matcher<'a> {
 
     /// Follows a contact for as long as the outlines stay within `tolerance`, and rates it.
     pub(super) fn grown(&self, mut contact: Contact, tolerance: f32) -> Option<Match> {
-        let [moving, fixed] = contact.pieces.map(|piece| &self.terrains[piece]);
+        let [moving, fixed] = contact.pieces.map(|piece| &self.fields[piece]);
         let mut mate = contact.stretch;
         for _ in 0..2 {
             let reach = tolerance + contact.fit.gap.abs() + contact.fit.growth.abs() / 2.0;
@@ -182,7 +182,7 @@ impl<'a> Matcher<'a> {
     /// The mean distance in CIELAB across two stretches that face each other.
     fn colour_distance(&self, pieces: [usize; 2], stretches: [Stretch; 2]) -> f32 {
         let colour = |end: usize, place| {
-            self.colours[pieces[end]][self.terrains[pieces[end]].outline.wrap(place)]
+            self.colours[pieces[end]][self.fields[pieces[end]].outline.wrap(place)]
         };
         let pairs = stretches[0].spread(32).zip(stretches[1].spread(32).rev());
         let distance = |(own, other)| colour_distance(colour(0, own), colour(1, other));
@@ -191,7 +191,7 @@ impl<'a> Matcher<'a> {
 
     /// The cost of the best place on `other` for a given stretch of `piece`. It is above 0.
     pub fn price(&self, piece: usize, stretch: Stretch, other: usize) -> f32 {
-        let [moving, fixed] = [piece, other].map(|piece| self.terrains[piece].outline);
+        let [moving, fixed] = [piece, other].map(|piece| self.fields[piece].outline);
         let own = Sketch::<16>::new(moving, stretch.spread(16));
         let places = (0..fixed.count()).step_by(3).map(|first| {
             let mate = Stretch { first, last: first + stretch.steps() };

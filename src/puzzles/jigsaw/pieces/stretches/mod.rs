@@ -1,7 +1,7 @@
 //! The way for pieces of any shape: match stretches of outline, and merge groups that do not overlap.
 
+mod distance_field;
 mod matching;
-mod terrain;
 
 pub(super) use matching::Matcher;
 use matching::{CHANCE_MISFIT, Match};
@@ -110,19 +110,20 @@ impl Table<'_> {
         let pairs = moving.iter().flat_map(|&a| fixed.iter().map(move |&b| [a, b]));
         let posed =
             pairs.map(|[a, b]| ([a, b], self.pose(a).then(motion).then(self.pose(b).inverse())));
-        let reach = |piece: usize| self.matcher.terrains[piece].radius;
+        let reach = |piece: usize| self.matcher.fields[piece].radius;
         posed.filter(|([a, b], pose)| pose.shift.length() < reach(*a) + reach(*b)).collect()
     }
 
     /// Merges the two groups if they do not overlap, and gives the firm joins that this makes.
     fn merge(&mut self, found: &Match, is_clear: bool) -> Option<Vec<Join>> {
         let [a, b] = found.contact.pieces;
-        let (moving, fixed, terrains) = (self.members(a), self.members(b), &self.matcher.terrains);
+        let (moving, fixed, fields) = (self.members(a), self.members(b), &self.matcher.fields);
         let motion = self.pose(a).inverse().then(found.contact.fit.pose).then(self.pose(b));
         let near = self.near(&moving, &fixed, motion);
-        if near.iter().any(|&([a, b], pose)| {
-            terrains[b].is_entered_by(terrains[a].outline, pose, GROUP_OVERLAP)
-        }) {
+        if near
+            .iter()
+            .any(|&([a, b], pose)| fields[b].is_entered_by(fields[a].outline, pose, GROUP_OVERLAP))
+        {
             return None;
         }
         let met = near.iter().filter_map(|&(pieces, pose)| {
@@ -166,15 +167,15 @@ impl Table<'_> {
                 .into_iter()
                 .filter(|near| !is_joined(near.0[1]))
             {
-                let (outline, terrain) =
-                    (&self.shapes[piece].outline, &self.matcher.terrains[pieces[1]]);
-                let met = terrain.meeting(outline, pose, GROUP_TOUCH);
+                let (outline, field) =
+                    (&self.shapes[piece].outline, &self.matcher.fields[pieces[1]]);
+                let met = field.meeting(outline, pose, GROUP_TOUCH);
                 if let Some([stretch, _]) =
                     met.filter(|met| STEP * met[0].steps() as f32 >= SHORTEST_JOIN)
                 {
                     let distances = stretch
                         .spread(16)
-                        .filter_map(|place| terrain.locate(pose.apply(outline.at(place))));
+                        .filter_map(|place| field.locate(pose.apply(outline.at(place))));
                     let misfit = distances.map(|found| found.1 * found.1).sum::<f32>() / 16.0;
                     let contact = Contact {
                         pieces,

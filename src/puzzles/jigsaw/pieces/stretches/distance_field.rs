@@ -9,7 +9,7 @@ const CELL: f32 = 0.05;
 const MARGIN: f32 = 0.1;
 
 /// An outline, with the nearest of its points for each cell of a grid around it.
-pub(super) struct Terrain<'a> {
+pub(super) struct DistanceField<'a> {
     pub outline: &'a Outline,
     /// Of the least circle about the origin that holds the outline.
     pub radius: f32,
@@ -18,7 +18,7 @@ pub(super) struct Terrain<'a> {
     nearest: Vec<isize>,
 }
 
-impl<'a> Terrain<'a> {
+impl<'a> DistanceField<'a> {
     pub fn new(outline: &'a Outline) -> Self {
         let [low, high] = bounds(outline.points.iter().copied());
         let origin = low - point(MARGIN, MARGIN);

@@ -1,11 +1,11 @@
 //! The comparison of two sides: the hot loop, laid out for vector instructions.
 
-use super::{Colour, Measure, Rims};
+use super::{Colour, Measure, SidePixels};
 use crate::{
     puzzles::{
         cpu::Cpu,
         jigsaw::{
-            costs::{Compare, rough_ln},
+            costs::{Dissimilarity, rough_ln},
             layout::SideId,
         },
     },
@@ -34,7 +34,7 @@ struct Stretch {
     shown: [Lanes; 3],
 }
 
-pub(in super::super) struct Edges {
+pub(in super::super) struct Residuals {
     pub pooling: Pooling,
     stretches: Vec<Stretch>,
     stretches_a_side: usize,
@@ -43,24 +43,24 @@ pub(in super::super) struct Edges {
     cpu: Cpu,
 }
 
-impl Edges {
-    pub fn new(rims: &Rims, measure: &Measure, budget: &mut Budget) -> Result<Self, Stop> {
-        let (expect, length) = ((measure.prepare)(rims), (rims.line)(SideId(0), 0).len());
+impl Residuals {
+    pub fn new(pixels: &SidePixels, measure: &Measure, budget: &mut Budget) -> Result<Self, Stop> {
+        let (expect, length) = ((measure.prepare)(pixels), (pixels.line)(SideId(0), 0).len());
         let stretches_a_side = length.div_ceil(LANES);
-        let mut stretches = vec![Stretch::default(); rims.sides * stretches_a_side];
-        let mut weights = Vec::with_capacity(rims.sides);
+        let mut stretches = vec![Stretch::default(); pixels.sides * stretches_a_side];
+        let mut weights = Vec::with_capacity(pixels.sides);
         for (side, own) in (0..).map(SideId).zip(stretches.chunks_mut(stretches_a_side)) {
             budget.check()?;
-            let expectation = expect(side);
-            let pixels = expectation.expected.iter().zip(expectation.shown.iter().rev());
-            for (along, (expected, shown)) in pixels.enumerate() {
+            let prediction = expect(side);
+            let pairs = prediction.expected.iter().zip(prediction.shown.iter().rev());
+            for (along, (expected, shown)) in pairs.enumerate() {
                 let spread = |to: &mut [Lanes; 3], colour: &Colour| {
                     (0..3).for_each(|channel| to[channel][along % LANES] = colour[channel]);
                 };
                 spread(&mut own[along / LANES].expected, expected);
                 spread(&mut own[along / LANES].shown, shown);
             }
-            weights.push(expectation.weights);
+            weights.push(prediction.weights);
         }
         let (pooling, share_a_pixel) = (measure.pooling, 0.5 / length as f32);
         Ok(Self {
@@ -131,7 +131,7 @@ fn total(lanes: Lanes) -> f32 {
     (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
 }
 
-impl Compare for Edges {
+impl Dissimilarity for Residuals {
     fn between(&self, side: SideId, mate: SideId) -> f32 {
         let mut cost = [0.0];
         self.block(&[side], &[mate], &mut cost);
@@ -163,10 +163,11 @@ mod tests {
             let value = |n: usize| ((n * n * 31 + side.index() * 57 + depth * n * 7) % 256) as f32;
             (0..21).map(|along| [value(along), value(along + 3), value(2 * along)]).collect()
         };
-        let rims = Rims { sides: 12, depth: 9, line: &line };
+        let pixels = SidePixels { sides: 12, depth: 9, line: &line };
         for measure in BUILTIN {
-            let make = || Edges::new(&rims, measure, &mut Budget::new(Limits::default())).unwrap();
-            let (fast, portable) = (make(), Edges { cpu: Cpu::PORTABLE, ..make() });
+            let make =
+                || Residuals::new(&pixels, measure, &mut Budget::new(Limits::default())).unwrap();
+            let (fast, portable) = (make(), Residuals { cpu: Cpu::PORTABLE, ..make() });
             for (side, mate) in (0..144).map(|n| (SideId(n / 12), SideId(n % 12))) {
                 assert!(fast.between(side, mate).is_normal());
                 assert_eq!(fast.between(side, mate), portable.between(mate, side));
