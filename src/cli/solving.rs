@@ -102,17 +102,6 @@ impl Solving {
         Self::new(Attempt { detail, ..Attempt::ended(stop.into()) }, solver, budget)
     }
 
-    /// Reads a solved attempt's answer with `check`, and marks the attempt invalid if that fails.
-    pub fn checked<T>(&mut self, check: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
-        let answer =
-            self.attempt.answer.as_deref().filter(|_| self.attempt.status == Status::Solved)?;
-        check(answer)
-            .map_err(|cause| {
-                self.attempt = Attempt { detail: Some(cause), ..Attempt::ended(Status::Invalid) }
-            })
-            .ok()
-    }
-
     /// Prints the puzzle's own `fields` as JSON or its own `lines` as text, with the common figures.
     pub fn print(&self, as_json: bool, fields: Value, lines: &[String]) -> Result<Exit> {
         print(self.describe(as_json, fields, lines)).map(|()| self.exit())

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::{any::Any, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ pub type Metrics = BTreeMap<String, f64>;
 ///
 /// The runner calls [`pose`](Self::pose) and hands only [`Posed::puzzle`] to a worker process,
 /// which calls [`solve`](Self::solve). The answer comes back as text, and the runner checks it.
-pub trait Domain: Send + Sync + 'static {
+pub trait Domain: Any + Send + Sync {
     /// Its name, units, metrics and charts.
     fn info(&self) -> DomainInfo;
 

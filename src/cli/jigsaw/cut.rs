@@ -5,15 +5,19 @@ use clap::{ArgGroup, Args};
 
 use super::files::{Places, load};
 use crate::{
+    catalog::{Params, Settings},
     cli::{Exit, options::seed_or_fresh, print},
     input::{Bytes, read_text},
     output::write_together,
-    puzzles::jigsaw::{
-        pieces::{listing, synthetic::scatter},
-        tiles::Shuffled,
-        variant::{self, Variant},
+    puzzles::{
+        Domain,
+        jigsaw::{
+            Jigsaw,
+            pieces::{listing, synthetic::scatter},
+            tiles::Shuffled,
+            variant::{Cut, Variant},
+        },
     },
-    search::Params,
 };
 
 const TILES_HEADER: &str = "piece,row,column,turns";
@@ -64,22 +68,22 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     fn variant(&self) -> Result<Variant, String> {
-        let mut params = Params::default();
-        let shaped = if self.irregular { "irregular" } else { "regular" };
-        params.set(&variant::CUT, if self.tile.is_some() { "tiles" } else { shaped })?;
-        params.set(&variant::ROTATIONS, &self.rotations.to_string())?;
+        let offered = (&Jigsaw::new() as &dyn Domain).catalog().variant_settings();
         let given = [
-            (variant::TILE, &self.tile),
-            (variant::PIECES, &self.pieces),
-            (variant::MISSING, &self.missing),
-            (variant::NOISE, &self.noise),
-            (variant::WEAR, &self.wear),
-            (variant::SKEW, &self.skew),
+            ("tile", &self.tile),
+            ("pieces", &self.pieces),
+            ("missing", &self.missing),
+            ("noise", &self.noise),
+            ("wear", &self.wear),
+            ("skew", &self.skew),
         ];
-        for (spec, value) in given {
-            value.as_ref().map(|value| params.set(&spec, value)).transpose()?;
+        let mut params = Params::default();
+        for (name, value) in given {
+            value.as_ref().map(|value| offered.choose(&mut params, name, value)).transpose()?;
         }
-        Ok(Variant::new(&params))
+        let shaped = if self.irregular { Cut::Irregular } else { Cut::Regular };
+        let cut = if self.tile.is_some() { Cut::Tiles } else { shaped };
+        Ok(Variant { cut, rotations: self.rotations, ..Variant::from_params(&params) })
     }
 }
 

@@ -27,8 +27,9 @@ use crate::{
     puzzles::{
         Posed,
         jigsaw::{
-            Method, best_solver,
+            Jigsaw, best_solver,
             layout::Frame,
+            method::Method,
             tiles::{
                 self, Shuffled, marking,
                 sheet::{MOST_TILES, SMALLEST_TILE},
@@ -37,7 +38,7 @@ use crate::{
             vision::Vision,
         },
     },
-    search::{Params, Status, Stop},
+    search::{Status, Stop},
 };
 
 /// Rate how hard a picture is as a jigsaw, in colour and with less colour vision
@@ -58,7 +59,7 @@ pub(in crate::cli) struct Arguments {
     #[arg(long)]
     rotations: bool,
     /// Only this mode beside colour: protanopia, deuteranopia, tritanopia, grey, or shape for no picture
-    #[arg(long, value_name = "MODE")]
+    #[arg(long, value_name = "MODE", value_parser = Vision::spelled)]
     pub(super) vision: Option<Vision>,
     /// Write the heat map here, or for several pictures into this folder [default: NAME-heat.png, but none with --json]
     #[arg(long, value_name = "PATH")]
@@ -79,28 +80,30 @@ impl Arguments {
     }
 
     fn variant(&self, picture: &RgbImage) -> Variant {
-        let usual = Variant::new(&Params::default());
+        let usual = Variant::default();
         let fitting = self.pieces.map(|pieces| {
             let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
             let size = (picture.width() / columns as u32).min(picture.height() / rows as u32);
             size.clamp(SMALLEST_TILE as u32, usual.tile)
         });
         let tile = self.tile.or(fitting).unwrap_or(usual.tile);
-        Variant { tile, pieces: self.pieces, with_turns: self.rotations, ..usual }
+        Variant { tile, pieces: self.pieces.unwrap_or(0), rotations: self.rotations, ..usual }
     }
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     if arguments.tile.is_none() && arguments.pieces.is_none() {
-        return rate_pieces::run(arguments);
+        return rate_pieces::run(jigsaw, arguments);
     }
+    let method = jigsaw.method(&best_solver(false), 1)?;
     let (allowance, paths) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
     let is_one = arguments.pictures.len() == 1 && !arguments.pictures[0].is_dir();
     let (mut entries, mut all_rated, mut unreadable) = (Vec::new(), true, 0);
     let mut heat_files = heat_files(&paths, is_one, arguments)?.into_iter();
     for path in &paths {
         let heat_file = heat_files.next();
-        let rated = rate(path, arguments, allowance).map_err(|error| error.in_file(path.display()));
+        let rated = rate(path, &method, arguments, allowance)
+            .map_err(|error| error.in_file(path.display()));
         let (ratings, heat_map) = match rated {
             Err(error) if !is_one => {
                 eprintln!("{}", error.annotated());
@@ -170,12 +173,13 @@ impl From<InputError> for Halt {
 /// The modes that could be rated within the limits, and the heat map.
 fn rate(
     path: &Path,
+    method: &Method,
     arguments: &Arguments,
     allowance: Allowance,
 ) -> Result<(Ratings, Option<RgbImage>), InputError> {
     let (mut ratings, mut heat_map) =
         (Ratings::new(arguments.vision.unwrap_or(Vision::Colour)), None);
-    match rate_modes(path.to_owned(), arguments, allowance, &mut ratings, &mut heat_map) {
+    match rate_modes(path.to_owned(), method, arguments, allowance, &mut ratings, &mut heat_map) {
         Ok(()) => {}
         Err(Halt::Limit(stop)) => ratings.status = stop.into(),
         Err(Halt::Input(error)) => return Err(error),
@@ -186,12 +190,12 @@ fn rate(
 /// Each mode gets the node limit for its rating, and again for the solver. The time is for all.
 fn rate_modes(
     path: PathBuf,
+    method: &Method,
     arguments: &Arguments,
     allowance: Allowance,
     ratings: &mut Ratings,
     heat_map: &mut Option<RgbImage>,
 ) -> Result<(), Halt> {
-    let method = Method::new(&best_solver(false), 1)?;
     let picture = Arc::new(allowance.run(move || load(&path, |picture| Ok(picture.into_rgb8())))??);
     for vision in arguments.modes(&Vision::ALL[..5]) {
         let (variant, picture) =
@@ -206,7 +210,7 @@ fn rate_modes(
             *heat_map = Some(marking::heat_map(sheet, truth, &spots, &difficulty.by_place));
         }
         let mut budget = allowance.budget();
-        let attempt = tiles::solve(sheet, *rules, &method, &mut budget);
+        let attempt = tiles::solve(sheet, *rules, method, &mut budget);
         let (counters, seconds) = (budget.counters(), budget.elapsed().as_secs_f64());
         let scores = posed.score_unfinished(&attempt.answer.unwrap_or_default());
         let solver = scores

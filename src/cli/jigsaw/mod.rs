@@ -10,13 +10,18 @@ mod solve;
 mod solve_pieces;
 mod solve_tiles;
 
+use std::any::Any;
+
 use anyhow::Result;
 use clap::{Subcommand, builder::RangedI64ValueParser};
 
 use super::Exit;
 use crate::puzzles::{
     Registry,
-    jigsaw::tiles::sheet::{LARGEST_TILE, SMALLEST_TILE},
+    jigsaw::{
+        Jigsaw,
+        tiles::sheet::{LARGEST_TILE, SMALLEST_TILE},
+    },
 };
 use crate::sys::machine::cores;
 
@@ -33,8 +38,14 @@ pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
         Command::Solve(arguments) => solve::run(registry, &arguments),
         Command::Segment(arguments) => segment::run(&arguments),
         Command::Cut(arguments) => cut::run(&arguments),
-        Command::Difficulty(arguments) => difficulty::run(&arguments),
+        Command::Difficulty(arguments) => difficulty::run(&registered(registry), &arguments),
     }
+}
+
+/// The registry's assemblers and measures, or the built-in ones if its jigsaws are of another type.
+fn registered(registry: &Registry) -> Jigsaw {
+    let domain = registry.domain("jigsaw").ok();
+    domain.and_then(|domain| (domain as &dyn Any).downcast_ref()).cloned().unwrap_or_default()
 }
 
 fn tile_size() -> RangedI64ValueParser<u32> {

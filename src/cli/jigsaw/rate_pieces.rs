@@ -15,7 +15,7 @@ use super::{
 use crate::{
     cli::{Exit, print},
     puzzles::jigsaw::{
-        Method, best_solver,
+        Jigsaw, best_solver,
         pieces::{
             self, Approach,
             drawing::{self, Style},
@@ -24,11 +24,11 @@ use crate::{
         },
         vision::Vision,
     },
-    search::{Params, Status},
+    search::Status,
 };
 
 /// Every mode is rated against the assembly that was made in colour.
-pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     let hint = "to rate a picture, give --tile or --pieces";
     let (allowance, paths) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
     let heat_file = Places::sparing(&paths, None).for_main(
@@ -47,12 +47,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         }
     };
     anyhow::ensure!(photos.pieces.len() > 1, "found only one piece; {hint}");
-    let (method, params) = (Method::new(&best_solver(true), 1)?, Params::default());
+    let method = jigsaw.method(&best_solver(true), 1)?;
     let budget = || allowance.budget();
     let trial = |vision| {
         let mut budget = budget();
         let (assembly, attempt) =
-            pieces::solve(&photos.pieces, &Approach::new(&method, &params, vision), &mut budget);
+            pieces::solve(&photos.pieces, &Approach::new(&method, vision), &mut budget);
         (assembly, attempt.status, budget.counters().expanded, budget.elapsed().as_secs_f64())
     };
     let (assembly, status, expanded, seconds) = trial(Vision::Colour);
@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
                 neighbour_accuracy,
             })
         };
-        match rating::rate(&assembly, &Approach::new(&method, &params, vision), &mut budget()) {
+        match rating::rate(&assembly, &Approach::new(&method, vision), &mut budget()) {
             Ok(difficulty) => ratings.modes.push(Rating { vision, difficulty, solver }),
             Err(stop) => {
                 ratings.status = stop.into();

@@ -50,7 +50,7 @@ impl Ratings {
         let entry = |rating: &Rating| {
             let Difficulty { attempts, attempts_per_piece, .. } = rating.difficulty;
             json!({
-                "vision": rating.vision.name(), "attempts": attempts, "attempts_per_piece": attempts_per_piece,
+                "vision": rating.vision.to_string(), "attempts": attempts, "attempts_per_piece": attempts_per_piece,
                 "grade": rating.difficulty.grade(), "handicap": self.handicap(rating), "solver": rating.solver,
             })
         };
@@ -117,8 +117,8 @@ impl Ratings {
 
 fn phrase(vision: Vision) -> String {
     match vision {
-        Vision::Colour | Vision::Grey => format!("in {}", vision.name()),
+        Vision::Colour | Vision::Grey => format!("in {vision}"),
         Vision::Shape => "by shape alone".into(),
-        _ => format!("with {}", vision.name()),
+        _ => format!("with {vision}"),
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Error, Result, ensure};
 use clap::Args;
 
-use super::{cores, solve_pieces, solve_tiles, tile_size};
+use super::{cores, registered, solve_pieces, solve_tiles, tile_size};
 use crate::{
     cli::{Exit, options::up_to, solving::SolverFlags},
     puzzles::{Registry, jigsaw::best_solver},
@@ -53,7 +53,10 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
         "{} solves nothing; use `jigsaw difficulty`",
         solver.algorithm
     );
-    let Some(tile) = arguments.tile else { return solve_pieces::run(arguments, &solver, threads) };
+    let method = registered(registry).method(&solver, threads)?;
+    let Some(tile) = arguments.tile else {
+        return solve_pieces::run(arguments, &solver, &method, threads);
+    };
     ensure!(arguments.pictures.len() == 1, "tiles come in one sheet");
-    solve_tiles::run(arguments, tile, &solver, threads)
+    solve_tiles::run(arguments, tile, &solver, &method)
 }

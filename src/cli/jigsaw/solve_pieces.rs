@@ -15,7 +15,7 @@ use crate::{
     puzzles::{
         Solver,
         jigsaw::{
-            Method,
+            method::Method,
             pieces::{
                 self, Approach,
                 assembly::Assembly,
@@ -28,8 +28,13 @@ use crate::{
     search::Status,
 };
 
-pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Result<Exit> {
-    let (flags, method) = (&arguments.flags, Method::new(solver, threads)?);
+pub(super) fn run(
+    arguments: &Arguments,
+    solver: &Solver,
+    method: &Method,
+    threads: usize,
+) -> Result<Exit> {
+    let flags = &arguments.flags;
     let allowance = flags.limits.allowance();
     let (mut budget, paths) = (allowance.budget(), pictures_in(&arguments.pictures)?);
     let mut places = Places::sparing(&paths, arguments.truth.as_ref());
@@ -49,8 +54,7 @@ pub(super) fn run(arguments: &Arguments, solver: &Solver, threads: usize) -> Res
             .and_then(read)
             .map_err(|error| error.in_file(path.display()))
     });
-    let (truth, approach) =
-        (truth.transpose()?, Approach::new(&method, &solver.params, Vision::Colour));
+    let (truth, approach) = (truth.transpose()?, Approach::new(method, Vision::Colour));
     let photos = match Photos::read_within(allowance, paths, &arguments.pictures, threads)? {
         Ok(photos) => photos,
         Err(stop) => {

@@ -12,13 +12,14 @@ use crate::{
     cli::{Exit, solving::Solving},
     input::{Bytes, InputError, Table, read_text},
     puzzles::{
-        Solver,
+        Posed, Solver,
         jigsaw::{
-            Method,
             layout::{Frame, Layout, Oriented, PieceId, Spot, Turns},
-            tiles::{self, Rules, marking, sheet::Sheet},
+            method::Method,
+            tiles::{self, Given, Rules, marking, sheet::Sheet},
         },
     },
+    search::Status,
 };
 
 #[derive(Clone, Copy)]
@@ -77,7 +78,7 @@ pub(super) fn run(
     arguments: &Arguments,
     tile: u32,
     solver: &Solver,
-    threads: usize,
+    method: &Method,
 ) -> Result<Exit> {
     let (path, flags, with_turns) = (&arguments.pictures[0], &arguments.flags, arguments.rotations);
     let allowance = flags.limits.allowance();
@@ -107,12 +108,13 @@ pub(super) fn run(
     let truth = arguments.truth.as_ref().map(|path| {
         read_truth(path, &cells, with_turns).map_err(|error| error.in_file(path.display()))
     });
-    let (truth, method) = (truth.transpose()?, Method::new(solver, threads)?);
-    let attempt = method.in_pool(|| tiles::solve(&sheet, rules, &method, &mut budget));
-    let mut solving = Solving::new(attempt, solver, &budget);
-    let complete = solving.checked(|answer| rules.read_answer(&sheet, answer));
-    let so_far = || Layout::read(solving.attempt.answer.as_deref()?, cells.len(), with_turns).ok();
-    let layout = complete.or_else(so_far).unwrap_or_default();
+    let truth = truth.transpose()?;
+    let attempt = method.in_pool(|| tiles::solve(&sheet, rules, method, &mut budget));
+    let posed: &dyn Posed = &Given { sheet: &sheet, rules };
+    let solving = Solving::new(posed.judge(attempt).attempt, solver, &budget);
+    let answer =
+        solving.attempt.answer.as_deref().filter(|_| solving.attempt.status != Status::Invalid);
+    let layout = Layout::read(answer.unwrap_or(""), cells.len(), with_turns).unwrap_or_default();
 
     let mut placed: Vec<_> = layout.0.iter().collect();
     placed.sort_by_key(|(_, at)| at.piece);

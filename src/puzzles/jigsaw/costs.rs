@@ -1,26 +1,28 @@
 //! What it costs to join two sides, and each side's likeliest mates.
-//!
-//! For the assemblers a cost is a logarithm: a difference of 1 means a mismatch e times as large.
 
 use rayon::prelude::*;
 
 use super::layout::{SideId, Turns};
 use crate::search::{Budget, Stop};
 
-/// A symmetric cost.
-pub(super) trait Dissimilarity: Sync {
+/// How badly two sides fit together. A closure of two sides is one.
+pub trait Dissimilarity: Sync {
+    /// The same in either order. The assemblers take it for a logarithm: a difference of 1 means a
+    /// squared error e times as large.
     fn between(&self, side: SideId, mate: SideId) -> f32;
 
-    /// Fills `out` with a row for each of `mates` and a column for each of `sides`.
+    /// Fills `out` with a row for each of `mates` and a column for each of `sides`. Override it
+    /// where many comparisons at once are quicker.
     fn block(&self, sides: &[SideId], mates: &[SideId], out: &mut [f32]) {
         for (&mate, row) in mates.iter().zip(out.chunks_mut(sides.len())) {
             row.iter_mut().zip(sides).for_each(|(cost, &side)| *cost = self.between(side, mate));
         }
     }
+}
 
-    /// Whether the side is seen to lie on the puzzle's border.
-    fn is_straight(&self, _side: SideId) -> bool {
-        false
+impl<F: Fn(SideId, SideId) -> f32 + Sync> Dissimilarity for F {
+    fn between(&self, side: SideId, mate: SideId) -> f32 {
+        self(side, mate)
     }
 }
 
@@ -35,12 +37,17 @@ const STRIPE: usize = 24;
 /// A bad join counts for little more than this, since a picture may have an edge just there.
 const WORST_GAIN: f32 = -1.0;
 
-pub(super) type Mate = (f32, SideId);
+type Mate = (f32, SideId);
 
-pub(super) struct Costs<'a> {
+/// All that an [`Assembler`](super::Assembler) knows of a puzzle.
+pub struct Costs<'a> {
+    /// How many there are. They are numbered from 0.
     pub pieces: usize,
+    /// Whether pieces may be turned. If not, only sides that face each other have a cost.
     pub with_turns: bool,
-    pub compare: &'a dyn Dissimilarity,
+    compare: &'a dyn Dissimilarity,
+    /// For each side, or empty if pieces show no border.
+    straight: Vec<bool>,
     /// A row for each side, with a column for each side that could touch it.
     table: Option<Vec<f32>>,
     shortlists: Vec<[Mate; SHORTLIST]>,
@@ -50,7 +57,7 @@ pub(super) struct Costs<'a> {
 
 impl<'a> Costs<'a> {
     /// Compares all pairs. The result does not depend on `threads`.
-    pub fn new(
+    pub(super) fn new(
         pieces: usize,
         with_turns: bool,
         compare: &'a dyn Dissimilarity,
@@ -58,8 +65,15 @@ impl<'a> Costs<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let shortlists = vec![[(f32::INFINITY, SideId(0)); SHORTLIST]; 4 * pieces];
-        let mut costs =
-            Self { pieces, with_turns, compare, table: None, shortlists, chance: vec![] };
+        let mut costs = Self {
+            pieces,
+            with_turns,
+            compare,
+            straight: vec![],
+            table: None,
+            shortlists,
+            chance: vec![],
+        };
         let entries = 4 * pieces * costs.width();
         costs.table = (entries <= MOST_TABLE_ENTRIES).then(|| vec![0.0; entries]);
         let all: Vec<SideId> = costs.sides().collect();
@@ -95,6 +109,11 @@ impl<'a> Costs<'a> {
         Ok(costs)
     }
 
+    pub(super) fn with_straight_sides(mut self, is_straight: impl Fn(SideId) -> bool) -> Self {
+        self.straight = self.sides().map(is_straight).collect();
+        self
+    }
+
     fn record(&mut self, sides: &[SideId], mates: &[SideId], block: &[f32]) {
         for (&mate, row) in mates.iter().zip(block.chunks(sides.len())) {
             for (&side, &cost) in sides.iter().zip(row) {
@@ -117,16 +136,23 @@ impl<'a> Costs<'a> {
         }
     }
 
+    /// Whether the side is seen to lie on the puzzle's border. That of a square tile never is.
+    pub fn is_straight(&self, side: SideId) -> bool {
+        self.straight.get(side.index()) == Some(&true)
+    }
+
+    /// Every side of every piece.
     pub fn sides(&self) -> impl ExactSizeIterator<Item = SideId> + Clone + use<> {
         (0..4 * self.pieces as u32).map(SideId)
     }
 
-    /// The cheapest mates of a side, the best first.
-    pub fn mates(&self, side: SideId) -> &[Mate] {
+    /// Up to 16 of the cheapest mates of a side, each with its cost, the best first.
+    pub fn mates(&self, side: SideId) -> &[(f32, SideId)] {
         let list = &self.shortlists[side.index()];
         &list[..list.partition_point(|mate| mate.0.is_finite())]
     }
 
+    /// The [`Dissimilarity`] of two sides of different pieces.
     #[inline]
     pub fn between(&self, side: SideId, mate: SideId) -> f32 {
         match &self.table {
@@ -135,12 +161,14 @@ impl<'a> Costs<'a> {
         }
     }
 
-    /// How much better than chance the join is.
+    /// How much better than chance the join is. Unlike costs, gains can be summed over
+    /// different numbers of joins.
     #[inline]
     pub fn gain(&self, side: SideId, mate: SideId) -> f32 {
         self.gain_at(self.between(side, mate), side, mate)
     }
 
+    /// As [`Self::gain`], with the cost at hand.
     #[inline]
     pub fn gain_at(&self, cost: f32, side: SideId, mate: SideId) -> f32 {
         let gain = 0.5 * (self.chance[side.index()] + self.chance[mate.index()]) - cost;
@@ -168,8 +196,9 @@ impl<'a> Costs<'a> {
 }
 
 /// A logarithm that is exact at powers of two and straight between them, and quick in vector lanes.
+/// Unlike [`f32::ln`], it gives the same bits on every machine.
 #[inline(always)]
-pub(super) fn rough_ln(value: f32) -> f32 {
+pub fn rough_ln(value: f32) -> f32 {
     const EACH_STEP: f32 = std::f32::consts::LN_2 / (1 << 23) as f32;
     (value.to_bits() as i32 - 1.0_f32.to_bits() as i32) as f32 * EACH_STEP
 }

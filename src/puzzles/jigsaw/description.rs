@@ -1,6 +1,10 @@
 //! The jigsaw domain's columns and charts.
 
-use super::{picture, pieces, variant};
+use super::{
+    method::PieceSettings,
+    picture, pieces,
+    variant::{self, Variant},
+};
 use crate::puzzles::{
     Better::{Higher, Neither},
     ChartSpec, DomainInfo, Metric,
@@ -70,8 +74,8 @@ const CHARTS: &[ChartSpec] = &[
 
 pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placements tried")
     .with_metrics(METRICS)
-    .with_variants(variant::ALL)
-    .with_params(&[pieces::EVIDENCE, pieces::MATCHING])
+    .with_variant_settings::<Variant>()
+    .with_settings::<PieceSettings>()
     .with_idle_test(variant::idle_for)
     .with_folder_test(pieces::photos::is_photo_set)
     .with_charts(CHARTS)

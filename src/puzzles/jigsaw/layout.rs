@@ -10,9 +10,10 @@ use crate::input::lines;
 
 /// A tile's index in its sheet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PieceId(pub u32);
+pub struct PieceId(pub u32);
 
 impl PieceId {
+    /// Its position in an array with an item for each piece.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -20,21 +21,27 @@ impl PieceId {
 
 /// Clockwise quarter turns. As a direction or a side, it counts from the top.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Turns(u8);
+pub struct Turns(u8);
 
 impl Turns {
+    /// Up, right, down and left.
     pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+    /// Upright, or upward.
     pub const NONE: Self = Self(0);
+    /// Added to a direction, it gives the opposite one.
     pub const HALF: Self = Self(2);
 
+    /// Whole turns are dropped.
     pub fn new(count: u8) -> Self {
         Self(count % 4)
     }
 
+    /// From 0 to 3.
     pub fn count(self) -> u8 {
         self.0
     }
 
+    /// The turns that undo these.
     pub fn inverse(self) -> Self {
         Self::new(4 - self.0)
     }
@@ -55,17 +62,20 @@ impl Add for Turns {
 
 /// One side of a tile as it lies in the sheet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct SideId(pub u32);
+pub struct SideId(pub u32);
 
 impl SideId {
+    /// Its position in an array with an item for each side.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    /// The piece that it belongs to.
     pub fn piece(self) -> PieceId {
         PieceId(self.0 / 4)
     }
 
+    /// Where it faces while the piece is not turned.
     pub fn side(self) -> Turns {
         Turns::new(self.0 as u8)
     }
@@ -73,20 +83,25 @@ impl SideId {
 
 /// A tile with the turns applied to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Oriented {
+pub struct Oriented {
+    /// Which one.
     pub piece: PieceId,
+    /// From how it lies in the sheet.
     pub turns: Turns,
 }
 
 impl Oriented {
+    /// The piece of `side`, turned so that this side faces in `direction`.
     pub fn with_side_facing(side: SideId, direction: Turns) -> Self {
         Self { piece: side.piece(), turns: direction + side.side().inverse() }
     }
 
+    /// The side that faces in `direction`.
     pub fn side_facing(self, direction: Turns) -> SideId {
         SideId(self.piece.0 * 4 + u32::from((direction + self.turns.inverse()).0))
     }
 
+    /// Turned further.
     pub fn turned(self, more: Turns) -> Self {
         Self { piece: self.piece, turns: self.turns + more }
     }
@@ -94,21 +109,25 @@ impl Oriented {
 
 /// A place for a tile. Spots sort in reading order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Spot {
+pub struct Spot {
+    /// It grows downward, and may be negative.
     pub row: i32,
+    /// It grows to the right, and may be negative.
     pub column: i32,
 }
 
 impl Spot {
+    /// Row 0, column 0.
     pub const ORIGIN: Self = Self { row: 0, column: 0 };
 
+    /// The next spot in that direction.
     pub fn toward(self, direction: Turns) -> Self {
         let (row, column) = [(-1, 0), (0, 1), (1, 0), (0, -1)][usize::from(direction.0 & 3)];
         self + Self { row, column }
     }
 
     /// The way to a spot that touches this one.
-    pub fn direction_to(self, other: Self) -> Turns {
+    pub(crate) fn direction_to(self, other: Self) -> Turns {
         Turns::ALL.into_iter().find(|&way| self.toward(way) == other).unwrap_or(Turns::NONE)
     }
 
@@ -133,15 +152,18 @@ impl Add for Spot {
     }
 }
 
+/// The size of a rectangle of pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Frame {
+pub struct Frame {
+    /// Its height.
     pub rows: i32,
+    /// Its width.
     pub columns: i32,
 }
 
 impl Frame {
     /// The grid of nearly square cells over a picture that comes nearest to this many pieces.
-    pub fn of_about(pieces: usize, (width, height): (u32, u32)) -> Self {
+    pub(crate) fn of_about(pieces: usize, (width, height): (u32, u32)) -> Self {
         let pieces = pieces.max(2) as f64;
         let ideal = (pieces * f64::from(height) / f64::from(width)).sqrt();
         let with_rows = |rows: f64| {
@@ -157,14 +179,17 @@ impl Frame {
             .1
     }
 
+    /// How many pieces fill it.
     pub fn area(self) -> usize {
         self.rows as usize * self.columns as usize
     }
 
+    /// Whether it covers `spot`, with its top left corner at the origin.
     pub fn contains(self, spot: Spot) -> bool {
         (0..self.rows).contains(&spot.row) && (0..self.columns).contains(&spot.column)
     }
 
+    /// All that it [contains](Self::contains), in reading order.
     pub fn spots(self) -> impl Iterator<Item = Spot> {
         (0..self.rows)
             .flat_map(move |row| (0..self.columns).map(move |column| Spot { row, column }))
@@ -179,17 +204,21 @@ impl Frame {
 
 /// The least rectangle around some spots.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Bounds {
+pub struct Bounds {
+    /// The top left corner.
     pub first: Spot,
+    /// The bottom right corner, which is inside too.
     pub last: Spot,
 }
 
 impl Bounds {
+    /// Without spots, it is around the origin.
     pub fn around(mut spots: impl Iterator<Item = Spot>) -> Self {
         let first = spots.next().unwrap_or(Spot::ORIGIN);
         spots.fold(Self { first, last: first }, Self::including)
     }
 
+    /// Grown to take in `spot`.
     pub fn including(self, spot: Spot) -> Self {
         Self {
             first: Spot {
@@ -203,6 +232,7 @@ impl Bounds {
         }
     }
 
+    /// Its rows and columns.
     pub fn size(self) -> Frame {
         Frame {
             rows: self.last.row - self.first.row + 1,
@@ -211,15 +241,19 @@ impl Bounds {
     }
 }
 
+/// The pieces that are placed. Only their places relative to one another matter.
+///
 /// As text, one tile a line: `piece row column turns`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Layout(pub BTreeMap<Spot, Oriented>);
+pub struct Layout(pub BTreeMap<Spot, Oriented>);
 
 impl Layout {
+    /// The least rectangle around its pieces.
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.0.keys().copied())
     }
 
+    /// The size of its [bounds](Self::bounds).
     pub fn extent(&self) -> Frame {
         self.bounds().size()
     }
@@ -234,7 +268,7 @@ impl Layout {
     }
 
     /// Each pair of sides that touch, once.
-    pub fn joins(&self) -> impl Iterator<Item = [(Oriented, Turns); 2]> {
+    pub(crate) fn joins(&self) -> impl Iterator<Item = [(Oriented, Turns); 2]> {
         self.0.iter().flat_map(move |(spot, &at)| {
             [Turns(1), Turns(2)].into_iter().filter_map(move |direction| {
                 Some([
@@ -245,12 +279,13 @@ impl Layout {
         })
     }
 
+    /// Each pair of sides that touch, once.
     pub fn touching_sides(&self) -> impl Iterator<Item = [SideId; 2]> {
         self.joins().map(|join| join.map(|(at, direction)| at.side_facing(direction)))
     }
 
     /// The parts that the joins which pass `holds` keep together, the largest first.
-    pub fn parts(&self, holds: impl Fn([SideId; 2]) -> bool) -> Vec<Self> {
+    pub(crate) fn parts(&self, holds: impl Fn([SideId; 2]) -> bool) -> Vec<Self> {
         let (mut rest, mut parts) = (self.0.clone(), Vec::new());
         while let Some(first) = rest.pop_first() {
             let (mut part, mut next) = (vec![first], 0);
@@ -288,7 +323,7 @@ impl Layout {
     }
 
     /// Reads a layout in which each of `pieces` tiles appears at most once, and no two share a spot.
-    pub fn read(text: &str, pieces: usize, with_turns: bool) -> Result<Self, String> {
+    pub(crate) fn read(text: &str, pieces: usize, with_turns: bool) -> Result<Self, String> {
         let (mut layout, mut used) = (Self::default(), BTreeSet::new());
         for line in lines(text).filter(|line| !line.is_blank()) {
             let fault = |cause: &str| Err(format!("line {}: {cause}", line.number));

@@ -8,70 +8,101 @@ pub(crate) mod difficulty;
 pub(crate) mod layout;
 mod least_squares;
 mod measures;
+pub(crate) mod method;
 pub(crate) mod own_drawings;
 pub(crate) mod picture;
 pub(crate) mod pieces;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tiles;
 pub(crate) mod variant;
 pub(crate) mod vision;
 
-use assemblers::Assembler;
-use layout::Layout;
-use measures::Measure;
+pub use assemblers::Assembler;
+use assemblers::{BestBuddies, BorderFirst, Greedy, Kruskal, Segments};
+pub use costs::{Costs, Dissimilarity, rough_ln};
+pub use layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns};
+pub use measures::{Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
+use measures::{ColourDifference, Gradient, LabDifference, Learned, Mahalanobis};
+use method::{KnownAssembler, KnownMeasure, Method};
 use pieces::{Approach, photos::Photos};
 use tiles::{Rules, Shuffled, sheet::Sheet};
-use variant::{Cut, Variant};
+use variant::{Cut, FrameKnowledge, Variant};
 use vision::Vision;
 
 use super::{Attempt, Domain, DomainInfo, HeuristicInfo, Instance, Posed, Solver, Task};
 use crate::{
+    catalog::Settings,
     input::{InputError, bundle},
     search::{AlgorithmInfo, Budget, Params, Status, Stop},
 };
 
-/// The jigsaw domain: assemblers are its algorithms, and edge measures its heuristics.
-#[derive(Debug, Default)]
+/// The jigsaw domain: [`Assembler`]s are its algorithms, and [`EdgeMeasure`]s its heuristics.
+#[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Jigsaw;
+pub struct Jigsaw {
+    assemblers: Vec<KnownAssembler>,
+    measures: Vec<KnownMeasure>,
+}
+
+impl Default for Jigsaw {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Jigsaw {
     /// With everything that is built in.
     pub fn new() -> Self {
-        Self
-    }
-}
-
-/// A [`Solver`] with its names looked up.
-pub(crate) struct Method {
-    assembler: &'static Assembler,
-    measure: &'static Measure,
-    /// More than one means those of the present rayon pool.
-    threads: usize,
-}
-
-impl Method {
-    pub fn new(solver: &Solver, threads: usize) -> Result<Self, InputError> {
-        let assembler =
-            assemblers::BUILTIN.iter().find(|known| known.info.name == solver.algorithm);
-        let measure = measures::BUILTIN.iter().find(|known| known.info.name == solver.heuristic);
-        let (assembler, measure) = assembler.zip(measure).ok_or_else(|| solver.unknown())?;
-        Ok(Self { assembler, measure, threads })
+        Self { assemblers: Vec::new(), measures: Vec::new() }
+            .with_assembler::<Greedy>()
+            .with_assembler::<BestBuddies>()
+            .with_assembler::<Kruskal>()
+            .with_assembler::<Segments>()
+            .with_assembler::<BorderFirst>()
+            .with_measure::<ColourDifference>()
+            .with_measure::<LabDifference>()
+            .with_measure::<Gradient>()
+            .with_measure::<Mahalanobis>()
+            .with_measure::<Learned>()
     }
 
-    /// Runs `work` with as many threads as this method may use.
-    pub fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        let pool = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        match (self.threads > 1).then(pool).flatten() {
-            Some(pool) => pool.install(work),
-            None => work(),
+    /// Adds an assembler, or replaces the one of the same name.
+    ///
+    /// # Panics
+    /// It is called `reference-player`, which is the rating of difficulty.
+    #[must_use]
+    pub fn with_assembler<A: Assembler>(mut self) -> Self {
+        assert_ne!(A::INFO.name, difficulty::INFO.name, "an assembler cannot have this name");
+        match self.assemblers.iter_mut().find(|known| known.info.name == A::INFO.name) {
+            Some(known) => *known = KnownAssembler::of::<A>(),
+            None => self.assemblers.push(KnownAssembler::of::<A>()),
         }
+        self
+    }
+
+    /// Adds an edge measure, or replaces the one of the same name.
+    #[must_use]
+    pub fn with_measure<M: EdgeMeasure>(mut self) -> Self {
+        match self.measures.iter_mut().find(|known| known.info.name == M::INFO.name) {
+            Some(known) => *known = KnownMeasure::of::<M>(),
+            None => self.measures.push(KnownMeasure::of::<M>()),
+        }
+        self
+    }
+
+    pub(crate) fn method(&self, solver: &Solver, threads: usize) -> Result<Method, InputError> {
+        let assembler = self.assemblers.iter().find(|known| known.info.name == solver.algorithm);
+        let measure = self.measures.iter().find(|known| known.info.name == solver.heuristic);
+        let (assembler, measure) = assembler.zip(measure).ok_or_else(|| solver.unknown())?;
+        Ok(Method::new(assembler, measure, solver, threads))
     }
 }
 
 /// The solver to use when none is named. The edge of a real piece has no gradients worth learning.
 pub(crate) fn best_solver(for_shaped_pieces: bool) -> Solver {
-    let measure = if for_shaped_pieces { measures::LAB_DIFFERENCE } else { measures::LEARNED };
-    Solver::new(assemblers::BEST.info.name, Some(measure.info.name))
+    let measure = if for_shaped_pieces { LabDifference::INFO } else { Learned::INFO };
+    Solver::new(Segments::INFO.name, Some(measure.name))
 }
 
 impl Domain for Jigsaw {
@@ -80,15 +111,11 @@ impl Domain for Jigsaw {
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
-        assemblers::BUILTIN
-            .iter()
-            .map(|assembler| assembler.info)
-            .chain([difficulty::INFO])
-            .collect()
+        self.assemblers.iter().map(|assembler| assembler.info).chain([difficulty::INFO]).collect()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
-        measures::BUILTIN.iter().map(|measure| measure.info).collect()
+        self.measures.iter().map(|measure| measure.info).collect()
     }
 
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
@@ -101,25 +128,27 @@ impl Domain for Jigsaw {
         variant: &Params,
         seed: u64,
     ) -> Result<Box<dyn Posed>, InputError> {
-        let variant = Variant::new(variant);
+        let (swept, variant) = (variant::swept(variant), Variant::from_params(variant));
         Ok(match (bundle::unpack(source), variant.cut) {
             (Some(files), _) => Box::new(Photos::of_folder(files)?),
             (None, Cut::Tiles) => {
                 let posed = Shuffled::new(picture::decode(source)?, &variant, seed)?;
                 tiles::require_joins(&posed.truth)?;
-                Box::new(posed)
+                Box::new(Shuffled { swept, ..posed })
             }
-            (None, _) => Box::new(Photos::made_up(&picture::decode(source)?, &variant, seed)?),
+            (None, _) => {
+                Box::new(Photos::made_up(&picture::decode(source)?, &variant, seed, swept)?)
+            }
         })
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let variant = Variant::new(&task.variant);
+        let variant = Variant::from_params(&task.variant);
         if variant.cut != Cut::Tiles || bundle::is_one(task.puzzle) {
-            return solve_pieces(task, variant.vision, budget);
+            return solve_pieces(self, task, variant.vision, budget);
         }
         let (sheet, _) = Sheet::of_tiles(picture::decode_any(task.puzzle)?, variant.worn_tile())?;
-        let with_turns = variant.with_turns;
+        let with_turns = variant.rotations;
         if task.solver.algorithm == difficulty::INFO.name {
             let truth = truth_of(task)?;
             let layout =
@@ -131,20 +160,26 @@ impl Domain for Jigsaw {
                 Err(stop) => Attempt::ended(stop.into()),
             });
         }
-        let rules = Rules { frame: variant.frame_known.then_some(sheet.frame), with_turns };
-        let method = Method::new(&task.solver, task.threads)?;
+        let rules = Rules {
+            frame: (variant.frame == FrameKnowledge::Known).then_some(sheet.frame),
+            with_turns,
+        };
+        let method = self.method(&task.solver, task.threads)?;
         Ok(method.in_pool(|| tiles::solve(&sheet, rules, &method, budget)))
     }
 }
 
 /// The reference player plays the assembly that the best solver makes in colour, if that is sure.
-fn solve_pieces(task: &Task, vision: Vision, budget: &mut Budget) -> Result<Attempt, InputError> {
+fn solve_pieces(
+    jigsaw: &Jigsaw,
+    task: &Task,
+    vision: Vision,
+    budget: &mut Budget,
+) -> Result<Attempt, InputError> {
     let is_rating = task.solver.algorithm == difficulty::INFO.name;
-    let method = Method::new(
-        &if is_rating { best_solver(true) } else { task.solver.clone() },
-        task.threads,
-    )?;
-    let approach = |vision| Approach::new(&method, &task.solver.params, vision);
+    let best = Solver { params: task.solver.params.clone(), ..best_solver(true) };
+    let method = jigsaw.method(if is_rating { &best } else { &task.solver }, task.threads)?;
+    let approach = |vision| Approach::new(&method, vision);
     let found = pieces::photos::pieces_of(task.puzzle, budget)?;
     if found.as_ref().is_ok_and(Vec::is_empty) {
         let error = pieces::segment::no_pieces();

@@ -3,21 +3,22 @@
 //! The three dichromacies are the matrices for severity 1 of Machado, Oliveira and Fernandes (2009),
 //! applied in linear RGB. The transfer curves come from `libm`, so the result is the same everywhere.
 
-use std::{str::FromStr, sync::LazyLock};
+use std::sync::LazyLock;
 
 use image::RgbImage;
 
 use crate::input::unknown_name;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Vision {
-    Colour,
-    Protanopia,
-    Deuteranopia,
-    Tritanopia,
-    Grey,
-    /// No picture at all.
-    Shape,
+crate::choice! {
+    pub(crate) enum Vision {
+        Colour = "colour",
+        Protanopia = "protanopia",
+        Deuteranopia = "deuteranopia",
+        Tritanopia = "tritanopia",
+        Grey = "grey",
+        /// No picture at all.
+        Shape = "shape",
+    }
 }
 
 /// Each 8-bit sRGB value in linear light.
@@ -37,8 +38,6 @@ fn linear(value: f64) -> f32 {
 }
 
 impl Vision {
-    pub const NAMES: [&str; 6] =
-        ["colour", "protanopia", "deuteranopia", "tritanopia", "grey", "shape"];
     pub const ALL: [Self; 6] = [
         Self::Colour,
         Self::Protanopia,
@@ -48,8 +47,11 @@ impl Vision {
         Self::Shape,
     ];
 
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+    /// From its name in British or American spelling.
+    pub fn spelled(text: &str) -> Result<Self, String> {
+        let names = Self::ALL.map(|mode| mode.to_string());
+        (text.replace("color", "colour").replace("gray", "grey").parse())
+            .map_err(|_| unknown_name("vision mode", text, names.iter().map(String::as_str)))
     }
 
     fn matrix(self) -> Option<[[f32; 3]; 3]> {
@@ -89,15 +91,5 @@ impl Vision {
             let seen = row[0] * red + row[1] * green + row[2] * blue;
             STEPS.partition_point(|&step| step <= seen) as u8
         })
-    }
-}
-
-impl FromStr for Vision {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let british = text.replace("color", "colour").replace("gray", "grey");
-        (Self::ALL.into_iter().find(|mode| mode.name() == british))
-            .ok_or_else(|| unknown_name("vision mode", text, Self::NAMES))
     }
 }

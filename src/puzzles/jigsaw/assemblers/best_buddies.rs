@@ -4,16 +4,30 @@ use super::{
     Assembler,
     growth::{Growth, Opening, fill, seed},
 };
-use crate::search::AlgorithmInfo;
+use crate::{
+    puzzles::jigsaw::{Costs, Frame, Layout},
+    search::{AlgorithmInfo, Budget, Stop},
+};
 
-pub(super) const ASSEMBLER: Assembler = Assembler {
-    info: AlgorithmInfo::new("best-buddies", "adds mutual best matches first, then the surest")
-        .informed(),
-    assemble: |costs, frame, layout, budget| {
+crate::settings! {
+    pub(crate) struct BestBuddies {}
+}
+
+impl Assembler for BestBuddies {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("best-buddies", "adds mutual best matches first, then the surest");
+
+    fn assemble(
+        &self,
+        costs: &Costs,
+        frame: Option<Frame>,
+        layout: &mut Layout,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         *layout = seed(costs, |_, leads| leads.into_iter().fold(f32::MAX, f32::min));
         fill(costs, frame, layout, priority, budget)
-    },
-};
+    }
+}
 
 fn priority(growth: &Growth, opening: &Opening) -> f32 {
     let best = opening.candidates[0].1;

@@ -7,17 +7,8 @@ use super::{
     growth::{Growth, Opening, seed},
 };
 use crate::{
-    puzzles::jigsaw::{
-        costs::Costs,
-        layout::{Frame, Layout, Oriented, Spot, Turns},
-    },
+    puzzles::jigsaw::{Costs, Frame, Layout, Oriented, Spot, Turns},
     search::{AlgorithmInfo, Budget, Stop},
-};
-
-pub(super) const ASSEMBLER: Assembler = Assembler {
-    info: AlgorithmInfo::new("border-first", "the frame, then inward, with backtracking")
-        .informed(),
-    assemble,
 };
 
 /// A piece matches if its mean gain over the settled neighbours is at least this.
@@ -33,7 +24,7 @@ fn matches(gain: f32, opening: &Opening) -> bool {
 
 fn priority(growth: &Growth, opening: &Opening) -> f32 {
     let (gain, best) = opening.candidates[0];
-    let is_straight = |way| growth.costs.compare.is_straight(best.side_facing(way));
+    let is_straight = |way| growth.costs.is_straight(best.side_facing(way));
     let rank = match matches(gain, opening) {
         true if Turns::ALL.into_iter().any(is_straight) => 2.0,
         true if opening.around.len() >= 2 => 1.0,
@@ -51,23 +42,33 @@ struct Decision {
     untried: Vec<Oriented>,
 }
 
-fn assemble(
-    costs: &Costs,
-    frame: Option<Frame>,
-    layout: &mut Layout,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    *layout = seed(costs, |piece, leads| {
-        let side = |way| Oriented { piece, turns: Turns::NONE }.side_facing(way);
-        let straight = Turns::ALL.into_iter().filter(|&way| costs.compare.is_straight(side(way)));
-        let corner =
-            (0..4).map(|way| leads[way].min(leads[(way + 1) % 4])).fold(f32::MIN, f32::max);
-        10.0 * straight.count() as f32 + corner
-    });
-    let mut growth = Growth::new(costs, frame, layout, priority);
-    let ended = build(&mut growth, budget);
-    *layout = growth.layout();
-    ended
+crate::settings! {
+    pub(crate) struct BorderFirst {}
+}
+
+impl Assembler for BorderFirst {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("border-first", "the frame, then inward, with backtracking");
+
+    fn assemble(
+        &self,
+        costs: &Costs,
+        frame: Option<Frame>,
+        layout: &mut Layout,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        *layout = seed(costs, |piece, leads| {
+            let side = |way| Oriented { piece, turns: Turns::NONE }.side_facing(way);
+            let straight = Turns::ALL.into_iter().filter(|&way| costs.is_straight(side(way)));
+            let corner =
+                (0..4).map(|way| leads[way].min(leads[(way + 1) % 4])).fold(f32::MIN, f32::max);
+            10.0 * straight.count() as f32 + corner
+        });
+        let mut growth = Growth::new(costs, frame, layout, priority);
+        let ended = build(&mut growth, budget);
+        *layout = growth.layout();
+        ended
+    }
 }
 
 fn build(growth: &mut Growth, budget: &mut Budget) -> Result<(), Stop> {

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::puzzles::jigsaw::{
-    costs::Costs,
-    layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
+    Bounds, Costs, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,9 +1,6 @@
 //! Fitting a frame to a group of pieces.
 
-use crate::puzzles::jigsaw::{
-    costs::Costs,
-    layout::{Frame, Layout, Spot, Turns},
-};
+use crate::puzzles::jigsaw::{Costs, Frame, Layout, Spot, Turns};
 
 /// The part of `group` under the frame, where the frame covers the most pieces.
 pub(super) fn trimmed(group: &Layout, frame: Frame, with_turns: bool) -> Layout {
@@ -40,7 +37,7 @@ pub(super) fn trimmed(group: &Layout, frame: Frame, with_turns: bool) -> Layout 
 /// The frame that all pieces would just fill, if one covers nearly all of a large group of tiles.
 pub(super) fn likely_frame(group: &Layout, costs: &Costs) -> Option<Frame> {
     let pieces = costs.pieces as i32;
-    let shows_border = costs.sides().any(|side| costs.compare.is_straight(side));
+    let shows_border = costs.sides().any(|side| costs.is_straight(side));
     if shows_border || 2 * group.0.len() < costs.pieces {
         return None;
     }

@@ -4,12 +4,27 @@ use super::{
     Assembler,
     growth::{fill, seed},
 };
-use crate::search::AlgorithmInfo;
+use crate::{
+    puzzles::jigsaw::{Costs, Frame, Layout},
+    search::{AlgorithmInfo, Budget, Stop},
+};
 
-pub(super) const ASSEMBLER: Assembler = Assembler {
-    info: AlgorithmInfo::new("greedy", "adds the piece that fits best anywhere").informed(),
-    assemble: |costs, frame, layout, budget| {
+crate::settings! {
+    pub(crate) struct Greedy {}
+}
+
+impl Assembler for Greedy {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("greedy", "adds the piece that fits best anywhere");
+
+    fn assemble(
+        &self,
+        costs: &Costs,
+        frame: Option<Frame>,
+        layout: &mut Layout,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         *layout = seed(costs, |_, leads| leads.into_iter().fold(f32::MIN, f32::max));
         fill(costs, frame, layout, |_, opening| opening.candidates[0].0, budget)
-    },
-};
+    }
+}

@@ -5,10 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    puzzles::jigsaw::{
-        costs::Costs,
-        layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
-    },
+    puzzles::jigsaw::{Bounds, Costs, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
     search::{Budget, Stop},
 };
 
@@ -128,7 +125,7 @@ impl<'a> Growth<'a> {
             Some((self.cells.get(&spot.toward(way))?.side_facing(way + Turns::HALF), way))
         };
         let around: Vec<_> = Turns::ALL.into_iter().filter_map(facing).collect();
-        if around.is_empty() || around.iter().any(|&(side, _)| costs.compare.is_straight(side)) {
+        if around.is_empty() || around.iter().any(|&(side, _)| costs.is_straight(side)) {
             return None;
         }
         let mut tried = Vec::new();

@@ -7,20 +7,28 @@ use rustc_hash::FxHashMap;
 
 use super::{Assembler, forest::Forest, framing, growth::fill};
 use crate::{
-    puzzles::jigsaw::{
-        costs::Costs,
-        layout::{Frame, Layout, SideId},
-    },
+    puzzles::jigsaw::{Costs, Frame, Layout, SideId},
     search::{AlgorithmInfo, Budget, Stop},
 };
 
-pub(super) const ASSEMBLER: Assembler = Assembler {
-    info: AlgorithmInfo::new("kruskal", "merges groups, checked by the loops that they close")
-        .informed(),
-    assemble: |costs, frame, layout, budget| {
+crate::settings! {
+    pub(crate) struct Kruskal {}
+}
+
+impl Assembler for Kruskal {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("kruskal", "merges groups, checked by the loops that they close");
+
+    fn assemble(
+        &self,
+        costs: &Costs,
+        frame: Option<Frame>,
+        layout: &mut Layout,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         complete(costs, Forest::new(costs, frame), frame, layout, budget)
-    },
-};
+    }
+}
 
 /// Each round makes the mergers with a clear lead, and at least the surest fifth of those with any.
 const CLEAR_LEAD: f32 = 0.5;

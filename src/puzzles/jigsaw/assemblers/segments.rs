@@ -5,16 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Assembler, forest::Forest, kruskal};
 use crate::{
-    puzzles::jigsaw::{
-        costs::Costs,
-        layout::{Frame, Layout, Oriented, SideId, Spot, Turns},
-    },
+    puzzles::jigsaw::{Costs, Frame, Layout, Oriented, SideId, Spot, Turns},
     search::{AlgorithmInfo, Budget, Stop},
-};
-
-pub(in super::super) const ASSEMBLER: Assembler = Assembler {
-    info: AlgorithmInfo::new("segments", "kruskal, refined by moving whole segments").informed(),
-    assemble,
 };
 
 /// The rounds take these in turn: a block of four stays together if each join has this much gain.
@@ -27,35 +19,46 @@ fn total_gain(costs: &Costs, layout: &Layout) -> f64 {
     layout.touching_sides().map(|[side, mate]| f64::from(costs.gain(side, mate))).sum()
 }
 
-fn assemble(
-    costs: &Costs,
-    frame: Option<Frame>,
-    best: &mut Layout,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    (kruskal::ASSEMBLER.assemble)(costs, frame, best, budget)?;
-    swap_pieces(costs, best, budget)?;
-    let (mut record, mut failures) = (total_gain(costs, best), 0);
-    for &firmness in FIRMNESS.iter().cycle().take(MOST_ROUNDS) {
-        let is_firm =
-            |block: &[[SideId; 2]; 4]| block.iter().all(|&[a, b]| costs.gain(a, b) > firmness);
-        let kept: FxHashSet<SideId> = best.loops().filter(is_firm).flatten().flatten().collect();
-        let mut forest = Forest::new(costs, frame);
-        for join in best.touching_sides().filter(|join| kept.contains(&join[0])) {
-            forest.merge_if(join, |_| true);
+crate::settings! {
+    pub(crate) struct Segments {}
+}
+
+impl Assembler for Segments {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("segments", "kruskal, refined by moving whole segments");
+
+    fn assemble(
+        &self,
+        costs: &Costs,
+        frame: Option<Frame>,
+        best: &mut Layout,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        kruskal::Kruskal::default().assemble(costs, frame, best, budget)?;
+        swap_pieces(costs, best, budget)?;
+        let (mut record, mut failures) = (total_gain(costs, best), 0);
+        for &firmness in FIRMNESS.iter().cycle().take(MOST_ROUNDS) {
+            let is_firm =
+                |block: &[[SideId; 2]; 4]| block.iter().all(|&[a, b]| costs.gain(a, b) > firmness);
+            let kept: FxHashSet<SideId> =
+                best.loops().filter(is_firm).flatten().flatten().collect();
+            let mut forest = Forest::new(costs, frame);
+            for join in best.touching_sides().filter(|join| kept.contains(&join[0])) {
+                forest.merge_if(join, |_| true);
+            }
+            let mut trial = Layout::default();
+            kruskal::complete(costs, forest, frame, &mut trial, budget)?;
+            swap_pieces(costs, &mut trial, budget)?;
+            let gain = total_gain(costs, &trial);
+            failures += 1;
+            if gain > record + f64::from(LEAST_IMPROVEMENT) {
+                (*best, record, failures) = (trial, gain, 0);
+            } else if failures == FIRMNESS.len() {
+                break;
+            }
         }
-        let mut trial = Layout::default();
-        kruskal::complete(costs, forest, frame, &mut trial, budget)?;
-        swap_pieces(costs, &mut trial, budget)?;
-        let gain = total_gain(costs, &trial);
-        failures += 1;
-        if gain > record + f64::from(LEAST_IMPROVEMENT) {
-            (*best, record, failures) = (trial, gain, 0);
-        } else if failures == FIRMNESS.len() {
-            break;
-        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Tries at each place the pieces that its neighbours like, until no swap helps.

@@ -1,8 +1,25 @@
-use super::{Measure, Pooling, Prediction};
-use crate::puzzles::HeuristicInfo;
-
-pub(super) const MEASURE: Measure = Measure {
-    info: HeuristicInfo::new("colour-difference", "the squared RGB difference across the join"),
-    pooling: Pooling::LogOfMean(8),
-    prepare: |pixels| Box::new(|side| Prediction::unchanged((pixels.line)(side, 0))),
+use super::{EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
+use crate::{
+    catalog::HeuristicInfo,
+    puzzles::jigsaw::Dissimilarity,
+    search::{Budget, Stop},
 };
+
+crate::settings! {
+    pub(crate) struct ColourDifference {}
+}
+
+impl EdgeMeasure for ColourDifference {
+    const INFO: HeuristicInfo =
+        HeuristicInfo::new("colour-difference", "the squared RGB difference across the join");
+
+    fn build(
+        &self,
+        pixels: &SidePixels,
+        budget: &mut Budget,
+    ) -> Result<impl Dissimilarity + 'static, Stop> {
+        Residuals::new(pixels, Pooling::LogOfMean(0.5), budget, |side| {
+            Prediction::unchanged(pixels.line(side, 0))
+        })
+    }
+}

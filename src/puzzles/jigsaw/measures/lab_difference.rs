@@ -1,15 +1,28 @@
-use super::{Colour, Measure, Pooling, Prediction};
-use crate::puzzles::{HeuristicInfo, jigsaw::vision::linear_light};
-
-pub(in super::super) const MEASURE: Measure = Measure {
-    info: HeuristicInfo::new("lab-difference", "the squared CIELAB difference across the join"),
-    pooling: Pooling::LogOfMean(2),
-    prepare: |pixels| {
-        Box::new(|side| {
-            Prediction::unchanged((pixels.line)(side, 0).into_iter().map(to_lab).collect())
-        })
-    },
+use super::{Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
+use crate::{
+    catalog::HeuristicInfo,
+    puzzles::jigsaw::{Dissimilarity, vision::linear_light},
+    search::{Budget, Stop},
 };
+
+crate::settings! {
+    pub(crate) struct LabDifference {}
+}
+
+impl EdgeMeasure for LabDifference {
+    const INFO: HeuristicInfo =
+        HeuristicInfo::new("lab-difference", "the squared CIELAB difference across the join");
+
+    fn build(
+        &self,
+        pixels: &SidePixels,
+        budget: &mut Budget,
+    ) -> Result<impl Dissimilarity + 'static, Stop> {
+        Residuals::new(pixels, Pooling::LogOfMean(0.125), budget, |side| {
+            Prediction::unchanged(pixels.line(side, 0).into_iter().map(to_lab).collect())
+        })
+    }
+}
 
 /// From sRGB, with the white of D65.
 pub(in super::super) fn to_lab(colour: Colour) -> Colour {

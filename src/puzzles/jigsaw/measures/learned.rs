@@ -1,22 +1,38 @@
 //! A measure that learns from the puzzle itself how its picture goes on.
 //!
 //! Inside a piece, what lies beyond a line of pixels is known. So a linear predictor is fitted there,
-//! across as wide a gap as the joins seem to have, and each side weighs a surprise by the errors that
+//! across as wide a gap as the joins seem to have, and each side weighs an error by the errors that
 //! the predictor makes just inside it. Noise makes the predictor smooth; wear makes it reach farther.
 
 use super::{
-    Colour, Expecter, Measure, Pooling, Prediction, SidePixels, minus, whitening::whitening,
+    Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels, minus, whitening::whitening,
 };
-use crate::puzzles::{
-    HeuristicInfo,
-    jigsaw::{layout::SideId, least_squares::LeastSquares},
+use crate::{
+    catalog::HeuristicInfo,
+    puzzles::jigsaw::{Dissimilarity, SideId, least_squares::LeastSquares},
+    search::{Budget, Stop},
 };
 
-pub(in super::super) const MEASURE: Measure = Measure {
-    info: HeuristicInfo::new("learned", "a predictor fitted to the puzzle; bears noise and wear"),
-    pooling: Pooling::MeanOfLogs,
-    prepare,
-};
+crate::settings! {
+    pub(crate) struct Learned {}
+}
+
+impl EdgeMeasure for Learned {
+    const INFO: HeuristicInfo =
+        HeuristicInfo::new("learned", "a predictor fitted to the puzzle; bears noise and wear");
+
+    fn build(
+        &self,
+        pixels: &SidePixels,
+        budget: &mut Budget,
+    ) -> Result<impl Dissimilarity + 'static, Stop> {
+        let distance = distance_across_joins(pixels);
+        let predictor = Predictor::fit(pixels, distance);
+        Residuals::new(pixels, Pooling::MeanOfLogs, budget, |side| {
+            predict(pixels, side, &predictor, distance)
+        })
+    }
+}
 
 /// The predictor sees three lines, each at the pixel and at one and two to either side.
 const TERMS: usize = 9;
@@ -40,7 +56,7 @@ struct Strip(Vec<Vec<Colour>>);
 impl Strip {
     fn new(pixels: &SidePixels, side: SideId, lines: usize) -> Self {
         let line = |depth: usize| {
-            let line = (pixels.line)(side, depth.min(pixels.depth - 1));
+            let line = pixels.line(side, depth.min(pixels.depth() - 1));
             let padded = (0..line.len() + 4).map(|n| line[n.clamp(2, line.len() + 1) - 2]);
             padded.map(opponent).collect()
         };
@@ -66,7 +82,7 @@ impl Predictor {
     fn fit(pixels: &SidePixels, distance: usize) -> Self {
         let mut problems = [(); 3].map(|()| LeastSquares::new([1.0; TERMS]));
         let mut length = 0;
-        for side in sample(pixels, SIDES_STUDIED).filter(|_| distance + 3 <= pixels.depth) {
+        for side in sample(pixels, SIDES_STUDIED).filter(|_| distance + 3 <= pixels.depth()) {
             let strip = Strip::new(pixels, side, distance + 3);
             let terms: [Vec<f32>; TERMS] =
                 std::array::from_fn(|n| strip.term(distance, n).collect());
@@ -97,27 +113,27 @@ impl Predictor {
 
 /// An odd step reaches sides that face every way.
 fn sample(pixels: &SidePixels, about: usize) -> impl Iterator<Item = SideId> + use<> {
-    (0..pixels.sides as u32).step_by((pixels.sides / about) | 1).map(SideId)
+    pixels.sides().step_by((pixels.sides().len() / about) | 1)
 }
 
 /// The distance at which lines inside a piece differ about as much as its side and its best mate do.
 fn distance_across_joins(pixels: &SidePixels) -> usize {
     let brightness = |side, depth| -> Vec<i32> {
-        (pixels.line)(side, depth).iter().map(|colour| colour.iter().sum::<f32>() as i32).collect()
+        pixels.line(side, depth).iter().map(|colour| colour.iter().sum::<f32>() as i32).collect()
     };
     let apart = |a: &[i32], b: &[i32]| 1 + a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<i32>();
     let mut probes: Vec<_> = sample(pixels, 4 * SIDES_PROBED)
         .map(|side| {
             let edge = brightness(side, 0);
-            let inside =
-                DISTANCES.map(|depth| apart(&edge, &brightness(side, depth.min(pixels.depth - 1))));
+            let inside = DISTANCES
+                .map(|depth| apart(&edge, &brightness(side, depth.min(pixels.depth() - 1))));
             (inside, side, edge, i32::MAX)
         })
         .collect();
     // Only sides with some structure have a best mate that is likely to be the true one.
     probes.sort_by_key(|(inside, ..)| -inside.iter().sum::<i32>());
     probes.truncate(probes.len().div_ceil(2));
-    for mate in (0..pixels.sides as u32).map(SideId) {
+    for mate in pixels.sides() {
         let mut theirs = brightness(mate, 0);
         theirs.reverse();
         for (_, _, edge, best) in probes.iter_mut().filter(|probe| probe.1.piece() != mate.piece())
@@ -129,32 +145,33 @@ fn distance_across_joins(pixels: &SidePixels) -> usize {
         let beyond_middle = |(inside, .., best): &&([i32; 4], SideId, Vec<i32>, i32)| {
             i64::from(*best).pow(2) > i64::from(inside[*step]) * i64::from(inside[step + 1])
         };
-        DISTANCES[step + 1] + 4 <= pixels.depth
+        DISTANCES[step + 1] + 4 <= pixels.depth()
             && 2 * probes.iter().filter(beyond_middle).count() > probes.len()
     };
     DISTANCES[(0..DISTANCES.len() - 1).take_while(is_farther).count()]
 }
 
-fn prepare<'a>(pixels: &'a SidePixels<'a>) -> Expecter<'a> {
-    let distance = distance_across_joins(pixels);
-    let predictor = Predictor::fit(pixels, distance);
-    Box::new(move |side| {
-        let strip = Strip::new(pixels, side, distance + 4);
-        // The slope along the side stands for what a slanted edge would do at the join.
-        let slope = |three: &[Colour]| minus(&three[2], &three[0]).map(|step| step * 0.35);
-        let mut errors: Vec<Colour> = strip.0[0].windows(3).map(slope).collect();
-        for depth in 0..2 {
-            let predicted = predictor.beyond(&strip, depth + distance);
-            errors.extend(strip.line(depth).iter().zip(&predicted).map(|(a, b)| minus(a, b)));
-        }
-        let mut sums = [[0.0; 3]; 3];
-        for error in errors.iter().map(|error| error.map(f64::from)) {
-            (0..3).for_each(|i| (0..=i).for_each(|j| sums[i][j] += error[i] * error[j]));
-        }
-        let covariance = |i: usize, j: usize| {
-            TAIL * (sums[i][j] / errors.len() as f64 + LEAST_VARIANCE * f64::from(i == j))
-        };
-        let (shown, expected) = (strip.line(0).to_vec(), predictor.beyond(&strip, 0));
-        Prediction { shown, expected, weights: whitening(covariance) }
-    })
+fn predict(
+    pixels: &SidePixels,
+    side: SideId,
+    predictor: &Predictor,
+    distance: usize,
+) -> Prediction {
+    let strip = Strip::new(pixels, side, distance + 4);
+    // The slope along the side stands for what a slanted edge would do at the join.
+    let slope = |three: &[Colour]| minus(&three[2], &three[0]).map(|step| step * 0.35);
+    let mut errors: Vec<Colour> = strip.0[0].windows(3).map(slope).collect();
+    for depth in 0..2 {
+        let predicted = predictor.beyond(&strip, depth + distance);
+        errors.extend(strip.line(depth).iter().zip(&predicted).map(|(a, b)| minus(a, b)));
+    }
+    let mut sums = [[0.0; 3]; 3];
+    for error in errors.iter().map(|error| error.map(f64::from)) {
+        (0..3).for_each(|i| (0..=i).for_each(|j| sums[i][j] += error[i] * error[j]));
+    }
+    let covariance = |i: usize, j: usize| {
+        TAIL * (sums[i][j] / errors.len() as f64 + LEAST_VARIANCE * f64::from(i == j))
+    };
+    let (shown, expected) = (strip.line(0).to_vec(), predictor.beyond(&strip, 0));
+    Prediction { shown, expected, weights: whitening(covariance) }
 }

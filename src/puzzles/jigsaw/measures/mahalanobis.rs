@@ -3,17 +3,45 @@
 
 use std::array;
 
-use super::{Colour, Measure, Pooling, Prediction, whitening::whitening};
-use crate::puzzles::HeuristicInfo;
+use super::{
+    Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels, whitening::whitening,
+};
+use crate::{
+    catalog::HeuristicInfo,
+    puzzles::jigsaw::Dissimilarity,
+    search::{Budget, Stop},
+};
 
-pub(in super::super) const MEASURE: Measure = Measure {
-    info: HeuristicInfo::new(
+crate::settings! {
+    pub(crate) struct Mahalanobis {}
+}
+
+impl EdgeMeasure for Mahalanobis {
+    const INFO: HeuristicInfo = HeuristicInfo::new(
         "mahalanobis",
         "how unlike the tile's own gradients the one across the join is",
-    ),
-    pooling: Pooling::LogOfMean(1),
-    prepare: |pixels| Box::new(|side| expect((pixels.line)(side, 0), &(pixels.line)(side, 1))),
-};
+    );
+
+    fn build(
+        &self,
+        pixels: &SidePixels,
+        budget: &mut Budget,
+    ) -> Result<impl Dissimilarity + 'static, Stop> {
+        Self::pooled(pixels, Pooling::LogOfMean(0.0625), budget)
+    }
+}
+
+impl Mahalanobis {
+    pub fn pooled(
+        pixels: &SidePixels,
+        pooling: Pooling,
+        budget: &mut Budget,
+    ) -> Result<Residuals, Stop> {
+        Residuals::new(pixels, pooling, budget, |side| {
+            expect(pixels.line(side, 0), &pixels.line(side, 1))
+        })
+    }
+}
 
 /// Counted among the gradients, so that the covariance of a flat or grey side can be inverted.
 const PRIOR: [[f64; 3]; 9] = [

@@ -1,4 +1,4 @@
-//! Edge measures. Each says what a side expects to find beyond it, and how it weighs a surprise.
+//! Edge measures: how well two sides fit, by the pixels along them.
 
 mod colour_difference;
 mod gradient;
@@ -8,52 +8,71 @@ mod mahalanobis;
 mod residuals;
 mod whitening;
 
-pub(super) use lab_difference::{MEASURE as LAB_DIFFERENCE, to_lab};
-pub(super) use learned::MEASURE as LEARNED;
-pub(super) use mahalanobis::MEASURE as MAHALANOBIS;
-pub(super) use residuals::{Pooling, Residuals};
+pub(super) use colour_difference::ColourDifference;
+pub(super) use gradient::Gradient;
+pub(super) use lab_difference::{LabDifference, to_lab};
+pub(super) use learned::Learned;
+pub(super) use mahalanobis::Mahalanobis;
+pub use residuals::{Pooling, Prediction, Residuals};
 
-use super::layout::SideId;
-use crate::puzzles::HeuristicInfo;
+use super::{costs::Dissimilarity, layout::SideId};
+use crate::{
+    catalog::{HeuristicInfo, Settings},
+    search::{Budget, Stop},
+};
 
-pub(super) const BUILTIN: &[Measure] =
-    &[colour_difference::MEASURE, LAB_DIFFERENCE, gradient::MEASURE, MAHALANOBIS, LEARNED];
+/// A way to tell from their pixels how well two sides fit. In results it is a `heuristic`.
+///
+/// Add one with [`Jigsaw::with_measure`](super::Jigsaw::with_measure).
+pub trait EdgeMeasure: Settings + Send + Sync {
+    /// Its name and its line of help.
+    const INFO: HeuristicInfo;
 
-pub(crate) type Colour = [f32; 3];
+    /// Studies a puzzle and keeps what the comparisons need. This is timed as part of the run. For
+    /// shaped pieces it is called again whenever their outlines have been corrected.
+    ///
+    /// # Errors
+    /// The budget ran out.
+    fn build(
+        &self,
+        pixels: &SidePixels,
+        budget: &mut Budget,
+    ) -> Result<impl Dissimilarity + 'static, Stop>;
+}
+
+/// The three channels of a pixel.
+pub type Colour = [f32; 3];
 
 /// The pixels along the sides of a puzzle's pieces.
-pub(super) struct SidePixels<'a> {
-    pub sides: usize,
-    /// How many lines there are, from the outermost inward. At least 2.
-    pub depth: usize,
-    /// A side's line at some depth, clockwise around its piece, in sRGB from 0 to 255.
-    pub line: &'a (dyn Fn(SideId, usize) -> Vec<Colour> + Sync),
+pub struct SidePixels<'a> {
+    sides: usize,
+    depth: usize,
+    line: &'a (dyn Fn(SideId, usize) -> Vec<Colour> + Sync),
 }
 
-pub(super) type Expecter<'a> = Box<dyn Fn(SideId) -> Prediction + 'a>;
+impl<'a> SidePixels<'a> {
+    pub(super) fn new(
+        sides: usize,
+        depth: usize,
+        line: &'a (dyn Fn(SideId, usize) -> Vec<Colour> + Sync),
+    ) -> Self {
+        Self { sides, depth, line }
+    }
 
-pub(super) struct Measure {
-    pub info: HeuristicInfo,
-    pub pooling: Pooling,
-    /// May study the whole puzzle first.
-    pub prepare: for<'a> fn(&'a SidePixels<'a>) -> Expecter<'a>,
-}
+    /// Every side of every piece, in the order of [`SideId::index`].
+    pub fn sides(&self) -> impl ExactSizeIterator<Item = SideId> + use<> {
+        (0..self.sides as u32).map(SideId)
+    }
 
-/// A pixel's surprise is the squared length of `weights` times the difference between what the mate
-/// shows and what this side expects.
-pub(super) struct Prediction {
-    pub shown: Vec<Colour>,
-    pub expected: Vec<Colour>,
-    /// A lower triangular matrix, row by row.
-    pub weights: [f32; 6],
-}
+    /// How many lines a side has, from the outermost inward. At least 2.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
 
-impl Prediction {
-    const EVEN_WEIGHTS: [f32; 6] = [1.0, 0.0, 1.0, 0.0, 0.0, 1.0];
-
-    /// The same colours on both sides of the join.
-    fn unchanged(edge: Vec<Colour>) -> Self {
-        Self { expected: edge.clone(), shown: edge, weights: Self::EVEN_WEIGHTS }
+    /// A side's line at some depth from 0, in sRGB from 0 to 255. All lines are equally long and run
+    /// clockwise around their piece, so a mate's runs the other way.
+    pub fn line(&self, side: SideId, depth: usize) -> Vec<Colour> {
+        (self.line)(side, depth)
     }
 }
 

@@ -1,6 +1,7 @@
-//! The comparison of two sides: the hot loop, laid out for vector instructions.
+//! Comparing what each side predicts with what its mate shows: the hot loop, laid out for vector
+//! instructions.
 
-use super::{Colour, Measure, SidePixels};
+use super::{Colour, SidePixels};
 use crate::{
     puzzles::{
         cpu::Cpu,
@@ -15,13 +16,38 @@ use crate::{
 const LANES: usize = 16;
 type Lanes = [f32; LANES];
 
-/// How the surprises at the pixels of both sides become one cost.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in super::super) enum Pooling {
-    /// The plain sum, by which difficulty is defined.
+/// What a side shows, and what it expects its mate to show. Both are lines that run as its own do,
+/// in any colour space.
+///
+/// A pixel's error is the squared length of `weights` times the difference between the two.
+#[derive(Debug, Clone)]
+pub struct Prediction {
+    /// For the mate to compare its expectation with.
+    pub shown: Vec<Colour>,
+    /// Beyond each of its pixels.
+    pub expected: Vec<Colour>,
+    /// A lower triangular matrix, row by row.
+    pub weights: [f32; 6],
+}
+
+impl Prediction {
+    /// The identity matrix.
+    pub const EVEN_WEIGHTS: [f32; 6] = [1.0, 0.0, 1.0, 0.0, 0.0, 1.0];
+
+    /// The same colours on both sides of the join.
+    pub fn unchanged(edge: Vec<Colour>) -> Self {
+        Self { expected: edge.clone(), shown: edge, weights: Self::EVEN_WEIGHTS }
+    }
+}
+
+/// How the errors at the pixels of both sides become one cost.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Pooling {
+    /// The plain sum, by which difficulty is defined. It is no logarithm, and so misleads assemblers.
     Sum,
-    /// The logarithm of their mean, plus this many sixteenths.
-    LogOfMean(u16),
+    /// The logarithm of their mean plus this floor.
+    LogOfMean(f32),
     /// The mean of their logarithms, which a few wild pixels cannot spoil.
     MeanOfLogs,
 }
@@ -34,8 +60,10 @@ struct Stretch {
     shown: [Lanes; 3],
 }
 
-pub(in super::super) struct Residuals {
-    pub pooling: Pooling,
+/// The [`Dissimilarity`] of any measure that can be put as a [`Prediction`] for each side. It uses
+/// vector instructions, and gives the same bits with any of them.
+pub struct Residuals {
+    pooling: Pooling,
     stretches: Vec<Stretch>,
     stretches_a_side: usize,
     weights: Vec<[f32; 6]>,
@@ -44,14 +72,27 @@ pub(in super::super) struct Residuals {
 }
 
 impl Residuals {
-    pub fn new(pixels: &SidePixels, measure: &Measure, budget: &mut Budget) -> Result<Self, Stop> {
-        let (expect, length) = ((measure.prepare)(pixels), (pixels.line)(SideId(0), 0).len());
+    /// Calls `predict` once for each side.
+    ///
+    /// # Errors
+    /// The budget ran out.
+    ///
+    /// # Panics
+    /// A line of a prediction is not as long as those of `pixels`.
+    pub fn new(
+        pixels: &SidePixels,
+        pooling: Pooling,
+        budget: &mut Budget,
+        mut predict: impl FnMut(SideId) -> Prediction,
+    ) -> Result<Self, Stop> {
+        let length = pixels.line(SideId(0), 0).len();
         let stretches_a_side = length.div_ceil(LANES);
-        let mut stretches = vec![Stretch::default(); pixels.sides * stretches_a_side];
-        let mut weights = Vec::with_capacity(pixels.sides);
-        for (side, own) in (0..).map(SideId).zip(stretches.chunks_mut(stretches_a_side)) {
+        let mut stretches = vec![Stretch::default(); pixels.sides().len() * stretches_a_side];
+        let mut weights = Vec::with_capacity(pixels.sides().len());
+        for (side, own) in pixels.sides().zip(stretches.chunks_mut(stretches_a_side)) {
             budget.check()?;
-            let prediction = expect(side);
+            let prediction = predict(side);
+            assert_eq!([prediction.shown.len(), prediction.expected.len()], [length; 2]);
             let pairs = prediction.expected.iter().zip(prediction.shown.iter().rev());
             for (along, (expected, shown)) in pairs.enumerate() {
                 let spread = |to: &mut [Lanes; 3], colour: &Colour| {
@@ -62,7 +103,7 @@ impl Residuals {
             }
             weights.push(prediction.weights);
         }
-        let (pooling, share_a_pixel) = (measure.pooling, 0.5 / length as f32);
+        let share_a_pixel = 0.5 / length as f32;
         Ok(Self {
             pooling,
             stretches,
@@ -87,8 +128,8 @@ impl Residuals {
         for (ours, theirs) in ours.iter().zip(theirs) {
             for (lane, total) in totals.iter_mut().enumerate() {
                 *total += pool(
-                    surprise(&ours.expected, &theirs.shown, our_weights, lane),
-                    surprise(&theirs.expected, &ours.shown, their_weights, lane),
+                    squared_error(&ours.expected, &theirs.shown, our_weights, lane),
+                    squared_error(&theirs.expected, &ours.shown, their_weights, lane),
                 );
             }
         }
@@ -98,24 +139,22 @@ impl Residuals {
 
     #[inline(always)]
     fn cost(&self, side: SideId, mate: SideId) -> f32 {
-        if self.pooling == Pooling::MeanOfLogs {
+        if matches!(self.pooling, Pooling::MeanOfLogs) {
             let logs = self.lanes(side, mate, |one, other| rough_ln((1.0 + one) * (1.0 + other)));
             let mean = total(logs) * self.share_a_pixel;
-            // Near ln(exp(mean) - 1), which takes out the 1 that was added to each surprise.
+            // Near ln(exp(mean) - 1), which takes out the 1 that was added to each error.
             return rough_ln(mean + 0.02) + mean / 2.0;
         }
         let sum = total(self.lanes(side, mate, |one, other| one + other));
         match self.pooling {
-            Pooling::LogOfMean(floor) => {
-                rough_ln(sum * self.share_a_pixel + f32::from(floor) / 16.0)
-            }
+            Pooling::LogOfMean(floor) => rough_ln(sum * self.share_a_pixel + floor),
             _ => sum,
         }
     }
 }
 
 #[inline(always)]
-fn surprise(expected: &[Lanes; 3], shown: &[Lanes; 3], w: &[f32; 6], lane: usize) -> f32 {
+fn squared_error(expected: &[Lanes; 3], shown: &[Lanes; 3], w: &[f32; 6], lane: usize) -> f32 {
     let r = shown[0][lane] - expected[0][lane];
     let g = shown[1][lane] - expected[1][lane];
     let b = shown[2][lane] - expected[2][lane];
@@ -155,18 +194,25 @@ impl Dissimilarity for Residuals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{puzzles::jigsaw::measures::BUILTIN, search::Limits};
+    use crate::search::Limits;
 
     #[test]
-    fn every_measure_is_symmetric_and_gives_the_same_bits_without_vector_instructions() {
+    fn every_pooling_is_symmetric_and_gives_the_same_bits_without_vector_instructions() {
         let line = |side: SideId, depth: usize| {
             let value = |n: usize| ((n * n * 31 + side.index() * 57 + depth * n * 7) % 256) as f32;
             (0..21).map(|along| [value(along), value(along + 3), value(2 * along)]).collect()
         };
-        let pixels = SidePixels { sides: 12, depth: 9, line: &line };
-        for measure in BUILTIN {
-            let make =
-                || Residuals::new(&pixels, measure, &mut Budget::new(Limits::default())).unwrap();
+        let pixels = SidePixels::new(12, 9, &line);
+        let predict = |side| Prediction {
+            shown: line(side, 0),
+            expected: line(side, 1),
+            weights: [0.9, -0.2, 0.7, 0.1, 0.3, 1.1],
+        };
+        for pooling in [Pooling::Sum, Pooling::LogOfMean(0.5), Pooling::MeanOfLogs] {
+            let make = || {
+                Residuals::new(&pixels, pooling, &mut Budget::new(Limits::default()), predict)
+                    .unwrap()
+            };
             let (fast, portable) = (make(), Residuals { cpu: Cpu::PORTABLE, ..make() });
             for (side, mate) in (0..144).map(|n| (SideId(n / 12), SideId(n % 12))) {
                 assert!(fast.between(side, mate).is_normal());

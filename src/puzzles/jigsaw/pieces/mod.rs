@@ -24,29 +24,17 @@ use lens::Lens;
 use listing::Listing;
 use piece::Piece;
 
-use super::{Method, vision::Vision};
+use super::{
+    method::{Evidence, Matching, Method, PieceSettings},
+    vision::Vision,
+};
 use crate::{
     puzzles::Attempt,
-    search::{Budget, ParamSpec, Params, Status, Stop},
+    search::{Budget, Status, Stop},
 };
-
-pub(super) const EVIDENCE: ParamSpec =
-    ParamSpec::word("evidence", &["both", "shape", "colour"], "what shaped pieces are matched by");
-pub(super) const MATCHING: ParamSpec = ParamSpec::word(
-    "matching",
-    &["auto", "sides", "stretches"],
-    "whether shaped pieces are taken to have four sides, or are matched along any stretch",
-);
 
 /// With more pieces than this, a grid that is mostly in doubt is not tried again by stretches.
 const MOST_RETRIED: usize = 120;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Evidence {
-    Both,
-    Shape,
-    Colour,
-}
 
 /// How pieces are looked at and put together.
 #[derive(Clone, Copy)]
@@ -59,18 +47,14 @@ pub(crate) struct Approach<'a> {
 }
 
 impl<'a> Approach<'a> {
-    pub fn new(method: &'a Method, params: &Params, vision: Vision) -> Self {
-        let evidence = match params.get::<String>(&EVIDENCE).as_str() {
-            "colour" => Evidence::Colour,
-            other if other == "shape" || vision == Vision::Shape => Evidence::Shape,
-            _ => Evidence::Both,
-        };
-        let matching: String = params.get(&MATCHING);
+    pub fn new(method: &'a Method, vision: Vision) -> Self {
+        let PieceSettings { evidence, matching } = method.for_pieces;
+        let is_blind = vision == Vision::Shape && evidence == Evidence::Both;
         Self {
             method,
             vision,
-            evidence,
-            by_sides: (matching != "auto").then(|| matching == "sides"),
+            evidence: if is_blind { Evidence::Shape } else { evidence },
+            by_sides: (matching != Matching::Auto).then_some(matching == Matching::Sides),
         }
     }
 

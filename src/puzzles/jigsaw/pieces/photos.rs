@@ -112,6 +112,7 @@ impl Photos {
         picture: &image::RgbImage,
         variant: &Variant,
         seed: u64,
+        swept: Metrics,
     ) -> Result<Self, InputError> {
         let (photo, truth) = synthetic::scatter(picture, variant, seed)?;
         let puzzle = picture::quick_png(&photo.into());
@@ -120,7 +121,7 @@ impl Photos {
             names: vec![PathBuf::new()],
             truth: Some(truth.into_truth()?),
             seen: OnceCell::new(),
-            swept: variant.swept.clone(),
+            swept,
         })
     }
 

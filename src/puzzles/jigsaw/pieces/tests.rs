@@ -10,17 +10,16 @@ use crate::{
     puzzles::{
         Metrics,
         jigsaw::{
-            assemblers, best_solver,
+            Jigsaw, best_solver,
             variant::{Cut, Variant},
         },
     },
-    search::Limits,
+    search::{Limits, Params},
 };
 
 fn photo(cut: Cut, pieces: usize, change: impl FnOnce(&mut Variant)) -> (RgbImage, Listing) {
     let cat = include_bytes!("../../../../corpora/jigsaw/photos/chelsea.png");
-    let mut variant =
-        Variant { cut, pieces: Some(pieces), noise: 3.0, ..Variant::new(&Params::default()) };
+    let mut variant = Variant { cut, pieces, noise: 3, ..Variant::default() };
     change(&mut variant);
     synthetic::scatter(&image::load_from_memory(cat).unwrap().into_rgb8(), &variant, 5).unwrap()
 }
@@ -29,38 +28,35 @@ fn unlimited() -> Budget {
     Budget::new(Limits::default())
 }
 
-fn solved(
-    pieces: &[Piece],
-    truth: &Listing,
-    algorithm: &str,
-    settings: &[(&ParamSpec, &str)],
-) -> (Status, Metrics) {
+fn solved(pieces: &[Piece], truth: &Listing, algorithm: &str, settings: &str) -> (Status, Metrics) {
     let mut solver = crate::puzzles::Solver { algorithm: algorithm.into(), ..best_solver(true) };
-    settings.iter().for_each(|(spec, value)| solver.params.set(spec, value).unwrap());
-    let method = Method::new(&solver, 1).unwrap();
+    solver.params = Params::of_key(settings);
+    let method = Jigsaw::new().method(&solver, 1).unwrap();
     let (assembly, attempt) =
-        solve(pieces, &Approach::new(&method, &solver.params, Vision::Colour), &mut unlimited());
+        solve(pieces, &Approach::new(&method, Vision::Colour), &mut unlimited());
     (attempt.status, Listing::of(&assembly).scores(truth))
 }
 
 #[test]
 fn every_assembler_and_each_kind_of_evidence_solves_a_skewed_photo() {
-    let (photo, truth) = photo(Cut::Regular, 12, |variant| variant.skew_degrees = 15.0);
+    let (photo, truth) = photo(Cut::Regular, 12, |variant| variant.skew = 15);
     let pieces = segment(photo.into()).unwrap();
-    let by_assembler =
-        assemblers::BUILTIN.iter().map(|assembler| (assembler.info.name, (&EVIDENCE, "both")));
-    let others = [(&EVIDENCE, "shape"), (&EVIDENCE, "colour"), (&MATCHING, "stretches")]
+    let by_assembler = Jigsaw::new()
+        .assemblers
+        .into_iter()
+        .map(|assembler| (assembler.info.name, "evidence=both"));
+    let others = ["evidence=shape", "evidence=colour", "matching=stretches"]
         .map(|setting| ("segments", setting));
     for (algorithm, setting) in by_assembler.chain(others) {
-        let (status, scores) = solved(&pieces, &truth, algorithm, &[setting]);
-        assert_eq!((status, scores["perfect"]), (Status::Solved, 1.0), "{algorithm} {}", setting.1);
+        let (status, scores) = solved(&pieces, &truth, algorithm, setting);
+        assert_eq!((status, scores["perfect"]), (Status::Solved, 1.0), "{algorithm} {setting}");
     }
 }
 
 #[test]
 fn irregular_pieces_are_solved_without_corners() {
     let (photo, truth) = photo(Cut::Irregular, 12, |variant| variant.wear = 1);
-    let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", &[]);
+    let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", "");
     assert_eq!((status, scores["perfect"], scores["sure_precision"]), (Status::Solved, 1.0, 1.0));
 }
 
@@ -74,16 +70,16 @@ fn photos_of_different_scale_make_one_puzzle() {
     let pieces =
         photos::numbered([left, nearer].map(|half| segment(half.into()).unwrap())).unwrap();
     assert_eq!(
-        (pieces.len(), solved(&pieces, &Listing::default(), "segments", &[]).0),
+        (pieces.len(), solved(&pieces, &Listing::default(), "segments", "").0),
         (12, Status::Solved)
     );
 }
 
 #[test]
 fn half_a_puzzle_is_not_forced_together() {
-    let (photo, truth) = photo(Cut::Regular, 35, |variant| variant.missing_percent = 50);
+    let (photo, truth) = photo(Cut::Regular, 35, |variant| variant.missing = 50);
     assert!(!truth.holds_together());
-    let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", &[]);
+    let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", "");
     assert_eq!((status, scores["sure_precision"]), (Status::Incomplete, 1.0));
     assert!(scores["neighbour_accuracy"] > 0.8);
 }
@@ -92,14 +88,11 @@ fn half_a_puzzle_is_not_forced_together() {
 fn shape_alone_is_rated_and_a_first_guess_is_mostly_right() {
     for cut in [Cut::Regular, Cut::Irregular] {
         let pieces = segment(photo(cut, 6, |_| ()).0.into()).unwrap();
-        let (method, params) = (Method::new(&best_solver(true), 1).unwrap(), Params::default());
+        let method = Jigsaw::new().method(&best_solver(true), 1).unwrap();
         let (assembly, _) =
-            solve(&pieces, &Approach::new(&method, &params, Vision::Colour), &mut unlimited());
-        let rated = rating::rate(
-            &assembly,
-            &Approach::new(&method, &params, Vision::Shape),
-            &mut unlimited(),
-        );
+            solve(&pieces, &Approach::new(&method, Vision::Colour), &mut unlimited());
+        let rated =
+            rating::rate(&assembly, &Approach::new(&method, Vision::Shape), &mut unlimited());
         assert!((1.0..1.3).contains(&rated.unwrap().attempts_per_piece));
     }
 }
@@ -197,15 +190,12 @@ fn a_truth_without_joins_or_with_a_vague_row_is_refused() {
 
 #[test]
 fn only_a_synthetic_photo_without_pieces_is_the_solvers_failure() {
-    use crate::puzzles::{
-        Domain, Task,
-        jigsaw::{Jigsaw, picture, variant},
-    };
+    use crate::puzzles::{Domain, Task, jigsaw::picture};
     let blank = picture::quick_png(&RgbImage::from_pixel(99, 99, Rgb([90, 20, 200])).into());
     let solve = |puzzle: &[u8], solver| {
         let mut task = Task::new(puzzle, solver);
-        task.variant.set(&variant::CUT, "regular").unwrap();
-        Jigsaw.solve(&task, &mut unlimited()).map(|attempt| attempt.status)
+        task.variant = Params::of_key("cut=regular");
+        Jigsaw::new().solve(&task, &mut unlimited()).map(|attempt| attempt.status)
     };
     assert_eq!(solve(&blank, best_solver(true)), Ok(Status::Incomplete));
     assert!(solve(b"no picture", best_solver(true)).is_err());

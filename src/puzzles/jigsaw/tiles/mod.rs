@@ -12,14 +12,14 @@ use image::{RgbImage, imageops};
 use sheet::{SMALLEST_TILE, Sheet};
 
 use super::{
-    Method,
     costs::{Costs, Dissimilarity},
     damage,
     difficulty::{Candidate, Difficulty, Game, starting_spots},
     layout::{Frame, Layout, Oriented, PieceId, Spot, Turns},
-    measures::{MAHALANOBIS, Measure, Pooling, Residuals, SidePixels},
+    measures::{Mahalanobis, Pooling, SidePixels},
+    method::Method,
     picture,
-    variant::Variant,
+    variant::{FrameKnowledge, Variant},
 };
 use crate::{
     input::InputError,
@@ -60,22 +60,19 @@ pub(crate) fn require_joins(truth: &Layout) -> Result<(), InputError> {
     truth.touching_sides().next().map(drop).ok_or_else(none)
 }
 
-fn edges(sheet: &Sheet, measure: &Measure, budget: &mut Budget) -> Result<Residuals, Stop> {
+fn with_side_pixels<R>(sheet: &Sheet, work: impl FnOnce(&SidePixels) -> R) -> R {
     let (sides, depth) = (4 * sheet.tiles.len(), sheet.tile_size() as usize);
-    Residuals::new(
-        &SidePixels { sides, depth, line: &|side, depth| sheet.line(side, depth) },
-        measure,
-        budget,
-    )
+    work(&SidePixels::new(sides, depth, &|side, depth| sheet.line(side, depth)))
 }
 
 pub(crate) fn solve(sheet: &Sheet, rules: Rules, method: &Method, budget: &mut Budget) -> Attempt {
     let mut layout = Layout::default();
-    let ended = edges(sheet, method.measure, budget).and_then(|edges| {
-        let costs =
-            Costs::new(sheet.tiles.len(), rules.with_turns, &edges, method.threads, budget)?;
-        (method.assembler.assemble)(&costs, rules.frame, &mut layout, budget)
-    });
+    let ended =
+        with_side_pixels(sheet, |pixels| (method.measure)(pixels, budget)).and_then(|edges| {
+            let costs =
+                Costs::new(sheet.tiles.len(), rules.with_turns, &*edges, method.threads, budget)?;
+            (method.assemble)(&costs, rules.frame, &mut layout, budget)
+        });
     let on_its_side = rules.frame.is_some_and(|frame| !frame.holds(layout.extent(), false));
     let answer = layout.turned(Turns::new(u8::from(on_its_side))).to_string();
     let status = ended.map_or_else(Status::from, |()| Status::Solved);
@@ -94,7 +91,10 @@ pub(crate) fn rate(
         frame: whole.extent(),
         tiles: whole.0.values().map(|&at| sheet.tile(at)).collect(),
     };
-    let edges = edges(&solved.worn(1), &Measure { pooling: Pooling::Sum, ..MAHALANOBIS }, budget)?;
+    // The definition of difficulty does not change with the measures that are registered.
+    let edges = with_side_pixels(&solved.worn(1), |pixels| {
+        Mahalanobis::pooled(pixels, Pooling::Sum, budget)
+    })?;
     let spots: Vec<Spot> = whole.0.keys().copied().collect();
     let places: HashMap<Spot, usize> = spots.iter().copied().zip(0..).collect();
     let side = |piece: usize, way: u8, facing: Turns| {
@@ -118,12 +118,28 @@ pub(crate) fn rate(
     Ok((game.rate(budget)?, spots))
 }
 
+/// A sheet that somebody else has shuffled. An answer can be found legal, but not scored.
+pub(crate) struct Given<'a> {
+    pub sheet: &'a Sheet,
+    pub rules: Rules,
+}
+
+impl Posed for Given<'_> {
+    fn puzzle(&self) -> Vec<u8> {
+        picture::quick_png(&self.sheet.picture())
+    }
+
+    fn check(&self, answer: &str) -> Result<Verified, String> {
+        self.rules.read_answer(self.sheet, answer).map(|_| Verified::default())
+    }
+}
+
 /// A picture's tiles, shuffled, with the truth.
 pub(crate) struct Shuffled {
     pub sheet: Sheet,
     pub truth: Layout,
     pub rules: Rules,
-    swept: Metrics,
+    pub swept: Metrics,
 }
 
 impl Shuffled {
@@ -133,27 +149,28 @@ impl Shuffled {
                 "a worn tile needs {SMALLEST_TILE} pixels a side"
             )));
         }
-        if let Some(pieces) = variant.pieces {
+        if let Some(pieces) = variant.pieces_asked() {
             let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
             let [width, height] = [columns, rows].map(|count| count as u32 * variant.tile);
             picture::check_size(width, height)?;
             picture = imageops::resize(&picture, width, height, imageops::Triangle);
         }
-        if let Some(quality) = variant.jpeg_quality {
+        if let Some(quality) = variant.jpeg_quality() {
             picture = damage::through_jpeg(&picture, quality)?;
         }
-        damage::add_noise(&mut picture, variant.noise, &mut seeded(seed, 1));
+        damage::add_noise(&mut picture, variant.noise.into(), &mut seeded(seed, 1));
         variant.vision.apply(&mut picture);
         let whole = Sheet::cut(&picture, variant.tile)?.worn(variant.wear);
-        let kept = (whole.tiles.len() - whole.tiles.len() * variant.missing_percent / 100).max(2);
-        let (mut sheet, truth) = whole.shuffled(kept, variant.with_turns, &mut seeded(seed, 0));
-        if !variant.frame_known {
+        let kept = (whole.tiles.len() - whole.tiles.len() * variant.missing / 100).max(2);
+        let (mut sheet, truth) = whole.shuffled(kept, variant.rotations, &mut seeded(seed, 0));
+        let is_frame_known = variant.frame == FrameKnowledge::Known;
+        if !is_frame_known {
             let columns = (kept - 1).isqrt() + 1;
             sheet.frame = Frame { rows: kept.div_ceil(columns) as i32, columns: columns as i32 };
         }
-        let frame = variant.frame_known.then_some(whole.frame);
-        let rules = Rules { frame, with_turns: variant.with_turns };
-        Ok(Self { sheet, truth: truth.turned(Turns::NONE), rules, swept: variant.swept.clone() })
+        let frame = is_frame_known.then_some(whole.frame);
+        let rules = Rules { frame, with_turns: variant.rotations };
+        Ok(Self { sheet, truth: truth.turned(Turns::NONE), rules, swept: Metrics::new() })
     }
 }
 

@@ -4,11 +4,7 @@ use super::*;
 use crate::{
     puzzles::{
         Domain, Solver, Task,
-        jigsaw::{
-            Jigsaw, assemblers, measures,
-            variant::{ROTATIONS, TILE},
-            vision::Vision,
-        },
+        jigsaw::{Jigsaw, vision::Vision},
     },
     search::{Limits, Params},
 };
@@ -23,10 +19,7 @@ fn waves(width: u32, height: u32) -> RgbImage {
 }
 
 fn variant(tile: u32, rotations: bool) -> Params {
-    let mut variant = Params::default();
-    variant.set(&TILE, &tile.to_string()).unwrap();
-    variant.set(&ROTATIONS, &rotations.to_string()).unwrap();
-    variant
+    Params::of_key(&format!("tile={tile} rotations={rotations}"))
 }
 
 fn run(
@@ -36,18 +29,19 @@ fn run(
     seed: u64,
     nodes: u64,
 ) -> (Box<dyn Posed>, Attempt) {
-    let posed = Jigsaw.pose(&picture::quick_png(&picture.clone().into()), &variant, seed).unwrap();
+    let posed =
+        Jigsaw::new().pose(&picture::quick_png(&picture.clone().into()), &variant, seed).unwrap();
     let puzzle = posed.puzzle();
     let task = Task { variant, truth: posed.truth(), ..Task::new(&puzzle, solver) };
-    let attempt =
-        Jigsaw.solve(&task, &mut Budget::new(Limits { nodes: Some(nodes), ..Limits::default() }));
+    let attempt = Jigsaw::new()
+        .solve(&task, &mut Budget::new(Limits { nodes: Some(nodes), ..Limits::default() }));
     (posed, attempt.unwrap())
 }
 
 #[test]
 fn every_solver_rebuilds_a_smooth_picture() {
-    for (assembler, measure) in
-        assemblers::BUILTIN.iter().flat_map(|a| measures::BUILTIN.iter().map(move |m| (a, m)))
+    let Jigsaw { assemblers, measures } = Jigsaw::new();
+    for (assembler, measure) in assemblers.iter().flat_map(|a| measures.iter().map(move |m| (a, m)))
     {
         for rotations in [false, true] {
             let solver = Solver::new(assembler.info.name, Some(measure.info.name));
@@ -129,11 +123,11 @@ fn difficulty_has_its_closed_form_on_blank_tiles_and_ignores_the_shuffle() {
 fn vision_modes_keep_greys_and_merge_the_colours_that_they_should() {
     let seen = |mode: &str, colour: [u8; 3]| {
         let mut picture = RgbImage::from_pixel(1, 1, Rgb(colour));
-        mode.parse::<Vision>().unwrap().apply(&mut picture);
+        Vision::spelled(mode).unwrap().apply(&mut picture);
         picture[(0, 0)].0
     };
-    for mode in &Vision::NAMES[..5] {
-        assert!((0..=255).all(|grey| seen(mode, [grey; 3]) == [grey; 3]), "{mode}");
+    for mode in Vision::ALL[..5].iter().map(Vision::to_string) {
+        assert!((0..=255).all(|grey| seen(&mode, [grey; 3]) == [grey; 3]), "{mode}");
     }
     assert_eq!(seen("deuteranopia", [255, 0, 0]), [163, 144, 0]);
     assert_eq!(seen("gray", [255, 0, 0]), [127; 3]);
@@ -147,7 +141,7 @@ fn a_red_green_picture_suffers_far_more_from_deuteranopia_than_a_blue_yellow_one
         let [colour, deuteranopia] =
             ["colour", "deuteranopia"].map(|mode| {
                 let mut variant = variant(28, false);
-                variant.set(&crate::puzzles::jigsaw::variant::VISION, mode).unwrap();
+                variant.insert("vision", mode.into());
                 run(&picture, variant, Solver::new("reference-player", None), 0, u64::MAX).1.metrics
                     ["attempts"]
             });
@@ -158,10 +152,11 @@ fn a_red_green_picture_suffers_far_more_from_deuteranopia_than_a_blue_yellow_one
 
 #[test]
 fn the_best_solver_needs_neither_the_frame_nor_every_tile() {
-    for (frame_known, missing_percent) in [(false, 0), (true, 10), (false, 10)] {
-        let variant = Variant { frame_known, missing_percent, ..Variant::new(&variant(16, true)) };
+    use FrameKnowledge::{Known, Unknown};
+    for (frame, missing) in [(Unknown, 0), (Known, 10), (Unknown, 10)] {
+        let variant = Variant { frame, missing, tile: 16, rotations: true, ..Variant::default() };
         let posed = Shuffled::new(waves(128, 80), &variant, 3).unwrap();
-        let method = Method::new(&crate::puzzles::jigsaw::best_solver(false), 1).unwrap();
+        let method = Jigsaw::new().method(&crate::puzzles::jigsaw::best_solver(false), 1).unwrap();
         let answer =
             solve(&posed.sheet, posed.rules, &method, &mut Budget::new(Limits::default())).answer;
         assert_eq!(posed.check(&answer.unwrap()).unwrap().metrics["neighbour_accuracy"], 1.0);

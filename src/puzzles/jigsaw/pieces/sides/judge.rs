@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Sides;
 use crate::puzzles::jigsaw::{
-    costs::{Costs, Dissimilarity},
+    costs::Costs,
     layout::{Frame, Layout, PieceId, SideId, Turns},
     pieces::{
         assembly::{Join, Joining},

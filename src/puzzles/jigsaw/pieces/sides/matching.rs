@@ -5,15 +5,14 @@ use crate::{
     puzzles::jigsaw::{
         costs::{Dissimilarity, rough_ln},
         layout::SideId,
-        measures::{Colour, Measure, Residuals, SidePixels, colour_distance, to_lab},
+        measures::{Colour, SidePixels, colour_distance, to_lab},
         pieces::{
-            Evidence,
+            Approach, Evidence,
             fit::{Fit, Slack, fit},
             geometry::median,
             lens::{Contact, Shape},
             outline::Stretch,
         },
-        vision::Vision,
     },
     search::{Budget, Stop},
 };
@@ -37,7 +36,7 @@ pub(in super::super) struct Sides<'a> {
     slack: Slack,
     /// For each side, the misfit of a sketch up to which it is fitted closely.
     close: Vec<f32>,
-    colours: Option<Residuals>,
+    colours: Option<Box<dyn Dissimilarity>>,
     shape_weight: f32,
     colour_weight: f32,
 }
@@ -178,6 +177,10 @@ impl<'a> Sides<'a> {
         }
     }
 
+    pub fn is_straight(&self, side: SideId) -> bool {
+        self.sides[side.index()].is_straight
+    }
+
     /// Readies [`Dissimilarity::between`] for all pairs.
     pub fn shortlist(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         for side in
@@ -193,7 +196,7 @@ impl<'a> Sides<'a> {
     /// Colour gets weight if it varies much or agrees with `contacts`, so blank backs get none.
     pub fn weigh_colours(
         &mut self,
-        (measure, vision, evidence): (&Measure, Vision, Evidence),
+        &Approach { method, vision, evidence, .. }: &Approach,
         contacts: &[[SideId; 2]],
         budget: &mut Budget,
     ) -> Result<(), Stop> {
@@ -207,11 +210,7 @@ impl<'a> Sides<'a> {
             let inner = Stretch { first: stretch.at(0.02), last: stretch.at(0.98) };
             inner.spread(32).map(|place| shape.colour(place, depth, vision)).collect()
         };
-        let colours = Residuals::new(
-            &SidePixels { sides: self.sides.len(), depth: 4, line: &line },
-            measure,
-            budget,
-        )?;
+        let colours = (method.measure)(&SidePixels::new(self.sides.len(), 4, &line), budget)?;
         let beaten = contacts.iter().flat_map(|&[side, mate]| {
             let (own, colours) = (colours.between(side, mate), &colours);
             contacts
@@ -275,9 +274,5 @@ impl Dissimilarity for Sides<'_> {
         let is_close = self.shape_weight > 0.0
             && rough <= self.close[side.index()].max(self.close[mate.index()]);
         self.cost(side, mate, if is_close { self.fit(side, mate).misfit } else { rough })
-    }
-
-    fn is_straight(&self, side: SideId) -> bool {
-        self.sides[side.index()].is_straight
     }
 }

@@ -54,11 +54,7 @@ pub(super) fn calibrate(
 
 fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<(), Stop> {
     let joins = sides.clear_matches(budget)?;
-    sides.weigh_colours(
-        (approach.method.measure, approach.vision, approach.evidence),
-        &joins,
-        budget,
-    )
+    sides.weigh_colours(approach, &joins, budget)
 }
 
 /// The sides of calibrated shapes, ready to be compared. The corners do not depend on `approach`.
@@ -98,10 +94,6 @@ impl Dissimilarity for Subset<'_> {
     fn between(&self, side: SideId, mate: SideId) -> f32 {
         self.0.between(self.whole(side), self.whole(mate))
     }
-
-    fn is_straight(&self, side: SideId) -> bool {
-        self.0.compare.is_straight(self.whole(side))
-    }
 }
 
 /// Assembles, keeps what holds together, and does the same with the rest for as long as that helps.
@@ -112,7 +104,8 @@ pub(super) fn assemble(
     budget: &mut Budget,
 ) -> Result<(), Stop> {
     let sides = prepared(shapes, approach, budget)?;
-    let costs = Costs::new(shapes.len(), true, &sides, approach.method.threads, budget)?;
+    let costs = Costs::new(shapes.len(), true, &sides, approach.method.threads, budget)?
+        .with_straight_sides(|side| sides.is_straight(side));
     let buddies = sides.ids().filter(|&side| !sides.is_straight(side)).filter_map(|side| {
         let (_, mate) = *costs.mates(side).first()?;
         (side < mate && costs.lead(side, mate) > 0.0).then(|| sides.fit(side, mate).misfit)
@@ -130,8 +123,9 @@ pub(super) fn assemble(
         let (subset, mut layout) = (Subset(&costs, &rest), Layout::default());
         let fewer = (rest.len() < shapes.len())
             .then(|| Costs::new(rest.len(), true, &subset, 1, budget))
-            .transpose()?;
-        let ended = (approach.method.assembler.assemble)(
+            .transpose()?
+            .map(|fewer| fewer.with_straight_sides(|side| costs.is_straight(subset.whole(side))));
+        let ended = (approach.method.assemble)(
             fewer.as_ref().unwrap_or(&costs),
             frame,
             &mut layout,

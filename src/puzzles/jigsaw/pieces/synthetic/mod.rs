@@ -90,7 +90,8 @@ pub(crate) fn scatter(
     variant: &Variant,
     seed: u64,
 ) -> Result<(RgbImage, Listing), InputError> {
-    let (count, random) = (variant.pieces.unwrap_or(USUAL_PIECES).max(2), &mut seeded(seed, 0));
+    let (count, random) =
+        (variant.pieces_asked().unwrap_or(USUAL_PIECES).max(2), &mut seeded(seed, 0));
     if count > MOST_PIECES {
         return Err(InputError::new(format!("a synthetic photo has at most {MOST_PIECES} pieces")));
     }
@@ -108,7 +109,7 @@ pub(crate) fn scatter(
     };
     let mut order: Vec<usize> = (0..cells.len()).collect();
     order.shuffle(random);
-    order.truncate((cells.len() - cells.len() * variant.missing_percent / 100).max(2));
+    order.truncate((cells.len() - cells.len() * variant.missing / 100).max(2));
     let mut numbers = vec![None; cells.len()];
     order.iter().enumerate().for_each(|(number, &cell)| numbers[cell] = Some(number));
 
@@ -119,7 +120,7 @@ pub(crate) fn scatter(
     let berth = 2.0 * cells.iter().map(|cell| reach(&cell.outline)).fold(0.0, f32::max) + 0.12;
     let columns = (order.len() * 4 / 3).isqrt().max(2);
     let table = point(columns as f32 + 0.5, order.len().div_ceil(columns) as f32 + 0.5) * berth;
-    let (view, [width, height]) = camera(table, variant.skew_degrees, random);
+    let (view, [width, height]) = camera(table, variant.skew.into(), random);
     picture::check_size(width, height)?;
     let (surface, lamp) =
         (surface_for(picture, random), Point::at_angle(random.random_range(0.0..TAU)));
@@ -167,8 +168,8 @@ pub(crate) fn scatter(
             .filter(|&other| other > number);
         truth.joins.extend(later.map(|other| ([number, other], true)));
     }
-    damage::add_noise(&mut photo, variant.noise, &mut seeded(seed, 1));
-    if let Some(quality) = variant.jpeg_quality {
+    damage::add_noise(&mut photo, variant.noise.into(), &mut seeded(seed, 1));
+    if let Some(quality) = variant.jpeg_quality() {
         photo = damage::through_jpeg(&photo, quality)?;
     }
     Ok((photo, truth))
