@@ -8,11 +8,13 @@ pub(crate) mod algorithms;
 mod arena;
 mod budget;
 mod counter;
-mod crew;
 mod problem;
 mod queue;
 mod status;
 mod store;
+#[cfg(test)]
+mod tests;
+mod thread_team;
 mod tree;
 
 pub use crate::catalog::{AlgorithmInfo, Guarantee, ParamSpec, Params};

@@ -2,8 +2,8 @@
 //! admissible; it need not be consistent.
 //!
 //! Each thread owns the states whose hash falls to it, with their queue. In a round, every thread
-//! expands a batch of its states of the lowest total, deepest first, and posts each child to its
-//! owner; then every thread takes in its post. No lock is needed, table slots are loaded ahead of
+//! expands a batch of its states of the lowest total, deepest first, and sends each child to its
+//! owner; then every thread receives its messages. No lock is needed, table slots are loaded ahead of
 //! their use, and the counters depend on the number of threads but not on their timing.
 //!
 //! A state that is no goal is at least one move from one, so its estimate is raised to 1. Then any
@@ -15,7 +15,7 @@ use crate::search::{
     Algorithm, AlgorithmInfo, Budget, Entry, Guarantee, Heuristic, Limits, Outcome, PackedState,
     Problem, Search, StateId, StateStore, Stop,
     arena::{Arena, prefetch},
-    crew::Crew,
+    thread_team::ThreadTeam,
 };
 
 /// Estimates are cut off here, which keeps them admissible and the queue small.
@@ -38,7 +38,7 @@ struct Node {
     depth: u32,
 }
 
-struct Letter<S> {
+struct Message<S> {
     state: S,
     hash: u64,
     node: Node,
@@ -53,8 +53,8 @@ struct Shard<'a, S> {
     /// By total, and then by the part of it that is estimate.
     open: Vec<Vec<Vec<StateId>>>,
     heuristic: Box<dyn Heuristic<S> + 'a>,
-    /// For each shard, the post to it; after the exchange, the post from it.
-    post: Vec<Vec<Letter<S>>>,
+    /// For each shard, the messages to it; after the exchange, those from it.
+    mailboxes: Vec<Vec<Message<S>>>,
     /// How many states to take out of the queue in this round.
     quota: usize,
     has_room: Result<(), Stop>,
@@ -83,24 +83,24 @@ impl Algorithm for BatchAStar {
         }
         let mut shards: Vec<_> =
             (0..threads).map(|number| Shard::new(number, threads, (search.heuristic)())).collect();
-        let first = Letter {
+        let first = Message {
             state: root,
             hash: root.fingerprint(),
             node: Node { parent: Address(0), depth: 0 },
         };
-        shards[owner(first.hash, threads)].post[0].push(first);
-        let obey = |shard: &mut Shard<P::State>, order| match order {
-            Order::TakeIn { room, total } => shard.take_in(room, total),
-            Order::Expand { total } => shard.expand(problem, total),
+        shards[owner(first.hash, threads)].mailboxes[0].push(first);
+        let work = |shard: &mut Shard<P::State>, phase| match phase {
+            Phase::Receive { room, total } => shard.receive(room, total),
+            Phase::Expand { total } => shard.expand(problem, total),
         };
-        Crew::lead(shards, &obey, |crew| rounds(crew, budget))
+        ThreadTeam::scope(shards, &work, |team| rounds(team, budget))
     }
 }
 
 #[derive(Clone, Copy)]
-enum Order {
-    /// Make room for this many states, and take in the post.
-    TakeIn {
+enum Phase {
+    /// Make room for this many states, and receive the messages.
+    Receive {
         room: usize,
         total: usize,
     },
@@ -110,12 +110,12 @@ enum Order {
 }
 
 fn rounds<S: PackedState>(
-    crew: &Crew<Shard<S>, Order>,
+    team: &ThreadTeam<Shard<S>, Phase>,
     budget: &mut Budget,
 ) -> Result<Outcome<S>, Stop> {
     let (mut room, mut total) = (1, 0);
     loop {
-        let mut shards = crew.carry_out(Order::TakeIn { room, total });
+        let mut shards = team.run_phase(Phase::Receive { room, total });
         shards.iter().try_for_each(|shard| shard.has_room)?;
         let (threads, stored) = (shards.len(), shards.iter().map(|shard| shard.store.len()).sum());
         budget.note_stored(stored);
@@ -134,7 +134,7 @@ fn rounds<S: PackedState>(
         }
         drop(shards);
 
-        let mut shards = crew.carry_out(Order::Expand { total });
+        let mut shards = team.run_phase(Phase::Expand { total });
         for shard in &mut shards {
             budget.count_expanded(mem::take(&mut shard.expanded));
             budget.count_generated(mem::take(&mut shard.generated));
@@ -142,10 +142,11 @@ fn rounds<S: PackedState>(
         if let Some((parent, goal)) = shards.iter().find_map(|shard| shard.goal) {
             return Ok(Outcome::Solved(path_through(&shards, parent, goal)));
         }
-        exchange_post(&mut shards);
+        exchange_messages(&mut shards);
         // All tables grow in the same round, or each thread would wait while another rebuilds its own.
-        let needed =
-            |shard: &Held<S>| shard.store.len() + shard.post.iter().map(Vec::len).sum::<usize>();
+        let needed = |shard: &Held<S>| {
+            shard.store.len() + shard.mailboxes.iter().map(Vec::len).sum::<usize>()
+        };
         room = shards.iter().map(needed).fold(room, usize::max);
         if room * threads >= u32::MAX as usize {
             return Err(Stop::Memory);
@@ -154,7 +155,7 @@ fn rounds<S: PackedState>(
     }
 }
 
-type Held<'crew, 'a, S> = MutexGuard<'crew, Shard<'a, S>>;
+type Held<'team, 'a, S> = MutexGuard<'team, Shard<'a, S>>;
 
 /// From the low bits of the hash, since the table goes by the high ones.
 #[inline(always)]
@@ -162,11 +163,11 @@ fn owner(hash: u64, threads: usize) -> usize {
     (usize::from(hash as u16) * threads) >> 16
 }
 
-fn exchange_post<S>(shards: &mut [Held<S>]) {
+fn exchange_messages<S>(shards: &mut [Held<S>]) {
     for later in 1..shards.len() {
         let (before, from_later) = shards.split_at_mut(later);
         for (earlier, shard) in before.iter_mut().enumerate() {
-            mem::swap(&mut shard.post[later], &mut from_later[0].post[earlier]);
+            mem::swap(&mut shard.mailboxes[later], &mut from_later[0].mailboxes[earlier]);
         }
     }
 }
@@ -192,7 +193,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
             nodes: Arena::new(),
             open: Vec::new(),
             heuristic,
-            post: (0..threads).map(|_| Vec::new()).collect(),
+            mailboxes: (0..threads).map(|_| Vec::new()).collect(),
             quota: 0,
             has_room: Ok(()),
             batch: Vec::new(),
@@ -225,7 +226,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
 
     fn expand<P: Problem<State = S>>(&mut self, problem: &P, total: usize) {
         self.draw_batch(total);
-        let threads = self.post.len();
+        let threads = self.mailboxes.len();
         for (place, &(id, depth)) in self.batch.iter().enumerate() {
             if let Some(&(ahead, _)) = self.batch.get(place + LOOKAHEAD / 2) {
                 prefetch(self.store.get(ahead));
@@ -248,41 +249,44 @@ impl<'a, S: PackedState> Shard<'a, S> {
                     return;
                 }
                 let hash = state.fingerprint();
-                self.post[owner(hash, threads)].push(Letter { state, hash, node });
+                self.mailboxes[owner(hash, threads)].push(Message { state, hash, node });
             }
         }
         self.batch.clear();
     }
 
-    fn take_in(&mut self, room: usize, total: usize) {
+    fn receive(&mut self, room: usize, total: usize) {
         // The leader has asked the real budget, for all shards at once.
         self.has_room = self.store.make_room(room, &Budget::new(Limits::default()));
         if self.has_room.is_err() {
             return;
         }
-        for sender in 0..self.post.len() {
-            let mut letters = mem::take(&mut self.post[sender]);
-            letters.iter().take(2 * LOOKAHEAD).for_each(|letter| self.store.prefetch(letter.hash));
-            for (place, letter) in letters.iter().enumerate() {
-                if let Some(far) = letters.get(place + 2 * LOOKAHEAD) {
+        for sender in 0..self.mailboxes.len() {
+            let mut messages = mem::take(&mut self.mailboxes[sender]);
+            messages
+                .iter()
+                .take(2 * LOOKAHEAD)
+                .for_each(|message| self.store.prefetch(message.hash));
+            for (place, message) in messages.iter().enumerate() {
+                if let Some(far) = messages.get(place + 2 * LOOKAHEAD) {
                     self.store.prefetch(far.hash);
                 }
-                if let Some(likely) = letters
+                if let Some(likely) = messages
                     .get(place + LOOKAHEAD)
                     .and_then(|near| self.store.likely_match(near.hash))
                 {
                     prefetch(self.store.get(likely));
                     prefetch(&self.nodes[likely.index()]);
                 }
-                self.admit(letter, total);
+                self.admit(message, total);
             }
-            letters.clear();
-            self.post[sender] = letters;
+            messages.clear();
+            self.mailboxes[sender] = messages;
         }
     }
 
     #[inline(always)]
-    fn admit(&mut self, &Letter { ref state, hash, node }: &Letter<S>, lowest_total: usize) {
+    fn admit(&mut self, &Message { ref state, hash, node }: &Message<S>, lowest_total: usize) {
         let id = match self.store.insert_hashed(state, hash) {
             Entry::New(id) => {
                 self.nodes.push(node);

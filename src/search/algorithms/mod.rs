@@ -12,8 +12,6 @@ mod greedy;
 mod idastar;
 mod ids;
 mod niche_search;
-#[cfg(test)]
-mod tests;
 mod weighted_astar;
 
 use super::Algorithm;

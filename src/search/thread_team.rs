@@ -1,6 +1,6 @@
-//! Threads that each own one piece of work and carry out the same order at once.
+//! Threads that each own one piece of work and go through the same phases in step.
 //!
-//! Orders come every few hundred microseconds, and waking a sleeping thread can take a tenth of that,
+//! A phase begins every few hundred microseconds, and waking a sleeping thread can take a tenth of that,
 //! so the threads wait by spinning and yielding.
 
 use std::{
@@ -11,12 +11,12 @@ use std::{
     thread,
 };
 
-pub(super) struct Crew<'a, T, Order> {
+pub(super) struct ThreadTeam<'a, T, Phase> {
     members: Vec<Mutex<T>>,
-    obey: &'a (dyn Fn(&mut T, Order) + Sync),
-    /// The last order; `None` dismisses the threads.
-    order: Mutex<Option<Order>>,
-    orders_given: AtomicUsize,
+    work: &'a (dyn Fn(&mut T, Phase) + Sync),
+    /// The last phase; `None` dismisses the threads.
+    phase: Mutex<Option<Phase>>,
+    phases_begun: AtomicUsize,
     still_working: AtomicUsize,
 }
 
@@ -43,50 +43,50 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("a search thread has panicked")
 }
 
-impl<T: Send, Order: Copy + Send> Crew<'_, T, Order> {
+impl<T: Send, Phase: Copy + Send> ThreadTeam<'_, T, Phase> {
     /// Runs `lead` on this thread, which also works for the first member.
-    pub fn lead<R>(
+    pub fn scope<R>(
         members: Vec<T>,
-        obey: &(dyn Fn(&mut T, Order) + Sync),
-        lead: impl FnOnce(&Crew<T, Order>) -> R,
+        work: &(dyn Fn(&mut T, Phase) + Sync),
+        lead: impl FnOnce(&ThreadTeam<T, Phase>) -> R,
     ) -> R {
-        let crew = &Crew {
+        let team = &ThreadTeam {
             members: members.into_iter().map(Mutex::new).collect(),
-            obey,
-            order: Mutex::new(None),
-            orders_given: AtomicUsize::new(0),
+            work,
+            phase: Mutex::new(None),
+            phases_begun: AtomicUsize::new(0),
             still_working: AtomicUsize::new(0),
         };
         thread::scope(|scope| {
-            let _dismiss = Finally(|| crew.announce(None));
-            for member in &crew.members[1..] {
-                scope.spawn(|| crew.serve(member));
+            let _dismiss = Finally(|| team.announce(None));
+            for member in &team.members[1..] {
+                scope.spawn(|| team.serve(member));
             }
-            lead(crew)
+            lead(team)
         })
     }
 
     fn serve(&self, member: &Mutex<T>) {
         for heard in 0.. {
-            wait_until(|| self.orders_given.load(Ordering::Acquire) > heard);
-            let Some(order) = *lock(&self.order) else { return };
+            wait_until(|| self.phases_begun.load(Ordering::Acquire) > heard);
+            let Some(phase) = *lock(&self.phase) else { return };
             let _report = Finally(|| {
                 self.still_working.fetch_sub(1, Ordering::Release);
             });
-            (self.obey)(&mut lock(member), order);
+            (self.work)(&mut lock(member), phase);
         }
     }
 
-    fn announce(&self, order: Option<Order>) {
-        *lock(&self.order) = order;
-        self.orders_given.fetch_add(1, Ordering::Release);
+    fn announce(&self, phase: Option<Phase>) {
+        *lock(&self.phase) = phase;
+        self.phases_begun.fetch_add(1, Ordering::Release);
     }
 
-    /// Has every member carry out `order`, and then hands them all over.
-    pub fn carry_out(&self, order: Order) -> Vec<MutexGuard<'_, T>> {
+    /// Has every member do `phase`, and then hands them all over.
+    pub fn run_phase(&self, phase: Phase) -> Vec<MutexGuard<'_, T>> {
         self.still_working.store(self.members.len() - 1, Ordering::Relaxed);
-        self.announce(Some(order));
-        (self.obey)(&mut lock(&self.members[0]), order);
+        self.announce(Some(phase));
+        (self.work)(&mut lock(&self.members[0]), phase);
         wait_until(|| self.still_working.load(Ordering::Acquire) == 0);
         self.members.iter().map(lock).collect()
     }
@@ -99,11 +99,11 @@ mod tests {
     #[test]
     #[should_panic(expected = "a search thread has panicked")]
     fn a_panic_on_a_helper_ends_the_search_and_does_not_hang_it() {
-        Crew::lead(
+        ThreadTeam::scope(
             vec![1, 0, 1],
-            &|member: &mut u32, order: u32| *member = order / *member,
-            |crew| {
-                crew.carry_out(6);
+            &|member: &mut u32, phase: u32| *member = phase / *member,
+            |team| {
+                team.run_phase(6);
             },
         );
     }
