@@ -5,11 +5,13 @@ use std::{
 
 /// A set of small numbers, such as cells in reading order: one bit each, in `W` words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Bits<const W: usize>(pub [u64; W]);
+pub struct Bits<const W: usize>(pub [u64; W]);
 
 impl<const W: usize> Bits<W> {
+    /// The set with nothing in it.
     pub const EMPTY: Self = Self([0; W]);
 
+    /// The set of one cell.
     #[inline(always)]
     pub fn single(index: u32) -> Self {
         let mut words = [0; W];
@@ -17,21 +19,25 @@ impl<const W: usize> Bits<W> {
         Self(words)
     }
 
+    /// Whether the set holds this cell.
     #[inline(always)]
     pub fn has(self, index: u32) -> bool {
         self.0[index as usize / 64 % W] >> (index % 64) & 1 == 1
     }
 
+    /// Whether it holds any cell.
     #[inline(always)]
     pub fn any(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) != 0
     }
 
+    /// Whether the two sets share a cell.
     #[inline(always)]
     pub fn meets(self, other: Self) -> bool {
         (self & other).any()
     }
 
+    /// The number of cells.
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
@@ -44,6 +50,7 @@ impl<const W: usize> Bits<W> {
         word as u32 * 64 + self.0[word].trailing_zeros()
     }
 
+    /// The cells, lowest first.
     #[inline(always)]
     pub fn cells(mut self) -> impl Iterator<Item = u32> {
         std::iter::from_fn(

@@ -6,13 +6,15 @@ use crate::sys::memory::{HUGE_PAGE, prefer_huge_pages};
 
 /// A `Vec` that asks for huge pages once it is large: page faults and address translation would
 /// otherwise take much of a big search's time. Capacity that is not used yet costs no memory.
-pub(super) struct Arena<T>(Vec<T>);
+pub struct Arena<T>(Vec<T>);
 
 impl<T> Arena<T> {
+    /// An empty one.
     pub fn new() -> Self {
         Self(Vec::new())
     }
 
+    /// Appends an item.
     #[inline(always)]
     pub fn push(&mut self, item: T) {
         if self.0.len() == self.0.capacity() {
@@ -34,9 +36,15 @@ impl<T> Arena<T> {
     }
 }
 
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 /// Starts loading `item` into the cache.
 #[inline(always)]
-pub(super) fn prefetch<T>(item: &T) {
+pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect but on timing, and every x86-64 processor has it.
     unsafe {

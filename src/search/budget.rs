@@ -161,11 +161,12 @@ impl Budget {
     }
 
     /// Counts work that was done in bulk, within [`Self::nodes_left`].
-    pub(crate) fn count_expanded(&mut self, units: u64) {
+    pub fn count_expanded(&mut self, units: u64) {
         self.counters.expanded += units;
     }
 
-    pub(crate) fn nodes_left(&self) -> u64 {
+    /// The units of work that the node limit still allows.
+    pub fn nodes_left(&self) -> u64 {
         self.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.counters.expanded)
     }
 

@@ -1,7 +1,7 @@
 //! State-space search that knows no puzzle.
 //!
 //! A puzzle is posed as a [`Problem`] whose moves all cost 1. An [`Algorithm`] is compiled once for
-//! each problem type, spends a [`Budget`], and keeps what it has seen in a [`StateStore`].
+//! each problem type, spends a [`Budget`], and keeps what it has seen in a [`SearchTree`].
 
 mod algorithm;
 pub(crate) mod algorithms;
@@ -23,5 +23,15 @@ pub use algorithms::{AlgorithmSink, each_algorithm};
 pub use budget::{Budget, Counters, Limits, Stop};
 pub use counter::Counter;
 pub use problem::{Estimate, Heuristic, PackedState, Problem};
+pub use queue::{BucketQueue, Ties};
 pub use status::Status;
 pub use store::{Entry, StateId, StateStore};
+pub use tree::{Node, ROOT, SearchTree};
+
+/// What the fastest searches use beyond a [`SearchTree`]. See `batch-astar` for all of it at work.
+pub mod tuned {
+    pub use super::{
+        arena::{Arena, prefetch},
+        thread_team::ThreadTeam,
+    };
+}

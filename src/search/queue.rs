@@ -1,36 +1,44 @@
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{ParamSpec, Params};
+use super::Estimate;
 
-pub(super) const TIES: ParamSpec = ParamSpec::word(
-    "ties",
-    &["fifo", "lifo"],
-    "among equally good states, take the oldest (fifo) or the newest (lifo)",
-);
+crate::choice! {
+    /// Which of the items of equal priority goes first.
+    #[non_exhaustive]
+    pub enum Ties {
+        /// The oldest.
+        Fifo = "fifo",
+        /// The newest.
+        Lifo = "lifo",
+        /// The one of lowest estimate, and of those the newest.
+        Estimate = "estimate",
+    }
+}
 
 /// Priorities below this have a bucket each in an array; the rare larger ones go into a map.
 const DIRECT_PRIORITIES: u64 = 1 << 16;
 
 /// A priority queue for small whole priorities, lowest first, in constant time an operation.
-pub(super) struct BucketQueue<T> {
+pub struct BucketQueue<T> {
     direct: Vec<VecDeque<T>>,
     /// No direct bucket below this one has items.
     lowest: usize,
-    far: BTreeMap<u64, VecDeque<T>>,
-    newest_first: bool,
+    far: BTreeMap<(u64, Option<Estimate>), VecDeque<T>>,
+    ties: Ties,
 }
 
 impl<T> BucketQueue<T> {
-    /// A queue that breaks ties as the [`TIES`] parameter says.
-    pub fn new(params: &Params) -> Self {
-        let newest_first = params.get::<String>(&TIES) == "lifo";
-        Self { direct: Vec::new(), lowest: 0, far: BTreeMap::new(), newest_first }
+    /// An empty queue.
+    pub fn new(ties: Ties) -> Self {
+        Self { direct: Vec::new(), lowest: 0, far: BTreeMap::new(), ties }
     }
 
+    /// Adds an item. Its estimate matters only to [`Ties::Estimate`].
     #[inline(always)]
-    pub fn push(&mut self, priority: u64, item: T) {
-        if priority >= DIRECT_PRIORITIES {
-            return self.far.entry(priority).or_default().push_back(item);
+    pub fn push(&mut self, priority: u64, estimate: Estimate, item: T) {
+        let rank = (self.ties == Ties::Estimate).then_some(estimate);
+        if priority >= DIRECT_PRIORITIES || rank.is_some() {
+            return self.far.entry((priority, rank)).or_default().push_back(item);
         }
         let priority = priority as usize;
         if priority >= self.direct.len() {
@@ -40,9 +48,10 @@ impl<T> BucketQueue<T> {
         self.lowest = self.lowest.min(priority);
     }
 
+    /// Takes out an item of the lowest priority.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
-        let take = if self.newest_first { VecDeque::pop_back } else { VecDeque::pop_front };
+        let take = if self.ties == Ties::Fifo { VecDeque::pop_front } else { VecDeque::pop_back };
         while let Some(bucket) = self.direct.get_mut(self.lowest) {
             if let Some(item) = take(bucket) {
                 return Some(item);
@@ -65,19 +74,27 @@ impl<T> BucketQueue<T> {
 mod tests {
     use super::*;
 
-    fn drained(params: &Params) -> String {
-        let mut queue = BucketQueue::new(params);
-        for (priority, item) in [(1 << 40, 'e'), (5, 'b'), (1 << 20, 'd'), (5, 'c'), (0, 'a')] {
-            queue.push(priority, item);
+    fn drained(ties: Ties) -> String {
+        let mut queue = BucketQueue::new(ties);
+        let items = [
+            (1 << 40, 0, 'f'),
+            (5, 2, 'b'),
+            (1 << 20, 0, 'e'),
+            (5, 1, 'c'),
+            (5, 3, 'd'),
+            (0, 9, 'a'),
+        ];
+        for (priority, estimate, item) in items {
+            queue.push(priority, Estimate(estimate), item);
         }
         std::iter::from_fn(|| queue.pop()).collect()
     }
 
     #[test]
     fn lowest_comes_first_and_ties_go_as_asked() {
-        let mut params = Params::default();
-        assert_eq!(drained(&params), "abcde");
-        params.set(&TIES, "lifo").unwrap();
-        assert_eq!(drained(&params), "acbde");
+        assert_eq!(
+            [Ties::Fifo, Ties::Lifo, Ties::Estimate].map(drained),
+            ["abcdef", "adcbef", "acbdef"]
+        );
     }
 }

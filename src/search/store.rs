@@ -84,13 +84,17 @@ impl<S: PackedState> StateStore<S> {
         Ok(entry)
     }
 
-    pub(super) fn states(&self) -> &[S] {
+    /// All states, by their numbers.
+    pub fn states(&self) -> &[S] {
         &self.states
     }
 
     /// Makes sure that the table can take `total` states.
+    ///
+    /// # Errors
+    /// The memory limit leaves no room.
     #[inline(always)]
-    pub(super) fn make_room(&mut self, total: usize, budget: &Budget) -> Result<(), Stop> {
+    pub fn make_room(&mut self, total: usize, budget: &Budget) -> Result<(), Stop> {
         if total > Self::capacity(self.slots) { self.grow(total, budget) } else { Ok(()) }
     }
 
@@ -100,15 +104,16 @@ impl<S: PackedState> StateStore<S> {
 
     /// Starts loading the slot at which a look-up of `hash` begins.
     #[inline(always)]
-    pub(super) fn prefetch(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u64) {
         if let Some(slot) = self.table().get(self.home(hash)) {
             prefetch(slot);
         }
     }
 
     /// As [`Self::insert`], after [`Self::make_room`] and with the state's fingerprint at hand.
+    /// The caller tells the budget how many states are stored.
     #[inline(always)]
-    pub(super) fn insert_hashed(&mut self, state: &S, hash: u64) -> Entry {
+    pub fn insert_hashed(&mut self, state: &S, hash: u64) -> Entry {
         match self.probe(state, hash) {
             Ok(id) => Entry::Known(id),
             Err(vacant) => {
@@ -122,15 +127,16 @@ impl<S: PackedState> StateStore<S> {
 
     /// The state that a look-up of `hash` will most likely compare with, so that it can be loaded ahead.
     #[inline(always)]
-    pub(super) fn likely_match(&self, hash: u64) -> Option<StateId> {
-        let nearest: &[u32; 4] = self.table()[self.home(hash)..].first_chunk()?;
+    pub fn likely_match(&self, hash: u64) -> Option<StateId> {
+        let nearest: &[u32; 4] = self.table().get(self.home(hash)..)?.first_chunk()?;
         let matching = |found: u32, &slot: &u32| {
             if (slot ^ hash as u32) & !self.id_mask == 0 { slot } else { found }
         };
         (nearest.iter().rev().fold(0, matching) & self.id_mask).checked_sub(1).map(StateId)
     }
 
-    pub(super) fn contains(&self, state: &S) -> bool {
+    /// Whether `state` is stored.
+    pub fn contains(&self, state: &S) -> bool {
         self.slots > 0 && self.probe(state, state.fingerprint()).is_ok()
     }
 
@@ -174,7 +180,7 @@ impl<S: PackedState> StateStore<S> {
     }
 
     /// The memory that `stores` stores like this one would take to make room for `total` states each.
-    pub(super) fn growth_for(&self, total: usize, stores: usize) -> Bytes {
+    pub fn growth_for(&self, total: usize, stores: usize) -> Bytes {
         Bytes((4 * (self.slots_for(total) - self.slots) * stores) as u64)
     }
 

@@ -98,7 +98,8 @@ proptest! {
         let estimates: Vec<u32> = (distances.iter().zip(noise))
             .map(|(distance, noise)| distance.map_or(noise, |distance| noise % (distance + 1)))
             .collect();
-        let settings = [("depth", "4"), ("width", "2")];
+        let ties = ["fifo", "lifo", "estimate"][graph.goal % 3];
+        let settings = [("depth", "4"), ("width", "2"), ("ties", ties)];
         for Trial { info, result, .. } in trials(&graph, &estimates, &settings, u64::MAX) {
             match (result.unwrap(), distances[0]) {
                 (Outcome::Solved(path), Some(shortest)) => {

@@ -11,7 +11,8 @@ use std::{
     thread,
 };
 
-pub(super) struct ThreadTeam<'a, T, Phase> {
+/// One thread for each member. Between phases, the leading thread has all members to itself.
+pub struct ThreadTeam<'a, T, Phase> {
     members: Vec<Mutex<T>>,
     work: &'a (dyn Fn(&mut T, Phase) + Sync),
     /// The last phase; `None` dismisses the threads.
@@ -44,7 +45,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<T: Send, Phase: Copy + Send> ThreadTeam<'_, T, Phase> {
-    /// Runs `lead` on this thread, which also works for the first member.
+    /// Runs `lead` on this thread, which also does the `work` of the first member.
+    ///
+    /// # Panics
+    /// There is no member, or `work` panics.
     pub fn scope<R>(
         members: Vec<T>,
         work: &(dyn Fn(&mut T, Phase) + Sync),

@@ -1,19 +1,28 @@
 use super::{Budget, Entry, PackedState, Problem, StateId, StateStore, Stop, arena::Arena};
 
 /// A [`StateStore`] in which each state has a parent and a note of the algorithm's own.
-pub(super) struct SearchTree<S, Note> {
+pub struct SearchTree<S, Note> {
     store: StateStore<S>,
     nodes: Arena<Node<Note>>,
 }
 
-pub(super) struct Node<Note> {
+/// What a [`SearchTree`] keeps beside a state.
+#[derive(Debug, Clone, Copy)]
+pub struct Node<Note> {
+    /// The state that it was reached from. The root is its own.
     pub parent: StateId,
+    /// Whatever the algorithm needs, such as the depth.
     pub note: Note,
 }
 
-pub(super) const ROOT: StateId = StateId(0);
+/// The first state of a [`SearchTree`].
+pub const ROOT: StateId = StateId(0);
 
 impl<S: PackedState, Note> SearchTree<S, Note> {
+    /// A tree of one state.
+    ///
+    /// # Errors
+    /// The memory limit leaves no room.
     pub fn new(root: &S, note: Note, budget: &mut Budget) -> Result<Self, Stop> {
         let mut tree = Self { store: StateStore::new(), nodes: Arena::new() };
         tree.insert(root, ROOT, note, budget)?;
@@ -21,6 +30,9 @@ impl<S: PackedState, Note> SearchTree<S, Note> {
     }
 
     /// Counts an expansion and replaces the contents of `children` with the successors of `id`.
+    ///
+    /// # Errors
+    /// A limit is reached.
     #[inline(always)]
     pub fn expand<P: Problem<State = S>>(
         &self,
@@ -40,6 +52,9 @@ impl<S: PackedState, Note> SearchTree<S, Note> {
     }
 
     /// Adds `state` under `parent`. A known state keeps its parent and its note.
+    ///
+    /// # Errors
+    /// The memory limit leaves no room.
     #[inline(always)]
     pub fn insert(
         &mut self,
@@ -55,15 +70,18 @@ impl<S: PackedState, Note> SearchTree<S, Note> {
         Ok(entry)
     }
 
+    /// Whether `state` was inserted before.
     pub fn contains(&self, state: &S) -> bool {
         self.store.contains(state)
     }
 
+    /// The state with this number.
     #[inline(always)]
     pub fn state(&self, id: StateId) -> &S {
         self.store.get(id)
     }
 
+    /// Its parent and its note, which may be changed.
     #[inline(always)]
     pub fn node(&mut self, id: StateId) -> &mut Node<Note> {
         &mut self.nodes[id.index()]

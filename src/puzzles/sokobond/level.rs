@@ -97,17 +97,22 @@ impl Element {
     }
 }
 
+/// What stands on a corner between four cells, and acts on the bonds that sweep over it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Modifier {
+#[non_exhaustive]
+pub enum Modifier {
+    /// Lowers a bond's order.
     Splitter,
+    /// Raises it.
     Doubler,
+    /// Swings the bond around the corner.
     Rotator,
 }
 
 impl Modifier {
-    pub const ALL: [Self; 3] = [Self::Splitter, Self::Doubler, Self::Rotator];
+    pub(crate) const ALL: [Self; 3] = [Self::Splitter, Self::Doubler, Self::Rotator];
 
-    pub fn symbol(self) -> char {
+    pub(crate) fn symbol(self) -> char {
         ['/', '+', '@'][self as usize]
     }
 }

@@ -1,8 +1,10 @@
 //! Sokobond: steer one atom so that all of them bond into a molecule.
 //!
-//! To add a heuristic, write a function of a [`View`] and pass it to [`Sokobond::with_heuristic`].
+//! To add a heuristic, write a function of a [`View`] or a [`HeuristicComponent`], and pass it to
+//! [`Sokobond::with_heuristic`].
 
 mod analysis;
+mod component;
 mod drawing;
 pub(crate) mod format;
 pub(crate) mod generate;
@@ -17,10 +19,11 @@ mod testing;
 mod tests;
 mod view;
 
-pub use heuristics::SokobondHeuristic;
+pub use analysis::{Blueprint, PlannedAtom};
+pub use component::{HeuristicComponent, PackedLevel, Rating, SokobondHeuristic};
 use level::Level;
-pub use level::{Cell, Element, Mechanics};
-pub(crate) use solve::{PRUNE, finding_any, proving_shortest};
+pub use level::{Cell, Element, Mechanics, Modifier};
+pub(crate) use solve::{finding_any, proving_shortest};
 pub use view::{Atom, MoleculeId, View};
 
 use super::{
@@ -32,10 +35,15 @@ use crate::{
     search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, each_algorithm},
 };
 
+/// Levels and positions as sets of cells, one bit a cell, for heuristics that must be fast.
+pub mod bitboard {
+    pub use super::packed::{Bits, Board, Grid};
+}
+
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
     .with_metrics(&[Metric::new("atoms", "atoms in the level", Better::Neither)])
-    .with_params(&[PRUNE])
+    .with_settings::<solve::Pruning>()
     .with_charts(&[ChartSpec::against(
         "effort-by-atoms",
         "Effort against atoms",

@@ -1,19 +1,22 @@
 //! Joins a level, an algorithm and a heuristic. This is the one dispatch of a run.
 
-use std::marker::PhantomData;
-
 use super::{
-    SokobondHeuristic,
+    component::{AnySize, Make, SokobondHeuristic},
     level::Level,
-    packed::{Packed, WithPacked, with_packed},
+    packed::{Packed, with_packed},
 };
 use crate::{
+    catalog::Settings,
     puzzles::{Attempt, Solver, Task},
-    search::{Algorithm, Budget, ParamSpec, Search},
+    search::{Algorithm, Budget, Heuristic, Search},
 };
 
-pub(crate) const PRUNE: ParamSpec =
-    ParamSpec::switch("prune", false, "leave out states that are shown to be lost");
+crate::settings! {
+    pub(super) struct Pruning {
+        /// leave out states that are shown to be lost
+        prune: bool = false;
+    }
+}
 
 /// The fastest solver that proves its answer shortest.
 pub(crate) fn proving_shortest() -> Solver {
@@ -26,7 +29,7 @@ pub(crate) fn finding_any() -> Solver {
 }
 
 fn pruning(mut solver: Solver) -> Solver {
-    solver.params.set(&PRUNE, "true").expect("a switch can be true");
+    solver.params.insert("prune", true.to_string());
     solver
 }
 
@@ -38,29 +41,29 @@ pub(super) fn solve<A: Algorithm>(
     task: &Task<'_>,
     budget: &mut Budget,
 ) -> Attempt {
-    with_packed(level, Job::<A> { level, heuristic, task, budget, algorithm: PhantomData })
+    with_packed!(level, |packed| search::<A, _, _>(level, packed, heuristic, task, budget))
 }
 
-struct Job<'a, A> {
-    level: &'a Level,
-    heuristic: &'a SokobondHeuristic,
-    task: &'a Task<'a>,
-    budget: &'a mut Budget,
-    algorithm: PhantomData<A>,
-}
-
-impl<A: Algorithm> WithPacked for Job<'_, A> {
-    type Output = Attempt;
-
-    fn run<const W: usize, const N: usize>(self, mut packed: Packed<W, N>) -> Attempt {
-        let Self { level, heuristic, task, budget, .. } = self;
-        if task.solver.params.get(&PRUNE) {
-            packed.prune_dead_ends();
-        }
-        let source = || heuristic.build(level, &packed);
-        let mut search = Search::new(&packed, &source, &task.solver.params);
-        (search.threads, search.seed) = (task.threads, task.seed);
-        let optimal = A::INFO.proves_shortest((heuristic.admissible)(level.mechanics()));
-        Attempt::from_search(A::search(&search, budget), optimal, |path| packed.spell(path))
+fn search<A: Algorithm, const W: usize, const N: usize>(
+    level: &Level,
+    mut packed: Packed<W, N>,
+    heuristic: &SokobondHeuristic,
+    task: &Task<'_>,
+    budget: &mut Budget,
+) -> Attempt
+where
+    dyn AnySize: Make<W, N>,
+{
+    if Pruning::from_params(&task.solver.params).prune {
+        packed.prune_dead_ends();
     }
+    let heuristic = match heuristic.build(level, &packed, &task.solver, budget) {
+        Ok(built) => built,
+        Err(stop) => return Attempt::ended(stop.into()),
+    };
+    let source = || -> Box<dyn Heuristic<_>> { (heuristic.source)() };
+    let mut search = Search::new(&packed, &source, &task.solver.params);
+    (search.threads, search.seed) = (task.threads, task.seed);
+    let optimal = A::INFO.proves_shortest(heuristic.is_admissible);
+    Attempt::from_search(A::search(&search, budget), optimal, |path| packed.spell(path))
 }

@@ -3,7 +3,8 @@ use std::collections::{HashMap, VecDeque};
 use proptest::prelude::*;
 
 use super::{
-    packed::{Packed, WithPacked, with_packed},
+    component::{AnySize, Built, Make},
+    packed::{Packed, with_packed},
     testing::levels,
     *,
 };
@@ -54,21 +55,27 @@ fn several_molecules_win_only_where_the_level_says_so() {
     assert!(level("v2\nH - h x h h").check(&moves).is_err());
 }
 
-/// The first three heuristics at the start of a level.
-struct Classic<'a>(&'a Level);
-
-impl WithPacked for Classic<'_> {
-    type Output = [u32; 3];
-
-    fn run<const W: usize, const N: usize>(self, packed: Packed<W, N>) -> [u32; 3] {
-        [0, 1, 2]
-            .map(|n| heuristics::BUILTIN[n].build(self.0, &packed).estimate(&packed.initial()).0)
-    }
+fn build<'a, const W: usize, const N: usize>(
+    heuristic: &SokobondHeuristic,
+    level: &'a Level,
+    packed: &'a Packed<W, N>,
+) -> Built<'a, N>
+where
+    dyn AnySize: Make<W, N>,
+{
+    let solver = Solver::new("astar", Some(heuristic.info.name));
+    heuristic.build(level, packed, &solver, &mut Budget::new(Limits::default())).unwrap()
 }
 
 #[test]
 fn the_classic_heuristics_have_their_defined_values() {
-    let rate = |text| with_packed(&level(text), Classic(&level(text)));
+    let rate = |text| {
+        let level = level(text);
+        with_packed!(&level, |packed| [0, 1, 2].map(|n| {
+            let built = build(&heuristics::BUILTIN[n], &level, &packed);
+            (built.source)().estimate(&packed.initial()).0
+        }))
+    };
     assert_eq!(rate("h---Oh--ch"), [3, 9 - 2, 2], "the tie goes to the first in reading order");
     assert_eq!(rate("h----Oh--ch"), [3, 9 - 4, 4]);
     assert_eq!(rate("E--o-h"), [2, 3 - 2, 2]);
@@ -80,61 +87,59 @@ fn the_classic_heuristics_have_their_defined_values() {
 fn attempt(level: &Level, algorithm: &str, heuristic: Option<&str>, prune: bool) -> Attempt {
     let puzzle = level.puzzle();
     let mut task = Task::new(&puzzle, Solver::new(algorithm, heuristic));
-    task.solver.params.set(&PRUNE, &prune.to_string()).unwrap();
+    task.solver.params.insert("prune", prune.to_string());
     Sokobond::new().solve(&task, &mut Budget::new(Limits::default())).unwrap()
 }
 
 /// Checks every lower bound, and the pruning, on every reachable state of a level.
-struct Audit<'a>(&'a Level);
-
-impl WithPacked for Audit<'_> {
-    type Output = ();
-
-    fn run<const W: usize, const N: usize>(self, mut packed: Packed<W, N>) {
-        let (mut states, mut parents) = (vec![packed.initial()], vec![Vec::new()]);
-        let mut numbers = HashMap::from([(states[0], 0)]);
-        let successors = |packed: &Packed<W, N>, state| {
-            let mut children = Vec::new();
-            packed.successors(&state, &mut children);
-            children
-        };
-        // A state space that is cut short gives distances that are too long, never too short.
-        let mut next = 0;
-        while next < states.len().min(20_000) {
-            for child in successors(&packed, states[next]) {
-                let number = *numbers.entry(child).or_insert_with(|| {
-                    states.push(child);
-                    parents.push(Vec::new());
-                    states.len() - 1
-                });
-                parents[number].push(next);
-            }
-            next += 1;
+fn audit<const W: usize, const N: usize>(level: &Level, mut packed: Packed<W, N>)
+where
+    dyn AnySize: Make<W, N>,
+{
+    let (mut states, mut parents) = (vec![packed.initial()], vec![Vec::new()]);
+    let mut numbers = HashMap::from([(states[0], 0)]);
+    let successors = |packed: &Packed<W, N>, state| {
+        let mut children = Vec::new();
+        packed.successors(&state, &mut children);
+        children
+    };
+    // A state space that is cut short gives distances that are too long, never too short.
+    let mut next = 0;
+    while next < states.len().min(20_000) {
+        for child in successors(&packed, states[next]) {
+            let number = *numbers.entry(child).or_insert_with(|| {
+                states.push(child);
+                parents.push(Vec::new());
+                states.len() - 1
+            });
+            parents[number].push(next);
         }
-        let mut distances: Vec<_> =
-            states.iter().map(|state| packed.is_goal(state).then_some(0)).collect();
-        let mut waiting: VecDeque<usize> =
-            (0..states.len()).filter(|&n| distances[n].is_some()).collect();
-        while let Some(number) = waiting.pop_front() {
-            for &parent in &parents[number] {
-                if distances[parent].is_none() {
-                    distances[parent] = distances[number].map(|distance| distance + 1);
-                    waiting.push_back(parent);
-                }
+        next += 1;
+    }
+    let mut distances: Vec<_> =
+        states.iter().map(|state| packed.is_goal(state).then_some(0)).collect();
+    let mut waiting: VecDeque<usize> =
+        (0..states.len()).filter(|&n| distances[n].is_some()).collect();
+    while let Some(number) = waiting.pop_front() {
+        for &parent in &parents[number] {
+            if distances[parent].is_none() {
+                distances[parent] = distances[number].map(|distance| distance + 1);
+                waiting.push_back(parent);
             }
         }
-        let solvable = || (0..states.len()).filter_map(|number| Some((number, distances[number]?)));
-        for heuristic in heuristics::BUILTIN.iter().filter(|h| (h.admissible)(self.0.mechanics())) {
-            let mut built = heuristic.build(self.0, &packed);
-            for (number, distance) in solvable() {
-                assert!(built.estimate(&states[number]).0 <= distance, "{}", heuristic.info.name);
-            }
+    }
+    let solvable = || (0..states.len()).filter_map(|number| Some((number, distances[number]?)));
+    for heuristic in heuristics::BUILTIN {
+        let Built { source, is_admissible } = build(heuristic, level, &packed);
+        let mut built = source();
+        for (number, distance) in solvable().filter(|_| is_admissible) {
+            assert!(built.estimate(&states[number]).0 <= distance, "{}", heuristic.info.name);
         }
-        packed.prune_dead_ends();
-        for (number, _) in solvable() {
-            for &parent in &parents[number] {
-                assert!(successors(&packed, states[parent]).contains(&states[number]), "pruned");
-            }
+    }
+    packed.prune_dead_ends();
+    for (number, _) in solvable() {
+        for &parent in &parents[number] {
+            assert!(successors(&packed, states[parent]).contains(&states[number]), "pruned");
         }
     }
 }
@@ -162,7 +167,7 @@ proptest! {
     fn no_bound_is_too_high_and_no_solvable_state_is_pruned(
         level in prop_oneof![12 => levels(5, 6), 1 => levels(12, 4)]
     ) {
-        with_packed(&level, Audit(&level));
+        with_packed!(&level, |packed| audit(&level, packed));
     }
 }
 

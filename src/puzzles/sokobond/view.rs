@@ -1,7 +1,7 @@
 //! A state as a heuristic sees it, whatever its packing.
 
 use super::{
-    level::{Cell, Element, Level, Mechanics},
+    level::{Cell, Element, Level, Mechanics, Modifier},
     packed::{Axis, Bits, Board, Grid, board},
 };
 
@@ -26,6 +26,7 @@ pub struct Atom {
 }
 
 /// A state of a level.
+#[derive(Clone)]
 pub struct View<'a> {
     level: &'a Level,
     mechanics: Mechanics,
@@ -93,6 +94,16 @@ impl<'a> View<'a> {
     /// Whether an atom could stand in `cell`.
     pub fn is_floor(&self, cell: Cell) -> bool {
         self.level.floor.contains(&cell)
+    }
+
+    /// Every cell that an atom could stand in, in reading order.
+    pub fn floor(&self) -> impl Iterator<Item = Cell> + use<'a> {
+        self.level.floor.iter().copied()
+    }
+
+    /// Every modifier, with the cell above and to the left of its corner.
+    pub fn modifiers(&self) -> impl Iterator<Item = (Cell, Modifier)> + use<'a> {
+        self.level.modifiers.iter().map(|(&cell, &modifier)| (cell, modifier))
     }
 
     /// The rules that the level makes use of.

@@ -14,8 +14,7 @@ use std::{mem, sync::MutexGuard};
 use crate::search::{
     Algorithm, AlgorithmInfo, Budget, Entry, Guarantee, Heuristic, Limits, Outcome, PackedState,
     Problem, Search, StateId, StateStore, Stop,
-    arena::{Arena, prefetch},
-    thread_team::ThreadTeam,
+    tuned::{Arena, ThreadTeam, prefetch},
 };
 
 /// Estimates are cut off here, which keeps them admissible and the queue small.

@@ -5,25 +5,28 @@
 use rustc_hash::FxHashSet;
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Outcome, ParamSpec, Problem, Search, Stop,
-    tree::{ROOT, SearchTree},
+    Algorithm, AlgorithmInfo, Budget, Entry, Outcome, Problem, ROOT, Search, SearchTree, Stop,
 };
 
-const WIDTH: ParamSpec =
-    ParamSpec::integer("width", 1000, [1, 100_000_000], "the states kept in each layer");
-
-pub(super) struct Beam;
+crate::settings! {
+    pub(super) struct Beam {
+        /// the states kept in each layer
+        width: usize = 1000, within 1..=100_000_000;
+    }
+}
 
 impl Algorithm for Beam {
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("beam", "beam search").on_one_thread().informed().with_params(&[WIDTH]);
+    const INFO: AlgorithmInfo = AlgorithmInfo::new("beam", "beam search")
+        .on_one_thread()
+        .informed()
+        .with_settings::<Self>();
 
     fn search<P: Problem>(
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
         let (problem, mut heuristic) = (search.problem, (search.heuristic)());
-        let width: usize = search.params.get(&WIDTH);
+        let Self { width } = search.settings();
         let mut tree = SearchTree::new(&problem.initial(), (), budget)?;
         if problem.is_goal(tree.state(ROOT)) {
             return Ok(Outcome::Solved(tree.path_to(ROOT)));

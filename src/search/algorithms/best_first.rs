@@ -1,13 +1,12 @@
 //! The loop of greedy search, A* and weighted A*.
 //!
-//! The state of lowest priority is expanded next, ties going as the `ties` parameter says, and the
+//! The state of lowest priority is expanded next, ties going as the `ties` setting says, and the
 //! goal is tested when a state leaves the queue. Where moves made count toward the priority, a state
 //! that is reached by a shorter way is queued again, even if it was expanded before.
 
 use crate::search::{
-    Budget, Entry, Outcome, Problem, Search, Stop,
-    queue::BucketQueue,
-    tree::{Node, ROOT, SearchTree},
+    BucketQueue, Budget, Entry, Estimate, Node, Outcome, Problem, ROOT, Search, SearchTree, Stop,
+    Ties,
 };
 
 /// The priority of a state is `depth × moves made + estimate × heuristic value`.
@@ -27,12 +26,13 @@ const _: () = assert!(size_of::<Node<Progress>>() == 8);
 pub(super) fn best_first<P: Problem>(
     search: &Search<'_, P>,
     weights: Weights,
+    ties: Ties,
     budget: &mut Budget,
 ) -> Result<Outcome<P::State>, Stop> {
     let (problem, mut heuristic) = (search.problem, (search.heuristic)());
     let mut tree = SearchTree::new(&problem.initial(), Progress(0), budget)?;
-    let (mut queue, mut children) = (BucketQueue::new(search.params), Vec::new());
-    queue.push(0, ROOT);
+    let (mut queue, mut children) = (BucketQueue::new(ties), Vec::new());
+    queue.push(0, Estimate(0), ROOT);
     while let Some(parent) = queue.pop() {
         let progress = &mut tree.node(parent).note;
         if progress.0 & CLOSED != 0 {
@@ -53,8 +53,10 @@ pub(super) fn best_first<P: Problem>(
                 }
                 Entry::Known(_) => continue,
             };
-            let estimate = u64::from(heuristic.estimate(child).0);
-            queue.push(weights.depth * u64::from(depth) + weights.estimate * estimate, id);
+            let estimate = heuristic.estimate(child);
+            let priority =
+                weights.depth * u64::from(depth) + weights.estimate * u64::from(estimate.0);
+            queue.push(priority, estimate, id);
         }
     }
     Ok(Outcome::Unsolvable)

@@ -5,10 +5,7 @@
 //! no answer within the bound is lost. Siblings go in the problem's order, and the goal is tested
 //! on entering a state.
 
-use crate::search::{
-    Budget, Entry, Estimate, Outcome, Problem, StateId, Stop,
-    tree::{ROOT, SearchTree},
-};
+use crate::search::{Budget, Entry, Estimate, Outcome, Problem, ROOT, SearchTree, StateId, Stop};
 
 struct Visit {
     depth: u32,

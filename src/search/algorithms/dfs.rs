@@ -2,8 +2,7 @@
 //! order. The goal is tested when a state is generated. Answers can be very long.
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Outcome, Problem, Search, Stop,
-    tree::{ROOT, SearchTree},
+    Algorithm, AlgorithmInfo, Budget, Entry, Outcome, Problem, ROOT, Search, SearchTree, Stop,
 };
 
 pub(super) struct DepthFirst;

@@ -2,25 +2,25 @@
 //! `depth` moves exists, though not the shortest, and is incomplete if the limit cut anything off.
 
 use super::bounded::{BoundedSearch, PassEnd};
-use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Estimate, Outcome, ParamSpec, Problem, Search, Stop,
-};
+use crate::search::{Algorithm, AlgorithmInfo, Budget, Estimate, Outcome, Problem, Search, Stop};
 
-const DEPTH: ParamSpec =
-    ParamSpec::integer("depth", 50, [0, 1_000_000], "the most moves that an answer may have");
-
-pub(super) struct DepthLimited;
+crate::settings! {
+    pub(super) struct DepthLimited {
+        /// the most moves that an answer may have
+        depth: u64 = 50, within 0..=1_000_000;
+    }
+}
 
 impl Algorithm for DepthLimited {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("dls", "depth-limited search").on_one_thread().with_params(&[DEPTH]);
+        AlgorithmInfo::new("dls", "depth-limited search").on_one_thread().with_settings::<Self>();
 
     fn search<P: Problem>(
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
         let mut bounded = BoundedSearch::new(search.problem, |_| Estimate(0), budget)?;
-        Ok(match bounded.pass(search.params.get(&DEPTH), budget)? {
+        Ok(match bounded.pass(search.settings::<Self>().depth, budget)? {
             PassEnd::Settled(outcome) => outcome,
             PassEnd::CutOff(_) => Outcome::Incomplete,
         })

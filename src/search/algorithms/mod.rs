@@ -14,7 +14,7 @@ mod ids;
 mod niche_search;
 mod weighted_astar;
 
-use super::Algorithm;
+use crate::search::Algorithm;
 
 /// Receives algorithms as types, so that a domain can compile each one for its own problem.
 pub trait AlgorithmSink {

@@ -13,8 +13,8 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Estimate, Outcome, Problem, Search, StateId, Stop,
-    tree::{ROOT, SearchTree},
+    Algorithm, AlgorithmInfo, Budget, Entry, Estimate, Outcome, Problem, ROOT, Search, SearchTree,
+    StateId, Stop,
 };
 
 pub(super) struct NicheSearch;

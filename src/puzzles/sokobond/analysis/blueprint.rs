@@ -12,17 +12,21 @@ type Formula = [u8; 5];
 
 /// A finished molecule, moved against the top and left edges.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Blueprint {
+#[non_exhaustive]
+pub struct Blueprint {
     /// In reading order.
     pub atoms: Vec<PlannedAtom>,
 }
 
+/// An atom of a [`Blueprint`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PlannedAtom {
+pub struct PlannedAtom {
+    /// Where it stands.
     pub cell: Cell,
+    /// What it is.
     pub element: Element,
     /// For each direction, whether it has a bond there.
-    pub bonded: [bool; 4],
+    pub(crate) bonded: [bool; 4],
 }
 
 impl Blueprint {

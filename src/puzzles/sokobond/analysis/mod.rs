@@ -5,5 +5,6 @@ mod dead_ends;
 mod floor;
 mod fragments;
 
-pub(super) use blueprint::{Blueprint, Blueprints};
+pub(super) use blueprint::Blueprints;
+pub use blueprint::{Blueprint, PlannedAtom};
 pub(super) use dead_ends::DeadEnds;

@@ -11,28 +11,52 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Rating, SokobondHeuristic,
-    reach::{moves_to_first_touch, moves_to_reach_all},
-};
-use crate::puzzles::sokobond::{
-    analysis::{Blueprint, Blueprints},
-    level::{Cell, Element},
-    packed::{Board, Grid},
+use super::reach::{moves_to_first_touch, moves_to_reach_all};
+use crate::{
+    catalog::HeuristicInfo,
+    puzzles::sokobond::{
+        Blueprint, Cell, Element, HeuristicComponent, Mechanics, PackedLevel, Rating,
+        bitboard::{Board, Grid},
+    },
+    search::{Budget, Estimate, Stop},
 };
 
-pub(super) const HEURISTIC: SokobondHeuristic = SokobondHeuristic::lower_bound(
-    "assembly",
-    "moves to bring the atoms into the nearest finished shape; admissible for all mechanics",
-    Rating::Assembly,
-);
+crate::settings! {
+    pub(super) struct Assembly {}
+}
 
+impl HeuristicComponent for Assembly {
+    const INFO: HeuristicInfo = HeuristicInfo::new(
+        "assembly",
+        "moves to bring the atoms into the nearest finished shape; admissible for all mechanics",
+    );
+
+    fn is_admissible(&self, _: Mechanics) -> bool {
+        true
+    }
+
+    fn build<'a, const W: usize>(
+        self,
+        level: PackedLevel<'a, W>,
+        _: &mut Budget,
+    ) -> Result<impl Rating<W> + 'a, Stop> {
+        let mut tables = Tables::new(level);
+        Ok(
+            #[inline(always)]
+            move |board: &Board<W>| Estimate(tables.bound(level.grid(), board)),
+        )
+    }
+}
+
+const BONDING: [Element; 4] =
+    [Element::Hydrogen, Element::Oxygen, Element::Nitrogen, Element::Carbon];
 /// With more blueprints than this, the bound costs more than it saves.
 const MOST_BLUEPRINTS: usize = 512;
 /// The cache of each axis is emptied when it passes this size.
 const CACHE_BYTES: usize = 16 << 20;
 
-pub(super) struct Assembly {
+#[derive(Clone)]
+struct Tables {
     axes: Option<[Projection; 2]>,
     elements: Vec<Element>,
     /// For each of `elements` and each cell, what an atom there adds to the key of each axis.
@@ -40,6 +64,7 @@ pub(super) struct Assembly {
 }
 
 /// The blueprints as seen along one axis.
+#[derive(Clone)]
 struct Projection {
     coordinate: fn(Cell) -> i32,
     length: i32,
@@ -51,13 +76,11 @@ struct Projection {
     costs: Vec<u8>,
 }
 
-impl Assembly {
-    pub fn new<const W: usize>(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Self {
-        let elements: Vec<Element> = Element::ALL[1..]
-            .iter()
-            .copied()
-            .filter(|&element| start.atoms_of(element).any())
-            .collect();
+impl Tables {
+    fn new<const W: usize>(level: PackedLevel<W>) -> Self {
+        let (grid, start) = (level.grid(), level.start_board());
+        let elements: Vec<Element> =
+            BONDING.iter().copied().filter(|&element| start.atoms_of(element).any()).collect();
         let counts = elements.iter().map(|&element| start.atoms_of(element).count());
         let weights = weights(grid, counts);
         let fits = |blueprint: &&Blueprint| {
@@ -65,7 +88,7 @@ impl Assembly {
             far.row < grid.rows as i32 && far.column < grid.columns as i32
         };
         let usable =
-            (!grid.mechanics.multiple && weights.is_some()).then(|| blueprints.all()).flatten();
+            (!grid.mechanics.multiple && weights.is_some()).then(|| level.blueprints()).flatten();
         let fitting: Vec<&Blueprint> = usable.unwrap_or_default().iter().filter(fits).collect();
         let project = |coordinate: fn(Cell) -> i32, length: u32| Projection {
             coordinate,
@@ -86,7 +109,7 @@ impl Assembly {
     }
 
     #[inline(always)]
-    pub fn bound<const W: usize>(&mut self, grid: &Grid<W>, board: &Board<W>) -> u32 {
+    fn bound<const W: usize>(&mut self, grid: &Grid<W>, board: &Board<W>) -> u32 {
         let reach = moves_to_reach_all(grid, board);
         let Some([across, down]) = self.axes.as_mut().filter(|_| reach > 0) else { return reach };
         let mut keys = [0; 2];
@@ -161,7 +184,7 @@ impl Projection {
             self.rows.clear();
         }
         let coordinate = |cell| (self.coordinate)(grid.cell(cell)) - (self.coordinate)(grid.origin);
-        let atoms = sorted(Element::ALL[1..].iter().flat_map(|&element| {
+        let atoms = sorted(BONDING.iter().flat_map(|&element| {
             board.atoms_of(element).cells().map(move |cell| (element, coordinate(cell)))
         }));
         let start = self.costs.len();

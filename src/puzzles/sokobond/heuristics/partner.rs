@@ -1,7 +1,7 @@
 //! What the three classic heuristics share. *M* is the controlled molecule.
 
 use crate::{
-    puzzles::sokobond::view::{Atom, View},
+    puzzles::sokobond::{Atom, View},
     search::Estimate,
 };
 

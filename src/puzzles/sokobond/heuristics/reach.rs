@@ -4,14 +4,40 @@
 //! takes in each chain of atoms that touches it, since those may be pulled or pushed, and spreads by
 //! one floor cell a move. An atom that the wave neither holds nor touches cannot have gained a bond.
 
-use super::{Rating, SokobondHeuristic};
-use crate::puzzles::sokobond::packed::{Bits, Board, Grid};
+use crate::{
+    catalog::HeuristicInfo,
+    puzzles::sokobond::{
+        HeuristicComponent, Mechanics, PackedLevel, Rating,
+        bitboard::{Bits, Board, Grid},
+    },
+    search::{Budget, Estimate, Stop},
+};
 
-pub(super) const HEURISTIC: SokobondHeuristic = SokobondHeuristic::lower_bound(
-    "reach",
-    "moves, around walls, until every unfinished atom can be touched; admissible for all mechanics",
-    Rating::Reach,
-);
+crate::settings! {
+    pub(super) struct Reach {}
+}
+
+impl HeuristicComponent for Reach {
+    const INFO: HeuristicInfo = HeuristicInfo::new(
+        "reach",
+        "moves, around walls, until every unfinished atom can be touched; admissible for all mechanics",
+    );
+
+    fn is_admissible(&self, _: Mechanics) -> bool {
+        true
+    }
+
+    fn build<'a, const W: usize>(
+        self,
+        level: PackedLevel<'a, W>,
+        _: &mut Budget,
+    ) -> Result<impl Rating<W> + 'a, Stop> {
+        Ok(
+            #[inline(always)]
+            move |board: &Board<W>| Estimate(moves_to_reach_all(level.grid(), board)),
+        )
+    }
+}
 
 #[inline(always)]
 pub(super) fn moves_to_reach_all<const W: usize>(grid: &Grid<W>, board: &Board<W>) -> u32 {

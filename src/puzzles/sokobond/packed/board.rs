@@ -6,24 +6,26 @@ pub(crate) type Counts<const W: usize> = [Bits<W>; 3];
 
 /// A position as bit planes. Each plane moves with its atoms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Board<const W: usize> {
+pub struct Board<const W: usize> {
     /// Each atom's electrons, then the orders of the bonds across, then of those down.
-    pub counts: [Counts<W>; 3],
+    pub(crate) counts: [Counts<W>; 3],
+    /// Every atom.
     pub atoms: Bits<W>,
+    /// The atom that the player steers.
     pub controlled: Bits<W>,
     /// The atoms that have a free electron.
     pub open: Bits<W>,
 }
 
 impl<const W: usize> Board<W> {
-    pub const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         counts: [[Bits::EMPTY; 3]; 3],
         atoms: Bits::EMPTY,
         controlled: Bits::EMPTY,
         open: Bits::EMPTY,
     };
 
-    pub fn of(position: &Position, grid: &Grid<W>) -> Self {
+    pub(crate) fn of(position: &Position, grid: &Grid<W>) -> Self {
         let mut board = Self::EMPTY;
         board.controlled = Bits::single(grid.index(position.controlled));
         for (&cell, element) in &position.atoms {
@@ -39,17 +41,17 @@ impl<const W: usize> Board<W> {
     }
 
     #[inline(always)]
-    pub fn electrons(&self) -> &Counts<W> {
+    pub(crate) fn electrons(&self) -> &Counts<W> {
         &self.counts[0]
     }
 
     #[inline(always)]
-    pub fn orders(&self, axis: Axis) -> &Counts<W> {
+    pub(crate) fn orders(&self, axis: Axis) -> &Counts<W> {
         &self.counts[1 + axis as usize]
     }
 
     #[inline(always)]
-    pub fn orders_mut(&mut self, axis: Axis) -> &mut Counts<W> {
+    pub(crate) fn orders_mut(&mut self, axis: Axis) -> &mut Counts<W> {
         &mut self.counts[1 + axis as usize]
     }
 
@@ -59,6 +61,7 @@ impl<const W: usize> Board<W> {
         nonzero(self.electrons())
     }
 
+    /// The atoms of one element.
     #[inline(always)]
     pub fn atoms_of(&self, element: Element) -> Bits<W> {
         let mut matching = self.atoms;
@@ -68,15 +71,21 @@ impl<const W: usize> Board<W> {
         matching
     }
 
+    /// `atoms`, and all that bonds connect to them.
+    #[inline(always)]
+    pub fn molecules_of(&self, atoms: Bits<W>, grid: &Grid<W>) -> Bits<W> {
+        grid.connected(atoms, self.links())
+    }
+
     /// The bonds of any order, for each axis.
     #[inline(always)]
-    pub fn links(&self) -> [Bits<W>; 2] {
+    pub(crate) fn links(&self) -> [Bits<W>; 2] {
         [nonzero(self.orders(Axis::Across)), nonzero(self.orders(Axis::Down))]
     }
 
     /// The electrons that each atom has in bonds.
     #[inline(always)]
-    pub fn used_electrons(&self, grid: &Grid<W>) -> Counts<W> {
+    pub(crate) fn used_electrons(&self, grid: &Grid<W>) -> Counts<W> {
         sum(self.used_along(Axis::Across, grid), self.used_along(Axis::Down, grid))
     }
 
@@ -87,11 +96,12 @@ impl<const W: usize> Board<W> {
     }
 
     #[inline(always)]
-    pub fn find_open_atoms(&mut self, grid: &Grid<W>) {
+    pub(crate) fn find_open_atoms(&mut self, grid: &Grid<W>) {
         let (used, all) = (self.used_electrons(grid), self.electrons());
         self.open = (used[0] ^ all[0]) | (used[1] ^ all[1]) | (used[2] ^ all[2]);
     }
 
+    /// Whether this position is a goal.
     #[inline(always)]
     pub fn is_won(&self, grid: &Grid<W>) -> bool {
         if self.open.any() {
@@ -100,12 +110,12 @@ impl<const W: usize> Board<W> {
         let bonding = self.bonding();
         grid.mechanics.multiple
             || !bonding.any()
-            || grid.connected(Bits::single(bonding.first()), self.links()) == bonding
+            || self.molecules_of(Bits::single(bonding.first()), grid) == bonding
     }
 
     /// Replaces each plane with `change` of it.
     #[inline(always)]
-    pub fn map_planes(&mut self, change: impl Fn(Bits<W>) -> Bits<W>) {
+    pub(crate) fn map_planes(&mut self, change: impl Fn(Bits<W>) -> Bits<W>) {
         for plane in self.counts.as_flattened_mut() {
             *plane = change(*plane);
         }
@@ -116,7 +126,7 @@ impl<const W: usize> Board<W> {
 
     /// Raises the order of the bond at `bit` by one if both its atoms have a free electron.
     #[inline(always)]
-    pub fn strengthen(&mut self, bit: Bits<W>, axis: Axis, grid: &Grid<W>) {
+    pub(crate) fn strengthen(&mut self, bit: Bits<W>, axis: Axis, grid: &Grid<W>) {
         if bit.meets(self.open & self.open >> grid.stride(axis)) {
             *self.orders_mut(axis) = sum(*self.orders(axis), [bit, Bits::EMPTY, Bits::EMPTY]);
             self.find_open_atoms(grid);
@@ -125,14 +135,14 @@ impl<const W: usize> Board<W> {
 
     /// Lowers the order of each of `bonds` by one.
     #[inline(always)]
-    pub fn weaken(&mut self, bonds: Bits<W>, axis: Axis, grid: &Grid<W>) {
+    pub(crate) fn weaken(&mut self, bonds: Bits<W>, axis: Axis, grid: &Grid<W>) {
         *self.orders_mut(axis) = sum(*self.orders(axis), [bonds; 3]);
         self.open |= bonds | bonds << grid.stride(axis);
     }
 
     /// Bonds touching atoms, in the order that the rules give.
     #[inline(always)]
-    pub fn bond_touching_atoms(&mut self, grid: &Grid<W>) {
+    pub(crate) fn bond_touching_atoms(&mut self, grid: &Grid<W>) {
         let links = self.links();
         let across = self.open & self.open >> 1 & grid.open_toward(Direction::Right) & !links[0];
         let down = self.open & self.open >> grid.columns & !links[1];

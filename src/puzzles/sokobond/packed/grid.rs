@@ -26,11 +26,16 @@ impl Axis {
 
 /// The fixed parts of a level as bitboards. Rows have no padding: a set is only ever shifted toward
 /// a side where all of its cells have floor.
-pub(crate) struct Grid<const W: usize> {
+pub struct Grid<const W: usize> {
+    /// The cell of bit 0, at the top left of the rectangle around the floor.
     pub origin: Cell,
+    /// The height of that rectangle.
     pub rows: u32,
+    /// Its width. Bits go in reading order.
     pub columns: u32,
+    /// The rules that the level makes use of.
     pub mechanics: Mechanics,
+    /// The cells that some atom can get to.
     pub floor: Bits<W>,
     /// For each direction, the floor that has floor on that side.
     open_toward: [Bits<W>; 4],
@@ -39,7 +44,7 @@ pub(crate) struct Grid<const W: usize> {
 }
 
 impl<const W: usize> Grid<W> {
-    pub fn new(level: &Level, field: &Playfield) -> Self {
+    pub(crate) fn new(level: &Level, field: &Playfield) -> Self {
         let mut grid = Self {
             origin: field.origin,
             rows: field.rows as u32,
@@ -67,11 +72,13 @@ impl<const W: usize> Grid<W> {
         grid
     }
 
+    /// The bit of a cell of the floor.
     pub fn index(&self, cell: Cell) -> u32 {
         (cell.row - self.origin.row) as u32 * self.columns
             + (cell.column - self.origin.column) as u32
     }
 
+    /// The cell of a bit.
     #[inline(always)]
     pub fn cell(&self, index: u32) -> Cell {
         let (row, column) = (index / self.columns, index % self.columns);
@@ -79,23 +86,23 @@ impl<const W: usize> Grid<W> {
     }
 
     #[inline(always)]
-    pub fn open_toward(&self, direction: Direction) -> Bits<W> {
+    pub(crate) fn open_toward(&self, direction: Direction) -> Bits<W> {
         self.open_toward[direction as usize]
     }
 
     #[inline(always)]
-    pub fn sweeping(&self, modifier: Modifier, heading: Direction) -> Bits<W> {
+    pub(crate) fn sweeping(&self, modifier: Modifier, heading: Direction) -> Bits<W> {
         self.sweeping[modifier as usize][heading as usize]
     }
 
     /// How many bits lie from a bond's first atom to its second.
     #[inline(always)]
-    pub fn stride(&self, axis: Axis) -> u32 {
+    pub(crate) fn stride(&self, axis: Axis) -> u32 {
         if axis == Axis::Across { 1 } else { self.columns }
     }
 
     #[inline(always)]
-    pub fn shift(&self, cells: Bits<W>, direction: Direction) -> Bits<W> {
+    pub(crate) fn shift(&self, cells: Bits<W>, direction: Direction) -> Bits<W> {
         match direction {
             Direction::Up => cells >> self.columns,
             Direction::Left => cells >> 1,
@@ -122,7 +129,7 @@ impl<const W: usize> Grid<W> {
 
     /// `cells` and all that `links`, one set for each axis, join to them.
     #[inline(always)]
-    pub fn connected(&self, mut cells: Bits<W>, links: [Bits<W>; 2]) -> Bits<W> {
+    pub(crate) fn connected(&self, mut cells: Bits<W>, links: [Bits<W>; 2]) -> Bits<W> {
         loop {
             let grown = self.spread_along(cells, links);
             if grown == cells {
@@ -134,7 +141,7 @@ impl<const W: usize> Grid<W> {
 
     /// The bits of the bonds on `axis` that would have an end in `cells`.
     #[inline(always)]
-    pub fn bonds_at(&self, cells: Bits<W>, axis: Axis) -> Bits<W> {
+    pub(crate) fn bonds_at(&self, cells: Bits<W>, axis: Axis) -> Bits<W> {
         cells | cells >> self.stride(axis)
     }
 }

@@ -7,15 +7,17 @@ mod moves;
 #[cfg(test)]
 mod tests;
 
-pub(super) use crate::puzzles::{bits::Bits, cpu::Cpu};
-pub(super) use board::Board;
-pub(super) use grid::{Axis, Grid};
+pub use crate::puzzles::bits::Bits;
+pub(super) use crate::puzzles::cpu::Cpu;
+pub use board::Board;
+pub(super) use grid::Axis;
+pub use grid::Grid;
 use key::KeyFormat;
 use moves::Mover;
 
 use super::{
     analysis::{Blueprints, DeadEnds},
-    level::{Direction, Level},
+    level::{Direction, Level, Playfield},
 };
 use crate::search::{PackedState, Problem};
 
@@ -28,36 +30,38 @@ pub(super) struct Packed<const W: usize, const N: usize> {
     dead_ends: Option<DeadEnds<W>>,
 }
 
-/// Work to do on a level, whatever its size.
-pub(super) trait WithPacked {
-    type Output;
-
-    fn run<const W: usize, const N: usize>(self, packed: Packed<W, N>) -> Self::Output;
+/// Evaluates `$work` on the level, packed in the smallest form that holds it.
+macro_rules! with_packed {
+    ($level:expr, |$packed:pat_param| $work:expr) => {{
+        use $crate::puzzles::sokobond::packed::{Packed, words_for};
+        // Every pair here is one more copy of each algorithm to compile.
+        with_packed!($level, $packed, $work,
+            (1, 1) => <1, 1>, (1, 2) => <1, 2>, (1, 3) => <1, 3>, (1, _) => <1, 6>,
+            (..=4, ..=3) => <4, 3>, (_, ..=4) => <16, 4>, _ => <16, 10>)
+    }};
+    ($level:expr, $packed:pat_param, $work:expr, $($words:pat => <$board:literal, $key:literal>),*) => {{
+        let field = $level.playfield();
+        match words_for($level, &field) {
+            $($words => {
+                let $packed = Packed::<$board, $key>::new($level, &field);
+                $work
+            })*
+        }
+    }};
 }
+pub(super) use with_packed;
 
-/// Packs the level in the smallest form that holds it.
-pub(super) fn with_packed<T: WithPacked>(level: &Level, work: T) -> T::Output {
-    let field = level.playfield();
-    let format = KeyFormat::new(level, &field);
-    macro_rules! sized {
-        ($board:literal, $key:literal) => {
-            work.run(Packed::<$board, $key>::new(level, Grid::new(level, &field), format))
-        };
-    }
-    // Every pair here is one more copy of each algorithm to compile.
-    match (((field.rows * field.columns) as u32).div_ceil(64), format.words()) {
-        (1, 1) => sized!(1, 1),
-        (1, 2) => sized!(1, 2),
-        (1, 3) => sized!(1, 3),
-        (1, _) => sized!(1, 6),
-        (..=4, ..=3) => sized!(4, 3),
-        (_, ..=4) => sized!(16, 4),
-        _ => sized!(16, 10),
-    }
+/// The words that a level needs for a set of cells, and for a key.
+pub(super) fn words_for(level: &Level, field: &Playfield) -> (usize, usize) {
+    (
+        ((field.rows * field.columns) as usize).div_ceil(64),
+        KeyFormat::new(level, field).words() as usize,
+    )
 }
 
 impl<const W: usize, const N: usize> Packed<W, N> {
-    fn new(level: &Level, grid: Grid<W>, format: KeyFormat) -> Self {
+    pub fn new(level: &Level, field: &Playfield) -> Self {
+        let (grid, format) = (Grid::new(level, field), KeyFormat::new(level, field));
         let mut start = Board::of(&level.drawn, &grid);
         start.bond_touching_atoms(&grid);
         let blueprints = Blueprints::new(level);

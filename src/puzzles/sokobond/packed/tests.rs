@@ -4,50 +4,35 @@ use super::*;
 use crate::{puzzles::sokobond::testing::levels, testing::seeded};
 
 /// Follows `choices` through the plain rules, and compares every successor on the way.
-struct Compare<'a> {
-    level: &'a Level,
-    choices: &'a [usize],
+fn follow<const W: usize, const N: usize>(
+    mut packed: Packed<W, N>,
+    level: &Level,
+    choices: &[usize],
     cpu: Cpu,
-}
-
-impl WithPacked for Compare<'_> {
-    type Output = ();
-
-    fn run<const W: usize, const N: usize>(self, mut packed: Packed<W, N>) {
-        packed.cpu = self.cpu;
-        let (mut position, mut state) = (self.level.start(), packed.initial());
-        for choice in self.choices {
-            assert_eq!(
-                packed.with_board(&state, |board| *board),
-                Board::of(&position, &packed.grid)
-            );
-            assert_eq!(packed.is_goal(&state), self.level.is_won(&position));
-            let mut plain: Vec<_> = Direction::ALL
-                .iter()
-                .filter_map(|&way| self.level.after_move(&position, way))
-                .collect();
-            let mut states = Vec::new();
-            packed.successors(&state, &mut states);
-            let pack = |next| {
-                packed.format.pack(&Board::of(next, &packed.grid), &packed.grid, Cpu::PORTABLE)
-            };
-            assert_eq!(
-                states,
-                plain.iter().map(pack).collect::<Vec<[u64; N]>>(),
-                "from {position:?}"
-            );
-            if states.is_empty() {
-                return;
-            }
-            (position, state) =
-                (plain.swap_remove(choice % states.len()), states[choice % states.len()]);
+) {
+    packed.cpu = cpu;
+    let (mut position, mut state) = (level.start(), packed.initial());
+    for choice in choices {
+        assert_eq!(packed.with_board(&state, |board| *board), Board::of(&position, &packed.grid));
+        assert_eq!(packed.is_goal(&state), level.is_won(&position));
+        let mut plain: Vec<_> =
+            Direction::ALL.iter().filter_map(|&way| level.after_move(&position, way)).collect();
+        let mut states = Vec::new();
+        packed.successors(&state, &mut states);
+        let pack =
+            |next| packed.format.pack(&Board::of(next, &packed.grid), &packed.grid, Cpu::PORTABLE);
+        assert_eq!(states, plain.iter().map(pack).collect::<Vec<[u64; N]>>(), "from {position:?}");
+        if states.is_empty() {
+            return;
         }
+        (position, state) =
+            (plain.swap_remove(choice % states.len()), states[choice % states.len()]);
     }
 }
 
 fn compare(level: &Level, choices: &[usize]) {
     for cpu in [Cpu::detect(), Cpu::PORTABLE] {
-        with_packed(level, Compare { level, choices, cpu });
+        with_packed!(level, |packed| follow(packed, level, choices, cpu));
     }
 }
 
