@@ -14,6 +14,7 @@ mod settings;
 pub use component::{AlgorithmInfo, Guarantee, HeuristicInfo};
 pub(crate) use component::{Component, Declared, Kind};
 pub(crate) use lookup::{Catalog, NO_HEURISTIC, Offered};
+pub(crate) use params::Values;
 pub use params::{ParamSpec, Params};
 pub(crate) use reference::reference;
 pub use settings::{Setting, Settings};

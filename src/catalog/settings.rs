@@ -13,6 +13,17 @@ pub trait Settings: Sized + 'static {
     fn from_params(params: &Params) -> Self;
 }
 
+/// Two groups of settings as one, so that components can share a group.
+impl<A: Settings, B: Settings> Settings for (A, B) {
+    fn specs() -> Vec<ParamSpec> {
+        [A::specs(), B::specs()].concat()
+    }
+
+    fn from_params(params: &Params) -> Self {
+        (A::from_params(params), B::from_params(params))
+    }
+}
+
 /// The type of one setting: a number, `bool`, or an enum made by [`choice!`](crate::choice).
 pub trait Setting: FromStr {
     /// Describes a setting whose default is `self`. Only numbers have a range.

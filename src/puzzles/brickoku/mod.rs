@@ -5,6 +5,7 @@ pub(crate) mod census;
 pub(crate) mod drawing;
 pub(crate) mod generate;
 mod heuristics;
+mod job;
 pub(crate) mod model;
 pub(crate) mod number;
 mod partial;
@@ -17,12 +18,19 @@ pub(crate) mod single;
 pub(crate) mod solvers;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::ops::ControlFlow;
 
+pub use heuristics::Heuristic;
+use job::{BuildHeuristic, Job, Solve, specialist};
+pub(crate) use model::spell_model;
 use model::{Brick, Model};
+pub use number::Face;
 use number::Number;
-use puzzle::{Puzzle, imbalance};
+use puzzle::imbalance;
+pub use puzzle::{Kind, Puzzle};
+pub use view::{PlacedBrick, View};
 
 use super::{
     Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Instance, Metric,
@@ -54,21 +62,42 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
 
 /// The Brickoku domain, with its algorithms and heuristics.
 pub struct Brickoku {
-    searches: Vec<(AlgorithmInfo, problem::Solve)>,
+    algorithms: Vec<(AlgorithmInfo, Solve)>,
+    heuristics: Vec<(HeuristicInfo, BuildHeuristic)>,
 }
 
 impl Brickoku {
     /// With everything that is built in.
     pub fn new() -> Self {
-        let mut domain = Self { searches: Vec::new() };
+        let algorithms = vec![
+            specialist::<backtracking::Backtracking>(),
+            specialist::<solvers::Lookahead>(),
+            specialist::<solvers::Restarts>(),
+            specialist::<solvers::WideningBeam>(),
+            specialist::<solvers::RuinAndRebuild>(),
+            specialist::<solvers::Portfolio>(),
+            specialist::<rating::Uniqueness>(),
+        ];
+        let mut domain = Self { algorithms, heuristics: Vec::new() };
         each_algorithm(&mut domain);
         domain
+            .with_heuristic::<heuristics::BricksLeft>()
+            .with_heuristic::<heuristics::OpenJoins>()
+            .with_heuristic::<heuristics::OpenPlaces>()
     }
 
-    /// Adds an algorithm, or replaces the generic one of the same name.
+    /// Adds an algorithm, or replaces the one of the same name.
     #[must_use]
     pub fn with_algorithm<A: Algorithm>(mut self) -> Self {
         self.add::<A>();
+        self
+    }
+
+    /// Adds a heuristic for the generic searches, or replaces the one of the same name.
+    #[must_use]
+    pub fn with_heuristic<H: Heuristic>(mut self) -> Self {
+        self.heuristics.retain(|(known, _)| known.name() != H::INFO.name());
+        self.heuristics.push((H::INFO.with_settings::<H>(), job::build_heuristic::<H>));
         self
     }
 }
@@ -81,8 +110,9 @@ impl Default for Brickoku {
 
 impl AlgorithmSink for Brickoku {
     fn add<A: Algorithm>(&mut self) {
-        self.searches.retain(|(known, _)| known.name != A::INFO.name);
-        self.searches.push((A::INFO, problem::solve::<A>));
+        self.algorithms.retain(|(known, _)| known.name() != A::INFO.name());
+        let contestants = self.algorithms.partition_point(|(known, _)| !known.given_truth);
+        self.algorithms.insert(contestants, (A::INFO, problem::solve::<A>));
     }
 }
 
@@ -92,16 +122,11 @@ impl Domain for Brickoku {
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
-        [backtracking::INFO]
-            .into_iter()
-            .chain(solvers::BUILTIN.iter().map(|(info, _)| *info))
-            .chain(self.searches.iter().map(|(info, _)| *info))
-            .chain([rating::UNIQUENESS])
-            .collect()
+        self.algorithms.iter().map(|(info, _)| *info).collect()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
-        heuristics::BUILTIN.iter().map(|heuristic| heuristic.info).collect()
+        self.heuristics.iter().map(|(info, _)| *info).collect()
     }
 
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
@@ -117,35 +142,17 @@ impl Domain for Brickoku {
         if let Some(reason) = imbalance(&numbers) {
             return Ok(Attempt { detail: Some(reason), ..Attempt::ended(Status::Unsolvable) });
         }
-        let (puzzle, solver) = (Puzzle::new(&numbers), &task.solver);
-        if solver.algorithm == backtracking::INFO.name {
-            let mut attempt = Attempt::ended(Status::Unsolvable);
-            let ended = backtracking::each_model(&puzzle, budget, &mut |bricks| {
-                attempt = Attempt::solved(spell_model(bricks), false);
-                ControlFlow::Break(())
-            });
-            return Ok(ended.map_or_else(|stop| Attempt::ended(stop.into()), |()| attempt));
-        }
-        if solver.algorithm == rating::UNIQUENESS.name {
-            let attempt = rating::uniqueness(&puzzle, budget);
-            return Ok(attempt.unwrap_or_else(|stop| Attempt::ended(stop.into())));
-        }
-        if let Some((_, method)) =
-            solvers::BUILTIN.iter().find(|(info, _)| info.name == solver.algorithm)
-        {
-            return Ok(match solvers::solve(&puzzle, *method, &solver.params, task.seed, budget) {
-                Ok(Some(bricks)) => Attempt::solved(spell_model(&bricks), false),
-                Ok(None) => Attempt::ended(Status::Unsolvable),
-                Err(stop) => Attempt::ended(stop.into()),
-            });
-        }
-        let named = |known: &&heuristics::BrickokuHeuristic| {
-            [known.info.name, NO_HEURISTIC].contains(&solver.heuristic.as_str())
+        let solver = &task.solver;
+        let (info, solve) = (self.algorithms.iter())
+            .find(|(info, _)| info.name() == solver.algorithm)
+            .ok_or_else(|| solver.unknown())?;
+        let build_heuristic = if info.uses_heuristic && solver.heuristic != NO_HEURISTIC {
+            let named = self.heuristics.iter().find(|(info, _)| info.name() == solver.heuristic);
+            named.ok_or_else(|| solver.unknown())?.1
+        } else {
+            job::build_heuristic::<heuristics::BricksLeft>
         };
-        let search = self.searches.iter().find(|(info, _)| info.name == solver.algorithm);
-        let ((_, solve), heuristic) =
-            search.zip(heuristics::BUILTIN.iter().find(named)).ok_or_else(|| solver.unknown())?;
-        solve(&puzzle, heuristic, task, budget)
+        solve(&Job { puzzle: &Puzzle::new(&numbers), task, build_heuristic }, budget)
     }
 }
 
@@ -162,11 +169,6 @@ pub(crate) fn each_model(
         found(bricks);
         ControlFlow::Continue(())
     })
-}
-
-/// An answer, as it was built. The check moves it to the origin, or says what is wrong with it.
-pub(crate) fn spell_model(bricks: &[Brick]) -> String {
-    bricks.iter().map(Brick::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// A puzzle's numbers, sorted, so that their order tells nothing about the model.

@@ -43,6 +43,11 @@ impl fmt::Display for Brick {
     }
 }
 
+/// An answer, as it was built. The check moves it to the origin, or says what is wrong with it.
+pub(crate) fn spell_model(bricks: &[Brick]) -> String {
+    bricks.iter().map(Brick::to_string).collect::<Vec<_>>().join(" ")
+}
+
 /// The number of a brick, whether or not the bricks hold together.
 pub(crate) fn number_among(bricks: &BTreeSet<Brick>, brick: Brick) -> Number {
     let side = |dz| {

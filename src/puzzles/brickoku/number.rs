@@ -4,20 +4,23 @@ use std::{fmt, sync::LazyLock};
 
 /// The top or the bottom of a brick.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Face {
+pub enum Face {
+    /// The one with studs, towards higher z.
     Top,
+    /// The one towards lower z.
     Bottom,
 }
 
 impl Face {
+    /// The top, then the bottom.
     pub const BOTH: [Self; 2] = [Self::Top, Self::Bottom];
 
-    pub fn opposite(self) -> Self {
+    pub(crate) fn opposite(self) -> Self {
         Self::BOTH[1 - self as usize]
     }
 
     /// The step in z to the bricks on this face.
-    pub fn rise(self) -> i32 {
+    pub(crate) fn rise(self) -> i32 {
         1 - 2 * self as i32
     }
 }

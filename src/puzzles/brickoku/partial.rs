@@ -17,12 +17,12 @@ pub(super) struct Placement {
     pub kind: KindId,
 }
 
-struct Placed {
-    at: Placement,
+pub(super) struct Placed {
+    pub at: Placement,
     sides: [SideSet; 2],
-    neighbours: [Neighbours; 2],
+    pub neighbours: [Neighbours; 2],
     /// The open places on each face.
-    open: [u8; 2],
+    pub open: [u8; 2],
 }
 
 #[derive(Default)]
@@ -52,24 +52,16 @@ impl Partial {
         self.placed.iter().map(|placed| placed.at.brick).collect()
     }
 
-    pub fn open_places(&self) -> u32 {
-        self.placed.iter().flat_map(|placed| placed.open).map(u8::count_ones).sum()
+    pub fn placed(&self) -> &[Placed] {
+        &self.placed
     }
 
-    /// The joins that placed bricks still lack.
-    pub fn open_joins(&self, puzzle: &Puzzle) -> u32 {
-        let lacking = |placed: &Placed, face: Face| {
-            let wanted = puzzle.kind(placed.at.kind).number.side(face).count;
-            u32::from(wanted) - placed.neighbours[face as usize].0.count_ones()
-        };
-        self.placed
-            .iter()
-            .map(|placed| lacking(placed, Face::Top) + lacking(placed, Face::Bottom))
-            .sum()
+    pub fn copies_left(&self) -> &[u16] {
+        &self.copies_left
     }
 
     pub fn is_finished(&self, puzzle: &Puzzle) -> bool {
-        self.len() == puzzle.bricks && self.open_places() == 0
+        self.len() == puzzle.bricks && self.placed.iter().all(|placed| placed.open == [0; 2])
     }
 
     fn layer(&self, z: i32) -> usize {

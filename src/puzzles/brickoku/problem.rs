@@ -4,33 +4,28 @@
 use std::cell::RefCell;
 
 use super::{
-    heuristics::BrickokuHeuristic,
-    model::Brick,
+    job::Job,
+    model::{Brick, spell_model},
     partial::{Partial, Placement},
     puzzle::{KindId, Puzzle},
-    spell_model,
+    view::View,
 };
 use crate::{
     input::InputError,
-    puzzles::{Attempt, Task},
+    puzzles::Attempt,
     search::{Algorithm, Budget, Heuristic, Problem, Search},
 };
 
 /// Coordinates within a byte, and states within 512.
 const MOST_SEARCHED_BRICKS: usize = 128;
 
-pub(super) type Solve =
-    fn(&Puzzle, &BrickokuHeuristic, &Task<'_>, &mut Budget) -> Result<Attempt, InputError>;
-
 pub(super) fn solve<A: Algorithm>(
-    puzzle: &Puzzle,
-    heuristic: &BrickokuHeuristic,
-    task: &Task<'_>,
+    job: &Job<'_>,
     budget: &mut Budget,
 ) -> Result<Attempt, InputError> {
-    match puzzle.bricks {
-        ..=32 => Ok(Building::<16>(puzzle).solve::<A>(heuristic, task, budget)),
-        33..=MOST_SEARCHED_BRICKS => Ok(Building::<64>(puzzle).solve::<A>(heuristic, task, budget)),
+    match job.puzzle.bricks {
+        ..=32 => Ok(Building::<16>(job.puzzle).solve::<A>(job, budget)),
+        33..=MOST_SEARCHED_BRICKS => Ok(Building::<64>(job.puzzle).solve::<A>(job, budget)),
         _ => Err(InputError::new(format!(
             "{} takes at most {MOST_SEARCHED_BRICKS} bricks",
             A::INFO.name
@@ -47,15 +42,15 @@ thread_local! {
 }
 
 impl<const N: usize> Building<'_, N> {
-    fn solve<A: Algorithm>(
-        &self,
-        heuristic: &BrickokuHeuristic,
-        task: &Task<'_>,
-        budget: &mut Budget,
-    ) -> Attempt {
+    fn solve<A: Algorithm>(&self, job: &Job<'_>, budget: &mut Budget) -> Attempt {
+        let (task, puzzle) = (job.task, self.0);
+        let rate = match (job.build_heuristic)(&task.solver, puzzle, budget) {
+            Ok(rate) => rate,
+            Err(stop) => return Attempt::ended(stop.into()),
+        };
         let source = || -> Box<dyn Heuristic<[u64; N]>> {
             Box::new(|state: &[u64; N]| {
-                self.unpacked(state, |partial, _| (heuristic.rate)(self.0, partial))
+                self.unpacked(state, |partial, _| rate(&View { puzzle, partial }))
             })
         };
         let mut search = Search::new(self, &source, &task.solver.params);

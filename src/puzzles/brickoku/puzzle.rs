@@ -26,23 +26,60 @@ fn side_bit(neighbours: Neighbours) -> SideSet {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct KindId(pub u16);
 
-pub(super) struct Kind {
-    pub number: Number,
-    pub copies: u16,
+/// The bricks that have one number, and so are interchangeable.
+#[derive(Debug)]
+pub struct Kind {
+    pub(super) number: Number,
+    pub(super) copies: u16,
     /// Its side on each face, as a set of one.
-    pub sides: [SideSet; 2],
+    pub(super) sides: [SideSet; 2],
 }
 
-pub(super) struct Puzzle {
-    pub kinds: Vec<Kind>,
-    pub bricks: usize,
+impl Kind {
+    /// The number, as the puzzle gives it.
+    pub fn number(&self) -> u16 {
+        self.number.value()
+    }
+
+    /// How many bricks have it.
+    pub fn copies(&self) -> u32 {
+        self.copies.into()
+    }
+
+    /// How many bricks each of them is joined to on this face, from 0 to 4.
+    pub fn joins(&self, face: Face) -> u32 {
+        self.number.side(face).count.into()
+    }
+
+    /// The positions in use on this face. The bits 1, 2, 4 and 8 are near left, near right, far left
+    /// and far right.
+    pub fn positions(&self, face: Face) -> u8 {
+        self.number.side(face).mask
+    }
+}
+
+/// The numbers of a model, sorted into kinds.
+#[derive(Debug)]
+pub struct Puzzle {
+    pub(super) kinds: Vec<Kind>,
+    pub(super) bricks: usize,
     /// The kind to start from: the rarest, and of those the one with the most joins.
-    pub root: KindId,
+    pub(super) root: KindId,
 }
 
 impl Puzzle {
+    /// One for each different number, in ascending order.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    /// How many bricks the model has.
+    pub fn bricks(&self) -> u32 {
+        self.bricks as u32
+    }
+
     /// `numbers` are sorted, and there is at least one.
-    pub fn new(numbers: &[Number]) -> Self {
+    pub(super) fn new(numbers: &[Number]) -> Self {
         let kind = |copies: &[Number]| Kind {
             number: copies[0],
             copies: copies.len() as u16,
@@ -59,7 +96,7 @@ impl Puzzle {
         Self { kinds, bricks: numbers.len(), root }
     }
 
-    pub fn kind(&self, id: KindId) -> &Kind {
+    pub(super) fn kind(&self, id: KindId) -> &Kind {
         &self.kinds[usize::from(id.0)]
     }
 }

@@ -3,21 +3,16 @@
 use std::ops::ControlFlow;
 
 use super::{
-    model::Brick,
+    job::Specialist,
+    model::{Brick, spell_model},
     number::Number,
     puzzle::Puzzle,
-    solvers::{self, Method},
-    spell_model,
+    solvers::{self, Portfolio},
 };
 use crate::{
     puzzles::{Attempt, Deadline},
-    search::{AlgorithmInfo, Budget, Params, Status, Stop},
+    search::{AlgorithmInfo, Budget, Status, Stop},
 };
-
-pub(super) const UNIQUENESS: AlgorithmInfo =
-    AlgorithmInfo::new("uniqueness", "no contestant: finds out whether there is exactly one model")
-        .on_one_thread()
-        .given_truth();
 
 /// A rating gives up after this many expansions, divided by the bricks, since each costs about so much more.
 const RATING_WORK: u64 = 5_000_000;
@@ -37,12 +32,24 @@ fn first_two_models(puzzle: &Puzzle, budget: &mut Budget) -> Result<Vec<Vec<Bric
     Ok(models)
 }
 
-pub(super) fn uniqueness(puzzle: &Puzzle, budget: &mut Budget) -> Result<Attempt, Stop> {
-    let models = first_two_models(puzzle, budget)?;
-    let Some(first) = models.first() else { return Ok(Attempt::ended(Status::Unsolvable)) };
-    let mut attempt = Attempt::solved(spell_model(first), false);
-    attempt.metrics.insert("one_model".into(), f64::from(models.len() == 1));
-    Ok(attempt)
+crate::settings! {
+    pub(super) struct Uniqueness {}
+}
+
+impl Specialist for Uniqueness {
+    const INFO: AlgorithmInfo = AlgorithmInfo::new(
+        "uniqueness",
+        "no contestant: finds out whether there is exactly one model",
+    )
+    .given_truth();
+
+    fn solve(self, puzzle: &Puzzle, _: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        let models = first_two_models(puzzle, budget)?;
+        let Some(first) = models.first() else { return Ok(Attempt::ended(Status::Unsolvable)) };
+        let mut attempt = Attempt::solved(spell_model(first), false);
+        attempt.metrics.insert("one_model".into(), f64::from(models.len() == 1));
+        Ok(attempt)
+    }
 }
 
 pub(crate) fn is_proved_unique(numbers: &[Number], deadline: Deadline) -> bool {
@@ -61,7 +68,7 @@ pub(crate) struct Difficulty {
 
 pub(crate) fn difficulty(numbers: &[Number], deadline: Deadline) -> Difficulty {
     let (puzzle, mut budget) = (Puzzle::new(numbers), rating_budget(numbers.len(), deadline));
-    let ended = solvers::solve(&puzzle, Method::Portfolio, &Params::default(), 0, &mut budget);
+    let ended = Portfolio::default().solve(&puzzle, 0, &mut budget);
     let (expanded, lower_bound) = (budget.counters().expanded, ended.is_err());
     let grade = GRADES.iter().find(|&&(most, _)| expanded <= most && !lower_bound);
     Difficulty { grade: grade.map_or("fiendish", |&(_, name)| name), expanded, lower_bound }

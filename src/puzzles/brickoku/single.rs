@@ -1,14 +1,15 @@
 //! One puzzle from a text that might be a corpus of several.
 
 use super::{
+    job::Specialist,
     number::Number,
     puzzle::{Puzzle, imbalance},
     read::{Given, read_given, read_puzzle, split_corpus},
-    solvers::{self, Method},
+    solvers::Lookahead,
 };
 use crate::{
     input::{InputError, Table, decode, lines},
-    search::{Budget, Limits, Params},
+    search::{Budget, Limits, Status},
 };
 
 /// Shared by all lines. Numbers that only happen to balance are refuted in far fewer.
@@ -57,8 +58,8 @@ fn stand_alone(lines: &[Vec<Number>], whole: &[Number]) -> bool {
     };
     let mut budget = Budget::new(Limits { nodes: Some(NODES_TO_REFUTE), ..Limits::default() });
     let may_have_model = |numbers: &&Vec<Number>| {
-        let (puzzle, params) = (Puzzle::new(numbers), Params::default());
-        !matches!(solvers::solve(&puzzle, Method::Lookahead, &params, 0, &mut budget), Ok(None))
+        let ended = Lookahead::default().solve(&Puzzle::new(numbers), 0, &mut budget);
+        !ended.is_ok_and(|attempt| attempt.status == Status::Unsolvable)
     };
     lines.iter().filter(|line| is_balanced(line)).filter(may_have_model).nth(needed - 1).is_some()
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     input::Table,
     puzzles::{Solver, seeded},
-    search::Limits,
+    search::{Estimate, Limits},
 };
 
 fn models(numbers: &str) -> Vec<Model> {
@@ -108,7 +108,7 @@ proptest! {
         prop_assert!(models(&spell(&model.numbers())).contains(&model));
         let posed = Numbers(model.numbers());
         for algorithm in domain.algorithms() {
-            let heuristic = heuristics::BUILTIN[seed as usize % heuristics::BUILTIN.len()].info.name;
+            let heuristic = domain.heuristics()[seed as usize % domain.heuristics().len()].name();
             let solver = Solver::new(algorithm.name, Some(heuristic));
             let attempt = domain.solve(&Task::new(&posed.puzzle(), solver), &mut Budget::new(Limits::default()));
             prop_assert!(posed.check(&attempt.unwrap().answer.unwrap()).is_ok(), "{}", algorithm.name);
@@ -166,4 +166,97 @@ fn several_puzzles_are_not_run_together_but_one_may_be_wrapped() {
     for text in ["3968 4089\n4089 121", "3968 121\n4089 4089", "3968\n4089\n4089\n121"] {
         assert_eq!(spell(&single::read_single_puzzle(text).unwrap()), "121 3968 4089 4089");
     }
+}
+
+fn nodes_to_solve(domain: &Brickoku, bricks: usize, solver: Solver, limit: u64) -> Option<u64> {
+    let posed = Numbers(generate::generate(bricks, &mut seeded(3, 0)).numbers());
+    let mut budget = Budget::new(Limits { nodes: Some(limit), ..Limits::default() });
+    let attempt = domain.solve(&Task::new(&posed.puzzle(), solver), &mut budget).unwrap();
+    assert!(matches!(attempt.status, Status::Solved | Status::NodeLimit), "{attempt:?}");
+    posed.check(&attempt.answer?).unwrap();
+    Some(budget.counters().expanded)
+}
+
+/// With every whole setting at the end of its range that `takes_most` picks.
+fn at_extremes(algorithm: &AlgorithmInfo, mut takes_most: impl FnMut() -> bool) -> Solver {
+    let mut solver = Solver::new(algorithm.name(), None);
+    for spec in algorithm.component().settings {
+        if let crate::catalog::Values::Integer { least, most, .. } = spec.values {
+            let value = if takes_most() { most } else { least };
+            solver.params.set(&spec, &value.to_string()).unwrap();
+        }
+    }
+    solver
+}
+
+#[test]
+fn no_setting_within_its_range_breaks_a_solver() {
+    use rand::RngExt;
+    let (domain, mut random) = (Brickoku::new(), seeded(1, 0));
+    for algorithm in &domain.algorithms()[1..6] {
+        for most in [false, true] {
+            nodes_to_solve(&domain, 400, at_extremes(algorithm, || most), 400);
+        }
+        for _ in 0..6 {
+            nodes_to_solve(&domain, 25, at_extremes(algorithm, || random.random()), 1000);
+        }
+    }
+}
+
+#[test]
+fn rewarding_open_cycles_misleads_each_solver_that_weighs_them() {
+    let domain = Brickoku::new();
+    for name in ["lookahead", "restarts", "widening-beam", "local-search", "portfolio"] {
+        let mut solver = Solver::new(name, None);
+        let nodes = nodes_to_solve(&domain, 22, solver.clone(), 100_000).unwrap();
+        solver.params.insert("cycle_left", "5000".into());
+        assert_eq!(nodes_to_solve(&domain, 22, solver, nodes), None, "{name}");
+    }
+}
+
+crate::settings! {
+    struct Inspector {
+        /// stop while preparing
+        gives_up: bool = false;
+    }
+}
+
+impl Heuristic for Inspector {
+    const INFO: HeuristicInfo = HeuristicInfo::new("open-joins", "checks what it is shown");
+
+    fn build(
+        self,
+        _: &Puzzle,
+        _: &mut Budget,
+    ) -> Result<impl Fn(&View<'_>) -> Estimate + Sync + 'static, Stop> {
+        let inspect = |view: &View<'_>| {
+            let brick = |[x, y, z]: [i32; 3]| Brick { x, y, z };
+            let bricks = view.placed().map(|placed| brick(placed.position())).collect();
+            for placed in view.placed() {
+                let so_far = model::number_among(&bricks, brick(placed.position()));
+                for face in Face::BOTH {
+                    let (side, kind) = (so_far.side(face), placed.kind());
+                    assert_eq!(u32::from(side.count) + placed.open_joins(face), kind.joins(face));
+                    assert_eq!(side.mask + placed.open_places(face), kind.positions(face));
+                }
+            }
+            for (kind, left) in view.puzzle().kinds().iter().zip(view.copies_left()) {
+                let used = view.placed().filter(|it| it.kind().number() == kind.number()).count();
+                assert_eq!(used as u32 + left, kind.copies());
+            }
+            assert_eq!(view.placed().len() as u32 + view.bricks_left(), view.puzzle().bricks());
+            Estimate(view.bricks_left())
+        };
+        if self.gives_up { Err(Stop::Nodes) } else { Ok(inspect) }
+    }
+}
+
+#[test]
+fn an_added_heuristic_replaces_its_namesake_and_sees_what_the_plain_rules_say() {
+    let domain = Brickoku::new().with_heuristic::<Inspector>();
+    assert_eq!(domain.heuristics().len(), 3);
+    let mut solver = Solver::new("greedy", Some("open-joins"));
+    assert!(nodes_to_solve(&domain, 9, solver.clone(), 100_000).is_some());
+    solver.params.insert("gives_up", "true".into());
+    assert_eq!(nodes_to_solve(&domain, 9, solver, 100_000), None);
 }

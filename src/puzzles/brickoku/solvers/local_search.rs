@@ -2,8 +2,6 @@
 //!
 //! Kinds that are left over at the end of a round gain worth, so that later rounds place them sooner.
 
-use std::ops::Range;
-
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -17,25 +15,38 @@ use crate::{
     search::{Budget, Stop},
 };
 
-// These were fitted together with the weights of the promise.
-const FIRST_WIDTH: usize = 4;
-/// The beam grows by its first width in this many rounds.
-const ROUNDS_TO_WIDEN: usize = 400;
-const NOISE: i32 = 90;
-/// What a kind gains when it is left over, and the thousandths of its gains that it loses each round.
-const LEFT_OVER_GAIN: i32 = 100;
-const FORGETTING: i32 = 85;
-const PERCENT_KEPT: Range<u32> = 34..97;
-/// A ruin is a ball in which a layer counts this much more than a stud, squared.
-const LAYER_WEIGHT: i32 = 6;
-/// The shortfall of a missing brick and of a missing cycle, and how much above the record is accepted.
-const A_BRICK_SHORT: i32 = 1;
-const A_CYCLE_SHORT: i32 = 24;
-const SLACK: i32 = 14;
-/// After this many rounds without a record, the search starts afresh.
-const PATIENCE: i32 = 115;
+crate::settings! {
+    /// The defaults were fitted together with the weights of the promise.
+    pub(in super::super) struct Schedule {
+        /// the width of the beam in the first round
+        first_width: usize = 4, within 1..=1000;
+        /// the beam grows by its first width in this many rounds
+        rounds_to_widen: usize = 400, within 1..=1_000_000;
+        /// each promise gets a random addition below this
+        beam_noise: i32 = 90, within 1..=100_000;
+        /// the promise that a number gains when a round leaves it over
+        left_over_gain: i32 = 100, within 0..=1000;
+        /// the thousandths of its gains that a number loses each round
+        forgetting: i32 = 85, within 10..=1000;
+        /// the per cent of the bricks that a ruin keeps is drawn between this and `most_kept`
+        least_kept: u32 = 34, within 0..=100;
+        /// the other end of the per cent that a ruin keeps
+        most_kept: u32 = 96, within 0..=100;
+        /// a ruin is a ball in which a layer, squared, counts this many times as much as a stud
+        layer_distance: i32 = 6, within 0..=100;
+        /// the shortfall of a stuck model for each brick that it lacks
+        brick_shortfall: i32 = 1, within 0..=1000;
+        /// the shortfall of a stuck model for each cycle that it lacks
+        cycle_shortfall: i32 = 24, within 0..=1000;
+        /// a model is accepted if its shortfall is at most this much above the record
+        shortfall_slack: i32 = 14, within 0..=100_000;
+        /// after this many rounds without a record, the search starts afresh
+        stale_rounds: i32 = 115, within 1..=1_000_000;
+    }
+}
 
 pub(super) struct LocalSearch<const W: usize> {
+    schedule: Schedule,
     random: ChaCha8Rng,
     sweeper: Sweeper<W>,
     start: Scaffold<W>,
@@ -49,8 +60,9 @@ pub(super) struct LocalSearch<const W: usize> {
 }
 
 impl<const W: usize> LocalSearch<W> {
-    pub fn new(builder: &Builder<W>, random: ChaCha8Rng) -> Self {
+    pub fn new(builder: &Builder<W>, schedule: Schedule, random: ChaCha8Rng) -> Self {
         Self {
+            schedule,
             random,
             sweeper: Sweeper::default(),
             start: builder.start(),
@@ -67,14 +79,16 @@ impl<const W: usize> LocalSearch<W> {
         builder: &mut Builder<W>,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Brick>>, Stop> {
+        let schedule = self.schedule;
         (self.rounds, self.stale_rounds) = (self.rounds + 1, self.stale_rounds + 1);
-        if self.stale_rounds > PATIENCE {
+        if self.stale_rounds > schedule.stale_rounds {
             (self.record, self.stale_rounds) = (i32::MAX, 0);
             self.present.clear();
         }
         let start = self.ruined(builder);
-        let width = FIRST_WIDTH + FIRST_WIDTH * self.rounds.min(100_000) / ROUNDS_TO_WIDEN;
-        let noise = || self.random.random_range(0..NOISE);
+        let width = schedule.first_width
+            + schedule.first_width * self.rounds.min(100_000) / schedule.rounds_to_widen;
+        let noise = || self.random.random_range(0..schedule.beam_noise);
         let reached = self.sweeper.sweep(builder, &start, width, noise, budget)?.farthest;
         if reached.is_finished() {
             return Ok(Some(reached.bricks()));
@@ -88,14 +102,15 @@ impl<const W: usize> LocalSearch<W> {
         for ((worth, first), left) in
             builder.promise.worth.iter_mut().zip(&self.first_worth).zip(left)
         {
-            *worth += LEFT_OVER_GAIN * i32::from(left > 0) - (*worth - first) * FORGETTING / 1000;
+            *worth += schedule.left_over_gain * i32::from(left > 0)
+                - (*worth - first) * schedule.forgetting / 1000;
         }
-        let shortfall =
-            A_BRICK_SHORT * bricks_left + A_CYCLE_SHORT * i32::from(reached.ledger.cycles);
+        let shortfall = schedule.brick_shortfall * bricks_left
+            + schedule.cycle_shortfall * i32::from(reached.ledger.cycles);
         if shortfall < self.record {
             (self.record, self.stale_rounds) = (shortfall, 0);
         }
-        if shortfall <= self.record + SLACK {
+        if shortfall <= self.record + schedule.shortfall_slack {
             self.present.clone_from(&reached.placed);
         }
         Ok(None)
@@ -115,9 +130,10 @@ impl<const W: usize> LocalSearch<W> {
         let mut kept = self.present.clone();
         kept.sort_by_cached_key(|placed| {
             let apart = placed.spot.brick().moved(-centre.x, -centre.y, -centre.z);
-            -(apart.x.pow(2) + apart.y.pow(2) + LAYER_WEIGHT * apart.z.pow(2))
+            -(apart.x.pow(2) + apart.y.pow(2) + self.schedule.layer_distance * apart.z.pow(2))
         });
-        let percent = self.random.random_range(PERCENT_KEPT) as usize;
+        let Schedule { least_kept: one, most_kept: other, .. } = self.schedule;
+        let percent = self.random.random_range(one.min(other)..one.max(other) + 1) as usize;
         kept.truncate((kept.len() * percent / 100).max(1));
         // The anchor is a brick from the middle of the order, which is seldom cut off from the rest.
         let anchor = kept[kept.len() / 2].spot.brick();

@@ -12,111 +12,150 @@ mod sweep;
 use std::ops::ControlFlow;
 
 use depth_first::{DepthFirst, Progress, Values};
-use local_search::LocalSearch;
+use local_search::{LocalSearch, Schedule};
+use promise::Weights;
 use scaffold::{Builder, Order};
 use sweep::Sweeper;
 
-use super::{model::Brick, puzzle::Puzzle};
-use crate::{
-    puzzles::seeded,
-    search::{AlgorithmInfo, Budget, ParamSpec, Params, Stop},
+use super::{
+    job::{Specialist, settled},
+    model::Brick,
+    puzzle::Puzzle,
 };
-
-const ORDER: ParamSpec = ParamSpec::word(
-    "order",
-    &["fewest", "oldest", "newest"],
-    "the site to fill next: the one that fewest shapes fit, the oldest or the newest",
-);
-const VALUES: ParamSpec = ParamSpec::word(
-    "values",
-    &["promising", "listed"],
-    "the order in which shapes are tried: the most promising first, or by number",
-);
-const PROPAGATION: ParamSpec = ParamSpec::word(
-    "propagation",
-    &["counts", "sites"],
-    "what ends a branch: a site that nothing fits, or also the counts of joins and cycles",
-);
-
-/// The expansions in the shortest run between two restarts, for each brick.
-const RESTART_NODES_A_BRICK: u64 = 4;
-const RESTART_NOISE: i32 = 200;
-/// The portfolio gives one expansion in this many to the search that can prove there is no model.
-const PROOF_SHARE: u64 = 16;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Method {
-    Lookahead,
-    Restarts,
-    WideningBeam,
-    LocalSearch,
-    Portfolio,
-}
+use crate::{
+    puzzles::{Attempt, seeded},
+    search::{AlgorithmInfo, Budget, Status, Stop},
+};
 
 /// The solver to use when none is named.
 pub(crate) const BEST: &str = "portfolio";
 
-pub(super) const BUILTIN: &[(AlgorithmInfo, Method)] = &[
-    (
-        AlgorithmInfo::new("lookahead", "backtracking that propagates what each brick implies")
-            .on_one_thread()
-            .with_params(&[ORDER, VALUES, PROPAGATION]),
-        Method::Lookahead,
-    ),
-    (
-        AlgorithmInfo::new("restarts", "randomised lookahead, restarted by the Luby sequence")
-            .on_one_thread(),
-        Method::Restarts,
-    ),
-    (
-        AlgorithmInfo::new("widening-beam", "beam passes that double in width until one succeeds")
-            .on_one_thread(),
-        Method::WideningBeam,
-    ),
-    (
-        AlgorithmInfo::new("local-search", "ruins part of a stuck model and rebuilds it")
-            .on_one_thread(),
-        Method::LocalSearch,
-    ),
-    (
-        AlgorithmInfo::new(BEST, "local-search in turn with lookahead, which can prove failure")
-            .on_one_thread(),
-        Method::Portfolio,
-    ),
-];
-
 /// Evaluates `$work` with the builder whose sets of shapes are the narrowest that will do.
 macro_rules! with_builder {
-    ($puzzle:expr, |$builder:ident| $work:expr) => {
-        with_builder!($puzzle, $builder, $work, 0..=64 => 1, 65..=128 => 2, 129..=256 => 4, _ => 20)
+    ($puzzle:expr, $weights:expr, |$builder:ident| $work:expr) => {
+        with_builder!(
+            $puzzle, $weights, $builder, $work, 0..=64 => 1, 65..=128 => 2, 129..=256 => 4, _ => 20
+        )
     };
-    ($puzzle:expr, $builder:ident, $work:expr, $($shapes:pat => $words:literal),*) => {{
+    ($puzzle:expr, $weights:expr, $builder:ident, $work:expr, $($shapes:pat => $words:literal),*) => {{
         let list = shapes::list($puzzle);
         match list.len() {
             $($shapes => {
-                let $builder = Builder::<$words>::new($puzzle, list);
+                let $builder = Builder::<$words>::new($puzzle, list, $weights);
                 $work
             })*
         }
     }};
 }
 
-/// A model, or `None` if there is proved to be none.
-pub(super) fn solve(
-    puzzle: &Puzzle,
-    method: Method,
-    params: &Params,
-    seed: u64,
-    budget: &mut Budget,
-) -> Result<Option<Vec<Brick>>, Stop> {
-    with_builder!(puzzle, |builder| match method {
-        _ if builder.start().ledger.overdrawn => Ok(None),
-        Method::Lookahead => lookahead(builder, params, budget),
-        Method::Restarts => restarts(&builder, seed, budget),
-        Method::WideningBeam => widening_beam(&builder, budget),
-        Method::LocalSearch => local_search(builder, seed, false, budget),
-        Method::Portfolio => local_search(builder, seed, true, budget),
-    })
+/// The attempt that `$search` makes, unless the counts alone show that there is no model.
+macro_rules! attempt {
+    ($puzzle:expr, $weights:expr, |$builder:ident| $search:expr) => {
+        with_builder!($puzzle, $weights, |$builder| if $builder.start().ledger.overdrawn {
+            Ok(Attempt::ended(Status::Unsolvable))
+        } else {
+            $search.map(settled)
+        })
+    };
+}
+
+crate::choice! {
+    enum ValueOrder {
+        Promising = "promising",
+        Listed = "listed",
+    }
+}
+
+crate::choice! {
+    enum Propagation {
+        Counts = "counts",
+        Sites = "sites",
+    }
+}
+
+crate::settings! {
+    pub(super) struct Branching {
+        /// the site to fill next: the one that fewest shapes fit, the oldest or the newest
+        order: Order = Order::FewestShapes;
+        /// the order in which shapes are tried: the most promising first, or by number
+        values: ValueOrder = ValueOrder::Promising;
+        /// what ends a branch: a site that nothing fits, or also the counts of joins and cycles
+        propagation: Propagation = Propagation::Counts;
+    }
+}
+
+pub(super) type Lookahead = (Branching, Weights);
+
+impl Specialist for Lookahead {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("lookahead", "backtracking that propagates what each brick implies");
+
+    fn solve(self, puzzle: &Puzzle, _: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        attempt!(puzzle, self.1, |builder| lookahead(builder, self.0, budget))
+    }
+}
+
+crate::settings! {
+    pub(super) struct Restarting {
+        /// the nodes in the shortest run between two restarts, for each brick
+        restart_nodes: u64 = 4, within 1..=1_000_000;
+        /// each promise gets a random addition below this
+        restart_noise: i32 = 200, within 1..=100_000;
+    }
+}
+
+pub(super) type Restarts = (Restarting, Weights);
+
+impl Specialist for Restarts {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("restarts", "randomised lookahead, restarted by the Luby sequence");
+
+    fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        attempt!(puzzle, self.1, |builder| restarts(&builder, self.0, seed, budget))
+    }
+}
+
+pub(super) type WideningBeam = Weights;
+
+impl Specialist for WideningBeam {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("widening-beam", "beam passes that double in width until one succeeds");
+
+    fn solve(self, puzzle: &Puzzle, _: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        attempt!(puzzle, self, |builder| widening_beam(&builder, budget))
+    }
+}
+
+pub(super) type RuinAndRebuild = (Schedule, Weights);
+
+impl Specialist for RuinAndRebuild {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("local-search", "ruins part of a stuck model and rebuilds it");
+
+    fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        attempt!(puzzle, self.1, |builder| local_search(builder, self.0, None, seed, budget))
+    }
+}
+
+crate::settings! {
+    pub(super) struct Proving {
+        /// lookahead gets one node for this many of the local search
+        nodes_a_proof_node: u64 = 16, within 1..=1_000_000;
+    }
+}
+
+pub(super) type Portfolio = (Proving, RuinAndRebuild);
+
+impl Specialist for Portfolio {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new(BEST, "local-search in turn with lookahead, which can prove failure");
+
+    fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        let (proving, (schedule, weights)) = self;
+        attempt!(puzzle, weights, |builder| {
+            local_search(builder, schedule, Some(proving), seed, budget)
+        })
+    }
 }
 
 /// Hands each model to `found`, once, until that breaks off.
@@ -125,7 +164,7 @@ pub(super) fn each_model(
     budget: &mut Budget,
     found: &mut dyn FnMut(&[Brick]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
-    with_builder!(puzzle, |builder| {
+    with_builder!(puzzle, Weights::default(), |builder| {
         let anchored = builder.shapes.of_kind[usize::from(puzzle.root.0)];
         let mut builder = builder;
         builder.anchored = anchored;
@@ -139,6 +178,7 @@ pub(super) fn each_model(
     })
 }
 
+/// A model, or `None` if there is proved to be none.
 type Found = Result<Option<Vec<Brick>>, Stop>;
 
 /// The end of the search, unless it has only paused.
@@ -152,27 +192,30 @@ fn verdict<const W: usize>(progress: Progress<W>) -> Option<Option<Vec<Brick>>> 
 
 fn lookahead<const W: usize>(
     mut builder: Builder<W>,
-    params: &Params,
+    branching: Branching,
     budget: &mut Budget,
 ) -> Found {
-    builder.order = match params.get::<String>(&ORDER).as_str() {
-        "oldest" => Order::Oldest,
-        "newest" => Order::Newest,
-        _ => Order::FewestShapes,
+    builder.order = branching.order;
+    builder.keeps_ledger = branching.propagation == Propagation::Counts;
+    let values = match branching.values {
+        ValueOrder::Promising => Values::MostPromising,
+        ValueOrder::Listed => Values::AsListed,
     };
-    builder.keeps_ledger = params.get::<String>(&PROPAGATION) == "counts";
-    let listed = params.get::<String>(&VALUES) == "listed";
-    let values = if listed { Values::AsListed } else { Values::MostPromising };
     Ok(verdict(DepthFirst::new(&builder, values).advance(&builder, u64::MAX, budget)?).flatten())
 }
 
-fn restarts<const W: usize>(builder: &Builder<W>, seed: u64, budget: &mut Budget) -> Found {
-    let values = Values::Shaken(Box::new(seeded(seed, 0)), RESTART_NOISE);
+fn restarts<const W: usize>(
+    builder: &Builder<W>,
+    settings: Restarting,
+    seed: u64,
+    budget: &mut Budget,
+) -> Found {
+    let values = Values::Shaken(Box::new(seeded(seed, 0)), settings.restart_noise);
     let mut search = DepthFirst::new(builder, values);
     // Knuth's reluctant doubling makes `length` run through 1, 1, 2, 1, 1, 2, 4, …
     let (mut series, mut length) = (1_u64, 1);
     loop {
-        let nodes = length * RESTART_NODES_A_BRICK * builder.puzzle.bricks as u64;
+        let nodes = length * settings.restart_nodes * builder.puzzle.bricks as u64;
         if let Some(end) = verdict(search.advance(builder, nodes, budget)?) {
             return Ok(end);
         }
@@ -195,19 +238,21 @@ fn widening_beam<const W: usize>(builder: &Builder<W>, budget: &mut Budget) -> F
 
 fn local_search<const W: usize>(
     mut builder: Builder<W>,
+    schedule: Schedule,
+    proving: Option<Proving>,
     seed: u64,
-    with_proof: bool,
     budget: &mut Budget,
 ) -> Found {
-    let mut local = LocalSearch::new(&builder, seeded(seed, 0));
+    let mut local = LocalSearch::new(&builder, schedule, seeded(seed, 0));
     let mut exhaustive = DepthFirst::new(&builder, Values::AsListed);
     loop {
         let before = budget.counters().expanded;
         if let Some(model) = local.round(&mut builder, budget)? {
             return Ok(Some(model));
         }
-        let nodes = (budget.counters().expanded - before).div_ceil(PROOF_SHARE);
-        if with_proof && let Some(end) = verdict(exhaustive.advance(&builder, nodes, budget)?) {
+        let Some(Proving { nodes_a_proof_node }) = proving else { continue };
+        let nodes = (budget.counters().expanded - before).div_ceil(nodes_a_proof_node);
+        if let Some(end) = verdict(exhaustive.advance(&builder, nodes, budget)?) {
             return Ok(end);
         }
     }

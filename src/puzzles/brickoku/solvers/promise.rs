@@ -1,10 +1,11 @@
 //! How likely a scaffold is to be finished, as a sum of weighted features.
 //!
 //! Closing cycles is what is hard: a rest that is a tree nearly always fits. So cycles and bricks
-//! with many joins are rewarded, which keeps bricks with one join for last. The weights were
+//! with many joins are rewarded, which keeps bricks with one join for last. The default weights were
 //! fitted by CMA-ES on generated puzzles of 40 to 100 bricks, none of them in the corpus.
+//! `experiments/tune-brickoku.toml` fits them anew.
 
-use std::sync::LazyLock;
+use std::{ops::RangeInclusive, sync::LazyLock};
 
 use super::{
     ledger::Ledger,
@@ -16,31 +17,42 @@ use crate::puzzles::brickoku::{
     puzzle::{Kind, KindId, Puzzle},
 };
 
-/// For a brick that is placed.
-mod placing {
-    pub const A_JOIN: i32 = 110;
-    pub const JOINS_SQUARED_IN_QUARTERS: i32 = -12;
-    pub const ONE_JOIN: i32 = 38;
-    pub const BOTH_FACES: i32 = 3;
-    pub const A_COVERED_STUD: i32 = 14;
-    pub const LN_COPIES_LEFT: i32 = 145;
-}
+/// Within this, no promise of the largest puzzle overflows.
+const WEIGHT: RangeInclusive<i32> = -5000..=5000;
 
-/// For an open site, by the shapes that fit it and the joins that it needs.
-mod site {
-    pub const BASE: i32 = -235;
-    pub const LN_CHOICES: i32 = 63;
-    pub const OVER_CHOICES: i32 = -80;
-    pub const A_FURTHER_JOIN: i32 = -75;
-    pub const EASE_A_JOIN: i32 = -90;
-    pub const EASE_AN_AGE_IN_EIGHTHS: i32 = -12;
-}
-
-/// For what is still to do.
-mod rest {
-    pub const A_CYCLE: i32 = -1140;
-    pub const LN_SPARE_JOINS: i32 = -80;
-    pub const LN_SITES: i32 = 265;
+crate::settings! {
+    pub(in super::super) struct Weights {
+        /// promise for each join of a placed brick
+        brick_join: i32 = 110, within WEIGHT;
+        /// promise for a quarter of the square of a placed brick's joins
+        brick_joins_squared: i32 = -12, within WEIGHT;
+        /// promise for a placed brick with a single join
+        brick_one_join: i32 = 38, within WEIGHT;
+        /// promise for a placed brick with joins on both faces
+        brick_both_faces: i32 = 3, within WEIGHT;
+        /// promise for each position in use on a placed brick
+        brick_position: i32 = 14, within WEIGHT;
+        /// promise for the logarithm of the copies that were left of a placed brick
+        brick_ln_copies: i32 = 145, within WEIGHT;
+        /// promise for each open site
+        site: i32 = -235, within WEIGHT;
+        /// promise for the logarithm of the shapes that fit a site
+        site_ln_shapes: i32 = 63, within WEIGHT;
+        /// promise for one over the shapes that fit a site
+        site_inverse_shapes: i32 = -80, within WEIGHT;
+        /// promise for each join that a site needs beyond its first
+        site_further_join: i32 = -75, within WEIGHT;
+        /// promise for each cycle that is still to be closed
+        cycle_left: i32 = -1140, within WEIGHT;
+        /// promise for the logarithm of the joins left in each direction
+        ln_spare_joins: i32 = -80, within WEIGHT;
+        /// promise for the logarithm of the number of open sites
+        ln_sites: i32 = 265, within WEIGHT;
+        /// ease for each join that a site needs; the least easy site is filled next
+        ease_join: i32 = -90, within WEIGHT;
+        /// ease for every eight open sites that are older than a site
+        ease_youth: i32 = -12, within WEIGHT;
+    }
 }
 
 /// Natural logarithms in 64ths. No count is above the joins of the largest puzzle in one direction.
@@ -51,31 +63,33 @@ static LOGARITHMS: LazyLock<Vec<i32>> = LazyLock::new(|| {
 pub(super) struct Promise {
     /// What placing a brick of each kind earns.
     pub worth: Vec<i32>,
+    weights: Weights,
     by_choices: Vec<i32>,
     logarithms: &'static [i32],
 }
 
-fn worth(kind: &Kind) -> i32 {
+fn worth(kind: &Kind, weights: &Weights) -> i32 {
     let sides = Face::BOTH.map(|face| kind.number.side(face));
     let joins: i32 = sides.iter().map(|side| i32::from(side.count)).sum();
     let covered: i32 = sides.iter().map(|side| side.mask.count_ones() as i32).sum();
     let both_faces = sides.iter().all(|side| side.count > 0);
-    placing::A_JOIN * joins
-        + placing::ONE_JOIN * i32::from(joins == 1)
-        + placing::BOTH_FACES * i32::from(both_faces)
-        + placing::A_COVERED_STUD * covered
-        + placing::JOINS_SQUARED_IN_QUARTERS * joins * joins / 4
+    weights.brick_join * joins
+        + weights.brick_one_join * i32::from(joins == 1)
+        + weights.brick_both_faces * i32::from(both_faces)
+        + weights.brick_position * covered
+        + weights.brick_joins_squared * joins * joins / 4
 }
 
 impl Promise {
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn new(puzzle: &Puzzle, weights: Weights) -> Self {
         let by_choices = |count: usize| {
-            site::LN_CHOICES * LOGARITHMS[count] / 64
-                + site::OVER_CHOICES / count.max(1) as i32
-                + site::BASE
+            weights.site_ln_shapes * LOGARITHMS[count] / 64
+                + weights.site_inverse_shapes / count.max(1) as i32
+                + weights.site
         };
         Self {
-            worth: puzzle.kinds.iter().map(worth).collect(),
+            worth: puzzle.kinds.iter().map(|kind| worth(kind, &weights)).collect(),
+            weights,
             // A kind has at most 16 shapes.
             by_choices: (0..=MOST_BRICKS.min(16 * puzzle.kinds.len())).map(by_choices).collect(),
             logarithms: &LOGARITHMS,
@@ -85,20 +99,20 @@ impl Promise {
     #[inline(always)]
     pub fn of_placing(&self, kind: KindId, copies_left: u16) -> i32 {
         self.worth[usize::from(kind.0)]
-            + placing::LN_COPIES_LEFT * self.logarithms[usize::from(copies_left)] / 64
+            + self.weights.brick_ln_copies * self.logarithms[usize::from(copies_left)] / 64
     }
 
     #[inline(always)]
     pub fn of_site(&self, choices: usize, demands: Demands) -> i32 {
-        self.by_choices[choices] + site::A_FURTHER_JOIN * (demands.needed().count() - 1)
+        self.by_choices[choices] + self.weights.site_further_join * (demands.needed().count() - 1)
     }
 
     /// The site with the least ease is filled next.
     #[inline(always)]
     pub fn ease(&self, choices: usize, demands: Demands, age_rank: i32) -> i32 {
         self.logarithms[choices]
-            + site::EASE_A_JOIN * demands.needed().count()
-            + site::EASE_AN_AGE_IN_EIGHTHS * age_rank / 8
+            + self.weights.ease_join * demands.needed().count()
+            + self.weights.ease_youth * age_rank / 8
     }
 
     #[inline(always)]
@@ -108,8 +122,9 @@ impl Promise {
             self.logarithms[joins.max(0) as usize + 1]
         };
         let variety: i32 = (0..9).map(spare).sum();
-        (rest::LN_SPARE_JOINS * variety + rest::LN_SITES * self.logarithms[sites.min(MOST_BRICKS)])
+        (self.weights.ln_spare_joins * variety
+            + self.weights.ln_sites * self.logarithms[sites.min(MOST_BRICKS)])
             / 64
-            + rest::A_CYCLE * i32::from(ledger.cycles)
+            + self.weights.cycle_left * i32::from(ledger.cycles)
     }
 }

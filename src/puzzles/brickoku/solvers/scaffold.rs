@@ -6,7 +6,7 @@
 
 use super::{
     ledger::Ledger,
-    promise::Promise,
+    promise::{Promise, Weights},
     shapes::{Shape, ShapeId, Shapes},
     space::{DIRECTIONS, Demands, Influence, OF_PLACED, OF_SITE, Spot, step},
 };
@@ -28,12 +28,13 @@ pub(super) struct Placed {
     pub shape: ShapeId,
 }
 
-/// Which site to fill next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
-    FewestShapes,
-    Oldest,
-    Newest,
+crate::choice! {
+    /// Which site to fill next.
+    pub(super) enum Order {
+        FewestShapes = "fewest",
+        Oldest = "oldest",
+        Newest = "newest",
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -94,10 +95,10 @@ pub(super) struct Builder<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Builder<'a, W> {
-    pub fn new(puzzle: &'a Puzzle, shapes: Vec<Shape>) -> Self {
+    pub fn new(puzzle: &'a Puzzle, shapes: Vec<Shape>, weights: Weights) -> Self {
         Self {
             puzzle,
-            promise: Promise::new(puzzle),
+            promise: Promise::new(puzzle, weights),
             shapes: Shapes::new(puzzle, shapes),
             order: Order::FewestShapes,
             keeps_ledger: true,

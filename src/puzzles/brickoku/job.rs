@@ -1,0 +1,56 @@
+//! What every algorithm is given, whether it is generic or made for Brickoku.
+
+use super::{
+    heuristics::Heuristic,
+    model::{Brick, spell_model},
+    puzzle::Puzzle,
+    view::View,
+};
+use crate::{
+    catalog::{AlgorithmInfo, Settings},
+    input::InputError,
+    puzzles::{Attempt, Solver, Task},
+    search::{Budget, Estimate, Status, Stop},
+};
+
+pub(super) struct Job<'a> {
+    pub puzzle: &'a Puzzle,
+    pub task: &'a Task<'a>,
+    pub build_heuristic: BuildHeuristic,
+}
+
+pub(super) type Solve = fn(&Job<'_>, &mut Budget) -> Result<Attempt, InputError>;
+
+pub(super) type Rate = Box<dyn Fn(&View<'_>) -> Estimate + Sync>;
+pub(super) type BuildHeuristic = fn(&Solver, &Puzzle, &mut Budget) -> Result<Rate, Stop>;
+
+pub(super) fn build_heuristic<H: Heuristic>(
+    solver: &Solver,
+    puzzle: &Puzzle,
+    budget: &mut Budget,
+) -> Result<Rate, Stop> {
+    Ok(Box::new(solver.heuristic_settings::<H>().build(puzzle, budget)?))
+}
+
+/// An algorithm that is made for Brickoku.
+pub(super) trait Specialist: Settings {
+    const INFO: AlgorithmInfo;
+
+    fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop>;
+}
+
+pub(super) fn specialist<S: Specialist>() -> (AlgorithmInfo, Solve) {
+    (S::INFO.with_settings::<S>().on_one_thread(), |job, budget| {
+        let settings = S::from_params(&job.task.solver.params);
+        let ended = settings.solve(job.puzzle, job.task.seed, budget);
+        Ok(ended.unwrap_or_else(|stop| Attempt::ended(stop.into())))
+    })
+}
+
+/// The end of a search that has either found a model or proved that there is none.
+pub(super) fn settled(model: Option<Vec<Brick>>) -> Attempt {
+    match model {
+        Some(bricks) => Attempt::solved(spell_model(&bricks), false),
+        None => Attempt::ended(Status::Unsolvable),
+    }
+}
