@@ -31,6 +31,7 @@ pub(crate) mod files {
             require_write_access, standard_input, survive_size_limit,
         },
         lock::Lock,
+        scratch::Scratch,
     };
 }
 

@@ -7,6 +7,7 @@ mod files;
 mod gate;
 mod limits;
 mod measuring;
+mod outside;
 mod places;
 mod play;
 mod puzzles;

@@ -89,6 +89,8 @@ pub(super) struct ExternalTable {
     pub name: Name,
     pub command: Spanned<Vec<String>>,
     pub moves: Option<Name>,
+    #[serde(default)]
+    pub params: Sweep,
 }
 
 /// A list, or its only item without the brackets.

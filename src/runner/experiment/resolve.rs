@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Error, Result, bail, ensure};
+use toml::Value;
 
 use super::{
     Choices,
@@ -125,17 +126,18 @@ fn solvers(
         }
     }
     for outsider in &table.external {
-        solvers.push(outside_solver(file, outsider, domain)?);
+        solvers.extend(outside_solvers(file, outsider, domain)?);
     }
     Ok(solvers)
 }
 
-fn outside_solver(
+/// One for each combination of its `params`.
+fn outside_solvers(
     file: &ExperimentFile,
     table: &ExternalTable,
     domain: &dyn Domain,
-) -> Result<SolverRecord> {
-    let ExternalTable { name, command, moves } = table;
+) -> Result<Vec<SolverRecord>> {
+    let ExternalTable { name, command, moves, params } = table;
     if name.get_ref().trim().is_empty() || domain.catalog().algorithm(name.get_ref()).is_ok() {
         return Err(file
             .error(name.span(), "an outside solver needs a name that no built-in algorithm has")
@@ -147,15 +149,30 @@ fn outside_solver(
     }
     let folder = std::path::absolute(file.folder.clone().unwrap_or_default().join("."))?;
     let letters = moves.as_ref().map(|moves| moves.get_ref().clone());
-    let external = external::locate(command.get_ref(), &folder, letters, &domain.info())
+    for name in params.keys() {
+        external::check_param(command.get_ref(), name.get_ref(), &domain.info())
+            .map_err(|cause| file.error(name.span(), cause))?;
+    }
+    let names: Vec<&str> = params.keys().map(|name| name.get_ref().as_str()).collect();
+    let located = external::locate(command.get_ref(), &folder, letters, &names, &domain.info())
         .map_err(|cause| file.error(command.span(), format!("{cause:#}")))?;
-    Ok(SolverRecord {
+    let combinations = product(file, params, |params, name, value| match value {
+        Value::Array(_) | Value::Table(_) => {
+            Err(format!("a value of `{name}` must be a number, a string, true or false"))
+        }
+        _ => {
+            params.insert(name, bare(value));
+            Ok(())
+        }
+    })?;
+    let solver = |params: Params| SolverRecord {
         algorithm: name.get_ref().clone(),
         heuristic: NO_HEURISTIC.into(),
-        params: Params::default(),
-        settings: Params::default(),
-        external: Some(external),
-    })
+        external: Some(external::with_files_of(&params, located.clone())),
+        settings: params.clone(),
+        params,
+    };
+    Ok(combinations.into_iter().map(solver).collect())
 }
 
 /// Every combination of the values that `sweep` gives for the settings that are offered.
@@ -164,9 +181,17 @@ fn combinations(
     sweep: &Sweep,
     offered: &Offered,
 ) -> Result<Vec<Params>, InputError> {
+    let taken = sweep.iter().filter(|(name, _)| !offered.named(name.get_ref()).is_empty());
+    product(file, taken, |params, name, value| offered.choose(params, name, &bare(value)))
+}
+
+fn product<'a>(
+    file: &ExperimentFile,
+    sweep: impl IntoIterator<Item = (&'a Name, &'a Value)>,
+    choose: impl Fn(&mut Params, &str, &Value) -> Result<(), String>,
+) -> Result<Vec<Params>, InputError> {
     let mut all = vec![Params::default()];
-    for (name, values) in sweep.iter().filter(|(name, _)| !offered.named(name.get_ref()).is_empty())
-    {
+    for (name, values) in sweep {
         let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
         if all.len() * values.len() > MOST_COMBINATIONS {
             return Err(file.error(
@@ -176,8 +201,7 @@ fn combinations(
         }
         let extended = |(params, value): (&Params, _)| {
             let mut params = params.clone();
-            offered
-                .choose(&mut params, name.get_ref(), &bare(value))
+            choose(&mut params, name.get_ref(), value)
                 .map(|()| params)
                 .map_err(|cause| file.error(name.span(), cause))
         };

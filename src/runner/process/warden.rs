@@ -1,25 +1,28 @@
 //! The warden's side: start a solver, watch it, and leave nothing of it behind.
 
 use std::{
-    ffi::OsStr,
+    ffi::OsString,
     fs::File,
     io::{self, BufRead, Read, Seek, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Command,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
 
 use super::{
     End, Job, Observed, Program,
     output::{excerpt, forget_middle},
 };
 use crate::{
-    runner::{external::INSTANCE, role},
+    runner::{
+        external::{INSTANCE, SCRATCH},
+        role,
+    },
     sys::{
         clock,
+        files::Scratch,
         process::{Exit, Family, Supervisor, Usage, input_file, tie_to_parent},
         program,
     },
@@ -34,13 +37,14 @@ const SMALL_OUTPUT: usize = 32 << 10;
 pub(crate) fn serve() -> Result<()> {
     let supervisor = Supervisor::new()?;
     clock::leave_out_suspensions()?;
-    let mut post = Post { supervisor, scratch: None };
+    let mut post = Post { supervisor, folders: Vec::new() };
     let (mut orders, mut line) = (io::stdin().lock(), String::new());
     while orders.read_line(&mut line)? > 0 {
         let job: Job = serde_json::from_str(&line)?;
         let Some(observed) = post.run(&job, (&mut orders).take(job.input_bytes as u64))? else {
             break;
         };
+        post.folders.clear();
         io::stdout().write_all(&[serde_json::to_vec(&observed)?, b"\n".into()].concat())?;
         line.clear();
     }
@@ -49,8 +53,8 @@ pub(crate) fn serve() -> Result<()> {
 
 struct Post {
     supervisor: Supervisor,
-    /// Holds the instance's file for an outside solver.
-    scratch: Option<TempDir>,
+    /// The present outside solver's scratch folder, and the one with its instance's file.
+    folders: Vec<Scratch>,
 }
 
 impl Post {
@@ -98,17 +102,16 @@ impl Post {
             }
             Program::Outside { program, arguments, directory, input_name } => {
                 let mut outsider = Command::new(&**program);
+                let mut instance = PathBuf::new();
                 if arguments.iter().any(|argument| argument.contains(INSTANCE)) {
-                    let path = self
+                    instance = self
                         .save(input_name, &mut stdin)
                         .context("cannot write a temporary file")?;
-                    outsider.args(arguments.iter().map(|word| {
-                        let around: Vec<&OsStr> = word.split(INSTANCE).map(OsStr::new).collect();
-                        around.join(path.as_os_str())
-                    }));
-                } else {
-                    outsider.args(arguments);
                 }
+                let scratch = Scratch::new().context("cannot make a temporary folder")?;
+                outsider.args(arguments.iter().map(|it| with_paths(it, &instance, scratch.path())));
+                scratch.lend_to(&mut outsider);
+                self.folders.push(scratch);
                 tie_to_parent(outsider.current_dir(&**directory));
                 outsider
             }
@@ -120,11 +123,19 @@ impl Post {
 
     /// Writes the input into a fresh folder, so that nothing is left of the solver before.
     fn save(&mut self, name: &str, input: &mut File) -> io::Result<PathBuf> {
-        let path = self.scratch.insert(TempDir::with_prefix("puzzlebench-")?).path().join(name);
+        let path = self.folders.push_mut(Scratch::new()?).path().join(name);
         input.rewind()?;
         io::copy(input, &mut File::create(&path)?)?;
         Ok(path)
     }
+}
+
+/// An argument with paths, which need not be text, for its placeholders.
+fn with_paths(argument: &str, instance: &Path, scratch: &Path) -> OsString {
+    let with_scratch = |part: &str| {
+        Vec::from_iter(part.split(SCRATCH).map(OsString::from)).join(scratch.as_os_str())
+    };
+    Vec::from_iter(argument.split(INSTANCE).map(with_scratch)).join(instance.as_os_str())
 }
 
 /// Gives `None` if the runner is gone.

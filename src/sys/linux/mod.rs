@@ -9,3 +9,4 @@ pub(super) mod lock;
 pub(super) mod machine;
 pub(super) mod memory;
 pub(super) mod program;
+pub(super) mod scratch;
