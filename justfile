@@ -16,6 +16,15 @@ bench-all *arguments:
 bench-quick *arguments:
     {{ puzzlebench }} run experiments/quick.toml "$@"
 
+# Fit the weights of Brickoku's solvers from scratch. After an interruption, the same command goes on
+tune-brickoku *arguments:
+    mkdir -p target/tuning-puzzles
+    for bricks in 30 40 50 60; do \
+        {{ puzzlebench }} brickoku generate --seed 7000$bricks --bricks $bricks --count 200 --numbers-only \
+            > target/tuning-puzzles/$bricks-bricks.txt || exit; \
+    done
+    {{ puzzlebench }} tune experiments/tune-brickoku.toml --out results/tune-brickoku "$@"
+
 # Criterion benchmarks of the inner loops
 bench-micro *arguments:
     cargo bench --bench hot_loops -- "$@"

@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod sokobond;
 mod solving;
+mod tune;
 
 use std::{
     ffi::OsString,
@@ -43,6 +44,7 @@ enum Command {
     Report(report::Arguments),
     Compare(compare::Arguments),
     Merge(merge::Arguments),
+    Tune(tune::Arguments),
     List(list::Arguments),
     /// Solve, check, show, generate and play Sokobond levels
     #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
@@ -125,6 +127,7 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         Command::Report(arguments) => report::run(registry, arguments),
         Command::Compare(arguments) => compare::run(registry, arguments),
         Command::Merge(arguments) => merge::run(registry, &arguments),
+        Command::Tune(arguments) => tune::run(registry, &arguments),
         Command::List(arguments) => list::run(registry, &arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

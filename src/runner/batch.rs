@@ -55,10 +55,23 @@ impl Batch<'_> {
     /// Does the runs in order, `jobs` at a time, and appends each result. Those that an interrupt cuts
     /// off leave no trace.
     pub fn run(&self, runs: &[Run], jobs: usize, journal: &mut Journal) -> Result<()> {
+        self.run_noting(runs, jobs, journal, &mut Progress::new(runs.len()), drop)
+    }
+
+    /// The same as a part of larger work: `note` is given each result once it is in the journal.
+    pub(super) fn run_noting(
+        &self,
+        runs: &[Run],
+        jobs: usize,
+        journal: &mut Journal,
+        progress: &mut Progress,
+        note: impl FnMut(Entry) + Send,
+    ) -> Result<()> {
         let (shared, failed, host) =
-            (Mutex::new((journal, Progress::new(runs.len()))), AtomicBool::new(false), host());
+            (Mutex::new((journal, progress, note)), AtomicBool::new(false), host());
         let record = |run: &Run, result: RunResult| {
-            let (journal, progress) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let (journal, progress, note) =
+                &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             let detail = result.detail.as_deref().unwrap_or("");
             match result.status {
                 Status::BadInput => progress.warn(detail.to_owned()),
@@ -70,9 +83,11 @@ impl Batch<'_> {
                 }
                 _ => {}
             }
-            journal
-                .append(&Entry { key: run.key(), host: host.clone(), result })
-                .map(|()| progress.count_run())
+            let entry = Entry { key: run.key(), host: host.clone(), result };
+            journal.append(&entry).map(|()| {
+                progress.count_run();
+                note(entry);
+            })
         };
         let rehearsed = Arc::default();
         for (lanes, runs) in phases(runs, jobs) {

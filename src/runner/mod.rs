@@ -13,6 +13,7 @@ mod process;
 mod progress;
 pub(crate) mod rehearsal;
 pub(crate) mod slurm;
+pub(crate) mod tune;
 mod worker;
 pub(crate) mod workload;
 

@@ -39,6 +39,12 @@ impl Progress {
         Self { bar, total, started: now, last_line: now, warned: HashSet::new() }
     }
 
+    /// So many of the total turn out to be done already.
+    pub fn leave_out(&mut self, runs: usize) {
+        self.total -= runs as u64;
+        self.bar.set_length(self.total);
+    }
+
     pub fn count_run(&mut self) {
         self.bar.inc(1);
         let done = self.bar.position();

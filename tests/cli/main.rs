@@ -16,6 +16,7 @@ mod resume;
 mod shards;
 #[path = "../support/mod.rs"]
 mod support;
+mod tuning;
 mod verdicts;
 
 use std::path::{Path, PathBuf};

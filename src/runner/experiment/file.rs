@@ -50,6 +50,35 @@ pub(super) struct Contents {
     pub repeats: Option<std::num::NonZeroU32>,
     #[serde(default, rename = "suite")]
     pub suites: Vec<SuiteTable>,
+    pub tune: Option<Spanned<TuneTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `minimise`, `runs` and `params`")]
+pub(super) struct TuneTable {
+    #[serde(alias = "minimize")]
+    pub minimise: Option<Name>,
+    #[serde(alias = "maximize")]
+    pub maximise: Option<Name>,
+    pub runs: Spanned<Value>,
+    pub params: BTreeMap<Name, RangeTable>,
+    #[serde(default)]
+    pub cap: LimitsTable,
+    pub held_out: Option<Spanned<f64>>,
+    pub population: Option<Spanned<Value>>,
+    pub sample: Option<Spanned<Value>>,
+    pub step: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub seed: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a range such as { from = 1, to = 8 }")]
+pub(super) struct RangeTable {
+    pub from: Spanned<Value>,
+    pub to: Spanned<Value>,
+    pub start: Option<Spanned<Value>>,
+    pub log_above: Option<Spanned<Value>>,
 }
 
 #[derive(Deserialize, Default, Clone)]

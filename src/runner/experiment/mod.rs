@@ -6,11 +6,13 @@ mod known;
 mod narrow;
 mod resolve;
 mod source;
+mod tune;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::tune::Tuning;
 use crate::{
     input::unknown_name,
     puzzles::Registry,
@@ -70,9 +72,32 @@ pub(crate) fn load(
     } else {
         bail!(unknown_name("experiment", &name.to_string_lossy(), builtin_names()));
     };
+    resolve_file(&mut file, registry, choices)
+}
+
+/// Loads a TOML file that has a `[tune]` section.
+pub(crate) fn load_tuning(
+    registry: &Registry,
+    path: &Path,
+) -> Result<(Experiment, Archive, Tuning)> {
+    let mut file = ExperimentFile::read(path)?;
+    let (experiment, archive) = resolve_file(&mut file, registry, &Choices::default())?;
+    let section = file.contents.tune.as_ref().with_context(|| {
+        format!("{} has no [tune] section, with `minimise`, `runs` and `params`", path.display())
+    })?;
+    let tuning = tune::resolve(&file, section, registry, &experiment)?;
+    Ok((experiment, archive, tuning))
+}
+
+fn resolve_file(
+    file: &mut ExperimentFile,
+    registry: &Registry,
+    choices: &Choices,
+) -> Result<(Experiment, Archive)> {
     file.check_names(registry)?;
-    narrow::apply(&mut file, registry, choices)?;
-    resolve::resolve(&file, registry, choices)
+    tune::lend_starts(file);
+    narrow::apply(file, registry, choices)?;
+    resolve::resolve(file, registry, choices)
 }
 
 fn source_of(file: &ExperimentFile, corpus: &str) -> Source {
