@@ -122,13 +122,14 @@ fn no_input_is_overwritten_and_a_refusal_leaves_nothing() {
 fn a_picture_that_does_not_fit_is_an_error_and_spares_the_old_one() {
     let sandbox = with_picture();
     sandbox.write("old.png", "old");
+    sandbox.run("jigsaw cut a.png --tile 56 --out sheet.png", 0);
     for command in
-        ["jigsaw solve a.png --tile 56", "jigsaw cut a.png --tile 56", "brickoku show 41 3328"]
+        ["jigsaw solve sheet.png --tile 56", "jigsaw cut a.png --tile 56", "brickoku show 41 3328"]
     {
         let mut limited = sandbox.command_of(Path::new("sh"), "-c");
         limited.arg(format!("ulimit -f 1; exec \"$0\" {command} --out old.png")).arg(program());
         assert_contains(&expect(limited.output().unwrap(), 2).stderr, "cannot write old.png");
-        assert_eq!(names_in(&sandbox.path("")), ["a.png", "old.png"]);
+        assert_eq!(names_in(&sandbox.path("")), ["a.png", "old.png", "sheet.png"]);
         assert_eq!(sandbox.read("old.png"), "old");
     }
 }
