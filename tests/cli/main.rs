@@ -2,6 +2,7 @@
 
 mod batches;
 mod command_limits;
+mod components;
 mod experiments;
 mod files;
 mod gate;
