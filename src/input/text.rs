@@ -36,6 +36,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
     Ok(text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// No crate does this in one call. `chardetng`, `charset-normalizer-rs` and `encoding_rs_io` all know
+/// UTF-16 only by its byte-order mark, which `iconv -t UTF-16LE` and many programs leave out.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
