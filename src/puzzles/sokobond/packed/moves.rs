@@ -4,6 +4,8 @@
 //! visit them cannot matter, and the move is a few flood fills. Only rotators, and doublers that
 //! compete for an electron, need the walk through a queue.
 
+use arrayvec::ArrayVec;
+
 use super::{
     Axis, Bits, Board, Grid,
     board::{read, write},
@@ -87,21 +89,21 @@ fn walk_queue<const W: usize>(
         unhandled: board.links(),
         headed: [Bits::EMPTY; 4],
         moving: Bits::EMPTY,
-        queue: Short::new((0, first_heading)),
-        to_double: Short::new((0, Axis::Across)),
-        turned: Short::new((0, Axis::Across, 0)),
+        queue: Short::new(),
+        to_double: Short::new(),
+        turned: Short::new(),
     };
     walk.head(board.controlled.first(), first_heading)?;
     let (mut pulled, mut checked) = (0, 0);
-    while checked < walk.queue.len {
-        while pulled < walk.queue.len {
-            let (atom, heading) = walk.queue.items[pulled];
+    while checked < walk.queue.len() {
+        while pulled < walk.queue.len() {
+            let (atom, heading) = walk.queue[pulled];
             for side in Direction::ALL {
                 walk.pull(atom.into(), heading, side)?;
             }
             pulled += 1;
         }
-        let (atom, heading) = walk.queue.items[checked];
+        let (atom, heading) = walk.queue[checked];
         let ahead = walk.beside(atom.into(), heading);
         if (board.atoms & !walk.moving).has(ahead) {
             walk.head(ahead, heading)?;
@@ -111,24 +113,8 @@ fn walk_queue<const W: usize>(
     walk.finish()
 }
 
-/// A list on the stack. An atom has at most one bond on each axis to its name.
-struct Short<T> {
-    items: [T; 2 * MOST_ATOMS],
-    len: usize,
-}
-
-impl<T: Copy> Short<T> {
-    #[inline(always)]
-    fn new(filler: T) -> Self {
-        Self { items: [filler; _], len: 0 }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, item: T) {
-        self.items[self.len] = item;
-        self.len += 1;
-    }
-}
+/// An atom has at most one bond on each axis to its name.
+type Short<T> = ArrayVec<T, { 2 * MOST_ATOMS }>;
 
 struct Walk<'a, const W: usize> {
     grid: &'a Grid<W>,
@@ -202,7 +188,7 @@ impl<const W: usize> Walk<'_, W> {
         if collide || (ends[0] & down | ends[1] & right).any() {
             return None;
         }
-        for &(cell, axis) in &self.to_double.items[..self.to_double.len] {
+        for &(cell, axis) in &self.to_double {
             next.strengthen(Bits::single(cell.into()), axis, grid);
         }
         // A bond whose ends part ways is a turned one: lift it off, and put it down afterward.
@@ -223,7 +209,7 @@ impl<const W: usize> Walk<'_, W> {
                     | (plane & down) << grid.columns
             },
         );
-        for &(cell, axis, order) in &self.turned.items[..self.turned.len] {
+        for &(cell, axis, order) in &self.turned {
             write(next.orders_mut(axis), cell.into(), order);
         }
         Some((next, ends[0] | ends[1] | ends[2] | ends[3]))
