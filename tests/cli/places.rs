@@ -22,6 +22,7 @@ fn no_folder_needs_a_name_in_utf8() {
     let (out, other) = (odd.join("out"), odd.join("other"));
     assert_contains(&run(&[&odd.join("e.toml"), "--out".as_ref(), &out]), "2 solved");
     fs::write(out.join("journal.jsonl"), "").unwrap();
+    fs::remove_file(out.join("runs.csv")).unwrap();
     assert_contains(&run(&[&odd.join("e.toml"), "--out".as_ref(), &out]), "2 solved");
     let corpus = odd.join("levels").join(OsStr::from_bytes(b"\xff"));
     fs::create_dir(&corpus).unwrap();
