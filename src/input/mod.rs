@@ -6,6 +6,7 @@ mod names;
 mod quantity;
 mod table;
 mod text;
+mod toml_file;
 
 pub use error::InputError;
 pub(crate) use names::unknown_name;
@@ -14,3 +15,4 @@ pub(crate) use quantity::{describe_duration, parse_count, parse_duration};
 pub(crate) use table::{Table, TableRow};
 pub use text::decode;
 pub(crate) use text::{Line, lines, read_bytes, read_text};
+pub(crate) use toml_file::{List, Names, TomlFile};

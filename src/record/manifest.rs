@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Digest, MANIFEST, StoredPath, write_atomically};
 use crate::{
-    input::{Bytes, read_text},
+    input::{Bytes, TomlFile, read_text},
     search::{Limits, Params},
 };
 
@@ -54,6 +54,9 @@ pub(crate) struct Experiment {
     pub order_seed: u64,
     pub suites: Vec<Suite>,
     pub instances: Vec<InstanceRecord>,
+    /// The experiment's file, if it has a `[report]` section. A change in it makes no other batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<TomlFile>,
 }
 
 /// The product of its lists.

@@ -39,6 +39,11 @@ impl Folder {
         let journal = lock(path)?;
         if path.join(MANIFEST).exists() {
             require_same_batch(path, manifest)?;
+            let mut stored = Manifest::read(path)?;
+            if stored.experiment.report != manifest.experiment.report {
+                stored.experiment.report.clone_from(&manifest.experiment.report);
+                stored.write(path)?;
+            }
         } else {
             // The manifest goes last: a folder that has one is whole.
             archive.copy_to(path)?;

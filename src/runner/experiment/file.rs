@@ -2,22 +2,17 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt,
-    marker::PhantomData,
     ops::Range,
     path::{Path, PathBuf},
 };
 
-use serde::{
-    Deserialize, Deserializer,
-    de::{self, IntoDeserializer, value::SeqAccessDeserializer},
-};
+use serde::{Deserialize, de::IgnoredAny};
 use toml::{Spanned, Value};
 
 use super::source::Source;
 use crate::{
     catalog::Offered,
-    input::{Bytes, InputError, parse_count, parse_duration, read_text, unknown_name},
+    input::{InputError, List, TomlFile, parse_count, parse_duration, unknown_name},
     puzzles::{NO_HEURISTIC, Registry},
     search::Limits,
 };
@@ -34,8 +29,7 @@ pub(super) struct ExperimentFile {
     /// What its paths are relative to. A built-in experiment has no folder.
     pub folder: Option<PathBuf>,
     pub contents: Contents,
-    shown_as: String,
-    text: String,
+    pub source: TomlFile,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +45,8 @@ pub(super) struct Contents {
     #[serde(default, rename = "suite")]
     pub suites: Vec<SuiteTable>,
     pub tune: Option<Spanned<TuneTable>>,
+    /// The report reads this section itself.
+    pub report: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -122,36 +118,6 @@ pub(super) struct ExternalTable {
     pub params: Sweep,
 }
 
-/// A list, or its only item without the brackets.
-#[derive(Clone)]
-pub(super) struct List<T>(pub Vec<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        struct Visitor<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Visitor<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str("a list")
-            }
-
-            fn visit_str<E: de::Error>(self, item: &str) -> Result<Vec<T>, E> {
-                Ok(vec![T::deserialize(item.into_deserializer())?])
-            }
-
-            fn visit_i64<E: de::Error>(self, item: i64) -> Result<Vec<T>, E> {
-                Ok(vec![T::deserialize(item.into_deserializer())?])
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(items))
-            }
-        }
-        from.deserialize_any(Visitor(PhantomData)).map(Self)
-    }
-}
-
 /// A name that the command line gave, and that has no place in the file.
 pub(super) fn unplaced(name: &str) -> Name {
     Spanned::new(0..0, name.to_owned())
@@ -184,24 +150,14 @@ impl SuiteTable {
 
 impl ExperimentFile {
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        let mut file =
-            Self::parse(&path.to_string_lossy(), read_text(path, Bytes::mib(4))?, path.parent())?;
+        let mut file = Self::parse(TomlFile::read(path)?, path.parent())?;
         file.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         Ok(file)
     }
 
-    pub fn parse(name: &str, text: String, folder: Option<&Path>) -> Result<Self, InputError> {
-        let contents: Contents = toml::from_str(&text).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start);
-            InputError::new(with_suggestion(error.message())).at_offset(&text, start).in_file(name)
-        })?;
-        let file = Self {
-            name: name.into(),
-            folder: folder.map(Path::to_owned),
-            contents,
-            shown_as: name.into(),
-            text,
-        };
+    pub fn parse(source: TomlFile, folder: Option<&Path>) -> Result<Self, InputError> {
+        let (name, contents) = (source.name.clone(), source.parse()?);
+        let file = Self { name, folder: folder.map(Path::to_owned), contents, source };
         match &file.contents.format_version {
             Some(version) if *version.get_ref() != FORMAT_VERSION => Err(file.error(
                 version.span(),
@@ -212,12 +168,7 @@ impl ExperimentFile {
     }
 
     pub fn error(&self, span: Range<usize>, cause: impl Into<String>) -> InputError {
-        let error = InputError::new(cause);
-        if span.is_empty() {
-            error
-        } else {
-            error.at_offset(&self.text, span.start).in_file(&self.shown_as)
-        }
+        self.source.error(span, cause)
     }
 
     pub fn limits(&self, table: &LimitsTable) -> Result<Limits, InputError> {
@@ -284,14 +235,5 @@ impl ExperimentFile {
         let Some(name) = sweep.keys().find(is_unknown) else { return Ok(()) };
         let known: BTreeSet<&str> = takers.iter().flat_map(Offered::names).collect();
         Err(self.error(name.span(), unknown_name(kind, name.get_ref(), known)))
-    }
-}
-
-/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
-fn with_suggestion(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next().filter(|_| message.starts_with("unknown field")) {
-        Some(key) => unknown_name("key", key, quoted),
-        None => message.trim_end().to_owned(),
     }
 }

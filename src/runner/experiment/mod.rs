@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::tune::Tuning;
 use crate::{
-    input::unknown_name,
+    input::{TomlFile, unknown_name},
     puzzles::Registry,
     record::{Archive, Experiment, MANIFEST, Manifest},
     search::Limits,
@@ -54,7 +54,7 @@ pub(crate) fn load(
     let mut file = if let Some((name, text)) =
         BUILTIN.iter().find(|(builtin, _)| name == Path::new(builtin))
     {
-        ExperimentFile::parse(name, (*text).to_owned(), None)?
+        ExperimentFile::parse(TomlFile { name: (*name).into(), text: (*text).into() }, None)?
     } else if name.file_name().is_some_and(|file| file == MANIFEST) {
         ensure!(
             *choices == Choices::default(),

@@ -72,8 +72,9 @@ pub(super) fn resolve(
         });
     }
     let (instances, archive) = corpora.finish()?;
+    let (name, report) = (file.name.clone(), contents.report.map(|_| file.source.clone()));
     let experiment =
-        Experiment { name: file.name.clone(), order_seed: contents.order_seed, suites, instances };
+        Experiment { name, order_seed: contents.order_seed, suites, instances, report };
     experiment.validate()?;
     ensure!(
         experiment.count_runs() > 0,
