@@ -5,16 +5,17 @@ use clap::Args;
 
 use super::{Exit, print};
 use crate::{
+    input::{InputError, TomlFile},
     puzzles::Registry,
-    record::{JOURNAL, MANIFEST, Results},
-    report::{self, Layout, PAGE, Selection},
+    record::{Experiment, JOURNAL, MANIFEST, Results},
+    report::{self, Layout, PAGE, Request, Selection, Spec},
     runner::folder::Folder,
 };
 
 /// Make the tables, the charts and the page again from stored results
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  puzzlebench report results/night\n  puzzlebench report before after --out both\n  puzzlebench report results"
+    after_help = "Examples:\n  puzzlebench report results/night\n  puzzlebench report results/night --spec paper.toml\n  puzzlebench report before after --out both\n  puzzlebench report results"
 )]
 pub(super) struct Arguments {
     /// A results folder; several, to set them side by side; or a folder of dated ones, for their trend
@@ -26,6 +27,12 @@ pub(super) struct Arguments {
     /// Show the newest batch, and how the figures moved over all of them
     #[arg(long)]
     trend: bool,
+    /// A file with a [report] section, in place of the experiment's own
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// Write nothing, but print the section that describes the report, to start your own from
+    #[arg(long, conflicts_with = "out")]
+    print_spec: bool,
     /// Only this puzzle (may repeat)
     #[arg(long, value_name = "NAME")]
     domain: Vec<String>,
@@ -41,7 +48,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
-    let Arguments { mut folders, out, mut trend, domain, corpus, algorithm, heuristic } = arguments;
+    let Arguments {
+        mut folders,
+        out,
+        mut trend,
+        spec,
+        print_spec,
+        domain,
+        corpus,
+        algorithm,
+        heuristic,
+    } = arguments;
     let (home, selection) = (
         folders[0].clone(),
         Selection {
@@ -69,6 +86,18 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     if trend {
         batches.sort_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
     }
+    // Of several batches, the newest of a trend speaks for all, and otherwise the first.
+    let leading = &batches[if trend { batches.len() - 1 } else { 0 }].manifest.experiment;
+    let spec =
+        spec.map_or_else(|| Spec::of(leading), |path| Spec::parse(&TomlFile::read(&path)?))?;
+    let request = Request {
+        registry,
+        layout: if trend { Layout::Trend } else { Layout::SideBySide },
+        spec: &spec,
+    };
+    if print_spec {
+        return print(request.print_spec(&mut batches)?).map(|()| Exit::Done);
+    }
     // A batch's own runs.csv and report always cover all of it, and nothing else.
     let subfolder = match (trend, batches.len(), selection == Selection::default()) {
         (true, ..) => Some("trend"),
@@ -83,8 +112,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     }
     let rows = batches.iter().flat_map(|batch| &batch.rows);
     report::check_folder(registry, rows.map(|row| row.key.domain.as_str()), &out)?;
-    write(registry, &mut batches, if trend { Layout::Trend } else { Layout::SideBySide }, &out)
-        .map(|()| Exit::Done)
+    write(request, &mut batches, &out).map(|()| Exit::Done)
 }
 
 /// Requires, before a batch runs, that its report will have a place.
@@ -94,14 +122,27 @@ pub(super) fn check_folder_of(registry: &Registry, folder: &Folder) -> Result<()
     report::check_folder(registry, domains, &folder.path)
 }
 
-/// Writes a batch's own report.
+/// Writes a batch's own report. A fault in its `[report]` section costs only that section.
 pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<Results> {
-    let mut results = Results::read(folder)?;
-    write(registry, std::slice::from_mut(&mut results), Layout::SideBySide, folder)
-        .map(|()| results)
+    let write_with = |spec: fn(&Experiment) -> Result<Spec, InputError>| {
+        let mut results = Results::read(folder)?;
+        let request = Request {
+            registry,
+            layout: Layout::SideBySide,
+            spec: &spec(&results.manifest.experiment)?,
+        };
+        write(request, std::slice::from_mut(&mut results), folder).map(|()| results)
+    };
+    write_with(Spec::of).or_else(|error| {
+        if error.is::<InputError>() {
+            write_with(|_| Ok(Spec::default()))?;
+            eprintln!("note: the runs are kept, with the default report; mend [report] and repeat the command");
+        }
+        Err(error)
+    })
 }
 
-fn write(registry: &Registry, batches: &mut [Results], layout: Layout, out: &Path) -> Result<()> {
-    let summary = report::write(registry, batches, layout, out)?;
+fn write(request: Request, batches: &mut [Results], out: &Path) -> Result<()> {
+    let summary = request.write(batches, out)?;
     print(format!("{summary}Report: {}", out.join(PAGE).display()))
 }

@@ -18,7 +18,7 @@ use crate::{
     input::describe_duration,
     puzzles::Registry,
     record::{Archive, Manifest, Run, Shard},
-    report::Applied,
+    report::{Applied, check_spec},
     runner::{
         batch::Batch,
         choose_jobs,
@@ -101,7 +101,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     } else {
         let (experiment, archive) =
             experiment::load(registry, &experiment.unwrap_or("quick".into()), &choices)?;
-        for warning in Applied::of(registry, &experiment, Some(&archive)).warnings {
+        let applied = Applied::of(registry, &experiment, Some(&archive));
+        check_spec(registry, &experiment, &applied)?;
+        for warning in applied.warnings {
             eprintln!("warning: {warning}");
         }
         // A dry run may be asking about another machine.

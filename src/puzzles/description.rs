@@ -22,7 +22,7 @@ pub struct DomainInfo {
     pub(crate) cost_unit: Option<&'static str>,
     pub(crate) metrics: &'static [Metric],
     pub(crate) variants: Declared,
-    pub(super) params: Declared,
+    pub(crate) params: Declared,
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) extensions: &'static [&'static str],
     pub(crate) largest_file: Bytes,

@@ -5,10 +5,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{
     Applied,
     chart::Style,
+    spec::{Name, Narrowing, Section, items},
     statistics::mean,
+    styles::{Styles, solver_id},
     text::{counted, slug, unique},
 };
 use crate::{
+    catalog::{Catalog, Params},
     puzzles::{Domain, DomainInfo, Registry},
     record::{Results, Row, RunKey},
     search::{Limits, Status},
@@ -37,6 +40,13 @@ impl<'a> Batch<'a> {
         };
         all.iter().zip(applied).map(label).collect()
     }
+
+    /// Every run of the plan, with its row if it is done.
+    pub fn planned(&self) -> impl Iterator<Item = (&'a RunKey, Limits, Option<&'a Row>)> + use<'a> {
+        let done = self.results.rows.iter().map(|row| (&row.key, row.limits, Some(row)));
+        let undone = self.results.missing.iter().chain(&self.results.elsewhere);
+        done.chain(undone.map(|(key, limits)| (key, *limits, None)))
+    }
 }
 
 pub(super) struct Comparison<'a> {
@@ -57,10 +67,17 @@ pub(super) struct Comparison<'a> {
     /// The puzzles of each instance.
     pub instances: Vec<Vec<usize>>,
     pub solvers: Vec<Contestant<'a>>,
+    /// The solver that the others are measured against, if not the leader.
+    pub baseline: Option<usize>,
 }
 
 pub(super) struct Contestant<'a> {
+    /// As in the `solver` column, with the batch if there are several.
+    pub id: String,
+    /// What the reader sees.
     pub label: String,
+    /// With their defaults.
+    pub settings: Params,
     pub key: &'a RunKey,
     /// The batch's label, where several are side by side.
     pub batch: Option<&'a str>,
@@ -102,63 +119,119 @@ struct Block<'a> {
     runs: Vec<(usize, Option<&'a Row>)>,
 }
 
-pub(super) fn comparisons<'a>(
-    registry: &Registry,
-    batches: &'a [Batch<'a>],
-) -> Vec<Comparison<'a>> {
-    let (mut solvers, mut blocks) = (Numbering::new(), Numbering::new());
-    for batch in batches {
-        let label = (batches.len() > 1).then_some(batch.label.as_str());
-        let done = batch.results.rows.iter().map(|row| (&row.key, row.limits, Some(row)));
-        let undone = batch.results.missing.iter().chain(&batch.results.elsewhere);
-        for (key, limits, row) in done.chain(undone.map(|(key, limits)| (key, *limits, None))) {
-            let measures = || {
-                let algorithm = registry
-                    .domain(&key.domain)
-                    .and_then(|domain| domain.catalog().algorithm(&key.algorithm));
-                (key, label, algorithm.is_ok_and(|algorithm| algorithm.given_truth))
-            };
-            let solver = solvers.number(
-                (&key.domain, &key.algorithm, &key.heuristic, &key.params, label),
-                measures,
-            );
-            let is_measurement = solvers.1[solver].2;
-            let new = || Block { key, limits, is_measurement, runs: Vec::new() };
-            let block = blocks.number((puzzle_id(key), limits, is_measurement), new);
-            blocks.1[block].runs.push((solver, row));
+/// All that is needed to make the comparisons of some runs.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    pub registry: &'a Registry,
+    pub batches: &'a [Batch<'a>],
+    pub styles: &'a Styles<'a>,
+    pub section: &'a Section,
+}
+
+/// Where a solver stands in a list of labels. A label without its batch means that of every batch.
+pub(super) fn place_in(list: &[Name], key: &RunKey, batch: Option<&str>) -> Option<usize> {
+    let label = key.solver();
+    let with_batch = batch.map(|batch| format!("{label} @{batch}"));
+    list.iter()
+        .position(|name| *name.get_ref() == label || Some(name.get_ref()) == with_batch.as_ref())
+}
+
+struct Entrant<'a> {
+    key: &'a RunKey,
+    batch: Option<&'a str>,
+    is_measurement: bool,
+    /// Its place among the chosen solvers, if it is one of them.
+    place: Option<usize>,
+}
+
+impl<'a> Field<'a> {
+    pub fn comparisons(self, narrowing: Narrowing) -> Vec<Comparison<'a>> {
+        let listed = narrowing.solvers.or(items(&self.section.solvers));
+        let admits = |list: Option<&[Name]>, name: &str| {
+            list.is_none_or(|list| list.iter().any(|it| it.get_ref() == name))
+        };
+        let (mut solvers, mut blocks) = (Numbering::new(), Numbering::new());
+        for batch in self.batches {
+            let label = (self.batches.len() > 1).then_some(batch.label.as_str());
+            for (key, limits, row) in batch.planned() {
+                let solver = solvers.number(solver_id(key, label), || {
+                    let domain = self.registry.domain(&key.domain);
+                    let algorithm =
+                        domain.and_then(|domain| domain.catalog().algorithm(&key.algorithm));
+                    let is_measurement = algorithm.is_ok_and(|algorithm| algorithm.given_truth);
+                    // The report's own list chooses among contestants, and leaves the ratings alone.
+                    let listed = listed.filter(|_| !is_measurement || narrowing.solvers.is_some());
+                    let place = listed.map_or(Some(0), |list| place_in(list, key, label));
+                    Entrant { key, batch: label, is_measurement, place }
+                });
+                let Entrant { is_measurement, place, .. } = solvers.1[solver];
+                if place.is_some()
+                    && admits(narrowing.domains, &key.domain)
+                    && admits(narrowing.corpora, &key.corpus)
+                {
+                    let new = || Block { key, limits, is_measurement, runs: Vec::new() };
+                    let block = blocks.number((puzzle_id(key), limits, is_measurement), new);
+                    blocks.1[block].runs.push((solver, row));
+                }
+            }
+        }
+        let mut groups = Numbering::new();
+        for block in &blocks.1 {
+            let field: BTreeSet<usize> = block.runs.iter().map(|&(solver, _)| solver).collect();
+            let group = groups.number((block.limits, field.clone()), || (field, Vec::new()));
+            groups.1[group].1.push(block);
+        }
+        let compare = |(field, blocks): (BTreeSet<usize>, Vec<&Block<'a>>)| {
+            let domain = self.registry.domain(&blocks[0].key.domain).ok();
+            let catalog = domain.map(|domain| domain.catalog());
+            let contestants =
+                field.iter().map(|&number| self.contestant(&solvers.1[number], catalog.as_ref()));
+            let mut comparison =
+                Comparison::new(domain, contestants.collect(), &Vec::from_iter(field), &blocks);
+            comparison
+                .solvers
+                .sort_by_cached_key(|it| listed.and_then(|list| place_in(list, it.key, it.batch)));
+            let baseline = self.section.baseline.as_slice();
+            comparison.baseline = comparison
+                .solvers
+                .iter()
+                .position(|it| place_in(baseline, it.key, it.batch).is_some());
+            comparison
+        };
+        let mut all: Vec<Comparison> = groups.1.into_iter().map(compare).collect();
+        tell_apart(&mut all);
+        all
+    }
+
+    fn contestant(
+        self,
+        &Entrant { key, batch, .. }: &Entrant<'a>,
+        catalog: Option<&Catalog>,
+    ) -> Contestant<'a> {
+        let suffix = batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
+        let id = key.solver() + &suffix;
+        let chosen = Params::of_key(&key.params);
+        let offered = catalog.and_then(|it| {
+            Some(it.settings_of(&it.algorithm(&key.algorithm).ok()?, &key.heuristic))
+        });
+        let mut settings = offered.map(|offered| offered.resolved(&chosen)).unwrap_or_default();
+        chosen.iter().for_each(|(name, value)| settings.insert(name, value.into()));
+        Contestant {
+            label: self
+                .section
+                .names
+                .get(id.as_str())
+                .cloned()
+                .unwrap_or(self.section.shown(&key.solver()) + &suffix),
+            id,
+            key,
+            batch,
+            settings,
+            style: self.styles.of_solver(solver_id(key, batch)),
+            rows: Vec::new(),
+            runs: Vec::new(),
         }
     }
-    let mut groups = Numbering::new();
-    for block in &blocks.1 {
-        let field: BTreeSet<usize> = block.runs.iter().map(|&(solver, _)| solver).collect();
-        let group = groups.number((block.limits, field.clone()), || (field, Vec::new()));
-        groups.1[group].1.push(block);
-    }
-    let mut styles = Styles::default();
-    let compare = |(field, blocks): (BTreeSet<usize>, Vec<&Block<'a>>)| {
-        let domain = registry.domain(&blocks[0].key.domain).ok();
-        let contestant = |&number: &usize| {
-            let (key, batch, _): (&RunKey, Option<&str>, bool) = solvers.1[number];
-            let label = key.solver() + &batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
-            Contestant {
-                label,
-                key,
-                batch,
-                style: styles.of(domain, key, batch),
-                rows: Vec::new(),
-                runs: Vec::new(),
-            }
-        };
-        Comparison::new(
-            domain,
-            field.iter().map(contestant).collect(),
-            &Vec::from_iter(field),
-            &blocks,
-        )
-    };
-    let mut all: Vec<Comparison> = groups.1.into_iter().map(compare).collect();
-    tell_apart(&mut all);
-    all
 }
 
 /// Gives each comparison a name and a title of its own, and no longer ones than that takes.
@@ -181,7 +254,7 @@ fn tell_apart(all: &mut [Comparison]) {
 }
 
 /// The names whose values differ among lists of `name=value`.
-fn varying(lists: BTreeSet<&str>) -> BTreeSet<&str> {
+pub(super) fn varying(lists: BTreeSet<&str>) -> BTreeSet<&str> {
     let is_shared = |pair: &str| lists.iter().all(|list| list.split(' ').any(|own| own == pair));
     let pairs = lists.iter().copied().flat_map(str::split_whitespace);
     pairs.filter(|pair| !is_shared(pair)).filter_map(|pair| pair.split('=').next()).collect()
@@ -229,6 +302,7 @@ impl<'a> Comparison<'a> {
             puzzles,
             instances: instances.1,
             solvers,
+            baseline: None,
         }
     }
 
@@ -281,40 +355,4 @@ pub(super) fn median_repeat(mut repeats: Vec<&Row>) -> Option<&Row> {
     let time = |row: &Row| row.result.seconds.filter(|_| row.is_solved()).unwrap_or(f64::INFINITY);
     repeats.sort_by(|a, b| time(a).total_cmp(&time(b)));
     repeats.get(repeats.len() / 2).copied()
-}
-
-/// Parameters, and the label of a batch.
-type Setting<'a> = (&'a str, Option<&'a str>);
-
-/// A solver's look follows from the places of its names in the registry, so it is the same in every
-/// report. Other names, and settings, are numbered as they come.
-#[derive(Default)]
-struct Styles<'a> {
-    strangers: Vec<&'a str>,
-    settings: HashMap<(&'a str, &'a str), Vec<Setting<'a>>>,
-}
-
-impl<'a> Styles<'a> {
-    fn of(
-        &mut self,
-        domain: Option<&dyn Domain>,
-        key: &'a RunKey,
-        batch: Option<&'a str>,
-    ) -> Style {
-        fn place<T: PartialEq>(known: &mut Vec<T>, item: T) -> usize {
-            known.iter().position(|other| *other == item).unwrap_or_else(|| {
-                known.push(item);
-                known.len() - 1
-            })
-        }
-        let algorithms = domain.map(Domain::algorithms).unwrap_or_default();
-        let heuristics = domain.map(Domain::heuristics).unwrap_or_default();
-        let algorithm = (algorithms.iter().position(|known| known.name == key.algorithm))
-            .unwrap_or_else(|| algorithms.len() + place(&mut self.strangers, &key.algorithm));
-        let heuristic =
-            heuristics.iter().position(|known| known.name == key.heuristic).unwrap_or(0);
-        let settings =
-            self.settings.entry((&key.domain, &key.algorithm)).or_insert_with(|| vec![("", batch)]);
-        Style::new(algorithm, heuristic, place(settings, (&key.params, batch)))
-    }
 }

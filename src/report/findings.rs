@@ -84,7 +84,7 @@ pub(super) fn caveats(batch: &Batch) -> Vec<String> {
     partial.into_iter().chain(results.busy_warning()).chain(unconfirmed).chain(idle).collect()
 }
 
-/// How the runner-up's effort compares with the leader's.
+/// How the runner-up's effort compares with the leader's, or the leader's with the baseline's.
 fn against_leader(standings: &Standings, second: &Standing) -> String {
     let is_timeable = [&standings.ranking[0], second]
         .iter()
@@ -99,14 +99,20 @@ fn against_leader(standings: &Standings, second: &Standing) -> String {
             (" Their times are too close to tell apart.", Effort::Nodes, "as many nodes")
         }
     };
-    let Some(paired) = &second.against_leader[effort as usize] else { return opening.into() };
+    let is_reference = |standing: &Standing| std::ptr::eq(standing.solver, standings.reference);
+    let (leader, reference) = (&standings.ranking[0], &standings.reference.label);
+    let (own, who, whom) = match is_reference(leader) {
+        true => (second, "it", String::from("the leader")),
+        false => (leader, "the leader", format!("the baseline, {reference}")),
+    };
+    let Some(paired) = &own.against_reference[effort as usize] else { return opening.into() };
     let weight = match paired.p_value {
         None => format!("but it takes {FEWEST_INSTANCES} instances to test that"),
         Some(_) if paired.is_significant() => "a significant difference".into(),
         Some(_) => "which may be chance".into(),
     };
     format!(
-        "{opening} On the {} that both solved it took {} times {amount} as the leader, {weight}.",
+        "{opening} On the {} that both solved {who} took {} times {amount} as {whom}, {weight}.",
         counted(paired.instances(), "instance"),
         figure(paired.ratio)
     )

@@ -4,21 +4,28 @@
 mod applied;
 mod chart;
 mod comparison;
+mod dimension;
+mod exhibits;
 mod figures;
 mod findings;
 pub(crate) mod gate;
 mod output;
 mod page;
 mod paired;
+mod quantity;
 mod ranking;
+mod scope;
+mod spec;
 mod standings;
 mod statistics;
+mod styles;
 mod tables;
 mod text;
 
 pub(crate) use applied::Applied;
 pub(crate) use chart::export::png_of;
 pub(crate) use output::{check_folder, files_of};
+pub(crate) use spec::Spec;
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -26,15 +33,19 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use comparison::{Batch, comparisons};
+use comparison::{Batch, Field};
+use exhibits::Curator;
+use figures::{Ratings, Surroundings};
 use output::Output;
 use rayon::prelude::*;
+use spec::{Moment, Section, Vocabulary};
 use standings::Standings;
+use styles::Styles;
 
 use crate::{
-    input::unknown_name,
+    input::{InputError, unknown_name},
     puzzles::Registry,
-    record::{Archive, RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
+    record::{Archive, Experiment, RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
 };
 
 pub(crate) const PAGE: &str = "index.html";
@@ -99,70 +110,127 @@ pub(crate) enum Layout {
     Trend,
 }
 
-/// Writes every table and chart and the page into `out`, and gives a summary for the terminal.
-pub(crate) fn write(
+/// Refuses, before anything runs, a `[report]` section that the experiment cannot fill.
+pub(crate) fn check_spec(
     registry: &Registry,
-    results: &mut [Results],
-    layout: Layout,
-    out: &Path,
-) -> Result<String> {
-    let first_shown = if layout == Layout::Trend { results.len().saturating_sub(1) } else { 0 };
-    let mut output = Output::new(out)?;
-    let applied = |results: &Results| {
-        let archive = Archive::open(&results.folder).ok();
-        Applied::of(registry, &results.manifest.experiment, archive.as_ref())
-    };
-    let applied: Vec<Applied> = results.iter().map(applied).collect();
-    if let [only] = &results[first_shown..] {
-        let declared =
-            registry.domains().flat_map(|domain| domain.info().metrics).map(|metric| metric.name);
-        let found: BTreeSet<&str> = only
-            .rows
-            .iter()
-            .flat_map(|row| row.result.metrics.keys())
-            .map(String::as_str)
-            .collect();
-        let mut seen = HashSet::new();
-        let metrics: Vec<&str> = declared.chain(found).filter(|name| seen.insert(*name)).collect();
-        let label = |key: &RunKey| applied[first_shown].solver_label(key);
-        output.save(RUNS_CSV, &runs_csv::to_bytes(&only.rows, &metrics, label)?)?;
+    experiment: &Experiment,
+    applied: &Applied,
+) -> Result<(), InputError> {
+    if experiment.report.is_none() {
+        return Ok(());
     }
-    for (applied, results) in applied.iter().zip(results.iter_mut()) {
-        applied.correct_all(results);
+    let mut known = Vocabulary::default();
+    known.learn(registry, experiment, applied, None);
+    Spec::of(experiment)?.check(&known, Moment::BeforeTheRuns)
+}
+
+/// A report that is to be made.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub registry: &'a Registry,
+    pub layout: Layout,
+    pub spec: &'a Spec,
+}
+
+impl Request<'_> {
+    /// The section with all that the report would have, as TOML.
+    pub fn print_spec(self, results: &mut [Results]) -> Result<String> {
+        let applied = self.applied(results);
+        self.analyse(results, &applied, |_, section| Ok(section.to_toml()?))
     }
-    let history = Batch::labelled(results, &applied);
-    let shown = &history[first_shown..];
-    let compared = comparisons(registry, shown);
-    let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
-    output.save("summary.csv", &csv_bytes(tables::summary(&standings))?)?;
-    for (name, rows) in tables::measurements(&compared) {
-        output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
-    }
-    let ratings = figures::Ratings::new(&compared);
-    let sections: Vec<page::Section> = (standings.par_iter())
-        .map(|standings| page::Section {
-            standings,
-            tables: tables::of(standings),
-            figures: figures::of(standings, &ratings, &history),
-        })
-        .collect();
-    for table in sections.iter().flat_map(|section| &section.tables) {
-        for (ending, contents) in table.files()? {
-            output.save(&format!("{TABLES}/{}.{ending}", table.name), &contents)?;
+
+    /// Writes every table and chart and the page into `out`, and gives a summary for the terminal.
+    pub fn write(self, results: &mut [Results], out: &Path) -> Result<String> {
+        let (mut output, applied) = (Output::new(out)?, self.applied(results));
+        if let ([only], [.., applied]) = (&results[self.first_shown(results)..], &applied[..]) {
+            let declared = self.registry.domains().flat_map(|domain| domain.info().metrics);
+            let found: BTreeSet<&String> =
+                only.rows.iter().flat_map(|row| row.result.metrics.keys()).collect();
+            let metrics =
+                declared.map(|metric| metric.name).chain(found.into_iter().map(String::as_str));
+            let mut seen = HashSet::new();
+            let metrics: Vec<&str> = metrics.filter(|name| seen.insert(*name)).collect();
+            output.save(
+                RUNS_CSV,
+                &runs_csv::to_bytes(&only.rows, &metrics, |key| applied.solver_label(key))?,
+            )?;
         }
+        self.analyse(results, &applied, |curator, section| {
+            let Curator { field, standings, .. } = *curator;
+            output.save("summary.csv", &csv_bytes(tables::summary(standings))?)?;
+            for (name, rows) in tables::measurements(standings) {
+                output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
+            }
+            let exhibition = curator.make(section)?;
+            let exhibits = || exhibition.by_comparison.iter().chain([&exhibition.own]);
+            let tables: Vec<_> = exhibits().flat_map(|part| &part.tables).collect();
+            let figures = exhibits().flat_map(|part| &part.figures);
+            let charts: Vec<_> =
+                figures.filter_map(|it| Some((&it.name, it.chart.as_ref().ok()?))).collect();
+            let tables =
+                tables.par_iter().map(|table| Ok((TABLES, &table.name, table.files()?.to_vec())));
+            let charts =
+                charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?.to_vec())));
+            let (files, page) = rayon::join(
+                || tables.chain(charts).collect::<Result<Vec<_>>>(),
+                || page::render(field, standings, &exhibition),
+            );
+            for (folder, name, forms) in files? {
+                for (ending, contents) in forms {
+                    output.save(&format!("{folder}/{name}.{ending}"), &contents)?;
+                }
+            }
+            output.save(PAGE, page?.as_bytes())?;
+            output.finish()?;
+            exhibition
+                .warnings
+                .iter()
+                .for_each(|warning| eprintln!("warning: {}", text::plain(warning)));
+            Ok(findings::for_terminal(field.batches, standings))
+        })
     }
-    let charts: Vec<_> = sections
-        .iter()
-        .flat_map(|s| &s.figures)
-        .filter_map(|f| Some((&f.name, f.chart.as_ref().ok()?)))
-        .collect();
-    let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| chart.files()).collect::<Result<_>>()?;
-    for ((name, _), files) in charts.iter().zip(drawn) {
-        files.iter().try_for_each(|(ending, contents)| {
-            output.save(&format!("{CHARTS}/{name}.{ending}"), contents)
-        })?;
+
+    fn first_shown(self, results: &[Results]) -> usize {
+        if self.layout == Layout::Trend { results.len().saturating_sub(1) } else { 0 }
     }
-    output.save(PAGE, page::render(registry, shown, &sections)?.as_bytes())?;
-    output.finish()?;
-    Ok(findings::for_terminal(shown, &standings))
+
+    fn applied(self, results: &[Results]) -> Vec<Applied> {
+        let applied = |results: &Results| {
+            let archive = Archive::open(&results.folder).ok();
+            Applied::of(self.registry, &results.manifest.experiment, archive.as_ref())
+        };
+        results.iter().map(applied).collect()
+    }
+
+    /// Compares the solvers, and hands on the section with its defaults filled in.
+    fn analyse<R>(
+        self,
+        results: &mut [Results],
+        applied: &[Applied],
+        then: impl for<'c> FnOnce(&'c Curator<'c>, &Section) -> Result<R>,
+    ) -> Result<R> {
+        let Self { registry, spec, .. } = self;
+        for (applied, results) in applied.iter().zip(results.iter_mut()) {
+            applied.correct_all(results);
+        }
+        let history = Batch::labelled(results, applied);
+        let batches = &history[self.first_shown(results)..];
+        let mut known = Vocabulary::default();
+        for Batch { results, label, applied } in batches {
+            known.learn(registry, &results.manifest.experiment, applied, Some(label));
+            known.learn_columns(&results.rows);
+        }
+        spec.check(&known, Moment::AfterTheRuns)?;
+        let styles = Styles::new(registry, batches);
+        let field = Field { registry, batches, styles: &styles, section: &spec.section };
+        let compared = field.comparisons(spec::Narrowing::default());
+        let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
+        let around =
+            Surroundings { styles: &styles, ratings: &Ratings::new(&compared), history: &history };
+        let mut section = spec.section.clone();
+        if section.defaults != Some(false) {
+            section.complete_with(spec::defaults(&standings, around, section.solvers.is_some()));
+        }
+        then(&Curator { spec, field, standings: &standings, around }, &section)
+    }
 }

@@ -7,7 +7,7 @@ use super::{
     statistics::{holm, mean},
 };
 use crate::{
-    puzzles::{Better, DomainInfo, Metric},
+    puzzles::{Better, Metric},
     record::Row,
 };
 
@@ -25,18 +25,13 @@ impl Effort {
         ["time", "nodes"][self as usize]
     }
 
-    pub fn label(self, info: &DomainInfo) -> &'static str {
-        ["solver time (s)", info.work_unit][self as usize]
-    }
-
     /// Added before a logarithm is taken: differences far below it do not count.
     pub fn shift(self) -> f64 {
         [0.001, 10.0][self as usize]
     }
 
-    /// The least that a logarithmic axis shows.
-    pub fn floor(self) -> f64 {
-        [1e-6, 1.0][self as usize]
+    pub fn column(self) -> &'static str {
+        ["seconds", "expanded"][self as usize]
     }
 
     pub fn spent(self, row: &Row) -> Option<f64> {
@@ -59,6 +54,8 @@ pub(super) struct Standings<'a> {
     pub common_instances: usize,
     /// The domain's first metric of how good an answer is, if these runs have it.
     pub quality: Option<Metric>,
+    /// The baseline, or else the leader.
+    pub reference: &'a Contestant<'a>,
     /// Best first.
     pub ranking: Vec<Standing<'a>>,
     pub stopwatch: Stopwatch<'a>,
@@ -80,8 +77,8 @@ pub(super) struct Standing<'a> {
     /// For each instance that it solved and that has a known shortest answer, its cost over that.
     pub length_ratios: Vec<f64>,
     pub quality: Option<f64>,
-    /// For each [`Effort`]. The leader has none.
-    pub against_leader: [Option<Paired>; 2],
+    /// For each [`Effort`], against [`Standings::reference`], which itself has none.
+    pub against_reference: [Option<Paired>; 2],
 }
 
 impl<'a> Standings<'a> {
@@ -97,28 +94,29 @@ impl<'a> Standings<'a> {
             .find(|metric| rows().any(|row| row.result.metrics.contains_key(metric.name)));
         // The data choose the leader, so any pair might have been the one that is tested.
         let measured = Effort::BOTH.iter().filter(|e| rows().any(|row| e.spent(row).is_some()));
-        let tests = (solvers.len() * (solvers.len() - 1) / 2 * measured.count()).max(1);
+        let efforts = measured.count();
+        let tests = (solvers.len() * (solvers.len() - 1) / 2 * efforts).max(1);
         let stopwatch = Stopwatch { comparison, tests };
         let standing = |entry| Standing::new(comparison, entry, &common, quality);
         let mut ranking =
             rank(solvers.iter().enumerate().map(standing).collect(), quality, stopwatch);
-        if let Some((leader, others)) = ranking.split_first_mut() {
-            for other in others.iter_mut() {
-                other.against_leader = Effort::BOTH.map(|effort| {
-                    Some(
-                        Paired::of(comparison, [other.solver, leader.solver], effort)?
-                            .tested(tests),
-                    )
-                });
-            }
-            let all = others.iter_mut().flat_map(|other| &mut other.against_leader).flatten();
-            holm(all.filter_map(|paired| paired.p_value.as_mut()), tests);
+        // A baseline was chosen before the data were seen, so only its own pairs count as tests.
+        let reference = comparison.baseline.unwrap_or(ranking[0].place_in_plan);
+        let tests = comparison.baseline.map_or(tests, |_| ((solvers.len() - 1) * efforts).max(1));
+        for other in ranking.iter_mut().filter(|other| other.place_in_plan != reference) {
+            let paired =
+                |effort| Paired::of(comparison, [other.solver, &solvers[reference]], effort);
+            other.against_reference =
+                Effort::BOTH.map(|effort| Some(paired(effort)?.tested(tests)));
         }
+        let all = ranking.iter_mut().flat_map(|other| &mut other.against_reference).flatten();
+        holm(all.filter_map(|paired| paired.p_value.as_mut()), tests);
         Self {
             comparison,
             common_puzzles: common.iter().filter(|&&is_common| is_common).count(),
             common_instances: comparison.fold(|puzzle| common[puzzle].then_some(0.0)).len(),
             quality,
+            reference: &solvers[reference],
             ranking,
             stopwatch,
         }
@@ -166,7 +164,7 @@ impl<'a> Standing<'a> {
                 .filter(|_| runs().all(|row| penalised(row).is_some())),
             length_ratios: by_instance(&log_length_ratio).into_iter().map(libm::exp).collect(),
             quality: quality.and_then(|metric| mean(by_instance(&|row| score(row, &metric)))),
-            against_leader: [None, None],
+            against_reference: [None, None],
         }
     }
 

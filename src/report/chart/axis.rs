@@ -43,6 +43,22 @@ impl Axis {
         }
     }
 
+    /// As [`Self::fit`], with a level for bars to stand on: 0, or a power of ten below all values.
+    pub(super) fn fit_bars(&self, values: impl Iterator<Item = f64> + Clone) -> (Scale, f64) {
+        let base = match self.kind {
+            Kind::Log { floor } => {
+                let least = values.clone().fold(f64::MAX, f64::min).max(floor);
+                10_f64.powf((least / 1.5).log10().floor()).max(floor)
+            }
+            _ => 0.0,
+        };
+        let mut scale = self.fit(values.clone().chain([base]), 6);
+        if values.into_iter().all(|value| value >= 0.0) {
+            scale.range[0] = scale.floor.map_or(base, |_| base.log10());
+        }
+        (scale, base)
+    }
+
     /// A range that holds `values`, with up to about `most_ticks` ticks.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>, most_ticks: usize) -> Scale {
         let ends = values.filter(|value| value.is_finite()).map(|value| (value, value));
@@ -164,6 +180,12 @@ impl Scale {
             [low, high],
             ticks.into_iter().map(|tick| (tick, name(tick))).collect(),
         )
+    }
+
+    /// Leaves out ticks until at most `room` are left.
+    pub fn thin_ticks(&mut self, room: f64) {
+        let every = (self.ticks.len() as f64 / room.max(2.0)).ceil().max(1.0);
+        self.ticks = self.ticks.drain(..).step_by(every as usize).collect();
     }
 
     /// How far along the axis a value lies, from 0 to 1.

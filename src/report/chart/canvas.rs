@@ -1,19 +1,19 @@
 //! A page that grows downward as things are put on it, and is drawn when its height is known.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
 use plotters::{
     prelude::*,
     style::text_anchor::{HPos, Pos, VPos},
 };
 
-use super::{Series, Style, axis::Scale};
-use crate::report::text::spelled_out;
+use super::{
+    Series, Style,
+    axis::Scale,
+    fonts::{FONT_FAMILY, printable, shortened, text_width, widest, wrapped},
+    size::UNITS_AN_INCH,
+    style::Hatching,
+};
 
-/// 3.5 inches at 300 units an inch, which is also the PNG's resolution.
-pub(super) const WIDTH: f64 = 1050.0;
-pub(super) const UNITS_AN_INCH: f64 = 300.0;
 pub(super) const MARGIN: f64 = 14.0;
 /// 7 points.
 pub(super) const TEXT: f64 = 29.0;
@@ -22,11 +22,6 @@ pub(super) const INK: RGBColor = RGBColor(30, 30, 30);
 pub(super) const FAINT: RGBColor = RGBColor(222, 222, 222);
 pub(super) const MUTED: RGBColor = RGBColor(90, 90, 90);
 pub(super) const MARKER: f64 = 11.0;
-pub(super) const FONT_FAMILY: &str = "DejaVu Sans";
-
-static FONT: LazyLock<ttf_parser::Face> = LazyLock::new(|| {
-    ttf_parser::Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is valid")
-});
 
 pub(super) type Point = [f64; 2];
 
@@ -40,71 +35,62 @@ pub(super) enum Anchor {
     Upright,
     /// Starting there, and read from bottom to top.
     Rising,
+    /// Ending there, and read from bottom to top.
+    Hanging,
 }
 
 enum Mark {
     Text { text: String, at: Point, size: f64, anchor: Anchor, colour: RGBColor },
     Line { points: Vec<Point>, width: u32, colour: RGBColor },
+    Rectangle { corners: [Point; 2], colour: RGBColor },
     Area { corners: Vec<Point>, colour: RGBColor },
 }
 
 pub(super) struct Canvas {
     marks: Vec<Mark>,
+    pub width: f64,
     /// Where the free space begins.
     pub bottom: f64,
+    stretch: f64,
+    pub flexible: Flexible,
 }
 
-/// The text with what the font lacks spelled out. So are scripts written from right to left, which
-/// would turn the rest of a label around.
-fn printable(text: &str) -> String {
-    spelled_out(text, |symbol| {
-        FONT.glyph_index(symbol).is_some() && !('\u{590}'..='\u{8ff}').contains(&symbol)
-    })
+/// Which of its samples a legend shows beside the markers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sample {
+    Marker,
+    Line,
+    Bar,
 }
 
-pub(super) fn text_width(text: &str, size: f64) -> f64 {
-    let advance = |symbol| FONT.glyph_hor_advance(FONT.glyph_index(symbol)?).map(f64::from);
-    printable(text).chars().filter_map(advance).sum::<f64>() * size / f64::from(FONT.units_per_em())
-}
-
-/// The text, with its middle left out if it is wider than `room`.
-pub(super) fn shortened(text: &str, size: f64, room: f64) -> String {
-    if text_width(text, size) <= room {
-        return text.into();
-    }
-    let symbols: Vec<char> = text.chars().collect();
-    let keeping = |kept: usize| {
-        let (head, tail) = (&symbols[..kept.div_ceil(2)], &symbols[symbols.len() - kept / 2..]);
-        head.iter().chain(&['…']).chain(tail).collect::<String>()
-    };
-    (0..symbols.len().min(120))
-        .rev()
-        .map(keeping)
-        .find(|short| text_width(short, size) <= room)
-        .unwrap_or_default()
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flexible {
+    pub natural: f64,
+    pub least: f64,
 }
 
 impl Canvas {
-    pub fn new(title: &str, note: &str) -> Self {
-        let mut canvas = Self { marks: Vec::new(), bottom: MARGIN };
+    pub fn new(width: f64, stretch: f64, title: &str, note: &str) -> Self {
+        let flexible = Flexible::default();
+        let mut canvas = Self { marks: Vec::new(), width, bottom: MARGIN, stretch, flexible };
         canvas.paragraph(title, 34.0, INK);
         canvas.paragraph(note, 25.0, MUTED);
         canvas.bottom += 16.0;
         canvas
     }
 
+    /// The height of the part that gives way when the chart must have a certain size.
+    pub fn flexible_height(&mut self, natural: f64, least: f64) -> f64 {
+        self.flexible = Flexible { natural, least };
+        natural * self.stretch
+    }
+
+    pub fn height(&self) -> f64 {
+        (self.bottom + MARGIN).round()
+    }
+
     pub fn paragraph(&mut self, text: &str, size: f64, colour: RGBColor) {
-        let (room, mut lines) = (WIDTH - 2.0 * MARGIN, Vec::<String>::new());
-        for word in text.split_whitespace() {
-            match lines
-                .last_mut()
-                .filter(|line| text_width(&format!("{line} {word}"), size) <= room)
-            {
-                Some(line) => line.extend([" ", word]),
-                None => lines.push(shortened(word, size, room)),
-            }
-        }
-        for line in lines {
+        for line in wrapped(text, size, self.width - 2.0 * MARGIN) {
             self.text(&line, [MARGIN, self.bottom + size * 0.65], size, Anchor::Start, colour);
             self.bottom += size * 1.3;
         }
@@ -118,11 +104,38 @@ impl Canvas {
         self.marks.push(Mark::Line { points, width, colour });
     }
 
-    pub fn rectangle(&mut self, [left, top]: Point, [right, bottom]: Point, colour: RGBColor) {
-        self.marks.push(Mark::Area {
-            corners: vec![[left, top], [right, top], [right, bottom], [left, bottom]],
-            colour,
-        });
+    pub fn rectangle(&mut self, top_left: Point, bottom_right: Point, colour: RGBColor) {
+        self.marks.push(Mark::Rectangle { corners: [top_left, bottom_right], colour });
+    }
+
+    /// A rectangle that is hatched as the style says.
+    pub fn bar(&mut self, [left, top]: Point, [right, bottom]: Point, style: Style) {
+        const PITCH: f64 = 16.0;
+        const RIM: f64 = 3.0;
+        self.rectangle([left, top], [right, bottom], style.colour());
+        let (left, top, right, bottom) = (left + RIM, top + RIM, right - RIM, bottom - RIM);
+        if left >= right || top >= bottom {
+            return;
+        }
+        let slopes: &[f64] = match style.hatching() {
+            Hatching::Solid => &[],
+            Hatching::Hollow => return self.rectangle([left, top], [right, bottom], WHITE),
+            Hatching::Stripes(slopes) => slopes,
+        };
+        for &slope in slopes {
+            let reach = (right - left) * slope.abs();
+            let starts = (0..).map(|n| bottom + reach - PITCH * (f64::from(n) + 0.5));
+            for start in starts.take_while(|&y| y > top - reach) {
+                let end = |x: f64| {
+                    let level = start + (x - left) * slope;
+                    let inside = level.clamp(top, bottom);
+                    [if level == inside { x } else { left + (inside - start) / slope }, inside]
+                };
+                if end(left) != end(right) {
+                    self.line(vec![end(left), end(right)], 4, WHITE);
+                }
+            }
+        }
     }
 
     pub fn marker(&mut self, [x, y]: Point, size: f64, style: Style) {
@@ -169,33 +182,37 @@ impl Canvas {
         for (value, name) in &scale.ticks {
             let (x, half) =
                 (left + scale.share(*value) * (right - left), text_width(name, TEXT) / 2.0);
-            let centre = x.min(WIDTH - 4.0 - half).max(half + 4.0);
+            let centre = x.min(self.width - 4.0 - half).max(half + 4.0);
             if centre - half > taken_to {
                 self.line(vec![[x, top], [x, base + 8.0]], 2, FAINT);
                 self.text(name, [centre, base + 28.0], TEXT, Anchor::Middle, INK);
                 taken_to = centre + half + 18.0;
             }
         }
-        let label = shortened(&scale.label, TEXT, WIDTH - 2.0 * MARGIN);
+        let label = shortened(&scale.label, TEXT, self.width - 2.0 * MARGIN);
         let centre =
-            f64::midpoint(left, right).min(WIDTH - MARGIN - text_width(&label, TEXT) / 2.0);
+            f64::midpoint(left, right).min(self.width - MARGIN - text_width(&label, TEXT) / 2.0);
         self.text(&label, [centre, base + 32.0 + LINE], TEXT, Anchor::Middle, INK);
         self.bottom += 2.0 * LINE + 24.0;
     }
 
     /// The legend, below everything else, in as many columns as fit.
-    pub fn legend(&mut self, series: &[Series], with_lines: bool) {
-        let (sample, room) = (if with_lines { 96.0 } else { 40.0 }, WIDTH - 2.0 * MARGIN);
-        let widest =
-            series.iter().map(|series| text_width(&series.label, TEXT)).fold(0.0, f64::max);
-        let columns = ((room + 24.0) / (sample + widest + 24.0)).floor().clamp(1.0, 3.0);
+    pub fn legend(&mut self, series: &[Series], kind: Sample) {
+        let (sample, room) = ([40.0, 96.0, 86.0][kind as usize], self.width - 2.0 * MARGIN);
+        let widest = widest(series.iter().map(|series| &series.label), TEXT);
+        let columns = ((room + 24.0) / (sample + widest + 24.0))
+            .floor()
+            .clamp(1.0, series.len().max(3) as f64);
         for row in series.chunks(columns as usize) {
             for (column, Series { label, style, .. }) in (0..).map(f64::from).zip(row) {
                 let (x, y) = (MARGIN + column * (room + 24.0) / columns, self.bottom + LINE / 2.0);
-                if with_lines {
-                    self.stroke(&[[x, y], [x + sample - 12.0, y]], *style);
+                match kind {
+                    Sample::Marker => {}
+                    Sample::Line => self.stroke(&[[x, y], [x + sample - 12.0, y]], *style),
+                    Sample::Bar => self.bar([x, y - 14.0], [x + 38.0, y + 14.0], *style),
                 }
-                self.marker([x + sample / 2.0 - 6.0, y], MARKER, *style);
+                let centre = if kind == Sample::Bar { sample - 28.0 } else { sample / 2.0 - 6.0 };
+                self.marker([x + centre, y], MARKER, *style);
                 self.text(
                     &shortened(label, TEXT, room - sample),
                     [x + sample, y],
@@ -209,11 +226,12 @@ impl Canvas {
     }
 
     pub fn into_svg(self) -> Result<String> {
-        let (mut svg, height) = (String::new(), (self.bottom + MARGIN).ceil());
+        let (mut svg, height) = (String::new(), self.height());
+        let width = self.width;
         let pixel = |[x, y]: Point| (x.round() as i32, y.round() as i32);
         let pixels = |points: Vec<Point>| points.into_iter().map(pixel).collect::<Vec<_>>();
         let (area, family) = (
-            SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area(),
+            SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area(),
             format!("{FONT_FAMILY}, Verdana, sans-serif"),
         );
         area.fill(&WHITE)?;
@@ -221,6 +239,9 @@ impl Canvas {
             match mark {
                 Mark::Line { points, width, colour } => {
                     area.draw(&PathElement::new(pixels(points), colour.stroke_width(width)))
+                }
+                Mark::Rectangle { corners, colour } => {
+                    area.draw(&Rectangle::new(corners.map(pixel), colour.filled()))
                 }
                 Mark::Area { corners, colour } => {
                     area.draw(&Polygon::new(pixels(corners), colour.filled()))
@@ -232,6 +253,7 @@ impl Canvas {
                         Anchor::End => (HPos::Right, FontTransform::None),
                         Anchor::Upright => (HPos::Center, FontTransform::Rotate270),
                         Anchor::Rising => (HPos::Left, FontTransform::Rotate270),
+                        Anchor::Hanging => (HPos::Right, FontTransform::Rotate270),
                     };
                     // plotters takes the height of a line, which it holds to be 1.24 times the font's size.
                     let font = (family.as_str(), size * 1.24).into_font().transform(turn);
@@ -246,11 +268,11 @@ impl Canvas {
         area.present()?;
         drop(area);
         let in_inches = format!(
-            "width=\"{}in\" height=\"{:.4}in\"",
-            WIDTH / UNITS_AN_INCH,
+            "width=\"{:.4}in\" height=\"{:.4}in\"",
+            width / UNITS_AN_INCH,
             height / UNITS_AN_INCH
         );
-        Ok(svg.replacen(&format!("width=\"{WIDTH}\" height=\"{height}\""), &in_inches, 1))
+        Ok(svg.replacen(&format!("width=\"{width}\" height=\"{height}\""), &in_inches, 1))
     }
 }
 

@@ -1,50 +1,49 @@
-//! SVG to PNG and PDF, with the built-in font and no other.
-
-use std::sync::{Arc, LazyLock};
+//! SVG to PNG and PDF.
 
 use anyhow::{Context, Result, anyhow};
 use krilla::{Document, geom::Size, page::PageSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::{
     tiny_skia::{Pixmap, Transform},
-    usvg::{Options, Tree, fontdb},
+    usvg::{Options, Tree},
 };
 
-use super::canvas::{FONT_FAMILY, UNITS_AN_INCH};
+use super::{fonts::fonts_for, size::UNITS_AN_INCH};
 
 const POINTS_AN_INCH: f32 = 72.0;
+const METRES_AN_INCH: f32 = 0.0254;
 const MOST_PIXELS: f32 = 40e6;
-
-static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
-    let mut fonts = fontdb::Database::new();
-    fonts.load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
-    fonts.set_sans_serif_family(FONT_FAMILY);
-    Arc::new(fonts)
-});
 
 fn parse(svg: &str) -> Result<Tree> {
     let options =
-        Options { dpi: UNITS_AN_INCH as f32, fontdb: FONTS.clone(), ..Options::default() };
+        Options { dpi: UNITS_AN_INCH as f32, fontdb: fonts_for(svg), ..Options::default() };
     Ok(Tree::from_str(svg, &options)?)
 }
 
 /// On white, and scaled down if it would have more than [`MOST_PIXELS`].
-fn rasterise(tree: &Tree) -> Result<Vec<u8>> {
+fn rasterise(tree: &Tree, is_for_print: bool) -> Result<Vec<u8>> {
     let (width, height) = (tree.size().width(), tree.size().height());
     let scale = (MOST_PIXELS / (width * height)).sqrt().min(1.0);
     let mut pixels = Pixmap::new((width * scale).round() as u32, (height * scale).round() as u32)
         .context("the picture has no size")?;
     pixels.fill(resvg::tiny_skia::Color::WHITE);
     resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    let picture = image::RgbaImage::from_raw(pixels.width(), pixels.height(), pixels.take())
-        .context("no pixels")?;
-    let mut png = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png)?;
-    Ok(png.into_inner())
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    // With its resolution, a picture lands in a document at its true size.
+    let ppu = (scale * UNITS_AN_INCH as f32 / METRES_AN_INCH).round() as u32;
+    let resolution = png::PixelDimensions { xppu: ppu, yppu: ppu, unit: png::Unit::Meter };
+    encoder.set_pixel_dims(is_for_print.then_some(resolution));
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.data())?;
+    writer.finish()?;
+    Ok(file)
 }
 
 pub(crate) fn png_of(svg: &str) -> Result<Vec<u8>> {
-    rasterise(&parse(svg)?)
+    rasterise(&parse(svg)?, false)
 }
 
 pub(super) fn png_and_pdf(svg: &str) -> Result<(Vec<u8>, Vec<u8>)> {
@@ -61,7 +60,7 @@ pub(super) fn png_and_pdf(svg: &str) -> Result<(Vec<u8>, Vec<u8>)> {
     surface.finish();
     page.finish();
     Ok((
-        rasterise(&tree)?,
+        rasterise(&tree, true)?,
         document.finish().map_err(|error| anyhow!("cannot write a PDF: {error:?}"))?,
     ))
 }

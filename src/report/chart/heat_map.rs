@@ -2,7 +2,10 @@
 
 use plotters::style::{RGBColor, WHITE};
 
-use super::canvas::{Anchor, Canvas, INK, LINE, MARGIN, MUTED, TEXT, WIDTH, shortened, text_width};
+use super::{
+    canvas::{Anchor, Canvas, INK, LINE, MARGIN, MUTED, TEXT},
+    fonts::{shortened, text_width, widest},
+};
 use crate::report::text::compact;
 
 const ROW_HEIGHT: f64 = 50.0;
@@ -18,14 +21,14 @@ pub(super) fn draw(
     columns: &[String],
     values: &[Vec<Option<f64>>],
 ) {
-    let widest =
-        |names: &[String]| names.iter().map(|name| text_width(name, TEXT)).fold(0.0, f64::max);
+    let widest = |names: &[String]| widest(names, TEXT);
     // Rows may differ only in the middle of their names, so they get all the room that the cells leave.
-    let row_room = (WIDTH - 3.0 * MARGIN - NARROWEST_CELL * columns.len() as f64).max(WIDEST_NAME);
+    let row_room =
+        (canvas.width - 3.0 * MARGIN - NARROWEST_CELL * columns.len() as f64).max(WIDEST_NAME);
     let row_text = (TEXT * row_room / widest(rows)).floor().clamp(SMALLEST_TEXT, TEXT);
     let left = MARGIN + widest(rows).min(row_room) + 14.0;
     let column_room = widest(columns).min(WIDEST_NAME) + 12.0;
-    let width = ((WIDTH - MARGIN - left) / columns.len() as f64).min(300.0);
+    let width = ((canvas.width - MARGIN - left) / columns.len() as f64).min(300.0);
     let level = column_room < width;
     canvas.bottom += if level { LINE } else { column_room };
     for (column, name) in (0..).map(f64::from).zip(columns) {
@@ -34,10 +37,14 @@ pub(super) fn draw(
         let at = [left + width * (column + 0.5), canvas.bottom - rise];
         canvas.text(&shortened(name, TEXT, WIDEST_NAME), at, TEXT, anchor, INK);
     }
-    let all = || values.iter().flatten().flatten().map(|value| value.max(1e-9).ln());
+    let is_logarithmic = values.iter().flatten().flatten().all(|&value| value > 0.0);
+    let level = |value: f64| if is_logarithmic { value.ln() } else { value.asinh() };
+    let all = || values.iter().flatten().flatten().map(|&value| level(value));
     let (least, most) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));
+    let count = rows.len() as f64;
+    let row_height = canvas.flexible_height(ROW_HEIGHT * count, TEXT * count) / count;
     for (name, values) in rows.iter().zip(values) {
-        let (top, middle) = (canvas.bottom, canvas.bottom + ROW_HEIGHT / 2.0);
+        let (top, middle) = (canvas.bottom, canvas.bottom + row_height / 2.0);
         canvas.text(
             &shortened(name, row_text, row_room),
             [left - 14.0, middle],
@@ -48,12 +55,12 @@ pub(super) fn draw(
         for (column, value) in (0..).map(f64::from).zip(values) {
             let Some(value) = *value else { continue };
             let (x, depth) =
-                (left + width * column, (value.max(1e-9).ln() - least) / (most - least).max(0.1));
+                (left + width * column, (level(value) - least) / (most - least).max(0.1));
             let mix = |light: f64, dark: f64| (light + (dark - light) * depth) as u8;
             let shade = RGBColor(mix(232.0, 8.0), mix(241.0, 58.0), mix(250.0, 122.0));
             canvas.rectangle(
                 [x + 1.0, top + 1.0],
-                [x + width - 1.0, top + ROW_HEIGHT - 1.0],
+                [x + width - 1.0, top + row_height - 1.0],
                 shade,
             );
             let size = FIGURE_TEXT
@@ -66,7 +73,7 @@ pub(super) fn draw(
                 if depth > 0.55 { WHITE } else { INK },
             );
         }
-        canvas.bottom += ROW_HEIGHT;
+        canvas.bottom += row_height;
     }
     canvas.bottom += 12.0;
     canvas.paragraph(&format!("Each cell: {unit}. Darker is more."), 25.0, MUTED);

@@ -1,17 +1,24 @@
 //! A chart as data, and its files. It is laid out here, drawn once as SVG with plotters, and
-//! converted. Every chart is one column of a paper wide.
+//! converted.
 
 mod axis;
+mod bars;
 mod canvas;
 pub(super) mod export;
+mod fonts;
 mod heat_map;
 mod plot;
 mod rows;
+mod size;
 mod style;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 pub(super) use axis::Axis;
-use canvas::Canvas;
+pub(super) use bars::{Bars, Gap};
+use canvas::{Canvas, Flexible};
+pub(super) use rows::Spread;
+use size::Centimetres;
+pub(super) use size::Size;
 pub(super) use style::Style;
 
 use crate::record::csv_bytes;
@@ -20,6 +27,7 @@ pub(super) struct Chart {
     pub title: String,
     /// What was measured, and under which limits.
     pub note: String,
+    pub size: Size,
     pub body: Body,
 }
 
@@ -42,8 +50,15 @@ pub(super) enum Body {
         names: Vec<String>,
         series: Vec<Series>,
     },
+    Bars(Bars),
+    Boxes {
+        x: Axis,
+        spreads: Vec<Spread>,
+    },
     /// Darker is more, on a logarithmic scale.
     HeatMap {
+        /// What the rows and the columns are.
+        by: [String; 2],
         unit: String,
         rows: Vec<String>,
         columns: Vec<String>,
@@ -68,24 +83,49 @@ pub(super) struct Series {
 impl Chart {
     /// Each form with the ending of its file.
     pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 4]> {
-        let svg = self.svg()?;
+        let svg = self.fitted().map_err(Error::msg)?.into_svg()?;
         let (png, pdf) = export::png_and_pdf(&svg)?;
         Ok([("svg", svg.into()), ("png", png), ("pdf", pdf), ("csv", csv_bytes(self.data())?)])
     }
 
-    fn svg(&self) -> Result<String> {
-        let mut canvas = Canvas::new(&self.title, &self.note);
+    /// Says so if the chart cannot be drawn as low as it is to be.
+    pub fn check_size(&self) -> Result<(), String> {
+        self.size.height.map_or(Ok(()), |_| self.fitted().map(drop))
+    }
+
+    /// Laid out at its size. Where the height is short, the note is the first to go.
+    fn fitted(&self) -> Result<Canvas, String> {
+        let Some(height) = self.size.height else { return Ok(self.laid_out(1.0, &self.note)) };
+        let mut needed = 0.0;
+        for note in [&self.note, ""] {
+            let trial = self.laid_out(1.0, note);
+            let Flexible { natural, least } = trial.flexible;
+            let fixed = trial.height() - natural;
+            needed = fixed + least;
+            if needed <= height {
+                let mut canvas = self.laid_out((height - fixed) / natural, note);
+                canvas.bottom += height - canvas.height();
+                return Ok(canvas);
+            }
+        }
+        Err(format!("at this width, the chart must be at least {} high", Centimetres(needed)))
+    }
+
+    fn laid_out(&self, stretch: f64, note: &str) -> Canvas {
+        let mut canvas = Canvas::new(self.size.width, stretch, &self.title, note);
         match &self.body {
             Body::Lines { x, y, series, joining } => {
                 plot::lines(&mut canvas, x, y, series, *joining)
             }
             Body::Scatter { x, y, points } => plot::scatter(&mut canvas, x, y, points),
-            Body::Rows { x, names, series } => rows::draw(&mut canvas, x, names, series),
-            Body::HeatMap { unit, rows, columns, values } => {
+            Body::Rows { x, names, series } => rows::dots(&mut canvas, x, names, series),
+            Body::Bars(bars) => bars::draw(&mut canvas, bars),
+            Body::Boxes { x, spreads } => rows::boxes(&mut canvas, x, spreads),
+            Body::HeatMap { unit, rows, columns, values, .. } => {
                 heat_map::draw(&mut canvas, unit, rows, columns, values)
             }
         }
-        canvas.into_svg()
+        canvas
     }
 
     fn data(&self) -> Vec<Vec<String>> {
@@ -98,6 +138,8 @@ impl Chart {
                     .collect()
             };
         let (header, rows): ([&str; 3], _) = match &self.body {
+            Body::Bars(bars) => return bar_data(bars),
+            Body::Boxes { spreads, .. } => return box_data(spreads),
             Body::Lines { x, y, series, .. } => (
                 ["series", &x.label, &y.label],
                 each_point(series, &|label, [at, value]| {
@@ -114,16 +156,43 @@ impl Chart {
                     [names[row as usize].clone(), label.into(), value.to_string()]
                 }),
             ),
-            Body::HeatMap { unit, rows, columns, values } => {
+            Body::HeatMap { by, unit, rows, columns, values } => {
                 let cells = rows.iter().zip(values).flat_map(|(row, values)| {
                     columns
                         .iter()
                         .zip(values)
                         .map(|(column, value)| [row.clone(), column.clone(), cell(*value)])
                 });
-                (["algorithm", "heuristic", unit], cells.collect())
+                ([&by[0], &by[1], unit], cells.collect())
             }
         };
         [header.map(String::from)].into_iter().chain(rows).map(Vec::from).collect()
     }
+}
+
+fn bar_data(Bars { by, y, names, series, gaps, .. }: &Bars) -> Vec<Vec<String>> {
+    let mut rows = vec![vec![by.clone(), "series".into(), y.label.clone(), "reason".into()]];
+    for (number, Series { label, points, .. }) in series.iter().enumerate() {
+        let row =
+            |group: usize, value, reason| vec![names[group].clone(), label.clone(), value, reason];
+        rows.extend(
+            points
+                .iter()
+                .map(|&[group, value]| row(group as usize, value.to_string(), String::new())),
+        );
+        let own = gaps.iter().filter(|gap| gap.series == number);
+        rows.extend(own.map(|gap| row(gap.group, String::new(), gap.status.to_string())));
+    }
+    rows
+}
+
+fn box_data(spreads: &[Spread]) -> Vec<Vec<String>> {
+    let header = ["row", "runs", "least", "lower quartile", "median", "upper quartile", "most"];
+    let row = |Spread { name, count, summary, .. }: &Spread| {
+        [name.clone(), count.to_string()]
+            .into_iter()
+            .chain(summary.map(|it| it.to_string()))
+            .collect()
+    };
+    [header.map(String::from).into()].into_iter().chain(spreads.iter().map(row)).collect()
 }

@@ -8,52 +8,70 @@ use super::{
     Axis, Joining, Series, Style,
     axis::Scale,
     canvas::{
-        Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Point, TEXT, WIDTH, distance,
-        shortened, text_width,
+        Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Point, Sample, TEXT, distance,
     },
+    fonts::{widest, wrapped},
 };
 
-const PLOT_HEIGHT: f64 = 560.0;
+pub(super) const PLOT_HEIGHT: f64 = 560.0;
+const LEAST_PLOT_HEIGHT: f64 = 200.0;
 /// Along a line with many points, markers keep this far apart.
 const MARKER_SPACING: f64 = 130.0;
 /// The strip in which a scatter plot puts unsolved runs.
 const BAND: f64 = 46.0;
 
 /// The rectangle of the data, with its axes drawn.
-struct Plot {
+pub(super) struct Plot {
     scales: [Scale; 2],
-    left: f64,
-    right: f64,
+    pub left: f64,
+    pub right: f64,
     top: f64,
-    bottom: f64,
+    pub bottom: f64,
 }
 
 impl Plot {
     /// Leaves `band` free above it and to its right.
-    fn new(canvas: &mut Canvas, [x, y]: [Scale; 2], height: f64, band: f64) -> Self {
-        let names = y.ticks.iter().map(|(_, name)| text_width(name, TEXT)).fold(0.0, f64::max);
-        let (left, right) = (MARGIN + LINE + 20.0 + names, WIDTH - MARGIN - band.max(8.0));
+    fn new(canvas: &mut Canvas, scales: [Scale; 2], height: f64, band: f64) -> Self {
+        let plot = Self::without_x_axis(canvas, scales, height, band);
+        canvas.x_axis(&plot.scales[0], [plot.left, plot.right], plot.top);
+        plot.frame(canvas);
+        plot
+    }
+
+    pub fn frame(&self, canvas: &mut Canvas) {
+        let Self { left, right, top, bottom, .. } = *self;
+        canvas.line(vec![[left, top], [left, bottom], [right, bottom]], 2, MUTED);
+    }
+
+    pub fn without_x_axis(
+        canvas: &mut Canvas,
+        [x, mut y]: [Scale; 2],
+        height: f64,
+        band: f64,
+    ) -> Self {
+        let height = canvas.flexible_height(height, LEAST_PLOT_HEIGHT);
+        y.thin_ticks(height / LINE);
+        let names = widest(y.ticks.iter().map(|(_, name)| name), TEXT);
+        let label = wrapped(&y.label, TEXT, height + 2.0 * band + 40.0);
+        let (left, right) = (
+            MARGIN + LINE * label.len() as f64 + 20.0 + names,
+            canvas.width - MARGIN - band.max(8.0),
+        );
         let (top, bottom) = (canvas.bottom + band + 6.0, canvas.bottom + band + 6.0 + height);
         for (value, name) in &y.ticks {
             let level = bottom - y.share(*value) * height;
             canvas.line(vec![[left - 8.0, level], [right, level]], 2, FAINT);
             canvas.text(name, [left - 14.0, level], TEXT, Anchor::End, INK);
         }
-        let label = shortened(&y.label, TEXT, height + 2.0 * band + 40.0);
-        canvas.text(
-            &label,
-            [MARGIN + 14.0, f64::midpoint(top, bottom)],
-            TEXT,
-            Anchor::Upright,
-            INK,
-        );
+        for (line, text) in (0..).map(f64::from).zip(&label) {
+            let at = [MARGIN + 14.0 + LINE * line, f64::midpoint(top, bottom)];
+            canvas.text(text, at, TEXT, Anchor::Upright, INK);
+        }
         canvas.bottom = bottom;
-        canvas.x_axis(&x, [left, right], top);
-        canvas.line(vec![[left, top], [left, bottom], [right, bottom]], 2, MUTED);
         Self { scales: [x, y], left, right, top, bottom }
     }
 
-    fn place(&self, [x, y]: [f64; 2]) -> Point {
+    pub fn place(&self, [x, y]: [f64; 2]) -> Point {
         let [across, up] = [self.scales[0].share(x), self.scales[1].share(y)];
         [self.left + across * (self.right - self.left), self.bottom - up * (self.bottom - self.top)]
     }
@@ -88,7 +106,7 @@ pub(super) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], 
             }
         }
     }
-    canvas.legend(series, true);
+    canvas.legend(series, if joining == Joining::None { Sample::Marker } else { Sample::Line });
 }
 
 pub(super) fn scatter(

@@ -1,39 +1,96 @@
-//! A dot plot: a named row for each thing, and a marker for each series.
+//! Charts with a named row for each thing: dot plots and box plots.
+
+use plotters::style::WHITE;
 
 use super::{
-    Axis, Series,
-    canvas::{
-        Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, TEXT, WIDTH, shortened, text_width,
-    },
+    Axis, Series, Style,
+    axis::Scale,
+    canvas::{Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Sample, TEXT},
+    fonts::{shortened, widest},
 };
 
 const WIDEST_NAME: f64 = 600.0;
 
-pub(super) fn draw(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Series]) {
-    let names: Vec<String> = names.iter().map(|name| shortened(name, TEXT, WIDEST_NAME)).collect();
-    let left = MARGIN + 16.0 + names.iter().map(|name| text_width(name, TEXT)).fold(0.0, f64::max);
-    let (right, top) = (WIDTH - MARGIN - 8.0, canvas.bottom);
+/// A box from the first to the third quartile, with the median in it and whiskers to the extremes.
+pub(in crate::report) struct Spread {
+    pub name: String,
+    pub style: Style,
+    pub count: usize,
+    /// The least, the three quartiles and the most.
+    pub summary: [f64; 5],
+}
+
+/// The rows with their names and their axis drawn.
+struct Rows {
+    scale: Scale,
+    ends: [f64; 2],
+    top: f64,
+    pitch: f64,
+}
+
+impl Rows {
+    fn new(canvas: &mut Canvas, scale: Scale, names: &[&String], pitch: f64) -> Self {
+        let room = WIDEST_NAME.min(0.57 * canvas.width);
+        let names: Vec<String> = names.iter().map(|name| shortened(name, TEXT, room)).collect();
+        let (left, right) = (MARGIN + 16.0 + widest(&names, TEXT), canvas.width - MARGIN - 8.0);
+        let (top, count) = (canvas.bottom, names.len() as f64);
+        let pitch = canvas.flexible_height(pitch * count, TEXT * count) / count;
+        canvas.bottom += pitch * count;
+        let bottom = canvas.bottom;
+        canvas.x_axis(&scale, [left, right], top);
+        for (row, name) in (0..).map(f64::from).zip(&names) {
+            let y = top + pitch * (row + 0.5);
+            canvas.line(vec![[left, y], [right, y]], 2, FAINT);
+            canvas.text(name, [left - 14.0, y], TEXT, Anchor::End, INK);
+        }
+        canvas.line(vec![[left, top], [left, bottom], [right, bottom]], 2, MUTED);
+        Self { scale, ends: [left, right], top, pitch }
+    }
+
+    fn place(&self, value: f64, row: f64) -> [f64; 2] {
+        let [left, right] = self.ends;
+        [left + self.scale.share(value) * (right - left), self.top + self.pitch * (row + 0.5)]
+    }
+}
+
+pub(super) fn dots(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Series]) {
     // Series that share rows lie a little apart, so that equal values stay visible.
     let shared = series.iter().map(|series| series.points.len()).sum::<usize>() > names.len();
-    let step = if shared { 9.0 } else { 0.0 };
-    let pitch = LINE + 4.0 + step * (series.len() - 1) as f64;
+    let (step, last) = (if shared { 9.0 } else { 0.0 }, (series.len() - 1) as f64);
+    let pitch = LINE + 4.0 + step * last;
     let scale = x.fit(series.iter().flat_map(|series| &series.points).map(|point| point[0]), 5);
-    canvas.bottom += pitch * names.len() as f64;
-    let bottom = canvas.bottom;
-    canvas.x_axis(&scale, [left, right], top);
-    for (row, name) in (0..).map(f64::from).zip(&names) {
-        let y = top + pitch * (row + 0.5);
-        canvas.line(vec![[left, y], [right, y]], 2, FAINT);
-        canvas.text(name, [left - 14.0, y], TEXT, Anchor::End, INK);
-    }
-    canvas.line(vec![[left, top], [left, bottom], [right, bottom]], 2, MUTED);
+    let rows = Rows::new(canvas, scale, &Vec::from_iter(names), pitch);
     for (place, Series { points, style, .. }) in (0..).map(f64::from).zip(series) {
         for &[value, row] in points {
-            let y = top + pitch * row + (LINE + 4.0) / 2.0 + step * place;
-            canvas.marker([left + scale.share(value) * (right - left), y], MARKER, *style);
+            canvas.marker(
+                rows.place(value, row + step * (place - last / 2.0) / pitch),
+                MARKER,
+                *style,
+            );
         }
     }
     if series.iter().any(|series| !series.label.is_empty()) {
-        canvas.legend(series, false);
+        canvas.legend(series, Sample::Marker);
     }
+}
+
+pub(super) fn boxes(canvas: &mut Canvas, x: &Axis, spreads: &[Spread]) {
+    let scale = x.fit(spreads.iter().flat_map(|spread| spread.summary), 5);
+    let names: Vec<&String> = spreads.iter().map(|spread| &spread.name).collect();
+    let rows = Rows::new(canvas, scale, &names, LINE + 18.0);
+    for (row, Spread { style, summary, .. }) in (0..).map(f64::from).zip(spreads) {
+        let [least, lower, median, upper, most] = summary.map(|value| rows.place(value, row)[0]);
+        let (y, half, colour) =
+            (rows.place(1.0, row)[1], (0.32 * rows.pitch).min(30.0), style.colour());
+        canvas.line(vec![[least, y], [most, y]], 3, colour);
+        canvas.rectangle([lower - 2.0, y - half], [upper + 2.0, y + half], colour);
+        if upper - lower > 4.0 {
+            canvas.rectangle([lower + 2.0, y - half + 4.0], [upper - 2.0, y + half - 4.0], WHITE);
+        }
+        for (x, reach, width) in [(least, half / 2.0, 3), (median, half, 7), (most, half / 2.0, 3)]
+        {
+            canvas.line(vec![[x, y - reach], [x, y + reach]], width, colour);
+        }
+    }
+    canvas.paragraph("Boxes: the quartiles. Whiskers: the least and the most.", 25.0, MUTED);
 }

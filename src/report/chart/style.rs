@@ -1,11 +1,12 @@
-//! How a series looks. Marker and dashes tell series apart without colour.
+//! How a series looks. Marker, dashes and hatching tell series apart without colour.
 
 use std::f64::consts::PI;
 
 use plotters::style::RGBColor;
 
-/// Okabe and Ito's colours for colour-blind readers, less the yellow that is lost on white.
-const COLOURS: [RGBColor; 7] = [
+/// Okabe and Ito's colours for colour-blind readers, less the yellow that is lost on white, and
+/// then some of Paul Tol's.
+const COLOURS: [RGBColor; 11] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -13,6 +14,10 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
+    RGBColor(136, 34, 85),
+    RGBColor(153, 153, 51),
+    RGBColor(51, 34, 136),
+    RGBColor(136, 136, 136),
 ];
 
 /// The lengths of dash and gap, in turn.
@@ -26,7 +31,25 @@ const DASHES: [&[f64]; 6] = [
 ];
 const SHAPES: usize = 7;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What is to a bar what dashes are to a line.
+#[derive(Clone, Copy)]
+pub(super) enum Hatching {
+    Solid,
+    Hollow,
+    /// With these slopes.
+    Stripes(&'static [f64]),
+}
+
+const HATCHINGS: [Hatching; DASHES.len()] = [
+    Hatching::Solid,
+    Hatching::Stripes(&[-1.0]),
+    Hatching::Hollow,
+    Hatching::Stripes(&[0.0]),
+    Hatching::Stripes(&[1.0, -1.0]),
+    Hatching::Stripes(&[1.0]),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::report) struct Style {
     colour: usize,
     marker: usize,
@@ -34,13 +57,38 @@ pub(in crate::report) struct Style {
 }
 
 impl Style {
-    /// Solvers that differ in one of these numbers differ in colour and in marker.
-    pub fn new(algorithm: usize, heuristic: usize, setting: usize) -> Self {
+    const MARKERS: usize = 2 * SHAPES;
+
+    /// The numbers wrap around.
+    pub fn new(colour: usize, marker: usize, dashes: usize) -> Self {
         Self {
-            colour: (algorithm + 2 * heuristic + 3 * setting) % COLOURS.len(),
-            marker: (algorithm + heuristic + SHAPES * setting + setting / 2) % (2 * SHAPES),
-            dashes: (heuristic + setting) % DASHES.len(),
+            colour: colour % COLOURS.len(),
+            marker: marker % Self::MARKERS,
+            dashes: dashes % DASHES.len(),
         }
+    }
+
+    /// Different numbers give different styles, as far as there are any.
+    pub fn numbered(number: usize) -> Self {
+        Self::new(number, number, number / (COLOURS.len() * Self::MARKERS))
+    }
+
+    /// Itself, and then every other style: first those of its own colour.
+    pub fn and_alternatives(self) -> impl Iterator<Item = Self> {
+        let of_one_colour = Self::MARKERS * DASHES.len();
+        (0..COLOURS.len() * of_one_colour).map(move |step| {
+            let dashes = self.dashes + step % Self::MARKERS + step / Self::MARKERS;
+            Self::new(self.colour + step / of_one_colour, self.marker + step, dashes)
+        })
+    }
+
+    /// What is left of it where no line is drawn.
+    pub fn of_points(self) -> Self {
+        Self { dashes: 0, ..self }
+    }
+
+    pub(super) fn hatching(self) -> Hatching {
+        HATCHINGS[self.dashes]
     }
 
     pub(super) fn colour(self) -> RGBColor {

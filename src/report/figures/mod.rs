@@ -1,169 +1,129 @@
-//! Which charts a comparison gets, and from which data.
+//! From the description of a figure, and its runs, to a chart.
 
-mod declared;
-mod effort;
+mod grouped;
 mod rated;
+mod runs;
 mod trend;
-
-use std::collections::HashSet;
 
 pub(super) use rated::Ratings;
 
 use super::{
-    chart::{Body, Chart, Series},
-    comparison::Batch,
-    standings::{Effort, Standing, Standings},
-    text::{slug, unique},
+    chart::{Axis, Body, Chart, Series, Size},
+    comparison::{Batch, Contestant},
+    quantity::Quantity,
+    scope::Scope,
+    spec::{FigureKind, FigureSpec, text},
+    styles::Styles,
 };
-
-/// More lines than this cannot be told apart.
-const MOST_LINES: usize = 8;
 
 pub(super) struct Figure {
     pub name: String,
     pub title: String,
-    /// It shows one family of solvers, and another figure gives the overview.
-    pub is_detail: bool,
+    /// The page shows it only on request.
+    pub is_folded: bool,
     /// Or why there is none.
     pub chart: Result<Chart, String>,
 }
 
-/// Solvers that fit one chart.
-struct Family<'a> {
-    /// The overview has none.
-    name: Option<String>,
-    members: Vec<&'a Standing<'a>>,
+/// What a chart may draw on besides its own runs.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub styles: &'a Styles<'a>,
+    pub ratings: &'a Ratings<'a>,
+    pub history: &'a [Batch<'a>],
 }
 
-impl Family<'_> {
-    fn series(&self, points: impl Fn(&Standing) -> Vec<[f64; 2]>) -> Vec<Series> {
-        let series = |s: &&Standing| Series {
-            label: s.solver.label.clone(),
-            style: s.solver.style,
-            points: points(s),
-        };
-        self.members.iter().map(series).collect()
-    }
-}
-
-/// All solvers if they fit one chart. Otherwise the best of each leading algorithm, and then each
-/// algorithm's solvers, with the algorithms that have only one put together.
-fn families<'a>(ranking: &'a [Standing<'a>]) -> Vec<Family<'a>> {
-    if ranking.len() <= MOST_LINES {
-        return vec![Family { name: None, members: ranking.iter().collect() }];
-    }
-    let mut seen = HashSet::new();
-    let leaders: Vec<&Standing> =
-        ranking.iter().filter(|s| seen.insert(&s.solver.key.algorithm)).collect();
-    let mut overview: Vec<&Standing> =
-        if leaders.len() > 2 { leaders.clone() } else { ranking.iter().collect() };
-    overview.truncate(MOST_LINES);
-    let (mut groups, mut singles) = (Vec::new(), Vec::new());
-    for algorithm in leaders.iter().map(|leader| &leader.solver.key.algorithm) {
-        let members: Vec<&Standing> =
-            ranking.iter().filter(|s| s.solver.key.algorithm == *algorithm).collect();
-        if members.len() == 1 {
-            singles.extend(members)
-        } else {
-            groups.push((algorithm.as_str(), members))
-        }
-    }
-    groups.push(("other algorithms", singles));
-    let details = groups.iter().flat_map(|(name, members)| {
-        members
-            .chunks(MOST_LINES)
-            .map(|part| Family { name: Some((*name).into()), members: part.to_vec() })
-    });
-    [Family { name: None, members: overview }].into_iter().chain(details).collect()
-}
-
-/// Gathers a comparison's figures, and names them.
-struct Gallery<'a> {
-    standings: &'a Standings<'a>,
-    ratings: &'a Ratings<'a>,
-    families: Vec<Family<'a>>,
-    figures: Vec<Figure>,
-    taken: HashSet<String>,
+/// One figure in the making.
+struct Sketch<'a> {
+    spec: &'a FigureSpec,
+    scope: &'a Scope<'a>,
+    quantity: Quantity,
+    around: Surroundings<'a>,
 }
 
 /// A chart's contents with a remark on how to read them, or the reason why there is no chart.
 type Drawing = Result<(Body, String), String>;
 
-impl Gallery<'_> {
-    fn add(&mut self, name: &str, title: &str, is_detail: bool, drawing: Drawing) {
-        let comparison = self.standings.comparison;
-        let chart = drawing.map(|(body, remark)| Chart {
-            title: title.into(),
-            note: format!("{}. {remark}", comparison.conditions()),
-            body,
+/// One figure, or several parts where it is too large to be read. Their names are still to be given.
+pub(super) fn draw<'a>(
+    spec: &'a FigureSpec,
+    scope: &'a Scope<'a>,
+    around: Surroundings<'a>,
+) -> Vec<Figure> {
+    let sketch = Sketch { spec, scope, quantity: scope.quantity(spec.quantity.get_ref()), around };
+    let parts = match (spec.kind, text(&spec.by)) {
+        (FigureKind::Bars, _) => vec![grouped::bars(&sketch)],
+        (FigureKind::Box, _) => vec![grouped::boxes(&sketch)],
+        (FigureKind::Dots, _) => grouped::dots(&sketch),
+        (FigureKind::Heat, _) => vec![grouped::heat_map(&sketch)],
+        (FigureKind::Line, _) => vec![grouped::lines(&sketch)],
+        (FigureKind::Cactus, _) => vec![runs::cactus(&sketch)],
+        (FigureKind::Profile, _) => vec![runs::profile(&sketch)],
+        (FigureKind::Scatter, None | Some("instance" | "solver")) => vec![runs::scatter(&sketch)],
+        (FigureKind::Scatter, Some(by)) => vec![rated::against(&sketch, by)],
+        (FigureKind::Trend, _) => vec![trend::draw(&sketch)],
+    };
+    let (count, title) = (parts.len(), spec.title.clone().unwrap_or_else(|| sketch.usual_title()));
+    let size: Size = text(&spec.size).and_then(|size| size.parse().ok()).unwrap_or_default();
+    let figure = |(number, drawing): (usize, Drawing)| {
+        let title =
+            if count > 1 { format!("{title} ({} of {count})", number + 1) } else { title.clone() };
+        let chart = drawing.map(|(body, remark)| {
+            let note =
+                format!("{}. {}{remark}", scope.comparison.conditions(), scope.unlike_settings());
+            Chart { title: title.clone(), note: spec.note.clone().unwrap_or(note), size, body }
         });
-        let name = unique(format!("{}-{name}", comparison.name), &mut self.taken);
-        self.figures.push(Figure { name, title: title.into(), is_detail, chart });
+        Figure { name: String::new(), title, is_folded: spec.folded || number > 0, chart }
+    };
+    parts.into_iter().enumerate().map(figure).collect()
+}
+
+impl Sketch<'_> {
+    fn usual_title(&self) -> String {
+        let noun = &self.quantity.noun;
+        let title = match (self.spec.kind, text(&self.spec.by)) {
+            (FigureKind::Cactus, _) => format!("Solved against {noun}"),
+            (FigureKind::Profile, _) => format!("Performance profile: {noun}"),
+            (FigureKind::Trend, _) => format!("Trend: {noun}"),
+            (FigureKind::Scatter, None | Some("instance" | "solver")) => {
+                format!("Solver against solver: {noun}")
+            }
+            (FigureKind::Scatter | FigureKind::Line, Some(by)) => format!("{noun} against {by}"),
+            (_, Some(by)) => format!("{noun} by {by}"),
+            (_, None) => noun.clone(),
+        };
+        let mut symbols = title.chars();
+        symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
     }
 
-    fn add_for_each_family(&mut self, name: &str, title: &str, draw: impl Fn(&Family) -> Drawing) {
-        let is_split = self.families.len() > 1;
-        let drawings: Vec<_> =
-            self.families.iter().map(|family| (family.name.clone(), draw(family))).collect();
-        for (family, drawing) in drawings {
-            match family {
-                Some(family) => self.add(
-                    &format!("{name}-{}", slug(&family)),
-                    &format!("{title}: {family}"),
-                    true,
-                    drawing,
-                ),
-                None if is_split => {
-                    self.add(name, &format!("{title}: the leaders"), false, drawing)
-                }
-                None => self.add(name, title, false, drawing),
-            }
-        }
+    fn series_by_solver(
+        &self,
+        points: impl Fn(&Contestant) -> Vec<[f64; 2]>,
+    ) -> Result<Vec<Series>, String> {
+        let series = |solver: &&Contestant| Series {
+            label: solver.label.clone(),
+            style: solver.style,
+            points: points(solver),
+        };
+        with_data(self.scope.solvers.iter().map(series).collect())
+    }
+
+    /// The quantity's axis, for the coordinate `along` of the series' points.
+    fn axis(&self, series: &[Series], along: usize) -> Axis {
+        let values = series.iter().flat_map(|series| &series.points).map(|point| point[along]);
+        self.quantity.axis(self.quantity.label.clone(), self.spec.scale, values)
     }
 }
 
-pub(super) fn of(standings: &Standings, ratings: &Ratings, history: &[Batch]) -> Vec<Figure> {
-    let families = families(&standings.ranking);
-    let mut gallery =
-        Gallery { standings, ratings, families, figures: Vec::new(), taken: HashSet::new() };
-    if !standings.comparison.is_measurement {
-        for effort in Effort::BOTH {
-            let (name, title) =
-                (format!("cactus-{}", effort.name()), format!("Solved against {}", effort.name()));
-            gallery.add_for_each_family(&name, &title, |family| {
-                effort::cactus(standings, family, effort)
-            });
-        }
-        for effort in Effort::BOTH {
-            let name = effort.name();
-            let profile = effort::profile(standings, &gallery.families[0], effort);
-            gallery.add(
-                &format!("profile-{name}"),
-                &format!("Performance profile: {name}"),
-                false,
-                profile,
-            );
-            let scatter = effort::scatter(standings, &gallery.families[0], effort);
-            gallery.add(
-                &format!("scatter-{name}"),
-                &format!("Solver against solver: {name}"),
-                false,
-                scatter,
-            );
-        }
-        gallery.add(
-            "heat-nodes",
-            "Nodes by algorithm and heuristic",
-            false,
-            effort::heat_map(standings),
-        );
-        if standings.comparison.info.cost_unit.is_some() {
-            declared::add_lengths(&mut gallery);
-        }
-        trend::add(&mut gallery, history);
+const NO_DATA: &str = "no solved run has this figure";
+
+/// Says in the legend which solvers have nothing to show, or that none has.
+fn with_data(mut series: Vec<Series>) -> Result<Vec<Series>, String> {
+    if series.iter().all(|series| series.points.is_empty()) {
+        return Err(NO_DATA.into());
     }
-    for spec in standings.comparison.info.charts {
-        declared::add(&mut gallery, spec);
+    for empty in series.iter_mut().filter(|series| series.points.is_empty()) {
+        empty.label += " (no data)";
     }
-    gallery.figures
+    Ok(series)
 }

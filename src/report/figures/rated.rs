@@ -1,14 +1,15 @@
-//! How a solver fared on each puzzle, against that puzzle's rating.
+//! How solvers fared on each puzzle, against another column, or against that puzzle's rating.
 
 use std::collections::HashMap;
 
-use super::{Gallery, declared::Quantity};
+use super::{Drawing, Sketch};
 use crate::{
-    puzzles::ChartSpec,
     record::Row,
     report::{
-        chart::{Axis, Body, Joining, Series},
-        comparison::{Comparison, PuzzleId, puzzle_id},
+        chart::{Body, Joining},
+        comparison::{Comparison, Contestant, PuzzleId, puzzle_id},
+        dimension::Dimension,
+        spec::text,
         statistics::rank_correlation,
     },
 };
@@ -21,33 +22,42 @@ impl<'a> Ratings<'a> {
         let raters = comparisons.iter().filter(|c| c.is_measurement).flat_map(|c| &c.solvers);
         Self(raters.flat_map(|rater| &rater.rows).map(|&row| (puzzle_id(&row.key), row)).collect())
     }
+
+    pub fn of(&self, row: &'a Row) -> Option<&'a Row> {
+        self.0.get(&puzzle_id(&row.key)).copied()
+    }
 }
 
-/// The remark sets the rank correlation with `rating` beside that with `size`.
-pub(super) fn add(gallery: &mut Gallery, spec: &ChartSpec, quantity: Quantity, names: [&str; 2]) {
-    let (standings, [rating, size]) = (gallery.standings, names);
-    let (info, Some(leader)) = (&standings.comparison.info, standings.ranking.first()) else {
-        return;
+/// For one solver, the remark gives the rank correlation, and beside it that with the control.
+pub(super) fn against(sketch: &Sketch, by: &str) -> Drawing {
+    let Sketch { spec, scope, quantity, around } = sketch;
+    let pairs_with = |name: &str| {
+        let (column, dimension) = (scope.quantity(name), Dimension::named(name, scope.comparison));
+        move |solver: &Contestant| -> Vec<[f64; 2]> {
+            let pair = |row: &&Row| {
+                let rated = around
+                    .ratings
+                    .of(row)
+                    .and_then(|rating| rating.result.metrics.get(&column.name).copied());
+                let own = || dimension.value(scope.comparison, solver, row)?.parse().ok();
+                Some([rated.or_else(own)?, quantity.of(row)?])
+            };
+            solver.runs.iter().flatten().filter_map(pair).collect()
+        }
     };
-    let figures = |&row: &&Row| {
-        let rated = &gallery.ratings.0.get(&puzzle_id(&row.key))?.result.metrics;
-        Some([*rated.get(rating)?, quantity.over(&[row])?, *rated.get(size)?])
-    };
-    let runs: Vec<[f64; 3]> = leader.solver.runs.iter().flatten().filter_map(figures).collect();
-    if runs.len() < 2 {
-        return;
+    let series = sketch.series_by_solver(pairs_with(by))?;
+    let mut remark = String::new();
+    if let [solver] = scope.solvers[..] {
+        let with = |name| {
+            rank_correlation(&pairs_with(name)(solver))
+                .map_or("none".into(), |rho| format!("{rho:.2}"))
+        };
+        let control = text(&spec.control)
+            .map(|name| format!("; with {} alone, {}", scope.quantity(name).label, with(name)));
+        remark = format!("Rank correlation {}{}.", with(by), control.unwrap_or_default());
     }
-    let with = |column: usize| {
-        let pairs: Vec<[f64; 2]> = runs.iter().map(|run| [run[column], run[1]]).collect();
-        rank_correlation(&pairs).map_or("none".into(), |rho| format!("{rho:.2}"))
-    };
-    let label =
-        |name| info.metrics.iter().find(|metric| metric.name == name).map_or(name, |m| m.label);
-    let remark = format!("Rank correlation {}; with {} alone, {}.", with(0), label(size), with(2));
-    let points = runs.iter().map(|run| [run[0], run[1]]).collect();
-    let series =
-        vec![Series { label: leader.solver.label.clone(), style: leader.solver.style, points }];
-    let (x, y) = (Axis::log(label(rating), 1e-3), quantity.axis(info, &series, 1));
-    let body = Body::Lines { x, y, series, joining: Joining::None };
-    gallery.add(spec.name, spec.title, false, Ok((body, remark)));
+    let (by, across) =
+        (scope.quantity(by), series.iter().flat_map(|it| &it.points).map(|point| point[0]));
+    let (x, y) = (by.axis(by.label.clone(), None, across), sketch.axis(&series, 1));
+    Ok((Body::Lines { x, y, series, joining: Joining::None }, remark))
 }

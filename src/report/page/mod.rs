@@ -7,24 +7,20 @@ use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{
-    CHARTS, TABLES, comparison::Batch, figures::Figure, findings, standings::Standings,
+    CHARTS, TABLES,
+    comparison::{Batch, Field},
+    exhibits::{Exhibition, Exhibits},
+    figures::Figure,
+    findings,
+    standings::Standings,
     tables::Table,
 };
-use crate::{puzzles::Registry, record::Manifest};
+use crate::record::Manifest;
 
 const FAILURES_SHOWN: usize = 12;
 
-pub(super) struct Section<'a> {
-    pub standings: &'a Standings<'a>,
-    pub tables: Vec<Table>,
-    pub figures: Vec<Figure>,
-}
-
-pub(super) fn render(
-    registry: &Registry,
-    batches: &[Batch],
-    sections: &[Section],
-) -> Result<String> {
+pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -> Result<String> {
+    let Field { registry, batches, section, .. } = field;
     let names: Vec<&str> = batches.iter().map(|batch| batch.label.as_str()).collect();
     let partial = if batches.iter().any(|batch| !batch.results.missing.is_empty()) {
         " (partial)"
@@ -45,9 +41,10 @@ pub(super) fn render(
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { (title) }
-                (summary(batches, sections))
-                @for section in sections { (comparison(section)) }
+                h1 { @if let Some(own) = &section.title { (own) (partial) } @else { (title) } }
+                (summary(batches, all))
+                (exhibits(&exhibition.own))
+                @for (standings, own) in all.iter().zip(&exhibition.by_comparison) { (comparison(standings, own)) }
                 (explorer())
                 h2 #method { "How it was measured" }
                 @for batch in batches { (provenance(&batch.label, &batch.results.manifest)) }
@@ -59,7 +56,7 @@ pub(super) fn render(
     Ok(page.into_string())
 }
 
-fn summary(batches: &[Batch], sections: &[Section]) -> Markup {
+fn summary(batches: &[Batch], all: &[Standings]) -> Markup {
     let failures: Vec<String> = batches.iter().flat_map(findings::failures).collect();
     html! {
         section #findings {
@@ -71,7 +68,7 @@ fn summary(batches: &[Batch], sections: &[Section]) -> Markup {
                 @for caveat in findings::caveats(batch) { p .partial { (caveat) } }
             }
             ul {
-                @for Section { standings, .. } in sections {
+                @for standings in all {
                     li {
                         a href={ "#c-" (standings.comparison.name) } { (standings.comparison.title()) }
                         " (" (standings.comparison.limits) "). " (findings::about_comparison(standings))
@@ -92,9 +89,18 @@ fn summary(batches: &[Batch], sections: &[Section]) -> Markup {
     }
 }
 
-fn comparison(Section { standings, tables, figures }: &Section) -> Markup {
+fn comparison(standings: &Standings, own: &Exhibits) -> Markup {
+    html! {
+        h2 id={ "c-" (standings.comparison.name) } {
+            (standings.comparison.title()) @if standings.comparison.is_measurement { " (ratings)" }
+        }
+        (exhibits(own))
+    }
+}
+
+fn exhibits(Exhibits { tables, figures }: &Exhibits) -> Markup {
     let gallery = |details: bool| {
-        let shown = figures.iter().filter(move |figure| figure.is_detail == details);
+        let shown = figures.iter().filter(move |figure| figure.is_folded == details);
         html! {
             div .charts { @for figure in shown.clone().filter(|figure| figure.chart.is_ok()) { (chart(figure)) } }
             @for figure in shown {
@@ -103,11 +109,8 @@ fn comparison(Section { standings, tables, figures }: &Section) -> Markup {
         }
     };
     html! {
-        h2 id={ "c-" (standings.comparison.name) } {
-            (standings.comparison.title()) @if standings.comparison.is_measurement { " (ratings)" }
-        }
         (gallery(false))
-        @if figures.iter().any(|figure| figure.is_detail) { details { summary { "More charts, part by part" } (gallery(true)) } }
+        @if figures.iter().any(|figure| figure.is_folded) { details { summary { "More charts, part by part" } (gallery(true)) } }
         @for (place, shown) in tables.iter().enumerate() {
             details open[place == 0] { summary { (shown.title) } (table(shown)) }
         }

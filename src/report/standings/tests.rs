@@ -33,7 +33,9 @@ fn with_standings<R>(
     };
     let rows: Vec<Vec<Row>> = spent.iter().map(|own| own.iter().map(row).collect()).collect();
     let solvers = rows.iter().map(|own| Contestant {
+        id: String::new(),
         label: String::new(),
+        settings: Default::default(),
         key: &own[0].key,
         batch: None,
         style: Style::new(0, 0, 0),
@@ -52,6 +54,7 @@ fn with_standings<R>(
         puzzles: rows[0].iter().map(|row| &row.key).collect(),
         instances: (0..rows[0].len()).map(|puzzle| vec![puzzle]).collect(),
         solvers: solvers.collect(),
+        baseline: None,
     }))
 }
 
@@ -65,7 +68,7 @@ fn noisy(factors: &[f64], instances: usize, seed: u64) -> Vec<Vec<(f64, Option<u
 }
 
 fn times<'a>(standings: &'a Standings) -> impl Iterator<Item = &'a Paired> {
-    standings.ranking.iter().filter_map(|s| s.against_leader[Effort::Time as usize].as_ref())
+    standings.ranking.iter().filter_map(|s| s.against_reference[Effort::Time as usize].as_ref())
 }
 
 fn covers(paired: &Paired, truth: f64) -> bool {
@@ -106,7 +109,7 @@ fn a_solver_that_is_twice_as_slow_is_found() {
         let batch = |seed| {
             with_standings(&noisy(&factors, 20, seed), |standings| {
                 let slow = standings.ranking.iter().find(|s| s.place_in_plan == 0).unwrap();
-                let paired = slow.against_leader[Effort::Time as usize].as_ref();
+                let paired = slow.against_reference[Effort::Time as usize].as_ref();
                 let is_found = slow.rank > 1 && paired.is_some_and(Paired::is_significant);
                 (is_found, paired.is_some_and(|paired| covers(paired, 2.0)))
             })

@@ -1,5 +1,6 @@
 //! Which tables a report has.
 
+mod grid;
 mod table;
 
 use std::collections::BTreeMap;
@@ -7,8 +8,9 @@ use std::collections::BTreeMap;
 pub(super) use table::{Cell, Table};
 
 use super::{
-    comparison::Comparison,
     paired::{FEWEST_INSTANCES, Paired},
+    scope::Scope,
+    spec::{TableKind, TableSpec},
     standings::{Effort, Standing, Standings, score},
     statistics::mean,
     text::{counted, slug},
@@ -20,27 +22,35 @@ use crate::{
     search::Status,
 };
 
-pub(super) fn of(standings: &Standings) -> Vec<Table> {
-    if standings.comparison.is_measurement {
-        return vec![coverage(standings)];
+/// The table that `spec` describes, or why there is none.
+pub(super) fn make(
+    spec: &TableSpec,
+    scope: &Scope,
+    standings: &Standings,
+) -> Result<Table, String> {
+    let mut table = match spec.kind {
+        TableKind::Grid => grid::of(spec, scope)?,
+        TableKind::Performance => leaders(standings, usize::MAX),
+        TableKind::Coverage => coverage(standings),
+        TableKind::PairedTime => paired(standings, Effort::Time),
+        TableKind::PairedNodes => paired(standings, Effort::Nodes),
+    };
+    if let Some(title) = &spec.title {
+        table.title.clone_from(title);
     }
-    let mut tables = vec![leaders(standings, usize::MAX), coverage(standings)];
-    tables.extend(Effort::BOTH.map(|effort| paired(standings, effort)));
-    tables.retain(|table| table.header.len() > 1);
-    tables
+    (table.header.len() > table.name_columns)
+        .then_some(table)
+        .ok_or("no solved run has its figures".into())
 }
 
-fn table(
+fn table<'a>(
     standings: &Standings,
-    rows: &[Standing],
-    name: &str,
+    rows: impl IntoIterator<Item = &'a Standing<'a>>,
     title: &str,
     caption: &str,
 ) -> Table {
-    let comparison = standings.comparison;
-    let (name, caption) =
-        (format!("{}-{name}", comparison.name), format!("{}. {caption}", comparison.conditions()));
-    Table::new(name, title, caption, rows.iter().map(|standing| standing.solver.label.as_str()))
+    let caption = format!("{}. {caption}", standings.comparison.conditions());
+    Table::new(title, caption, rows.into_iter().map(|standing| standing.solver.label.as_str()))
 }
 
 /// The main figures of the first `most` solvers.
@@ -52,7 +62,7 @@ pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
          as solved. A time is bold only if it is clearly the least.",
         counted(standings.common_instances, "instance")
     );
-    let mut table = table(standings, rows, "performance", "Performance", &caption);
+    let mut table = table(standings, rows, "Performance", &caption);
     let figures = |of: fn(&Standing) -> Option<f64>| {
         rows.iter().map(move |standing| Cell::figure(of(standing)))
     };
@@ -109,8 +119,7 @@ fn runs_with(standing: &Standing, status: Status) -> usize {
 
 fn coverage(standings: &Standings) -> Table {
     let rows = &standings.ranking;
-    let mut table =
-        table(standings, rows, "coverage", "Runs by status", "Every run, with its repeats.");
+    let mut table = table(standings, rows, "Runs by status", "Every run, with its repeats.");
     table.column(
         "runs",
         Better::Neither,
@@ -130,23 +139,26 @@ fn coverage(standings: &Standings) -> Table {
 }
 
 fn paired(standings: &Standings, effort: Effort) -> Table {
-    let (leader, rows, name) =
-        (&standings.ranking[0].solver.label, &standings.ranking[1..], effort.name());
+    let (reference, name) = (&standings.reference.label, effort.name());
+    let rows: Vec<&Standing> = standings
+        .ranking
+        .iter()
+        .filter(|it| !std::ptr::eq(it.solver, standings.reference))
+        .collect();
+    let (role, allowance) = match standings.comparison.baseline {
+        Some(_) => ("baseline", "the number of solvers that are set against it"),
+        None => ("leader", "the data having chosen the leader"),
+    };
     let caption = format!(
-        "Each solver's {name} over that of {leader}, on the instances that both solved: the geometric mean of the \
-         instances' ratios, its 95% interval, and Wilcoxon's signed-rank test. Both allow for the data having chosen \
-         the leader. Below {FEWEST_INSTANCES} instances there is neither, since even a clean sweep could be chance."
+        "Each solver's {name} over that of {reference}, on the instances that both solved: the geometric mean of the \
+         instances' ratios, its 95% interval, and Wilcoxon's signed-rank test. Both allow for {allowance}. Below \
+         {FEWEST_INSTANCES} instances there is neither, since even a clean sweep could be chance."
     );
-    let mut table = table(
-        standings,
-        rows,
-        &format!("paired-{name}"),
-        &format!("Against the leader: {name}"),
-        &caption,
-    );
+    let mut table =
+        table(standings, rows.iter().copied(), &format!("Against the {role}: {name}"), &caption);
     let cells = |of: fn(&Paired) -> Cell| {
         rows.iter().map(move |standing| {
-            standing.against_leader[effort as usize].as_ref().map_or(Cell::figure(None), of)
+            standing.against_reference[effort as usize].as_ref().map_or(Cell::figure(None), of)
         })
     };
     table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.instances())));
@@ -242,9 +254,9 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
 }
 
 /// For each domain whose instances were rated, a file name and a row for each rating.
-pub(super) fn measurements(all: &[Comparison]) -> BTreeMap<String, Vec<Vec<String>>> {
+pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String>>> {
     let mut files = BTreeMap::new();
-    for comparison in all.iter().filter(|comparison| comparison.is_measurement) {
+    for comparison in all.iter().map(|it| it.comparison).filter(|it| it.is_measurement) {
         let info = comparison.info;
         let metrics: Vec<&str> =
             info.metrics.iter().filter(|m| m.better == Better::Neither).map(|m| m.name).collect();

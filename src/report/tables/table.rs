@@ -8,6 +8,8 @@ use crate::{
     report::text::{figure, latex, markdown, plain, probability},
 };
 
+const WIDEST_HEADING: usize = 8;
+
 #[derive(Debug, Clone)]
 pub(in crate::report) struct Cell {
     pub text: String,
@@ -21,7 +23,7 @@ impl Cell {
         Self { text: text.into(), value: None, is_best: false }
     }
 
-    fn shown(value: Option<f64>, show: fn(f64) -> String) -> Self {
+    pub fn shown(value: Option<f64>, show: fn(f64) -> String) -> Self {
         Self { text: value.map(show).unwrap_or_default(), value, is_best: false }
     }
 
@@ -38,24 +40,23 @@ impl Cell {
     }
 }
 
-/// The first column names the rows; the others hold figures.
+/// The first columns name the rows; the others hold figures.
 pub(in crate::report) struct Table {
     pub name: String,
     pub title: String,
     pub caption: String,
     pub header: Vec<String>,
+    pub name_columns: usize,
     pub rows: Vec<Vec<Cell>>,
+    /// The CSV file's own header and rows, where they differ from those for people.
+    pub data: Option<Vec<Vec<String>>>,
 }
 
 impl Table {
-    pub fn new<'a>(
-        name: String,
-        title: &str,
-        caption: String,
-        names: impl Iterator<Item = &'a str>,
-    ) -> Self {
+    pub fn new<'a>(title: &str, caption: String, names: impl Iterator<Item = &'a str>) -> Self {
         let rows = names.map(|name| vec![Cell::name(name)]).collect();
-        Self { name, title: title.into(), caption, header: vec!["solver".into()], rows }
+        let (name, title, header) = (String::new(), title.into(), vec!["solver".into()]);
+        Self { name, title, caption, header, name_columns: 1, rows, data: None }
     }
 
     /// Adds a column even if it is empty.
@@ -67,20 +68,10 @@ impl Table {
     /// Adds a column, unless it is empty, and marks its best cells, unless all are equal.
     pub fn column(&mut self, header: &str, better: Better, cells: impl Iterator<Item = Cell>) {
         let mut cells: Vec<Cell> = cells.collect();
-        let values = || cells.iter().filter_map(|cell| cell.value);
-        let (Some(least), Some(most)) = (values().reduce(f64::min), values().reduce(f64::max))
-        else {
-            return;
-        };
-        let best = match better {
-            Better::Higher if least < most => Some(most),
-            Better::Lower if least < most => Some(least),
-            _ => None,
-        };
-        for cell in cells.iter_mut().filter(|_| best.is_some()) {
-            cell.is_best = cell.value == best;
+        if cells.iter().any(|cell| cell.value.is_some()) {
+            mark_best(&mut cells, better);
+            self.fixed_column(header, cells);
         }
-        self.fixed_column(header, cells);
     }
 
     /// Each form with the ending of its file.
@@ -88,7 +79,10 @@ impl Table {
         let exact =
             |cell: &Cell| cell.value.map_or_else(|| cell.text.clone(), |value| value.to_string());
         let rows = self.rows.iter().map(|row| row.iter().map(exact).collect());
-        let csv = csv_bytes([self.header.clone()].into_iter().chain(rows))?;
+        let csv = match &self.data {
+            Some(data) => csv_bytes(data.iter().map(|row| row.iter().collect()))?,
+            None => csv_bytes([self.header.clone()].into_iter().chain(rows))?,
+        };
         Ok([("csv", csv), ("md", self.markdown().into()), ("tex", self.latex().into())])
     }
 
@@ -114,22 +108,40 @@ impl Table {
             .iter()
             .map(|l| format!("| {} |\n", l.join(" | ")))
             .collect();
-        lines.insert(1, format!("| --- |{}\n", " ---: |".repeat(self.header.len() - 1)));
+        let figures = self.header.len() - self.name_columns;
+        lines.insert(
+            1,
+            format!("|{}{}\n", " --- |".repeat(self.name_columns), " ---: |".repeat(figures)),
+        );
         format!("{}\n\n{}", markdown(&self.caption), lines.concat())
     }
 
+    /// A row's name is printed once for all the lines that it has, and long headings are stacked.
     fn latex(&self) -> String {
-        let lines: Vec<String> = self
-            .lines(latex, ["\\textbf{", "}"])
-            .iter()
-            .map(|l| l.join(" & ") + " \\\\\n")
-            .collect();
+        let mut lines = self.lines(latex, ["\\textbf{", "}"]);
+        let figures = self.header.len() - self.name_columns;
+        for heading in lines[0].iter_mut().skip(self.name_columns).filter(|_| self.data.is_some()) {
+            if heading.len() > WIDEST_HEADING && heading.contains(' ') {
+                *heading = format!("\\shortstack[r]{{{}}}", heading.replace(' ', "\\\\"));
+            }
+        }
+        let mut body = String::new();
+        for (number, line) in lines.iter().enumerate().skip(1) {
+            let is_grouped = self.name_columns > 1 && number > 1;
+            let goes_on = is_grouped && lines[number - 1][0] == line[0];
+            body += if is_grouped && !goes_on { "\\addlinespace\n" } else { "" };
+            body += &format!(
+                "{} & {} \\\\\n",
+                if goes_on { "" } else { &line[0] },
+                line[1..].join(" & ")
+            );
+        }
         format!(
-            "% Needs \\usepackage{{booktabs}}.\n% {}\n\\begin{{tabular}}{{l{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
+            "% Needs \\usepackage{{booktabs}}.\n% {}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n",
             latex(&self.caption),
-            "r".repeat(self.header.len() - 1),
-            lines[0],
-            lines[1..].concat()
+            "l".repeat(self.name_columns),
+            "r".repeat(figures),
+            lines[0].join(" & "),
         )
     }
 
@@ -147,4 +159,16 @@ impl Table {
             .map(|line| line.iter().enumerate().map(align).collect::<String>() + "\n")
             .collect()
     }
+}
+
+/// Marks the best cells, unless all are equal.
+pub(super) fn mark_best(cells: &mut [Cell], better: Better) {
+    let values = || cells.iter().filter_map(|cell| cell.value);
+    let (least, most) = (values().reduce(f64::min), values().reduce(f64::max));
+    let best = match better {
+        Better::Higher if least < most => most,
+        Better::Lower if least < most => least,
+        _ => return,
+    };
+    cells.iter_mut().for_each(|cell| cell.is_best = cell.value == best);
 }

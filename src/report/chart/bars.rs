@@ -1,0 +1,109 @@
+//! Upright bars in named groups, one bar a series.
+
+use super::{
+    Axis, Series, Style,
+    canvas::{Anchor, Canvas, INK, LINE, MARKER, MUTED, Sample, TEXT},
+    fonts::{shortened, widest},
+    plot::{PLOT_HEIGHT, Plot},
+};
+use crate::search::Status;
+
+const LONGEST_NAME: f64 = 420.0;
+const WIDEST_BAR: f64 = 90.0;
+
+pub(in crate::report) struct Bars {
+    /// What the groups are.
+    pub by: String,
+    pub y: Axis,
+    pub names: Vec<String>,
+    /// A point's `x` is its group.
+    pub series: Vec<Series>,
+    /// Where there is one series, a style for each of its bars.
+    pub group_styles: Option<Vec<Style>>,
+    pub gaps: Vec<Gap>,
+}
+
+/// A bar that is missing, because its runs ended so.
+pub(in crate::report) struct Gap {
+    pub series: usize,
+    pub group: usize,
+    pub status: Status,
+}
+
+fn letter(status: Status) -> &'static str {
+    match status {
+        Status::TimeLimit => "T",
+        Status::NodeLimit => "N",
+        Status::MemoryLimit => "M",
+        Status::Unsolvable => "U",
+        Status::Incomplete => "I",
+        _ => "×",
+    }
+}
+
+pub(super) fn draw(canvas: &mut Canvas, bars: &Bars) {
+    let Bars { by, y, names, series, group_styles, gaps } = bars;
+    let (scale, base) =
+        y.fit_bars(series.iter().flat_map(|series| &series.points).map(|point| point[1]));
+    let x = Axis::names(by, names.clone()).fit(std::iter::empty(), 0);
+    let plot = Plot::without_x_axis(canvas, [x, scale], PLOT_HEIGHT, 0.0);
+    let slot = (plot.right - plot.left) / names.len() as f64;
+    let pitch = (0.84 * slot / series.len() as f64).min(WIDEST_BAR);
+    let centre = |series_number: usize, group: f64| {
+        plot.place([group, base])[0]
+            + pitch * (series_number as f64 - (series.len() - 1) as f64 / 2.0)
+    };
+    let style_of = |series_number: usize, group: usize| {
+        group_styles.as_ref().map_or(series[series_number].style, |styles| styles[group])
+    };
+    let (floor, half) = (plot.place([0.0, base])[1], 0.44 * pitch);
+    for (number, Series { points, .. }) in series.iter().enumerate() {
+        for &[group, value] in points {
+            let (x, end, style) = (
+                centre(number, group),
+                plot.place([group, value])[1],
+                style_of(number, group as usize),
+            );
+            canvas.bar([x - half, end.min(floor - 2.0)], [x + half, end.max(floor)], style);
+            if series.len() > 1 {
+                let size = MARKER.min(0.4 * pitch);
+                canvas.marker([x, end.min(floor) - size - 5.0], size, style);
+            }
+        }
+    }
+    for gap in gaps {
+        let (size, colour) = (TEXT.min(1.15 * pitch), style_of(gap.series, gap.group).colour());
+        let at = [centre(gap.series, gap.group as f64), floor - 0.6 * size];
+        canvas.text(letter(gap.status), at, size, Anchor::Middle, colour);
+    }
+    plot.frame(canvas);
+    name_groups(canvas, &plot, names, slot);
+    if series.iter().any(|series| !series.label.is_empty()) {
+        canvas.legend(series, Sample::Bar);
+    }
+    let found =
+        Status::ALL.into_iter().filter(|&status| gaps.iter().any(|gap| gap.status == status));
+    let key: Vec<String> = found.map(|status| format!("{} {status}", letter(status))).collect();
+    if !key.is_empty() {
+        canvas.paragraph(&format!("In place of a bar: {}.", key.join(", ")), 25.0, MUTED);
+    }
+}
+
+/// Level if the names fit side by side, and upright if not.
+fn name_groups(canvas: &mut Canvas, plot: &Plot, names: &[String], slot: f64) {
+    let is_level = widest(names, TEXT) + 12.0 < slot;
+    let size = TEXT.min(slot);
+    for (group, name) in (0..).map(f64::from).zip(names) {
+        let (drop, anchor) =
+            if is_level { (28.0, Anchor::Middle) } else { (12.0, Anchor::Hanging) };
+        let at = [plot.place([group, 1.0])[0], plot.bottom + drop];
+        canvas.text(
+            &shortened(name, size, LONGEST_NAME.max(if is_level { slot } else { 0.0 })),
+            at,
+            size,
+            anchor,
+            INK,
+        );
+    }
+    canvas.bottom += 24.0 + if is_level { LINE } else { widest(names, size).min(LONGEST_NAME) };
+}

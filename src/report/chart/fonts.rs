@@ -1,0 +1,104 @@
+//! The built-in font, and the system's fonts for what it lacks. Those are read only when a name needs them.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock, Mutex, PoisonError},
+};
+
+use resvg::usvg::fontdb::{Database, Source};
+use ttf_parser::Face;
+
+use crate::report::text::spelled_out;
+
+pub(super) const FONT_FAMILY: &str = "DejaVu Sans";
+const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
+
+static FONT: LazyLock<Face> =
+    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is valid"));
+
+static BUILT_IN: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::new();
+    fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())));
+    fonts.set_sans_serif_family(FONT_FAMILY);
+    Arc::new(fonts)
+});
+
+static WITH_SYSTEM: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::clone(&BUILT_IN);
+    fonts.load_system_fonts();
+    Arc::new(fonts)
+});
+
+/// The fonts that it takes to draw `text`.
+pub(super) fn fonts_for(text: &str) -> Arc<Database> {
+    let is_built_in = |symbol: char| symbol.is_ascii() || FONT.glyph_index(symbol).is_some();
+    if text.chars().all(is_built_in) { BUILT_IN.clone() } else { WITH_SYSTEM.clone() }
+}
+
+/// A character's width in ems, if any font has it.
+fn advance(symbol: char) -> Option<f64> {
+    static FOUND: LazyLock<Mutex<HashMap<char, Option<f64>>>> = LazyLock::new(Mutex::default);
+    let in_face = |face: &Face| {
+        let units = face.glyph_hor_advance(face.glyph_index(symbol)?)?;
+        Some(f64::from(units) / f64::from(face.units_per_em()))
+    };
+    let in_system = || {
+        let in_file = |data: &[u8], index| in_face(&Face::parse(data, index).ok()?);
+        WITH_SYSTEM.faces().find_map(|face| WITH_SYSTEM.with_face_data(face.id, in_file)?)
+    };
+    in_face(&FONT).or_else(|| {
+        *FOUND
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(symbol)
+            .or_insert_with(in_system)
+    })
+}
+
+/// The text with what no font has spelled out.
+pub(super) fn printable(text: &str) -> String {
+    let mut text = spelled_out(text, |symbol| !symbol.is_control() && advance(symbol).is_some());
+    // Or a name that is written from right to left would draw the figures after it to its left.
+    let last = text.char_indices().rfind(|(_, symbol)| ('\u{590}'..='\u{8ff}').contains(symbol));
+    if let Some((place, symbol)) = last {
+        text.insert(place + symbol.len_utf8(), LEFT_TO_RIGHT_MARK);
+    }
+    text
+}
+
+pub(super) fn text_width(text: &str, size: f64) -> f64 {
+    printable(text).chars().filter_map(advance).sum::<f64>() * size
+}
+
+pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {
+    texts.into_iter().map(|text| text_width(text, size)).fold(0.0, f64::max)
+}
+
+/// The text, with its middle left out if it is wider than `room`.
+pub(super) fn shortened(text: &str, size: f64, room: f64) -> String {
+    if text_width(text, size) <= room {
+        return text.into();
+    }
+    let symbols: Vec<char> = text.chars().collect();
+    let keeping = |kept: usize| {
+        let (head, tail) = (&symbols[..kept.div_ceil(2)], &symbols[symbols.len() - kept / 2..]);
+        head.iter().chain(&['…']).chain(tail).collect::<String>()
+    };
+    (0..symbols.len().min(120))
+        .rev()
+        .map(keeping)
+        .find(|short| text_width(short, size) <= room)
+        .unwrap_or_default()
+}
+
+/// The text as lines no wider than `room`.
+pub(super) fn wrapped(text: &str, size: f64, room: f64) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| text_width(&format!("{line} {word}"), size) <= room) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(shortened(word, size, room)),
+        }
+    }
+    lines
+}

@@ -1,0 +1,155 @@
+//! The runs of one figure or table, and their sorting into groups.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{
+    comparison::{Comparison, Contestant, puzzle_id},
+    dimension::{Dimension, Word},
+    quantity::{Quantity, Summary},
+    spec::Section,
+};
+use crate::record::Row;
+
+/// Some solvers of a comparison, in the order in which they are shown.
+pub(super) struct Scope<'a> {
+    pub comparison: &'a Comparison<'a>,
+    pub solvers: Vec<&'a Contestant<'a>>,
+    pub section: &'a Section,
+}
+
+/// The runs that have one value of each dimension.
+pub(super) struct Group<'a> {
+    /// For each dimension, the position of its value.
+    pub places: Vec<usize>,
+    /// The first solver that has a run in it.
+    pub solver: &'a Contestant<'a>,
+    pub runs: Vec<&'a Row>,
+    /// Those of them whose puzzle every solver of the scope solved.
+    common: Vec<&'a Row>,
+}
+
+impl Group<'_> {
+    pub fn figure(&self, quantity: &Quantity, summary: Summary) -> Option<f64> {
+        quantity.over(
+            if quantity.needs_common_puzzles(summary) { &self.common } else { &self.runs },
+            summary,
+        )
+    }
+}
+
+pub(super) struct Grouped<'a> {
+    /// For each dimension, its values in order: numbers by size, and others as they come.
+    pub values: Vec<Vec<String>>,
+    /// In the order of their places.
+    pub groups: Vec<Group<'a>>,
+}
+
+impl Grouped<'_> {
+    /// Whether some figure stands for more than one run.
+    pub fn is_summarised(&self) -> bool {
+        self.groups.iter().any(|group| group.runs.len() > 1)
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn quantity(&self, name: &str) -> Quantity {
+        let mut quantity = Quantity::named(name, &self.comparison.info);
+        if let Some(shown) = self.section.names.get(name) {
+            (quantity.noun, quantity.label) = (shown.clone(), shown.clone());
+        }
+        quantity
+    }
+
+    pub fn has(&self, quantity: &Quantity) -> bool {
+        self.solvers
+            .iter()
+            .flat_map(|solver| &solver.rows)
+            .any(|row| quantity.recorded(row).is_some())
+    }
+
+    /// A value of a dimension, as the reader is to see it.
+    pub fn shown(&self, dimension: &Dimension, value: &str) -> String {
+        match value {
+            // A solver's label is already the name that it was given.
+            _ if dimension.is(Word::Solver) => value.into(),
+            "" if dimension.is(Word::Variant) || dimension.is(Word::Params) => "default".into(),
+            _ => self.section.shown(value),
+        }
+    }
+
+    pub fn group_by(&self, dimensions: &[&Dimension]) -> Grouped<'a> {
+        let comparison = self.comparison;
+        let is_common = |puzzle: usize| {
+            self.solvers.iter().all(|it| it.runs[puzzle].is_some_and(Row::is_solved))
+        };
+        let common: Vec<bool> = (0..comparison.puzzles.len()).map(is_common).collect();
+        let mut numbers = vec![HashMap::new(); dimensions.len()];
+        let mut groups: HashMap<Vec<usize>, Group> = HashMap::new();
+        for &solver in &self.solvers {
+            let mut runs: Vec<(&Row, bool)> = solver
+                .runs
+                .iter()
+                .zip(&common)
+                .filter_map(|(run, &common)| Some(((*run)?, common)))
+                .collect();
+            if dimensions.iter().any(|dimension| dimension.name() == "repeat") {
+                let common: BTreeSet<_> =
+                    runs.iter().filter(|run| run.1).map(|run| puzzle_id(&run.0.key)).collect();
+                runs = solver
+                    .rows
+                    .iter()
+                    .map(|&row| (row, common.contains(&puzzle_id(&row.key))))
+                    .collect();
+            }
+            for (row, is_common) in runs {
+                let values =
+                    dimensions.iter().map(|dimension| dimension.value(comparison, solver, row));
+                let Some(values) = values.collect::<Option<Vec<String>>>() else { continue };
+                let number = |(value, known): (String, &mut HashMap<String, usize>)| {
+                    let next = known.len();
+                    *known.entry(value).or_insert(next)
+                };
+                let places = values.into_iter().zip(&mut numbers).map(number).collect();
+                let new =
+                    || Group { places: Vec::new(), solver, runs: Vec::new(), common: Vec::new() };
+                let group = groups.entry(places).or_insert_with(new);
+                group.runs.push(row);
+                group.common.extend(is_common.then_some(row));
+            }
+        }
+        let (values, places): (Vec<_>, Vec<_>) = dimensions
+            .iter()
+            .zip(numbers)
+            .map(|(dimension, numbers)| in_order(dimension, numbers))
+            .unzip();
+        let placed = |(numbers, group): (Vec<usize>, Group<'a>)| Group {
+            places: numbers.iter().zip(&places).map(|(&number, places)| places[number]).collect(),
+            ..group
+        };
+        let mut groups: Vec<Group> = groups.into_iter().map(placed).collect();
+        groups.sort_by(|a, b| a.places.cmp(&b.places));
+        Grouped { values, groups }
+    }
+
+    /// Says so where the solvers differ in a setting that all algorithms take, such as pruning.
+    pub fn unlike_settings(&self) -> String {
+        let differs = |name: &&str| {
+            let values: BTreeSet<Option<String>> =
+                self.solvers.iter().map(|it| it.settings.chosen(name)).collect();
+            values.into_iter().flatten().count() > 1
+        };
+        let names = self.comparison.info.params.specs().into_iter().map(|spec| spec.name);
+        names.filter(differs).map(|name| format!("These solvers differ in {name}. ")).collect()
+    }
+}
+
+/// The values in order, and for each one's number its place in that order.
+fn in_order(dimension: &Dimension, numbers: HashMap<String, usize>) -> (Vec<String>, Vec<usize>) {
+    let is_numeric = !matches!(dimension, Dimension::Word(_) | Dimension::RestOfSolver(_));
+    let size = |value: &str| value.parse().ok().filter(|_| is_numeric).unwrap_or(f64::NEG_INFINITY);
+    let mut values: Vec<(String, usize)> = numbers.into_iter().collect();
+    values.sort_by(|a, b| size(&a.0).total_cmp(&size(&b.0)).then(a.1.cmp(&b.1)));
+    let mut places = vec![0; values.len()];
+    values.iter().enumerate().for_each(|(place, (_, number))| places[*number] = place);
+    (values.into_iter().map(|(value, _)| value).collect(), places)
+}

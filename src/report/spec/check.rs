@@ -1,0 +1,267 @@
+//! Refuses a section that names what the batch does not have, or asks for what makes no sense.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{FigureKind, FigureSpec, Name, Narrowing, Spec, TableKind, TableSpec, items};
+use crate::{
+    input::{InputError, unknown_name},
+    puzzles::Registry,
+    record::{Experiment, Row, Run},
+    report::{Applied, chart::Size, dimension::Dimension, quantity::Quantity},
+};
+
+const LONGEST_FILE_NAME: usize = 120;
+
+/// Which columns a solver fills is known only once it has run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Moment {
+    BeforeTheRuns,
+    AfterTheRuns,
+}
+
+type Words = BTreeSet<String>;
+
+/// The names that a section may use.
+#[derive(Default)]
+pub(crate) struct Vocabulary {
+    domains: Words,
+    corpora: Words,
+    solvers: Words,
+    quantities: Words,
+    settings: Words,
+    /// What else `names` may rename.
+    labels: Words,
+}
+
+impl Vocabulary {
+    /// `batch` is the label that its solvers bear where several are side by side.
+    pub fn learn(
+        &mut self,
+        registry: &Registry,
+        experiment: &Experiment,
+        applied: &Applied,
+        batch: Option<&str>,
+    ) {
+        self.quantities.extend(Quantity::own_names().map(String::from));
+        for instance in &experiment.instances {
+            self.domains.insert(instance.domain.clone());
+            self.corpora.insert(instance.corpus.clone());
+            self.labels
+                .extend([instance.name.clone(), format!("{}/{}", instance.corpus, instance.name)]);
+        }
+        for domain in registry.domains().filter(|domain| self.domains.contains(domain.info().name))
+        {
+            let catalog = domain.catalog();
+            self.quantities.extend(domain.info().metrics.iter().map(|metric| metric.name.into()));
+            let settings =
+                catalog.components().into_iter().flat_map(|component| component.settings);
+            self.settings.extend(settings.chain(catalog.variants).map(|spec| spec.name.into()));
+        }
+        for suite in &experiment.suites {
+            let ends = [suite.instances.first(), suite.instances.last()];
+            for instance in ends.into_iter().flatten().map(|id| &experiment.instances[id.0]) {
+                for (variant, solver) in
+                    suite.variants.iter().flat_map(|v| suite.solvers.iter().map(move |s| (v, s)))
+                {
+                    let key = Run { suite, instance, variant, solver, seed: 0, repeat: 0 }.key();
+                    let label = applied.solver_label(&key);
+                    self.solvers.extend(batch.map(|batch| format!("{label} @{batch}")));
+                    self.solvers.insert(label);
+                    self.settings.extend(solver.params.iter().map(|(name, _)| name.into()));
+                    let values = variant.iter().chain(solver.params.iter());
+                    self.labels.extend(values.map(|(_, value)| value.into()));
+                    self.labels.extend([key.algorithm, key.heuristic, key.variant, key.params]);
+                }
+            }
+        }
+    }
+
+    pub fn learn_columns(&mut self, rows: &[Row]) {
+        let found: HashSet<&String> =
+            rows.iter().flat_map(|row| row.result.metrics.keys()).collect();
+        self.quantities.extend(found.into_iter().cloned());
+    }
+}
+
+struct Check<'a> {
+    spec: &'a Spec,
+    known: &'a Vocabulary,
+    moment: Moment,
+    /// All that can be grouped by or tabled.
+    columns: Words,
+}
+
+impl Spec {
+    pub(crate) fn check(&self, known: &Vocabulary, moment: Moment) -> Result<(), InputError> {
+        let own = Dimension::own_names().map(String::from);
+        let columns = own.chain(known.settings.union(&known.quantities).cloned()).collect();
+        let (check, section) = (Check { spec: self, known, moment, columns }, &self.section);
+        let listed = items(&section.solvers);
+        check.among(
+            "solver",
+            listed.into_iter().flatten().chain(&section.baseline),
+            &known.solvers,
+        )?;
+        if let (Some(listed), Some(baseline)) = (listed, &section.baseline)
+            && !listed.contains(baseline)
+        {
+            return Err(self.error(baseline, "the baseline must be among `solvers`"));
+        }
+        if !section.names.is_empty() {
+            let all = [&known.solvers, &known.labels, &known.corpora, &check.columns];
+            check.among(
+                "name",
+                section.names.keys(),
+                &all.into_iter().flatten().cloned().collect(),
+            )?;
+        }
+        let mut shown = HashSet::new();
+        for (solver, name) in
+            section.names.iter().filter(|it| known.solvers.contains(it.0.get_ref()))
+        {
+            if !shown.insert(name) {
+                return Err(self.error(solver, format!("two solvers are named `{name}`")));
+            }
+        }
+        check.files(section.figures.iter().map(|figure| &figure.file))?;
+        check.files(section.tables.iter().map(|table| &table.file))?;
+        section.figures.iter().try_for_each(|figure| check.figure(figure))?;
+        section.tables.iter().try_for_each(|table| check.table(table))
+    }
+}
+
+impl Check<'_> {
+    fn among<'a>(
+        &self,
+        kind: &str,
+        names: impl IntoIterator<Item = &'a Name>,
+        known: &Words,
+    ) -> Result<(), InputError> {
+        let Some(name) = names.into_iter().find(|name| !known.contains(name.get_ref())) else {
+            return Ok(());
+        };
+        Err(self
+            .spec
+            .error(name, unknown_name(kind, name.get_ref(), known.iter().map(String::as_str))))
+    }
+
+    /// Before the runs, a name that is unlike any known one may yet be a solver's own counter.
+    fn columns<'a>(
+        &self,
+        kind: &str,
+        names: impl IntoIterator<Item = &'a Name>,
+        known: &Words,
+    ) -> Result<(), InputError> {
+        let is_slip = |name: &&Name| {
+            let name = name.get_ref().to_lowercase();
+            let is_near = |column: &String| {
+                strsim::damerau_levenshtein(&name, column) <= (name.len() / 4).clamp(1, 2)
+            };
+            self.moment == Moment::AfterTheRuns
+                || Quantity::meant_by(&name).is_some()
+                || self.columns.iter().any(is_near)
+        };
+        for name in names.into_iter().filter(is_slip).filter(|name| !known.contains(name.get_ref()))
+        {
+            if let Some(column) = Quantity::meant_by(name.get_ref()) {
+                return Err(self
+                    .spec
+                    .error(name, format!("unknown {kind} `{name}`; did you mean `{column}`?")));
+            }
+            self.among(kind, [name], known)?;
+        }
+        Ok(())
+    }
+
+    fn files<'a>(&self, files: impl Iterator<Item = &'a Name>) -> Result<(), InputError> {
+        let mut taken = HashSet::new();
+        for file in files {
+            let name = file.get_ref();
+            let is_plain = name.starts_with(char::is_alphanumeric)
+                && name.len() <= LONGEST_FILE_NAME
+                && name.chars().all(|symbol| symbol.is_alphanumeric() || "-_".contains(symbol));
+            if !is_plain {
+                let rule = "`file` is a short name of letters, digits, - and _, with no folder and no ending";
+                return Err(self.spec.error(file, rule));
+            } else if !taken.insert(name.to_lowercase()) {
+                return Err(self.spec.error(file, format!("the file `{name}` is named twice")));
+            }
+        }
+        Ok(())
+    }
+
+    fn narrowing(&self, narrowing: Narrowing) -> Result<(), InputError> {
+        let Narrowing { comparison, domains, corpora, solvers } = narrowing;
+        if let Some(comparison) = comparison
+            && (domains.is_some() || corpora.is_some())
+        {
+            return Err(self
+                .spec
+                .error(comparison, "`comparison` takes the place of `domain` and `corpus`"));
+        }
+        self.among("domain", domains.into_iter().flatten(), &self.known.domains)?;
+        self.among("corpus", corpora.into_iter().flatten(), &self.known.corpora)?;
+        self.among("solver", solvers.into_iter().flatten(), &self.known.solvers)
+    }
+
+    fn figure(&self, figure: &FigureSpec) -> Result<(), InputError> {
+        use FigureKind::{Bars, Box, Dots, Heat, Line, Scatter};
+        let FigureSpec { file, kind, quantity, by, series, summary, control, scale, size, .. } =
+            figure;
+        self.narrowing(figure.narrowing())?;
+        self.columns("quantity", [quantity].into_iter().chain(control), &self.known.quantities)?;
+        self.columns("column", by.iter().chain(series), &self.columns)?;
+        if let Some(size) = size {
+            size.get_ref().parse::<Size>().map_err(|cause| self.spec.error(size, cause))?;
+        }
+        let is_grouped = matches!(kind, Bars | Dots | Heat | Line);
+        let summaries = summary.as_ref().map(|list| list.0.len());
+        let pairs_solvers = *kind == Scatter
+            && by.as_ref().is_none_or(|by| by.get_ref() == "instance" || by.get_ref() == "solver");
+        let idle = [
+            ("`series` does nothing to this kind", series.is_some() && !is_grouped),
+            ("`summary` does nothing to this kind", summary.is_some() && !is_grouped),
+            ("`summary` is empty", summaries == Some(0)),
+            (
+                "several summaries take the place of `series`, in bars and dots",
+                summaries > Some(1) && (series.is_some() || !matches!(kind, Bars | Dots)),
+            ),
+            (
+                "`control` needs a scatter plot `by` a column",
+                control.is_some() && (*kind != Scatter || pairs_solvers),
+            ),
+            ("`scale` does nothing to a heat map", scale.is_some() && *kind == Heat),
+            ("a line needs `by`, such as a setting or a size", by.is_none() && *kind == Line),
+            (
+                "this kind is always by solver",
+                !is_grouped
+                    && !matches!(kind, Box | Scatter)
+                    && by
+                        .as_ref()
+                        .is_some_and(|by| by.get_ref() != "instance" && by.get_ref() != "solver"),
+            ),
+        ];
+        idle.iter()
+            .find(|(_, applies)| *applies)
+            .map_or(Ok(()), |(cause, _)| Err(self.spec.error(file, *cause)))
+    }
+
+    fn table(&self, table: &TableSpec) -> Result<(), InputError> {
+        let TableSpec { file, kind, rows, columns, quantities, summary, .. } = table;
+        self.narrowing(table.narrowing())?;
+        let names = items(rows).into_iter().chain(items(quantities)).flatten().chain(columns);
+        self.columns("column", names.clone(), &self.columns)?;
+        if *kind != TableKind::Grid && (names.count() > 0 || summary.is_some()) {
+            Err(self.spec.error(file, "this kind of table has rows and columns of its own"))
+        } else if [rows, quantities]
+            .into_iter()
+            .any(|list| items(list).is_some_and(<[_]>::is_empty))
+        {
+            Err(self
+                .spec
+                .error(file, "a table needs at least one of `rows` and one of `quantities`"))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The `[report]` section: which figures and tables a report has. `docs/reports.md` describes it.
+
+mod check;
+mod defaults;
+
+use std::collections::BTreeMap;
+
+pub(crate) use check::{Moment, Vocabulary};
+pub(super) use defaults::defaults;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::quantity::Summary;
+use crate::input::{InputError, List, Names, TomlFile};
+
+/// A word with its place in the file.
+pub(super) type Name = Spanned<String>;
+
+/// A name that the program chose.
+pub(super) fn unplaced(name: impl Into<String>) -> Name {
+    Spanned::new(0..0, name.into())
+}
+
+pub(super) fn text(name: &Option<Name>) -> Option<&str> {
+    name.as_ref().map(|name| name.get_ref().as_str())
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Spec {
+    pub(super) section: Section,
+    file: TomlFile,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Section {
+    pub title: Option<String>,
+    /// Whether the default figures and tables are made too. They are, unless this says no.
+    pub defaults: Option<bool>,
+    pub baseline: Option<Name>,
+    pub solvers: Option<Names>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub names: BTreeMap<Name, String>,
+    #[serde(default, rename = "figure", skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<FigureSpec>,
+    #[serde(default, rename = "table", skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<TableSpec>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FigureSpec {
+    pub file: Name,
+    pub kind: FigureKind,
+    pub quantity: Name,
+    pub by: Option<Name>,
+    pub series: Option<Name>,
+    pub summary: Option<List<Summary>>,
+    /// For a scatter plot `by` a column: a second column, whose rank correlation is given beside.
+    pub control: Option<Name>,
+    pub scale: Option<ScaleKind>,
+    pub title: Option<String>,
+    /// In place of the line that says what was measured.
+    pub note: Option<String>,
+    pub size: Option<Name>,
+    /// Whether the page shows it only on request.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub folded: bool,
+    pub comparison: Option<Name>,
+    pub domain: Option<Names>,
+    pub corpus: Option<Names>,
+    pub solvers: Option<Names>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum FigureKind {
+    Bars,
+    Box,
+    Cactus,
+    Dots,
+    Heat,
+    Line,
+    Profile,
+    Scatter,
+    Trend,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum ScaleKind {
+    Linear,
+    Log,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TableSpec {
+    pub file: Name,
+    #[serde(default)]
+    pub kind: TableKind,
+    pub rows: Option<Names>,
+    pub columns: Option<Name>,
+    pub quantities: Option<Names>,
+    pub summary: Option<Summary>,
+    pub title: Option<String>,
+    pub comparison: Option<Name>,
+    pub domain: Option<Names>,
+    pub corpus: Option<Names>,
+    pub solvers: Option<Names>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum TableKind {
+    /// Any quantities, by any rows and columns.
+    #[default]
+    Grid,
+    Performance,
+    Coverage,
+    PairedTime,
+    PairedNodes,
+}
+
+/// The runs that a figure or a table is about. What is not given does not narrow them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Narrowing<'a> {
+    pub comparison: Option<&'a Name>,
+    pub domains: Option<&'a [Name]>,
+    pub corpora: Option<&'a [Name]>,
+    pub solvers: Option<&'a [Name]>,
+}
+
+pub(super) fn items(list: &Option<Names>) -> Option<&[Name]> {
+    list.as_ref().map(|list| &list.0[..])
+}
+
+macro_rules! narrowed {
+    ($($spec:ty),*) => {$(
+        impl $spec {
+            pub fn narrowing(&self) -> Narrowing<'_> {
+                Narrowing {
+                    comparison: self.comparison.as_ref(),
+                    domains: items(&self.domain),
+                    corpora: items(&self.corpus),
+                    solvers: items(&self.solvers),
+                }
+            }
+        }
+    )*};
+}
+
+narrowed!(FigureSpec, TableSpec);
+
+/// The rest of the file may be an experiment.
+#[derive(Serialize, Deserialize)]
+struct Document {
+    report: Option<Section>,
+}
+
+impl Spec {
+    pub(crate) fn parse(file: &TomlFile) -> Result<Self, InputError> {
+        let missing = || InputError::new("there is no [report] section").in_file(&file.name);
+        let section = file.parse::<Document>()?.report.ok_or_else(missing)?;
+        Ok(Self { section, file: file.clone() })
+    }
+
+    /// An experiment's own section, if it has one.
+    pub(crate) fn of(experiment: &crate::record::Experiment) -> Result<Self, InputError> {
+        experiment.report.as_ref().map_or(Ok(Self::default()), Self::parse)
+    }
+
+    pub(super) fn error(&self, at: &Name, cause: impl Into<String>) -> InputError {
+        self.file.error(at.span(), cause)
+    }
+}
+
+impl Section {
+    /// What the reader is to see for a solver, an instance or any other name.
+    pub fn shown(&self, name: &str) -> String {
+        self.names.get(name).map_or(name, String::as_str).into()
+    }
+
+    /// Adds the defaults, but for those whose file is taken.
+    pub fn complete_with(&mut self, defaults: Self) {
+        let taken: Vec<String> =
+            self.figures.iter().map(|it| it.file.get_ref().to_lowercase()).collect();
+        self.figures
+            .extend(defaults.figures.into_iter().filter(|it| !taken.contains(it.file.get_ref())));
+        let taken: Vec<String> =
+            self.tables.iter().map(|it| it.file.get_ref().to_lowercase()).collect();
+        self.tables
+            .extend(defaults.tables.into_iter().filter(|it| !taken.contains(it.file.get_ref())));
+        self.defaults = Some(false);
+    }
+
+    pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
+        toml::to_string(&Document { report: Some(self.clone()) })
+    }
+}

@@ -1,0 +1,130 @@
+//! How each solver looks, throughout a report. Its colour is its heuristic's, and its marker and
+//! dashes are its algorithm's. These follow from their places in the catalog, so they are the same
+//! in other reports too. A solver whose look is taken, as by itself with other settings, gets the next.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    chart::Style,
+    comparison::Batch,
+    dimension::{Dimension, Word},
+};
+use crate::{
+    catalog::{Catalog, Values},
+    puzzles::Registry,
+    record::RunKey,
+};
+
+/// A domain, an algorithm, a heuristic, parameters, and the label of a batch.
+pub(super) type SolverId<'a> = (&'a str, &'a str, &'a str, &'a str, Option<&'a str>);
+
+pub(super) fn solver_id<'a>(key: &'a RunKey, batch: Option<&'a str>) -> SolverId<'a> {
+    (&key.domain, &key.algorithm, &key.heuristic, &key.params, batch)
+}
+
+pub(super) struct Styles<'a> {
+    of_solvers: HashMap<SolverId<'a>, Style>,
+    palettes: HashMap<&'a str, Palette<'a>>,
+}
+
+/// The names of one domain, in the order in which they get their looks.
+#[derive(Default)]
+struct Palette<'a> {
+    heuristics: Vec<&'a str>,
+    informed: Vec<&'a str>,
+    uninformed: Vec<&'a str>,
+    taken: HashSet<Style>,
+    taken_by_points: HashSet<Style>,
+}
+
+fn place<'a>(known: &mut Vec<&'a str>, name: &'a str) -> usize {
+    known.iter().position(|other| *other == name).unwrap_or_else(|| {
+        known.push(name);
+        known.len() - 1
+    })
+}
+
+impl<'a> Palette<'a> {
+    fn new(catalog: &Catalog) -> Self {
+        let algorithms = |informed: bool| {
+            let contestants = catalog.algorithms.iter().filter(|it| !it.given_truth);
+            contestants.filter(|it| it.uses_heuristic == informed).map(|it| it.name).collect()
+        };
+        let heuristics = catalog.heuristics.iter().map(|it| it.name).collect();
+        Self {
+            heuristics,
+            informed: algorithms(true),
+            uninformed: algorithms(false),
+            ..Self::default()
+        }
+    }
+
+    fn next_for(&mut self, key: &'a RunKey) -> Style {
+        let wanted = if key.heuristic == crate::catalog::NO_HEURISTIC {
+            let number = place(&mut self.uninformed, &key.algorithm);
+            Style::new(self.heuristics.len() + number, self.informed.len() + number, 0)
+        } else {
+            let number = place(&mut self.informed, &key.algorithm);
+            Style::new(place(&mut self.heuristics, &key.heuristic), number, number)
+        };
+        let free = (wanted
+            .and_alternatives()
+            .find(|style| !self.taken_by_points.contains(&style.of_points())))
+        .or_else(|| wanted.and_alternatives().find(|style| !self.taken.contains(style)))
+        .unwrap_or(wanted);
+        self.taken.insert(free);
+        self.taken_by_points.insert(free.of_points());
+        free
+    }
+}
+
+impl<'a> Styles<'a> {
+    pub fn new(registry: &Registry, batches: &'a [Batch<'a>]) -> Self {
+        let (mut of_solvers, mut palettes) = (HashMap::new(), HashMap::new());
+        for batch in batches {
+            let label = (batches.len() > 1).then_some(batch.label.as_str());
+            for (key, ..) in batch.planned() {
+                of_solvers.entry(solver_id(key, label)).or_insert_with(|| {
+                    let new = || {
+                        registry
+                            .domain(&key.domain)
+                            .map(|it| Palette::new(&it.catalog()))
+                            .unwrap_or_default()
+                    };
+                    palettes.entry(key.domain.as_str()).or_insert_with(new).next_for(key)
+                });
+            }
+        }
+        Self { of_solvers, palettes }
+    }
+
+    pub fn of_solver(&self, id: SolverId<'a>) -> Style {
+        self.of_solvers[&id]
+    }
+
+    /// For a series that stands for a value of a dimension, and is the `ordinal`th of its chart.
+    pub fn of_value(
+        &self,
+        domain: &str,
+        dimension: &Dimension,
+        value: &str,
+        ordinal: usize,
+    ) -> Style {
+        let palette = &self.palettes[domain];
+        let among = |names: &[&str]| names.iter().position(|name| *name == value);
+        let number = match dimension {
+            _ if dimension.name() == "heuristic" => {
+                among(&palette.heuristics).or(Some(palette.heuristics.len() + ordinal))
+            }
+            Dimension::Word(Word::Algorithm) => {
+                among(&[&palette.informed[..], &palette.uninformed].concat())
+            }
+            Dimension::Variant(spec) => match spec.values {
+                Values::Word { words, .. } => among(words),
+                _ => None,
+            },
+            _ => None,
+        };
+        Style::numbered(number.unwrap_or(ordinal))
+    }
+}
