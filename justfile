@@ -50,7 +50,7 @@ bench-check-time ref *arguments:
     cargo build --release --target-dir target
     target/release/puzzlebench compare --builds target/{reference/,}release/puzzlebench experiments/ci.toml "${@:2}"
 
-# The tests that need only Rust
+# The tests that need only Rust and python3
 test:
     cargo test
 
