@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Setup;
+use super::{Question, Setup};
 use crate::{
     catalog::{Declared, ParamSpec, Settings},
     input::Bytes,
@@ -24,6 +24,7 @@ pub struct DomainInfo {
     pub(crate) variants: Declared,
     pub(crate) params: Declared,
     pub(crate) charts: &'static [ChartSpec],
+    pub(crate) questions: &'static [Question],
     pub(crate) extensions: &'static [&'static str],
     pub(crate) largest_file: Bytes,
     pub(crate) puzzle_extension: &'static str,
@@ -44,6 +45,7 @@ impl DomainInfo {
             variants: Declared::NONE,
             params: Declared::NONE,
             charts: &[],
+            questions: &[],
             extensions: &[],
             largest_file: Bytes::mib(16),
             puzzle_extension: "txt",
@@ -128,6 +130,12 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_answer_letters(mut self, letters: &'static str) -> Self {
         self.answer_letters = letters;
+        self
+    }
+
+    /// What the report's first screen answers.
+    pub(crate) const fn with_questions(mut self, questions: &'static [Question]) -> Self {
+        self.questions = questions;
         self
     }
 

@@ -7,6 +7,7 @@ mod deadline;
 mod description;
 mod domain;
 pub mod jigsaw;
+mod question;
 mod random;
 mod registry;
 mod setup;
@@ -21,6 +22,7 @@ pub(crate) use description::{ChartShape, Grouping};
 pub use domain::{
     Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Solver, Task, Verified,
 };
+pub(crate) use question::{Ask, Question};
 pub(crate) use random::seeded;
 pub use registry::Registry;
 pub(crate) use setup::Setup;

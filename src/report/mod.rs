@@ -13,6 +13,7 @@ mod output;
 mod page;
 mod paired;
 mod quantity;
+mod questions;
 mod ranking;
 mod scope;
 mod spec;

@@ -116,13 +116,23 @@ fn by_nodes<'a>(
     tier: Vec<Standing<'a>>,
     comparison: &Comparison,
 ) -> Vec<(Option<f64>, Standing<'a>)> {
-    let counted_by_all = |puzzle: usize| {
-        tier.iter().all(|s| Effort::Nodes.to_solve(s.solver.runs[puzzle]).is_some())
-    };
-    let shared: Vec<bool> = (0..comparison.puzzles.len()).map(counted_by_all).collect();
-    let nodes = |s: &Standing| comparison.typical(s.solver, Effort::Nodes, |puzzle| shared[puzzle]);
+    let solvers: Vec<&Contestant> = tier.iter().map(|standing| standing.solver).collect();
     let mut ordered: Vec<_> =
-        tier.into_iter().map(|standing| (nodes(&standing), standing)).collect();
+        nodes_on_shared_puzzles(comparison, &solvers).into_iter().zip(tier).collect();
     ordered.sort_by(|a, b| a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)));
     ordered
+}
+
+/// Each solver's typical nodes on the puzzles that all of them solved, counting nodes.
+pub(super) fn nodes_on_shared_puzzles(
+    comparison: &Comparison,
+    solvers: &[&Contestant],
+) -> Vec<Option<f64>> {
+    let counted_by_all =
+        |puzzle: usize| solvers.iter().all(|it| Effort::Nodes.to_solve(it.runs[puzzle]).is_some());
+    let shared: Vec<bool> = (0..comparison.puzzles.len()).map(counted_by_all).collect();
+    solvers
+        .iter()
+        .map(|solver| comparison.typical(solver, Effort::Nodes, |puzzle| shared[puzzle]))
+        .collect()
 }

@@ -34,7 +34,19 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
     let statuses: BTreeSet<&str> = rows.iter().map(|row| row["status"].as_str()).collect();
     assert_eq!(statuses, ["incomplete", "node-limit", "solved", "unsolvable"].into());
     assert!(rows.iter().all(|row| row["expanded"].parse::<u64>().unwrap() <= 1500));
-    assert_eq!(sandbox.table(&format!("{folder}/jigsaw-difficulty.csv")).len(), 70);
+    assert_eq!(sandbox.table(&format!("{folder}/jigsaw-difficulty.csv")).len(), 73);
+    let page = sandbox.read(page);
+    for question in [
+        "a shortest answer?",
+        "any answer?",
+        "helps A* most?",
+        "helps greedy search most?",
+        "solver get?",
+        "as jigsaws?",
+        "blindness add?",
+    ] {
+        assert_contains(&page, question);
+    }
     assert!(!sandbox.path(&format!("{folder}/program")).exists());
 }
 

@@ -33,8 +33,8 @@ pub use puzzle::{Kind, Puzzle};
 pub use view::{PlacedBrick, View};
 
 use super::{
-    Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Instance, Metric,
-    Metrics, NO_HEURISTIC, Posed, Task, Verified,
+    Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Instance,
+    Metric, Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
 };
 use crate::{
     input::{InputError, decode},
@@ -49,6 +49,11 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
         Metric::new("one_model", "share of puzzles with one model", Better::Neither),
     ])
     .with_measurement_table("uniqueness")
+    .with_questions(&[Question {
+        text: "How far does each Brickoku solver get?",
+        ask: Ask::Reach { size: "bricks" },
+        evidence: &["solved-by-bricks", "performance"],
+    }])
     .with_charts(&[
         ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks"),
         ChartSpec::against("solved-by-bricks", "Share solved against bricks", "solved", "bricks"),

@@ -6,8 +6,9 @@ use super::{
     variant::{self, Variant},
 };
 use crate::puzzles::{
+    Ask,
     Better::{Higher, Neither},
-    ChartSpec, DomainInfo, Metric,
+    ChartSpec, DomainInfo, Metric, Question,
 };
 
 const METRICS: &[Metric] = &[
@@ -72,6 +73,19 @@ const CHARTS: &[ChartSpec] = &[
     ),
 ];
 
+const QUESTIONS: &[Question] = &[
+    Question {
+        text: "Which pictures are hardest as jigsaws?",
+        ask: Ask::Hardest { rating: DIFFICULTY, variant: "vision" },
+        evidence: &["difficulty", "instances"],
+    },
+    Question {
+        text: "How much does colour blindness add?",
+        ask: Ask::Handicap { rating: DIFFICULTY, variant: "vision" },
+        evidence: &["difficulty", "instances"],
+    },
+];
+
 pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placements tried")
     .with_metrics(METRICS)
     .with_variant_settings::<Variant>()
@@ -79,6 +93,7 @@ pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placeme
     .with_idle_test(variant::idle_for)
     .with_folder_test(pieces::photos::is_photo_set)
     .with_charts(CHARTS)
+    .with_questions(QUESTIONS)
     .with_extensions(picture::EXTENSIONS)
     .with_largest_file(picture::LARGEST_FILE)
     .with_puzzle_extension("png")

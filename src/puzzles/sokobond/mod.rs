@@ -27,8 +27,8 @@ pub(crate) use solve::{finding_any, proving_shortest};
 pub use view::{Atom, MoleculeId, View};
 
 use super::{
-    Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric, Metrics,
-    NO_HEURISTIC, Posed, Task, Verified,
+    Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric,
+    Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
 };
 use crate::{
     input::InputError,
@@ -40,6 +40,31 @@ pub mod bitboard {
     pub use super::packed::{Bits, Board, Grid};
 }
 
+const CLASSIC: &[&str] = &["manhattan", "prioritise-electrons", "minimise-electrons"];
+
+const QUESTIONS: &[Question] = &[
+    Question {
+        text: "Which search is best for a shortest answer?",
+        ask: Ask::BestProved,
+        evidence: &["performance", "instances"],
+    },
+    Question {
+        text: "Which search is best for any answer?",
+        ask: Ask::Best,
+        evidence: &["cactus-nodes", "length"],
+    },
+    Question {
+        text: "Which of the classic heuristics helps A* most?",
+        ask: Ask::Heuristics { algorithm: "astar", among: CLASSIC, unaided: "zero" },
+        evidence: &["cactus-nodes-astar", "heat-nodes", "length"],
+    },
+    Question {
+        text: "Which of the classic heuristics helps greedy search most?",
+        ask: Ask::Heuristics { algorithm: "greedy", among: CLASSIC, unaided: "zero" },
+        evidence: &["cactus-nodes-greedy", "heat-nodes", "length"],
+    },
+];
+
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
     .with_metrics(&[Metric::new("atoms", "atoms in the level", Better::Neither)])
@@ -50,6 +75,7 @@ const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
         "expanded",
         "atoms",
     )])
+    .with_questions(QUESTIONS)
     .with_largest_file(format::LARGEST_FILE)
     .with_answer_letters("ULDR");
 

@@ -12,6 +12,7 @@ use super::{
     exhibits::{Exhibition, Exhibits},
     figures::Figure,
     findings,
+    questions::{self, Answer},
     standings::Standings,
     tables::Table,
 };
@@ -42,7 +43,7 @@ pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -
             }
             body {
                 h1 { @if let Some(own) = &section.title { (own) (partial) } @else { (title) } }
-                (summary(batches, all))
+                (summary(batches, all, &questions::answers(registry, all, exhibition)))
                 (exhibits(&exhibition.own))
                 @for (standings, own) in all.iter().zip(&exhibition.by_comparison) { (comparison(standings, own)) }
                 (explorer())
@@ -56,7 +57,7 @@ pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -
     Ok(page.into_string())
 }
 
-fn summary(batches: &[Batch], all: &[Standings]) -> Markup {
+fn summary(batches: &[Batch], all: &[Standings], answers: &[Answer]) -> Markup {
     let failures: Vec<String> = batches.iter().flat_map(findings::failures).collect();
     html! {
         section #findings {
@@ -66,6 +67,12 @@ fn summary(batches: &[Batch], all: &[Standings]) -> Markup {
                     (findings::about_batch(batch))
                 }
                 @for caveat in findings::caveats(batch) { p .partial { (caveat) } }
+            }
+            dl #answers {
+                @for Answer { question, answer, evidence } in answers {
+                    dt { (question) }
+                    dd { (answer) @for link in evidence { " " a href={ "#" (link.anchor) } { (link.label) } } }
+                }
             }
             ul {
                 @for standings in all {
