@@ -67,11 +67,13 @@ impl<'a> Palette<'a> {
             let number = place(&mut self.informed, &key.algorithm);
             Style::new(place(&mut self.heuristics, &key.heuristic), number, number)
         };
-        let free = (wanted
-            .and_alternatives()
-            .find(|style| !self.taken_by_points.contains(&style.of_points())))
-        .or_else(|| wanted.and_alternatives().find(|style| !self.taken.contains(style)))
-        .unwrap_or(wanted);
+        // A marker of its own is best, since not every chart has lines; but the colour matters more.
+        let mut of_its_colour =
+            wanted.and_alternatives().take_while(|it| it.colour() == wanted.colour());
+        let unmarked =
+            of_its_colour.find(|style| !self.taken_by_points.contains(&style.of_points()));
+        let any = || wanted.and_alternatives().find(|style| !self.taken.contains(style));
+        let free = unmarked.or_else(any).unwrap_or(wanted);
         self.taken.insert(free);
         self.taken_by_points.insert(free.of_points());
         free
@@ -126,5 +128,32 @@ impl<'a> Styles<'a> {
             _ => None,
         };
         Style::numbered(number.unwrap_or(ordinal))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_solvers_look_alike_and_a_heuristic_has_one_colour() {
+        let registry = Registry::builtin();
+        let catalog = registry.domain("sokobond").unwrap().catalog();
+        let mut keys = Vec::new();
+        for setting in 0..4 {
+            for algorithm in catalog.algorithms.iter().filter(|it| it.uses_heuristic) {
+                keys.extend(catalog.heuristics.iter().map(|heuristic| RunKey {
+                    algorithm: algorithm.name.into(),
+                    heuristic: heuristic.name.into(),
+                    params: format!("setting={setting}"),
+                    ..RunKey::default()
+                }));
+            }
+        }
+        let mut palette = Palette::new(&catalog);
+        let styles: Vec<Style> = keys.iter().map(|key| palette.next_for(key)).collect();
+        assert_eq!(HashSet::<_>::from_iter(&styles).len(), keys.len());
+        let colours = keys.iter().zip(&styles).map(|(key, style)| (&key.heuristic, style.colour()));
+        assert_eq!(colours.collect::<HashSet<_>>().len(), catalog.heuristics.len());
     }
 }

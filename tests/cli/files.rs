@@ -129,7 +129,10 @@ fn a_picture_that_does_not_fit_is_an_error_and_spares_the_old_one() {
         let mut limited = sandbox.command_of(Path::new("sh"), "-c");
         limited.arg(format!("ulimit -f 1; exec \"$0\" {command} --out old.png")).arg(program());
         assert_contains(&expect(limited.output().unwrap(), 2).stderr, "cannot write old.png");
-        assert_eq!(names_in(&sandbox.path("")), ["a.png", "old.png", "sheet-truth.csv", "sheet.png"]);
+        assert_eq!(
+            names_in(&sandbox.path("")),
+            ["a.png", "old.png", "sheet-truth.csv", "sheet.png"]
+        );
         assert_eq!(sandbox.read("old.png"), "old");
     }
 }

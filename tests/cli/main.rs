@@ -12,6 +12,7 @@ mod outside;
 mod places;
 mod play;
 mod puzzles;
+mod report_sections;
 mod reports;
 mod resume;
 mod shards;

@@ -56,6 +56,8 @@ impl Axis {
         if values.into_iter().all(|value| value >= 0.0) {
             scale.range[0] = scale.floor.map_or(base, |_| base.log10());
         }
+        // Each bar has a marker above it.
+        scale.range[1] += MARGIN * (scale.range[1] - scale.range[0]);
         (scale, base)
     }
 

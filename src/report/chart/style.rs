@@ -91,7 +91,7 @@ impl Style {
         HATCHINGS[self.dashes]
     }
 
-    pub(super) fn colour(self) -> RGBColor {
+    pub fn colour(self) -> RGBColor {
         COLOURS[self.colour]
     }
 

@@ -88,7 +88,9 @@ impl Sketch<'_> {
             (FigureKind::Scatter, None | Some("instance" | "solver")) => {
                 format!("Solver against solver: {noun}")
             }
-            (FigureKind::Scatter | FigureKind::Line, Some(by)) => format!("{noun} against {by}"),
+            (FigureKind::Scatter | FigureKind::Line, Some(by)) => {
+                format!("{noun} against {}", self.scope.quantity(by).noun)
+            }
             (_, Some(by)) => format!("{noun} by {by}"),
             (_, None) => noun.clone(),
         };

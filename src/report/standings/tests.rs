@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::{
-    puzzles::seeded,
+    puzzles::{DomainInfo, seeded},
     record::{RunKey, RunResult},
     report::{chart::Style, paired::RISK},
     search::{Limits, Status},
