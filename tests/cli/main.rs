@@ -19,6 +19,7 @@ mod shards;
 #[path = "../support/mod.rs"]
 mod support;
 mod tuning;
+mod tutorial;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
