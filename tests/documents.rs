@@ -5,6 +5,7 @@ mod support;
 
 use std::{fs, path::Path};
 
+use serde_json::{Value, json};
 use support::*;
 
 fn awkward_report() -> Sandbox {
@@ -19,37 +20,133 @@ fn awkward_report() -> Sandbox {
     sandbox
 }
 
-#[test]
-fn the_page_sorts_filters_and_replays() {
-    let sandbox = awkward_report();
-    let watch = "<head><script>const errors = []; addEventListener('error', (event) => errors.push(event), true);</script>";
-    let drive = format!("<script>{}</script></body>", include_str!("page_driver.js"));
-    sandbox.write(
-        "out/driven.html",
-        sandbox.read("out/index.html").replace("<head>", watch).replace("</body>", &drive),
+const BROWSED: &str = r#"
+[[suite]]
+domain = 'sokobond'
+corpus = 'levels'
+algorithms = ['bfs', 'dls', 'astar', 'idastar']
+heuristics = ['zero', 'manhattan']
+params = { depth = 3 }
+repeats = 4
+external = [
+    { name = '=1+1', command = ['echo', 'RLRRDD'] },
+    { name = '<b>&', command = ['echo', 'LLL'] },
+]
+
+[[suite]]
+domain = 'brickoku'
+corpus = 'bricks'
+algorithms = ['uniqueness']
+
+[report]
+names = { bfs = 'Breadth first' }
+
+[[report.table]]
+file = 'levels'
+domain = 'sokobond'
+rows = 'instance'
+columns = 'solver'
+quantities = ['cost', 'expanded']
+"#;
+
+fn browsed_report() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/a.txt", LEVEL);
+    sandbox.write("levels/b.txt", LEVEL.replace("xH--xx", "xH---x"));
+    sandbox.write("bricks/two.txt", "41 3328\n");
+    sandbox.write("e.toml", BROWSED);
+    sandbox.run("run e.toml --out out", 1);
+    sandbox
+}
+
+/// Opens the page at `address` in a window `width` wide, and gives the notes of the driver's `visit`.
+fn notes_of(sandbox: &Sandbox, visit: &str, address: &str, width: u32) -> Value {
+    let watch = "<head><script>const errors = []; \
+                 addEventListener('error', (it) => errors.push(it.message ?? it.target.src), true);</script>";
+    let drive =
+        format!("<script>{}drive('{visit}');</script></body>", include_str!("page_driver.js"));
+    let page = sandbox.read("out/index.html").replace("<head>", watch).replace("</body>", &drive);
+    sandbox.write("out/driven.html", page);
+    let flags = format!(
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+         --disable-component-update --disable-sync --user-data-dir=profile --virtual-time-budget=20000 \
+         --window-size={width},800 --dump-dom"
     );
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                 --disable-component-update --disable-sync --user-data-dir=profile --virtual-time-budget=20000 --dump-dom";
-    let mut chromium = sandbox.command_of(Path::new("chromium"), flags);
+    let mut chromium = sandbox.command_of(Path::new("chromium"), &flags);
     // Chromium refuses to start as root with its sandbox on.
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    let page = expect(
-        chromium.arg(sandbox.path("out/driven.html")).output().expect("chromium on the PATH"),
-        0,
-    )
-    .stdout;
-    let seen = page
-        .rsplit_once("<output>")
-        .and_then(|(_, rest)| rest.split_once("</output>"))
-        .expect("the driver's notes")
-        .0;
-    let expected = serde_json::json!({
-        "errors": 0, "markup": 0, "brokenCharts": 0, "fetched": 0,
-        "firstPage": [100, "1–100 of 150"], "secondPage": [50, "101–150 of 150"],
-        "filtered": [30, "1–30 of 30"], "costs": ["4", "6"], "byLength": "bfs", "solversLeft": 1,
-        "start": ["step 0 of 4", 0], "stepped": "step 1 of 4", "played": ["step 4 of 4", 1], "otherAnswer": "step 0 of 6",
+    chromium.arg(format!("file://{}{address}", sandbox.path("out/driven.html").display()));
+    let page = expect(chromium.output().expect("chromium on the PATH"), 0).stdout;
+    let notes = page.rsplit_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));
+    serde_json::from_str(notes.expect("the driver's notes").0).unwrap()
+}
+
+#[test]
+fn the_page_serves_a_reader() {
+    let sandbox = browsed_report();
+    tables_filter_exactly_and_sort_by_keyboard(&sandbox);
+    tables_can_be_copied_and_downloaded(&sandbox);
+    a_run_says_why_it_ended_and_shows_its_own_answer(&sandbox);
+    back_returns_to_what_was_shown(&sandbox);
+    an_address_opens_its_chart_or_run(&sandbox);
+    names_stay_in_sight_on_a_phone(&sandbox);
+}
+
+fn tables_filter_exactly_and_sort_by_keyboard(sandbox: &Sandbox) {
+    let expected = json!({
+        "closedCells": 0, "astar": ["astar manhattan", "astar zero"], "afterBack": 8,
+        "terms": ["PAR-2", "idastar"], "tabMovesOn": true, "solved": ["0", "2"], "keepsFocus": true,
+        "names": ["a.txt", "", "b.txt", ""],
+        "columns": ["instance", "quantity", "astar zero", "astar manhattan"],
+        "pages": ["1–60 of 65 rows", 5], "markup": [8, 0],
     });
-    assert_eq!(serde_json::from_str::<serde_json::Value>(seen).unwrap(), expected);
+    assert_eq!(notes_of(sandbox, "tables", "", 1280), expected);
+}
+
+fn tables_can_be_copied_and_downloaded(sandbox: &Sandbox) {
+    let files = ["brickoku-uniqueness.csv", "summary.csv"];
+    let expected = json!({
+        "html": [["instance", "quantity", "=1+1"], ["a.txt", "length", "6"], ["", "nodes", ""]],
+        "plain": "instance\tquantity\t'=1+1", "files": files, "ratings": ["two.txt:1"],
+        "saved": ["instance,solver,status,repeat,length", "levels/a.txt,'=1+1,solved,0,6"],
+    });
+    assert_eq!(notes_of(sandbox, "exports", "", 1280), expected);
+    assert!(files.iter().all(|name| sandbox.path("out").join(name).is_file()));
+}
+
+fn a_run_says_why_it_ended_and_shows_its_own_answer(sandbox: &Sandbox) {
+    let reason = "incomplete. It gave up, with neither a whole answer nor a proof that there is none: \
+                  it found none as far as it looks with depth=3 prune=false.";
+    let expected = json!({
+        "incomplete": [reason, "dls depth=3", null, "The instance as it was posed."],
+        "invalid": ["<b>&", "LLL", "The page has no picture of this answer.", 0],
+        "long": ["=1+1", "RLRRDD", "The answer of =1+1.", "step 0 of 6"],
+        "start": ["Breadth first", "RRDD", "The answer of Breadth first.", "step 0 of 4", 0],
+        "stepped": "step 1 of 4", "played": ["step 4 of 4", 1],
+    });
+    assert_eq!(notes_of(sandbox, "runs", "", 1280), expected);
+}
+
+fn back_returns_to_what_was_shown(sandbox: &Sandbox) {
+    let [a, b] = ["sokobond: levels/a.txt", "sokobond: levels/b.txt"];
+    let expected = json!({
+        "newView": 0, "oldView": 400, "instances": [a, b, a], "pictures": [false, true],
+        "unfound": ["No match for “nowhere”.", 0],
+    });
+    assert_eq!(notes_of(sandbox, "history", "", 1280), expected);
+}
+
+fn an_address_opens_its_chart_or_run(sandbox: &Sandbox) {
+    let expected = json!({ "isFolded": true, "isInSight": true, "brokenCharts": 0, "deadLinks": 0, "fetched": 0 });
+    assert_eq!(notes_of(sandbox, "chart", "#chart-sokobond-profile-nodes", 1280), expected);
+    let address = "#instances?name=sokobond+levels%2Fb.txt&run=%3D1%2B1&step=2";
+    let expected = json!({ "shown": ["sokobond: levels/b.txt", "step 2 of 6", "=1+1"] });
+    assert_eq!(notes_of(sandbox, "run", address, 1280), expected);
+}
+
+fn names_stay_in_sight_on_a_phone(sandbox: &Sandbox) {
+    let expected = json!({ "hasScrolled": true, "nameOffset": 0, "overflows": [] });
+    assert_eq!(notes_of(sandbox, "phone", "", 400), expected);
 }
 
 #[test]

@@ -21,6 +21,12 @@ impl Default for Size {
     }
 }
 
+impl Size {
+    pub fn width_in_inches(self) -> f64 {
+        self.width / UNITS_AN_INCH
+    }
+}
+
 /// A length in drawing units, for people.
 pub(super) struct Centimetres(pub f64);
 

@@ -1,205 +1,179 @@
-//! The runs and the pictures for the page's script. Every text is stored once and named by its number.
+//! The runs for the page's script. Every text is stored once and named by its number.
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
+use super::{
+    endings::why_it_ended,
+    pictures::{Entry, Pictures},
+    texts::{Text, Texts},
+};
 use crate::{
-    puzzles::{Better, Illustration, Registry},
-    record::{Archive, Row, Run},
-    report::comparison::{Batch, puzzle_id},
+    catalog::Params,
+    puzzles::Better,
+    record::{Archive, Row, RunKey},
+    report::{
+        comparison::{Contestant, Field, puzzle_id},
+        standings::Standings,
+        styles::solver_id,
+    },
 };
 
-/// Pictures are left out past these amounts, so that the page stays quick.
-const MOST_PICTURED_PUZZLES: usize = 2000;
-const MOST_PICTURE_BYTES: usize = 24 << 20;
-/// The different answers of one puzzle that are shown, the best solvers' first.
-const MOST_ANSWERS: usize = 12;
+/// Answers and solvers' messages are left out past this amount, so that the page stays quick.
+const MOST_ANSWER_BYTES: usize = 24 << 20;
 
-type Text = usize;
+/// The script reads each part only when a view needs it.
+pub(super) struct Data<'a> {
+    pub runs: Runs,
+    /// The answers, and what the solvers printed.
+    pub answers: Texts<'a>,
+    pub pictures: Pictures,
+}
 
 #[derive(Default, Serialize)]
-pub(super) struct Data {
-    texts: Vec<String>,
+pub(super) struct Runs {
+    texts: Texts<'static>,
     puzzles: Vec<Puzzle>,
-    /// Puzzle, solver, status, cost, score, expanded, seconds, peak bytes, detail, picture.
-    #[expect(
-        clippy::type_complexity,
-        reason = "a tuple is a JSON array, a third of an object's size"
-    )]
-    runs: Vec<(
-        usize,
-        Text,
-        Text,
-        Option<u64>,
-        Option<f64>,
-        Option<u64>,
-        Option<f64>,
-        Option<u64>,
-        Option<Text>,
-        Option<usize>,
-    )>,
-    pictures: Vec<Picture>,
-    #[serde(skip)]
-    numbers: HashMap<String, Text>,
-    #[serde(skip)]
-    picture_bytes: usize,
+    solvers: Vec<Solver>,
+    /// A status, and the reason for it.
+    endings: Vec<(&'static str, String)>,
+    runs: Vec<Run>,
+}
+
+/// Domain, corpus, instance, variant, seed and picture. A tuple is a third of an object's size.
+#[derive(Serialize)]
+struct Puzzle(Text, Text, Text, Text, String, Option<usize>);
+
+/// Puzzle, solver, ending, repeat, figures and what it left.
+#[derive(Serialize)]
+struct Run(usize, usize, usize, u64, Figures, Left);
+
+/// Cost, score, expanded, seconds and peak bytes.
+#[derive(Serialize)]
+struct Figures(Option<u64>, Option<f64>, Option<u64>, Option<f64>, Option<u64>);
+
+/// Answer, messages and picture.
+#[derive(Serialize)]
+struct Left(Option<Kept>, Option<Kept>, Option<usize>);
+
+/// A text's number, or `false` if there was no room for it.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Kept {
+    At(Text),
+    LeftOut(bool),
 }
 
 #[derive(Serialize)]
-struct Puzzle {
-    name: String,
-    picture: Option<usize>,
+struct Solver {
+    id: String,
+    label: String,
+    algorithm: String,
+    heuristic: String,
+    params: String,
+    batch: String,
+    #[serde(skip)]
+    settings: Params,
+    /// The metric that says how good its answers are.
+    score: Option<&'static str>,
 }
 
-#[derive(Serialize)]
-struct Picture {
-    size: [u32; 2],
-    backdrop: Text,
-    frames: Vec<Vec<Text>>,
-}
-
-impl Data {
-    fn text(&mut self, text: &str) -> Text {
-        self.numbers.get(text).copied().unwrap_or_else(|| {
-            self.picture_bytes += text.len();
-            self.texts.push(text.into());
-            self.numbers.insert(text.into(), self.texts.len() - 1);
-            self.texts.len() - 1
-        })
-    }
-
-    fn picture(&mut self, drawn: Illustration) -> Option<usize> {
-        if self.picture_bytes > MOST_PICTURE_BYTES {
-            return None;
+impl Solver {
+    fn new(field: Field, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
+        let suffix = batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
+        let id = key.solver() + &suffix;
+        let is_same = |it: &&Contestant| solver_id(it.key, it.batch) == solver_id(key, batch);
+        let contestant = all.iter().flat_map(|it| &it.comparison.solvers).find(is_same);
+        let metrics = field.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
+        Self {
+            label: contestant.map_or_else(
+                || field.section.shown(&key.solver()) + &suffix,
+                |it| it.label.clone(),
+            ),
+            id,
+            algorithm: key.algorithm.clone(),
+            heuristic: key.heuristic.clone(),
+            params: key.params.clone(),
+            batch: batch.unwrap_or_default().into(),
+            settings: contestant
+                .map_or_else(|| Params::of_key(&key.params), |it| it.settings.clone()),
+            score: metrics.iter().find(|it| it.better != Better::Neither).map(|it| it.name),
         }
-        self.picture_bytes += 5 * drawn.frames.iter().map(Vec::len).sum::<usize>();
-        let frames = drawn
-            .frames
-            .iter()
-            .map(|frame| frame.iter().map(|part| self.text(part)).collect())
-            .collect();
-        let backdrop = self.text(&drawn.backdrop);
-        self.pictures.push(Picture { size: drawn.size, backdrop, frames });
-        Some(self.pictures.len() - 1)
     }
 }
 
-/// A puzzle's runs, and where to find it.
-struct Entry<'a> {
-    source: Option<(&'a Archive, Run<'a>)>,
-    runs: Vec<(&'a Row, &'a str)>,
-}
-
-pub(super) fn gather(registry: &Registry, batches: &[Batch]) -> Data {
+pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
     // A folder without its archive still gets a page, with no pictures.
     let archives: Vec<Option<Archive>> =
-        batches.iter().map(|batch| Archive::open(&batch.results.folder).ok()).collect();
-    let (mut entries, mut places) = (Vec::new(), HashMap::new());
-    for (batch, archive) in batches.iter().zip(&archives) {
-        let label = if batches.len() > 1 { batch.label.as_str() } else { "" };
+        field.batches.iter().map(|batch| Archive::open(&batch.results.folder).ok()).collect();
+    let (mut rows, mut places) = (Vec::<Vec<(&'a Row, Option<&'a str>)>>::new(), HashMap::new());
+    for batch in field.batches {
+        let label = (field.batches.len() > 1).then_some(batch.label.as_str());
         for row in &batch.results.rows {
-            let place = *places.entry(puzzle_id(&row.key)).or_insert(entries.len());
-            entries
-                .extend((place == entries.len()).then(|| Entry { source: None, runs: Vec::new() }));
-            entries[place].runs.push((row, label));
+            let place = *places.entry(puzzle_id(&row.key)).or_insert(rows.len());
+            rows.resize_with(rows.len().max(place + 1), Vec::new);
+            rows[place].push((row, label));
         }
+    }
+    let mut entries: Vec<Entry> =
+        rows.iter().take(Pictures::MOST_PUZZLES).map(|it| Entry::new(it)).collect();
+    let mut unfound = entries.len();
+    for (batch, archive) in field.batches.iter().zip(&archives) {
+        let Some(archive) = archive else { continue };
         for run in batch.results.manifest.experiment.products() {
-            let (mut key, source) = (run.key(), archive.as_ref().map(|archive| (archive, run)));
+            if unfound == 0 {
+                break;
+            }
+            let mut key = run.key();
             batch.applied.correct(&mut key);
-            if let Some(&place) = places.get(&puzzle_id(&key)) {
-                entries[place].source = entries[place].source.or(source);
+            let place = places.get(&puzzle_id(&key)).copied();
+            if let Some(entry @ Entry { source: None, .. }) =
+                place.and_then(|it| entries.get_mut(it))
+            {
+                (entry.source, unfound) = (Some((archive, run)), unfound - 1);
             }
         }
     }
-    let pictured = entries.len().min(MOST_PICTURED_PUZZLES);
-    let mut drawn: Vec<_> = entries[..pictured]
-        .par_iter()
-        .map(|entry| draw(registry, entry).unwrap_or_default().into_iter())
-        .collect();
-    // Every puzzle gets its first picture before any gets a second.
-    let (mut data, mut pictures) = (Data::default(), HashMap::new());
-    for _ in 0..=MOST_ANSWERS {
-        for (place, remaining) in drawn.iter_mut().enumerate() {
-            pictures.extend(
-                remaining
-                    .next()
-                    .and_then(|(answer, drawn)| Some(((place, answer), data.picture(drawn)?))),
-            );
-        }
-    }
-    for (place, entry) in entries.iter().enumerate() {
-        let key = &entry.runs[0].0.key;
-        let name = format!(
-            "{} {}",
-            key.domain,
-            crate::record::RunKey { repeat: 0, ..key.clone() }.posed()
-        );
-        data.puzzles.push(Puzzle { name, picture: pictures.get(&(place, None)).copied() });
-        let metrics = registry.domain(&key.domain).map_or(&[][..], |domain| domain.info().metrics);
-        for &(Row { key, result, .. }, batch) in &entry.runs {
-            let solver =
-                data.text(&(key.solver() + if batch.is_empty() { "" } else { " @" } + batch));
-            let score = metrics
-                .iter()
-                .find(|m| m.better != Better::Neither)
-                .and_then(|m| result.metrics.get(m.name).copied());
-            let said: Vec<&str> = [&result.detail, &result.output]
-                .into_iter()
-                .flatten()
-                .map(String::as_str)
-                .collect();
-            let (status, detail) = (
-                data.text(result.status.name()),
-                (!said.is_empty()).then(|| data.text(&said.join("\n"))),
-            );
-            let picture = result
-                .answer
-                .as_deref()
-                .and_then(|answer| pictures.get(&(place, Some(answer))).copied());
-            let seconds = result.seconds.map(|seconds| (seconds * 1e6).round() / 1e6);
-            data.runs.push((
-                place,
-                solver,
-                status,
-                result.cost,
-                score,
-                result.expanded,
-                seconds,
-                result.peak_bytes,
-                detail,
-                picture,
-            ));
-        }
-    }
-    data
-}
+    let (pictures, drawn) = Pictures::of(field.registry, &entries);
 
-/// The puzzle itself, and then its different answers.
-fn draw<'a>(
-    registry: &Registry,
-    entry: &Entry<'a>,
-) -> Option<Vec<(Option<&'a str>, Illustration)>> {
-    // If no solver got to start, posing may be what passed the limits.
-    let (archive, run) =
-        entry.source.filter(|_| entry.runs.iter().any(|(row, _)| row.result.seconds.is_some()))?;
-    let source = archive.read(run.instance.sha256.as_ref()?).ok()?;
-    let posed =
-        registry.domain(&run.instance.domain).ok()?.pose(&source, run.variant, run.seed).ok()?;
-    let mut solved: Vec<&Row> =
-        entry.runs.iter().map(|&(row, _)| row).filter(|row| row.is_solved()).collect();
-    solved.sort_by_key(|row| row.result.cost);
-    let mut answers = vec![None];
-    for answer in solved.iter().map(|row| row.result.answer.as_deref()) {
-        if answers.len() <= MOST_ANSWERS && !answers.contains(&answer) {
-            answers.push(answer);
+    let (mut data, mut answers) = (Runs::default(), Texts::default());
+    let (mut solvers, mut endings) = (HashMap::new(), HashMap::new());
+    let mut keep = |text: &'a Option<String>| {
+        let kept = answers.number_within(text.as_deref()?, MOST_ANSWER_BYTES);
+        Some(kept.map_or(Kept::LeftOut(false), Kept::At))
+    };
+    for (place, rows) in rows.iter().enumerate() {
+        let key = &rows[0].0.key;
+        let [domain, corpus, instance, variant] =
+            [&key.domain, &key.corpus, &key.instance, &key.variant]
+                .map(|text| data.texts.number(text.clone()));
+        let posed = drawn.get(&(place, None)).copied();
+        data.puzzles.push(Puzzle(domain, corpus, instance, variant, key.seed.to_string(), posed));
+        for &(row, batch) in rows {
+            let Row { key, result, limits, .. } = row;
+            let solver = *solvers.entry(solver_id(key, batch)).or_insert_with(|| {
+                data.solvers.push(Solver::new(field, all, key, batch));
+                data.solvers.len() - 1
+            });
+            let Solver { settings, score, .. } = &data.solvers[solver];
+            let circumstances =
+                (solver, result.status.name(), result.optimal, limits, &result.detail);
+            let ending = *endings.entry(circumstances).or_insert_with(|| {
+                data.endings.push((result.status.name(), why_it_ended(row, settings)));
+                data.endings.len() - 1
+            });
+            let figures = Figures(
+                result.cost,
+                score.and_then(|name| result.metrics.get(name).copied()),
+                result.expanded,
+                result.seconds.map(|seconds| (seconds * 1e6).round() / 1e6),
+                result.peak_bytes,
+            );
+            let picture = result.answer.as_deref().and_then(|it| drawn.get(&(place, Some(it))));
+            let left = Left(keep(&result.answer), keep(&result.output), picture.copied());
+            data.runs.push(Run(place, solver, ending, key.repeat, figures, left));
         }
     }
-    Some(
-        answers
-            .into_iter()
-            .filter_map(|answer| Some((answer, posed.illustrate(answer)?)))
-            .collect(),
-    )
+    Data { runs: data, answers, pictures }
 }

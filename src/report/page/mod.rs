@@ -1,24 +1,51 @@
-//! `index.html`: findings first, then charts and tables, then every run and instance. It needs no
-//! network. The runs are data that the page's script shows a few at a time.
+//! `index.html`, in four views: the report, the runs, the instances and the method. It needs no
+//! network. Tables, runs and pictures are data, which the page's script lays out on request.
 
 mod data;
+mod embedding;
+mod endings;
+mod pictures;
+mod sheets;
+mod terms;
+mod texts;
+
+use std::collections::HashSet;
 
 use anyhow::Result;
+use embedding::{downloads, embedded};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sheets::DataFile;
+use terms::Vocabulary;
 
 use super::{
-    CHARTS, TABLES,
+    CHARTS,
+    chart::Chart,
     comparison::{Batch, Field},
     exhibits::{Exhibition, Exhibits},
     figures::Figure,
     findings,
     questions::{self, Answer},
     standings::Standings,
-    tables::Table,
+    tables,
+    text::unique,
 };
 use crate::record::Manifest;
 
 const FAILURES_SHOWN: usize = 12;
+/// A wider chart has a line of the page to itself.
+const WIDEST_NARROW_INCHES: f64 = 4.5;
+const SCRIPT: &str = concat!(
+    include_str!("script/elements.js"),
+    include_str!("script/address.js"),
+    include_str!("script/terms.js"),
+    include_str!("script/export.js"),
+    include_str!("script/sheet.js"),
+    include_str!("script/report.js"),
+    include_str!("script/runs.js"),
+    include_str!("script/player.js"),
+    include_str!("script/instances.js"),
+    include_str!("script/start.js"),
+);
 
 pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -> Result<String> {
     let Field { registry, batches, section, .. } = field;
@@ -29,8 +56,7 @@ pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -
         ""
     };
     let title = format!("puzzlebench: {}{partial}", names.join(", "));
-    // Within a script element, only `<` can end the data early.
-    let data = serde_json::to_string(&data::gather(registry, batches))?.replace('<', "\\u003c");
+    let (data, vocabulary) = (data::gather(field, all), Vocabulary::of(registry, all));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -43,21 +69,34 @@ pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -
             }
             body {
                 h1 { @if let Some(own) = &section.title { (own) (partial) } @else { (title) } }
-                (summary(batches, all, &questions::answers(registry, all, exhibition)))
-                (exhibits(&exhibition.own))
-                @for (standings, own) in all.iter().zip(&exhibition.by_comparison) { (comparison(standings, own)) }
-                (explorer())
-                h2 #method { "How it was measured" }
-                @for batch in batches { (provenance(&batch.label, &batch.results.manifest)) }
-                script #data type="application/json" { (PreEscaped(data)) }
-                script { (PreEscaped(include_str!("page.js"))) }
+                nav aria-label="Views" {
+                    a href="#report" { "Report" } a href="#runs" { "Runs" }
+                    a href="#instances" { "Instances" } a href="#method" { "Method" }
+                }
+                noscript { p { "Tables and runs need JavaScript. Their files can be downloaded without it." } }
+                main {
+                    div #report .view {
+                        (summary(batches, &questions::answers(registry, all, exhibition)))
+                        (contents(all))
+                        (exhibits(&exhibition.own, usize::MAX)?)
+                        @for (standings, own) in all.iter().zip(&exhibition.by_comparison) { (comparison(standings, own)?) }
+                        (data_files(all, exhibition)?)
+                    }
+                    (explorer(batches))
+                    (method(batches, &vocabulary))
+                }
+                (embedded(Some("vocabulary"), &vocabulary)?)
+                (embedded(Some("run-data"), &data.runs)?)
+                (embedded(Some("answer-data"), &data.answers)?)
+                (embedded(Some("picture-data"), &data.pictures)?)
+                script { (PreEscaped(SCRIPT)) }
             }
         }
     };
     Ok(page.into_string())
 }
 
-fn summary(batches: &[Batch], all: &[Standings], answers: &[Answer]) -> Markup {
+fn summary(batches: &[Batch], answers: &[Answer]) -> Markup {
     let failures: Vec<String> = batches.iter().flat_map(findings::failures).collect();
     html! {
         section #findings {
@@ -74,106 +113,162 @@ fn summary(batches: &[Batch], all: &[Standings], answers: &[Answer]) -> Markup {
                     dd { (answer) @for link in evidence { " " a href={ "#" (link.anchor) } { (link.label) } } }
                 }
             }
-            ul {
-                @for standings in all {
-                    li {
-                        a href={ "#c-" (standings.comparison.name) } { (standings.comparison.title()) }
-                        " (" (standings.comparison.limits) "). " (findings::about_comparison(standings))
-                    }
-                }
-            }
             @if failures.is_empty() {
                 p { "No answer was invalid, no solver crashed, and every instance could be read." }
             } @else {
                 p { "These need a look:" }
                 ul .failures {
                     @for failure in failures.iter().take(FAILURES_SHOWN) { li { (failure) } }
-                    @if failures.len() > FAILURES_SHOWN { li { "and " (failures.len() - FAILURES_SHOWN) " more, among the runs below" } }
+                    @if failures.len() > FAILURES_SHOWN { li { "and " (failures.len() - FAILURES_SHOWN) " more, among " a href="#runs" { "the runs" } } }
                 }
             }
-            p { "Below: each comparison, then " a href="#runs" { "every run" } " and " a href="#instances" { "each instance" } "." }
         }
     }
 }
 
-fn comparison(standings: &Standings, own: &Exhibits) -> Markup {
+fn contents(all: &[Standings]) -> Markup {
     html! {
-        h2 id={ "c-" (standings.comparison.name) } {
-            (standings.comparison.title()) @if standings.comparison.is_measurement { " (ratings)" }
-        }
-        (exhibits(own))
-    }
-}
-
-fn exhibits(Exhibits { tables, figures }: &Exhibits) -> Markup {
-    let gallery = |details: bool| {
-        let shown = figures.iter().filter(move |figure| figure.is_folded == details);
-        html! {
-            div .charts { @for figure in shown.clone().filter(|figure| figure.chart.is_ok()) { (chart(figure)) } }
-            @for figure in shown {
-                @if let Err(reason) = &figure.chart { p .note { "No chart “" (figure.title) "”: " (reason) "." } }
+        nav #contents aria-label="Contents" {
+            ul {
+                @for standings in all {
+                    li { a href={ "#c-" (standings.comparison.name) } { (heading(standings)) } }
+                }
+                li { a href="#data" { "Ratings and summary" } }
             }
         }
+    }
+}
+
+fn heading(Standings { comparison, .. }: &Standings) -> String {
+    comparison.title() + if comparison.is_measurement { " (ratings)" } else { "" }
+}
+
+fn comparison(standings: &Standings, own: &Exhibits) -> Result<Markup> {
+    let id = format!("c-{}", standings.comparison.name);
+    Ok(html! {
+        section id=(id) {
+            h2 { a href={ "#" (id) } { (heading(standings)) } }
+            p .finding { (findings::about_comparison(standings)) " Limits: " (standings.comparison.limits) "." }
+            (exhibits(own, 1)?)
+        }
+    })
+}
+
+fn exhibits(Exhibits { tables, figures }: &Exhibits, open_tables: usize) -> Result<Markup> {
+    let (folded, leading): (Vec<&Figure>, Vec<&Figure>) =
+        figures.iter().partition(|it| it.is_folded);
+    Ok(html! {
+        (gallery(&leading))
+        @for (place, table) in tables.iter().enumerate() { (sheets::of_table(table, place < open_tables)?) }
+        @if !folded.is_empty() {
+            details { summary { "More charts (" (folded.len()) ")" } (gallery(&folded)) }
+        }
+    })
+}
+
+fn gallery(figures: &[&Figure]) -> Markup {
+    html! {
+        div .charts {
+            @for figure in figures { @if let Ok(drawn) = &figure.chart { (chart(figure, drawn)) } }
+        }
+        @for figure in figures {
+            @if let Err(reason) = &figure.chart {
+                p .note id={ "chart-" (figure.name) } { "No chart “" (figure.title) "”: " (reason) "." }
+            }
+        }
+    }
+}
+
+fn chart(Figure { name, title, is_folded, .. }: &Figure, chart: &Chart) -> Markup {
+    let (stem, inches) = (format!("{CHARTS}/{name}"), chart.size.width_in_inches());
+    html! {
+        figure .wide[inches > WIDEST_NARROW_INCHES] id={ "chart-" (name) } style={ "--inches: " (format!("{inches:.2}")) } data-note=(chart.note) {
+            div .frame { img src={ (stem) ".svg" } alt=(title) loading=[is_folded.then_some("lazy")]; }
+            figcaption .files {
+                "Download" (downloads(&stem, &["svg", "png", "pdf", "csv"])) " · " a href={ "#chart-" (name) } { "Link" }
+            }
+        }
+    }
+}
+
+/// The tables that lie beside the page as CSV files.
+fn data_files(all: &[Standings], exhibition: &Exhibition) -> Result<Markup> {
+    let shown = exhibition.by_comparison.iter().chain([&exhibition.own]).flat_map(|it| &it.tables);
+    let mut taken: HashSet<String> = shown.map(|table| format!("table-{}", table.name)).collect();
+    let mut sheet = |file: DataFile| {
+        let id = unique(format!("table-{}", file.name), &mut taken);
+        file.sheet(&id)
     };
-    html! {
-        (gallery(false))
-        @if figures.iter().any(|figure| figure.is_folded) { details { summary { "More charts, part by part" } (gallery(true)) } }
-        @for (place, shown) in tables.iter().enumerate() {
-            details open[place == 0] { summary { (shown.title) } (table(shown)) }
-        }
+    let mut sheets = Vec::new();
+    for (name, lines) in tables::measurements(all) {
+        sheets.push(sheet(DataFile {
+            name: &name,
+            title: format!("Ratings: {}", name.replace('-', " ")),
+            caption: "One row for each rating of an instance.",
+            names: &["instance"],
+            lines,
+        })?);
     }
+    sheets.push(sheet(DataFile {
+        name: "summary",
+        title: "Summary of every solver".into(),
+        caption: "One row for each solver of each comparison.",
+        names: &["comparison", "algorithm", "heuristic", "params"],
+        lines: tables::summary(all),
+    })?);
+    Ok(html! {
+        section #data { h2 { a href="#data" { "Ratings and summary" } } @for sheet in sheets { (sheet) } }
+    })
 }
 
-fn downloads(folder: &str, name: &str, endings: &[&str]) -> Markup {
-    html! { @for ending in endings { " " a href={ (folder) "/" (name) "." (ending) } { (ending.to_uppercase()) } } }
-}
-
-fn chart(figure: &Figure) -> Markup {
+fn explorer(batches: &[Batch]) -> Markup {
     html! {
-        figure {
-            img src={ (CHARTS) "/" (figure.name) ".svg" } alt=(figure.title) loading="lazy";
-            figcaption { (downloads(CHARTS, &figure.name, &["svg", "png", "pdf", "csv"])) }
+        div #runs .view hidden {
+            h2 { "Every run" }
+            p .note { "A run's status opens it, with its answer." }
+            // Batches that are side by side have no common file.
+            @if batches.len() == 1 { p .files { "Download all runs with all columns:" (downloads("runs", &["csv"])) } }
+            div #run-table {}
         }
-    }
-}
-
-fn table(table: &Table) -> Markup {
-    html! {
-        p .note { (table.caption) (downloads(TABLES, &table.name, &["csv", "md", "tex"])) }
-        div .scroll {
-            table .summary {
-                thead { tr { @for name in &table.header { th { (name) } } } }
-                tbody {
-                    @for row in &table.rows {
-                        tr { @for cell in row { td .best[cell.is_best] data-value=[cell.value] { (cell.text) } } }
+        div #instances .view hidden {
+            h2 #instance-name {}
+            p { label { "Find an instance " input #instance-search type="search"; } }
+            p #instance-note role="status" {}
+            div #instance-list {}
+            div #instance {
+                div .pair {
+                    div {
+                        div #picture {}
+                        p #player {
+                            button #back aria-label="Step back" { "◀" } " " button #play { "Play" } " "
+                            button #forward aria-label="Step forward" { "▶" } " "
+                            input #step type="range" min="0" value="0" aria-label="Step"; " " span #step-label {}
+                        }
+                        p #picture-note .note {}
                     }
+                    div #run {}
                 }
+                div #instance-table {}
             }
         }
     }
 }
 
-fn explorer() -> Markup {
+fn method(batches: &[Batch], vocabulary: &Vocabulary) -> Markup {
     html! {
-        h2 #runs { "Every run" }
-        noscript { p { "This part needs JavaScript. The same runs are in runs.csv." } }
-        div #run-table {}
-        h2 #instances { "Instances" }
-        p { input #instance-filter type="search" placeholder="Find an instance" aria-label="Find an instance"; " " select #instance-choice aria-label="Instance" {} }
-        div #picture {}
-        p #player {
-            button #back aria-label="Step back" { "◀" } " " button #play { "Play" } " " button #forward aria-label="Step forward" { "▶" } " "
-            input #step type="range" min="0" value="0" aria-label="Step"; " " span #step-label {}
+        div #method .view {
+            h2 { "How it was measured" }
+            @for batch in batches { (provenance(&batch.label, &batch.results.manifest)) }
+            h2 { "Terms" }
+            dl { @for (term, meaning) in &vocabulary.terms { dt { (term) } dd { (meaning) } } }
         }
-        p #picture-note .note {}
-        div #instance-table {}
     }
 }
 
 fn provenance(label: &str, manifest: &Manifest) -> Markup {
     let (machine, build) = (&manifest.machine, &manifest.build);
     html! {
-        p .note {
+        p {
             (label) ": the experiment “" (manifest.experiment.name) "”, started " (manifest.started) " with "
             (manifest.jobs) " job(s) on " (machine.processor) " (" (machine.cores) " cores, " (machine.system)
             "), by puzzlebench " (build.version) " (" (build.profile) ", " (build.compiler) ", " (build.sha256.short()) ")."

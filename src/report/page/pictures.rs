@@ -1,0 +1,103 @@
+//! Pictures of the puzzles and their answers, as many as leave the page quick to make and to open.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::texts::{Text, Texts};
+use crate::{
+    puzzles::{Illustration, Registry},
+    record::{Archive, Row, Run},
+};
+
+const MOST_BYTES: usize = 16 << 20;
+/// The puzzles share these equally.
+const MOST_ANSWERS: usize = 6000;
+
+#[derive(Default, Serialize)]
+pub(super) struct Pictures {
+    parts: Texts<'static>,
+    pictures: Vec<Picture>,
+    #[serde(skip)]
+    frame_bytes: usize,
+}
+
+#[derive(Serialize)]
+struct Picture {
+    size: [u32; 2],
+    backdrop: Text,
+    frames: Vec<Vec<Text>>,
+}
+
+/// A puzzle's runs, and where to find it.
+pub(super) struct Entry<'a> {
+    pub source: Option<(&'a Archive, Run<'a>)>,
+    rows: Vec<&'a Row>,
+}
+
+/// The picture of an entry as it was posed, or with an answer.
+type Drawn<'a> = HashMap<(usize, Option<&'a str>), usize>;
+
+impl Pictures {
+    pub const MOST_PUZZLES: usize = 2000;
+
+    pub fn of<'a>(registry: &Registry, entries: &[Entry<'a>]) -> (Self, Drawn<'a>) {
+        let share = MOST_ANSWERS / entries.len().max(1);
+        let mut waiting: Vec<_> = entries
+            .par_iter()
+            .map(|entry| entry.draw(registry, share).unwrap_or_default().into_iter())
+            .collect();
+        // Every puzzle gets its first picture before any gets a second.
+        let (mut all, mut drawn) = (Self::default(), Drawn::new());
+        for _ in 0..=share {
+            for (place, remaining) in waiting.iter_mut().enumerate() {
+                if let Some((answer, picture)) = remaining.next() {
+                    drawn.extend(all.add(picture).map(|number| ((place, answer), number)));
+                }
+            }
+        }
+        (all, drawn)
+    }
+
+    fn add(&mut self, Illustration { size, backdrop, frames }: Illustration) -> Option<usize> {
+        if self.parts.bytes() + self.frame_bytes > MOST_BYTES {
+            return None;
+        }
+        self.frame_bytes += 5 * frames.iter().map(Vec::len).sum::<usize>();
+        let frames = frames
+            .into_iter()
+            .map(|frame| frame.into_iter().map(|part| self.parts.number(part)).collect())
+            .collect();
+        self.pictures.push(Picture { size, backdrop: self.parts.number(backdrop), frames });
+        Some(self.pictures.len() - 1)
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(runs: &[(&'a Row, Option<&str>)]) -> Self {
+        Self { source: None, rows: runs.iter().map(|&(row, _)| row).collect() }
+    }
+
+    /// The puzzle itself, and then its different answers, the shortest first.
+    fn draw(
+        &self,
+        registry: &Registry,
+        most_answers: usize,
+    ) -> Option<Vec<(Option<&'a str>, Illustration)>> {
+        // If no solver got to start, posing may be what passed the limits.
+        let (archive, run) =
+            self.source.filter(|_| self.rows.iter().any(|row| row.result.seconds.is_some()))?;
+        let source = archive.read(run.instance.sha256.as_ref()?).ok()?;
+        let domain = registry.domain(&run.instance.domain).ok()?;
+        let posed = domain.pose(&source, run.variant, run.seed).ok()?;
+        let mut solved: Vec<&'a Row> =
+            self.rows.iter().copied().filter(|row| row.is_solved()).collect();
+        solved.sort_by_key(|row| row.result.cost);
+        let mut seen = HashSet::new();
+        let answers = solved.into_iter().filter_map(|row| row.result.answer.as_deref());
+        let answers = answers.filter(|answer| seen.insert(*answer)).take(most_answers).map(Some);
+        let subjects = [None].into_iter().chain(answers);
+        Some(subjects.filter_map(|answer| Some((answer, posed.illustrate(answer)?))).collect())
+    }
+}

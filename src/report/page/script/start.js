@@ -1,0 +1,4 @@
+prepareReport();
+preparePlayer();
+prepareInstances();
+watchAddress();
