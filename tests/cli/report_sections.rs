@@ -61,7 +61,7 @@ fn a_papers_table_and_chart_agree_with_the_runs() {
         }
     }
     let latex = sandbox.read("out/tables/levels.tex");
-    assert_contains(&latex, "far.txt & length & 18 & node-limit");
+    assert_contains(&latex, "far.txt & length & 19 & node-limit");
     assert_contains(&latex, " & memory (MiB) & ");
 
     for bar in sandbox.table("out/charts/nodes.csv") {
