@@ -12,8 +12,10 @@ use crate::puzzles::{Better, Metric};
 pub(super) const SHORTEST_TELLING_SECONDS: f64 = 0.01;
 /// A significant difference below this may still be the machine's mood on the day.
 const LEAST_TELLING_RATIO: f64 = 1.1;
-/// A solver that takes this much longer on every instance is slower, however few there are.
+/// A solver that takes this much longer on every instance is slower, however few there are,
 const EVIDENT_RATIO: f64 = 1.5;
+/// if it takes longer than one wait for a core could explain.
+const SHORTEST_EVIDENT_SECONDS: f64 = 0.1;
 /// Means that differ by less differ by the order of a sum.
 const ROUNDING: f64 = 1e-9;
 
@@ -47,7 +49,11 @@ impl Stopwatch<'_> {
         Paired::of(self.comparison, [slow, quick], Effort::Time).is_some_and(|paired| {
             let is_significant =
                 || paired.plain_p().is_some_and(|p| p * (self.tests as f64) < RISK);
-            paired.least_ratio() >= EVIDENT_RATIO
+            let is_long = || {
+                self.comparison.typical(slow, Effort::Time, |_| true)
+                    >= Some(SHORTEST_EVIDENT_SECONDS)
+            };
+            (paired.least_ratio() >= EVIDENT_RATIO && is_long())
                 || (paired.ratio >= LEAST_TELLING_RATIO && is_significant())
         })
     }
