@@ -27,7 +27,12 @@ pub(super) struct LimitFlags {
 
 impl LimitFlags {
     fn limits(&self) -> Limits {
-        Limits { time: self.time_limit, nodes: self.node_limit, memory: self.memory_limit }
+        Limits {
+            time: self.time_limit,
+            nodes: self.node_limit,
+            memory: self.memory_limit,
+            ..Limits::default()
+        }
     }
 
     /// For a solver in this process. Without the flag, it may take half of the machine's memory.

@@ -17,17 +17,18 @@ use super::{
 use crate::{
     input::describe_duration,
     puzzles::Registry,
-    record::{Archive, Manifest, Run, Shard},
+    record::{Archive, MANIFEST, Manifest, Run, Shard},
     report::{Applied, check_spec},
     runner::{
         batch::Batch,
-        choose_jobs,
+        checkout_of, choose_jobs,
         experiment::{self, Choices},
         folder::Folder,
+        growth::{self, Retry},
         named_files, new_manifest, slurm,
         workload::Workload,
     },
-    search::Status,
+    search::{Limits, Status},
     sys::{interrupt::Interrupt, program::hand_over_to},
 };
 
@@ -53,6 +54,15 @@ pub(super) struct Arguments {
     /// Finish the batch in this folder, with its own build, limits and instances
     #[arg(long, value_name = "DIR", conflicts_with_all = ["experiment", "out", "shard"])]
     resume: Option<PathBuf>,
+    /// Add to the batch in --out the runs that it lacks, whichever build began it
+    #[arg(long, requires = "out", conflicts_with_all = ["shard", "resume"])]
+    extend: bool,
+    /// With --resume, repeat the runs that ended so, under the higher limit that you give (may repeat)
+    #[arg(long, value_name = "STATUS", requires = "resume", value_delimiter = ',')]
+    retry: Vec<Retry>,
+    /// A note for the batch, which the report and the trend show
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
     /// Go on although this file has changed, such as a log that an outside command names (may repeat)
     #[arg(long, value_name = "FILE", requires = "resume")]
     unwatch: Vec<PathBuf>,
@@ -78,6 +88,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         flags,
         dry_run,
         resume,
+        extend,
+        retry,
+        label,
         unwatch,
         shard,
         slurm: on_cluster,
@@ -86,21 +99,37 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     } = arguments;
     let choices = Choices::from(flags);
     let jobs_for = |experiment: &_| if on_cluster { Ok(1) } else { choose_jobs(jobs, experiment) };
+    let forecast = |path: &Path, manifest: &Manifest| {
+        let mut forecast = Forecast::default();
+        let missing = Folder::peek(path, manifest)?;
+        missing.iter().for_each(|run| forecast.add(run, 1));
+        forecast.print(jobs.map_or_else(|| jobs_for(&manifest.experiment), Ok)?)
+    };
     let (mut folder, jobs) = if let Some(path) = resume {
+        let limits = if retry.is_empty() { Limits::default() } else { choices.limits };
         ensure!(
-            choices == Choices::default(),
-            "--resume keeps the batch's own limits and selections"
+            choices == Choices { limits, ..Choices::default() },
+            "--resume keeps the batch's own limits and selections; --retry raises a limit"
         );
-        let manifest = Manifest::read(&path)?;
+        let amended = |stored: &Manifest| {
+            let manifest = if retry.is_empty() {
+                stored.clone()
+            } else {
+                growth::retried(&path, stored, &retry, limits)?
+            };
+            anyhow::Ok(manifest.labelled(label.clone()))
+        };
         if dry_run {
-            let mut forecast = Forecast::default();
-            Folder::peek(&path, &manifest)?.iter().for_each(|run| forecast.add(run, 1));
-            return forecast.print(jobs.map_or_else(|| jobs_for(&manifest.experiment), Ok)?);
+            return forecast(&path, &amended(&Manifest::read(&path)?)?);
         }
-        (Folder::resume(&path)?, jobs_for(&manifest.experiment)?)
+        let mut folder = settled(registry, Folder::resume(&path)?)?;
+        let manifest = amended(&folder.manifest)?;
+        let jobs = jobs_for(&manifest.experiment)?;
+        folder.rewrite(manifest)?;
+        (folder, jobs)
     } else {
-        let (experiment, archive) =
-            experiment::load(registry, &experiment.unwrap_or("quick".into()), &choices)?;
+        let name = experiment.unwrap_or("quick".into());
+        let (experiment, archive) = experiment::load(registry, &name, &choices)?;
         let applied = Applied::of(registry, &experiment, Some(&archive));
         check_spec(registry, &experiment, &applied)?;
         for warning in applied.warnings {
@@ -108,19 +137,35 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         }
         // A dry run may be asking about another machine.
         let jobs = jobs.filter(|_| dry_run).map_or_else(|| jobs_for(&experiment), Ok)?;
-        let manifest = new_manifest(experiment, jobs, shard)?;
-        if dry_run {
-            return Forecast::of(&manifest).print(jobs);
+        let mut manifest = new_manifest(experiment, jobs, shard)?.labelled(label);
+        manifest.checkout = checkout_of(&Path::new(".").join(&name).with_file_name(""));
+        match out {
+            Some(out) if extend && out.join(MANIFEST).exists() => {
+                if dry_run {
+                    return forecast(
+                        &out,
+                        &growth::extended(&out, &Manifest::read(&out)?, &manifest)?,
+                    );
+                }
+                let mut folder = settled(registry, Folder::resume(&out)?)?;
+                let manifest = growth::extended(&out, &folder.manifest, &manifest)?;
+                let jobs = jobs_for(&manifest.experiment)?;
+                // The instances go first: an archive may hold more than its manifest names.
+                if manifest.experiment.instances != folder.manifest.experiment.instances {
+                    Archive::gathered(
+                        &manifest.experiment.instances,
+                        [&archive, &Archive::open(&out)?],
+                    )?
+                    .copy_to(&out)?;
+                }
+                folder.rewrite(manifest)?;
+                (folder, jobs)
+            }
+            _ if dry_run => return Forecast::of(&manifest).print(jobs),
+            Some(out) => (settled(registry, Folder::start(&out, &manifest, &archive)?)?, jobs),
+            None => (settled(registry, Folder::start_dated(&manifest, &archive)?)?, jobs),
         }
-        let folder = out.map_or_else(
-            || Folder::start_dated(&manifest, &archive),
-            |out| Folder::start(&out, &manifest, &archive),
-        );
-        (folder?, jobs)
     };
-    super::report::check_folder_of(registry, &folder)?;
-    slurm::require_no_live_jobs(&folder.path)?;
-    slurm::collect(&mut folder)?;
     unwatch.iter().try_for_each(|file| folder.unwatch(file))?;
     let (missing, _) = folder.missing();
     if missing.is_empty() {
@@ -146,17 +191,27 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     run_here(registry, folder, jobs)
 }
 
+/// The folder once its report is known to have a place, and all that a cluster did is in its journal.
+fn settled(registry: &Registry, mut folder: Folder) -> Result<Folder> {
+    super::report::check_folder_of(registry, &folder)?;
+    slurm::require_no_live_jobs(&folder.path)?;
+    slurm::collect(&mut folder)?;
+    Ok(folder)
+}
+
 /// Lets the build that began the batch finish it.
 fn hand_over(folder: Folder) -> Result<Exit> {
     let program = folder.startable_copy()?;
     drop(folder);
     eprintln!("handing over to the build that began this batch");
     let (mut given, mut command) = (std::env::args_os().skip(1), Command::new(&program));
-    // `--unwatch` has done its work, and that build may not know it.
+    // These have done their work, and that build may not know them.
+    let spent = ["--unwatch", "--label"];
     while let Some(word) = given.next() {
-        if word == "--unwatch" {
+        if spent.iter().any(|flag| word == *flag) {
             given.next();
-        } else if !word.as_encoded_bytes().starts_with(b"--unwatch=") {
+        } else if !spent.iter().any(|flag| word.to_string_lossy().starts_with(&format!("{flag}=")))
+        {
             command.arg(word);
         }
     }

@@ -138,6 +138,15 @@ impl Archive {
         })
     }
 
+    /// The instances of `index`, each from whichever of `sources` has it.
+    pub fn gathered(index: &[InstanceRecord], sources: [&Self; 2]) -> Result<Self> {
+        let mut builder = ArchiveBuilder::new()?;
+        for digest in index.iter().filter_map(|instance| instance.sha256.as_ref()) {
+            builder.add(&sources[0].read(digest).or_else(|_| sources[1].read(digest))?)?;
+        }
+        builder.finish(index)
+    }
+
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         (&self.file).rewind()?;
         write_atomically(&folder.join(ARCHIVE), &self.file, true)

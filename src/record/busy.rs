@@ -1,6 +1,7 @@
 //! Whether the machine was too busy for a batch's times to be trusted.
 
 use super::{Results, RunResult};
+use crate::search::Clock;
 
 /// A run is disturbed if it waited for a core for this share of its time,
 const DISTURBING_SHARE: f64 = 0.2;
@@ -14,7 +15,9 @@ const TELLING_SECONDS: f64 = 0.1;
 impl Results {
     /// A sentence for the terminal and the report, if other work took the cores.
     pub fn busy_warning(&self) -> Option<String> {
-        warning(self.rows.iter().map(|row| &row.result))
+        warning(
+            self.rows.iter().filter(|row| row.limits.clock == Clock::Wall).map(|row| &row.result),
+        )
     }
 }
 
@@ -33,8 +36,8 @@ fn warning<'a>(results: impl Iterator<Item = &'a RunResult>) -> Option<String> {
     (lost > TELLING_SECONDS && their_seconds > TELLING_SHARE * all_seconds).then(|| {
         format!(
             "The machine was too busy for times to be trusted: {disturbed} of {runs} runs spent \
-             {:.0}% of their time waiting for a core. Use fewer jobs or an idle machine, or compare \
-             nodes.",
+             {:.0}% of their time waiting for a core. Use fewer jobs or an idle machine, set \
+             `clock = \"cpu\"` in [limits], or compare nodes.",
             100.0 * lost / their_seconds
         )
     })

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{RunKey, RunResult};
+use super::{Build, Current, Manifest, RunKey, RunResult};
 use crate::sys::files::Lock;
 
 /// Each line reaches the kernel at once, and the disk within about this long.
@@ -23,7 +23,33 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 pub(crate) struct Entry {
     pub key: RunKey,
     pub host: String,
+    /// Version 1 names none: all its runs are by the build that began the batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<BuildId>,
+    /// How many amendments the manifest had when this was written.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub edition: usize,
     pub result: RunResult,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+/// The start of the hash of a program.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct BuildId(String);
+
+impl From<&Build> for BuildId {
+    fn from(build: &Build) -> Self {
+        Self(build.sha256.short().into())
+    }
+}
+
+impl std::fmt::Display for BuildId {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
 }
 
 /// A journal that is open for writing. Its lock is what keeps a second runner out of the folder.
@@ -34,6 +60,9 @@ pub(crate) struct Journal {
     synced: Instant,
     /// After a failed write, another would be glued to the torn line.
     torn: bool,
+    /// What is written into each new entry.
+    build: Option<BuildId>,
+    edition: usize,
 }
 
 impl Journal {
@@ -45,7 +74,15 @@ impl Journal {
         loop {
             if let Some(lock) = Lock::try_take(&file).with_context(cannot)? {
                 let path = path.to_owned();
-                return Ok(Some(Self { path, file, lock, synced: started, torn: false }));
+                return Ok(Some(Self {
+                    path,
+                    file,
+                    lock,
+                    synced: started,
+                    torn: false,
+                    build: None,
+                    edition: 0,
+                }));
             } else if started.elapsed() > LOCK_PATIENCE {
                 return Ok(None);
             }
@@ -58,10 +95,12 @@ impl Journal {
         self.lock.holds_everywhere()
     }
 
-    /// Cuts off a torn last line, and gives the runs that are done. Call it before appending.
-    pub fn recover(&mut self) -> Result<HashSet<RunKey>> {
+    /// Cuts off a torn last line, and gives the runs that are done. Call it before appending, and
+    /// again whenever the manifest is amended.
+    pub fn recover(&mut self, manifest: &Manifest) -> Result<HashSet<RunKey>> {
+        (self.build, self.edition) = (Some((&manifest.build).into()), manifest.amendments.len());
         let mut done = HashSet::new();
-        let whole = Self::note_done(&self.path, &mut done)?;
+        let whole = Self::note_done(&self.path, manifest, &mut done)?;
         self.file
             .set_len(whole)
             .with_context(|| format!("cannot repair {}", self.path.display()))?;
@@ -69,8 +108,8 @@ impl Journal {
     }
 
     /// Adds the runs that a journal has to `done`, and gives the length of its whole lines.
-    pub fn note_done(path: &Path, done: &mut HashSet<RunKey>) -> Result<u64> {
-        Self::read(path, |entry| {
+    pub fn note_done(path: &Path, manifest: &Manifest, done: &mut HashSet<RunKey>) -> Result<u64> {
+        Current::of(manifest).read(path, |entry| {
             done.insert(entry.key);
             Ok(())
         })
@@ -103,7 +142,10 @@ impl Journal {
         Ok(whole)
     }
 
-    pub fn append(&mut self, entry: &Entry) -> Result<()> {
+    /// An entry that names no build is by the present one.
+    pub fn append(&mut self, entry: &mut Entry) -> Result<()> {
+        entry.build = entry.build.take().or(self.build.clone());
+        entry.edition = self.edition;
         ensure!(!self.torn, "cannot write {}", self.path.display());
         let mut line = serde_json::to_vec(entry)?;
         line.push(b'\n');

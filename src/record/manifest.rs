@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt, path::Path, str::FromStr};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, MANIFEST, StoredPath, write_atomically};
+use super::{Digest, MANIFEST, RunKey, StoredPath, write_atomically};
 use crate::{
     input::{Bytes, TomlFile, read_text},
     search::{Limits, Params},
@@ -19,12 +19,48 @@ pub(crate) struct Manifest {
     format_version: u32,
     /// RFC 3339, in UTC.
     pub started: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// Of the experiment's folder, if that is in a git repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<Checkout>,
+    /// The one that does the runs that are missing.
     pub build: Build,
+    /// What was changed after the start, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub amendments: Vec<Amendment>,
     pub machine: Machine,
     pub jobs: usize,
     /// The part of the experiment that this folder is for, if not all of it.
     pub shard: Option<Shard>,
     pub experiment: Experiment,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Checkout {
+    pub commit: String,
+    /// Whether tracked files differed from that commit.
+    pub dirty: bool,
+}
+
+impl fmt::Display for Checkout {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let short = self.commit.get(..12).unwrap_or(&self.commit);
+        write!(out, "{short}{}", if self.dirty { " with uncommitted changes" } else { "" })
+    }
+}
+
+/// One extension or retry.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Amendment {
+    /// RFC 3339, in UTC.
+    pub at: String,
+    pub checkout: Option<Checkout>,
+    /// The build that did the runs until then.
+    pub earlier_build: Build,
+    /// The runs whose results until then no longer count. They stay in the journal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withdrawn: Vec<RunKey>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -167,6 +203,10 @@ impl fmt::Display for Shard {
     }
 }
 
+fn now() -> String {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
+}
+
 impl Manifest {
     /// A manifest for a batch that starts now.
     pub fn new(
@@ -176,8 +216,35 @@ impl Manifest {
         jobs: usize,
         shard: Option<Shard>,
     ) -> Self {
-        let started = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-        Self { format_version: FORMAT_VERSION, started, build, machine, jobs, shard, experiment }
+        let (format_version, started, amendments) = (FORMAT_VERSION, now(), Vec::new());
+        Self {
+            format_version,
+            started,
+            label: None,
+            checkout: None,
+            build,
+            amendments,
+            machine,
+            jobs,
+            shard,
+            experiment,
+        }
+    }
+
+    /// With `label`, if there is one.
+    pub fn labelled(self, label: Option<String>) -> Self {
+        Self { label: label.or(self.label), ..self }
+    }
+
+    /// From now on, runs are done by `build`, and those that are `withdrawn` count as missing.
+    pub fn amend(&mut self, build: Build, checkout: Option<Checkout>, withdrawn: Vec<RunKey>) {
+        let earlier_build = std::mem::replace(&mut self.build, build);
+        self.amendments.push(Amendment { at: now(), checkout, earlier_build, withdrawn });
+        self.format_version = FORMAT_VERSION;
+    }
+
+    pub fn first_build(&self) -> &Build {
+        self.amendments.first().map_or(&self.build, |amendment| &amendment.earlier_build)
     }
 
     pub fn read(folder: &Path) -> Result<Self> {

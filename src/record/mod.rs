@@ -3,7 +3,9 @@
 
 mod archive;
 mod busy;
+mod current;
 mod files;
+mod growth;
 mod journal;
 mod loss;
 mod manifest;
@@ -15,11 +17,12 @@ pub(crate) mod runs_csv;
 mod series;
 
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
+pub(crate) use current::Current;
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
-pub(crate) use journal::{Entry, Journal};
+pub(crate) use journal::{BuildId, Entry, Journal};
 pub(crate) use loss::require_journal;
 pub(crate) use manifest::{
-    Build, Experiment, External, InstanceId, InstanceRecord, Machine, Manifest, Shard,
+    Build, Checkout, Experiment, External, InstanceId, InstanceRecord, Machine, Manifest, Shard,
     SolverRecord, Suite,
 };
 pub(crate) use plan::Run;

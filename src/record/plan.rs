@@ -146,19 +146,32 @@ impl Manifest {
     }
 }
 
-fn differences_in_runs(then: &Experiment, now: &Experiment) -> BTreeSet<String> {
-    /// By the key of its first repeat, each run and how often it is done.
-    fn repeated(experiment: &Experiment) -> HashMap<RunKey, (Run<'_>, u64)> {
-        let mut all = HashMap::new();
-        experiment.each_series(|series| {
-            let first = Run { repeat: 0, ..series.first };
-            all.entry(first.key()).or_insert((first, 0)).1 += series.length;
-        });
-        all
+/// By the key of its first repeat, each run and how often it is done.
+fn repeated(experiment: &Experiment) -> HashMap<RunKey, (Run<'_>, u64)> {
+    let mut all = HashMap::new();
+    experiment.each_series(|series| {
+        let first = Run { repeat: 0, ..series.first };
+        all.entry(first.key()).or_insert((first, 0)).1 += series.length;
+    });
+    all
+}
+
+impl Experiment {
+    /// Why a run or an instance that both have is not the same in both.
+    pub fn conflicts(&self, other: &Self) -> BTreeSet<String> {
+        let (then, now) = (repeated(self), repeated(other));
+        let runs = now.iter().filter_map(|(key, (run, _))| difference(&then.get(key)?.0, run));
+        let name = |it: &'_ InstanceRecord| [&it.domain, &it.corpus, &it.name].map(String::clone);
+        let known: HashMap<_, _> = self.instances.iter().map(|it| (name(it), it)).collect();
+        let instances =
+            other.instances.iter().filter_map(|now| change_in(known.get(&name(now))?, now));
+        runs.chain(instances).collect()
     }
+}
+
+fn differences_in_runs(then: &Experiment, now: &Experiment) -> BTreeSet<String> {
+    let mut found = then.conflicts(now);
     let (then, now) = (repeated(then), repeated(now));
-    let mut found: BTreeSet<String> =
-        now.iter().filter_map(|(key, (run, _))| difference(&then.get(key)?.0, run)).collect();
     for (verb, more, fewer) in [("added", &now, &then), ("left out", &then, &now)] {
         let extra = more.iter().filter_map(|(key, &(_, repeats))| {
             let shared = fewer.get(key).map_or(0, |&(_, repeats)| repeats);
@@ -172,20 +185,20 @@ fn differences_in_runs(then: &Experiment, now: &Experiment) -> BTreeSet<String> 
     found
 }
 
+fn change_in(then: &InstanceRecord, now: &InstanceRecord) -> Option<String> {
+    let is_same =
+        (&then.sha256, then.solvable, then.shortest) == (&now.sha256, now.solvable, now.shortest);
+    (!is_same)
+        .then(|| format!("instance: {}/{} or its known answer has changed", now.corpus, now.name))
+}
+
 fn difference(then: &Run, now: &Run) -> Option<String> {
-    let contents =
-        |run: &Run| (run.instance.sha256.clone(), run.instance.solvable, run.instance.shortest);
     let is_same_solver = match (&then.solver.external, &now.solver.external) {
         (Some(then), Some(now)) => then.is_same_as(now),
         (then, now) => then == now,
     };
     if then.suite.limits != now.suite.limits {
         Some(format!("limits: they were {} and are now {}", then.suite.limits, now.suite.limits))
-    } else if contents(then) != contents(now) {
-        Some(format!(
-            "instance: {}/{} or its known answer has changed",
-            now.instance.corpus, now.instance.name
-        ))
     } else {
         (!is_same_solver).then(|| format!("solver: {} has changed", now.solver.algorithm))
     }

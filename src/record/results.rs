@@ -5,7 +5,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{JOURNAL, Journal, Manifest, Row, Run, RunKey, row::UNCONFIRMED};
+use super::{Current, JOURNAL, Manifest, Row, Run, RunKey, row::UNCONFIRMED};
 use crate::search::{Limits, Status};
 
 /// Longer answers stay in the journal, so that a report's memory does not depend on them.
@@ -21,6 +21,8 @@ pub(crate) struct Results {
     pub missing: Vec<(RunKey, Limits)>,
     /// Likewise, the runs that belong to other shards.
     pub elsewhere: Vec<(RunKey, Limits)>,
+    /// How many of the missing runs had a result, which a retry has withdrawn.
+    pub withdrawn: usize,
 }
 
 impl Results {
@@ -28,9 +30,10 @@ impl Results {
         let manifest = Manifest::read(folder)?;
         super::require_journal(folder)?;
         let mut finished = HashMap::new();
-        Journal::read(&folder.join(JOURNAL), |mut entry| {
+        let current = Current::of(&manifest);
+        current.read(&folder.join(JOURNAL), |mut entry| {
             entry.result.answer.take_if(|answer| answer.len() > LONGEST_LOADED_ANSWER);
-            finished.entry(entry.key).or_insert(entry.result);
+            finished.entry(entry.key).or_insert((entry.result, entry.build));
             Ok(())
         })?;
         let in_shard: Option<HashSet<RunKey>> =
@@ -39,13 +42,13 @@ impl Results {
         for run in manifest.experiment.runs() {
             let key = run.key();
             match finished.remove(&key) {
-                Some(mut result) => {
+                Some((mut result, build)) => {
                     let is_hearsay =
                         run.solver.external.is_some() && run.instance.solvable != Some(false);
                     if result.status == Status::Unsolvable && is_hearsay {
                         result.detail = Some(UNCONFIRMED.into());
                     }
-                    rows.push(Row::new(key, &run, result));
+                    rows.push(Row { build, ..Row::new(key, &run, result) });
                 }
                 None if in_shard.as_ref().is_none_or(|keys| keys.contains(&key)) => {
                     missing.push((key, run.suite.limits))
@@ -54,7 +57,8 @@ impl Results {
             }
         }
         cross_check(&mut rows);
-        Ok(Self { folder: folder.to_owned(), manifest, rows, missing, elsewhere })
+        let withdrawn = missing.iter().filter(|(key, _)| current.was_withdrawn(key)).count();
+        Ok(Self { folder: folder.to_owned(), manifest, rows, missing, elsewhere, withdrawn })
     }
 
     pub fn has_faults(&self) -> bool {

@@ -1,6 +1,6 @@
 //! A result together with the conditions under which it came about.
 
-use super::{Digest, Run, RunKey, RunResult};
+use super::{BuildId, Digest, Run, RunKey, RunResult};
 use crate::search::{Limits, Status};
 
 /// The `detail` of an outside solver's `unsolvable` that nothing backs.
@@ -16,6 +16,8 @@ pub(crate) struct Row {
     pub instance_hash: Option<Digest>,
     /// The least cost of the instance, where the corpus gives it or a run has proved it.
     pub shortest: Option<u64>,
+    /// The build that did it. Only the journal tells.
+    pub build: Option<BuildId>,
     pub result: RunResult,
 }
 
@@ -28,8 +30,14 @@ impl Row {
             threads: run.suite.threads,
             instance_hash: run.instance.sha256.clone(),
             shortest: run.instance.shortest,
+            build: None,
             result,
         }
+    }
+
+    /// The seconds that its limit is about, and that it is ranked by.
+    pub fn time(&self) -> Option<f64> {
+        self.result.time_by(self.limits.clock)
     }
 
     /// Whether it counts as solved: it has a checked answer, or a confirmed proof that there is none.

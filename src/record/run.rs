@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::search::Status;
+use crate::search::{Clock, Status};
 
 /// What names a run. Resume, merge and compare join on it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -113,6 +113,13 @@ impl RunResult {
 
     pub fn because(status: Status, detail: String) -> Self {
         Self { detail: Some(detail), ..Self::new(status) }
+    }
+
+    pub fn time_by(&self, clock: Clock) -> Option<f64> {
+        match clock {
+            Clock::Wall => self.seconds,
+            Clock::Cpu => self.cpu_seconds,
+        }
     }
 
     /// Gives the run another status, and takes away what only a solved run has.

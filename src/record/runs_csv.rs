@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Digest, Row, RunKey, RunResult, csv_bytes, files::unprotected};
 use crate::{
     input::{Bytes, InputError, Table, TableRow, read_text},
-    search::Limits,
+    search::{Clock, Limits},
 };
 
 const KEY: [&str; 9] = [
@@ -33,7 +33,7 @@ const FIGURES: [&str; 10] = [
     "optimal",
     "shortest",
 ];
-const SETTINGS: [&str; 8] = [
+const SETTINGS: [&str; 9] = [
     "time_limit_seconds",
     "node_limit",
     "memory_limit_bytes",
@@ -42,6 +42,7 @@ const SETTINGS: [&str; 8] = [
     "solver_bytes",
     "instance_hash",
     "solver",
+    "clock",
 ];
 
 /// Whether every `runs.csv` has this column, so that no metric may have its name.
@@ -63,7 +64,7 @@ pub(crate) fn to_bytes(
 }
 
 fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
-    let Row { key, limits, threads, instance_hash, shortest, result } = row;
+    let Row { key, limits, threads, instance_hash, shortest, result, .. } = row;
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
@@ -91,6 +92,7 @@ fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
         cell(result.solver_bytes),
         cell(instance_hash.as_ref().map(Digest::as_str)),
         solver,
+        limits.clock.name().into(),
     ]);
     cells
 }
@@ -170,9 +172,15 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
             time: time.map_err(|error| fault("time_limit_seconds", error.to_string()))?,
             nodes: count("node_limit")?,
             memory: count("memory_limit_bytes")?.map(Bytes),
+            clock: if text("clock").eq_ignore_ascii_case(Clock::Cpu.name()) {
+                Clock::Cpu
+            } else {
+                Clock::Wall
+            },
         },
         threads: count("threads")?.unwrap_or(1) as usize,
         shortest: count("shortest")?,
+        build: None,
         result,
     })
 }

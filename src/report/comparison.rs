@@ -352,7 +352,7 @@ impl<'a> Comparison<'a> {
 }
 
 pub(super) fn median_repeat(mut repeats: Vec<&Row>) -> Option<&Row> {
-    let time = |row: &Row| row.result.seconds.filter(|_| row.is_solved()).unwrap_or(f64::INFINITY);
+    let time = |row: &Row| row.time().filter(|_| row.is_solved()).unwrap_or(f64::INFINITY);
     repeats.sort_by(|a, b| time(a).total_cmp(&time(b)));
     repeats.get(repeats.len() / 2).copied()
 }

@@ -36,9 +36,10 @@ pub(super) enum Word {
     Status,
     Detail,
     InstanceHash,
+    Clock,
 }
 
-const WORDS: [(&str, Word); 12] = [
+const WORDS: [(&str, Word); 13] = [
     ("instance", Word::Instance),
     ("solver", Word::Solver),
     ("algorithm", Word::Algorithm),
@@ -51,6 +52,7 @@ const WORDS: [(&str, Word); 12] = [
     ("status", Word::Status),
     ("detail", Word::Detail),
     ("instance_hash", Word::InstanceHash),
+    ("clock", Word::Clock),
 ];
 
 impl Dimension {
@@ -136,6 +138,7 @@ impl Dimension {
             Self::Word(Word::Status) => row.result.status.to_string(),
             Self::Word(Word::Detail) => row.result.detail.clone().unwrap_or_default(),
             Self::Word(Word::InstanceHash) => row.instance_hash.as_ref()?.as_str().into(),
+            Self::Word(Word::Clock) => row.limits.clock.name().into(),
             Self::Setting(name) => solver.settings.chosen(name).unwrap_or(NO_HEURISTIC.into()),
             Self::Variant(spec) => Params::of_key(&key.variant).get(spec),
             Self::Number(quantity) => quantity.recorded(row)?.to_string(),

@@ -1,6 +1,6 @@
 //! What came out, in plain sentences.
 
-use std::fmt::Write;
+use std::{collections::BTreeSet, fmt::Write};
 
 use super::{
     comparison::Batch,
@@ -10,7 +10,10 @@ use super::{
     tables,
     text::{counted, figure, plain, some_of},
 };
-use crate::{record::Row, search::Status};
+use crate::{
+    record::{BuildId, Row},
+    search::Status,
+};
 
 /// The solvers of each comparison that the terminal shows.
 const LEADERS_SHOWN: usize = 5;
@@ -81,7 +84,37 @@ pub(super) fn caveats(batch: &Batch) -> Vec<String> {
         .warnings
         .iter()
         .map(|warning| format!("{warning}, and the report leaves it out."));
-    partial.into_iter().chain(results.busy_warning()).chain(unconfirmed).chain(idle).collect()
+    partial
+        .into_iter()
+        .chain(results.busy_warning())
+        .chain(meeting_builds(batch))
+        .chain(unconfirmed)
+        .chain(idle)
+        .collect()
+}
+
+/// Which solvers' times are from which build, if there are several.
+fn meeting_builds(batch: &Batch) -> Option<String> {
+    let mut builds: Vec<(&BuildId, Vec<&Row>)> = Vec::new();
+    for (build, row) in batch.results.rows.iter().filter_map(|row| Some((row.build.as_ref()?, row)))
+    {
+        match builds.iter_mut().find(|known| known.0 == build) {
+            Some((_, rows)) => rows.push(row),
+            None => builds.push((build, vec![row])),
+        }
+    }
+    let describe = |(build, rows): &(&BuildId, Vec<&Row>)| {
+        let solvers: BTreeSet<String> = rows.iter().map(|row| row.key.solver()).collect();
+        let solvers = some_of(&solvers.iter().map(String::as_str).collect::<Vec<_>>());
+        format!("{build} did {} of {solvers}", counted(rows.len(), "run"))
+    };
+    (builds.len() > 1).then(|| {
+        let parts: Vec<String> = builds.iter().map(describe).collect();
+        format!(
+            "Times from different builds meet here, so a difference may be the build's: {}.",
+            parts.join("; ")
+        )
+    })
 }
 
 /// How the runner-up's effort compares with the leader's, or the leader's with the baseline's.

@@ -144,6 +144,7 @@ impl Request<'_> {
     pub fn write(self, results: &mut [Results], out: &Path) -> Result<String> {
         let (mut output, applied) = (Output::new(out)?, self.applied(results));
         if let ([only], [.., applied]) = (&results[self.first_shown(results)..], &applied[..]) {
+            output.withdrawn = only.withdrawn;
             let declared = self.registry.domains().flat_map(|domain| domain.info().metrics);
             let found: BTreeSet<&String> =
                 only.rows.iter().flat_map(|row| row.result.metrics.keys()).collect();

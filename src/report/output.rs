@@ -59,11 +59,13 @@ pub(crate) fn check_folder<'a>(
 pub(super) struct Output<'a> {
     folder: &'a Path,
     files: BTreeMap<String, Vec<u8>>,
+    /// How many rows `runs.csv` may rightly have lost, to a retry that is under way.
+    pub withdrawn: usize,
 }
 
 impl<'a> Output<'a> {
     pub fn new(folder: &'a Path) -> Result<Self> {
-        make_folder(folder).map(|()| Self { folder, files: BTreeMap::new() })
+        make_folder(folder).map(|()| Self { folder, files: BTreeMap::new(), withdrawn: 0 })
     }
 
     pub fn save(&mut self, name: &str, contents: &[u8]) -> Result<()> {
@@ -74,12 +76,12 @@ impl<'a> Output<'a> {
 
     /// Writes the files, and removes those of the last report that were not made again.
     pub fn finish(self) -> Result<()> {
-        let Self { folder, files } = self;
+        let Self { folder, files, withdrawn } = self;
         let earlier = Earlier::in_folder(folder);
         files.keys().try_for_each(|name| earlier.require_replaceable(name))?;
         [CHARTS, TABLES].iter().try_for_each(|part| make_folder(&folder.join(part)))?;
         if let Some(runs) = files.get(RUNS_CSV).filter(|_| earlier.is_batch) {
-            keep_longer_runs(folder, runs)?;
+            keep_longer_runs(folder, runs, withdrawn)?;
         }
         // The list goes first, so that it covers whatever a report that is killed leaves behind.
         write_list(folder, earlier.listed.iter().chain(files.keys()).collect())?;
@@ -98,12 +100,12 @@ impl<'a> Output<'a> {
 }
 
 /// A batch only gains runs. If its `runs.csv` has more than its journal, the journal was cut short.
-fn keep_longer_runs(folder: &Path, new: &[u8]) -> Result<()> {
+fn keep_longer_runs(folder: &Path, new: &[u8], withdrawn: usize) -> Result<()> {
     let rows =
         |bytes| csv::ReaderBuilder::new().flexible(true).from_reader(bytes).byte_records().count();
     let old = fs::read(folder.join(RUNS_CSV)).unwrap_or_default();
     let mut names = (1..).map(|number| folder.join(format!("runs-earlier-{number}.csv")));
-    if rows(&old[..]) > rows(new)
+    if rows(&old[..]) > rows(new) + withdrawn
         && let Some(copy) = names.find(|path| !is_taken(path))
     {
         write_atomically(&copy, &old[..], true)?;

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     puzzles::{Better, Metric},
     record::Row,
+    search::Clock,
 };
 
 /// What a run spends.
@@ -30,13 +31,17 @@ impl Effort {
         [0.001, 10.0][self as usize]
     }
 
-    pub fn column(self) -> &'static str {
-        ["seconds", "expanded"][self as usize]
+    pub fn column(self, clock: Clock) -> &'static str {
+        match (self, clock) {
+            (Self::Time, Clock::Wall) => "seconds",
+            (Self::Time, Clock::Cpu) => "cpu_seconds",
+            (Self::Nodes, _) => "expanded",
+        }
     }
 
     pub fn spent(self, row: &Row) -> Option<f64> {
         match self {
-            Self::Time => row.result.seconds,
+            Self::Time => row.time(),
             Self::Nodes => row.result.expanded.map(|nodes| nodes as f64),
         }
     }

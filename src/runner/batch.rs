@@ -83,8 +83,9 @@ impl Batch<'_> {
                 }
                 _ => {}
             }
-            let entry = Entry { key: run.key(), host: host.clone(), result };
-            journal.append(&entry).map(|()| {
+            let mut entry =
+                Entry { key: run.key(), host: host.clone(), build: None, edition: 0, result };
+            journal.append(&mut entry).map(|()| {
                 progress.count_run();
                 note(entry);
             })

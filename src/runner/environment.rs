@@ -1,10 +1,12 @@
 //! This program and this machine.
 
+use std::{path::Path, process::Command};
+
 use anyhow::{Result, ensure};
 
 use crate::{
     input::Bytes,
-    record::{Build, Digest, Experiment, Machine, Manifest, Shard},
+    record::{Build, Checkout, Digest, Experiment, Machine, Manifest, Shard},
     sys::{
         machine::{self, cores},
         memory, program,
@@ -16,13 +18,6 @@ pub(crate) fn new_manifest(
     jobs: usize,
     shard: Option<Shard>,
 ) -> Result<Manifest> {
-    let build = Build {
-        version: env!("CARGO_PKG_VERSION").into(),
-        compiler: env!("PUZZLEBENCH_COMPILER").into(),
-        target: env!("PUZZLEBENCH_TARGET").into(),
-        profile: env!("PUZZLEBENCH_PROFILE").into(),
-        sha256: own_digest()?,
-    };
     let machine = Machine {
         host: machine::host(),
         system: machine::system(),
@@ -30,7 +25,30 @@ pub(crate) fn new_manifest(
         cores: cores(),
         memory_bytes: memory::machine_total(),
     };
-    Ok(Manifest::new(experiment, build, machine, jobs, shard))
+    Ok(Manifest::new(experiment, own_build()?, machine, jobs, shard))
+}
+
+pub(super) fn own_build() -> Result<Build> {
+    Ok(Build {
+        version: env!("CARGO_PKG_VERSION").into(),
+        compiler: env!("PUZZLEBENCH_COMPILER").into(),
+        target: env!("PUZZLEBENCH_TARGET").into(),
+        profile: env!("PUZZLEBENCH_PROFILE").into(),
+        sha256: own_digest()?,
+    })
+}
+
+/// The commit of the repository that `folder` is in. There is none without git, or outside one.
+pub(crate) fn checkout_of(folder: &Path) -> Option<Checkout> {
+    let git = |arguments: &[&str]| {
+        let mut git = Command::new("git");
+        let output =
+            git.arg("--no-optional-locks").args(arguments).current_dir(folder).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    // Results are usually untracked files of the checkout, and must not make it dirty.
+    let changes = git(&["status", "--porcelain", "--untracked-files=no"])?;
+    Some(Checkout { commit: git(&["rev-parse", "--verify", "HEAD"])?, dirty: !changes.is_empty() })
 }
 
 pub(super) fn own_digest() -> Result<Digest> {

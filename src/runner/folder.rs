@@ -39,10 +39,11 @@ impl Folder {
         let journal = lock(path)?;
         if path.join(MANIFEST).exists() {
             require_same_batch(path, manifest)?;
-            let mut stored = Manifest::read(path)?;
-            if stored.experiment.report != manifest.experiment.report {
-                stored.experiment.report.clone_from(&manifest.experiment.report);
-                stored.write(path)?;
+            let stored = Manifest::read(path)?;
+            let mut renewed = stored.clone().labelled(manifest.label.clone());
+            renewed.experiment.report.clone_from(&manifest.experiment.report);
+            if renewed != stored {
+                renewed.write(path)?;
             }
         } else {
             // The manifest goes last: a folder that has one is whole.
@@ -110,7 +111,7 @@ impl Folder {
     /// The runs that are missing in a folder, without touching it.
     pub fn peek<'a>(path: &Path, manifest: &'a Manifest) -> Result<Vec<Run<'a>>> {
         let mut done = HashSet::new();
-        Journal::note_done(&path.join(JOURNAL), &mut done)?;
+        Journal::note_done(&path.join(JOURNAL), manifest, &mut done)?;
         Ok(missing(manifest, &done))
     }
 
@@ -122,7 +123,8 @@ impl Folder {
                 path.display()
             );
         }
-        let done = journal.recover()?;
+        let manifest = Manifest::read(path)?;
+        let done = journal.recover(&manifest)?;
         // Left by a writer that was killed.
         for entry in fs::read_dir(path)?
             .flatten()
@@ -130,7 +132,7 @@ impl Folder {
         {
             let _ = fs::remove_file(entry.path());
         }
-        Ok(Self { path: path.to_owned(), manifest: Manifest::read(path)?, journal, done })
+        Ok(Self { path: path.to_owned(), manifest, journal, done })
     }
 
     /// The runs that have no result yet, in the order in which they start, and the journal to add them to.
@@ -153,13 +155,25 @@ impl Folder {
         self.manifest.write(&self.path)
     }
 
+    /// Replaces the manifest in one write, which is the moment at which the change happens.
+    pub fn rewrite(&mut self, manifest: Manifest) -> Result<()> {
+        if manifest == self.manifest {
+            return Ok(());
+        }
+        self.journal.sync()?;
+        manifest.write(&self.path)?;
+        self.done = self.journal.recover(&manifest)?;
+        self.manifest = manifest;
+        Ok(())
+    }
+
     pub fn has(&self, key: &RunKey) -> bool {
         self.done.contains(key)
     }
 
     /// Adds a result from elsewhere, unless the run has one.
-    pub fn adopt(&mut self, entry: &Entry) -> Result<()> {
-        if self.done.insert(entry.key.clone()) { self.journal.append(entry) } else { Ok(()) }
+    pub fn adopt(&mut self, mut entry: Entry) -> Result<()> {
+        if self.done.insert(entry.key.clone()) { self.journal.append(&mut entry) } else { Ok(()) }
     }
 
     /// The batch's own copy of the program, made from `source` if need be.
@@ -266,7 +280,7 @@ fn require_same_batch(path: &Path, ours: &Manifest) -> Result<()> {
     let found = differences(&Manifest::read(path)?, ours);
     ensure!(
         found.is_empty(),
-        "{0} holds another batch, and is left as it is:\n{1}\nChoose another folder, or finish that batch with \
+        "{0} holds another batch, and is left as it is:\n{1}\nChoose another folder, add the new runs to it with --extend, or finish that batch with \
          `run --resume {0}`.",
         path.display(),
         listed(found.iter())

@@ -13,7 +13,7 @@ use crate::{
     input::{Bytes, bundle},
     puzzles::{Attempt, Checked, Domain, Posed},
     record::{Run, RunResult, StoredPath},
-    search::{Limits, Status},
+    search::{Clock, Limits, Status},
 };
 
 const MOST_OUTSIDE_OUTPUT: Bytes = Bytes::mib(16);
@@ -21,8 +21,28 @@ const MOST_WORKER_OUTPUT: Bytes = Bytes::mib(1024);
 const FOR_EVER: Duration = Duration::from_secs(u32::MAX as u64);
 const LONGEST_DETAIL: usize = 400;
 
-/// When the run is killed. A built-in solver gets a little longer, to stop by itself and keep its counters.
+/// Where processor time is limited, a solver that only waits is stopped after this many times the
+/// limit, and this much longer.
+const BACKSTOP: (u32, Duration) = (5, Duration::from_secs(5));
+
+/// The wall-clock time after which the run is killed.
 pub(super) fn longest_time(run: &Run) -> Duration {
+    wall_time_for(allowed_time(run), run.suite.limits)
+}
+
+pub(super) fn wall_time_for(allowed: Duration, limits: Limits) -> Duration {
+    match limits.clock {
+        Clock::Wall => allowed,
+        Clock::Cpu => allowed.saturating_mul(BACKSTOP.0).saturating_add(BACKSTOP.1),
+    }
+}
+
+pub(super) fn cpu_time_for(allowed: Duration, limits: Limits) -> Option<Duration> {
+    (limits.clock == Clock::Cpu).then_some(allowed)
+}
+
+/// A built-in solver gets a little longer than its limit, to stop by itself and keep its counters.
+fn allowed_time(run: &Run) -> Duration {
     let limits = run.suite.limits;
     if run.solver.external.is_some() {
         limits.time.unwrap_or(FOR_EVER)
@@ -83,6 +103,7 @@ pub(super) fn job_for(
             program,
             input_bytes: input.len(),
             kill_after: longest_time(run),
+            most_cpu: cpu_time_for(allowed_time(run), run.suite.limits),
             kill_above,
             most_output,
         },
@@ -149,6 +170,15 @@ fn claim(run: &Run, domain: &dyn Domain, observed: &Observed) -> RunResult {
         RunResult::because(Status::Crashed, how + &last_words.unwrap_or_default())
     };
     match (&observed.end, &run.solver.external) {
+        (End::OutOfTime, _)
+            if cpu_time_for(allowed_time(run), run.suite.limits)
+                .is_some_and(|most| observed.cpu < most) =>
+        {
+            RunResult::because(
+                Status::TimeLimit,
+                "stopped by the wall-clock backstop, with processor time left".into(),
+            )
+        }
         (End::OutOfTime, _) => RunResult::new(Status::TimeLimit),
         (End::OutOfMemory, _) => RunResult::new(Status::MemoryLimit),
         (End::TooMuchOutput, _) => {
@@ -183,7 +213,9 @@ fn hold_to_limits(result: &mut RunResult, run: &Run) {
         && above(result.peak_bytes.map(Bytes), limits.memory)
     {
         result.overrule(Status::MemoryLimit, "it ended, but had passed the limit");
-    } else if finished && above(result.seconds, limits.time.map(|time| time.as_secs_f64())) {
+    } else if finished
+        && above(result.time_by(limits.clock), limits.time.map(|time| time.as_secs_f64()))
+    {
         result.overrule(Status::TimeLimit, "it ended, but had passed the limit");
     } else if finished && above(result.expanded, limits.nodes) {
         result.overrule(Status::NodeLimit, "it ended, but had passed the limit");

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::folder::{Folder, listed, program_in};
-use crate::record::{Archive, JOURNAL, Journal, Manifest, Run, RunKey};
+use crate::record::{Archive, Current, JOURNAL, Manifest, Run, RunKey};
 
 /// The runs that did not go into the merged folder.
 #[derive(Default)]
@@ -36,13 +36,13 @@ pub(crate) fn merge(parts: &[PathBuf], out: &Path) -> Result<(Folder, LeftOut)> 
     let planned: HashSet<RunKey> = whole.experiment.runs().iter().map(Run::key).collect();
     let (mut left_out, mut seen) = (LeftOut::default(), HashSet::new());
     for part in parts {
-        Journal::read(&part.join(JOURNAL), |entry| {
+        Current::of(&Manifest::read(part)?).read(&part.join(JOURNAL), |entry| {
             if !planned.contains(&entry.key) {
                 left_out.foreign.push((entry.key, part.clone()));
             } else if !seen.insert(entry.key.clone()) {
                 left_out.doubled.push((entry.key, part.clone()));
             } else {
-                folder.adopt(&entry)?;
+                folder.adopt(entry)?;
             }
             Ok(())
         })?;

@@ -6,6 +6,7 @@ mod environment;
 pub(crate) mod experiment;
 mod external;
 pub(crate) mod folder;
+pub(crate) mod growth;
 mod judge;
 pub(crate) mod merge;
 pub(crate) mod named_files;
@@ -17,7 +18,7 @@ pub(crate) mod tune;
 mod worker;
 pub(crate) mod workload;
 
-pub(crate) use environment::{choose_jobs, new_manifest};
+pub(crate) use environment::{checkout_of, choose_jobs, new_manifest};
 pub(crate) use process::warden;
 pub(crate) use worker::serve as serve_as_worker;
 

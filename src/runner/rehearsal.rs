@@ -13,7 +13,7 @@ use anyhow::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    judge::{memory_with_margin, time_with_margin},
+    judge::{cpu_time_for, memory_with_margin, time_with_margin, wall_time_for},
     process::{End, Job, Observed, Program},
 };
 use crate::{
@@ -78,10 +78,12 @@ pub(super) fn job_for(run: &Run, source: &[u8]) -> Result<(Job, Vec<u8>)> {
         seed: run.seed,
     };
     let input = [&serde_json::to_vec(&request)?[..], b"\n", source].concat();
+    let limit = time_with_margin(run.suite.limits);
     let job = Job {
         program: Program::Poser,
         input_bytes: input.len(),
-        kill_after: time_with_margin(run.suite.limits),
+        kill_after: wall_time_for(limit, run.suite.limits),
+        most_cpu: cpu_time_for(limit, run.suite.limits),
         kill_above: memory_with_margin(run.suite.limits.memory.unwrap_or(Bytes(u64::MAX))),
         most_output: Bytes::mib(16),
     };

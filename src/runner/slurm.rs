@@ -174,7 +174,7 @@ pub(crate) fn collect(folder: &mut Folder) -> Result<()> {
     for path in journals {
         let _held = Journal::lock(&path)?
             .with_context(|| format!("a task is still writing {}", path.display()))?;
-        Journal::read(&path, |entry| folder.adopt(&entry))?;
+        Journal::read(&path, |entry| folder.adopt(entry))?;
         folder.journal.sync()?;
         fs::remove_file(&path)?;
     }
@@ -196,9 +196,9 @@ pub(crate) fn run_task(
     let own = folder.join(SUBFOLDER).join(format!("task-{index}.jsonl"));
     let mut journal =
         Journal::lock(&own)?.with_context(|| format!("task {index} is running already"))?;
-    let mut done = journal.recover()?;
+    let mut done = journal.recover(&manifest)?;
     let mut runs = task_shard(index, count).select(&manifest.schedule());
-    Journal::note_done(&folder.join(JOURNAL), &mut done)?;
+    Journal::note_done(&folder.join(JOURNAL), &manifest, &mut done)?;
     runs.retain(|run| !done.contains(&run.key()));
     named_files::require_unchanged(&runs)?;
     let batch = Batch {

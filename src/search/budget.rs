@@ -13,14 +13,14 @@ use serde::{Deserialize, Serialize};
 use super::Counter;
 use crate::{
     input::{Bytes, describe_duration},
-    sys::{clock, memory},
+    sys::{clock, memory, process::own_cpu_time},
 };
 
 /// What one run may spend. `None` means no limit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Wall-clock time of the solver itself.
+    /// The time of the solver itself, by [`Self::clock`].
     #[serde(with = "optional_seconds", rename = "seconds")]
     pub time: Option<Duration>,
     /// The most that [`Counters::expanded`] may reach.
@@ -28,6 +28,32 @@ pub struct Limits {
     /// Resident memory of the whole process.
     #[serde(rename = "bytes")]
     pub memory: Option<Bytes>,
+    /// The time that is limited, and that solvers are ranked by.
+    #[serde(default, skip_serializing_if = "Clock::is_wall")]
+    pub clock: Clock,
+}
+
+/// A way to tell how long a run took.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Clock {
+    /// The time that passed.
+    #[default]
+    Wall,
+    /// The processor time of the whole process and its children, which other work on the machine
+    /// hardly changes.
+    Cpu,
+}
+
+impl Clock {
+    fn is_wall(&self) -> bool {
+        *self == Self::Wall
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["wall", "cpu"][self as usize]
+    }
 }
 
 impl Limits {
@@ -37,6 +63,7 @@ impl Limits {
             time: self.time.or(fallback.time),
             nodes: self.nodes.or(fallback.nodes),
             memory: self.memory.or(fallback.memory),
+            clock: if self.clock.is_wall() { fallback.clock } else { self.clock },
         }
     }
 }
@@ -44,7 +71,10 @@ impl Limits {
 impl fmt::Display for Limits {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
-            self.time.map(describe_duration),
+            self.time.map(|time| {
+                describe_duration(time)
+                    + if self.clock.is_wall() { "" } else { " of processor time" }
+            }),
             self.nodes.map(|nodes| format!("{nodes} nodes")),
             self.memory.map(|bytes| bytes.to_string()),
         ];
@@ -177,7 +207,8 @@ impl Budget {
     pub fn check(&mut self) -> Result<(), Stop> {
         self.clock_read = self.elapsed();
         let is_cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
-        if is_cancelled || self.limits.time.is_some_and(|limit| self.clock_read >= limit) {
+        let used = if self.limits.clock.is_wall() { self.clock_read } else { own_cpu_time() };
+        if is_cancelled || self.limits.time.is_some_and(|limit| used >= limit) {
             return Err(Stop::Time);
         }
         if self.clock_read - self.memory_read < MEMORY_INTERVAL {

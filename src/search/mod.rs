@@ -20,7 +20,7 @@ mod tree;
 pub use crate::catalog::{AlgorithmInfo, Guarantee, ParamSpec, Params};
 pub use algorithm::{Algorithm, HeuristicSource, Outcome, Search};
 pub use algorithms::{AlgorithmSink, each_algorithm};
-pub use budget::{Budget, Counters, Limits, Stop};
+pub use budget::{Budget, Clock, Counters, Limits, Stop};
 pub use counter::Counter;
 pub use problem::{Estimate, Heuristic, PackedState, Problem};
 pub use queue::{BucketQueue, Ties};

@@ -64,6 +64,7 @@ pub(crate) mod process {
     pub(crate) use super::{
         ending::{Death, Exit, Usage},
         system::{
+            descendants::own_cpu_time,
             family::{Family, Supervisor, end_with_parent, input_file, tie_to_parent},
             helper::Helper,
         },

@@ -6,6 +6,7 @@ mod components;
 mod experiments;
 mod files;
 mod gate;
+mod growth;
 mod limits;
 mod measuring;
 mod outside;

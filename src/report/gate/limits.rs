@@ -24,7 +24,7 @@ pub(super) fn overrun(before: &Row, after: &Row) -> Option<String> {
     let had_room = |used: f64, then: f64, now: f64| used <= SAFE_SHARE * then && now >= then;
     let (used, limit) = match new.status {
         Status::TimeLimit => {
-            let (used, then, now) = (old.seconds?, before.limits.time?, after.limits.time?);
+            let (used, then, now) = (before.time()?, before.limits.time?, after.limits.time?);
             had_room(used, then.as_secs_f64(), now.as_secs_f64())
                 .then(|| (format!("{} s", figure(used)), describe_duration(then)))?
         }

@@ -26,7 +26,15 @@ fn row(status: Status, expanded: u64) -> Row {
         repeat: 0,
     };
     let result = RunResult { expanded: Some(expanded), ..RunResult::new(status) };
-    Row { key, limits: Limits::default(), threads: 1, instance_hash: None, shortest: None, result }
+    Row {
+        key,
+        limits: Limits::default(),
+        threads: 1,
+        instance_hash: None,
+        shortest: None,
+        build: None,
+        result,
+    }
 }
 
 fn kinds(base: &[Row], new: &[Row]) -> Vec<Kind> {

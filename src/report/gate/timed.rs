@@ -70,7 +70,7 @@ impl<'a> Timing<'a> {
 
 pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> {
     let timings = Timing::by_solver(
-        samples.iter().map(|pair| (&pair[0].key, pair.each_ref().map(|row| row.result.seconds))),
+        samples.iter().map(|pair| (&pair[0].key, pair.each_ref().map(Row::time))),
     );
     let mut findings = Vec::new();
     for (slow, kind) in [(1, Kind::Regression), (0, Kind::Improvement)] {

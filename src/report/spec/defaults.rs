@@ -97,7 +97,10 @@ fn tables(standings: &Standings) -> Vec<TableSpec> {
                 .cost_unit
                 .map(|_| "cost")
                 .or(standings.quality.map(|metric| metric.name));
-            answer.into_iter().chain(["expanded", "seconds", "peak_bytes"]).collect()
+            answer
+                .into_iter()
+                .chain(["expanded", Effort::Time.column(comparison.limits.clock), "peak_bytes"])
+                .collect()
         } else {
             comparison.info.metrics.iter().map(|metric| metric.name).filter(measured).collect()
         };
@@ -167,6 +170,10 @@ struct Gallery<'a> {
 }
 
 impl<'a> Gallery<'a> {
+    fn column(&self, effort: Effort) -> &'static str {
+        effort.column(self.standings.comparison.limits.clock)
+    }
+
     fn figure(
         &self,
         name: &str,
@@ -240,7 +247,7 @@ impl<'a> Gallery<'a> {
         for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
             let (name, title) =
                 (format!("cactus-{}", effort.name()), format!("Solved against {}", effort.name()));
-            self.add_for_each_family(&name, &title, FigureKind::Cactus, effort.column(), None);
+            self.add_for_each_family(&name, &title, FigureKind::Cactus, self.column(effort), None);
         }
         for effort in Effort::BOTH.into_iter().filter(|_| leaders.len() > 1) {
             for (name, kind) in [("profile", FigureKind::Profile), ("scatter", FigureKind::Scatter)]
@@ -248,7 +255,7 @@ impl<'a> Gallery<'a> {
                 self.figures.push(self.figure(
                     &format!("{name}-{}", effort.name()),
                     kind,
-                    effort.column(),
+                    self.column(effort),
                     &leaders,
                 ));
             }
@@ -270,7 +277,7 @@ impl<'a> Gallery<'a> {
         }
         if self.around.history.len() > 1 && comparison.solvers.iter().all(|it| it.batch.is_none()) {
             for (name, quantity) in
-                [("solved", "solved"), ("time", "seconds"), ("nodes", "expanded")]
+                [("solved", "solved"), ("time", self.column(Effort::Time)), ("nodes", "expanded")]
             {
                 self.figures.push(self.figure(
                     &format!("trend-{name}"),
@@ -301,7 +308,7 @@ impl<'a> Gallery<'a> {
             ..self.figure(
                 &format!("bars-{}", effort.name()),
                 FigureKind::Bars,
-                effort.column(),
+                self.column(effort),
                 shown,
             )
         });

@@ -28,6 +28,7 @@ fn with_standings<R>(
         limits: Limits::default(),
         threads: 1,
         instance_hash: None,
+        build: None,
         shortest: None,
         result: RunResult { seconds: Some(seconds), expanded, ..RunResult::new(Status::Solved) },
     };
@@ -134,6 +135,9 @@ fn short_times_leave_the_ranks_to_nodes_and_their_ratio_is_the_plain_one() {
         assert!((paired.ratio - 1.58).abs() < 1e-9);
         assert!(paired.p_value.is_none() && paired.interval.is_none());
         assert!(!standings.ranking.iter().any(|standing| standings.is_quickest(standing)));
+    });
+    with_standings(&[solver(0.03, 7), solver(0.001, 9)], |standings| {
+        assert_eq!(order(standings), [(0, 1), (1, 2)], "a wait for a core takes as long");
     });
     with_standings(&[solver(1.58, 9), solver(1.5, 7), solver(0.5, 9)], |standings| {
         assert_eq!(order(standings), [(2, 1), (1, 2), (0, 3)]);

@@ -14,7 +14,7 @@ use crate::{
     catalog::Offered,
     input::{InputError, List, TomlFile, parse_count, parse_duration, unknown_name},
     puzzles::{NO_HEURISTIC, Registry},
-    search::Limits,
+    search::{Clock, Limits},
 };
 
 /// The version of the experiment format. A file that names none has version 1.
@@ -83,6 +83,7 @@ pub(super) struct LimitsTable {
     time: Option<Spanned<Value>>,
     nodes: Option<Spanned<Value>>,
     memory: Option<Spanned<Value>>,
+    pub clock: Option<Clock>,
 }
 
 #[derive(Deserialize, Clone)]
@@ -188,6 +189,7 @@ impl ExperimentFile {
             time: read(self, &table.time, parse_duration)?,
             nodes: read(self, &table.nodes, parse_count)?,
             memory: read(self, &table.memory, str::parse)?,
+            clock: table.clock.unwrap_or_default(),
         })
     }
 

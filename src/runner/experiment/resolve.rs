@@ -18,11 +18,15 @@ use crate::{
     puzzles::{Domain, NO_HEURISTIC, Registry},
     record::{Archive, Experiment, SolverRecord, Suite},
     runner::external,
-    search::Limits,
+    search::{Clock, Limits},
 };
 
-const DEFAULT_LIMITS: Limits =
-    Limits { time: Some(Duration::from_secs(60)), nodes: None, memory: Some(Bytes::mib(2048)) };
+const DEFAULT_LIMITS: Limits = Limits {
+    time: Some(Duration::from_secs(60)),
+    nodes: None,
+    memory: Some(Bytes::mib(2048)),
+    clock: Clock::Wall,
+};
 const MOST_COMBINATIONS: usize = 100_000;
 
 pub(super) fn resolve(
@@ -35,6 +39,7 @@ pub(super) fn resolve(
     for table in &contents.suites {
         let domain = registry.domain(table.domain.get_ref()).map_err(Error::msg)?;
         let mut limits = file.limits(&table.limits)?.or(shared_limits);
+        limits.clock = table.limits.clock.unwrap_or(limits.clock);
         let scale = |time: Duration| {
             time.mul_f64(choices.time_scale.unwrap_or(1.0)).max(Duration::from_millis(1))
         };

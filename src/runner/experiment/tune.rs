@@ -105,6 +105,7 @@ fn tighter(one: Limits, other: Limits) -> Limits {
         time: one.time.min(other.time),
         nodes: one.nodes.min(other.nodes),
         memory: one.memory.min(other.memory),
+        clock: one.clock,
     }
 }
 

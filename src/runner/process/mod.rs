@@ -22,6 +22,8 @@ pub(super) struct Job {
     pub program: Program,
     pub input_bytes: usize,
     pub kill_after: Duration,
+    /// The processor time at which it is killed, if that is what is limited.
+    pub most_cpu: Option<Duration>,
     pub kill_above: Bytes,
     pub most_output: Bytes,
 }

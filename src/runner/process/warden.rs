@@ -163,6 +163,8 @@ fn watch(
             let before = clock::now();
             if family.measure_memory() > job.kill_above {
                 return Some(End::OutOfMemory);
+            } else if job.most_cpu.is_some_and(|most| family.measure_cpu() >= most) {
+                return Some(End::OutOfTime);
             }
             // Measuring a large family is slow, and must not take the solver's core.
             next_sample = clock::since(started) + SAMPLING_INTERVAL.max(clock::since(before) * 10);

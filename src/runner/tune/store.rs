@@ -73,7 +73,7 @@ pub(super) fn begin_search(out: &Path, plan: &impl Serialize) -> Result<Journal>
     write_atomically(&out.join(PLAN), &serde_json::to_vec_pretty(plan)?[..], true)?;
     let mut journal = Journal::lock(&out.join(SEARCH_JOURNAL))?
         .with_context(|| format!("another runner is writing {}", out.display()))?;
-    journal.recover()?;
+    journal.recover(&Manifest::read(out)?)?;
     Ok(journal)
 }
 

@@ -87,6 +87,31 @@ pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
     })
 }
 
+/// The processor time of the processes, and of the children that they have waited for.
+pub(super) fn cpu_time(processes: &[Pid]) -> Duration {
+    // After the name come the state and ten more fields, and then utime, stime, cutime and cstime.
+    let ticks = |process: &Pid| -> Option<u64> {
+        let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+        stat.rsplit_once(") ")?
+            .1
+            .split(' ')
+            .skip(11)
+            .take(4)
+            .map(|field| field.parse::<u64>().ok())
+            .sum()
+    };
+    let ticks: u64 = processes.iter().filter_map(ticks).sum();
+    Duration::from_secs_f64(ticks as f64 / rustix::param::clock_ticks_per_second() as f64)
+}
+
+/// The processor time of all threads of this process.
+pub(crate) fn own_cpu_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer outlives the call, and every Linux has this clock.
+    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
 /// For each thread that was seen, how long it has waited for a core.
 #[derive(Default)]
 pub(super) struct Waits(HashMap<OsString, Duration>);

@@ -159,6 +159,13 @@ impl Family<'_> {
         held
     }
 
+    /// The processor time of all its members so far, the dead ones included.
+    pub fn measure_cpu(&self) -> Duration {
+        // Parents are read before their children, so one that is reaped meanwhile is not counted twice.
+        self.usage.cpu
+            + descendants::cpu_time(&descendants::with_descendants(descendants::children(getpid())))
+    }
+
     /// Whether the supervisor was stopped and continued meanwhile, however briefly.
     pub fn was_suspended(&self) -> bool {
         self.supervisor.continued.load(Ordering::Relaxed)

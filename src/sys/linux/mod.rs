@@ -1,6 +1,6 @@
 //! Linux, without privileges: `/proc` to see processes, and a subreaper to keep hold of them.
 
-mod descendants;
+pub(super) mod descendants;
 pub(super) mod family;
 pub(super) mod files;
 pub(super) mod helper;
