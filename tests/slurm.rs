@@ -51,3 +51,25 @@ fn a_cancelled_task_is_submitted_again_and_the_rows_are_those_of_a_calm_batch() 
     assert_eq!(sandbox.steady_rows("100%'s"), sandbox.steady_rows("calm"));
     assert_contains(&sandbox.run(submit, 0).stdout, "All 24 runs are done");
 }
+
+#[test]
+fn tasks_fit_a_partition_of_one_minute_and_an_array_option_makes_one_collector() {
+    let sandbox = Sandbox::new();
+    let settings = "algorithms = ['bfs']\nseeds = [0, 1, 2, 3, 4, 5]\nlimits = { time = '30s', memory = '256MiB' }";
+    sandbox.experiment("e.toml", settings, &[]);
+    let refusal =
+        sandbox.run("run e.toml --slurm --out long --time-limit 2m -- -p short", 2).stderr;
+    assert_contains(&refusal, "a job may take only 1min");
+
+    let said = sandbox.run("run e.toml --slurm --out out -- -p short --array=0-9%1", 0).stdout;
+    assert_contains(&said, "submitted 6 runs in 6 tasks");
+    let report = job_numbers(&said)[1];
+    eventually("the report is written", || {
+        !slurm(&sandbox, "squeue", "-h -o %F").lines().any(|live| live == report)
+    });
+    assert_eq!(sandbox.table("out/runs.csv").len(), 6);
+    let logs = std::fs::read_dir(sandbox.path("out/slurm"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name());
+    assert_eq!(logs.filter(|name| name.to_string_lossy().ends_with("-report.log")).count(), 1);
+}

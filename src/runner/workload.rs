@@ -25,12 +25,6 @@ struct Phase {
 }
 
 impl Workload {
-    pub fn of(runs: &[Run]) -> Self {
-        let mut workload = Self::default();
-        runs.iter().for_each(|run| workload.add(run, 1));
-        workload
-    }
-
     pub fn add(&mut self, run: &Run, times: u32) {
         let phase = self.0.entry(run.suite.threads).or_default();
         let each = longest_time(run).saturating_add(OVERHEAD_A_RUN);

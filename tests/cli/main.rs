@@ -1,6 +1,7 @@
 //! The real program, end to end.
 
 mod batches;
+mod clusters;
 mod command_limits;
 mod components;
 mod experiments;

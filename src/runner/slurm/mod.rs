@@ -4,14 +4,24 @@
 //! two writers and a requeued task goes on where it was. A last job moves those results into the
 //! folder's journal and reports. What is done is judged from the journals alone.
 
+mod cluster;
+mod options;
+mod sizing;
+
 use std::{
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
     process::Command,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail, ensure};
+
+use cluster::{JobId, Partition, submitted};
+use options::{FOR_TASKS_ONLY, Options};
+pub(crate) use sizing::MOST_TASKS;
+use sizing::task_shard;
 
 use super::{
     batch::Batch,
@@ -19,29 +29,25 @@ use super::{
     folder::{Folder, program_in},
     judge::memory_with_margin,
     named_files, role,
-    workload::Workload,
 };
 use crate::{
-    input::Bytes,
+    input::{Bytes, describe_duration},
     puzzles::Registry,
-    record::{Archive, JOURNAL, Journal, Manifest, Run, Shard, write_atomically},
+    record::{Archive, JOURNAL, Journal, Manifest, write_atomically},
     sys::interrupt::Interrupt,
 };
 
 const SUBFOLDER: &str = "slurm";
 /// The jobs of the last submission, parted by commas.
 const JOB_LIST: &str = "jobs";
-/// Array indexes stay below Slurm's default `MaxArraySize`.
-pub(crate) const MOST_TASKS: usize = 1000;
-/// By default there are enough tasks that none can take much longer than this.
-const TASK_SECONDS: u64 = 1800;
-const FEWEST_TASKS: usize = 4;
+/// For the job that collects the results and writes the report.
+const COLLECTING: Duration = Duration::from_mins(30);
 /// For the runner itself, beside its solver.
 const RUNNER_MEMORY: Bytes = Bytes::mib(256);
 
 pub(crate) struct Submission {
-    pub array_job: String,
-    pub collect_job: String,
+    pub array_job: JobId,
+    pub collect_job: JobId,
     pub tasks: usize,
     pub runs: usize,
 }
@@ -49,118 +55,119 @@ pub(crate) struct Submission {
 /// Submits the tasks that have runs missing, and the job that follows them.
 pub(crate) fn submit(
     folder: &Folder,
-    tasks: Option<usize>,
-    options: &[String],
+    asked: Option<usize>,
+    words: &[String],
 ) -> Result<Submission> {
     let (program, root) = (folder.startable_copy()?, std::path::absolute(&folder.path)?);
-    let schedule = folder.manifest.schedule();
-    let enough = Workload::of(&schedule).worst_case(1).as_secs().div_ceil(TASK_SECONDS) as usize;
-    let count = tasks.unwrap_or(enough.clamp(FEWEST_TASKS, MOST_TASKS)).min(schedule.len());
-    let missing_of = |index| -> Vec<Run> {
-        task_shard(index, count)
-            .select(&schedule)
-            .into_iter()
-            .filter(|run| !folder.has(&run.key()))
-            .collect()
+    let options = Options::new(words);
+    let (partition, own_time) = (Partition::chosen_by(&options), options.time()?);
+    if let (Some(allowed), Some(time)) = (partition.longest, own_time) {
+        ensure!(
+            time.is_some_and(|time| time <= allowed),
+            "--time is above the partition's limit of {}, so the tasks would never start",
+            describe_duration(allowed)
+        );
+    }
+    let schedule: Vec<_> =
+        folder.manifest.schedule().into_iter().map(|run| (run, !folder.has(&run.key()))).collect();
+    let tasks = match own_time {
+        // Whoever names a time may know that the runs seldom reach their limits.
+        Some(time) => sizing::tasks(&schedule, asked, time)
+            .or_else(|_| sizing::tasks(&schedule, asked, None))?,
+        None => sizing::tasks(&schedule, asked, partition.longest)?,
     };
-    let needed: Vec<(usize, Vec<Run>)> = (0..count)
-        .map(|index| (index, missing_of(index)))
-        .filter(|(_, runs)| !runs.is_empty())
-        .collect();
-    let longest =
-        needed.iter().map(|(_, runs)| Workload::of(runs).worst_case(1)).max().unwrap_or_default();
-    let threads =
-        folder.manifest.experiment.suites.iter().map(|suite| suite.threads).max().unwrap_or(1);
-    let indexes: Vec<String> = needed.iter().map(|(index, _)| index.to_string()).collect();
 
     // Slurm does not make the folder for a log. The script takes its command as arguments, so no path is quoted.
     fs::create_dir_all(root.join(SUBFOLDER))?;
     let script = root.join(SUBFOLDER).join("job.sh");
     write_atomically(&script, &b"#!/bin/sh\nexec \"$@\"\n"[..], false)?;
-    let sbatch = |defaults: &[String], fixed: String, role: &str| {
+    let sbatch = |own: Vec<String>, role: &str| {
         let mut command = Command::new("sbatch");
         command
             .args(["--job-name=puzzlebench", "--open-mode=append", "--ntasks=1", "--chdir"])
             .arg(&root);
-        command.args(defaults).args(options).args(["--parsable", &fixed]);
-        command.args([&script, &program]).arg(role).arg(&root).arg(count.to_string());
-        // It prints `id` or `id;cluster`.
-        output_of(command)
-            .map(|printed| printed.trim().split(';').next().unwrap_or_default().to_owned())
+        command
+            .args(own)
+            .arg("--parsable")
+            .args([&script, &program])
+            .arg(role)
+            .arg(&root)
+            .arg(tasks.count.to_string());
+        command
     };
-    let mut defaults = vec![
-        format!("--output={SUBFOLDER}/%A_%a.log"),
-        format!("--cpus-per-task={threads}"),
-        format!("--time={}", longest.as_secs().div_ceil(60) + 5),
-    ];
-    if !options.iter().any(|option| option.starts_with("--mem")) {
-        defaults.push(format!("--mem={}M", task_mebibytes(&folder.manifest)));
-    }
-    let array_job =
-        sbatch(&defaults, format!("--array={}", indexes.join(",")), role::CLUSTER_TASK)?;
-    let note_jobs =
-        |jobs: &str| write_atomically(&root.join(SUBFOLDER).join(JOB_LIST), jobs.as_bytes(), false);
-    note_jobs(&array_job)?;
-    let defaults = [format!("--output={SUBFOLDER}/%j-report.log"), "--time=30".into()];
-    let collect_job =
-        sbatch(&defaults, format!("--dependency=afterany:{array_job}"), role::CLUSTER_COLLECT)?;
-    note_jobs(&format!("{array_job},{collect_job}"))?;
-    Ok(Submission {
-        array_job,
-        collect_job,
-        tasks: needed.len(),
-        runs: needed.iter().map(|(_, runs)| runs.len()).sum(),
-    })
-}
+    let minutes = |time: Duration| format!("--time={}", time.as_secs().div_ceil(60));
+    let note_jobs = |jobs: String| {
+        write_atomically(&root.join(SUBFOLDER).join(JOB_LIST), jobs.as_bytes(), false)
+    };
 
-fn task_shard(index: usize, count: usize) -> Shard {
-    Shard { number: index + 1, count }
+    let threads =
+        folder.manifest.experiment.suites.iter().map(|suite| suite.threads).max().unwrap_or(1);
+    let mut own =
+        vec![format!("--output={SUBFOLDER}/%A_%a.log"), format!("--cpus-per-task={threads}")];
+    own.extend(own_time.is_none().then(|| minutes(tasks.time)));
+    own.extend(
+        (!options.has_memory())
+            .then(|| format!("--mem={}M", task_mebibytes(&folder.manifest, &partition))),
+    );
+    own.extend(options.without(&[options::ARRAY]).cloned());
+    let indexes: Vec<String> = tasks.needed.iter().map(usize::to_string).collect();
+    own.push(format!("--array={}{}", indexes.join(","), options.throttle()));
+    let array_job = submitted(sbatch(own, role::CLUSTER_TASK))?;
+    note_jobs(array_job.to_string())?;
+
+    let time = partition.longest.map_or(COLLECTING, |allowed| allowed.min(COLLECTING));
+    let mut own = vec![format!("--output={SUBFOLDER}/%j-report.log"), minutes(time)];
+    own.extend(options.without(&FOR_TASKS_ONLY).cloned().chain(array_job.cluster_option()));
+    own.push(format!("--dependency=afterany:{}", array_job.number));
+    let mut collector = sbatch(own, role::CLUSTER_COLLECT);
+    for flag in FOR_TASKS_ONLY.iter().filter(|flag| !flag.variable.is_empty()) {
+        collector.env_remove(flag.variable);
+    }
+    let collect_job = submitted(collector).with_context(|| {
+        format!(
+            "the tasks are submitted as job {array_job}, but not the job that collects their results. When they \
+             have ended, `run --resume {} --slurm` collects them and writes the report",
+            folder.path.display()
+        )
+    })?;
+    note_jobs(format!("{array_job},{collect_job}"))?;
+    Ok(Submission { array_job, collect_job, tasks: tasks.needed.len(), runs: tasks.runs })
 }
 
 /// What a task asks for: its memory limit and a margin, or all that the largest node has.
-fn task_mebibytes(manifest: &Manifest) -> u64 {
+fn task_mebibytes(manifest: &Manifest, partition: &Partition) -> u64 {
     let wanted = memory_with_margin(largest_memory_limit(&manifest.experiment))
         .0
         .saturating_add(RUNNER_MEMORY.0)
         >> 20;
-    let mut sinfo = Command::new("sinfo");
-    sinfo.args(["--noheader", "--Node", "--format=%m"]);
-    let sizes = output_of(sinfo).unwrap_or_default();
-    match sizes.lines().filter_map(|size| size.trim().parse().ok()).max() {
-        Some(largest) if largest < wanted => {
-            eprintln!(
-                "warning: a task needs up to {wanted} MiB, but the largest node has {largest} MiB"
-            );
-            largest
-        }
-        _ => wanted,
-    }
-}
-
-fn output_of(mut command: Command) -> Result<String> {
-    let name = command.get_program().to_string_lossy().into_owned();
-    let output = command
-        .output()
-        .with_context(|| format!("cannot start {name}; is Slurm installed here?"))?;
-    ensure!(
-        output.status.success(),
-        "{name} failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    let Some(largest) = partition.largest_node_mebibytes.filter(|&largest| largest < wanted) else {
+        return wanted;
+    };
+    eprintln!("warning: a task needs up to {wanted} MiB, but the largest node has {largest} MiB");
+    largest
 }
 
 /// Refuses while jobs of the last submission are queued or running, as their runs would be done twice.
 pub(crate) fn require_no_live_jobs(folder: &Path) -> Result<()> {
-    let Ok(jobs) = fs::read_to_string(folder.join(SUBFOLDER).join(JOB_LIST)) else { return Ok(()) };
-    let mut squeue = Command::new("squeue");
-    squeue.args(["--noheader", "--format=%i", "--jobs", &jobs]);
-    // It fails for jobs that Slurm has forgotten, and where there is no Slurm.
-    if output_of(squeue).is_ok_and(|live| !live.trim().is_empty()) {
-        bail!(
-            "the Slurm jobs {jobs} are still at work on {}; wait for them, or scancel them",
-            folder.display()
-        );
+    let list = folder.join(SUBFOLDER).join(JOB_LIST);
+    let Ok(jobs) = fs::read_to_string(&list) else { return Ok(()) };
+    for job in jobs.split(',') {
+        let is_live = job.parse().and_then(|job: JobId| job.is_live()).with_context(|| {
+            format!("cannot tell whether the Slurm jobs {jobs} have ended; try again, or remove {} if they have", list.display())
+        })?;
+        match is_live {
+            Some(true) => bail!(
+                "the Slurm jobs {jobs} are still at work on {}; wait for them, or scancel them",
+                folder.display()
+            ),
+            Some(false) => {}
+            None => {
+                eprintln!(
+                    "warning: there is no squeue here, so the Slurm jobs {jobs} are taken to have ended"
+                );
+                break;
+            }
+        }
     }
     Ok(())
 }
