@@ -62,7 +62,12 @@ impl<'a> Palette<'a> {
     fn next_for(&mut self, key: &'a RunKey) -> Style {
         let wanted = if key.heuristic == crate::catalog::NO_HEURISTIC {
             let number = place(&mut self.uninformed, &key.algorithm);
-            Style::new(self.heuristics.len() + number, self.informed.len() + number, 0)
+            // From the far end, so that a heuristic which is added takes no colour that is in use.
+            Style::new(
+                Style::COLOURS - 1 - number % Style::COLOURS,
+                self.informed.len() + number,
+                0,
+            )
         } else {
             let number = place(&mut self.informed, &key.algorithm);
             Style::new(place(&mut self.heuristics, &key.heuristic), number, number)

@@ -1,7 +1,12 @@
 //! SVG to PNG and PDF.
 
 use anyhow::{Context, Result, anyhow};
-use krilla::{Document, geom::Size, page::PageSettings};
+use krilla::{
+    Document, SerializeSettings,
+    configure::{ConfigurationBuilder, PdfVersion},
+    geom::Size,
+    page::PageSettings,
+};
 use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::{
     tiny_skia::{Pixmap, Transform},
@@ -51,7 +56,11 @@ pub(super) fn png_and_pdf(svg: &str) -> Result<(Vec<u8>, Vec<u8>)> {
     let (width, height) = (tree.size().width(), tree.size().height());
     let size = Size::from_wh(width * POINTS_AN_INCH / dpi, height * POINTS_AN_INCH / dpi)
         .context("no size")?;
-    let mut document = Document::new();
+    // pdfLaTeX warns of any later version.
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf15).finish();
+    let configuration = configuration.map_err(|error| anyhow!("cannot write a PDF: {error:?}"))?;
+    let mut document =
+        Document::new_with(SerializeSettings { configuration, ..SerializeSettings::default() });
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();
     surface

@@ -4,8 +4,8 @@ use std::f64::consts::PI;
 
 use plotters::style::RGBColor;
 
-/// Okabe and Ito's colours for colour-blind readers, less the yellow that is lost on white, and
-/// then some of Paul Tol's.
+/// Okabe and Ito's colours for colour-blind readers, less the yellow that is lost on white, with
+/// some of Paul Tol's.
 const COLOURS: [RGBColor; 11] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -13,10 +13,10 @@ const COLOURS: [RGBColor; 11] = [
     RGBColor(0, 0, 0),
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
     RGBColor(136, 34, 85),
-    RGBColor(153, 153, 51),
     RGBColor(51, 34, 136),
+    RGBColor(153, 153, 51),
+    RGBColor(86, 180, 233),
     RGBColor(136, 136, 136),
 ];
 
@@ -57,6 +57,7 @@ pub(in crate::report) struct Style {
 }
 
 impl Style {
+    pub const COLOURS: usize = COLOURS.len();
     const MARKERS: usize = 2 * SHAPES;
 
     /// The numbers wrap around.
