@@ -92,7 +92,9 @@ fn evidence(question: &Question, standings: &Standings, exhibits: &Exhibits) -> 
         let (kind, title) = chart.map(|it| ("chart", &it.title)).or_else(table)?;
         Some(Evidence { label: title.clone(), anchor: format!("{kind}-{name}") })
     };
-    let whole =
-        Evidence { label: comparison.conditions(), anchor: format!("c-{}", comparison.name) };
+    let whole = Evidence {
+        label: format!("{}, {}", comparison.title(), comparison.extent()),
+        anchor: format!("c-{}", comparison.name),
+    };
     question.evidence.iter().filter_map(link).chain([whole]).collect()
 }

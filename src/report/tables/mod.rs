@@ -151,7 +151,7 @@ fn paired(standings: &Standings, effort: Effort) -> Table {
     };
     let caption = format!(
         "Each solver's {name} over that of {reference}, on the instances that both solved: the geometric mean of the \
-         instances' ratios, its 95% interval, and Wilcoxon's signed-rank test. Both allow for {allowance}. Below \
+         instances' ratios, its 95% interval, and Wilcoxon's signed-rank test. Both allow for {allowance}. They are different methods, and where they disagree the case is close. Below \
          {FEWEST_INSTANCES} instances there is neither, since even a clean sweep could be chance."
     );
     let mut table =
