@@ -28,7 +28,7 @@ pub(super) fn meaning(status: Status) -> &'static str {
 /// `settings` are the solver's, with their defaults.
 pub(super) fn why_it_ended(row: &Row, settings: &Params) -> String {
     let Row { limits, result, .. } = row;
-    let none = Limits { time: None, nodes: None, memory: None };
+    let none = Limits { clock: limits.clock, ..Limits::default() };
     let of = |limit: Limits| if limit == none { String::new() } else { format!(" of {limit}") };
     let are_few = (1..=MOST_SETTINGS).contains(&settings.iter().count());
     let circumstance = match result.status {
