@@ -76,12 +76,22 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             .map(|entry| entry.path())
             .collect();
         folders.retain(|folder| folder.join(MANIFEST).exists());
-        folders.sort();
+        alphanumeric_sort::sort_path_slice(&mut folders);
         ensure!(!folders.is_empty(), "{} is no results folder, and holds none", home.display());
         trend = true;
     }
-    let mut batches: Vec<Results> =
-        folders.iter().map(|folder| Results::read(folder)).collect::<Result<_>>()?;
+    let (mut batches, mut unread) = (Vec::new(), Vec::new());
+    for folder in &folders {
+        match Results::read(folder) {
+            Ok(results) => batches.push(results),
+            // One damaged night must not cost the trend of all the others.
+            Err(error) if trend => {
+                unread.push(format!("{} is left out: {error:#}.", folder.display()))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    ensure!(!batches.is_empty(), "{}", unread.join("\n"));
     selection.apply(&mut batches)?;
     if trend {
         batches.sort_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
@@ -94,6 +104,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         registry,
         layout: if trend { Layout::Trend } else { Layout::SideBySide },
         spec: &spec,
+        unread: &unread,
     };
     if print_spec {
         return print(request.print_spec(&mut batches)?).map(|()| Exit::Done);
@@ -129,6 +140,7 @@ pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<Results> {
         let request = Request {
             registry,
             layout: Layout::SideBySide,
+            unread: &[],
             spec: &spec(&results.manifest.experiment)?,
         };
         write(request, std::slice::from_mut(&mut results), folder).map(|()| results)

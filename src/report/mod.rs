@@ -22,6 +22,7 @@ mod statistics;
 mod styles;
 mod tables;
 mod text;
+mod trend;
 
 pub(crate) use applied::Applied;
 pub(crate) use chart::export::png_of;
@@ -42,6 +43,7 @@ use rayon::prelude::*;
 use spec::{Moment, Section, Vocabulary};
 use standings::Standings;
 use styles::Styles;
+use trend::{CHANGES_CSV, Trend};
 
 use crate::{
     input::{InputError, unknown_name},
@@ -131,6 +133,8 @@ pub(crate) struct Request<'a> {
     pub registry: &'a Registry,
     pub layout: Layout,
     pub spec: &'a Spec,
+    /// For a trend, a sentence on each folder that could not be read.
+    pub unread: &'a [String],
 }
 
 impl Request<'_> {
@@ -163,7 +167,15 @@ impl Request<'_> {
             for (name, rows) in tables::measurements(standings) {
                 output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
             }
-            let exhibition = curator.make(section)?;
+            let mut exhibition = curator.make(section)?;
+            let trend = (self.layout == Layout::Trend)
+                .then(|| Trend::of(self.registry, curator.around.history, self.unread));
+            if let Some(trend) = &trend {
+                output.save(CHANGES_CSV, &csv_bytes(trend.rows())?)?;
+                exhibition.own.tables.splice(..0, trend.table());
+            }
+            let mut answers = questions::answers(self.registry, standings, &exhibition);
+            answers.splice(..0, trend.as_ref().map(Trend::answer));
             let exhibits = || exhibition.by_comparison.iter().chain([&exhibition.own]);
             let tables: Vec<_> = exhibits().flat_map(|part| &part.tables).collect();
             let figures = exhibits().flat_map(|part| &part.figures);
@@ -175,7 +187,7 @@ impl Request<'_> {
                 charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?.to_vec())));
             let (files, page) = rayon::join(
                 || tables.chain(charts).collect::<Result<Vec<_>>>(),
-                || page::render(field, standings, &exhibition),
+                || page::render(field, standings, &exhibition, &answers),
             );
             for (folder, name, forms) in files? {
                 for (ending, contents) in forms {
@@ -188,7 +200,9 @@ impl Request<'_> {
                 .warnings
                 .iter()
                 .for_each(|warning| eprintln!("warning: {}", text::plain(warning)));
-            Ok(findings::for_terminal(field.batches, standings))
+            let changes =
+                trend.iter().flat_map(Trend::sentences).map(|line| text::plain(&line) + "\n");
+            Ok(findings::for_terminal(field.batches, standings) + &changes.collect::<String>())
         })
     }
 

@@ -162,3 +162,30 @@ fn batches_can_be_selected_from_set_side_by_side_and_followed_over_time() {
     sandbox.run("report nights", 0);
     assert_eq!(sandbox.table("nights/trend/charts/sokobond-trend-nodes.csv").len(), 4);
 }
+
+#[test]
+fn the_trend_names_the_night_on_which_answers_grew_and_the_nights_that_it_leaves_out() {
+    let sandbox = Sandbox::new();
+    let nights =
+        [("RRDD", ""), ("RRDD", "--time-limit 9s"), ("RLRRDD", "--label careless"), ("RLRRDD", "")];
+    for (number, (moves, flags)) in nights.into_iter().enumerate() {
+        sandbox.experiment("e.toml", "algorithms = []", &[("mine", &format!("echo {moves}"))]);
+        sandbox.run(&format!("run e.toml --out nights/{} {flags}", 8 + number), 0);
+    }
+    sandbox.write("nights/torn/manifest.json", "{");
+    let said = sandbox.run("report nights --out trend", 0).stdout;
+    assert_eq!(
+        sandbox.read("trend/changes.csv"),
+        "batch,label,commit,domain,solver,quantity,before,after,verdict\n10,careless,,sokobond,mine,cost,4,6,worse\n"
+    );
+    for text in [said, sandbox.read("trend/index.html")] {
+        for part in [
+            "10 (careless): mine has worse cost (4 to 6)",
+            "9 has other limits",
+            "torn is left out",
+        ] {
+            assert_contains(&text, part);
+        }
+    }
+    assert_eq!(sandbox.table("trend/charts/sokobond-trend-length.csv").len(), 4);
+}

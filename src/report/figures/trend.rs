@@ -26,10 +26,11 @@ pub(super) fn draw(sketch: &Sketch) -> Drawing {
         _ if quantity.name == "solved" => (Summary::Total, "Counted", "ran"),
         _ => (quantity.usual_summary(), "Means", "ran"),
     };
+    // What it took to solve a puzzle does not depend on the limits, but whether it was solved does.
+    let limits = Some(comparison.limits).filter(|_| quantity.nature != Nature::Spent);
     let series = sketch.series_by_solver(|solver| {
-        let night = |(batch, place): (_, u32)| {
-            (f64::from(place), runs_in(batch, solver, &puzzles, comparison.limits))
-        };
+        let night =
+            |(batch, place): (_, u32)| (f64::from(place), runs_in(batch, solver, &puzzles, limits));
         let mut nights: Vec<_> = history.iter().zip(0..).map(night).collect();
         nights.retain(|(_, runs)| runs.iter().any(Option::is_some));
         let counts = |run: Option<&Row>| run.is_some_and(|row| quantity.of(row).is_some());
@@ -50,7 +51,10 @@ pub(super) fn draw(sketch: &Sketch) -> Drawing {
         Summary::Total => Axis::counts(format!("{}s solved", comparison.unit())),
         _ => sketch.axis(&series, 1),
     };
-    let remark = format!("{means} over the instances that a solver {verb} in all of its batches.");
+    let remark = format!(
+        "{means} over the instances that a solver {verb} in all of its batches{}.",
+        if limits.is_some() { " with these limits" } else { "" }
+    );
     Ok((Body::Lines { x, y, series, joining: Joining::Straight }, remark))
 }
 
@@ -58,14 +62,17 @@ fn runs_in<'a>(
     batch: &Batch<'a>,
     solver: &Contestant,
     puzzles: &HashMap<crate::report::comparison::PuzzleId, usize>,
-    limits: crate::search::Limits,
+    limits: Option<crate::search::Limits>,
 ) -> Vec<Option<&'a Row>> {
     let (own, mut repeats) = (solver.key, vec![Vec::new(); puzzles.len()]);
-    for row in batch.results.rows.iter().filter(|row| row.limits == limits) {
+    for row in
+        batch.results.rows.iter().filter(|row| limits.is_none_or(|limits| row.limits == limits))
+    {
         let same_solver = (&row.key.algorithm, &row.key.heuristic, &row.key.params)
             == (&own.algorithm, &own.heuristic, &own.params);
         if same_solver && let Some(&puzzle) = puzzles.get(&puzzle_id(&row.key)) {
-            repeats[puzzle].push(row);
+            let now = solver.runs[puzzle].map(|row| &row.instance_hash);
+            repeats[puzzle].extend((now == Some(&row.instance_hash)).then_some(row));
         }
     }
     repeats.into_iter().map(median_repeat).collect()

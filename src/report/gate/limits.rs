@@ -10,12 +10,12 @@ use crate::{
 /// No busy machine makes a run take four times as much.
 const SAFE_SHARE: f64 = 0.25;
 
-pub(super) fn depends_on_machine(status: Status) -> bool {
+pub(in crate::report) fn depends_on_machine(status: Status) -> bool {
     matches!(status, Status::TimeLimit | Status::MemoryLimit)
 }
 
 /// Says how a run that was well within a limit is now stopped by that limit or a higher one.
-pub(super) fn overrun(before: &Row, after: &Row) -> Option<String> {
+pub(in crate::report) fn overrun(before: &Row, after: &Row) -> Option<String> {
     let (old, new) = (&before.result, &after.result);
     let same_work = old.status == Status::NodeLimit && before.limits.nodes == after.limits.nodes;
     if !before.is_solved() && !same_work {

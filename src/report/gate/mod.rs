@@ -2,7 +2,7 @@
 //! two builds were measured in turn. What could not be judged is counted, and never passes alone.
 
 mod exact;
-mod limits;
+pub(super) mod limits;
 mod output;
 #[cfg(test)]
 mod tests;

@@ -24,7 +24,7 @@ use super::{
     exhibits::{Exhibition, Exhibits},
     figures::Figure,
     findings,
-    questions::{self, Answer},
+    questions::Answer,
     standings::Standings,
     tables,
     text::unique,
@@ -47,7 +47,12 @@ const SCRIPT: &str = concat!(
     include_str!("script/start.js"),
 );
 
-pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -> Result<String> {
+pub(super) fn render(
+    field: Field,
+    all: &[Standings],
+    exhibition: &Exhibition,
+    answers: &[Answer],
+) -> Result<String> {
     let Field { registry, batches, section, .. } = field;
     let names: Vec<&str> = batches.iter().map(|batch| batch.label.as_str()).collect();
     let partial = if batches.iter().any(|batch| !batch.results.missing.is_empty()) {
@@ -76,7 +81,7 @@ pub(super) fn render(field: Field, all: &[Standings], exhibition: &Exhibition) -
                 noscript { p { "Tables and runs need JavaScript. Their files can be downloaded without it." } }
                 main {
                     div #report .view {
-                        (summary(batches, &questions::answers(registry, all, exhibition)))
+                        (summary(batches, answers))
                         (contents(all))
                         (exhibits(&exhibition.own, usize::MAX)?)
                         @for (standings, own) in all.iter().zip(&exhibition.by_comparison) { (comparison(standings, own)?) }
@@ -272,6 +277,11 @@ fn provenance(label: &str, manifest: &Manifest) -> Markup {
             (label) ": the experiment “" (manifest.experiment.name) "”, started " (manifest.started) " with "
             (manifest.jobs) " job(s) on " (machine.processor) " (" (machine.cores) " cores, " (machine.system)
             "), by puzzlebench " (build.version) " (" (build.profile) ", " (build.compiler) ", " (build.sha256.short()) ")."
+            @if let Some(label) = &manifest.label { " Its label is “" (label) "”." }
+            @if let Some(checkout) = &manifest.checkout { " The experiment is that of commit " (checkout) "." }
+            @for amendment in &manifest.amendments {
+                " It was added to or retried at " (amendment.at) ", until when its build was " (amendment.earlier_build.sha256.short()) "."
+            }
         }
     }
 }

@@ -276,8 +276,15 @@ impl<'a> Gallery<'a> {
             self.add_lengths();
         }
         if self.around.history.len() > 1 && comparison.solvers.iter().all(|it| it.batch.is_none()) {
+            let answers = comparison.info.cost_unit.map(|_| ("length", "cost"));
+            let quality = self.standings.quality.map(|metric| ("quality", metric.name));
+            let effort = [
+                ("time", self.column(Effort::Time)),
+                ("nodes", "expanded"),
+                ("memory", "peak_bytes"),
+            ];
             for (name, quantity) in
-                [("solved", "solved"), ("time", self.column(Effort::Time)), ("nodes", "expanded")]
+                [("solved", "solved")].into_iter().chain(effort).chain(answers).chain(quality)
             {
                 self.figures.push(self.figure(
                     &format!("trend-{name}"),
