@@ -4,14 +4,21 @@ use crate::{in_repository, support::*};
 
 #[test]
 fn a_folder_of_format_version_1_opens_whole() {
+    opens_whole(1);
+}
+
+#[test]
+fn a_folder_of_format_version_2_opens_whole() {
+    opens_whole(2);
+}
+
+fn opens_whole(version: u32) {
+    let sample = in_repository("tests/formats").join(version.to_string());
     let sandbox = Sandbox::new();
     for name in ["manifest.json", "journal.jsonl", "instances.tar", "experiment.toml"] {
-        sandbox.write(
-            &format!("old/{name}"),
-            fs::read(in_repository("tests/formats/1").join(name)).unwrap(),
-        );
+        sandbox.write(&format!("old/{name}"), fs::read(sample.join(name)).unwrap());
     }
-    sandbox.write("then/runs.csv", fs::read(in_repository("tests/formats/1/runs.csv")).unwrap());
+    sandbox.write("then/runs.csv", fs::read(sample.join("runs.csv")).unwrap());
     sandbox.run("report old", 0);
     let (then, now) = (sandbox.table("then/runs.csv"), sandbox.table("old/runs.csv"));
     assert_eq!(then.len(), now.len());
@@ -33,7 +40,7 @@ fn a_folder_of_format_version_1_opens_whole() {
         "old/manifest.json",
         sandbox
             .read("old/manifest.json")
-            .replace("\"format_version\": 1", "\"format_version\": 99"),
+            .replace(&format!("\"format_version\": {version}"), "\"format_version\": 99"),
     );
     assert_contains(&sandbox.run("report old", 2).stderr, "format version 99");
 }
