@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use super::{
     Exit,
@@ -17,41 +17,54 @@ use crate::{
         gate::{Outcome, Tolerances, Verdict},
     },
     runner::{
-        duel::{Duel, duel},
+        duel::{Counting, Measure, Rivals, duel},
         experiment::{self, Choices},
     },
 };
 
-/// Look for regressions between two batches, or between two builds
+/// Look for regressions between two batches, two builds or two experiments
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  puzzlebench compare results/baseline results/today\n  puzzlebench compare --builds ./old-program ./new-program ci"
+    group = ArgGroup::new("in_turn").args(["builds", "experiments"]),
+    after_help = "Examples:\n  puzzlebench compare results/baseline results/today\n  puzzlebench compare --builds ./old-program ./new-program ci\n  puzzlebench compare --experiments old.toml new.toml --instructions"
 )]
 pub(super) struct Arguments {
-    /// A results folder or a runs.csv; with --builds, a program
+    /// A results folder or a runs.csv; with --builds, a program; with --experiments, an experiment
     base: PathBuf,
     /// The same, for the side that is judged
     new: PathBuf,
     /// With --builds, the experiment [default: ci]
-    #[arg(requires = "builds")]
+    #[arg(requires = "builds", conflicts_with = "experiments")]
     experiment: Option<PathBuf>,
     /// Run two programs in turn, and judge their time and memory too
     #[arg(long)]
     builds: bool,
-    /// With --builds, how often each run is timed at the least
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = up_to(1000), requires = "builds")]
-    rounds: usize,
-    /// With --builds, judge nothing but time and memory
-    #[arg(long, requires = "builds")]
+    /// Likewise two experiments, whose solvers have the same names
+    #[arg(long)]
+    experiments: bool,
+    /// Count instructions under Valgrind in place of time: it catches 2%, but sees no cache misses
+    #[arg(long, requires = "in_turn")]
+    instructions: bool,
+    /// Count only each solver's N runs with the most nodes [default: all; 1 without an experiment]
+    #[arg(long, value_name = "N", value_parser = up_to(10_000_000), requires = "instructions")]
+    largest: Option<usize>,
+    /// How often each run is measured at the least [default: 3; with --instructions, 1]
+    #[arg(long, value_name = "N", value_parser = up_to(1000), requires = "in_turn")]
+    rounds: Option<usize>,
+    /// Judge nothing but memory, and time or instructions
+    #[arg(long, requires = "in_turn")]
     only_timing: bool,
     /// The rise in a run's nodes that still passes
     #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = percentage)]
     node_tolerance: f64,
     /// The rise in a solver's time that still passes
-    #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percentage, requires = "builds")]
+    #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percentage, requires = "in_turn", conflicts_with = "instructions")]
     time_tolerance: f64,
+    /// The rise in a solver's instructions that still passes
+    #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = percentage, requires = "instructions")]
+    instruction_tolerance: f64,
     /// The rise in a run's peak memory that still passes
-    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percentage, requires = "builds")]
+    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percentage, requires = "in_turn")]
     memory_tolerance: f64,
     /// Also write the verdict as Markdown
     #[arg(long, value_name = "FILE")]
@@ -59,7 +72,7 @@ pub(super) struct Arguments {
     /// Also write the verdict as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    #[command(flatten, next_help_heading = "With --builds, as for `run`")]
+    #[command(flatten, next_help_heading = "With --builds or --experiments, as for `run`")]
     flags: ExperimentFlags,
 }
 
@@ -73,24 +86,38 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let Arguments { node_tolerance: nodes, time_tolerance: time, memory_tolerance: memory, .. } =
         arguments;
     let (base, new) = (&arguments.base, &arguments.new);
-    let (tolerances, choices) =
-        (Tolerances { nodes, time, memory }, Choices::from(arguments.flags));
+    let tolerances =
+        Tolerances { nodes, time, memory, instructions: arguments.instruction_tolerance };
+    let choices = Choices::from(arguments.flags);
     let inputs = [base, new].into_iter().chain(&arguments.experiment);
     let mut outputs = Outputs::sparing(inputs.flat_map(|path| files_of(path)));
     let mut claim = |path: &Option<PathBuf>| path.as_deref().map(|p| outputs.claim(p)).transpose();
     let (markdown, junit) = (claim(&arguments.markdown)?, claim(&arguments.junit)?);
-    let verdict = if arguments.builds {
-        let loaded =
-            experiment::load(registry, &arguments.experiment.unwrap_or("ci".into()), &choices)?;
-        let Duel { first, samples } = duel(registry, &loaded, [base, new], arguments.rounds)?;
-        if arguments.only_timing {
-            Verdict::of_timing(&first, &samples, tolerances)
+    let verdict = if arguments.builds || arguments.experiments {
+        let measure = if arguments.instructions {
+            let is_default_ci = arguments.builds && arguments.experiment.is_none();
+            let largest = arguments.largest.or(is_default_ci.then_some(1));
+            Measure::Instructions(Counting::new(arguments.rounds.unwrap_or(1), largest)?)
         } else {
-            let (old, new): (Vec<Row>, Vec<Row>) = first.into_iter().map(Into::into).unzip();
-            Verdict::of(registry, &old, &new, tolerances).with_samples(&samples, tolerances)
-        }
+            Measure::Time { rounds: arguments.rounds.unwrap_or(3) }
+        };
+        let load = |name: &Path| experiment::load(registry, name, &choices);
+        let measured = if arguments.builds {
+            let loaded = load(&arguments.experiment.unwrap_or("ci".into()))?;
+            duel(registry, &Rivals::Builds([base, new], &loaded), &measure)?
+        } else {
+            duel(registry, &Rivals::Experiments([&load(base)?, &load(new)?]), &measure)?
+        };
+        ensure!(
+            !measured.first.is_empty(),
+            "the two sides have no run in common; give their corpora and solvers the same names"
+        );
+        Verdict::of_duel(registry, &measured, arguments.only_timing, tolerances)
     } else {
-        ensure!(choices == Choices::default(), "limits and selections go with --builds");
+        ensure!(
+            choices == Choices::default(),
+            "limits and selections go with --builds or --experiments"
+        );
         let (base_rows, new_rows) = (rows_of(base)?, rows_of(new)?);
         ensure!(!base_rows.is_empty(), "{} has no runs, so nothing could fail", base.display());
         Verdict::of(registry, &base_rows, &new_rows, tolerances).with_advice(&base_rows, &new_rows)

@@ -4,6 +4,7 @@
 mod archive;
 mod busy;
 mod current;
+mod duel;
 mod files;
 mod growth;
 mod journal;
@@ -18,6 +19,7 @@ mod series;
 
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
 pub(crate) use current::Current;
+pub(crate) use duel::{Count, Counted, Duel, Instructions, Uncounted};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
 pub(crate) use journal::{BuildId, Entry, Journal};
 pub(crate) use loss::require_journal;

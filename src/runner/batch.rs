@@ -124,7 +124,7 @@ impl Batch<'_> {
 }
 
 pub(crate) struct Lane<'a> {
-    batch: &'a Batch<'a>,
+    pub(super) batch: &'a Batch<'a>,
     failed: &'a AtomicBool,
     warden: Warden,
     rehearsed: Arc<Rehearsed>,
@@ -190,7 +190,7 @@ impl Lane<'_> {
     }
 
     /// Has the warden do a job. Gives `None` if the batch was stopped first.
-    fn watch(&mut self, run: &Run, job: &Job, input: &[u8]) -> Result<Option<Observed>> {
+    pub(super) fn watch(&mut self, run: &Run, job: &Job, input: &[u8]) -> Result<Option<Observed>> {
         let (failed, Batch { program, interrupt, .. }) = (self.failed, *self.batch);
         let reply =
             self.warden.run(job, input, || failed.load(SeqCst) || interrupt.received().is_some());

@@ -106,6 +106,7 @@ pub(super) fn job_for(
             most_cpu: cpu_time_for(allowed_time(run), run.suite.limits),
             kill_above,
             most_output,
+            counter: None,
         },
         input,
     ))

@@ -80,6 +80,7 @@ pub(super) fn job_for(run: &Run, source: &[u8]) -> Result<(Job, Vec<u8>)> {
     let input = [&serde_json::to_vec(&request)?[..], b"\n", source].concat();
     let limit = time_with_margin(run.suite.limits);
     let job = Job {
+        counter: None,
         program: Program::Poser,
         input_bytes: input.len(),
         kill_after: wall_time_for(limit, run.suite.limits),

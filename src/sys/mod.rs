@@ -74,6 +74,6 @@ pub(crate) mod process {
 /// Programs as files, and this one's standard streams.
 pub(crate) mod program {
     pub(crate) use super::system::program::{
-        can_start, find, hand_over_to, make_executable, own, take_standard_output,
+        can_start, find, hand_over_to, how_to_install, make_executable, own, take_standard_output,
     };
 }

@@ -132,3 +132,29 @@ fn a_verdict_goes_neither_nowhere_nor_over_an_input() {
     assert_eq!(sandbox.read("out/runs.csv"), rows);
     sandbox.run("compare out out --markdown out/verdict.md", 0);
 }
+
+#[test]
+fn two_experiments_are_paired_by_key() {
+    let sandbox = Sandbox::new();
+    let (short, long) = (("mine", "echo RRDD"), ("mine", "echo RLRRDD"));
+    sandbox.experiment("old.toml", "algorithms = []", &[("gone", "echo RRDD"), short]);
+    sandbox.experiment("new.toml", "algorithms = []", &[long, ("added", "echo RRDD")]);
+    sandbox.experiment("other.toml", "algorithms = ['bfs']", &[]);
+    let said = sandbox.run("compare --experiments old.toml new.toml", 1).stdout;
+    assert_contains(&said, "with mine: cost 4 -> 6");
+    assert_contains(&said, "with gone: the run has gone missing");
+    assert_contains(&said, "with added: a new run");
+    let said = sandbox.run("compare --experiments old.toml other.toml", 2).stderr;
+    assert_contains(&said, "no run in common");
+    for line in ["--experiments a b c", "--experiments --builds a b", "a b --instructions"] {
+        assert_contains(&sandbox.run(&format!("compare {line}"), 2).stderr, "Usage:");
+    }
+}
+
+#[test]
+fn without_valgrind_the_gate_says_how_to_get_it() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("compare --experiments ci ci --instructions");
+    let said = expect(command.env("PATH", sandbox.path("")).output().unwrap(), 2);
+    assert_contains(&said.stderr, "apt-get install valgrind");
+}

@@ -1,6 +1,8 @@
-//! The regression verdict. What is deterministic is judged exactly; time and memory count only when
-//! two builds were measured in turn. What could not be judged is counted, and never passes alone.
+//! The regression verdict. What is deterministic is judged exactly; time, memory and instructions
+//! count only when two sides were measured in turn. What could not be judged is counted, and never
+//! passes alone.
 
+mod counted;
 mod exact;
 pub(super) mod limits;
 mod output;
@@ -12,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::{
     puzzles::Registry,
-    record::{Row, RunKey, Sample},
+    record::{Duel, Row, RunKey, Sample},
     search::Status,
 };
 
@@ -22,6 +24,7 @@ pub(crate) struct Tolerances {
     pub nodes: f64,
     pub time: f64,
     pub memory: f64,
+    pub instructions: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +34,8 @@ enum Kind {
     ChangedInstance,
     /// Only a time or memory limit changed the row, which a busy machine can do.
     LimitOnly,
+    /// None of a solver's instructions were judged.
+    NotCounted,
     Improvement,
     New,
     Advice,
@@ -74,6 +79,13 @@ enum Obstacle {
     NearLimit,
     OnOneSide,
     NotTimed,
+    NotChosen,
+    NotComparable,
+    Threads,
+    WatchesTheClock,
+    FailedUnderValgrind,
+    TooFewInstructions,
+    Unsteady,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +104,8 @@ pub(crate) struct Verdict {
     unjudged: BTreeMap<Obstacle, usize>,
     /// The runs whose time and memory were judged, if builds were measured in turn.
     timed: Option<usize>,
+    /// Whether `judged` and `unjudged` are about instructions.
+    is_counted: bool,
     /// Each domain and solver that has a run on either side.
     solvers: BTreeSet<(String, String)>,
     findings: Vec<Finding>,
@@ -146,9 +160,39 @@ impl Verdict {
         verdict
     }
 
-    /// Judges two builds on time and memory alone: the runs that were timed, and those that a limit
-    /// now stops. `first` has every run once.
-    pub fn of_timing(first: &[Sample], samples: &[Sample], tolerances: Tolerances) -> Self {
+    /// Judges what a duel measured, and unless `only_measures` its rows too.
+    pub fn of_duel(
+        registry: &Registry,
+        duel: &Duel,
+        only_measures: bool,
+        tolerances: Tolerances,
+    ) -> Self {
+        let Duel { first, alone, samples, counted } = duel;
+        let mut verdict = if only_measures {
+            Self::of_overruns(first, samples)
+        } else {
+            let [old, new] = [0, 1].map(|side| {
+                Vec::from_iter(first.iter().map(|pair| &pair[side]).chain(&alone[side]).cloned())
+            });
+            Self::of(registry, &old, &new, tolerances)
+        };
+        if let Some(counted) = counted {
+            (verdict.judged, verdict.is_counted) = (0, true);
+            verdict.unjudged.clear();
+            verdict.judge_instructions(counted, tolerances.instructions);
+            verdict.findings.extend(timed::memory(samples, tolerances.memory));
+        } else {
+            verdict = verdict.with_samples(samples, tolerances);
+        }
+        if only_measures || verdict.is_counted {
+            alone.iter().flatten().for_each(|_| verdict.count(Some(Obstacle::OnOneSide)));
+        }
+        verdict
+    }
+
+    /// The start of a verdict on measures alone, which judges the runs that were measured and those
+    /// that a limit now stops. `first` has every run once.
+    fn of_overruns(first: &[Sample], samples: &[Sample]) -> Self {
         let mut verdict = Self::over(first.iter().flatten());
         let timed: HashSet<&RunKey> = samples.iter().map(|[old, _]| &old.key).collect();
         for [old, new] in first {
@@ -160,7 +204,7 @@ impl Verdict {
                 .findings
                 .extend(overrun.map(|how| Finding::about(&old.key, Kind::Regression, how)));
         }
-        verdict.with_samples(samples, tolerances)
+        verdict
     }
 
     fn over<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
@@ -179,7 +223,7 @@ impl Verdict {
     }
 
     /// Adds the verdict on time and memory, from builds that were run in turn.
-    pub fn with_samples(mut self, samples: &[Sample], tolerances: Tolerances) -> Self {
+    fn with_samples(mut self, samples: &[Sample], tolerances: Tolerances) -> Self {
         self.timed = Some(samples.iter().map(|[old, _]| &old.key).collect::<HashSet<_>>().len());
         self.findings.extend(timed::judge(samples, tolerances));
         self

@@ -7,10 +7,11 @@ use maud::{PreEscaped, html};
 use super::{Finding, Kind, Obstacle, Outcome, Verdict};
 use crate::report::text::{counted, markdown, plain};
 
-const SECTIONS: [(Kind, &str); 6] = [
+const SECTIONS: [(Kind, &str); 7] = [
     (Kind::Regression, "Regressions"),
     (Kind::ChangedInstance, "Instances that changed (renew the baseline if that is meant)"),
     (Kind::LimitOnly, "Changed only by a time or memory limit (not judged)"),
+    (Kind::NotCounted, "Solvers whose instructions were not judged"),
     (Kind::Improvement, "Improvements"),
     (Kind::New, "New runs"),
     (Kind::Advice, "Advice (not judged)"),
@@ -29,7 +30,7 @@ impl Finding {
 }
 
 impl Obstacle {
-    fn phrase(self) -> &'static str {
+    pub(super) fn phrase(self) -> &'static str {
         match self {
             Self::ChangedInstance => "on an instance that changed",
             Self::Unreadable => "on an instance that cannot be read",
@@ -37,8 +38,17 @@ impl Obstacle {
             Self::NearLimit => "stopped by a time or memory limit on one side",
             Self::OnOneSide => "on one side only",
             Self::NotTimed => {
-                "not timed (under a millisecond, unfinished, or of an outside solver)"
+                "not timed (under a millisecond, unfinished, or of an outside solver in two builds)"
             }
+            Self::NotChosen => "left out by --largest",
+            Self::NotComparable => {
+                "not counted (unfinished, changed, or of an outside solver in two builds)"
+            }
+            Self::Threads => "on several threads",
+            Self::WatchesTheClock => "of a solver that may work until its time is up",
+            Self::FailedUnderValgrind => "not repeated under Valgrind",
+            Self::TooFewInstructions => "too small (under a million instructions a run)",
+            Self::Unsteady => "with counts that vary too much to tell",
         }
     }
 }
@@ -56,6 +66,9 @@ impl Verdict {
                 let found: Vec<String> = found.map(|&(count, noun)| counted(count, noun)).collect();
                 format!("Failed: {} in {compared} compared.", found.join(" and "))
             }
+            Outcome::Empty if self.is_counted => {
+                "No verdict: no solver's instructions could be judged.".into()
+            }
             Outcome::Empty if self.unjudged.contains_key(&Obstacle::NotTimed) => {
                 "No verdict: nothing was timed.".into()
             }
@@ -66,15 +79,18 @@ impl Verdict {
     /// How many runs were judged, and why the others were not.
     fn extent(&self) -> String {
         let timed = self.timed.map(|runs| format!(" ({runs} on time and memory)"));
+        let timed = timed.or(self.is_counted.then(|| " on instructions".into()));
         let reasons: Vec<String> =
             self.unjudged.iter().map(|(why, runs)| format!("{runs} {}", why.phrase())).collect();
+        let caveat = " Instructions show no cache misses and no waiting; the timed gate does.";
         format!(
-            "Judged {}{}; {} could not be judged{}{}.",
+            "Judged {}{}; {} could not be judged{}{}.{}",
             counted(self.judged, "run"),
             timed.unwrap_or_default(),
             self.unjudged.values().sum::<usize>(),
             if reasons.is_empty() { "" } else { ": " },
-            reasons.join(", ")
+            reasons.join(", "),
+            if self.is_counted { caveat } else { "" }
         )
     }
 
@@ -139,6 +155,9 @@ impl Verdict {
             .map(|solver| (solver, lines(solver, true), lines(solver, false)))
             .collect();
         let failed = cases.iter().filter(|(_, regressions, _)| !regressions.is_empty()).count();
+        let is_skipped = |domain: &str, solver: &str| {
+            self.of_kind(Kind::NotCounted).any(|it| it.domain == domain && it.solver == solver)
+        };
         let errors = usize::from(self.outcome() == Outcome::Empty);
         let tests = cases.len() + errors;
         let document = html! {
@@ -148,6 +167,7 @@ impl Verdict {
                     @for ((domain, solver), regressions, others) in &cases {
                         testcase classname=(plain(domain)) name=(plain(solver)) {
                             @if let Some(first) = regressions.first() { failure message=(first) { (regressions.join("\n")) } }
+                            @else if is_skipped(domain, solver) { skipped {} }
                             @if !others.is_empty() { system-out { (others.join("\n")) } }
                         }
                     }

@@ -6,11 +6,17 @@ use super::*;
 use crate::{
     input::Bytes,
     puzzles::seeded,
-    record::{Digest, RunResult},
+    record::{Count, Counted, Digest, Instructions, RunResult},
     search::{Limits, Status},
 };
 
-const TOLERANCES: Tolerances = Tolerances { nodes: 0.01, time: 0.02, memory: 0.1 };
+const TOLERANCES: Tolerances =
+    Tolerances { nodes: 0.01, time: 0.02, memory: 0.1, instructions: 0.01 };
+
+fn timing(first: &[Sample], samples: &[Sample]) -> Outcome {
+    let duel = Duel { first: first.into(), samples: samples.into(), ..Duel::default() };
+    Verdict::of_duel(&Registry::builtin(), &duel, true, TOLERANCES).outcome()
+}
 
 fn row(status: Status, expanded: u64) -> Row {
     let name = |text: &str| text.to_owned();
@@ -107,7 +113,7 @@ fn noisy_times_fail_only_when_the_new_build_is_slower() {
                 .map(|result| Row { result, ..row(Status::Solved, 1) })
         };
         let samples: Vec<Sample> = (0..40).map(sample).collect();
-        Verdict::of_timing(&samples[..1], &samples, TOLERANCES).outcome() == Outcome::Passed
+        timing(&samples[..1], &samples) == Outcome::Passed
     };
     assert!((0..50).all(|seed| passes(seed, 1.0, 52 << 20)));
     assert!((0..50).filter(|&seed| passes(seed, 1.2, 50 << 20)).count() <= 2);
@@ -140,7 +146,7 @@ fn a_limit_is_to_blame_only_if_the_run_was_near_it() {
     for (old, used, new, limits, kind) in cases {
         let pair = [limited(old, [8, 400], used), limited(new, limits, [8.0, 400.0])];
         assert_eq!(kinds(&pair[..1], &pair[1..]), [kind], "{pair:?}");
-        let timing = Verdict::of_timing(&[pair], &[], TOLERANCES).outcome();
+        let timing = timing(&[pair], &[]);
         assert_eq!(timing, if kind == Regression { Outcome::Failed } else { Outcome::Empty });
     }
 }
@@ -150,7 +156,7 @@ fn a_solver_that_hangs_in_one_round_of_many_fails() {
     let solved = limited(Status::Solved, [8, 400], [0.1, 1.0]);
     let mut samples = vec![[solved.clone(), solved]; 40];
     samples[17][1] = limited(Status::TimeLimit, [8, 400], [8.0, 1.0]);
-    assert_eq!(Verdict::of_timing(&samples[..1], &samples, TOLERANCES).outcome(), Outcome::Failed);
+    assert_eq!(timing(&samples[..1], &samples), Outcome::Failed);
 }
 
 #[test]
@@ -169,4 +175,37 @@ fn what_cannot_fail_does_not_pass() {
     };
     assert_eq!(kinds(&[of(b"a")], &[of(b"b")]), [Kind::ChangedInstance]);
     assert_eq!(verdict(&[row(Status::Solved, 1)], &[of(b"b")]).outcome(), Outcome::Passed);
+}
+
+#[test]
+fn instructions_are_judged_without_start_up_and_only_where_they_can_be() {
+    use Outcome::*;
+    // In thousands: each side's empty run, and then its rounds.
+    let cases: [(bool, [&[u64]; 2], Outcome); 10] = [
+        (false, [&[90_000, 100_000], &[90_000, 100_200]], Failed),
+        (false, [&[90_000, 100_000], &[90_000, 100_050]], Passed),
+        (false, [&[90_000, 100_000], &[95_000, 105_000]], Passed),
+        (false, [&[600, 700], &[600, 790]], Empty),
+        (false, [&[600, 700], &[600, 9000]], Failed),
+        (true, [&[50_000, 60_000, 60_001], &[50_000, 60_200, 60_201]], Failed),
+        (true, [&[50_000, 60_000, 60_001], &[55_000, 65_000, 65_001]], Failed),
+        (true, [&[60_000, 60_000, 60_001], &[60_200, 60_200, 60_201]], Passed),
+        (true, [&[0, 60_000, 63_000], &[0, 64_000, 66_000]], Empty),
+        (true, [&[0, 60_000, 63_000], &[0, 60_000, 63_000]], Empty),
+    ];
+    for (is_outside, sides, outcome) in cases {
+        let counts = Ok(sides.map(|side| {
+            let mut all = side.iter().map(|thousands| Instructions(thousands * 1000));
+            Count { start_up: all.next().unwrap(), rounds: all.collect(), is_outside }
+        }));
+        let solved = row(Status::Solved, 1);
+        let duel = Duel {
+            counted: Some(vec![Counted { key: solved.key.clone(), counts }]),
+            first: vec![[solved.clone(), solved]],
+            ..Duel::default()
+        };
+        let verdict = Verdict::of_duel(&Registry::builtin(), &duel, false, TOLERANCES);
+        assert_eq!(verdict.outcome(), outcome, "{sides:?}");
+        assert_eq!(verdict.junit().contains("<skipped>"), outcome == Empty, "{sides:?}");
+    }
 }

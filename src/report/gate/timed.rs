@@ -87,6 +87,12 @@ pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> 
     let overruns: BTreeMap<&RunKey, String> = overruns.collect();
     findings
         .extend(overruns.into_iter().map(|(key, how)| Finding::about(key, Kind::Regression, how)));
+    findings.extend(memory(samples, tolerances.memory));
+    findings
+}
+
+pub(super) fn memory(samples: &[Sample], tolerance: f64) -> Vec<Finding> {
+    let mut findings = Vec::new();
     // A peak hardly varies, so every peak of one build must be clearly above every peak of the other.
     let mut peaks: BTreeMap<&RunKey, [Vec<u64>; 2]> = BTreeMap::new();
     for pair in samples {
@@ -99,7 +105,7 @@ pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> 
             else {
                 continue;
             };
-            if high as f64 > low as f64 * (1.0 + tolerances.memory) + MEMORY_NOISE.0 as f64 {
+            if high as f64 > low as f64 * (1.0 + tolerance) + MEMORY_NOISE.0 as f64 {
                 let [old, new] = if large == 1 { [low, high] } else { [high, low] }.map(Bytes);
                 findings.push(Finding::about(key, kind, format!("peak memory {old} -> {new}")));
             }

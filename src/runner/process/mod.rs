@@ -6,6 +6,7 @@
 
 mod client;
 mod output;
+mod valgrind;
 pub(crate) mod warden;
 
 use std::time::Duration;
@@ -13,6 +14,7 @@ use std::time::Duration;
 pub(super) use client::{Warden, WardenLost};
 pub(super) use output::excerpt;
 use serde::{Deserialize, Serialize};
+pub(super) use valgrind::{Counter, Valgrind};
 
 use crate::{input::Bytes, record::StoredPath, sys::process::Death};
 
@@ -26,6 +28,8 @@ pub(super) struct Job {
     pub most_cpu: Option<Duration>,
     pub kill_above: Bytes,
     pub most_output: Bytes,
+    /// If its instructions are counted.
+    pub counter: Option<Counter>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -89,9 +89,13 @@ impl Post {
     fn command(&mut self, job: &Job, mut input: impl Read) -> Result<Command> {
         let mut stdin = input_file()?;
         ensure!(io::copy(&mut input, &mut stdin)? == job.input_bytes as u64, "the runner is gone");
+        let command_for = |program: &Path| match &job.counter {
+            Some(counter) => counter.command(program),
+            None => Command::new(program),
+        };
         let mut started = match &job.program {
             Program::Worker(program) => {
-                let mut worker = Command::new(&**program);
+                let mut worker = command_for(program);
                 worker.arg(role::WORKER);
                 worker
             }
@@ -101,7 +105,7 @@ impl Post {
                 poser
             }
             Program::Outside { program, arguments, directory, input_name } => {
-                let mut outsider = Command::new(&**program);
+                let mut outsider = command_for(program);
                 let mut instance = PathBuf::new();
                 if arguments.iter().any(|argument| argument.contains(INSTANCE)) {
                     instance = self

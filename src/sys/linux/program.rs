@@ -29,6 +29,14 @@ pub(crate) fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     std::env::split_paths(&search_path).map(|place| folder.join(place).join(name)).find(runnable)
 }
 
+/// Advice for a program that the usual distributions have under its own name.
+pub(crate) fn how_to_install(package: &str) -> String {
+    format!(
+        "install it with `sudo apt-get install {package}` or `sudo dnf install {package}`, \
+         or without root by `conda install -c conda-forge {package}`"
+    )
+}
+
 /// Also false on a file system that is mounted `noexec`.
 pub(crate) fn can_start(program: &Path) -> bool {
     access(program, Access::EXEC_OK).is_ok()

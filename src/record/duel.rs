@@ -1,0 +1,44 @@
+//! What was measured on an old and a new side that ran in turn.
+
+use super::{Row, RunKey, Sample};
+
+#[derive(Default)]
+pub(crate) struct Duel {
+    /// Every run that both sides have, once.
+    pub first: Vec<Sample>,
+    /// The runs that only the old side has, and only the new.
+    pub alone: [Vec<Row>; 2],
+    /// The rounds of the runs that can be measured.
+    pub samples: Vec<Sample>,
+    /// One for each of `first`, if instructions were counted in place of time.
+    pub counted: Option<Vec<Counted>>,
+}
+
+/// Machine instructions that were executed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Instructions(pub u64);
+
+/// The instructions of a run on the old and the new side.
+pub(crate) struct Counted {
+    pub key: RunKey,
+    pub counts: Result<[Count; 2], Uncounted>,
+}
+
+/// The instructions of a run on one side.
+pub(crate) struct Count {
+    /// Of all its processes from start to end, each time that it was counted.
+    pub rounds: Vec<Instructions>,
+    /// The same for an empty puzzle.
+    pub start_up: Instructions,
+    pub is_outside: bool,
+}
+
+/// Why a run has no count.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Uncounted {
+    NotComparable,
+    Threads,
+    WatchesTheClock,
+    NotChosen,
+    Failed(String),
+}
