@@ -1,5 +1,6 @@
+mod forecast;
+
 use std::{
-    collections::BTreeMap,
     ffi::OsString,
     path::{Path, PathBuf},
     process::Command,
@@ -7,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use forecast::Forecast;
 
 use super::{
     Exit,
@@ -15,9 +17,8 @@ use super::{
     report::report_on,
 };
 use crate::{
-    input::describe_duration,
     puzzles::Registry,
-    record::{Archive, MANIFEST, Manifest, Run, Shard},
+    record::{Archive, MANIFEST, Manifest, Shard},
     report::{Applied, check_spec},
     runner::{
         batch::Batch,
@@ -26,7 +27,6 @@ use crate::{
         folder::Folder,
         growth::{self, Retry},
         named_files, new_manifest, slurm,
-        workload::Workload,
     },
     search::{Limits, Status},
     sys::{interrupt::Interrupt, program::hand_over_to},
@@ -261,38 +261,4 @@ pub(super) fn collect(registry: &Registry, arguments: &[OsString]) -> Result<Exi
         Folder::resume_patiently(Path::new(arguments.first().context("no folder to collect")?))?;
     slurm::collect(&mut folder)?;
     finish(registry, folder)
-}
-
-/// What a dry run tells.
-#[derive(Default)]
-struct Forecast<'a> {
-    domains: BTreeMap<&'a str, Workload>,
-    total: Workload,
-}
-
-impl<'a> Forecast<'a> {
-    fn of(manifest: &'a Manifest) -> Self {
-        let (mut forecast, experiment) = (Self::default(), &manifest.experiment);
-        match manifest.shard {
-            // Which runs a shard has is known only from their shuffled order.
-            Some(_) => manifest.schedule().iter().for_each(|run| forecast.add(run, 1)),
-            None => experiment.each_series(|runs| forecast.add(&runs.first, runs.length as u32)),
-        }
-        forecast
-    }
-
-    fn add(&mut self, run: &Run<'a>, times: u32) {
-        self.domains.entry(&run.instance.domain).or_default().add(run, times);
-        self.total.add(run, times);
-    }
-
-    fn print(&self, jobs: usize) -> Result<Exit> {
-        let line = |work: &Workload| {
-            format!("{} runs, at most {}", work.runs(), describe_duration(work.worst_case(jobs)))
-        };
-        for (domain, work) in &self.domains {
-            print(format!("{domain}: {}", line(work)))?;
-        }
-        print(format!("total: {} with {jobs} job(s)", line(&self.total))).map(|()| Exit::Done)
-    }
 }
