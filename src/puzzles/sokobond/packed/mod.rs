@@ -53,10 +53,7 @@ pub(super) use with_packed;
 
 /// The words that a level needs for a set of cells, and for a key.
 pub(super) fn words_for(level: &Level, field: &Playfield) -> (usize, usize) {
-    (
-        ((field.rows * field.columns) as usize).div_ceil(64),
-        KeyFormat::new(level, field).words() as usize,
-    )
+    (((field.rows * field.columns) as usize).div_ceil(64), KeyFormat::new(level, field).words())
 }
 
 impl<const W: usize, const N: usize> Packed<W, N> {
