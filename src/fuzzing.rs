@@ -7,13 +7,14 @@ use std::{fs, panic::AssertUnwindSafe};
 use rand::{RngExt, seq::IndexedRandom};
 
 use crate::{
-    input::{InputError, decode},
+    input::{InputError, TomlFile, decode},
     puzzles::{
         Registry, Solver, Task,
         jigsaw::{layout::Layout, pieces::listing::Listing},
         seeded,
     },
-    record::runs_csv,
+    record::{Experiment, runs_csv},
+    report::{Applied, check_spec},
     runner::experiment::{self, Choices},
     search::{Budget, Limits, Params},
 };
@@ -121,6 +122,24 @@ fn experiments() {
                 shown(error.downcast().map_or(Ok(()), Err));
             }
         }
+    });
+}
+
+#[test]
+fn report_sections() {
+    let sample = "[report]\nsolvers = ['bfs']\nnames = { bfs = 'B' }\n[[report.figure]]\nfile = 'f'\nkind = 'bars'\n\
+                  quantity = 'cost'\nsize = '16cm x 6cm'\n[[report.table]]\nfile = 't'\nrows = 'instance'\n";
+    let registry = Registry::builtin();
+    let choices = Choices { domains: vec!["sokobond".into()], ..Choices::default() };
+    let (experiment, _) = experiment::load(&registry, "quick".as_ref(), &choices).unwrap();
+    let check = |text: String| {
+        let experiment =
+            Experiment { report: Some(TomlFile { name: "f".into(), text }), ..experiment.clone() };
+        check_spec(&registry, &experiment, &Applied::default())
+    };
+    check(sample.into()).unwrap();
+    fuzz(&[sample], |bytes| {
+        shown(decode(bytes).and_then(check));
     });
 }
 
