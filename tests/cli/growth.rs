@@ -115,6 +115,23 @@ fn a_crash_can_be_tried_again() {
 }
 
 #[test]
+fn a_retry_that_is_refused_withdraws_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.sh", "exit 3");
+    sandbox.experiment(
+        "e.toml",
+        "algorithms = []\nexternal = [{ name = 'mine', command = ['sh', 's.sh'] }]",
+        &[],
+    );
+    sandbox.run("run e.toml --out out", 1);
+    let manifest = sandbox.read("out/manifest.json");
+    sandbox.write("s.sh", "echo RRDD");
+    assert_contains(&sandbox.run("run --resume out --retry crashed", 2).stderr, "s.sh");
+    assert_eq!(sandbox.read("out/manifest.json"), manifest);
+    sandbox.run("run --resume out --retry crashed --unwatch s.sh", 0);
+}
+
+#[test]
 fn a_folder_of_format_version_1_can_grow_and_be_retried() {
     let sandbox = Sandbox::new();
     for name in ["manifest.json", "journal.jsonl", "instances.tar"] {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::{
-    cli::{Exit, print},
+    cli::print,
     input::describe_duration,
     record::{Manifest, Run},
     runner::workload::Workload,
@@ -33,13 +33,13 @@ impl<'a> Forecast<'a> {
         self.total.add(run, times);
     }
 
-    pub fn print(&self, jobs: usize) -> Result<Exit> {
+    pub fn print(&self, jobs: usize) -> Result<()> {
         let line = |work: &Workload| {
             format!("{} runs, at most {}", work.runs(), describe_duration(work.worst_case(jobs)))
         };
         for (domain, work) in &self.domains {
             print(format!("{domain}: {}", line(work)))?;
         }
-        print(format!("total: {} with {jobs} job(s)", line(&self.total))).map(|()| Exit::Done)
+        print(format!("total: {} with {jobs} job(s)", line(&self.total)))
     }
 }

@@ -1,4 +1,5 @@
 mod forecast;
+mod opening;
 
 use std::{
     ffi::OsString,
@@ -8,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use forecast::Forecast;
+use opening::Opening;
 
 use super::{
     Exit,
@@ -18,17 +19,9 @@ use super::{
 };
 use crate::{
     puzzles::Registry,
-    record::{Archive, MANIFEST, Manifest, Shard},
-    report::{Applied, check_spec},
-    runner::{
-        batch::Batch,
-        checkout_of, choose_jobs,
-        experiment::{self, Choices},
-        folder::Folder,
-        growth::{self, Retry},
-        named_files, new_manifest, slurm,
-    },
-    search::{Limits, Status},
+    record::{Archive, Shard},
+    runner::{batch::Batch, folder::Folder, growth::Retry, named_files, slurm},
+    search::Status,
     sys::{interrupt::Interrupt, program::hand_over_to},
 };
 
@@ -93,80 +86,17 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         label,
         unwatch,
         shard,
-        slurm: on_cluster,
-        tasks,
-        sbatch_options,
+        ..
     } = arguments;
-    let choices = Choices::from(flags);
-    let jobs_for = |experiment: &_| if on_cluster { Ok(1) } else { choose_jobs(jobs, experiment) };
-    let forecast = |path: &Path, manifest: &Manifest| {
-        let mut forecast = Forecast::default();
-        let missing = Folder::peek(path, manifest)?;
-        missing.iter().for_each(|run| forecast.add(run, 1));
-        forecast.print(jobs.map_or_else(|| jobs_for(&manifest.experiment), Ok)?)
-    };
-    let (mut folder, jobs) = if let Some(path) = resume {
-        let limits = if retry.is_empty() { Limits::default() } else { choices.limits };
-        ensure!(
-            choices == Choices { limits, ..Choices::default() },
-            "--resume keeps the batch's own limits and selections; --retry raises a limit"
-        );
-        let amended = |stored: &Manifest| {
-            let manifest = if retry.is_empty() {
-                stored.clone()
-            } else {
-                growth::retried(&path, stored, &retry, limits)?
-            };
-            anyhow::Ok(manifest.labelled(label.clone()))
-        };
-        if dry_run {
-            return forecast(&path, &amended(&Manifest::read(&path)?)?);
-        }
-        let mut folder = settled(registry, Folder::resume(&path)?)?;
-        let manifest = amended(&folder.manifest)?;
-        let jobs = jobs_for(&manifest.experiment)?;
-        folder.rewrite(manifest)?;
-        (folder, jobs)
-    } else {
-        let name = experiment.unwrap_or("quick".into());
-        let (experiment, archive) = experiment::load(registry, &name, &choices)?;
-        let applied = Applied::of(registry, &experiment, Some(&archive));
-        check_spec(registry, &experiment, &applied)?;
-        for warning in applied.warnings {
-            eprintln!("warning: {warning}");
-        }
-        // A dry run may be asking about another machine.
-        let jobs = jobs.filter(|_| dry_run).map_or_else(|| jobs_for(&experiment), Ok)?;
-        let mut manifest = new_manifest(experiment, jobs, shard)?.labelled(label);
-        manifest.checkout = checkout_of(&Path::new(".").join(&name).with_file_name(""));
-        match out {
-            Some(out) if extend && out.join(MANIFEST).exists() => {
-                if dry_run {
-                    return forecast(
-                        &out,
-                        &growth::extended(&out, &Manifest::read(&out)?, &manifest)?,
-                    );
-                }
-                let mut folder = settled(registry, Folder::resume(&out)?)?;
-                let manifest = growth::extended(&out, &folder.manifest, &manifest)?;
-                let jobs = jobs_for(&manifest.experiment)?;
-                // The instances go first: an archive may hold more than its manifest names.
-                if manifest.experiment.instances != folder.manifest.experiment.instances {
-                    Archive::gathered(
-                        &manifest.experiment.instances,
-                        [&archive, &Archive::open(&out)?],
-                    )?
-                    .copy_to(&out)?;
-                }
-                folder.rewrite(manifest)?;
-                (folder, jobs)
-            }
-            _ if dry_run => return Forecast::of(&manifest).print(jobs),
-            Some(out) => (settled(registry, Folder::start(&out, &manifest, &archive)?)?, jobs),
-            None => (settled(registry, Folder::start_dated(&manifest, &archive)?)?, jobs),
+    let Arguments { slurm: on_cluster, tasks, sbatch_options, .. } = arguments;
+    let opening = Opening { registry, choices: flags.into(), jobs, on_cluster, dry_run, label };
+    let opened = match resume {
+        Some(path) => opening.resume(&path, &retry, &unwatch)?,
+        None => {
+            opening.start(&experiment.unwrap_or("quick".into()), out.as_deref(), shard, extend)?
         }
     };
-    unwatch.iter().try_for_each(|file| folder.unwatch(file))?;
+    let Some((mut folder, jobs)) = opened else { return Ok(Exit::Done) };
     let (missing, _) = folder.missing();
     if missing.is_empty() {
         return finish(registry, folder);
@@ -189,14 +119,6 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     run_here(registry, folder, jobs)
-}
-
-/// The folder once its report is known to have a place, and all that a cluster did is in its journal.
-fn settled(registry: &Registry, mut folder: Folder) -> Result<Folder> {
-    super::report::check_folder_of(registry, &folder)?;
-    slurm::require_no_live_jobs(&folder.path)?;
-    slurm::collect(&mut folder)?;
-    Ok(folder)
 }
 
 /// Lets the build that began the batch finish it.
