@@ -93,7 +93,7 @@ fn bisecting_finds_the_planted_commit_and_leaves_the_checkout_alone() {
     sandbox.write("staged", "");
     git("add staged");
     sandbox.write("program", "unfinished");
-    let state = || ["status --porcelain=2 --branch", "diff", "bisect log", "show-ref"].map(&git);
+    let state = || ["status --porcelain=2 --branch", "diff", "bisect log", "show-ref"].map(git);
     let before = state();
     let bisect = |range: &str, status| {
         let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
