@@ -193,3 +193,23 @@ fn runs_under_different_limits_never_share_a_chart() {
         files_in(&sandbox, "out/charts").into_keys().filter(|it| it.ends_with("svg")).collect();
     assert_eq!(names, ["nodes-sokobond-levels.svg", "nodes-sokobond-starter.svg"]);
 }
+
+#[test]
+fn a_solvers_own_counter_may_be_spelled_nearly_like_a_column() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("e.toml", "algorithms = []", &[("mine", "echo metric tries: 7; echo RRDD")]);
+    let table = "[[report.table]]\nfile = 't'\nquantities = 'tries'";
+    sandbox.write("e.toml", sandbox.read("e.toml") + table);
+    sandbox.run("run e.toml --out out", 0);
+    assert_eq!(sandbox.table("out/tables/t.csv")[0]["tries"], "7");
+}
+
+#[test]
+fn a_selection_that_cannot_fill_the_section_gets_the_default_report() {
+    let sandbox = with_batch(PAPER);
+    assert_contains(
+        &sandbox.run("run e.toml --algorithm bfs --out part", 0).stderr,
+        "default report",
+    );
+    assert!(sandbox.path("part/tables/sokobond-instances.tex").exists());
+}

@@ -40,9 +40,19 @@ impl Opening<'_> {
         shard: Option<Shard>,
         extend: bool,
     ) -> Result<Opened> {
-        let (experiment, archive) = experiment::load(self.registry, name, &self.choices)?;
+        let (mut experiment, archive) = experiment::load(self.registry, name, &self.choices)?;
         let applied = Applied::of(self.registry, &experiment, Some(&archive));
-        check_spec(self.registry, &experiment, &applied)?;
+        match check_spec(self.registry, &experiment, &applied) {
+            // The section may name what the command line left out, and what the folder has already.
+            Err(_) if self.choices.selects() && extend => {}
+            Err(error) if self.choices.selects() => {
+                eprintln!(
+                    "note: this selection gets the default report, as it cannot fill [report]: {error}"
+                );
+                experiment.report = None;
+            }
+            checked => checked?,
+        }
         applied.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         let jobs = self.jobs_for(&experiment)?;
         let mut manifest = new_manifest(experiment, jobs, shard)?.labelled(self.label.clone());

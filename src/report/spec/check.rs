@@ -6,7 +6,7 @@ use super::{FigureKind, FigureSpec, Name, Narrowing, Spec, TableKind, TableSpec,
 use crate::{
     input::{InputError, unknown_name},
     puzzles::Registry,
-    record::{Experiment, Row, Run},
+    record::{Experiment, Row, Run, SolverRecord},
     report::{Applied, chart::Size, dimension::Dimension, quantity::Quantity},
 };
 
@@ -31,6 +31,8 @@ pub(crate) struct Vocabulary {
     settings: Words,
     /// What else `names` may rename.
     labels: Words,
+    /// Some solver is not built in, so it may have counters of any name.
+    has_strangers: bool,
 }
 
 impl Vocabulary {
@@ -57,7 +59,21 @@ impl Vocabulary {
                 catalog.components().into_iter().flat_map(|component| component.settings);
             self.settings.extend(settings.chain(catalog.variants).map(|spec| spec.name.into()));
         }
+        let builtin = Registry::builtin();
         for suite in &experiment.suites {
+            let domain = suite
+                .instances
+                .first()
+                .and_then(|id| builtin.domain(&experiment.instances[id.0].domain).ok());
+            let catalog = domain.map(|domain| domain.catalog());
+            let is_built_in = |solver: &SolverRecord| {
+                catalog.as_ref().is_some_and(|it| {
+                    it.algorithm(&solver.algorithm).is_ok_and(|algorithm| {
+                        !algorithm.uses_heuristic || it.heuristic(&solver.heuristic).is_ok()
+                    })
+                })
+            };
+            self.has_strangers |= !suite.solvers.iter().all(is_built_in);
             let ends = [suite.instances.first(), suite.instances.last()];
             for instance in ends.into_iter().flatten().map(|id| &experiment.instances[id.0]) {
                 for (variant, solver) in
@@ -163,12 +179,15 @@ impl Check<'_> {
         };
         for name in names.into_iter().filter(is_slip).filter(|name| !known.contains(name.get_ref()))
         {
-            if let Some(column) = Quantity::meant_by(name.get_ref()) {
-                return Err(self
-                    .spec
-                    .error(name, format!("unknown {kind} `{name}`; did you mean `{column}`?")));
+            let cause = match Quantity::meant_by(name.get_ref()) {
+                Some(column) => format!("unknown {kind} `{name}`; did you mean `{column}`?"),
+                None => unknown_name(kind, name.get_ref(), known.iter().map(String::as_str)),
+            };
+            let error = self.spec.error(name, cause);
+            if self.moment == Moment::AfterTheRuns || !self.known.has_strangers {
+                return Err(error);
             }
-            self.among(kind, [name], known)?;
+            eprintln!("warning: unless a solver reports it, {error}");
         }
         Ok(())
     }

@@ -45,6 +45,13 @@ pub(crate) struct Choices {
     pub heuristics: Vec<String>,
 }
 
+impl Choices {
+    /// Whether it changes which runs there are, and not just their limits.
+    pub fn selects(&self) -> bool {
+        *self != Self { limits: self.limits, time_scale: self.time_scale, ..Self::default() }
+    }
+}
+
 /// Loads a built-in experiment, a TOML file, or the manifest of an earlier batch, with its instances.
 pub(crate) fn load(
     registry: &Registry,
