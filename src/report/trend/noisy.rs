@@ -22,7 +22,7 @@ const LASTING_NIGHTS: usize = 3;
 /// The noise is not known from fewer levels.
 const FEWEST_LEVELS: usize = 3;
 /// How many standard deviations make a step that has lasted, and one that is too new for that.
-const DEVIATIONS: [f64; 2] = [3.0, 4.5];
+const DEVIATIONS: [f64; 2] = [2.5, 4.5];
 /// The median of the absolute values of normal noise, times this, is its standard deviation.
 const MEDIAN_TO_DEVIATION: f64 = 1.4826;
 /// A smaller change is no step, however quiet the machine.
@@ -133,7 +133,7 @@ impl Measure {
             None => self.evident,
             Some(typical) => {
                 // Few levels may have been quiet by luck.
-                let deviation = MEDIAN_TO_DEVIATION * typical * (1.0 + 3.0 / earlier.len() as f64);
+                let deviation = MEDIAN_TO_DEVIATION * typical * (1.0 + 1.0 / earlier.len() as f64);
                 let deviations = DEVIATIONS[usize::from(shifts.len() < LASTING_NIGHTS)];
                 [libm::exp(deviations * deviation).max(LEAST_RATIO), self.least_change]
             }
