@@ -83,6 +83,9 @@ pub(super) fn heuristics(
     let paired = Paired::of(comparison, [second.0.solver, first.0.solver], Effort::Nodes)?;
     let verdict = match paired.plain_p() {
         _ if (first.0.solved, first.1) == (second.0.solved, second.1) => "None leads".into(),
+        _ if first.0.solved > second.0.solved => {
+            format!("{}, which solved the most", first.0.solver.key.heuristic)
+        }
         Some(p) if p * (pairs as f64) < RISK && paired.ratio > 1.0 => {
             first.0.solver.key.heuristic.clone()
         }
