@@ -199,5 +199,5 @@ fn by_the_processors_clock_waiting_is_free_until_the_backstop() {
     }
     assert_contains(&rows[3]["detail"], "backstop");
     let summary = &sandbox.table("out/summary.csv")[0];
-    assert!(summary["geomean_seconds"].parse::<f64>().unwrap() < 0.2);
+    assert!(summary["par2_seconds"].parse::<f64>().unwrap() < 0.2);
 }

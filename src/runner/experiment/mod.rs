@@ -29,6 +29,8 @@ const BUILTIN: [(&str, &str); 3] = [
     ("all", include_str!("../../../experiments/all.toml")),
 ];
 
+const YOUR_CORPUS: &str = include_str!("../../../experiments/your-corpus.toml");
+
 pub(crate) fn builtin_names() -> [&'static str; 3] {
     BUILTIN.map(|(name, _)| name)
 }
@@ -61,7 +63,8 @@ pub(crate) fn load(
     let mut file = if let Some((name, text)) =
         BUILTIN.iter().find(|(builtin, _)| name == Path::new(builtin))
     {
-        ExperimentFile::parse(TomlFile { name: (*name).into(), text: (*text).into() }, None)?
+        let text = if *name == "quick" && !choices.corpora.is_empty() { YOUR_CORPUS } else { text };
+        ExperimentFile::parse(TomlFile { name: (*name).into(), text: text.into() }, None)?
     } else if name.file_name().is_some_and(|file| file == MANIFEST) {
         ensure!(
             *choices == Choices::default(),
