@@ -165,7 +165,7 @@ fn the_latex_tables_compile_and_the_pdf_charts_can_be_included() {
             body += &format!("\\{command}{{out/{folder}/{name}}}\n\n");
         }
     }
-    assert!(body.matches("input").count() == 4 && body.contains("includegraphics"));
+    assert!(body.matches("input").count() == 5 && body.contains("includegraphics"));
     sandbox.write("paper.tex", format!("\\documentclass{{article}}\\usepackage{{booktabs,graphicx}}\\begin{{document}}\n{body}\\end{{document}}"));
     let latex = sandbox
         .command_of(Path::new("pdflatex"), "-halt-on-error -interaction=nonstopmode paper.tex")
