@@ -20,7 +20,7 @@ use crate::{
 const MOST_LINES: usize = 8;
 /// Bars by instance can be read up to these numbers, at the width of a page.
 const MOST_BAR_GROUPS: usize = 36;
-const MOST_BARS: usize = 120;
+const MOST_BARS: usize = 90;
 const MOST_BARS_IN_A_COLUMN: usize = 40;
 const PAGE_WIDTH: &str = "7in";
 const LARGEST_HEAT_MAP: usize = 60;
