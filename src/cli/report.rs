@@ -123,7 +123,8 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     }
     let rows = batches.iter().flat_map(|batch| &batch.rows);
     report::check_folder(registry, rows.map(|row| row.key.domain.as_str()), &out)?;
-    write(request, &mut batches, &out).map(|()| Exit::Done)
+    // Freeing every row just before the exit would take a tenth of a large report's time.
+    write(request, batches.leak(), &out).map(|()| Exit::Done)
 }
 
 /// Requires, before a batch runs, that its report will have a place.

@@ -16,8 +16,11 @@ pub(crate) fn csv_bytes<Cell: AsRef<str>>(
     rows: impl IntoIterator<Item = Vec<Cell>>,
 ) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut record = csv::ByteRecord::new();
     for row in rows {
-        writer.write_record(row.iter().map(|cell| as_text(cell.as_ref()).into_owned()))?;
+        record.clear();
+        row.iter().for_each(|cell| record.push_field(as_text(cell.as_ref()).as_bytes()));
+        writer.write_byte_record(&record)?;
     }
     Ok(writer.into_inner()?)
 }

@@ -3,12 +3,13 @@
 use std::{
     collections::HashSet,
     fs::File,
-    io::{BufRead, BufReader, ErrorKind, Write},
+    io::{BufRead, BufReader, ErrorKind, Read, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Build, Current, Manifest, RunKey, RunResult};
@@ -16,6 +17,8 @@ use crate::sys::files::Lock;
 
 /// Each line reaches the kernel at once, and the disk within about this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+/// About this much is read at a time, and its lines are parsed on all cores.
+const BLOCK_BYTES: u64 = 1 << 19;
 /// A runner that was just killed may take a moment to let go of its lock.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -122,24 +125,32 @@ impl Journal {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),
             file => BufReader::new(file.with_context(cannot)?),
         };
-        let (mut line, mut whole) = (Vec::new(), 0);
-        for number in 1.. {
-            line.clear();
-            reader.read_until(b'\n', &mut line).with_context(cannot)?;
-            if !line.ends_with(b"\n") {
-                break;
+        let (mut block, mut whole, mut number) = (Vec::new(), 0, 0);
+        loop {
+            block.clear();
+            (&mut reader).take(BLOCK_BYTES).read_to_end(&mut block).with_context(cannot)?;
+            reader.read_until(b'\n', &mut block).with_context(cannot)?;
+            let is_last = !block.ends_with(b"\n");
+            block.truncate(block.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+            whole += block.len() as u64;
+            let lines: Vec<&[u8]> = block.split_inclusive(|&byte| byte == b'\n').collect();
+            let entries: Vec<_> =
+                lines.par_iter().map(|line| serde_json::from_slice(line)).collect();
+            for (line, entry) in lines.iter().zip(entries) {
+                number += 1;
+                match entry {
+                    Ok(entry) => visit(entry)?,
+                    Err(_) if line.trim_ascii().is_empty() => {}
+                    Err(error) => eprintln!(
+                        "warning: {}:{number}: passing over a damaged line ({error})",
+                        path.display()
+                    ),
+                }
             }
-            whole += line.len() as u64;
-            match serde_json::from_slice(&line) {
-                Ok(entry) => visit(entry)?,
-                Err(_) if line.trim_ascii().is_empty() => {}
-                Err(error) => eprintln!(
-                    "warning: {}:{number}: passing over a damaged line ({error})",
-                    path.display()
-                ),
+            if is_last {
+                return Ok(whole);
             }
         }
-        Ok(whole)
     }
 
     /// An entry that names no build is by the present one.

@@ -1,9 +1,11 @@
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     path::{Path, PathBuf},
 };
 
 use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{Current, JOURNAL, Manifest, Row, Run, RunKey, row::UNCONFIRMED};
 use crate::search::{Limits, Status};
@@ -29,19 +31,21 @@ impl Results {
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
         super::require_journal(folder)?;
-        let mut finished = HashMap::new();
+        let mut finished = FxHashMap::default();
         let current = Current::of(&manifest);
         current.read(&folder.join(JOURNAL), |mut entry| {
             entry.result.answer.take_if(|answer| answer.len() > LONGEST_LOADED_ANSWER);
-            finished.entry(entry.key).or_insert((entry.result, entry.build));
+            finished.entry(entry.key).or_insert_with(|| Box::new((entry.result, entry.build)));
             Ok(())
         })?;
         let in_shard: Option<HashSet<RunKey>> =
             manifest.shard.map(|_| manifest.schedule().iter().map(Run::key).collect());
         let (mut rows, mut missing, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
-        for run in manifest.experiment.runs() {
-            let key = run.key();
-            match finished.remove(&key) {
+        let runs = manifest.experiment.runs();
+        let keys: Vec<RunKey> = runs.par_iter().map(Run::key).collect();
+        rows.reserve(finished.len());
+        for (run, key) in runs.into_iter().zip(keys) {
+            match finished.remove(&key).map(|found| *found) {
                 Some((mut result, build)) => {
                     let is_hearsay =
                         run.solver.external.is_some() && run.instance.solvable != Some(false);
@@ -70,7 +74,7 @@ impl Results {
 /// checked answer to the same puzzle, and what is left standing gives the shortest length. A
 /// built-in proof that there is none confirms an outside solver's word.
 fn cross_check(rows: &mut [Row]) {
-    let mut puzzles: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut puzzles: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (index, Row { key, .. }) in rows.iter().enumerate() {
         puzzles
             .entry((&key.domain, &key.corpus, &key.instance, &key.variant, key.seed))

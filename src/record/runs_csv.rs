@@ -3,12 +3,15 @@
 use std::{collections::HashMap, path::Path, time::Duration};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::{Digest, Row, RunKey, RunResult, csv_bytes, files::unprotected};
 use crate::{
     input::{Bytes, InputError, Table, TableRow, read_text},
     search::{Clock, Limits},
 };
+
+const ROWS_AT_A_TIME: usize = 2000;
 
 const KEY: [&str; 9] = [
     "domain",
@@ -54,13 +57,16 @@ pub(crate) fn is_own_column(name: &str) -> bool {
 pub(crate) fn to_bytes(
     rows: &[Row],
     metrics: &[&str],
-    label: impl Fn(&RunKey) -> String,
+    label: impl Fn(&RunKey) -> String + Sync,
 ) -> Result<Vec<u8>> {
     let header =
         [&KEY[..], &FIGURES, metrics, &SETTINGS].concat().into_iter().map(str::to_owned).collect();
-    csv_bytes(
-        [header].into_iter().chain(rows.iter().map(|row| cells(row, metrics, label(&row.key)))),
-    )
+    let lines =
+        |rows: &[Row]| csv_bytes(rows.iter().map(|row| cells(row, metrics, label(&row.key))));
+    let parts: Vec<Vec<u8>> = rows.par_chunks(ROWS_AT_A_TIME).map(lines).collect::<Result<_>>()?;
+    let mut file = csv_bytes::<String>([header])?;
+    parts.iter().for_each(|part| file.extend_from_slice(part));
+    Ok(file)
 }
 
 fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {

@@ -96,6 +96,9 @@ impl Applied {
 
     /// What charts and tables call the run's solver.
     pub fn solver_label(&self, key: &RunKey) -> String {
+        if self.in_effect.is_empty() {
+            return key.solver();
+        }
         let mut key = key.clone();
         self.correct(&mut key);
         key.solver()

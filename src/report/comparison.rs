@@ -1,6 +1,8 @@
 //! Sorts runs into fair contests: one domain, equal limits, and the same solvers on every puzzle.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
+
+use rustc_hash::FxHashMap;
 
 use super::{
     Applied,
@@ -95,11 +97,11 @@ pub(super) fn puzzle_id(key: &RunKey) -> PuzzleId<'_> {
 }
 
 /// Gives things numbers in the order in which they are first seen.
-struct Numbering<K, V>(HashMap<K, usize>, Vec<V>);
+struct Numbering<K, V>(FxHashMap<K, usize>, Vec<V>);
 
 impl<K: std::hash::Hash + Eq, V> Numbering<K, V> {
     fn new() -> Self {
-        Self(HashMap::new(), Vec::new())
+        Self(FxHashMap::default(), Vec::new())
     }
 
     fn number(&mut self, key: K, make: impl FnOnce() -> V) -> usize {

@@ -4,6 +4,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rustc_hash::FxHashMap;
+
 use super::{
     chart::Style,
     comparison::Batch,
@@ -23,7 +25,7 @@ pub(super) fn solver_id<'a>(key: &'a RunKey, batch: Option<&'a str>) -> SolverId
 }
 
 pub(super) struct Styles<'a> {
-    of_solvers: HashMap<SolverId<'a>, Style>,
+    of_solvers: FxHashMap<SolverId<'a>, Style>,
     palettes: HashMap<&'a str, Palette<'a>>,
 }
 
@@ -87,7 +89,7 @@ impl<'a> Palette<'a> {
 
 impl<'a> Styles<'a> {
     pub fn new(registry: &Registry, batches: &'a [Batch<'a>]) -> Self {
-        let (mut of_solvers, mut palettes) = (HashMap::new(), HashMap::new());
+        let (mut of_solvers, mut palettes) = (FxHashMap::default(), HashMap::new());
         for batch in batches {
             let label = (batches.len() > 1).then_some(batch.label.as_str());
             for (key, ..) in batch.planned() {

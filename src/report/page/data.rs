@@ -1,7 +1,6 @@
 //! The runs for the page's script. Every text is stored once and named by its number.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
@@ -107,7 +106,8 @@ pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
     // A folder without its archive still gets a page, with no pictures.
     let archives: Vec<Option<Archive>> =
         field.batches.iter().map(|batch| Archive::open(&batch.results.folder).ok()).collect();
-    let (mut rows, mut places) = (Vec::<Vec<(&'a Row, Option<&'a str>)>>::new(), HashMap::new());
+    let (mut rows, mut places) =
+        (Vec::<Vec<(&'a Row, Option<&'a str>)>>::new(), FxHashMap::default());
     for batch in field.batches {
         let label = (field.batches.len() > 1).then_some(batch.label.as_str());
         for row in &batch.results.rows {
@@ -138,7 +138,7 @@ pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
     let (pictures, drawn) = Pictures::of(field.registry, &entries);
 
     let (mut data, mut answers) = (Runs::default(), Texts::default());
-    let (mut solvers, mut endings) = (HashMap::new(), HashMap::new());
+    let (mut solvers, mut endings) = (FxHashMap::default(), FxHashMap::default());
     let mut keep = |text: &'a Option<String>| {
         let kept = answers.number_within(text.as_deref()?, MOST_ANSWER_BYTES);
         Some(kept.map_or(Kept::LeftOut(false), Kept::At))
