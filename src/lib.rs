@@ -20,12 +20,16 @@
 //!
 //! A new puzzle implements [`puzzles::Domain`], and a new search [`search::Algorithm`].
 
+// Helpers that only a feature's code calls. The build with every feature finds what is truly unused.
+#![cfg_attr(not(all(feature = "games", feature = "tune")), allow(dead_code, unused_imports))]
+
 pub mod catalog;
 mod cli;
 #[cfg(test)]
 mod fuzzing;
 pub mod input;
 mod output;
+#[cfg(feature = "games")]
 mod play;
 pub mod puzzles;
 mod record;

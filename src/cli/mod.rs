@@ -4,6 +4,8 @@ mod allowance;
 mod brickoku;
 mod compare;
 mod jigsaw;
+#[cfg(not(all(feature = "export", feature = "games", feature = "tune")))]
+mod left_out;
 mod list;
 mod merge;
 mod options;
@@ -11,6 +13,7 @@ mod report;
 mod run;
 mod sokobond;
 mod solving;
+#[cfg(feature = "tune")]
 mod tune;
 
 use std::{
@@ -21,10 +24,11 @@ use std::{
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+#[cfg(not(feature = "tune"))]
+use left_out::tune;
 
 use crate::{
     input::InputError,
-    play::Ending,
     puzzles::Registry,
     runner::{self, role},
     sys::{self, Interruption, interrupt::Interrupt},
@@ -80,11 +84,12 @@ impl Exit {
     }
 }
 
-impl From<Ending> for Exit {
-    fn from(ending: Ending) -> Self {
+#[cfg(feature = "games")]
+impl From<crate::play::Ending> for Exit {
+    fn from(ending: crate::play::Ending) -> Self {
         match ending {
-            Ending::Left => Self::Done,
-            Ending::Interrupted(by) => Self::Interrupted(by),
+            crate::play::Ending::Left => Self::Done,
+            crate::play::Ending::Interrupted(by) => Self::Interrupted(by),
         }
     }
 }
@@ -149,6 +154,7 @@ fn print(text: impl AsRef<str>) -> Result<()> {
 }
 
 #[cfg(test)]
+#[cfg(all(feature = "games", feature = "tune"))]
 mod tests {
     use super::*;
 

@@ -25,6 +25,7 @@ mod text;
 mod trend;
 
 pub(crate) use applied::Applied;
+#[cfg(feature = "export")]
 pub(crate) use chart::export::png_of;
 pub(crate) use output::{check_folder, files_of};
 pub(crate) use spec::Spec;
@@ -184,7 +185,7 @@ impl Request<'_> {
             let tables =
                 tables.par_iter().map(|table| Ok((TABLES, &table.name, table.files()?.to_vec())));
             let charts =
-                charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?.to_vec())));
+                charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?)));
             let (files, page) = rayon::join(
                 || tables.chain(charts).collect::<Result<Vec<_>>>(),
                 || page::render(field, standings, &exhibition, &answers),

@@ -14,6 +14,7 @@ mod process;
 mod progress;
 pub(crate) mod rehearsal;
 pub(crate) mod slurm;
+#[cfg(feature = "tune")]
 pub(crate) mod tune;
 mod worker;
 pub(crate) mod workload;

@@ -1,5 +1,6 @@
 mod census;
 mod generate;
+#[cfg(feature = "games")]
 mod play;
 mod show;
 mod solve;
@@ -10,6 +11,8 @@ use anyhow::Result;
 use clap::Subcommand;
 use serde_json::{Value, json};
 
+#[cfg(not(feature = "games"))]
+use super::left_out::play;
 use super::{Exit, print};
 use crate::{
     input::{Bytes, InputError, read_text},

@@ -18,7 +18,6 @@ use crate::{
             solvers::BEST,
         },
     },
-    report::png_of,
     search::Budget,
 };
 
@@ -43,6 +42,7 @@ pub(in crate::cli) struct Arguments {
 
 enum Format {
     Svg,
+    #[cfg(feature = "export")]
     Png,
     LDraw,
 }
@@ -51,7 +51,10 @@ impl Format {
     fn of(path: &Path) -> Result<Self> {
         Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => Self::Svg,
+            #[cfg(feature = "export")]
             Some("png") => Self::Png,
+            #[cfg(not(feature = "export"))]
+            Some("png") => return Err(crate::cli::left_out::lacking("export")),
             Some("ldr" | "dat") => Self::LDraw,
             _ => bail!("{}: the name must end in .svg, .png or .ldr", path.display()),
         })
@@ -85,7 +88,8 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     for (format, file) in &files {
         let bytes = match format {
             Format::Svg => svg().into_bytes(),
-            Format::Png => png_of(&svg())?,
+            #[cfg(feature = "export")]
+            Format::Png => crate::report::png_of(&svg())?,
             Format::LDraw => plans::ldraw(&model).into_bytes(),
         };
         contents.push((file, bytes));

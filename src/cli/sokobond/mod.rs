@@ -1,4 +1,5 @@
 mod generate;
+#[cfg(feature = "games")]
 mod play;
 
 use std::path::{Path, PathBuf};
@@ -7,6 +8,8 @@ use anyhow::{Error, Result};
 use clap::Subcommand;
 use serde_json::json;
 
+#[cfg(not(feature = "games"))]
+use super::left_out::play;
 use super::{Exit, options::up_to, print, solving::SolverFlags};
 use crate::{
     input::{InputError, read_bytes},

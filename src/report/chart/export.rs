@@ -8,10 +8,8 @@ use krilla::{
     page::PageSettings,
 };
 use krilla_svg::{SurfaceExt, SvgSettings};
-use resvg::{
-    tiny_skia::{Pixmap, Transform},
-    usvg::{Options, Tree},
-};
+use resvg::usvg::{Options, Tree};
+use tiny_skia::{Color, Pixmap, Transform};
 
 use super::{fonts::fonts_for, size::UNITS_AN_INCH};
 
@@ -31,7 +29,7 @@ fn rasterise(tree: &Tree, is_for_print: bool) -> Result<Vec<u8>> {
     let scale = (MOST_PIXELS / (width * height)).sqrt().min(1.0);
     let mut pixels = Pixmap::new((width * scale).round() as u32, (height * scale).round() as u32)
         .context("the picture has no size")?;
-    pixels.fill(resvg::tiny_skia::Color::WHITE);
+    pixels.fill(Color::WHITE);
     resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, pixels.width(), pixels.height());

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, LazyLock, Mutex, PoisonError},
 };
 
-use resvg::usvg::fontdb::{Database, Source};
+use fontdb::{Database, Source};
 use ttf_parser::Face;
 
 use crate::report::text::spelled_out;
@@ -30,6 +30,7 @@ static WITH_SYSTEM: LazyLock<Arc<Database>> = LazyLock::new(|| {
 });
 
 /// The fonts that it takes to draw `text`.
+#[cfg(feature = "export")]
 pub(super) fn fonts_for(text: &str) -> Arc<Database> {
     let is_built_in = |symbol: char| symbol.is_ascii() || FONT.glyph_index(symbol).is_some();
     if text.chars().all(is_built_in) { BUILT_IN.clone() } else { WITH_SYSTEM.clone() }

@@ -4,6 +4,7 @@
 mod axis;
 mod bars;
 mod canvas;
+#[cfg(feature = "export")]
 pub(super) mod export;
 mod fonts;
 mod heat_map;
@@ -22,6 +23,10 @@ pub(super) use size::Size;
 pub(super) use style::Style;
 
 use crate::record::csv_bytes;
+
+/// The endings of a chart's files.
+pub(super) const ENDINGS: &[&str] =
+    if cfg!(feature = "export") { &["svg", "png", "pdf", "csv"] } else { &["svg", "csv"] };
 
 pub(super) struct Chart {
     pub title: String,
@@ -82,10 +87,16 @@ pub(super) struct Series {
 
 impl Chart {
     /// Each form with the ending of its file.
-    pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 4]> {
+    pub fn files(&self) -> Result<Vec<(&'static str, Vec<u8>)>> {
         let svg = self.fitted().map_err(Error::msg)?.into_svg()?;
-        let (png, pdf) = export::png_and_pdf(&svg)?;
-        Ok([("svg", svg.into()), ("png", png), ("pdf", pdf), ("csv", csv_bytes(self.data())?)])
+        let mut files = vec![("csv", csv_bytes(self.data())?)];
+        #[cfg(feature = "export")]
+        {
+            let (png, pdf) = export::png_and_pdf(&svg)?;
+            files.extend([("png", png), ("pdf", pdf)]);
+        }
+        files.push(("svg", svg.into()));
+        Ok(files)
     }
 
     /// Says so if the chart cannot be drawn as low as it is to be.

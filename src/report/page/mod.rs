@@ -190,7 +190,7 @@ fn chart(Figure { name, title, is_folded, .. }: &Figure, chart: &Chart) -> Marku
         figure .wide[inches > WIDEST_NARROW_INCHES] id={ "chart-" (name) } style={ "--inches: " (format!("{inches:.2}")) } data-note=(chart.note) {
             div .frame { img src={ (stem) ".svg" } alt=(title) loading=[is_folded.then_some("lazy")]; }
             figcaption .files {
-                "Download" (downloads(&stem, &["svg", "png", "pdf", "csv"])) " · " a href={ "#chart-" (name) } { "Link" }
+                "Download" (downloads(&stem, super::chart::ENDINGS)) " · " a href={ "#chart-" (name) } { "Link" }
             }
         }
     }

@@ -6,12 +6,15 @@ mod known;
 mod narrow;
 mod resolve;
 mod source;
+#[cfg(feature = "tune")]
 mod tune;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::external;
+#[cfg(feature = "tune")]
 use super::tune::Tuning;
 use crate::{
     input::{TomlFile, unknown_name},
@@ -86,6 +89,7 @@ pub(crate) fn load(
 }
 
 /// Loads a TOML file that has a `[tune]` section.
+#[cfg(feature = "tune")]
 pub(crate) fn load_tuning(
     registry: &Registry,
     path: &Path,
@@ -105,9 +109,23 @@ fn resolve_file(
     choices: &Choices,
 ) -> Result<(Experiment, Archive)> {
     file.check_names(registry)?;
-    tune::lend_starts(file);
+    lend_starts(file);
     narrow::apply(file, registry, choices)?;
     resolve::resolve(file, registry, choices)
+}
+
+/// Gives an outside solver the `start` of each tuned parameter that it has no value for.
+fn lend_starts(file: &mut ExperimentFile) {
+    let Some(table) = &file.contents.tune else { return };
+    for outsider in file.contents.suites.iter_mut().flat_map(|suite| &mut suite.external) {
+        for (name, range) in &table.get_ref().params {
+            if let Some(start) = &range.start
+                && external::has_placeholder(outsider.command.get_ref(), name.get_ref())
+            {
+                outsider.params.entry(name.clone()).or_insert_with(|| start.get_ref().clone());
+            }
+        }
+    }
 }
 
 fn source_of(file: &ExperimentFile, corpus: &str) -> Source {

@@ -21,20 +21,6 @@ const MOST_PARAMETERS: usize = 200;
 /// Whole numbers up to this size are exact as floats.
 const LARGEST_VALUE: f64 = 1e15;
 
-/// Gives an outside solver the `start` of each tuned parameter that it has no value for.
-pub(super) fn lend_starts(file: &mut ExperimentFile) {
-    let Some(table) = &file.contents.tune else { return };
-    for outsider in file.contents.suites.iter_mut().flat_map(|suite| &mut suite.external) {
-        for (name, range) in &table.get_ref().params {
-            if let Some(start) = &range.start
-                && external::has_placeholder(outsider.command.get_ref(), name.get_ref())
-            {
-                outsider.params.entry(name.clone()).or_insert_with(|| start.get_ref().clone());
-            }
-        }
-    }
-}
-
 pub(super) fn resolve(
     file: &ExperimentFile,
     section: &Spanned<TuneTable>,

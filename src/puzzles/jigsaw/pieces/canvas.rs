@@ -1,7 +1,7 @@
 //! Filling outlines, and drawing lines and numbers, on a picture.
 
 use image::RgbImage;
-use resvg::tiny_skia::{FillRule, LineJoin, Mask, Path, PathBuilder, Stroke, Transform};
+use tiny_skia::{FillRule, LineJoin, Mask, Path, PathBuilder, Stroke, Transform};
 use ttf_parser::{Face, OutlineBuilder};
 
 use super::geometry::{Point, point};

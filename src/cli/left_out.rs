@@ -1,0 +1,31 @@
+//! What stands in for the parts that a build's features leave out.
+
+use anyhow::{Error, anyhow};
+
+pub(super) fn lacking(feature: &str) -> Error {
+    anyhow!("this build leaves that out; build puzzlebench with the Cargo feature `{feature}`")
+}
+
+/// A command that takes any arguments, and names the feature that it needs.
+macro_rules! command {
+    ($name:ident needs $feature:literal) => {
+        #[cfg(not(feature = $feature))]
+        pub(super) mod $name {
+            use crate::{cli::Exit, puzzles::Registry};
+
+            #[derive(clap::Args)]
+            #[command(about = concat!("Not in this build: it needs the feature `", $feature, "`"))]
+            pub(in crate::cli) struct Arguments {
+                #[arg(hide = true, allow_hyphen_values = true)]
+                _ignored: Vec<std::ffi::OsString>,
+            }
+
+            pub(in crate::cli) fn run(_: &Registry, _: &Arguments) -> anyhow::Result<Exit> {
+                Err(super::lacking($feature))
+            }
+        }
+    };
+}
+
+command!(play needs "games");
+command!(tune needs "tune");
