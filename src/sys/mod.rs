@@ -12,7 +12,7 @@ mod bytes;
 pub(crate) mod clock;
 mod ending;
 #[cfg(target_os = "linux")]
-mod linux;
+mod unix;
 mod stored_path;
 #[cfg(test)]
 mod tests;
@@ -20,7 +20,7 @@ mod tests;
 pub use bytes::Bytes;
 pub(crate) use ending::Interruption;
 #[cfg(target_os = "linux")]
-use linux as system;
+use unix as system;
 pub(crate) use stored_path::StoredPath;
 
 /// Files: what they are, who may use them, and replacing or locking one.

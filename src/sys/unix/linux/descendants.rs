@@ -8,11 +8,11 @@ use super::memory;
 use crate::sys::Bytes;
 
 /// Descendants that lose their parent become this process's children, not init's.
-pub(super) fn adopt_orphans() -> io::Result<()> {
+pub(crate) fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
 }
 
-pub(super) fn children(parent: Pid) -> Vec<Pid> {
+pub(crate) fn children(parent: Pid) -> Vec<Pid> {
     let pid = |word: &str| Pid::from_raw(word.parse().ok()?);
     let listing = |folder: String| fs::read_dir(folder).into_iter().flatten().flatten();
     if Path::new("/proc/thread-self/children").exists() {
@@ -33,7 +33,7 @@ pub(super) fn children(parent: Pid) -> Vec<Pid> {
 }
 
 /// `roots` and everything below them.
-pub(super) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
+pub(crate) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
     let mut next = 0;
     while let Some(&parent) = roots.get(next) {
         roots.extend(children(parent));
@@ -44,7 +44,7 @@ pub(super) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
 
 /// This process's descendants, less any that is being spawned: between `vfork` and `exec`, a child
 /// shows all its parent's memory as its own.
-pub(super) fn descendants_with_own_memory() -> Vec<Pid> {
+pub(crate) fn descendants_with_own_memory() -> Vec<Pid> {
     let mut found = children(getpid());
     let mut waiting = found.clone();
     while let Some(parent) = waiting.pop() {
@@ -73,7 +73,7 @@ fn share_memory(one: Pid, other: Pid) -> bool {
 
 /// The memory that the processes hold together. Pages that they share are counted once, if that
 /// could decide whether they are `above` some amount; finding that out is slow.
-pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
+pub(crate) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
     let sum = |of: fn(&Pid) -> Option<Bytes>| {
         Bytes(processes.iter().filter_map(of).map(|bytes| bytes.0).sum())
     };
@@ -88,7 +88,7 @@ pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
 }
 
 /// The processor time of the processes, and of the children that they have waited for.
-pub(super) fn cpu_time(processes: &[Pid]) -> Duration {
+pub(crate) fn cpu_time(processes: &[Pid]) -> Duration {
     // After the name come the state and ten more fields, and then utime, stime, cutime and cstime.
     let ticks = |process: &Pid| -> Option<u64> {
         let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
@@ -114,7 +114,7 @@ pub(crate) fn own_cpu_time() -> Duration {
 
 /// For each thread that was seen, how long it has waited for a core.
 #[derive(Default)]
-pub(super) struct Waits(HashMap<OsString, Duration>);
+pub(crate) struct Waits(HashMap<OsString, Duration>);
 
 impl Waits {
     pub fn update(&mut self, processes: &[Pid]) {
@@ -131,21 +131,21 @@ impl Waits {
     }
 }
 
-pub(super) fn kill_all(processes: &[Pid]) {
+pub(crate) fn kill_all(processes: &[Pid]) {
     for &process in processes {
         // It may have ended by itself.
         let _ = kill_process(process, Signal::KILL);
     }
 }
 
-pub(super) enum Reaping {
+pub(crate) enum Reaping {
     Reaped { process: i32, status: i32, cpu: Duration, peak: Bytes },
     StillRunning,
     NoChildren,
 }
 
 /// Collects one child that has ended, without waiting.
-pub(super) fn reap_one() -> Reaping {
+pub(crate) fn reap_one() -> Reaping {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, for which zeros are valid, and both pointers outlive the call.
     let (process, usage) = unsafe {

@@ -1,0 +1,3 @@
+pub(crate) mod descendants;
+pub(crate) mod machine;
+pub(crate) mod memory;
