@@ -13,7 +13,7 @@ fn main() {
     println!("cargo::rustc-env=PUZZLEBENCH_TARGET={}", variable("TARGET"));
     println!("cargo::rustc-env=PUZZLEBENCH_PROFILE={}", variable("PROFILE"));
     // A fixed address spares every worker some 20,000 relocations, a third of its start-up.
-    if variable("CARGO_CFG_TARGET_ENV") == "gnu"
+    if variable("TARGET").ends_with("-linux-gnu")
         && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
     {
         println!("cargo::rustc-link-arg-bins=-no-pie");

@@ -99,7 +99,7 @@ impl From<crate::play::Ending> for Exit {
 /// Call it from `main` before anything slow or random: workers and cluster tasks are this same
 /// program, started again, and must build the same registry.
 pub fn main(registry: Registry) -> ExitCode {
-    match dispatch(&registry, std::env::args_os().collect()) {
+    match sys::program::with_ample_stack(|| dispatch(&registry, std::env::args_os().collect())) {
         Ok(Exit::Done) => ExitCode::SUCCESS,
         Ok(Exit::Negative) => ExitCode::from(1),
         Ok(Exit::Interrupted(by)) => ExitCode::from(by.exit_status),

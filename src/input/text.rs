@@ -1,15 +1,16 @@
-use std::{fs::File, io::Read, path::Path};
+use std::{io::Read, path::Path};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Bytes, InputError};
+use crate::sys::files;
 
 /// Reads a whole file, and refuses one that is larger than `limit` without loading it.
 pub(crate) fn read_bytes(path: &Path, limit: Bytes) -> Result<Vec<u8>, InputError> {
     let fail = |cause: String| InputError::new(cause).in_file(path.display());
     let too_large = || fail(format!("the file is larger than the limit of {limit}"));
-    let file = File::open(path).map_err(|error| fail(error.to_string()))?;
+    let file = files::open(path).map_err(|error| fail(error.to_string()))?;
     if file.metadata().is_ok_and(|about| about.is_file() && about.len() > limit.0) {
         return Err(too_large());
     }
@@ -103,8 +104,13 @@ mod tests {
     }
 
     #[test]
-    fn binary_data_and_endless_files_are_refused() {
+    fn binary_data_is_refused() {
         assert!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").is_err());
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "Windows has no endless file")]
+    fn an_endless_file_is_refused() {
         let error = read_bytes(Path::new("/dev/zero"), Bytes(100)).unwrap_err();
         assert!(error.to_string().contains("larger than the limit"));
     }

@@ -69,10 +69,10 @@ fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let folder = folder_of(&path);
-        let folder = (folder.canonicalize().ok())
+        let folder = (dunce::canonicalize(folder).ok())
             .with_context(|| format!("there is no folder {}", folder.display()))?;
         match fs::read_link(&path) {
-            Ok(_) if files::is_made_up_by_the_system(&folder) => return Ok(None),
+            _ if files::is_made_up_by_the_system(&folder) => return Ok(None),
             Ok(target) => path = folder.join(target),
             Err(_) => return Ok(Some(folder.join(path.file_name().context("it names no file")?))),
         }

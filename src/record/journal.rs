@@ -72,7 +72,8 @@ impl Journal {
     /// Opens or creates a journal, or gives `None` if another process is writing it.
     pub fn lock(path: &Path) -> Result<Option<Self>> {
         let cannot = || format!("cannot open {}", path.display());
-        let file = File::options().append(true).create(true).open(path).with_context(cannot)?;
+        let file = File::options().read(true).append(true).create(true).open(path);
+        let file = file.with_context(cannot)?;
         let started = Instant::now();
         loop {
             if let Some(lock) = Lock::try_take(&file).with_context(cannot)? {
@@ -104,8 +105,8 @@ impl Journal {
         (self.build, self.edition) = (Some((&manifest.build).into()), manifest.amendments.len());
         let mut done = HashSet::new();
         let whole = Self::note_done(&self.path, manifest, &mut done)?;
-        self.file
-            .set_len(whole)
+        // On Windows, a file that is open for appending cannot be cut.
+        (File::options().write(true).open(&self.path).and_then(|file| file.set_len(whole)))
             .with_context(|| format!("cannot repair {}", self.path.display()))?;
         Ok(done)
     }

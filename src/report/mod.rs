@@ -184,8 +184,7 @@ impl Request<'_> {
                 figures.filter_map(|it| Some((&it.name, it.chart.as_ref().ok()?))).collect();
             let tables =
                 tables.par_iter().map(|table| Ok((TABLES, &table.name, table.files()?.to_vec())));
-            let charts =
-                charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?)));
+            let charts = charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?)));
             let (files, page) = rayon::join(
                 || tables.chain(charts).collect::<Result<Vec<_>>>(),
                 || page::render(field, standings, &exhibition, &answers),

@@ -226,7 +226,10 @@ impl Folder {
     /// Marks the batch as finished.
     pub fn discard_program(&self) {
         // It is absent if the batch was finished before.
-        let _ = fs::remove_file(program_in(&self.path));
+        let copy = program_in(&self.path);
+        // Windows lets a running program be renamed but not removed. The next opening removes it.
+        let _ =
+            fs::remove_file(&copy).or_else(|_| fs::rename(&copy, self.path.join(".part-program")));
     }
 }
 

@@ -3,31 +3,36 @@
 //! This file is the interface. Each system has a folder that supplies the names below, and no
 //! signature holds a process number, a signal number or a type that only one system has.
 
-#[cfg(not(target_os = "linux"))]
-compile_error!(
-    "puzzlebench needs Linux: it keeps solvers within their limits through /proc and prctl"
-);
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("puzzlebench keeps solvers within their limits on Linux, macOS and Windows only");
 
 mod bytes;
 pub(crate) mod clock;
 mod ending;
-#[cfg(target_os = "linux")]
-mod unix;
+#[cfg(not(target_os = "linux"))]
+mod own_file;
+mod pages;
 mod stored_path;
 #[cfg(test)]
 mod tests;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use bytes::Bytes;
 pub(crate) use ending::Interruption;
-#[cfg(target_os = "linux")]
-use unix as system;
 pub(crate) use stored_path::StoredPath;
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;
 
 /// Files: what they are, who may use them, and replacing or locking one.
 pub(crate) mod files {
     pub(crate) use super::system::{
         files::{
-            FileId, draft_in, is_made_up_by_the_system, read_exact_at, replace,
+            FileId, draft_in, is_made_up_by_the_system, open, read_exact_at, replace,
             require_write_access, standard_input, survive_size_limit,
         },
         lock::Lock,
@@ -52,9 +57,11 @@ pub(crate) mod machine {
 
 /// Memory as the system counts it. A measurement is `None` where the system does not tell.
 pub(crate) mod memory {
-    pub(crate) use super::system::memory::{
-        HUGE_PAGE, Pages, machine_total, own_data, own_peak, own_peak_above, own_resident,
-        prefer_huge_pages, zeroed_pages,
+    pub(crate) use super::{
+        pages::{HUGE_PAGE, Pages, zeroed_pages},
+        system::memory::{
+            machine_total, own_data, own_peak, own_peak_above, own_resident, prefer_huge_pages,
+        },
     };
 }
 
@@ -64,16 +71,26 @@ pub(crate) mod process {
     pub(crate) use super::{
         ending::{Death, Exit, Usage},
         system::{
-            descendants::own_cpu_time,
-            family::{Family, Supervisor, end_with_parent, input_file, tie_to_parent},
+            family::{Family, Supervisor},
             helper::Helper,
+            process::{end_with_parent, input_file, own_cpu_time, tie_to_parent},
         },
     };
 }
 
 /// Programs as files, and this one's standard streams.
 pub(crate) mod program {
+    /// Refuses a use of `tool`, which exists for Linux only, on any other system.
+    pub(crate) fn require_linux(tool: &str, instead: &str) -> anyhow::Result<()> {
+        let system = if cfg!(windows) { "Windows" } else { "macOS" };
+        anyhow::ensure!(
+            cfg!(target_os = "linux"),
+            "{tool} is not available on {system}; {instead}"
+        );
+        Ok(())
+    }
+
     pub(crate) use super::system::program::{
-        can_start, find, hand_over_to, how_to_install, make_executable, own, take_standard_output,
+        can_start, find, hand_over_to, make_executable, own, take_standard_output, with_ample_stack,
     };
 }

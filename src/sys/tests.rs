@@ -13,7 +13,7 @@ fn product_code(folder: &Path, visit: &mut dyn FnMut(&Path, &str)) {
 }
 
 #[test]
-fn only_the_folder_of_a_system_knows_that_system() {
+fn only_sys_knows_a_system() {
     let crates = ["libc::", "rustix", "signal_hook", "memmap2", "windows_sys"];
     let modules = ["std::os", " os::", "{os::", "cfg(unix", "cfg(windows", "target_os"];
     let paths = ["\"/proc", "\"/sys", "\"/dev"];
@@ -21,9 +21,9 @@ fn only_the_folder_of_a_system_knows_that_system() {
     let (sys, mut inside, mut outside) = (source.join("sys"), 0, Vec::new());
     product_code(&source, &mut |path, text| {
         let signs = crates.iter().chain(&modules).chain(&paths).filter(|it| text.contains(**it));
-        if path.ancestors().skip(2).any(|above| above == sys) {
+        if path.starts_with(&sys) {
             inside += signs.count();
-        } else if path != sys.join("mod.rs") {
+        } else {
             outside.extend(signs.map(|sign| format!("{}: {sign}", path.display())));
         }
     });

@@ -22,7 +22,10 @@ use crate::{
     record::{Archive, Shard},
     runner::{batch::Batch, folder::Folder, growth::Retry, named_files, slurm},
     search::Status,
-    sys::{interrupt::Interrupt, program::hand_over_to},
+    sys::{
+        interrupt::Interrupt,
+        program::{hand_over_to, require_linux},
+    },
 };
 
 /// Run an experiment, check every answer, and write the report
@@ -89,6 +92,12 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         ..
     } = arguments;
     let Arguments { slurm: on_cluster, tasks, sbatch_options, .. } = arguments;
+    if on_cluster {
+        require_linux(
+            "Slurm",
+            "submit from the cluster's login node, or divide the batch with --shard",
+        )?;
+    }
     let opening = Opening { registry, choices: flags.into(), jobs, on_cluster, dry_run, label };
     let opened = match resume {
         Some(path) => opening.resume(&path, &retry, &unwatch)?,
@@ -123,6 +132,14 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
 
 /// Lets the build that began the batch finish it.
 fn hand_over(folder: Folder) -> Result<Exit> {
+    let begun_on = &folder.manifest.build.target;
+    let system = |target: &str| ["linux", "darwin", "windows"].map(|name| target.contains(name));
+    ensure!(
+        system(begun_on) == system(env!("PUZZLEBENCH_TARGET")),
+        "{} was begun on another system, {begun_on}, and can be finished only there; \
+         `report` shows the runs that are done",
+        folder.path.display()
+    );
     let program = folder.startable_copy()?;
     drop(folder);
     eprintln!("handing over to the build that began this batch");

@@ -46,7 +46,8 @@ impl<'a> Sides<'a> {
         interrupt: &'a Interrupt,
     ) -> Result<Self> {
         let locate = |program: &Path| {
-            program.canonicalize().with_context(|| format!("cannot find {}", program.display()))
+            dunce::canonicalize(program)
+                .with_context(|| format!("cannot find {}", program.display()))
         };
         let ([old, new], loaded) = match *rivals {
             Rivals::Builds(programs, loaded) => (programs, [loaded; 2]),

@@ -51,7 +51,7 @@ impl Source {
     /// The same for every path to one place.
     pub fn canonical(&self) -> Self {
         match self {
-            Self::Disk(path) => fs::canonicalize(path).map_or_else(|_| self.clone(), Self::Disk),
+            Self::Disk(path) => dunce::canonicalize(path).map_or_else(|_| self.clone(), Self::Disk),
             Self::Builtin(_) => self.clone(),
         }
     }

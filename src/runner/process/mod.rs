@@ -1,8 +1,7 @@
 //! Running a solver's process under limits, without privileges.
 //!
 //! Each of the runner's jobs has a *warden*: a small process that starts one solver at a time,
-//! watches it, and kills it with all its descendants. Orphans are handed to the warden, so none can
-//! slip away, and it sees its pipe close however the runner dies.
+//! watches it, and kills it with all its descendants. It sees its pipe close however the runner dies.
 
 mod client;
 mod output;

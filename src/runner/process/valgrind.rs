@@ -33,12 +33,12 @@ pub(in crate::runner) struct Valgrind(PathBuf);
 
 impl Valgrind {
     pub fn find() -> Result<Self> {
-        let found = program::find("valgrind", &env::current_dir()?).with_context(|| {
-            format!(
-                "--instructions needs Valgrind, and there is no `valgrind` on the PATH; {}",
-                program::how_to_install("valgrind")
-            )
-        })?;
+        program::require_linux("Valgrind", "leave out --instructions to compare by time")?;
+        let found = program::find("valgrind", &env::current_dir()?).context(
+            "--instructions needs Valgrind, and there is no `valgrind` on the PATH; install it with \
+             `sudo apt-get install valgrind` or `sudo dnf install valgrind`, or without root by \
+             `conda install -c conda-forge valgrind`",
+        )?;
         let asked = Command::new(&found).args(OPTIONS).arg("--help").output();
         let asked = asked.with_context(|| format!("cannot start {}", found.display()))?;
         let said = String::from_utf8_lossy(&asked.stderr);

@@ -6,7 +6,7 @@ use std::{
     io::{self, BufRead, Read, Seek, Write},
     path::{Path, PathBuf},
     process::Command,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -61,14 +61,14 @@ impl Post {
     /// Gives `None` if the runner is gone.
     fn run(&mut self, job: &Job, input: impl Read) -> Result<Option<Observed>> {
         let mut command = self.command(job, input)?;
-        let (suspended_before, started) = (clock::suspended(), clock::now());
+        let suspended_before = clock::suspended();
         let mut family = match self.supervisor.start(&mut command) {
             Ok(family) => family,
             Err(error) => return Ok(Some(Observed::nothing(End::NotStarted(error.to_string())))),
         };
         let mut outputs = [Vec::new(), Vec::new()];
-        let end = watch(job, &mut family, started, &mut outputs);
-        let wall = clock::since(started);
+        let end = watch(job, &mut family, &mut outputs);
+        let wall = clock::since(family.started);
         let was_suspended = family.was_suspended() || clock::suspended() > suspended_before;
         let Usage { cpu, waited, peak } = family.kill();
         family.read_output(&mut outputs);
@@ -143,13 +143,8 @@ fn with_paths(argument: &str, instance: &Path, scratch: &Path) -> OsString {
 }
 
 /// Gives `None` if the runner is gone.
-fn watch(
-    job: &Job,
-    family: &mut Family,
-    started: Instant,
-    outputs: &mut [Vec<u8>; 2],
-) -> Option<End> {
-    let mut next_sample = SAMPLING_INTERVAL;
+fn watch(job: &Job, family: &mut Family, outputs: &mut [Vec<u8>; 2]) -> Option<End> {
+    let (started, mut next_sample) = (family.started, SAMPLING_INTERVAL);
     loop {
         family.wait(next_sample.min(job.kill_after).saturating_sub(clock::since(started)))?;
         family.read_output(outputs);

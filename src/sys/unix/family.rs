@@ -1,7 +1,4 @@
 //! A process with all its descendants: starting it, measuring it, and leaving nothing of it behind.
-//!
-//! Orphans are handed to the supervisor, so none can slip away, and every descendant of the
-//! supervisor belongs to its one family.
 
 use std::{
     fs::File,
@@ -18,40 +15,24 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
-    fs::{MemfdFlags, memfd_create},
-    process::{Pid, Signal, getpid, kill_process_group, set_parent_process_death_signal},
+    process::{Pid, Signal, kill_process_group},
 };
 use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 
 use super::{
-    descendants::{self, Reaping, Waits},
     interrupt::Interrupt,
+    kernel::kin::{Kin, adopt_orphans},
+    process::{self, Reaping},
 };
 use crate::sys::{
-    Bytes,
+    Bytes, clock,
     ending::{Death, Exit, Usage},
 };
-
-/// This process is killed when its parent ends.
-pub(crate) fn end_with_parent() -> io::Result<()> {
-    Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
-}
-
-/// As [`end_with_parent`], for a program that will not call it.
-pub(crate) fn tie_to_parent(command: &mut Command) {
-    // SAFETY: between fork and exec this makes one system call, and allocates nothing.
-    unsafe { command.pre_exec(end_with_parent) };
-}
-
-/// An empty file without a name, to be a process's standard input.
-pub(crate) fn input_file() -> io::Result<File> {
-    Ok(memfd_create("puzzle", MemfdFlags::CLOEXEC)?.into())
-}
 
 /// This process in charge of one family at a time, for as long as its standard input stays open.
 pub(crate) struct Supervisor {
@@ -63,7 +44,7 @@ pub(crate) struct Supervisor {
 
 impl Supervisor {
     pub fn new() -> io::Result<Self> {
-        descendants::adopt_orphans()?;
+        adopt_orphans()?;
         let (child_ended, notifier) = UnixStream::pair()?;
         child_ended.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
@@ -74,6 +55,7 @@ impl Supervisor {
 
     pub fn start(&mut self, command: &mut Command) -> io::Result<Family<'_>> {
         self.continued.store(false, Ordering::Relaxed);
+        let started = clock::now();
         let mut child =
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn()?;
         let mut family = Family {
@@ -82,7 +64,8 @@ impl Supervisor {
             pipes: [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)]
                 .map(|pipe| pipe.map(File::from)),
             usage: Usage { cpu: Duration::ZERO, waited: None, peak: Bytes(0) },
-            waits: Waits::default(),
+            kin: Kin::default(),
+            started,
         };
         let unblocked = family
             .pipes
@@ -103,7 +86,9 @@ pub(crate) struct Family<'a> {
     /// Standard output and standard error, until they close.
     pipes: [Option<File>; 2],
     usage: Usage,
-    waits: Waits,
+    kin: Kin,
+    /// By [`clock::now`].
+    pub started: Instant,
 }
 
 impl Family<'_> {
@@ -152,18 +137,14 @@ impl Family<'_> {
 
     /// The memory that its members hold now.
     pub fn measure_memory(&mut self) -> Bytes {
-        let members = descendants::descendants_with_own_memory();
-        let held = descendants::resident(&members, self.usage.peak);
-        self.waits.update(&members);
-        (self.usage.peak, self.usage.waited) = (self.usage.peak.max(held), self.waits.total());
+        let held = self.kin.memory(self.usage.peak);
+        (self.usage.peak, self.usage.waited) = (self.usage.peak.max(held), self.kin.waited());
         held
     }
 
     /// The processor time of all its members so far, the dead ones included.
-    pub fn measure_cpu(&self) -> Duration {
-        // Parents are read before their children, so one that is reaped meanwhile is not counted twice.
-        self.usage.cpu
-            + descendants::cpu_time(&descendants::with_descendants(descendants::children(getpid())))
+    pub fn measure_cpu(&mut self) -> Duration {
+        self.usage.cpu + self.kin.cpu()
     }
 
     /// Whether the supervisor was stopped and continued meanwhile, however briefly.
@@ -175,14 +156,19 @@ impl Family<'_> {
     pub fn kill(&mut self) -> Usage {
         loop {
             match self.reap_one() {
-                Reaping::NoChildren => return self.usage,
+                Reaping::NoChildren if !self.kin.has_strays() => {
+                    return Usage {
+                        cpu: self.usage.cpu.max(self.kin.most_cpu_seen()),
+                        ..self.usage
+                    };
+                }
                 Reaping::Reaped { .. } => {}
-                Reaping::StillRunning => {
+                Reaping::StillRunning | Reaping::NoChildren => {
+                    // Those outside the group are found through their parents, so before these die.
+                    let members = self.kin.members();
                     // The group dies at one stroke, which no chain of forks can outrun.
                     let _ = kill_process_group(self.leader, Signal::KILL);
-                    descendants::kill_all(&descendants::with_descendants(descendants::children(
-                        getpid(),
-                    )));
+                    process::kill_all(&members);
                     std::thread::sleep(Duration::from_micros(500));
                 }
             }
@@ -190,7 +176,7 @@ impl Family<'_> {
     }
 
     fn reap_one(&mut self) -> Reaping {
-        let reaping = descendants::reap_one();
+        let reaping = process::reap_one();
         if let Reaping::Reaped { cpu, peak, .. } = reaping {
             (self.usage.cpu, self.usage.peak) = (self.usage.cpu + cpu, self.usage.peak.max(peak));
         }

@@ -38,9 +38,14 @@ pub(crate) fn standard_input() -> &'static Path {
     Path::new("/dev/stdin")
 }
 
+/// For reading. `path` may be [`standard_input`].
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
 /// Whether `path` shows the state of the system or an open descriptor, and so stores nothing.
 pub(crate) fn is_made_up_by_the_system(path: &Path) -> bool {
-    path.starts_with("/proc") || path.starts_with("/sys")
+    super::kernel::MADE_UP.iter().any(|folder| path.starts_with(folder))
 }
 
 pub(crate) fn require_write_access(path: &Path) -> io::Result<()> {

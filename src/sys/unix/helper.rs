@@ -2,7 +2,6 @@
 
 use std::{
     io::{self, BufRead, BufReader, ErrorKind, Write},
-    os::unix::process::CommandExt,
     process::{Child, ChildStdout, Command, Stdio},
     sync::{Mutex, PoisonError},
     time::Duration,
@@ -10,10 +9,10 @@ use std::{
 
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
-    process::{Pid, Signal, WaitOptions, getpid, kill_process, waitpid},
+    process::{Pid, Signal, kill_process},
 };
 
-use super::descendants;
+use super::kernel::kin;
 
 /// This process's helpers. Any other child of it is the orphan of one that was killed.
 static HELPERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
@@ -26,10 +25,10 @@ pub(crate) struct Helper {
 
 impl Helper {
     pub fn start(command: &mut Command) -> io::Result<Self> {
-        descendants::adopt_orphans()?;
+        kin::adopt_orphans()?;
+        kin::set_apart(command);
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut child =
-            command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         helpers.push(Pid::from_child(&child));
         let replies = BufReader::new(child.stdout.take().ok_or(ErrorKind::BrokenPipe)?);
         Ok(Self { child, replies })
@@ -65,17 +64,8 @@ impl Helper {
             self.child.wait().is_ok_and(|status| status.code().is_none_or(|code| code == 0));
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         helpers.retain(|&helper| helper != Pid::from_child(&self.child));
-        loop {
-            let mut orphans = descendants::children(getpid());
-            orphans.retain(|child| !helpers.contains(child));
-            if orphans.is_empty() {
-                return killed;
-            }
-            descendants::kill_all(&descendants::with_descendants(orphans.clone()));
-            for orphan in orphans {
-                let _ = waitpid(Some(orphan), WaitOptions::empty());
-            }
-        }
+        kin::sweep_after(Pid::from_child(&self.child), &helpers);
+        killed
     }
 }
 

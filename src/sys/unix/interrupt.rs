@@ -6,16 +6,12 @@ use std::{
     },
 };
 
-use rustix::{
-    event::{PollFd, PollFlags, poll},
-    io::retry_on_intr,
-};
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM},
     flag,
 };
 
-use super::files::survive_size_limit;
+use super::{files::survive_size_limit, kernel::await_hangup};
 use crate::sys::Interruption;
 
 /// A shell reports death by a signal as this plus its number.
@@ -59,10 +55,7 @@ impl Interrupt {
 /// crossterm reads for ever from a terminal that has gone, so the loop would never see the signal.
 /// There is nothing left to restore then.
 fn exit_on_hangup() {
-    let input = io::stdin();
-    // A hangup is reported without being asked for.
-    let mut watched = [PollFd::new(&input, PollFlags::empty())];
-    if retry_on_intr(|| poll(&mut watched, None)).is_ok() {
+    if await_hangup().is_ok() {
         std::process::exit(SIGNALLED + SIGHUP);
     }
 }

@@ -2,17 +2,13 @@
 
 use std::{
     fs::{File, TryLockError},
-    io::{self, ErrorKind},
-    os::{
-        linux::net::SocketAddrExt,
-        unix::{
-            fs::MetadataExt,
-            net::{SocketAddr, UnixDatagram},
-        },
-    },
+    io,
+    os::unix::fs::MetadataExt,
 };
 
 use rustix::io::Errno;
+
+use super::kernel::Claim;
 
 pub(crate) struct Lock(Holder);
 
@@ -20,7 +16,7 @@ enum Holder {
     /// The file system keeps it for as long as the file is open.
     OnFile,
     /// The file system has no locks, so a name that only one process can hold stands in.
-    OnThisMachine { _name: UnixDatagram },
+    OnThisMachine { _name: Claim },
 }
 
 impl Lock {
@@ -48,16 +44,13 @@ impl Holder {
     fn by_name(file: &File) -> io::Result<Option<Self>> {
         let about = file.metadata()?;
         let name = format!("puzzlebench-{}-{}", about.dev(), about.ino());
-        match UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(name)?) {
-            Err(error) if error.kind() == ErrorKind::AddrInUse => Ok(None),
-            bound => Ok(Some(Self::OnThisMachine { _name: bound? })),
-        }
+        Ok(Claim::try_take(&name)?.map(|_name| Self::OnThisMachine { _name }))
     }
 }
 
 /// Lustre without its `flock` option, NFS without its lock daemon and others each say it their way.
 fn means_no_locks(error: &io::Error) -> bool {
-    let ways = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP, Errno::INVAL];
+    let ways = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP, Errno::NOTSUP, Errno::INVAL];
     Errno::from_io_error(error).is_some_and(|errno| ways.contains(&errno))
 }
 

@@ -11,9 +11,11 @@ use std::{
 
 use rustix::fs::{Access, access};
 
-/// The running program, even after its file has been replaced.
-pub(crate) fn own() -> &'static Path {
-    Path::new("/proc/self/exe")
+pub(crate) use super::kernel::own_program as own;
+
+/// The main thread has 8 MiB already.
+pub(crate) fn with_ample_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    work()
 }
 
 /// The program that a shell in `folder` would start under this name.
@@ -27,14 +29,6 @@ pub(crate) fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     }
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&search_path).map(|place| folder.join(place).join(name)).find(runnable)
-}
-
-/// Advice for a program that the usual distributions have under its own name.
-pub(crate) fn how_to_install(package: &str) -> String {
-    format!(
-        "install it with `sudo apt-get install {package}` or `sudo dnf install {package}`, \
-         or without root by `conda install -c conda-forge {package}`"
-    )
 }
 
 /// Also false on a file system that is mounted `noexec`.

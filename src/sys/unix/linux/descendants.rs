@@ -1,18 +1,13 @@
-//! A process's descendants: finding, measuring, killing and reaping them.
+//! A process's descendants: finding and measuring them.
 
-use std::{collections::HashMap, ffi::OsString, fs, io, path::Path, time::Duration};
+use std::{collections::HashMap, ffi::OsString, fs, path::Path, time::Duration};
 
-use rustix::process::{Pid, Signal, getpid, kill_process};
+use rustix::process::{Pid, getpid};
 
 use super::memory;
 use crate::sys::Bytes;
 
-/// Descendants that lose their parent become this process's children, not init's.
-pub(crate) fn adopt_orphans() -> io::Result<()> {
-    Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
-}
-
-pub(crate) fn children(parent: Pid) -> Vec<Pid> {
+pub(super) fn children(parent: Pid) -> Vec<Pid> {
     let pid = |word: &str| Pid::from_raw(word.parse().ok()?);
     let listing = |folder: String| fs::read_dir(folder).into_iter().flatten().flatten();
     if Path::new("/proc/thread-self/children").exists() {
@@ -33,7 +28,7 @@ pub(crate) fn children(parent: Pid) -> Vec<Pid> {
 }
 
 /// `roots` and everything below them.
-pub(crate) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
+pub(super) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
     let mut next = 0;
     while let Some(&parent) = roots.get(next) {
         roots.extend(children(parent));
@@ -44,7 +39,7 @@ pub(crate) fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
 
 /// This process's descendants, less any that is being spawned: between `vfork` and `exec`, a child
 /// shows all its parent's memory as its own.
-pub(crate) fn descendants_with_own_memory() -> Vec<Pid> {
+pub(super) fn descendants_with_own_memory() -> Vec<Pid> {
     let mut found = children(getpid());
     let mut waiting = found.clone();
     while let Some(parent) = waiting.pop() {
@@ -73,7 +68,7 @@ fn share_memory(one: Pid, other: Pid) -> bool {
 
 /// The memory that the processes hold together. Pages that they share are counted once, if that
 /// could decide whether they are `above` some amount; finding that out is slow.
-pub(crate) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
+pub(super) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
     let sum = |of: fn(&Pid) -> Option<Bytes>| {
         Bytes(processes.iter().filter_map(of).map(|bytes| bytes.0).sum())
     };
@@ -88,7 +83,7 @@ pub(crate) fn resident(processes: &[Pid], above: Bytes) -> Bytes {
 }
 
 /// The processor time of the processes, and of the children that they have waited for.
-pub(crate) fn cpu_time(processes: &[Pid]) -> Duration {
+pub(super) fn cpu_time(processes: &[Pid]) -> Duration {
     // After the name come the state and ten more fields, and then utime, stime, cutime and cstime.
     let ticks = |process: &Pid| -> Option<u64> {
         let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
@@ -104,17 +99,9 @@ pub(crate) fn cpu_time(processes: &[Pid]) -> Duration {
     Duration::from_secs_f64(ticks as f64 / rustix::param::clock_ticks_per_second() as f64)
 }
 
-/// The processor time of all threads of this process.
-pub(crate) fn own_cpu_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer outlives the call, and every Linux has this clock.
-    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-}
-
 /// For each thread that was seen, how long it has waited for a core.
 #[derive(Default)]
-pub(crate) struct Waits(HashMap<OsString, Duration>);
+pub(super) struct Waits(HashMap<OsString, Duration>);
 
 impl Waits {
     pub fn update(&mut self, processes: &[Pid]) {
@@ -128,37 +115,5 @@ impl Waits {
 
     pub fn total(&self) -> Option<Duration> {
         self.0.values().copied().reduce(Duration::saturating_add)
-    }
-}
-
-pub(crate) fn kill_all(processes: &[Pid]) {
-    for &process in processes {
-        // It may have ended by itself.
-        let _ = kill_process(process, Signal::KILL);
-    }
-}
-
-pub(crate) enum Reaping {
-    Reaped { process: i32, status: i32, cpu: Duration, peak: Bytes },
-    StillRunning,
-    NoChildren,
-}
-
-/// Collects one child that has ended, without waiting.
-pub(crate) fn reap_one() -> Reaping {
-    let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, for which zeros are valid, and both pointers outlive the call.
-    let (process, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &raw mut status, libc::WNOHANG, &raw mut usage), usage)
-    };
-    let time =
-        |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
-    let (cpu, peak) =
-        (time(usage.ru_utime) + time(usage.ru_stime), Bytes(usage.ru_maxrss as u64 * 1024));
-    match process {
-        0 => Reaping::StillRunning,
-        ..0 => Reaping::NoChildren,
-        _ => Reaping::Reaped { process, status, cpu, peak },
     }
 }

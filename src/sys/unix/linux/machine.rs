@@ -1,17 +1,5 @@
 use std::{collections::HashSet, fs};
 
-use rustix::system::uname;
-
-pub(crate) fn host() -> String {
-    uname().nodename().to_string_lossy().into()
-}
-
-/// Its name and version.
-pub(crate) fn system() -> String {
-    let names = uname();
-    format!("{} {}", names.sysname().to_string_lossy(), names.release().to_string_lossy())
-}
-
 pub(crate) fn processor() -> Option<String> {
     let all = fs::read_to_string("/proc/cpuinfo").ok()?;
     let (_, model) =

@@ -1,44 +1,8 @@
 //! Memory use as the kernel counts it. Each function gives `None` where `/proc` does not tell.
 
-use std::{
-    fs, io,
-    ops::{Deref, DerefMut},
-    path::Path,
-};
-
-use memmap2::{Advice, MmapMut};
+use std::{fs, path::Path};
 
 use crate::sys::Bytes;
-
-/// Below this size, a huge page would be mostly waste.
-pub(crate) const HUGE_PAGE: usize = 2 << 20;
-
-/// Memory straight from the system, which gets it back at once when this is dropped.
-pub(crate) struct Pages(MmapMut);
-
-impl Deref for Pages {
-    type Target = [u8];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl DerefMut for Pages {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.0
-    }
-}
-
-/// For a table that will be written all over.
-pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<Pages> {
-    let pages = MmapMut::map_anon(bytes)?;
-    // Either is only a hint. Mapping ahead saves a small table two faults a page.
-    let _ = pages.advise(if bytes < HUGE_PAGE { Advice::PopulateWrite } else { Advice::HugePage });
-    Ok(Pages(pages))
-}
 
 /// A hint about the whole capacity of `items`.
 pub(crate) fn prefer_huge_pages<T>(items: &Vec<T>) {

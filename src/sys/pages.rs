@@ -1,0 +1,40 @@
+use std::{
+    io,
+    ops::{Deref, DerefMut},
+};
+
+use memmap2::MmapMut;
+
+/// Below this size, a huge page would be mostly waste.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// Memory straight from the system, which gets it back at once when this is dropped.
+pub(crate) struct Pages(MmapMut);
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+/// For a table that will be written all over.
+pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<Pages> {
+    let pages = MmapMut::map_anon(bytes)?;
+    // Either is only a hint. Mapping ahead saves a small table two faults a page.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(match bytes {
+        ..HUGE_PAGE => memmap2::Advice::PopulateWrite,
+        _ => memmap2::Advice::HugePage,
+    });
+    Ok(Pages(pages))
+}

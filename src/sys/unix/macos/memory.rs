@@ -1,0 +1,30 @@
+//! Memory use as Activity Monitor shows it, which leaves out a program's code.
+
+use rustix::process::getpid;
+
+use super::{libproc, machine};
+use crate::sys::Bytes;
+
+/// macOS takes no such hint.
+pub(crate) fn prefer_huge_pages<T>(_: &Vec<T>) {}
+
+pub(crate) fn own_resident() -> Option<Bytes> {
+    Some(libproc::read(getpid())?.footprint)
+}
+
+pub(crate) fn own_peak() -> Option<Bytes> {
+    Some(libproc::read(getpid())?.largest_footprint)
+}
+
+pub(crate) fn own_data() -> Option<Bytes> {
+    own_resident()
+}
+
+/// How far the peak lies above an earlier [`own_data`].
+pub(crate) fn own_peak_above(earlier: Bytes) -> Option<Bytes> {
+    Some(Bytes(own_peak()?.0.saturating_sub(earlier.0)))
+}
+
+pub(crate) fn machine_total() -> Option<Bytes> {
+    machine::number("hw.memsize").map(Bytes)
+}

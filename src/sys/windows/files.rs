@@ -1,0 +1,95 @@
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind},
+    os::windows::{fs::FileExt, io::AsHandle},
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use tempfile::NamedTempFile;
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+
+/// A virus scanner or an indexer lets go of a file within about this time.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Equal for all names of one file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(file_id::FileId);
+
+impl FileId {
+    pub fn of(path: &Path) -> Option<Self> {
+        file_id::get_file_id(path).ok().map(Self)
+    }
+
+    /// No path stands for standard output here.
+    pub fn of_standard_output() -> Option<Self> {
+        None
+    }
+}
+
+/// A name under which [`open`] gives standard input. No file can have it.
+pub(crate) fn standard_input() -> &'static Path {
+    Path::new("<stdin>")
+}
+
+/// For reading.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    if path == standard_input() {
+        return Ok(io::stdin().as_handle().try_clone_to_owned()?.into());
+    }
+    File::open(path)
+}
+
+/// Whether `path` shows the state of the system, and so stores nothing.
+pub(crate) fn is_made_up_by_the_system(_: &Path) -> bool {
+    false
+}
+
+/// Only trying tells, as another program may have the file open.
+pub(crate) fn require_write_access(path: &Path) -> io::Result<()> {
+    File::options().write(true).open(path).map(drop)
+}
+
+/// Several threads may read one file at once. It moves the file's own position.
+pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<()> {
+    let mut done = 0;
+    while done < buffer.len() {
+        match file.seek_read(&mut buffer[done..], position + done as u64)? {
+            0 => return Err(ErrorKind::UnexpectedEof.into()),
+            more => done += more,
+        }
+    }
+    Ok(())
+}
+
+/// A temporary file with the permissions that an ordinary new file gets.
+pub(crate) fn draft_in(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(prefix).tempfile_in(folder)
+}
+
+/// In one step. Windows refuses while a program has `path` open and does not allow that.
+pub(crate) fn replace(path: &Path, draft: NamedTempFile) -> io::Result<()> {
+    let is_in_use = |error: &io::Error| {
+        let codes = [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION];
+        error.raw_os_error().is_some_and(|code| codes.contains(&(code as u32)))
+    };
+    // Unlike `persist`, `rename` also replaces a file whose readers allow it.
+    let (draft, started) = (draft.into_temp_path().keep()?, Instant::now());
+    let outcome = loop {
+        match fs::rename(&draft, path) {
+            Err(error) if !is_in_use(&error) => break Err(error),
+            Err(_) if started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 40),
+            Err(error) => {
+                let advice = format!("close it if another program has it open: {error}");
+                break Err(io::Error::new(error.kind(), advice));
+            }
+            Ok(()) => break Ok(()),
+        }
+    };
+    outcome.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Windows has no such limit.
+pub(crate) fn survive_size_limit() -> io::Result<()> {
+    Ok(())
+}
