@@ -21,6 +21,8 @@ use crate::sys::files;
 pub(crate) struct Outputs {
     inputs: HashMap<Identity, PathBuf>,
     claimed: HashMap<Identity, PathBuf>,
+    /// By path in lower case, which is all that most disks of Windows and macOS tell apart.
+    spelled: HashMap<String, PathBuf>,
 }
 
 impl Outputs {
@@ -28,7 +30,7 @@ impl Outputs {
     pub fn sparing(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let identified = |path: &Path| Some((Identity::of(path)?, path.to_owned()));
         let inputs = inputs.into_iter().filter_map(|path| identified(path.as_ref())).collect();
-        Self { inputs, claimed: HashMap::new() }
+        Self { inputs, ..Self::default() }
     }
 
     /// Requires that `path` can be written, and is neither an input nor another output.
@@ -52,7 +54,8 @@ impl Outputs {
         }
         let place = Place::of(path)?;
         if let (Place::File(file), Some(identity)) = (&place, identity) {
-            if let Some(other) = self.claimed.insert(identity, path.to_owned()) {
+            let twin = self.spelled.insert(file.to_string_lossy().to_lowercase(), path.to_owned());
+            if let Some(other) = self.claimed.insert(identity, path.to_owned()).or(twin) {
                 bail!("another output of this command goes to {}", other.display());
             }
             draft(file, &b"\n"[..], false)?;

@@ -2,10 +2,12 @@
 //! starts to work, and writes each of them whole or not at all.
 
 mod destination;
+mod names;
 mod place;
 #[cfg(test)]
 mod tests;
 mod whole;
 
 pub(crate) use destination::{Destination, Outputs, write_together};
+pub(crate) use names::{is_device_name, portable_part};
 pub(crate) use whole::{make_folder, require_writable, write_atomically};

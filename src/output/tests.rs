@@ -62,3 +62,18 @@ fn files_that_belong_together_are_written_all_or_none() {
     assert!(write_together(&[(&first, "1"), (&second, "2")]).is_err());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn names_that_windows_refuses_are_known() {
+    assert!(["CON", "nul", "Com1", "lpt²"].into_iter().all(is_device_name));
+    assert!(!["console", "com", "com10", "aux-1"].into_iter().any(is_device_name));
+    assert_eq!(portable_part("a/b: \"é\"?. "), "a-b- -é--");
+}
+
+#[test]
+fn two_outputs_do_not_differ_by_case_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut outputs = Outputs::default();
+    outputs.claim(&folder.path().join("é.png")).unwrap();
+    assert!(refusal(&mut outputs, &folder.path().join("É.PNG")).contains("another output"));
+}

@@ -15,6 +15,7 @@ use crate::{
     output::{make_folder, require_writable, write_atomically},
     puzzles::Registry,
     record::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV},
+    sys::files::FileId,
 };
 
 const FILE_LIST: &str = ".report-files";
@@ -78,7 +79,23 @@ impl<'a> Output<'a> {
     pub fn finish(self) -> Result<()> {
         let Self { folder, files, withdrawn } = self;
         let earlier = Earlier::in_folder(folder);
-        files.keys().try_for_each(|name| earlier.require_replaceable(name))?;
+        let mut spellings = BTreeSet::new();
+        for name in files.keys() {
+            ensure!(
+                spellings.insert(name.to_lowercase()),
+                "two files of the report are named {name}, but for case"
+            );
+            earlier.require_replaceable(name)?;
+        }
+        let stale = earlier.listed.iter().filter(|name| !files.contains_key(*name));
+        // Where case does not count, removing these later would remove the new files.
+        let (respelled, stale): (Vec<_>, Vec<_>) =
+            stale.partition(|name| spellings.contains(&name.to_lowercase()));
+        // The user may have removed them already.
+        let remove = |names: Vec<&String>| {
+            names.iter().for_each(|name| drop(fs::remove_file(folder.join(name))))
+        };
+        remove(respelled);
         [CHARTS, TABLES].iter().try_for_each(|part| make_folder(&folder.join(part)))?;
         if let Some(runs) = files.get(RUNS_CSV).filter(|_| earlier.is_batch) {
             keep_longer_runs(folder, runs, withdrawn)?;
@@ -91,10 +108,7 @@ impl<'a> Output<'a> {
         for name in names {
             write_atomically(&folder.join(name), &files[name][..], false)?;
         }
-        for name in earlier.listed.iter().filter(|name| !files.contains_key(*name)) {
-            // The user may have removed it already.
-            let _ = fs::remove_file(folder.join(name));
-        }
+        remove(stale);
         write_list(folder, files.keys().collect())
     }
 }
@@ -141,7 +155,13 @@ impl<'a> Earlier<'a> {
     }
 
     fn require_replaceable(&self, name: &str) -> Result<()> {
-        let (path, is_listed) = (self.folder.join(name), self.listed.contains(name));
+        let path = self.folder.join(name);
+        let is_respelled = |listed: &String| {
+            listed.to_lowercase() == name.to_lowercase()
+                && FileId::of(&self.folder.join(listed)) == FileId::of(&path)
+        };
+        let is_listed =
+            self.listed.contains(name) || (is_taken(&path) && self.listed.iter().any(is_respelled));
         let is_ours = || match name {
             // A site's own page may have taken the place of a report's.
             PAGE => looks_like_ours(self.folder, name) || (is_listed && head(&path).is_empty()),
@@ -187,8 +207,10 @@ fn is_taken(path: &Path) -> bool {
 /// The names on the folder's list, less any that no report would write.
 fn listed_in(folder: &Path) -> BTreeSet<String> {
     let is_possible = |name: &&str| match name.split_once('/') {
-        Some((part, file)) => [CHARTS, TABLES].contains(&part) && !file.contains('/'),
-        None => *name == PAGE || name.ends_with(".csv"),
+        Some((part, file)) => {
+            [CHARTS, TABLES].contains(&part) && !file.contains(std::path::is_separator)
+        }
+        None => *name == PAGE || (name.ends_with(".csv") && !name.contains(['\\', ':'])),
     };
     let list = fs::read_to_string(folder.join(FILE_LIST)).unwrap_or_default();
     list.lines().filter(is_possible).map(String::from).collect()

@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::environment::own_digest;
+use crate::output::portable_part;
 use crate::record::{
     ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run, RunKey,
     write_atomically,
@@ -76,7 +77,7 @@ impl Folder {
         let name = format!(
             "{}-{}",
             manifest.started.replace(':', ""),
-            manifest.experiment.name.replace('/', "-")
+            portable_part(&manifest.experiment.name)
         );
         fs::create_dir_all(DATED_FOLDERS)
             .with_context(|| format!("cannot make the folder {DATED_FOLDERS}"))?;

@@ -136,8 +136,8 @@ fn hand_over(folder: Folder) -> Result<Exit> {
     let system = |target: &str| ["linux", "darwin", "windows"].map(|name| target.contains(name));
     ensure!(
         system(begun_on) == system(env!("PUZZLEBENCH_TARGET")),
-        "{} was begun on another system, {begun_on}, and can be finished only there; \
-         `report` shows the runs that are done",
+        "{0} was begun on another system, {begun_on}, so its copy of the program does not run here; \
+         finish it there, or let this build do the rest with `run --resume {0} --retry crashed`",
         folder.path.display()
     );
     let program = folder.startable_copy()?;

@@ -202,6 +202,10 @@ impl Check<'_> {
             if !is_plain {
                 let rule = "`file` is a short name of letters, digits, - and _, with no folder and no ending";
                 return Err(self.spec.error(file, rule));
+            } else if crate::output::is_device_name(name) {
+                return Err(self
+                    .spec
+                    .error(file, format!("Windows allows no file named `{name}`")));
             } else if !taken.insert(name.to_lowercase()) {
                 return Err(self.spec.error(file, format!("the file `{name}` is named twice")));
             }

@@ -10,7 +10,10 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{known::KnownAnswers, source::Source};
+use super::{
+    known::KnownAnswers,
+    source::{Source, with_slashes},
+};
 use crate::{
     input::{InputError, bundle},
     puzzles::{Domain, DomainInfo, Instance},
@@ -140,7 +143,7 @@ impl Corpora {
 
 /// Bytes that are no UTF-8 are spelled out, so that two such names stay apart.
 fn spelled_out(path: &Path) -> String {
-    path.to_str().map_or_else(|| format!("{path:?}").replace('"', ""), str::to_owned)
+    path.to_str().map_or_else(|| format!("{path:?}").replace('"', ""), with_slashes)
 }
 
 fn ending_of(file: &Source) -> String {
@@ -217,7 +220,7 @@ pub(crate) fn read_corpus<T>(
         let within = file.path().strip_prefix(source.path()).ok().filter(|within| within != &"");
         let contents = file.read(info.largest_file).and_then(|bytes| read(&bytes));
         (
-            within.unwrap_or(file.path()).display().to_string(),
+            with_slashes(&within.unwrap_or(file.path()).to_string_lossy()),
             contents.map_err(|error| error.in_file(&file)),
         )
     };

@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     fmt, fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use include_dir::{Dir, DirEntry, include_dir};
@@ -13,6 +13,11 @@ use crate::input::{Bytes, InputError, read_bytes};
 static CORPORA: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpora");
 
 pub(super) const BUILTIN_PREFIX: &str = "builtin:";
+
+/// A path's text as it is on every system.
+pub(super) fn with_slashes(path: &str) -> String {
+    path.replace(MAIN_SEPARATOR, "/")
+}
 
 /// A file or a folder.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -128,6 +133,6 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = if matches!(self, Self::Builtin(_)) { BUILTIN_PREFIX } else { "" };
-        write!(out, "{prefix}{}", self.path().display())
+        write!(out, "{prefix}{}", with_slashes(&self.path().to_string_lossy()))
     }
 }
