@@ -2,6 +2,7 @@
 
 pub(crate) mod bundle;
 mod error;
+mod line_ends;
 mod names;
 mod quantity;
 mod table;
@@ -9,6 +10,7 @@ mod text;
 mod toml_file;
 
 pub use error::InputError;
+pub(crate) use line_ends::without_crlf;
 pub(crate) use names::unknown_name;
 pub use quantity::Bytes;
 pub(crate) use quantity::{describe_duration, parse_count, parse_duration};

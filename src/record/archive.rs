@@ -47,6 +47,14 @@ impl Digest {
         is_one.then(|| Self(text.to_ascii_lowercase()))
     }
 
+    /// Whether two instances are the same but perhaps for their line ends. Each has its hash, and
+    /// the one that it would have with LF for CRLF, where that is another and was noted.
+    pub fn agree(one: [&Option<Self>; 2], other: [&Option<Self>; 2]) -> bool {
+        let [with_lf, other_with_lf] =
+            [one, other].map(|[saved, lf]| lf.as_ref().or(saved.as_ref()));
+        one[0] == other[0] || with_lf == other_with_lf
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

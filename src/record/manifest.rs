@@ -125,6 +125,9 @@ pub(crate) struct InstanceRecord {
     pub line: Option<usize>,
     /// Its name in the archive. There is none if the file could not be read.
     pub sha256: Option<Digest>,
+    /// What that hash would be with LF for each CRLF, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lf_sha256: Option<Digest>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unreadable: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

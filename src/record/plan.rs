@@ -187,7 +187,8 @@ fn differences_in_runs(then: &Experiment, now: &Experiment) -> BTreeSet<String> 
 
 fn change_in(then: &InstanceRecord, now: &InstanceRecord) -> Option<String> {
     let is_same =
-        (&then.sha256, then.solvable, then.shortest) == (&now.sha256, now.solvable, now.shortest);
+        super::Digest::agree([&then.sha256, &then.lf_sha256], [&now.sha256, &now.lf_sha256])
+            && (then.solvable, then.shortest) == (now.solvable, now.shortest);
     (!is_same)
         .then(|| format!("instance: {}/{} or its known answer has changed", now.corpus, now.name))
 }

@@ -14,6 +14,8 @@ pub(crate) struct Row {
     pub threads: usize,
     /// Of the instance's contents. There is none if it could not be read, or in an older baseline.
     pub instance_hash: Option<Digest>,
+    /// What that hash would be with LF for each CRLF, if the instance has any.
+    pub instance_lf_hash: Option<Digest>,
     /// The least cost of the instance, where the corpus gives it or a run has proved it.
     pub shortest: Option<u64>,
     /// The build that did it. Only the journal tells.
@@ -29,10 +31,16 @@ impl Row {
             limits: run.suite.limits,
             threads: run.suite.threads,
             instance_hash: run.instance.sha256.clone(),
+            instance_lf_hash: run.instance.lf_sha256.clone(),
             shortest: run.instance.shortest,
             build: None,
             result,
         }
+    }
+
+    pub fn has_instance_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|row| [&row.instance_hash, &row.instance_lf_hash]);
+        Digest::agree(own, others)
     }
 
     /// The seconds that its limit is about, and that it is ranked by.

@@ -36,7 +36,7 @@ const FIGURES: [&str; 10] = [
     "optimal",
     "shortest",
 ];
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 10] = [
     "time_limit_seconds",
     "node_limit",
     "memory_limit_bytes",
@@ -46,6 +46,7 @@ const SETTINGS: [&str; 9] = [
     "instance_hash",
     "solver",
     "clock",
+    "instance_lf_hash",
 ];
 
 /// Whether every `runs.csv` has this column, so that no metric may have its name.
@@ -70,7 +71,7 @@ pub(crate) fn to_bytes(
 }
 
 fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
-    let Row { key, limits, threads, instance_hash, shortest, result, .. } = row;
+    let Row { key, limits, threads, instance_hash, instance_lf_hash, shortest, result, .. } = row;
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
@@ -99,6 +100,7 @@ fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
         cell(instance_hash.as_ref().map(Digest::as_str)),
         solver,
         limits.clock.name().into(),
+        cell(instance_lf_hash.as_ref().map(Digest::as_str)),
     ]);
     cells
 }
@@ -155,14 +157,15 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
         }
     }
     let time = number("time_limit_seconds")?.map(Duration::try_from_secs_f64).transpose();
-    let hash = |text: String| {
-        Digest::parse(&text).ok_or_else(|| fault("instance_hash", format!("`{text}` is no hash")))
+    let hash = |name| match text(name) {
+        text if text.is_empty() => Ok(None),
+        text => Digest::parse(&text)
+            .map(Some)
+            .ok_or_else(|| fault(name, format!("`{text}` is no hash"))),
     };
     Ok(Row {
-        instance_hash: Some(text("instance_hash"))
-            .filter(|text| !text.is_empty())
-            .map(hash)
-            .transpose()?,
+        instance_hash: hash("instance_hash")?,
+        instance_lf_hash: hash("instance_lf_hash")?,
         key: RunKey {
             domain: text("domain"),
             corpus: name("corpus"),

@@ -126,7 +126,7 @@ impl Verdict {
             };
             verdict.compared += 1;
             if let (Some(old), Some(new)) = (&before.instance_hash, &after.instance_hash)
-                && old != new
+                && !before.has_instance_of(after)
             {
                 if changed.insert((&key.domain, &key.corpus, &key.instance)) {
                     let message = format!("its content was {} and is {}", old.short(), new.short());

@@ -37,6 +37,7 @@ fn row(status: Status, expanded: u64) -> Row {
         limits: Limits::default(),
         threads: 1,
         instance_hash: None,
+        instance_lf_hash: None,
         shortest: None,
         build: None,
         result,

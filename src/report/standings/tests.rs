@@ -28,6 +28,7 @@ fn with_standings<R>(
         limits: Limits::default(),
         threads: 1,
         instance_hash: None,
+        instance_lf_hash: None,
         build: None,
         shortest: None,
         result: RunResult { seconds: Some(seconds), expanded, ..RunResult::new(Status::Solved) },

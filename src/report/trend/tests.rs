@@ -13,7 +13,16 @@ const NIGHTS: usize = 30;
 
 fn row(instance: usize, result: RunResult, limits: Limits) -> Row {
     let key = RunKey { instance: instance.to_string(), ..RunKey::default() };
-    Row { key, limits, threads: 1, instance_hash: None, shortest: None, build: None, result }
+    Row {
+        key,
+        limits,
+        threads: 1,
+        instance_hash: None,
+        instance_lf_hash: None,
+        shortest: None,
+        build: None,
+        result,
+    }
 }
 
 fn steps_in(rows: &[Vec<Row>]) -> Vec<(usize, &'static str, bool)> {

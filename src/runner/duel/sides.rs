@@ -90,7 +90,7 @@ impl<'a> Sides<'a> {
         };
         has_ended
             && old.result.status == new.result.status
-            && old.instance_hash == new.instance_hash
+            && old.has_instance_of(new)
             && !(self.are_builds && run.solver.external.is_some())
     }
 

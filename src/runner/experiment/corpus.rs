@@ -15,9 +15,9 @@ use super::{
     source::{Source, with_slashes},
 };
 use crate::{
-    input::{InputError, bundle},
+    input::{InputError, bundle, without_crlf},
     puzzles::{Domain, DomainInfo, Instance},
-    record::{Archive, ArchiveBuilder, InstanceId, InstanceRecord},
+    record::{Archive, ArchiveBuilder, Digest, InstanceId, InstanceRecord},
     runner::rehearsal::may_be_costly,
     search::Params,
 };
@@ -102,6 +102,7 @@ impl Corpora {
             file: file.to_string(),
             line: None,
             sha256: None,
+            lf_sha256: None,
             unreadable: None,
             solvable: None,
             shortest: None,
@@ -132,6 +133,7 @@ impl Corpora {
                 name: format!("{name}{suffix}"),
                 line,
                 sha256: Some(self.archive.add(&source)?),
+                lf_sha256: without_crlf(&source).map(|text| Digest::of(&text[..])).transpose()?,
                 solvable: own.solvable,
                 shortest: own.shortest,
                 ..record.clone()
