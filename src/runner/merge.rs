@@ -24,7 +24,22 @@ pub(crate) fn merge(parts: &[PathBuf], out: &Path) -> Result<(Folder, LeftOut)> 
     let mut whole = Manifest::read(first)?;
     whole.shard = None;
     for part in &parts[1..] {
-        let found = whole.differences(&Manifest::read(part)?);
+        let mut theirs = Manifest::read(part)?;
+        let (own, other) = (&whole.build, &theirs.build);
+        // One program cannot run on two systems, so there the version has to vouch for it.
+        if own.target != other.target
+            && (&own.version, &own.profile) == (&other.version, &other.profile)
+        {
+            eprintln!(
+                "warning: {} ran on {} and {} on {}, so their times are not alike",
+                first.display(),
+                own.target,
+                part.display(),
+                other.target
+            );
+            theirs.build = own.clone();
+        }
+        let found = whole.differences(&theirs);
         let (part, first) = (part.display(), first.display());
         ensure!(
             found.is_empty(),
