@@ -1,9 +1,12 @@
 //! The processor's own bit and vector instructions where it has them, chosen at run time.
+//!
+//! Every 64-bit ARM processor has vectors and counts bits, so there the plain path is compiled with both.
 
 /// The instructions that may be used. Both paths give the same bits.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cpu {
     /// True only if BMI1, BMI2, POPCNT and AVX2 were detected.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     modern: bool,
 }
 
@@ -81,9 +84,15 @@ impl Cpu {
             // SAFETY: `modern` says that BMI2 was detected.
             return unsafe { std::arch::x86_64::_pdep_u64(value, mask) };
         }
-        single_bits(mask)
-            .zip(0..)
-            .fold(0, |spread, (bit, rank)| spread | (bit * (value >> rank & 1)))
+        // A floor's bits lie in rows, so it goes by runs of them.
+        let (mut value, mut mask, mut spread) = (value, mask, 0);
+        while mask != 0 {
+            let lowest = mask & mask.wrapping_neg();
+            let run = mask & !mask.wrapping_add(lowest);
+            spread |= value.wrapping_mul(lowest) & run;
+            (value, mask) = (value.unbounded_shr(run.count_ones()), mask ^ run);
+        }
+        spread
     }
 }
 
@@ -94,4 +103,23 @@ fn single_bits(mut rest: u64) -> impl Iterator<Item = u64> {
         rest ^= bit;
         (bit != 0).then_some(bit)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn every_path_scatters_what_it_gathers(value: u64, mask in prop_oneof![any::<u64>(), Just(u64::MAX)]) {
+            for cpu in [Cpu::PORTABLE, Cpu::detect()] {
+                prop_assert_eq!(cpu.gather(value, mask), Cpu::detect().gather(value, mask));
+                prop_assert_eq!(cpu.scatter(cpu.gather(value, mask), mask), value & mask);
+            }
+        }
+    }
 }
