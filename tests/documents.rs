@@ -11,7 +11,7 @@ use support::*;
 fn awkward_report() -> Sandbox {
     let sandbox = Sandbox::new();
     let names = ["<b>&_%", "=1+1", "[a],\"b\" #$^~\\{}", "*Ünï 中 я"];
-    sandbox.experiment(
+    sandbox.shell_experiment(
         "e.toml",
         "algorithms = ['bfs']\nrepeats = 30",
         &names.map(|name| (name, "echo expanded: 9; echo RLRRDD")),

@@ -18,8 +18,8 @@ fn more_work_in_a_child_of_one_outside_solver_is_named() {
     // Valgrind alone needs more memory than this.
     let settings = "algorithms = []\nlimits.memory = '20MiB'";
     let same = working(1000);
-    sandbox.experiment("old.toml", settings, &[("mine", &same), ("other", &same)]);
-    sandbox.experiment("new.toml", settings, &[("mine", &working(1025)), ("other", &same)]);
+    sandbox.shell_experiment("old.toml", settings, &[("mine", &same), ("other", &same)]);
+    sandbox.shell_experiment("new.toml", settings, &[("mine", &working(1025)), ("other", &same)]);
     let said = sandbox.run("compare --experiments old.toml new.toml --instructions", 1).stdout;
     assert_contains(&said, "Regressions: 1\n  sokobond 1 run with mine: instructions");
     assert_contains(&said, "Judged 2 runs on instructions; 0 could not");
@@ -43,7 +43,7 @@ fn a_build_passes_against_itself_on_the_runs_that_are_large_enough() {
 fn a_solver_that_valgrind_cannot_count_gets_no_verdict() {
     let sandbox = Sandbox::new();
     let script = "case $LD_PRELOAD in *vgpreload*) exit 3;; esac; echo RRDD";
-    sandbox.experiment("e.toml", "algorithms = []", &[("shy", script)]);
+    sandbox.shell_experiment("e.toml", "algorithms = []", &[("shy", script)]);
     let said = sandbox.run("compare --experiments e.toml e.toml --instructions", 2).stdout;
     assert_contains(&said, "with shy: under Valgrind it ended as crashed (exit status 3)");
 }
@@ -76,7 +76,7 @@ fn bisecting_finds_the_planted_commit_and_leaves_the_checkout_alone() {
     git("init --quiet");
     sandbox.write(".gitignore", "target\n");
     sandbox.write("justfile", include_str!("../justfile"));
-    sandbox.experiment("e.toml", "algorithms = ['bfs']", &[]);
+    sandbox.shell_experiment("e.toml", "algorithms = ['bfs']", &[]);
     script("bin/cargo", CARGO);
     for number in 1..=8 {
         script("program", &worker(if number >= 6 { 20 } else { 10 }));

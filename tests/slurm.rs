@@ -1,5 +1,6 @@
 //! A batch on a real Slurm. `just test-slurm` starts one on this machine and runs this.
 
+#[expect(dead_code, reason = "shared with the other tests")]
 mod support;
 
 use std::path::Path;
@@ -19,7 +20,7 @@ fn a_cancelled_task_is_submitted_again_and_the_rows_are_those_of_a_calm_batch() 
     let sandbox = Sandbox::new();
     let gated = "echo $1 >> log; if [ $1 = 5 ]; then echo $SLURM_ARRAY_TASK_ID > t; mv t task; until [ -e go ]; do sleep 0.01; done; fi; echo RRDD";
     let settings = "algorithms = ['bfs', 'ids']\nseeds = [0, 1, 2, 3, 4, 5, 6, 7]\nlimits = { time = '5m', memory = '256MiB' }";
-    sandbox.experiment("e.toml", settings, &[("gated", gated)]);
+    sandbox.shell_experiment("e.toml", settings, &[("gated", gated)]);
     let submit = "run e.toml --slurm --tasks 3 --out 100%'s -- --comment=passed-on";
     let wait_for = |job: &str| {
         eventually("the report is written", || {
@@ -56,7 +57,7 @@ fn a_cancelled_task_is_submitted_again_and_the_rows_are_those_of_a_calm_batch() 
 fn tasks_fit_a_partition_of_one_minute_and_an_array_option_makes_one_collector() {
     let sandbox = Sandbox::new();
     let settings = "algorithms = ['bfs']\nseeds = [0, 1, 2, 3, 4, 5]\nlimits = { time = '30s', memory = '256MiB' }";
-    sandbox.experiment("e.toml", settings, &[]);
+    sandbox.shell_experiment("e.toml", settings, &[]);
     let refusal =
         sandbox.run("run e.toml --slurm --out long --time-limit 2m -- -p short", 2).stderr;
     assert_contains(&refusal, "a job may take only 1min");

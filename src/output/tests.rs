@@ -1,7 +1,9 @@
+// On Windows a symbolic link needs a privilege, so the tests that make one are for Unix.
+use std::{fs, path::Path};
+#[cfg(unix)]
 use std::{
-    fs::{self, Permissions},
+    fs::Permissions,
     os::unix::fs::{PermissionsExt, symlink},
-    path::Path,
 };
 
 use super::*;
@@ -10,6 +12,7 @@ fn refusal(outputs: &mut Outputs, path: &Path) -> String {
     format!("{:#}", outputs.claim(path).unwrap_err())
 }
 
+#[cfg(unix)]
 #[test]
 fn an_input_is_refused_under_every_name() {
     let folder = tempfile::tempdir().unwrap();
@@ -24,6 +27,7 @@ fn an_input_is_refused_under_every_name() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_destination_is_checked_without_a_trace() {
     let folder = tempfile::tempdir().unwrap();
@@ -37,6 +41,7 @@ fn a_destination_is_checked_without_a_trace() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_replaced_file_keeps_its_link_and_its_permissions() {
     let folder = tempfile::tempdir().unwrap();

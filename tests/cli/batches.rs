@@ -11,7 +11,7 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
     let sandbox = Sandbox::new();
     let finished = sandbox.run("run --node-limit 1500 --time-limit 5m", 0);
     let page = finished.stdout.lines().last().unwrap().strip_prefix("Report: ").unwrap();
-    let folder = page.strip_suffix("/index.html").unwrap();
+    let folder = std::path::Path::new(page).parent().unwrap().display();
     let rows = sandbox.table(&format!("{folder}/runs.csv"));
     let listed: Value = serde_json::from_str(&sandbox.run("list --json", 0).stdout).unwrap();
     for domain in listed["domains"].as_array().unwrap() {
@@ -60,6 +60,9 @@ fn ci_gives_the_same_rows_whatever_the_jobs_and_wherever_its_corpora_come_from()
         .output();
     expect(on_disk.unwrap(), 0);
     assert_eq!(sandbox.steady_rows("two"), sandbox.steady_rows("three"));
+    // The baseline was made on Linux, and holds on every system.
+    let mut compare = sandbox.command("compare --node-tolerance 0");
+    expect(compare.arg(in_repository("results/baseline")).arg("two").output().unwrap(), 0);
 }
 
 #[test]
@@ -132,6 +135,7 @@ fn a_folder_of_photos_is_one_instance_and_is_scored_by_its_truth() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn outside_solvers_work_for_every_puzzle() {
     let sandbox = Sandbox::new();
     sandbox.write("level.txt", LEVEL);

@@ -5,13 +5,13 @@ use serde_json::Value;
 use crate::{in_repository, support::*};
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a named pipe in a folder")]
 fn reading_a_picture_counts_against_the_limits() {
     let sandbox = Sandbox::new();
     let picture = std::fs::read(in_repository("corpora/jigsaw/photos/coffee.png")).unwrap();
     sandbox.write("a.png", picture);
     // Nobody writes to the pipe, so only the limit can end the reading.
-    let (cwd, pipe) = (rustix::fs::CWD, sandbox.path("pipe.png"));
-    rustix::fs::mkfifoat(cwd, pipe, rustix::fs::Mode::RWXU).unwrap();
+    expect(sandbox.command_of("mkfifo".as_ref(), "pipe.png").output().unwrap(), 0);
     for command in ["solve", "solve --tile 56", "difficulty", "difficulty --tile 56"] {
         for (rest, status) in [
             ("pipe.png --time-limit 50ms", "time-limit"),

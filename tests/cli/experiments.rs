@@ -77,6 +77,7 @@ fn a_corpus_folder_may_be_untidy() {
     for name in ["README.md", ".DS_Store", "2.txt~", ".git/config"] {
         sandbox.write(&format!("a/levels/{name}"), "no level");
     }
+    #[cfg(unix)]
     std::os::unix::fs::symlink("..", sandbox.path("a/levels/sub/up")).unwrap();
     sandbox.run(
         "run --corpus a/levels --corpus b/levels --corpus a/levels/2.txt --algorithm bfs --out out",

@@ -1,6 +1,6 @@
 //! No command destroys a user's file, or reads its own output.
 
-use std::{fs, os::unix::fs::symlink, path::Path};
+use std::{fs, path::Path};
 
 use crate::{in_repository, support::*};
 
@@ -91,7 +91,11 @@ fn the_runs_outlive_their_journal() {
 #[test]
 fn no_input_is_overwritten_and_a_refusal_leaves_nothing() {
     let sandbox = with_picture();
-    symlink("a.png", sandbox.path("soft.png")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("a.png", sandbox.path("soft.png")).unwrap();
+    // A symbolic link needs a privilege there.
+    #[cfg(windows)]
+    fs::hard_link(sandbox.path("a.png"), sandbox.path("soft.png")).unwrap();
     fs::hard_link(sandbox.path("a.png"), sandbox.path("hard.png")).unwrap();
     sandbox.write("model.dat", "0,0,0 1,0,1");
     sandbox.write("b-truth.csv", "mine");
@@ -114,11 +118,17 @@ fn no_input_is_overwritten_and_a_refusal_leaves_nothing() {
         assert_contains(&sandbox.run(command, 2).stderr, cause);
     }
     assert!(before == (names_in(&sandbox.path("")), fs::read(sandbox.path("a.png")).unwrap()));
-    let cut = sandbox.run("jigsaw cut a.png --tile 56 --out c.png --truth /dev/stdout", 0);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Windows has no path for standard output")]
+fn an_output_can_be_standard_output() {
+    let cut = with_picture().run("jigsaw cut a.png --tile 56 --out c.png --truth /dev/stdout", 0);
     assert!(cut.stdout.starts_with("piece,row,column,turns\n"));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no limit on the size of files")]
 fn a_picture_that_does_not_fit_is_an_error_and_spares_the_old_one() {
     let sandbox = with_picture();
     sandbox.write("old.png", "old");
@@ -174,8 +184,8 @@ fn drawings_are_never_read_as_photos() {
 fn a_photo_answer_must_have_all_pieces_and_a_truth_some_joins() {
     let sandbox = with_photo();
     let solvers =
-        [("whole", "cat truth.csv"), ("one", "printf \"piece\\n0\\n\"")].map(|(name, script)| {
-            format!("[[suite.external]]\nname = '{name}'\ncommand = ['sh', '-c', '{script}']\n")
+        [("whole", "cat truth.csv"), ("one", "echo piece; echo 0")].map(|(name, script)| {
+            format!("[[suite.external]]\nname = '{name}'\ncommand = [{}, '{script}']\n", puppet())
         });
     sandbox.write(
         "e.toml",

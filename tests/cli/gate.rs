@@ -64,7 +64,7 @@ fn two_builds_are_run_in_turn_and_a_lost_solver_is_a_regression() {
         "with greedy scatter: solved -> bad-input",
     );
     compare(&without, &with, 0);
-    assert_contains(&compare(&"/bin/true".into(), &with, 2).stderr, "is it a puzzlebench program?");
+    assert_contains(&compare(&example("puppet"), &with, 2).stderr, "is it a puzzlebench program?");
 }
 
 /// Runs one script as the solver `mine` into `base`, and another into `new`.
@@ -79,7 +79,7 @@ fn two_batches(settings: &str, scripts: [&str; 2]) -> Sandbox {
 
 #[test]
 fn an_outside_solver_that_now_eats_memory_fails_the_gate() {
-    let sandbox = two_batches("limits.memory = '200MiB'", ["echo RRDD", "tail /dev/zero"]);
+    let sandbox = two_batches("limits.memory = '200MiB'", ["echo RRDD", "eat 4000"]);
     assert_contains(
         &sandbox.run("compare base/runs.csv new", 1).stdout,
         "solved -> memory-limit; it had taken",
@@ -156,5 +156,7 @@ fn without_valgrind_the_gate_says_how_to_get_it() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("compare --experiments ci ci --instructions");
     let said = expect(command.env("PATH", sandbox.path("")).output().unwrap(), 2);
-    assert_contains(&said.stderr, "apt-get install valgrind");
+    let advice =
+        if cfg!(target_os = "linux") { "apt-get install valgrind" } else { "not available on" };
+    assert_contains(&said.stderr, advice);
 }

@@ -103,18 +103,15 @@ fn a_retry_that_was_cut_short_shows_no_old_result_under_the_new_limit() {
 #[test]
 fn a_crash_can_be_tried_again() {
     let sandbox = Sandbox::new();
-    sandbox.experiment(
-        "e.toml",
-        "algorithms = ['bfs']",
-        &[("flaky", "test -e mended && echo RRDD")],
-    );
+    sandbox.experiment("e.toml", "algorithms = ['bfs']", &[("flaky", "cat mended")]);
     sandbox.run("run e.toml --out out", 1);
-    sandbox.write("mended", "");
+    sandbox.write("mended", "RRDD");
     sandbox.run("run --resume out --retry crashed", 0);
     assert_eq!((statuses(&sandbox, "out"), lines(&sandbox, "out")), (vec!["solved".into(); 2], 3));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_retry_that_is_refused_withdraws_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("s.sh", "exit 3");
@@ -153,6 +150,7 @@ fn a_folder_of_format_version_1_can_grow_and_be_retried() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git, which Wine lacks")]
 fn a_batch_knows_its_label_and_the_commit_of_its_experiment() {
     let sandbox = Sandbox::new();
     sandbox.write("project/e.toml", "[[suite]]\ndomain = 'brickoku'\ncorpus = 'builtin:brickoku/challenge'\nalgorithms = ['lookahead']\n");
@@ -178,6 +176,7 @@ fn a_batch_knows_its_label_and_the_commit_of_its_experiment() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn by_the_processors_clock_waiting_is_free_until_the_backstop() {
     let sandbox = Sandbox::new();
     let scripts = [
@@ -186,7 +185,7 @@ fn by_the_processors_clock_waiting_is_free_until_the_backstop() {
         ("delegates", "while :; do sh -c 'i=0; while [ $i -lt 9000 ]; do i=$((i+1)); done'; done"),
         ("sleeps", "sleep 600"),
     ];
-    sandbox.experiment(
+    sandbox.shell_experiment(
         "e.toml",
         "algorithms = []\nlimits = { time = '200ms', clock = 'cpu' }",
         &scripts,

@@ -1,25 +1,27 @@
 //! Solvers that misbehave.
 
-use std::process::Stdio;
+use std::{fs::File, process::Stdio};
 
 use crate::support::*;
 
-/// Whether the process whose number a solver wrote into `file` is gone.
-fn is_gone(sandbox: &Sandbox, file: &str) -> bool {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", sandbox.read(file).trim()));
-    stat.map_or(true, |stat| stat.contains(") Z "))
+/// A solver's name and script, its status, and a part of its detail.
+type Case<'a> = (&'a str, &'a str, &'a str, &'a str);
+
+/// Whether the puppet that holds `file` is gone.
+fn has_let_go(sandbox: &Sandbox, file: &str) -> bool {
+    File::open(sandbox.path(file)).unwrap().try_lock().is_ok()
 }
 
+/// [`Sandbox::experiment`] or [`Sandbox::shell_experiment`].
+type Language = fn(&Sandbox, &str, &str, &[(&str, &str)]);
+
 /// Runs the scripts between honest solvers, and checks each one's status and detail.
-fn check(limits: &str, exit: i32, cases: &[(&str, &str, &str, &str)]) -> Sandbox {
+fn check(language: Language, limits: &str, exit: i32, cases: &[Case]) -> Sandbox {
     let sandbox = Sandbox::new();
     let mut scripts: Vec<_> = cases.iter().map(|&(name, script, ..)| (name, script)).collect();
     scripts.push(("honest", "echo RRDD"));
-    sandbox.experiment(
-        "e.toml",
-        &format!("algorithms = ['bfs', 'dfs', 'ids']\nlimits = {{ {limits} }}"),
-        &scripts,
-    );
+    let settings = format!("algorithms = ['bfs', 'dfs', 'ids']\nlimits = {{ {limits} }}");
+    language(&sandbox, "e.toml", &settings, &scripts);
     sandbox.run("run e.toml --jobs 2 --out out", exit);
     for row in sandbox.table("out/runs.csv") {
         let case = cases.iter().find(|(name, ..)| *name == row["algorithm"]);
@@ -33,69 +35,125 @@ fn check(limits: &str, exit: i32, cases: &[(&str, &str, &str, &str)]) -> Sandbox
 
 #[test]
 fn a_solver_that_never_ends_is_stopped_with_all_its_children() {
-    let escape = "(setsid sleep 600 & echo $! > escaped); sleep 600 & echo $! > child; wait";
+    let forks = "fork fork hold orphan,, sleep 600; fork hold child, sleep 600; sleep 600";
     let sandbox = check(
-        "time = '2s'",
+        Sandbox::experiment,
+        "time = '4s'",
         0,
         &[
-            ("hangs", "sleep 600", "time-limit", ""),
-            ("spins", "trap : TERM INT; while :; do :; done", "time-limit", ""),
-            ("stops", "kill -STOP $$", "time-limit", ""),
-            ("forks", escape, "time-limit", ""),
-            ("mutters", "yes >&2", "time-limit", ""),
-            ("leaves-a-child", "sleep 600 & echo $! > left; echo RRDD", "solved", ""),
+            ("hangs", "hold hangs; sleep 600", "time-limit", ""),
+            ("spins", "hold spins; spin", "time-limit", ""),
+            ("forks", forks, "time-limit", ""),
+            ("mutters", "mutter", "time-limit", ""),
+            (
+                "leaves-a-child",
+                "fork hold left, sleep 600; await left.held; echo RRDD",
+                "solved",
+                "",
+            ),
         ],
     );
-    assert!(["escaped", "child", "left"].iter().all(|file| is_gone(&sandbox, file)));
+    assert!(
+        ["hangs", "spins", "orphan", "child", "left"].iter().all(|file| has_let_go(&sandbox, file))
+    );
     assert!(sandbox.read("out/journal.jsonl").len() < 20_000);
 }
 
 #[test]
 fn memory_is_counted_over_all_of_a_solvers_processes() {
-    let share = "for n in 1 2 3 4; do dd if=/dev/zero bs=30M count=1 2>&- | sleep 600 & done; wait";
+    let share =
+        ["a", "b", "c", "d"].map(|name| format!("fork hold {name}, eat 30, sleep 600;")).concat()
+            + "sleep 600";
     let sandbox = check(
+        Sandbox::experiment,
         "time = '2m', memory = '100MiB'",
         0,
         &[
-            ("eats", "tail /dev/zero", "memory-limit", ""),
-            ("shares-it-out", share, "memory-limit", ""),
+            ("eats", "hold eats; eat 4000", "memory-limit", ""),
+            ("shares-it-out", &share, "memory-limit", ""),
         ],
     );
     assert!(sandbox.table("out/runs.csv")[3]["peak_bytes"].parse::<u64>().unwrap() > 100 << 20);
+    assert!(["eats", "a", "b"].iter().all(|file| has_let_go(&sandbox, file)));
 }
 
 #[test]
 fn deaths_and_lies_get_their_status() {
     let sandbox = check(
+        Sandbox::experiment,
         "time = '2m', nodes = 1000",
         1,
         &[
-            ("segfaults", "kill -SEGV $$", "crashed", "SIGSEGV"),
-            (
-                "fails",
-                "echo RRDD; echo no licence >&2; exit 3",
-                "crashed",
-                "exit status 3: no licence",
-            ),
-            ("kills-its-group", "kill -KILL 0", "crashed", "SIGKILL"),
-            (
-                "kills-its-parent",
-                "setsid sleep 600 & echo $! > orphan; kill -KILL $PPID; wait",
-                "crashed",
-                "watched it",
-            ),
-            ("floods", "yes", "invalid", "printed more"),
+            ("aborts", "abort", "crashed", if cfg!(windows) { "exception 0x" } else { "SIGABRT" }),
+            ("fails", "echo RRDD; warn no licence; exit 3", "crashed", "exit status 3: no licence"),
+            ("floods", "flood", "invalid", "printed more"),
             ("lies", "echo RRD", "invalid", "not won"),
             ("babbles", "echo hello", "invalid", "move 1"),
-            ("is-silent", "true", "invalid", "no answer"),
+            ("is-silent", "", "invalid", "no answer"),
             ("denies", "echo unsolvable", "invalid", "has one"),
             ("boasts", "echo optimal: true; echo RLRRDD", "invalid", "6 is shortest"),
             ("overspends", "echo expanded: 1001; echo RRDD", "node-limit", ""),
             ("gives-up", "echo status: incomplete; exit 1", "incomplete", ""),
         ],
     );
-    assert!(is_gone(&sandbox, "orphan"));
     assert_contains(&sandbox.read("out/journal.jsonl"), r#""output":"RRDD\nno licence\n""#);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Windows has no signals")]
+fn signals_neither_save_a_solver_nor_harm_the_batch() {
+    let orphan = format!(
+        "'{}' 'hold orphan; sleep 600' & until [ -e orphan.held ]; do sleep 0.01; done",
+        example("puppet").display()
+    );
+    let sandbox = check(
+        Sandbox::shell_experiment,
+        "time = '4s'",
+        1,
+        &[
+            ("traps", "trap : TERM INT; while :; do :; done", "time-limit", ""),
+            ("stops", "kill -STOP $$", "time-limit", ""),
+            ("segfaults", "kill -SEGV $$", "crashed", "SIGSEGV"),
+            ("kills-its-group", "kill -KILL 0", "crashed", "SIGKILL"),
+            (
+                "kills-its-parent",
+                &format!("{orphan}; kill -KILL $PPID; wait"),
+                "crashed",
+                "watched it",
+            ),
+        ],
+    );
+    assert!(has_let_go(&sandbox, "orphan"));
+}
+
+#[test]
+#[cfg_attr(
+    not(target_os = "linux"),
+    ignore = "only Linux has `setsid`, and keeps hold of such a process"
+)]
+fn a_session_of_its_own_hides_no_process() {
+    let hide = |file: &str| {
+        let puppet = example("puppet");
+        format!(
+            "(setsid '{}' 'hold {file}; sleep 600' &); until [ -e {file}.held ]; do sleep 0.01; done",
+            puppet.display()
+        )
+    };
+    let sandbox = check(
+        Sandbox::shell_experiment,
+        "time = '4s'",
+        1,
+        &[
+            ("escapes", &format!("{}; sleep 600", hide("escaped")), "time-limit", ""),
+            (
+                "kills-its-parent",
+                &format!("{}; kill -KILL $PPID; sleep 600", hide("orphan")),
+                "crashed",
+                "watched it",
+            ),
+        ],
+    );
+    assert!(has_let_go(&sandbox, "escaped") && has_let_go(&sandbox, "orphan"));
 }
 
 #[test]
@@ -122,12 +180,14 @@ fn built_in_solvers_stop_at_each_limit_and_keep_their_counters() {
 #[test]
 fn no_solver_outlives_a_runner_that_is_killed() {
     let sandbox = Sandbox::new();
-    let script = "setsid sleep 600 & echo $! > child; echo $$ > own; : > ready; wait";
+    let script = "hold own; fork hold child, sleep 600; sleep 600";
     sandbox.experiment("e.toml", "algorithms = []\nlimits.time = '10m'", &[("hangs", script)]);
     let mut runner = sandbox.command("run e.toml").stderr(Stdio::null()).spawn().unwrap();
-    eventually("the solver runs", || sandbox.path("ready").exists());
-    assert!(!is_gone(&sandbox, "child"));
+    eventually("the solver runs", || sandbox.path("child.held").exists());
+    assert!(!has_let_go(&sandbox, "child") && !has_let_go(&sandbox, "own"));
     runner.kill().unwrap();
     runner.wait().unwrap();
-    eventually("its processes are gone", || is_gone(&sandbox, "child") && is_gone(&sandbox, "own"));
+    eventually("its processes are gone", || {
+        has_let_go(&sandbox, "child") && has_let_go(&sandbox, "own")
+    });
 }

@@ -1,6 +1,8 @@
 //! The real program, end to end.
 
 mod batches;
+// Slurm is for Linux.
+#[cfg(target_os = "linux")]
 mod clusters;
 mod command_limits;
 mod components;
@@ -9,9 +11,13 @@ mod files;
 mod gate;
 mod growth;
 mod limits;
+// These read `/proc` and send signals.
+#[cfg(target_os = "linux")]
 mod measuring;
 mod outside;
 mod places;
+// These use the pseudo-terminals of Linux.
+#[cfg(target_os = "linux")]
 mod play;
 mod puzzles;
 mod report_sections;
@@ -20,18 +26,14 @@ mod resume;
 mod shards;
 #[path = "../support/mod.rs"]
 mod support;
+mod travel;
 mod tuning;
 mod tutorial;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
 
-/// An example's program. `cargo test` builds them all.
-fn example(name: &str) -> PathBuf {
-    let built = support::program().with_file_name("examples").join(name);
-    assert!(built.exists(), "run `cargo build --examples` first");
-    built
-}
+use support::example;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -33,7 +33,11 @@ fn memory_is_not_counted_twice_while_a_solver_spawns() {
         std::env::current_exe().unwrap().display()
     );
     let sandbox = Sandbox::new();
-    sandbox.experiment("e.toml", "algorithms = []\nlimits.memory = '256MiB'", &[("s", &script)]);
+    sandbox.shell_experiment(
+        "e.toml",
+        "algorithms = []\nlimits.memory = '256MiB'",
+        &[("s", &script)],
+    );
     sandbox.run("run e.toml --out out", 0);
     let row = &sandbox.table("out/runs.csv")[0];
     assert_eq!(row["status"], "solved");
@@ -45,7 +49,7 @@ fn a_solver_inherits_no_memory_from_the_runs_before_it() {
     let sandbox = Sandbox::new();
     let loud = "yes \"# $(printf %0999d 0)\" | head -n 12000; echo RRDD";
     let scripts = [("loud", loud), ("quiet", "echo RRDD")];
-    sandbox.experiment("e.toml", "algorithms = []\nrepeats = 8", &scripts);
+    sandbox.shell_experiment("e.toml", "algorithms = []\nrepeats = 8", &scripts);
     sandbox.run("run e.toml --jobs 1 --out out", 0);
     for row in sandbox.table("out/runs.csv") {
         assert!(row["status"] == "solved" && number(&row, "peak_bytes") < 6e6, "{row:?}");
@@ -56,7 +60,7 @@ fn a_solver_inherits_no_memory_from_the_runs_before_it() {
 fn solver_bytes_leave_out_the_program() {
     let sandbox = Sandbox::new();
     let settings = "algorithms = ['bfs']\nlimits.nodes = 1_000_000";
-    sandbox.experiment("e.toml", settings, &[("outside", "echo incomplete")]);
+    sandbox.shell_experiment("e.toml", settings, &[("outside", "echo incomplete")]);
     sandbox.write("levels/b.txt", ENDLESS);
     sandbox.run("run e.toml --out out", 0);
     let [small, outside, large, _] = &sandbox.table("out/runs.csv")[..] else { panic!() };
@@ -102,7 +106,7 @@ fn start(sandbox: &Sandbox, arguments: &str) -> Child {
 fn an_outside_solver_does_not_pay_for_suspensions() {
     let sandbox = Sandbox::new();
     let script = "echo >> log; n=$(wc -l < log); : > at-$n; until [ -e go-$n ]; do sleep 0.01; done; echo RRDD";
-    sandbox.experiment("e.toml", "algorithms = []\nlimits.time = '3s'", &[("waits", script)]);
+    sandbox.shell_experiment("e.toml", "algorithms = []\nlimits.time = '3s'", &[("waits", script)]);
     let runner = start(&sandbox, "run e.toml --out out");
     for turn in 1..=2 {
         eventually("the solver runs", || sandbox.path(&format!("at-{turn}")).exists());
@@ -144,7 +148,11 @@ fn a_built_in_solver_does_not_pay_for_suspensions() {
 #[test]
 fn a_warning_is_kept_although_the_run_is_solved() {
     let sandbox = Sandbox::new();
-    sandbox.experiment("e.toml", "algorithms = []", &[("warns", "echo careful >&2; echo RRDD")]);
+    sandbox.shell_experiment(
+        "e.toml",
+        "algorithms = []",
+        &[("warns", "echo careful >&2; echo RRDD")],
+    );
     sandbox.run("run e.toml --out out", 0);
     assert_contains(&sandbox.read("out/journal.jsonl"), r#""answer":"RRDD","output":"careful\n""#);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{Sandbox, assert_contains, expect};
+use crate::support::{Sandbox, assert_contains, expect, puppet};
 
 fn with_solver(script: &str, more: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -13,14 +13,14 @@ fn with_solver(script: &str, more: &str) -> Sandbox {
 
 #[test]
 fn params_are_swept_and_metrics_become_columns() {
-    let script = "x=5; echo 'metric sum:' $(({w} + ${x})); echo 'metric {mode}: -1.5e2'; echo RRDD";
+    let script = "when {x}={x} echo metric sum: {w}6; echo metric {mode}: -1.5e2; echo RRDD";
     let sandbox = with_solver(script, "params = { w = [1, 2], mode = 'fast' }");
     sandbox.run("run e.toml --out out", 0);
     let rows = sandbox.table("out/runs.csv");
     let cells = rows.iter().map(|row| ["params", "status", "sum", "fast"].map(|name| &row[name]));
     assert_eq!(
         Vec::from_iter(cells),
-        [["mode=fast w=1", "solved", "6", "-150"], ["mode=fast w=2", "solved", "7", "-150"]]
+        [["mode=fast w=1", "solved", "16", "-150"], ["mode=fast w=2", "solved", "26", "-150"]]
     );
 }
 
@@ -57,8 +57,8 @@ fn a_metric_cannot_forge_a_column() {
         "e.toml",
         format!(
             "[[suite]]\ndomain = 'brickoku'\ncorpus = 'p.txt'\nalgorithms = []\n[[suite.external]]\n\
-             name = 'x'\ncommand = ['printf', 'metric %s\\n0,0,0 1,0,1', '{{line}}']\n\
-             params.line = {lines:?}"
+             name = 'x'\ncommand = [{}, 'echo metric {{line}}; echo 0,0,0 1,0,1']\n\
+             params.line = {lines:?}", puppet()
         ),
     );
     sandbox.run("run e.toml --out out", 1);
@@ -73,12 +73,15 @@ fn a_metric_cannot_forge_a_column() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn each_run_has_an_empty_private_scratch_folder_that_is_removed() {
     let script = r#"set -e; test -f levels/a.txt -a -f {instance} -a "$TMPDIR" = {scratch}
         test -z "$(ls -A {scratch})"; ls -ld {scratch} | grep -q ^drwx------
         echo {scratch} >> seen; mkdir -p {scratch}/a/b; ln -s "$PWD/levels" {scratch}/a/link
         chmod 500 {scratch}/a; echo RRDD; exit {code}"#;
-    let sandbox = with_solver(script, "params = { code = [0, 3] }");
+    let sandbox = Sandbox::new();
+    sandbox.shell_experiment("e.toml", "algorithms = []", &[("other", script)]);
+    sandbox.write("e.toml", sandbox.read("e.toml") + "params = { code = [0, 3] }");
     std::fs::create_dir(sandbox.path("tmp")).unwrap();
     let mut command = sandbox.command("run e.toml --out out --jobs 1");
     expect(command.env("TMPDIR", sandbox.path("tmp")).output().unwrap(), 1);
@@ -92,6 +95,7 @@ fn each_run_has_an_empty_private_scratch_folder_that_is_removed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3, which Wine lacks")]
 fn the_python_example_solves_puzzles() {
     let sandbox = Sandbox::new();
     sandbox.write("p.txt", "3968 4089 121");
@@ -101,4 +105,22 @@ fn the_python_example_solves_puzzles() {
     let rows = sandbox.table("out/runs.csv");
     assert_eq!(rows.len(), 6);
     assert!(rows.iter().all(|row| row["status"] == "solved" && !row["uphill_moves"].is_empty()));
+}
+
+#[test]
+fn the_instance_and_the_scratch_folder_are_there_for_the_run_and_then_gone() {
+    let script =
+        "note seen {instance}; note seen {scratch}; note {scratch}/a RRDD; cat {scratch}/a";
+    let sandbox = with_solver(
+        &format!("when {{read}}=yes cat {{instance}}; {script}"),
+        "params.read = ['no', 'yes']",
+    );
+    sandbox.run("run e.toml --out out --jobs 1", 1);
+    assert_eq!(sandbox.table("out/runs.csv")[0]["status"], "solved");
+    assert_contains(&sandbox.read("out/journal.jsonl"), "x H - -");
+    let seen = sandbox.read("seen");
+    assert!(
+        seen.lines().count() == 4 && seen.lines().all(|path| !Path::new(path).exists()),
+        "{seen}"
+    );
 }

@@ -1,11 +1,15 @@
 //! Odd folders, and corpora that are not what they seem.
 
-use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt, path::Path};
+use std::path::Path;
 
 use crate::support::*;
 
+// The disks of the other systems take no such names.
+#[cfg(target_os = "linux")]
 #[test]
 fn no_folder_needs_a_name_in_utf8() {
+    use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
+
     let sandbox = Sandbox::new();
     let script = "[[suite.external]]\nname = 'reads'\ncommand = ['sh', 's.sh', '{instance}']";
     sandbox.experiment("e.toml", &format!("algorithms = ['bfs']\n{script}"), &[]);
@@ -59,6 +63,7 @@ fn a_known_answer_is_used_or_named() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux limits the address space")]
 fn millions_of_runs_are_counted_in_little_memory() {
     let sandbox = Sandbox::new();
     sandbox.experiment("e.toml", "algorithms = ['bfs']\nrepeats = 9000000", &[]);

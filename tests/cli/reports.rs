@@ -50,8 +50,8 @@ fn summary_figures_follow_their_definitions() {
     let sandbox = Sandbox::new();
     sandbox.write("levels/a.txt", LEVEL);
     sandbox.write("levels/b.txt", LEVEL);
-    let picky = "test $1 = 0 && echo expanded: 0 && echo RLRLRRDD || echo incomplete";
-    let steady = "echo expanded: $((30 + $1)); echo optimal: true; echo RRDD";
+    let picky = "when $1=0 echo expanded: 0; when $1=0 echo RLRLRRDD; when $1=1000 echo incomplete";
+    let steady = "when $1=0 echo expanded: 30; when $1=1000 echo expanded: 1030; echo optimal: true; echo RRDD";
     sandbox.experiment(
         "e.toml",
         "algorithms = []\nseeds = [0, 1000]\nlimits.time = '100s'",

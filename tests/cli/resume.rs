@@ -8,12 +8,11 @@ use std::{
 };
 
 use rand::{RngExt, SeedableRng};
-use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{example, support::*};
 
 /// The run of seed 5 waits until the file `go` exists. Each run that starts leaves a line in `log`.
-const GATED: &str = "echo $1 >> log; if [ $1 = 5 ]; then : > waiting; until [ -e go ]; do sleep 0.01; done; fi; echo RRDD";
+const GATED: &str = "note log $1; when $1=5 note waiting; when $1=5 await go; echo RRDD";
 
 fn gated() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -42,16 +41,17 @@ fn start_until_waiting(sandbox: &Sandbox, program: &Path, arguments: &str) -> Ch
     child
 }
 
-fn stop(child: Child, signal: Signal) -> Finished {
-    kill_process(Pid::from_child(&child), signal).unwrap();
-    expect(child.wait_with_output().unwrap(), 128 + signal.as_raw())
-}
-
+// No program can press Ctrl-C for just one other on Windows.
+#[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_a_partial_report_and_the_same_command_does_the_rest() {
+    use rustix::process::{Pid, Signal, kill_process};
+
     for signal in [Signal::INT, Signal::TERM] {
         let sandbox = gated();
-        let stdout = stop(start_until_waiting(&sandbox, program(), ""), signal).stdout;
+        let runner = start_until_waiting(&sandbox, program(), "");
+        kill_process(Pid::from_child(&runner), signal).unwrap();
+        let stdout = expect(runner.wait_with_output().unwrap(), 128 + signal.as_raw()).stdout;
         assert_contains(&stdout, "Partial: 7 of 8 runs are done");
         let page = stdout.lines().last().unwrap().strip_prefix("Report: ").unwrap();
         assert_contains(&sandbox.read(page), "(partial)");
@@ -72,9 +72,10 @@ fn an_interrupt_leaves_a_partial_report_and_the_same_command_does_the_rest() {
 #[test]
 fn a_folder_has_one_writer_and_a_batch_keeps_its_instances_and_its_build() {
     let sandbox = gated();
-    let first = start_until_waiting(&sandbox, &example("custom_heuristic"), "--out results/a");
+    let mut first = start_until_waiting(&sandbox, &example("custom_heuristic"), "--out results/a");
     assert_contains(&sandbox.run("run --resume results/a", 2).stderr, "another runner is writing");
-    stop(first, Signal::INT);
+    first.kill().unwrap();
+    first.wait().unwrap();
     sandbox.write("levels/a.txt", "H-h");
     sandbox.write("go", "");
     let refusal = sandbox.run("run e.toml --out results/a", 2).stderr;
@@ -83,6 +84,7 @@ fn a_folder_has_one_writer_and_a_batch_keeps_its_instances_and_its_build() {
     let resumed = sandbox.run("run --resume results/a", 0);
     assert_contains(&resumed.stderr, "handing over");
     assert_contains(&resumed.stdout, "8 runs are done: 8 solved.");
+    assert!(!sandbox.path("results/a/program").exists());
 }
 
 #[test]
@@ -143,6 +145,7 @@ fn twenty_kills_change_no_row() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no limit on the size of files")]
 fn a_torn_line_or_a_full_disk_costs_no_finished_run() {
     let sandbox = many_runs();
     let (rows, journal) = (sandbox.steady_rows("calm"), sandbox.read("calm/journal.jsonl"));
@@ -166,6 +169,7 @@ fn a_torn_line_or_a_full_disk_costs_no_finished_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_change_in_any_file_that_a_command_names_is_refused() {
     let commands = [
         "'sh', 'my solver.sh'",

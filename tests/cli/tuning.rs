@@ -19,7 +19,7 @@ fn tuning(script: &str, section: &str) -> Sandbox {
     for walls in 1..=6 {
         sandbox.write(&format!("levels/{walls}.txt"), LEVEL.to_owned() + &"xxxxxx\n".repeat(walls));
     }
-    sandbox.experiment("e.toml", "algorithms = []", &[("bowl", script)]);
+    sandbox.shell_experiment("e.toml", "algorithms = []", &[("bowl", script)]);
     sandbox.write("e.toml", sandbox.read("e.toml") + "params.w = 6\n[tune]\n" + section);
     sandbox
 }
@@ -29,6 +29,7 @@ fn tuned(sandbox: &Sandbox, flags: &str) -> Value {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_best_settings_are_found_within_the_budget_and_without_the_held_out_instances() {
     let sandbox = tuning(BOWL, BOWL_SECTION);
     let found = tuned(&sandbox, "--out out");
@@ -53,6 +54,7 @@ fn the_best_settings_are_found_within_the_budget_and_without_the_held_out_instan
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_killed_tuning_goes_on_to_the_same_result() {
     let expected = tuned(&tuning(BOWL, BOWL_SECTION), "--out out --jobs 2");
     let sandbox = tuning(BOWL, BOWL_SECTION);
@@ -70,6 +72,7 @@ fn a_killed_tuning_goes_on_to_the_same_result() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn giving_up_early_is_no_gain() {
     let script = "echo expanded: $(({w} * 10)); test {w} -ge 4 && echo RRDD || echo unsolvable";
     for limit in ["", "[limits]\nnodes = 1000"] {
@@ -80,6 +83,7 @@ fn giving_up_early_is_no_gain() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn candidates_run_under_the_cap_and_the_comparison_does_not() {
     let script = "echo {node_limit} >> limits; echo metric gain: {w}; echo RRDD";
     let section = "maximise = 'gain'\nruns = 80\ncap.nodes = 50\nparams.w = { from = 0, to = 9 }\n\
@@ -93,6 +97,7 @@ fn candidates_run_under_the_cap_and_the_comparison_does_not() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_misspelt_column_is_named_and_does_not_spoil_the_folder() {
     let sandbox = tuning(BOWL, &BOWL_SECTION.replace("effort", "efort").replace("200", "20"));
     assert_contains(&sandbox.run("tune e.toml --out out", 2).stderr, "did you mean `effort`");

@@ -1,6 +1,6 @@
 //! Follows `docs/tutorial.md`, with the files and commands that the page itself shows.
 
-use std::{fs, os::unix::fs::symlink, path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
 use crate::{example, in_repository, support::*};
 
@@ -28,10 +28,12 @@ fn run_line(sandbox: &Sandbox, line: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its commands are a Unix shell's")]
 fn the_tutorial_ends_in_a_paper_with_a_table_and_a_chart() {
     let page = fs::read_to_string(in_repository("docs/tutorial.md")).unwrap();
     let sandbox = Sandbox::new();
-    symlink(in_repository(""), sandbox.path("puzzlebench")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(in_repository(""), sandbox.path("puzzlebench")).unwrap();
     for (heading, text) in blocks(&page) {
         if let Some((_, name)) = heading.split_once(" file=") {
             sandbox.write(&format!("my-search/{name}"), text);

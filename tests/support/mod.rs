@@ -2,8 +2,9 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    env::consts::EXE_EXTENSION,
     fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
     process::{Command, Output},
     time::{Duration, Instant},
 };
@@ -74,19 +75,48 @@ impl Sandbox {
         rows
     }
 
-    /// Writes `name`: a Sokobond suite on `levels/`, with `settings` and with shell scripts as solvers.
+    /// Writes `name`: a Sokobond suite on `levels/`, with `settings`, and with solvers that are scripts
+    /// for `puppet.rs`.
     pub fn experiment(&self, name: &str, settings: &str, scripts: &[(&str, &str)]) {
+        self.suite(name, settings, scripts, |script| format!("{}, '''{script}'''", puppet()));
+    }
+
+    /// The same with shell scripts, for what only Unix has.
+    pub fn shell_experiment(&self, name: &str, settings: &str, scripts: &[(&str, &str)]) {
+        self.suite(name, settings, scripts, |script| format!("'sh', '-c', '''{script}''', 'sh'"));
+    }
+
+    fn suite(
+        &self,
+        name: &str,
+        settings: &str,
+        scripts: &[(&str, &str)],
+        command: impl Fn(&str) -> String,
+    ) {
         if !self.path("levels").exists() {
             self.write("levels/a.txt", LEVEL);
         }
         let mut text = format!("[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'\n{settings}\n");
         for (name, script) in scripts {
+            let command = command(script);
             text += &format!(
-                "[[suite.external]]\nname = '{name}'\ncommand = ['sh', '-c', '''{script}''', 'sh', '{{seed}}']\n"
+                "[[suite.external]]\nname = '{name}'\ncommand = [{command}, '{{seed}}']\n"
             );
         }
         self.write(name, text);
     }
+}
+
+/// An example's program. `cargo test` builds them all.
+pub fn example(name: &str) -> PathBuf {
+    let built = program().with_file_name("examples").join(name).with_extension(EXE_EXTENSION);
+    assert!(built.exists(), "run `cargo build --examples` first");
+    built
+}
+
+/// The path of `puppet.rs`'s program as a TOML string.
+pub fn puppet() -> String {
+    format!("'''{}'''", example("puppet").display())
 }
 
 pub fn program() -> &'static Path {
@@ -113,5 +143,7 @@ pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
 
 #[track_caller]
 pub fn assert_contains(text: &str, part: &str) {
-    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    // A message spells a path as its system does.
+    let is_there = text.contains(part) || text.replace(MAIN_SEPARATOR, "/").contains(part);
+    assert!(is_there, "{part:?} is not in:\n{text}");
 }

@@ -328,7 +328,7 @@ impl Layout {
         for line in lines(text).filter(|line| !line.is_blank()) {
             let fault = |cause: &str| Err(format!("line {}: {cause}", line.number));
             let words = line.text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            let numbers: Result<Vec<u16>, _> = words.map(str::parse).collect();
+            let numbers: Result<Vec<u16>, _> = words.map(str::parse::<u16>).collect();
             let Ok(&[piece, row, column, turns]) = numbers.as_deref() else {
                 return fault("expected four whole numbers: piece, row, column, turns");
             };
