@@ -1,4 +1,5 @@
 # Further arguments go to the program, as in `just bench-all --time-scale 0.1`.
+# On Windows, use Git Bash, or the plain commands in docs/systems.md.
 
 set positional-arguments
 
@@ -118,6 +119,25 @@ test-report:
 # The instruction gate and bench-bisect (needs Valgrind and git)
 test-gate:
     cargo test --test gate_tools
+
+# The tests as Windows programs under Wine, on Debian or Ubuntu
+test-windows *arguments:
+    .ci/cargo-for windows test --lib --bins --tests --examples --no-fail-fast "$@"
+
+# The exact gate between this machine and an ARM build under QEMU, on Debian or Ubuntu
+test-arm:
+    .ci/cargo-for arm build --no-default-features --target-dir target
+    printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu "%s" "$@"\n' \
+        "$PWD/target/aarch64-unknown-linux-gnu/debug/puzzlebench" > target/under-qemu
+    chmod +x target/under-qemu
+    cargo build --release --target-dir target
+    target/release/puzzlebench compare --builds target/release/puzzlebench target/under-qemu ci
+
+# Clippy for Windows, for macOS on Apple silicon, and without the default features
+lint-elsewhere:
+    .ci/cargo-for windows clippy --all-targets -- -D warnings
+    .ci/cargo-for macos clippy --all-targets -- -D warnings
+    cargo clippy --no-default-features -- -D warnings
 
 # Formatting and clippy
 lint:

@@ -16,6 +16,19 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install -y just valgrind
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: just lint test test-gate
+      - run: cargo clippy --no-default-features -- -D warnings
+
+  tests-elsewhere:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, windows-2025]
+    runs-on: ${{ matrix.system }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile default
+      - run: cargo +1.95 clippy --all-targets -- -D warnings
+      - run: cargo +1.95 test --no-fail-fast
 
   gate:
     runs-on: ubuntu-24.04
