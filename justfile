@@ -122,16 +122,13 @@ test-gate:
 
 # The tests as Windows programs under Wine, on Debian or Ubuntu
 test-windows *arguments:
-    .ci/cargo-for windows test --lib --bins --tests --examples --no-fail-fast "$@"
+    .ci/cargo-for windows test --no-fail-fast "$@"
 
-# The exact gate between this machine and an ARM build under QEMU, on Debian or Ubuntu
+# The answers of an ARM build under QEMU against this machine's, on Debian or Ubuntu
 test-arm:
     .ci/cargo-for arm build --no-default-features --target-dir target
-    printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu "%s" "$@"\n' \
-        "$PWD/target/aarch64-unknown-linux-gnu/debug/puzzlebench" > target/under-qemu
-    chmod +x target/under-qemu
-    cargo build --release --target-dir target
-    target/release/puzzlebench compare --builds target/release/puzzlebench target/under-qemu ci
+    .ci/compare-arm "{{ puzzlebench }}" \
+        "qemu-aarch64 -L /usr/aarch64-linux-gnu target/aarch64-unknown-linux-gnu/debug/puzzlebench"
 
 # Clippy for Windows, for macOS on Apple silicon, and without the default features
 lint-elsewhere:

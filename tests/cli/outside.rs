@@ -99,7 +99,7 @@ fn each_run_has_an_empty_private_scratch_folder_that_is_removed() {
 fn the_python_example_solves_puzzles() {
     let sandbox = Sandbox::new();
     sandbox.write("p.txt", "3968 4089 121");
-    let experiment = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/outside-python.toml");
+    let experiment = crate::in_repository("experiments/outside-python.toml");
     let mut command = sandbox.command("run --out out --corpus p.txt --algorithm metropolis");
     expect(command.arg(experiment).output().unwrap(), 0);
     let rows = sandbox.table("out/runs.csv");

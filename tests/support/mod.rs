@@ -4,8 +4,9 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     env::consts::EXE_EXTENSION,
     fs,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
+    path::{self, MAIN_SEPARATOR, Path, PathBuf},
     process::{Command, Output},
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
@@ -120,7 +121,10 @@ pub fn puppet() -> String {
 }
 
 pub fn program() -> &'static Path {
-    assert_cmd::cargo::cargo_bin!("puzzlebench")
+    // Under Wine, the path that Cargo gives has no drive, and a sandbox is on another.
+    static PROGRAM: LazyLock<PathBuf> =
+        LazyLock::new(|| path::absolute(assert_cmd::cargo::cargo_bin!("puzzlebench")).unwrap());
+    &PROGRAM
 }
 
 #[track_caller]
