@@ -81,10 +81,8 @@ pub(super) fn job_for(
         };
         (program, puzzle, memory, MOST_OUTSIDE_OUTPUT)
     } else {
-        let given_truth = domain
-            .catalog()
-            .algorithm(&run.solver.algorithm)
-            .is_ok_and(|algorithm| algorithm.given_truth);
+        let given_truth = (domain.algorithms().iter())
+            .any(|algorithm| algorithm.given_truth && algorithm.name == run.solver.algorithm);
         let input = worker::input_for(
             run,
             &posed.puzzle(),
