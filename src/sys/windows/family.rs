@@ -17,7 +17,7 @@ use super::{
     job::Job,
     memory::WorkingSet,
     pipe::{self, Pipe},
-    process::{Sleeping, await_end, exit_of},
+    process::{await_end, exit_of, resume},
 };
 use crate::sys::{
     Bytes, clock,
@@ -45,11 +45,8 @@ impl Supervisor {
             command.stdout(to_output).stderr(to_errors).creation_flags(CREATE_SUSPENDED).spawn();
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let mut leader = spawned?;
-        let woken = job.add(&leader).and_then(|()| Sleeping::find(&leader)).and_then(|threads| {
-            let started = clock::now();
-            threads.wake().map(|()| started)
-        });
-        let started = woken.inspect_err(|_| drop(leader.kill()))?;
+        let started = clock::now();
+        job.add(&leader).and_then(|()| resume(&leader)).inspect_err(|_| drop(leader.kill()))?;
         let (pipes, peak) = ([output, errors], Bytes(0));
         Ok(Family { supervisor: PhantomData, job, leader, pipes, is_talking: false, peak, started })
     }
@@ -93,11 +90,9 @@ impl Family<'_> {
     /// The memory that its members hold now.
     pub fn measure_memory(&mut self) -> Bytes {
         let mut held = Bytes(0);
-        for member in self.job.members() {
-            if let Some(set) = member.open().ok().and_then(|process| WorkingSet::of(&process)) {
-                held.0 += set.now.0;
-                self.peak = self.peak.max(set.peak).max(held);
-            }
+        for set in self.job.members().iter().filter_map(WorkingSet::of) {
+            held.0 += set.now.0;
+            self.peak = self.peak.max(set.peak).max(held);
         }
         held
     }
@@ -114,8 +109,7 @@ impl Family<'_> {
 
     /// Ends every member that is left. Their last output can still be read.
     pub fn kill(&mut self) -> Usage {
-        let members =
-            Vec::from_iter(self.job.members().into_iter().flat_map(|member| member.open()));
+        let members = self.job.members();
         self.job.kill();
         // Until they are gone, their files stay open and cannot be removed.
         members.iter().for_each(|member| await_end(member, TIME_TO_DIE));

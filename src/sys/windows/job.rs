@@ -9,11 +9,12 @@ use std::{
 };
 
 use windows_sys::Win32::System::JobObjects::{
-    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JOBOBJECTINFOCLASS, JobObjectBasicAccountingInformation,
-    JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
-    SetInformationJobObject, TerminateJobObject,
+    AssignProcessToJobObject, CreateJobObjectW, IsProcessInJob,
+    JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JOBOBJECTINFOCLASS, JobObjectBasicAccountingInformation, JobObjectBasicProcessIdList,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
 };
 
 use super::{
@@ -74,12 +75,24 @@ impl Job {
         answer
     }
 
-    pub fn members(&self) -> Vec<ProcessId> {
+    pub fn members(&self) -> Vec<OwnedHandle> {
         let empty = Members { assigned: 0, listed: 0, numbers: [0; MOST_MEMBERS] };
         // SAFETY: `Members` has the layout of that class.
         let Members { listed, numbers, .. } =
             unsafe { self.query(JobObjectBasicProcessIdList, empty) };
-        numbers.iter().take(listed as usize).map(|&number| ProcessId(number as u32)).collect()
+        let opened =
+            numbers.iter().take(listed as usize).flat_map(|&it| ProcessId(it as u32).open());
+        // One may have ended meanwhile, and a stranger may have its number.
+        opened.filter(|process| self.has(process)).collect()
+    }
+
+    fn has(&self, process: &OwnedHandle) -> bool {
+        let mut is_member = 0;
+        // SAFETY: both handles are open, and the pointer outlives the call.
+        unsafe {
+            IsProcessInJob(process.as_raw_handle(), self.0.as_raw_handle(), &raw mut is_member)
+        };
+        is_member != 0
     }
 
     /// Of all members so far, the dead ones included.

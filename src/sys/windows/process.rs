@@ -10,23 +10,18 @@ use std::{
 
 use windows_sys::Win32::{
     Foundation::{
-        FILETIME, STATUS_ACCESS_VIOLATION, STATUS_BREAKPOINT, STATUS_CONTROL_C_EXIT,
-        STATUS_DLL_NOT_FOUND, STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO,
-        STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+        FILETIME, HANDLE, NTSTATUS, STATUS_ACCESS_VIOLATION, STATUS_BREAKPOINT,
+        STATUS_CONTROL_C_EXIT, STATUS_DLL_INIT_FAILED, STATUS_DLL_NOT_FOUND,
+        STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN,
+        STATUS_STACK_OVERFLOW,
     },
-    System::{
-        Diagnostics::ToolHelp::{
-            CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
-        },
-        Threading::{
-            GetCurrentProcess, GetProcessTimes, OpenProcess, OpenThread,
-            PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ, ResumeThread,
-            THREAD_SUSPEND_RESUME, WaitForSingleObject,
-        },
+    System::Threading::{
+        GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+        PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
     },
 };
 
-use super::handles::{checked, owned};
+use super::handles::owned;
 use crate::sys::ending::{Death, Exit};
 
 #[derive(Clone, Copy)]
@@ -77,41 +72,21 @@ pub(super) fn await_end(process: &impl AsRawHandle, longest: Duration) {
     unsafe { WaitForSingleObject(process.as_raw_handle(), milliseconds) };
 }
 
-/// The threads of a child that was created suspended.
-pub(super) struct Sleeping(Vec<OwnedHandle>);
-
-impl Sleeping {
-    /// The standard library keeps no handle of the first thread, so all the system's are searched.
-    pub fn find(child: &Child) -> io::Result<Self> {
-        // SAFETY: the call takes numbers only, and the handle is new.
-        let snapshot = unsafe { owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0)) }?;
-        let mut threads = Vec::new();
-        for step in
-            std::iter::once(Thread32First as Step).chain(std::iter::repeat(Thread32Next as Step))
-        {
-            let mut entry =
-                THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..Default::default() };
-            // SAFETY: the snapshot is open, and the entry states its size.
-            if unsafe { step(snapshot.as_raw_handle(), &raw mut entry) } == 0 {
-                break;
-            } else if entry.th32OwnerProcessID == child.id() {
-                // SAFETY: the call takes numbers only, and the handle is new.
-                threads.push(unsafe {
-                    owned(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))
-                }?);
-            }
-        }
-        checked((!threads.is_empty()).into()).map(|()| Self(threads))
-    }
-
-    pub fn wake(self) -> io::Result<()> {
-        // SAFETY: the handle is open.
-        let resume = |thread: &OwnedHandle| unsafe { ResumeThread(thread.as_raw_handle()) };
-        self.0.iter().try_for_each(|thread| checked((resume(thread) != u32::MAX).into()))
-    }
+// Microsoft does not document this call, though every Windows since XP has it. The documented way is
+// to search all the system's threads for the child's, which can take a quarter of a second.
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
 }
 
-type Step = unsafe extern "system" fn(*mut std::ffi::c_void, *mut THREADENTRY32) -> i32;
+/// Starts a child that was created suspended.
+pub(super) fn resume(child: &Child) -> io::Result<()> {
+    // SAFETY: the handle is open, and has every right to the process.
+    match unsafe { NtResumeProcess(child.as_raw_handle()) } {
+        0.. => Ok(()),
+        failure => Err(io::Error::other(format!("it could not be resumed ({failure:#010x})"))),
+    }
+}
 
 /// A crash leaves the code of its exception as the exit status.
 pub(super) fn exit_of(status: ExitStatus) -> Exit {
@@ -120,6 +95,7 @@ pub(super) fn exit_of(status: ExitStatus) -> Exit {
         STATUS_ACCESS_VIOLATION => "access violation",
         STATUS_BREAKPOINT => "breakpoint",
         STATUS_CONTROL_C_EXIT => "ended from the console",
+        STATUS_DLL_INIT_FAILED => "a DLL could not start",
         STATUS_DLL_NOT_FOUND => "a DLL is missing",
         STATUS_ILLEGAL_INSTRUCTION => "illegal instruction",
         STATUS_INTEGER_DIVIDE_BY_ZERO => "division by zero",
@@ -129,6 +105,7 @@ pub(super) fn exit_of(status: ExitStatus) -> Exit {
         _ if code as u32 >> 28 == 0xc => "unnamed",
         _ => return Exit::Status(code),
     };
-    let may_be_ordered = code == STATUS_CONTROL_C_EXIT;
+    // The second is how new processes end while the machine shuts down.
+    let may_be_ordered = matches!(code, STATUS_CONTROL_C_EXIT | STATUS_DLL_INIT_FAILED);
     Exit::Killed(Death { cause: format!("exception {code:#010x} ({name})"), may_be_ordered })
 }
