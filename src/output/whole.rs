@@ -42,7 +42,7 @@ pub(super) fn draft(
         .map_err(|error| io::Error::from(error.kind()))?;
     io::copy(&mut contents, file.as_file_mut())?;
     if durable {
-        file.as_file().sync_all()?;
+        files::sync(file.as_file())?;
     }
     Ok(file)
 }

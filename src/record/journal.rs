@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Build, Current, Manifest, RunKey, RunResult};
-use crate::sys::files::Lock;
+use crate::sys::files::{Lock, sync};
 
 /// Each line reaches the kernel at once, and the disk within about this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
@@ -173,6 +173,6 @@ impl Journal {
 
     pub fn sync(&mut self) -> Result<()> {
         self.synced = Instant::now();
-        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+        sync(&self.file).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

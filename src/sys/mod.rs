@@ -33,7 +33,7 @@ pub(crate) mod files {
     pub(crate) use super::system::{
         files::{
             FileId, draft_in, is_made_up_by_the_system, open, read_exact_at, replace,
-            require_write_access, standard_input, survive_size_limit,
+            require_write_access, standard_input, survive_size_limit, sync,
         },
         lock::Lock,
         scratch::Scratch,

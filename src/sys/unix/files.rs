@@ -9,7 +9,10 @@ use std::{
     sync::Arc,
 };
 
-use rustix::fs::{Access, access};
+use rustix::{
+    fs::{Access, access, fsync},
+    io::Errno,
+};
 use tempfile::NamedTempFile;
 
 /// Equal for all names of one file, device or pipe.
@@ -61,6 +64,15 @@ pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], position: u64) -> io
 pub(crate) fn draft_in(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
     let ordinary = Permissions::from_mode(0o666);
     tempfile::Builder::new().prefix(prefix).permissions(ordinary).tempfile_in(folder)
+}
+
+/// Returns when the file's contents are on the disk.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    // On macOS the first asks the drive to empty its cache too, which a network share refuses.
+    file.sync_data().or_else(|error| match Errno::from_io_error(&error) {
+        Some(Errno::NOTSUP | Errno::NOTTY | Errno::INVAL) => Ok(fsync(file)?),
+        _ => Err(error),
+    })
 }
 
 /// In one step, even while someone is reading what is at `path`.

@@ -67,6 +67,11 @@ pub(crate) fn draft_in(folder: &Path, prefix: &str) -> io::Result<NamedTempFile>
     tempfile::Builder::new().prefix(prefix).tempfile_in(folder)
 }
 
+/// Returns when the file's contents are on the disk.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_data()
+}
+
 /// In one step. Windows refuses while a program has `path` open and does not allow that.
 pub(crate) fn replace(path: &Path, draft: NamedTempFile) -> io::Result<()> {
     let is_in_use = |error: &io::Error| {
