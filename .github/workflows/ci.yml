@@ -24,6 +24,7 @@ jobs:
       matrix:
         system: [macos-15, windows-2025]
     runs-on: ${{ matrix.system }}
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile default

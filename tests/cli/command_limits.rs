@@ -15,7 +15,7 @@ fn reading_a_picture_counts_against_the_limits() {
     for command in ["solve", "solve --tile 56", "difficulty", "difficulty --tile 56"] {
         for (rest, status) in [
             ("pipe.png --time-limit 50ms", "time-limit"),
-            ("pipe.png --memory-limit 1MiB", "memory-limit"),
+            ("pipe.png --memory-limit 100KiB", "memory-limit"),
         ] {
             let printed = sandbox.run(&format!("jigsaw {command} {rest} --json"), 1).stdout;
             assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["status"], status);
