@@ -76,8 +76,12 @@ impl Opening<'_> {
         let manifest = growth::extended(path, &folder.manifest, wanted)?;
         // The instances go first: an archive may hold more than its manifest names.
         if manifest.experiment.instances != folder.manifest.experiment.instances {
-            Archive::gathered(&manifest.experiment.instances, [archive, &Archive::open(path)?])?
-                .copy_to(path)?;
+            let gathered = Archive::gathered(
+                &manifest.experiment.instances,
+                [archive, &Archive::open(path)?],
+            )?;
+            // Only now is the old one closed, which Windows may require.
+            gathered.copy_to(path)?;
         }
         self.amend(folder, manifest)
     }
