@@ -47,7 +47,7 @@ fn a_bad_level_is_pointed_at() {
     assert_contains(&sandbox.run("sokobond solve bad.txt", 2).stderr, "bad.txt:2:3");
     assert_contains(
         &sandbox.run("sokobond solve absent.txt", 2).stderr,
-        "absent.txt: No such file",
+        if cfg!(windows) { "absent.txt: " } else { "absent.txt: No such file" },
     );
 }
 

@@ -32,6 +32,12 @@ fn opens_whole(version: u32) {
         &sandbox.run("compare then old", 0).stdout,
         &format!("{} runs compared", then.len()),
     );
+    // The experiment names `sh`, which a dry run only looks for.
+    #[cfg(windows)]
+    sandbox.write(
+        "old/experiment.toml",
+        sandbox.read("old/experiment.toml").replace("\"sh\"", &puppet()),
+    );
     assert_contains(
         &sandbox.run("run old/experiment.toml --dry-run", 0).stdout,
         &format!("total: {} runs", then.len()),
@@ -90,7 +96,7 @@ fn summary_figures_follow_their_definitions() {
 #[test]
 fn names_stay_text_in_every_output() {
     let (sandbox, names) = (Sandbox::new(), ["<b>&_%", "=1+1", "a,\"b\"", "</script>中"]);
-    sandbox.write("levels/=<i>.txt", LEVEL);
+    sandbox.write(if cfg!(windows) { "levels/=&i.txt" } else { "levels/=<i>.txt" }, LEVEL);
     sandbox.experiment(
         "e.toml",
         "algorithms = []",
