@@ -16,7 +16,7 @@ use windows_sys::Win32::{
         STATUS_STACK_OVERFLOW,
     },
     System::Threading::{
-        GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+        GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_INFORMATION,
         PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
     },
 };
@@ -28,9 +28,9 @@ use crate::sys::ending::{Death, Exit};
 pub(super) struct ProcessId(pub u32);
 
 impl ProcessId {
-    /// To measure it, or to wait for it.
+    /// To measure it, or to wait for it. With the limited right, Wine would not tell its job.
     pub fn open(self) -> io::Result<OwnedHandle> {
-        let rights = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
+        let rights = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
         // SAFETY: the call takes numbers only, and the handle is new.
         unsafe { owned(OpenProcess(rights, 0, self.0)) }
     }
