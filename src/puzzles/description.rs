@@ -22,6 +22,7 @@ pub struct DomainInfo {
     pub(crate) cost_unit: Option<&'static str>,
     pub(crate) metrics: &'static [Metric],
     pub(crate) variants: Declared,
+    pub(crate) variants_change_answers: bool,
     pub(crate) params: Declared,
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
@@ -43,6 +44,7 @@ impl DomainInfo {
             cost_unit: None,
             metrics: &[],
             variants: Declared::NONE,
+            variants_change_answers: false,
             params: Declared::NONE,
             charts: &[],
             questions: &[],
@@ -81,6 +83,12 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_variant_settings<S: Settings>(mut self) -> Self {
         self.variants.fields = S::specs;
+        self
+    }
+
+    /// Its variants change the rules, so a corpus's known answers hold only under their defaults.
+    pub(crate) const fn with_variants_changing_answers(mut self) -> Self {
+        self.variants_change_answers = true;
         self
     }
 

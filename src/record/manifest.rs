@@ -105,6 +105,9 @@ pub(crate) struct Suite {
     /// For what a variant leaves out. Version 1 has none.
     #[serde(default)]
     pub variant_defaults: Params,
+    /// The known answers hold only under those defaults.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub variants_change_answers: bool,
     pub solvers: Vec<SolverRecord>,
     pub seeds: Vec<u64>,
     pub repeats: u64,

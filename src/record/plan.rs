@@ -23,6 +23,21 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Whether the corpus says that there is an answer under this run's rules.
+    pub fn known_solvable(&self) -> Option<bool> {
+        self.instance.solvable.filter(|_| self.has_usual_rules())
+    }
+
+    /// The least cost that the corpus gives under this run's rules.
+    pub fn known_shortest(&self) -> Option<u64> {
+        self.instance.shortest.filter(|_| self.has_usual_rules())
+    }
+
+    fn has_usual_rules(&self) -> bool {
+        let is_default = |chosen| self.suite.variant_defaults.iter().any(|usual| usual == chosen);
+        !self.suite.variants_change_answers || self.variant.iter().all(is_default)
+    }
+
     pub fn key(&self) -> RunKey {
         // Threads are part of the solver, so that one experiment can compare several counts.
         let threads = if self.suite.threads > 1 {

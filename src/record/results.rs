@@ -48,7 +48,7 @@ impl Results {
             match finished.remove(&key).map(|found| *found) {
                 Some((mut result, build)) => {
                     let is_hearsay =
-                        run.solver.external.is_some() && run.instance.solvable != Some(false);
+                        run.solver.external.is_some() && run.known_solvable() != Some(false);
                     if result.status == Status::Unsolvable && is_hearsay {
                         result.detail = Some(UNCONFIRMED.into());
                     }

@@ -32,7 +32,7 @@ impl Row {
             threads: run.suite.threads,
             instance_hash: run.instance.sha256.clone(),
             instance_lf_hash: run.instance.lf_sha256.clone(),
-            shortest: run.instance.shortest,
+            shortest: run.known_shortest(),
             build: None,
             result,
         }

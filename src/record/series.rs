@@ -137,6 +137,7 @@ mod tests {
         (list(), list(), list(), 1..4u64, 1..3usize, 0..2u64).prop_map(
             |(instances, solvers, seeds, repeats, threads, nodes)| Suite {
                 variant_defaults: Params::default(),
+                variants_change_answers: false,
                 limits: Limits { nodes: Some(nodes), ..Limits::default() },
                 threads,
                 instances: instances.into_iter().map(InstanceId).collect(),

@@ -126,12 +126,12 @@ pub(super) fn judge(
     result.waited_seconds = time_lost(observed, run.suite.threads).map(|it| it.as_secs_f64());
     hold_to_limits(&mut result, run);
     check_answer(&mut result, posed);
-    if run.instance.solvable == Some(true) {
-        result.confront("the corpus", run.instance.shortest);
+    if run.known_solvable() == Some(true) {
+        result.confront("the corpus", run.known_shortest());
     }
     let beats_known =
-        result.cost.zip(run.instance.shortest).is_some_and(|(cost, shortest)| cost < shortest);
-    if result.status == Status::Solved && (beats_known || run.instance.solvable == Some(false)) {
+        result.cost.zip(run.known_shortest()).is_some_and(|(cost, shortest)| cost < shortest);
+    if result.status == Status::Solved && (beats_known || run.known_solvable() == Some(false)) {
         result.detail =
             Some("this answer passes the check, so the corpus's known answer is wrong".into());
     }

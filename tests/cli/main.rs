@@ -23,6 +23,7 @@ mod puzzles;
 mod report_sections;
 mod reports;
 mod resume;
+mod rules;
 mod shards;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,11 +1,13 @@
 mod generate;
 #[cfg(feature = "games")]
 mod play;
+mod rules;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 use clap::Subcommand;
+use rules::RuleFlags;
 use serde_json::json;
 
 #[cfg(not(feature = "games"))]
@@ -36,6 +38,8 @@ pub(super) enum Command {
         threads: usize,
         #[command(flatten)]
         flags: SolverFlags,
+        #[command(flatten)]
+        rules: RuleFlags,
     },
     /// Say whether some moves win a level
     #[command(after_help = "Example:\n  puzzlebench sokobond check level.txt UURD")]
@@ -46,6 +50,8 @@ pub(super) enum Command {
         /// Print one JSON object
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        rules: RuleFlags,
     },
     /// Print a level in the spaced format
     #[command(after_help = "Example:\n  puzzlebench sokobond show level.txt UU")]
@@ -53,6 +59,8 @@ pub(super) enum Command {
         file: PathBuf,
         /// Show it after these moves, with each bond as its order
         moves: Option<String>,
+        #[command(flatten)]
+        rules: RuleFlags,
     },
     Generate(generate::Arguments),
     Play(play::Arguments),
@@ -66,11 +74,12 @@ fn read_level(file: &Path) -> Result<Level, InputError> {
 
 pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
     match command {
-        Command::Solve { file, any, threads, flags } => {
-            solve(registry, &read_level(&file)?, any, threads, &flags)
+        Command::Solve { file, any, threads, flags, rules } => {
+            solve(registry, &rules.apply(read_level(&file)?), any, threads, &flags)
         }
-        Command::Check { file, moves, json } => {
-            let (level, moves) = (read_level(&file)?, read_moves(&moves).map_err(Error::msg)?);
+        Command::Check { file, moves, json, rules } => {
+            let (level, moves) =
+                (rules.apply(read_level(&file)?), read_moves(&moves).map_err(Error::msg)?);
             let fault = level.check(&moves).err();
             print(match &fault {
                 _ if json => {
@@ -82,8 +91,8 @@ pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
             })?;
             Ok(Exit::done_if(fault.is_none()))
         }
-        Command::Show { file, moves } => {
-            let level = read_level(&file)?;
+        Command::Show { file, moves, rules } => {
+            let level = rules.apply(read_level(&file)?);
             let replayed = moves
                 .map(|moves| level.replay(&read_moves(&moves)?))
                 .transpose()
@@ -105,7 +114,8 @@ fn solve(
 ) -> Result<Exit> {
     let (domain, puzzle) = (registry.domain("sokobond").map_err(Error::msg)?, level.puzzle());
     let solver = flags.solver(domain, if any { finding_any() } else { proving_shortest() })?;
-    let solving = flags.solve(domain, &Task { threads, ..Task::new(&puzzle, solver) })?;
+    let solving = flags
+        .solve(domain, &Task { threads, variant: level.variant(), ..Task::new(&puzzle, solver) })?;
     let moves = solving.attempt.solution().map(str::to_owned);
     let optimal = solving.attempt.optimal;
     let proof = if optimal { "proved shortest" } else { "not proved shortest" };

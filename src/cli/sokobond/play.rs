@@ -19,11 +19,15 @@ pub(in crate::cli) struct Arguments {
     levels: PathBuf,
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    rules: super::RuleFlags,
 }
 
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let domain = registry.domain("sokobond").map_err(Error::msg)?;
-    let levels: Vec<Named> = read_corpus(domain, &arguments.levels, format::read)?;
+    let read = read_corpus(domain, &arguments.levels, format::read)?.into_iter();
+    let levels: Vec<Named> =
+        read.map(|(name, level)| (name, level.map(|it| arguments.rules.apply(it)))).collect();
     ensure!(!levels.is_empty(), "{} holds no level", arguments.levels.display());
     if let [(_, Err(error))] = &levels[..] {
         return Err(error.clone().into());

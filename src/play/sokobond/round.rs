@@ -90,8 +90,10 @@ impl<'scope, 'env> Round<'scope, 'env> {
     fn solving(&self, from: &Position, solver: Solver, nodes: Option<u64>) -> Option<Job<Attempt>> {
         let (puzzle, Tools { scope, domain, limits }) =
             (format::write(&self.level, from), self.tools);
+        let variant = self.level.variant();
         Some(Job::start(scope, Limits { nodes: nodes.or(limits.nodes), ..limits }, move |budget| {
-            let checked = domain.run(&Task::new(puzzle.as_bytes(), solver), budget);
+            let checked =
+                domain.run(&Task { variant, ..Task::new(puzzle.as_bytes(), solver) }, budget);
             checked.map_or(Attempt::ended(Status::BadInput), |checked| checked.attempt)
         }))
     }

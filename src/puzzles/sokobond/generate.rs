@@ -13,7 +13,7 @@ use rand::{
 
 use super::{
     Sokobond, finding_any,
-    level::{Cell, Direction, Element, Level, MOST_ATOMS, Modifier, Position},
+    level::{Cell, Contests, Direction, Element, Level, MOST_ATOMS, Modifier, Position},
     proving_shortest,
     rules::read_moves,
 };
@@ -107,7 +107,15 @@ fn draw(recipe: &Recipe, random: &mut impl Rng) -> Option<Level> {
     let drawn = Position { atoms: BTreeMap::new(), bonds: BTreeMap::new(), controlled: cells[0] };
     let (rows, columns, floor) =
         (recipe.rows + 2, recipe.columns + 2, cells.iter().copied().collect());
-    let mut level = Level { rows, columns, floor, modifiers: BTreeMap::new(), multiple, drawn };
+    let mut level = Level {
+        rows,
+        columns,
+        floor,
+        modifiers: BTreeMap::new(),
+        multiple,
+        contests: Contests::Reading,
+        drawn,
+    };
     level.floor = level.floor_around([cells[0]]);
     cells.retain(|cell| level.floor.contains(cell));
     // Atoms start apart, so that none has bonded before the first move.

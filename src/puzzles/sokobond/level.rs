@@ -152,6 +152,15 @@ pub struct Mechanics {
     pub multiple: bool,
 }
 
+crate::choice! {
+    /// Who gets an electron that several new bonds want.
+    pub(crate) enum Contests {
+        Reading = "reading",
+        Horizontal = "horizontal",
+        Forbid = "forbid",
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Level {
     pub rows: i32,
@@ -160,6 +169,8 @@ pub(crate) struct Level {
     /// Each is named by the cell above and to the left of its corner.
     pub modifiers: BTreeMap<Cell, Modifier>,
     pub multiple: bool,
+    /// No file says this; it is a variant.
+    pub contests: Contests,
     /// The atoms as the file has them, before those that touch have bonded.
     pub drawn: Position,
 }

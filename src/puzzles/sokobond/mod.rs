@@ -17,6 +17,7 @@ mod solve;
 mod testing;
 #[cfg(test)]
 mod tests;
+pub(crate) mod variant;
 mod view;
 
 pub use analysis::{Blueprint, PlannedAtom};
@@ -24,6 +25,7 @@ pub use component::{HeuristicComponent, PackedLevel, Rating, SokobondHeuristic};
 use level::Level;
 pub use level::{Cell, Element, Mechanics, Modifier};
 pub(crate) use solve::{finding_any, proving_shortest};
+use variant::Rules;
 pub use view::{Atom, MoleculeId, View};
 
 use super::{
@@ -31,6 +33,7 @@ use super::{
     Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
 };
 use crate::{
+    catalog::Settings,
     input::InputError,
     search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, each_algorithm},
 };
@@ -69,6 +72,8 @@ const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
     .with_metrics(&[Metric::new("atoms", "atoms in the level", Better::Neither)])
     .with_settings::<solve::Pruning>()
+    .with_variant_settings::<Rules>()
+    .with_variants_changing_answers()
     .with_charts(&[ChartSpec::against(
         "effort-by-atoms",
         "Effort against atoms",
@@ -135,8 +140,8 @@ impl Domain for Sokobond {
         self.heuristics.iter().map(|heuristic| heuristic.info).collect()
     }
 
-    fn pose(&self, source: &[u8], _: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {
-        Ok(Box::new(format::read(source)?))
+    fn pose(&self, source: &[u8], variant: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {
+        Ok(Box::new(format::read(source)?.under(Rules::from_params(variant))))
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
@@ -146,7 +151,8 @@ impl Domain for Sokobond {
         let algorithm = self.algorithms.iter().find(|(info, _)| info.name == task.solver.algorithm);
         let ((_, solve), heuristic) =
             algorithm.zip(heuristic).ok_or_else(|| task.solver.unknown())?;
-        Ok(solve(&format::read(task.puzzle)?, heuristic, task, budget))
+        let level = format::read(task.puzzle)?.under(Rules::from_params(&task.variant));
+        Ok(solve(&level, heuristic, task, budget))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::level::{Cell, Direction, Element, Level, Modifier, Pair, Position};
+use super::level::{Cell, Contests, Direction, Element, Level, Modifier, Pair, Position};
 
 impl Position {
     pub fn free_electrons(&self, cell: Cell) -> u8 {
@@ -32,16 +32,32 @@ impl Position {
         self.free_electrons(pair.0) > 0 && self.free_electrons(pair.1) > 0
     }
 
-    /// Step 5: touching atoms bond, those at the controlled molecule first.
-    fn bond_touching_atoms(&mut self) {
-        let controlled = self.molecule(self.controlled);
-        let mut pairs: Vec<Pair> = (self.atoms.keys())
+    /// The touching atoms that have no bond, though both have a free electron, in reading order.
+    fn willing_pairs(&self) -> Vec<Pair> {
+        (self.atoms.keys())
             .flat_map(|&cell| {
                 [Direction::Right, Direction::Down].map(|side| Pair(cell, cell.toward(side)))
             })
             .filter(|pair| self.atoms.contains_key(&pair.1) && !self.bonds.contains_key(pair))
-            .collect();
-        pairs.sort_by_key(|pair| !controlled.contains(&pair.0) && !controlled.contains(&pair.1));
+            .filter(|&pair| self.both_free(pair))
+            .collect()
+    }
+
+    fn has_contest(&self) -> bool {
+        let pairs = self.willing_pairs();
+        self.atoms.keys().any(|&cell| {
+            let wanted = pairs.iter().filter(|pair| pair.0 == cell || pair.1 == cell).count();
+            wanted > usize::from(self.free_electrons(cell))
+        })
+    }
+
+    /// Step 5: touching atoms bond, those at the controlled molecule first.
+    fn bond_touching_atoms(&mut self, contests: Contests) {
+        let (controlled, mut pairs) = (self.molecule(self.controlled), self.willing_pairs());
+        pairs.sort_by_key(|pair| {
+            let is_elsewhere = !controlled.contains(&pair.0) && !controlled.contains(&pair.1);
+            (is_elsewhere, contests == Contests::Horizontal && pair.0.row != pair.1.row)
+        });
         for pair in pairs {
             if self.both_free(pair) {
                 self.bonds.insert(pair, 1);
@@ -53,7 +69,7 @@ impl Position {
 impl Level {
     pub fn start(&self) -> Position {
         let mut position = self.drawn.clone();
-        position.bond_touching_atoms();
+        position.bond_touching_atoms(self.contests);
         position
     }
 
@@ -89,7 +105,10 @@ impl Level {
         }
         under_way.double();
         let mut next = under_way.step()?;
-        next.bond_touching_atoms();
+        if self.contests == Contests::Forbid && next.has_contest() {
+            return None;
+        }
+        next.bond_touching_atoms(self.contests);
         Some(next)
     }
 

@@ -5,12 +5,19 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use rand::{RngExt, seq::SliceRandom};
 
-use super::level::{Cell, Direction, Element, Level, Modifier, Pair, Position};
+use super::level::{Cell, Contests, Direction, Element, Level, Modifier, Pair, Position};
 use crate::puzzles::seeded;
 
 /// Levels of up to `side` rows and columns and `atoms` atoms, with any mix of mechanics.
 pub(super) fn levels(side: i32, atoms: usize) -> impl Strategy<Value = Level> {
     any::<u64>().prop_map(move |seed| random_level(seed, side, atoms))
+}
+
+/// The same under each rule for contested electrons.
+pub(super) fn levels_of_any_rules(side: i32, atoms: usize) -> impl Strategy<Value = Level> {
+    let rules = [Contests::Reading, Contests::Horizontal, Contests::Forbid];
+    (levels(side, atoms), 0..rules.len())
+        .prop_map(move |(level, rule)| Level { contests: rules[rule], ..level })
 }
 
 fn random_level(seed: u64, side: i32, most_atoms: usize) -> Level {
@@ -41,7 +48,15 @@ fn random_level(seed: u64, side: i32, most_atoms: usize) -> Level {
         drawn.bonds.extend((order > 0).then_some((Pair(centre, beside), order)));
     }
     let multiple = random.random_bool(0.3);
-    Level { rows, columns, floor: cells.into_iter().collect(), modifiers, multiple, drawn }
+    Level {
+        rows,
+        columns,
+        floor: cells.into_iter().collect(),
+        modifiers,
+        multiple,
+        contests: Contests::Reading,
+        drawn,
+    }
 }
 
 /// Half of the time a set that makes a molecule, so that many levels can be won.

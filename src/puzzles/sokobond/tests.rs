@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{
     component::{AnySize, Built, Make},
     packed::{Packed, with_packed},
-    testing::levels,
+    testing::{levels, levels_of_any_rules},
     *,
 };
 use crate::{
@@ -46,6 +46,18 @@ fn a_contested_electron_goes_to_the_controlled_molecule_and_then_in_reading_orde
     assert_eq!(after("hhH", ""), "h h1H");
     assert_eq!(after("hHh", ""), "h1H h");
     assert_eq!(after("Hh\nh-", ""), "H1h\n\nh -");
+}
+
+#[test]
+fn each_rule_settles_a_contest_its_own_way() {
+    // The move brings the hydrogen below one atom and beside another.
+    let after = |contests| {
+        let level = Level { contests, ..level("xhx\nH-h") };
+        let position = level.replay(&[level::Direction::Right]).ok()?;
+        Some(position.bonds_of(position.controlled).next()?.0)
+    };
+    let rules = [level::Contests::Reading, level::Contests::Horizontal, level::Contests::Forbid];
+    assert_eq!(rules.map(after), [Some(level::Direction::Up), Some(level::Direction::Right), None]);
 }
 
 #[test]
@@ -165,7 +177,7 @@ proptest! {
 
     #[test]
     fn no_bound_is_too_high_and_no_solvable_state_is_pruned(
-        level in prop_oneof![12 => levels(5, 6), 1 => levels(12, 4)]
+        level in prop_oneof![12 => levels_of_any_rules(5, 6), 1 => levels_of_any_rules(12, 4)]
     ) {
         with_packed!(&level, |packed| audit(&level, packed));
     }

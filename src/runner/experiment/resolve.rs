@@ -67,6 +67,8 @@ pub(super) fn resolve(
             instances,
             variants: combinations(file, &table.variants, &variants)?,
             variant_defaults: variants.resolved(&Params::default()),
+            variants_change_answers: domain.info().variants_change_answers
+                && !table.variants.is_empty(),
             solvers,
             seeds: table
                 .seeds

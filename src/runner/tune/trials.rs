@@ -98,7 +98,7 @@ impl<'a> Trials<'a> {
             }
             // Otherwise an outside solver would be tuned to give up at once.
             let is_believed =
-                case.solver.external.is_none() || case.instance.solvable == Some(false);
+                case.solver.external.is_none() || case.known_solvable() == Some(false);
             for (outcomes, &&(status, value)) in outcomes.iter_mut().zip(results) {
                 let solved =
                     status == Status::Solved || (status == Status::Unsolvable && is_believed);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{
-        Cell, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair, Position,
+        Cell, Contests, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair, Position,
     },
 };
 
@@ -151,7 +151,8 @@ impl<'a> Draft<'a> {
             modifiers.insert(corner, modifier);
         }
         let Self { rows, columns, floor, .. } = self;
-        let level = Level { rows, columns, floor, modifiers, multiple, drawn };
+        let level =
+            Level { rows, columns, floor, modifiers, multiple, contests: Contests::Reading, drawn };
         let field = level.playfield();
         if field.rows.max(field.columns) > LONGEST_SIDE {
             return Err(InputError::new(format!(

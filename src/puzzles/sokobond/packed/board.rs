@@ -1,5 +1,5 @@
 use super::{Axis, Bits, Grid};
-use crate::puzzles::sokobond::level::{Direction, Element, Position};
+use crate::puzzles::sokobond::level::{Contests, Direction, Element, Position};
 
 /// A number from 0 to 7 in each cell, as three bit planes, the lowest first.
 pub(crate) type Counts<const W: usize> = [Bits<W>; 3];
@@ -140,24 +140,31 @@ impl<const W: usize> Board<W> {
         self.open |= bonds | bonds << grid.stride(axis);
     }
 
-    /// Bonds touching atoms, in the order that the rules give.
+    /// Bonds touching atoms, in the order that the rules give. Tells whether the rules allow a move
+    /// to end so.
     #[inline(always)]
-    pub(crate) fn bond_touching_atoms(&mut self, grid: &Grid<W>) {
+    pub(crate) fn bond_touching_atoms(&mut self, grid: &Grid<W>) -> bool {
         let links = self.links();
         let across = self.open & self.open >> 1 & grid.open_toward(Direction::Right) & !links[0];
         let down = self.open & self.open >> grid.columns & !links[1];
         if !(across | down).any() {
-            return;
+            return true;
         }
         let controlled = grid.connected(self.controlled, links);
         let near = [grid.bonds_at(controlled, Axis::Across), grid.bonds_at(controlled, Axis::Down)];
         for group in [[across & near[0], down & near[1]], [across & !near[0], down & !near[1]]] {
-            for cell in (group[0] | group[1]).cells() {
-                for axis in Axis::BOTH {
-                    self.strengthen(group[axis as usize] & Bits::single(cell), axis, grid);
+            let later = if grid.contests == Contests::Horizontal { group[1] } else { Bits::EMPTY };
+            for turn in [[group[0], group[1] ^ later], [Bits::EMPTY, later]] {
+                for cell in (turn[0] | turn[1]).cells() {
+                    for axis in Axis::BOTH {
+                        self.strengthen(turn[axis as usize] & Bits::single(cell), axis, grid);
+                    }
                 }
             }
         }
+        // An electron was contested just if some pair is left without its bond.
+        let made = self.links();
+        grid.contests != Contests::Forbid || !(across & !made[0] | down & !made[1]).any()
     }
 }
 

@@ -1,5 +1,7 @@
 use super::Bits;
-use crate::puzzles::sokobond::level::{Cell, Direction, Level, Mechanics, Modifier, Playfield};
+use crate::puzzles::sokobond::level::{
+    Cell, Contests, Direction, Level, Mechanics, Modifier, Playfield,
+};
 
 /// The way that a bond lies. A bond is kept in the bit of its left or upper atom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +37,7 @@ pub struct Grid<const W: usize> {
     pub columns: u32,
     /// The rules that the level makes use of.
     pub mechanics: Mechanics,
+    pub(crate) contests: Contests,
     /// The cells that some atom can get to.
     pub floor: Bits<W>,
     /// For each direction, the floor that has floor on that side.
@@ -50,6 +53,7 @@ impl<const W: usize> Grid<W> {
             rows: field.rows as u32,
             columns: field.columns as u32,
             mechanics: level.mechanics(),
+            contests: level.contests,
             floor: Bits::EMPTY,
             open_toward: [Bits::EMPTY; 4],
             sweeping: [[Bits::EMPTY; 4]; 3],

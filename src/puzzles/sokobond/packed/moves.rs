@@ -31,8 +31,7 @@ impl<'a, const W: usize> Mover<'a, W> {
     #[inline(always)]
     pub fn step(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
         let (mut next, arrived) = self.slide(heading)?;
-        next.bond_touching_atoms(self.grid);
-        Some((next, arrived))
+        next.bond_touching_atoms(self.grid).then_some((next, arrived))
     }
 
     #[inline(always)]

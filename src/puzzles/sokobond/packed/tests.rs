@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{puzzles::sokobond::testing::levels, testing::seeded};
+use crate::{puzzles::sokobond::testing::levels_of_any_rules, testing::seeded};
 
 /// Follows `choices` through the plain rules, and compares every successor on the way.
 fn follow<const W: usize, const N: usize>(
@@ -40,7 +40,7 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn moves_agree_with_the_plain_rules(level in levels(7, 12), choices in prop::collection::vec(0..12_usize, 32)) {
+    fn moves_agree_with_the_plain_rules(level in levels_of_any_rules(7, 12), choices in prop::collection::vec(0..12_usize, 32)) {
         compare(&level, &choices);
     }
 }
@@ -50,7 +50,7 @@ proptest! {
 
     #[test]
     fn moves_agree_on_large_and_crowded_levels(
-        level in prop_oneof![levels(8, 32), levels(16, 14), levels(32, 32)],
+        level in prop_oneof![levels_of_any_rules(8, 32), levels_of_any_rules(16, 14), levels_of_any_rules(32, 32)],
         choices in prop::collection::vec(0..12_usize, 32),
     ) {
         compare(&level, &choices);
