@@ -17,6 +17,9 @@ impl dyn Domain {
     /// Solves, and adds the components' own counters to the metrics.
     pub(crate) fn attempt(&self, task: &Task, budget: &mut Budget) -> Result<Attempt, InputError> {
         let mut attempt = self.solve(task, budget)?;
+        if attempt.status == Status::Unsolvable {
+            attempt.detail.get_or_insert_with(|| "the search ruled out every possibility".into());
+        }
         let counters = budget.own_counters().into_iter();
         attempt.metrics.extend(counters.map(|(name, count)| (name.into(), count as f64)));
         Ok(attempt)

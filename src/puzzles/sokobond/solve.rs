@@ -1,6 +1,7 @@
 //! Joins a level, an algorithm and a heuristic. This is the one dispatch of a run.
 
 use super::{
+    analysis::why_unsolvable,
     component::{AnySize, Make, SokobondHeuristic},
     level::Level,
     packed::{Packed, with_packed},
@@ -8,7 +9,7 @@ use super::{
 use crate::{
     catalog::Settings,
     puzzles::{Attempt, Solver, Task},
-    search::{Algorithm, Budget, Heuristic, Search},
+    search::{Algorithm, Budget, Heuristic, Search, Status},
 };
 
 crate::settings! {
@@ -65,5 +66,17 @@ where
     let mut search = Search::new(&packed, &source, &task.solver.params);
     (search.threads, search.seed) = (task.threads, task.seed);
     let optimal = A::INFO.proves_shortest(heuristic.is_admissible);
-    Attempt::from_search(A::search(&search, budget), optimal, |path| packed.spell(path))
+    let attempt =
+        Attempt::from_search(A::search(&search, budget), optimal, |path| packed.spell(path));
+    explained(attempt, level, &packed)
+}
+
+/// With the reason, if there is no answer.
+pub(super) fn explained<const W: usize, const N: usize>(
+    attempt: Attempt,
+    level: &Level,
+    packed: &Packed<W, N>,
+) -> Attempt {
+    let why = || why_unsolvable(level, &packed.grid, &packed.blueprints);
+    Attempt { detail: (attempt.status == Status::Unsolvable).then(why), ..attempt }
 }

@@ -187,3 +187,21 @@ proptest! {
 fn an_inadmissible_heuristic_proves_nothing() {
     assert!(!attempt(&level("O--h-\n----h"), "astar", Some("manhattan"), false).optimal);
 }
+
+#[test]
+fn every_unsolvable_level_has_its_reason() {
+    for (text, reason, suits_several) in [
+        ("O-h", "3 electrons", false),
+        ("H-h-h-h", "too few electrons", true),
+        ("O-o", "without a doubler", false),
+        ("H-xh", "row 1, column 4 is walled off", false),
+        ("C-h-h-h-h", "fits between the walls", false),
+        ("O-h-h", "ruled out every state", false),
+    ] {
+        for prune in [false, true] {
+            let detail = attempt(&level(text), "bfs", None, prune).detail.unwrap();
+            assert!(detail.contains(reason), "{text}: {detail}");
+            assert_eq!(detail.contains("multiple"), suits_several, "{text}: {detail}");
+        }
+    }
+}

@@ -75,7 +75,7 @@ impl Blueprints {
         self.electrons() / 2 - (self.formula.iter().map(|&count| i32::from(count)).sum::<i32>() - 1)
     }
 
-    fn electrons(&self) -> i32 {
+    pub fn electrons(&self) -> i32 {
         (0..).zip(self.formula).map(|(electrons, count)| electrons * i32::from(count)).sum()
     }
 
