@@ -205,3 +205,26 @@ fn every_unsolvable_level_has_its_reason() {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn without_a_table_the_answers_are_as_short_and_only_a_path_is_stored(level in levels(3, 4)) {
+        let (puzzle, expected) = (level.puzzle(), attempt(&level, "bfs", None, false));
+        for (algorithm, heuristic) in [("ids", None), ("idastar", Some("reach"))] {
+            let mut task = Task::new(&puzzle, Solver::new(algorithm, heuristic));
+            task.solver.params.insert("table", "false".into());
+            let mut budget = Budget::new(Limits { nodes: Some(20_000), ..Limits::default() });
+            let found = Sokobond::new().solve(&task, &mut budget).unwrap();
+            let length = |attempt: &Attempt| attempt.answer.as_ref().map(String::len);
+            // Only a proof that there is no answer, or a long one, may take too long.
+            if found.status != Status::NodeLimit || length(&expected).is_some_and(|moves| moves <= 6) {
+                prop_assert_eq!((found.status, length(&found)), (expected.status, length(&expected)));
+            }
+            if let Some(moves) = length(&found) {
+                prop_assert!(budget.counters().stored as usize <= 4 * moves + 1);
+            }
+        }
+    }
+}

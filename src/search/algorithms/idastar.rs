@@ -1,7 +1,10 @@
 //! IDA*: passes of [`BoundedSearch`] under a rising bound on moves made plus estimate. Shortest
 //! answers if the heuristic is admissible.
 
-use super::bounded::BoundedSearch;
+use super::{
+    bounded::BoundedSearch,
+    linear::{self, Memory},
+};
 use crate::search::{Algorithm, AlgorithmInfo, Budget, Guarantee, Outcome, Problem, Search, Stop};
 
 pub(super) struct IdaStar;
@@ -9,6 +12,7 @@ pub(super) struct IdaStar;
 impl Algorithm for IdaStar {
     const INFO: AlgorithmInfo = AlgorithmInfo::new("idastar", "iterative deepening A*")
         .on_one_thread()
+        .with_settings::<Memory>()
         .informed()
         .with_guarantee(Guarantee::ShortestIfAdmissible);
 
@@ -17,6 +21,9 @@ impl Algorithm for IdaStar {
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
         let mut heuristic = (search.heuristic)();
+        if !search.settings::<Memory>().table {
+            return linear::deepen(search.problem, &mut |state| heuristic.estimate(state), budget);
+        }
         BoundedSearch::new(search.problem, |state| heuristic.estimate(state), budget)?
             .deepen(budget)
     }

@@ -1,4 +1,4 @@
-//! One file an algorithm. `best_first` and `bounded` hold the loops that several of them share.
+//! One file an algorithm. `best_first`, `bounded` and `linear` hold the loops that several of them share.
 
 mod astar;
 mod batch_astar;
@@ -11,6 +11,7 @@ mod dls;
 mod greedy;
 mod idastar;
 mod ids;
+mod linear;
 mod niche_search;
 mod weighted_astar;
 
