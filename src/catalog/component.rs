@@ -74,6 +74,7 @@ pub struct AlgorithmInfo {
     pub(crate) uses_heuristic: bool,
     pub(crate) guarantee: Guarantee,
     pub(crate) given_truth: bool,
+    pub(crate) on_request: bool,
     pub(crate) one_thread: bool,
 }
 
@@ -88,6 +89,7 @@ impl AlgorithmInfo {
             uses_heuristic: false,
             guarantee: Guarantee::None,
             given_truth: false,
+            on_request: false,
             one_thread: false,
         }
     }
@@ -130,6 +132,12 @@ impl AlgorithmInfo {
     /// It measures the instance and is no contestant, so it may see the true answer.
     pub(crate) const fn given_truth(mut self) -> Self {
         self.given_truth = true;
+        self
+    }
+
+    /// A suite that names no algorithms leaves it out.
+    pub(crate) const fn on_request(mut self) -> Self {
+        self.on_request = true;
         self
     }
 

@@ -50,7 +50,7 @@ enum Command {
     Merge(merge::Arguments),
     Tune(tune::Arguments),
     List(list::Arguments),
-    /// Solve, check, show, generate and play Sokobond levels
+    /// Solve, check, analyse, show, generate and play Sokobond levels
     #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
     Sokobond(sokobond::Command),
     /// Solve, count, generate, draw and play Brickoku puzzles

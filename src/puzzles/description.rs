@@ -213,6 +213,16 @@ pub(crate) enum ChartShape {
     AgainstRating([&'static str; 2]),
     /// A row of means for each member of the grouping, with a marker for each variant.
     By(Grouping),
+    /// A line for each solver through the points that its runs give under the chart's name.
+    Curve(Curve),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Curve {
+    pub x: &'static str,
+    pub y: &'static str,
+    /// Counts are summed over the puzzles. Other values are averaged.
+    pub is_count: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -248,6 +258,10 @@ impl ChartSpec {
         rating_and_size: [&'static str; 2],
     ) -> Self {
         Self { name, title, quantity, shape: ChartShape::AgainstRating(rating_and_size) }
+    }
+
+    pub(crate) const fn curve(name: &'static str, title: &'static str, curve: Curve) -> Self {
+        Self { name, title, quantity: name, shape: ChartShape::Curve(curve) }
     }
 
     /// The mean of `quantity` for each solver and variant.

@@ -237,12 +237,22 @@ pub struct Attempt {
     pub metrics: Metrics,
     /// A word of explanation, such as why there is no answer.
     pub detail: Option<String>,
+    /// The points of the domain's curves, by the names of their charts.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) curves: BTreeMap<String, Vec<[f64; 2]>>,
 }
 
 impl Attempt {
     /// No answer.
     pub fn ended(status: Status) -> Self {
-        Self { status, answer: None, optimal: false, metrics: Metrics::new(), detail: None }
+        Self {
+            status,
+            answer: None,
+            optimal: false,
+            metrics: Metrics::new(),
+            detail: None,
+            curves: BTreeMap::new(),
+        }
     }
 
     /// An answer.

@@ -80,6 +80,9 @@ pub(crate) struct RunResult {
     pub solver_bytes: Option<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub metrics: BTreeMap<String, f64>,
+    /// The points of the domain's curves, by name. Only the journal has them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub curves: BTreeMap<String, Vec<[f64; 2]>>,
     /// Why it has its status, where that needs saying.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -105,6 +108,7 @@ impl RunResult {
             peak_bytes: None,
             solver_bytes: None,
             metrics: BTreeMap::new(),
+            curves: BTreeMap::new(),
             detail: None,
             answer: None,
             output: None,

@@ -223,11 +223,11 @@ fn hold_to_limits(result: &mut RunResult, run: &Run) {
 
 fn check_answer(result: &mut RunResult, posed: &dyn Posed) {
     let Checked { attempt, cost } = posed.judge(Attempt {
-        status: result.status,
         answer: result.answer.take(),
         optimal: result.optimal == Some(true),
         metrics: std::mem::take(&mut result.metrics),
         detail: result.detail.take(),
+        ..Attempt::ended(result.status)
     });
     (result.status, result.answer, result.detail) =
         (attempt.status, attempt.answer, attempt.detail);

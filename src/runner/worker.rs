@@ -101,6 +101,7 @@ fn measured(attempt: Attempt, budget: &Budget, held_before: Option<Bytes>) -> Ru
         peak_bytes: memory::own_peak().map(|bytes| bytes.0),
         solver_bytes: held_before.and_then(memory::own_peak_above).map(|bytes| bytes.0),
         metrics: attempt.metrics.into_iter().filter(|(_, value)| value.is_finite()).collect(),
+        curves: attempt.curves,
         detail: attempt.detail,
         answer: attempt.answer,
         ..RunResult::new(attempt.status)

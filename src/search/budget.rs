@@ -218,6 +218,11 @@ impl Budget {
         self.room_for(Bytes(0))
     }
 
+    /// [`Self::check`] for a loop of cheap steps, given the number of this one.
+    pub(crate) fn check_now_and_then(&mut self, step: usize) -> Result<(), Stop> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
     /// Asks before a large allocation.
     ///
     /// # Errors

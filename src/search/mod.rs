@@ -6,10 +6,12 @@
 mod algorithm;
 pub(crate) mod algorithms;
 mod arena;
+pub(crate) mod audit;
 mod budget;
 mod counter;
 mod problem;
 mod queue;
+pub(crate) mod space;
 mod status;
 mod store;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The real program, end to end.
 
+mod analysis;
 mod batches;
 // Slurm is for Linux.
 #[cfg(target_os = "linux")]

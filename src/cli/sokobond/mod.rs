@@ -1,3 +1,4 @@
+mod analyse;
 mod generate;
 #[cfg(feature = "games")]
 mod play;
@@ -62,6 +63,7 @@ pub(super) enum Command {
         #[command(flatten)]
         rules: RuleFlags,
     },
+    Analyse(analyse::Arguments),
     Generate(generate::Arguments),
     Play(play::Arguments),
 }
@@ -100,6 +102,7 @@ pub(super) fn run(registry: &Registry, command: Command) -> Result<Exit> {
             print(format::write(&level, replayed.as_ref().unwrap_or(&level.drawn)))
                 .map(|()| Exit::Done)
         }
+        Command::Analyse(arguments) => analyse::run(registry, &arguments),
         Command::Play(arguments) => play::run(registry, &arguments),
         Command::Generate(arguments) => generate::run(arguments),
     }

@@ -3,6 +3,7 @@
 //! To add a heuristic, write a function of a [`View`] or a [`HeuristicComponent`], and pass it to
 //! [`Sokobond::with_heuristic`].
 
+pub(crate) mod analyse;
 mod analysis;
 mod component;
 mod drawing;
@@ -30,7 +31,7 @@ pub use view::{Atom, MoleculeId, View};
 
 use super::{
     Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric,
-    Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
+    Metrics, NO_HEURISTIC, Posed, Question, Solver, Task, Verified,
 };
 use crate::{
     catalog::Settings,
@@ -68,18 +69,26 @@ const QUESTIONS: &[Question] = &[
     },
 ];
 
+const METRICS: [Metric; 7] = {
+    let [a, b, c, d, e, f] = analyse::METRICS;
+    [Metric::new("atoms", "atoms in the level", Better::Neither), a, b, c, d, e, f]
+};
+
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
-    .with_metrics(&[Metric::new("atoms", "atoms in the level", Better::Neither)])
+    .with_metrics(&METRICS)
+    .with_measurement_table("analysis")
+    .with_idle_test(|name, setup| {
+        (name == "prune" && setup.algorithm == analyse::INFO.name).then_some("to an analysis")
+    })
     .with_settings::<solve::Pruning>()
     .with_variant_settings::<Rules>()
     .with_variants_changing_answers()
-    .with_charts(&[ChartSpec::against(
-        "effort-by-atoms",
-        "Effort against atoms",
-        "expanded",
-        "atoms",
-    )])
+    .with_charts(&[
+        ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms"),
+        analyse::ESTIMATES,
+        analyse::TOTALS,
+    ])
     .with_questions(QUESTIONS)
     .with_largest_file(format::LARGEST_FILE)
     .with_answer_letters("ULDR");
@@ -95,6 +104,7 @@ impl Sokobond {
     pub fn new() -> Self {
         let mut domain = Self { algorithms: Vec::new(), heuristics: heuristics::BUILTIN.to_vec() };
         each_algorithm(&mut domain);
+        domain.algorithms.push((analyse::INFO, analyse::in_batch));
         domain
     }
 
@@ -111,6 +121,11 @@ impl Sokobond {
     pub fn with_algorithm<A: Algorithm>(mut self) -> Self {
         self.add::<A>();
         self
+    }
+
+    fn heuristic_of(&self, solver: &Solver) -> Result<&SokobondHeuristic, InputError> {
+        let name = if solver.heuristic == NO_HEURISTIC { "zero" } else { &solver.heuristic };
+        self.heuristics.iter().find(|known| known.info.name == name).ok_or_else(|| solver.unknown())
     }
 }
 
@@ -145,12 +160,9 @@ impl Domain for Sokobond {
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let heuristic =
-            if task.solver.heuristic == NO_HEURISTIC { "zero" } else { &task.solver.heuristic };
-        let heuristic = self.heuristics.iter().find(|known| known.info.name == heuristic);
         let algorithm = self.algorithms.iter().find(|(info, _)| info.name == task.solver.algorithm);
-        let ((_, solve), heuristic) =
-            algorithm.zip(heuristic).ok_or_else(|| task.solver.unknown())?;
+        let (_, solve) = algorithm.ok_or_else(|| task.solver.unknown())?;
+        let heuristic = self.heuristic_of(&task.solver)?;
         let level = format::read(task.puzzle)?.under(Rules::from_params(&task.variant));
         Ok(solve(&level, heuristic, task, budget))
     }

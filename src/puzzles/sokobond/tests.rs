@@ -9,7 +9,6 @@ use super::{
     *,
 };
 use crate::{
-    puzzles::Solver,
     search::{Estimate, Limits, Problem, Status},
     testing::seeded,
 };

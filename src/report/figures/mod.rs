@@ -1,5 +1,6 @@
 //! From the description of a figure, and its runs, to a chart.
 
+mod curves;
 mod grouped;
 mod rated;
 mod runs;
@@ -54,6 +55,7 @@ pub(super) fn draw<'a>(
     let parts = match (spec.kind, text(&spec.by)) {
         (FigureKind::Bars, _) => vec![grouped::bars(&sketch)],
         (FigureKind::Box, _) => vec![grouped::boxes(&sketch)],
+        (FigureKind::Curve, _) => vec![curves::draw(&sketch)],
         (FigureKind::Dots, _) => grouped::dots(&sketch),
         (FigureKind::Heat, _) => vec![grouped::heat_map(&sketch)],
         (FigureKind::Line, _) => vec![grouped::lines(&sketch)],

@@ -55,6 +55,12 @@ impl Vocabulary {
         {
             let catalog = domain.catalog();
             self.quantities.extend(domain.info().metrics.iter().map(|metric| metric.name.into()));
+            let curves = domain
+                .info()
+                .charts
+                .iter()
+                .filter(|it| matches!(it.shape, crate::puzzles::ChartShape::Curve(_)));
+            self.quantities.extend(curves.map(|chart| chart.name.into()));
             let settings =
                 catalog.components().into_iter().flat_map(|component| component.settings);
             self.settings.extend(settings.chain(catalog.variants).map(|spec| spec.name.into()));

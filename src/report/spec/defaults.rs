@@ -89,6 +89,7 @@ fn tables(standings: &Standings) -> Vec<TableSpec> {
     if comparison.puzzles.len() * comparison.solvers.len() <= MOST_TABLED_RUNS {
         let variants = varying(comparison.puzzles.iter().map(|key| &*key.variant).collect());
         let rows = ["instance"].into_iter().chain((!variants.is_empty()).then_some("variant"));
+        let rows = rows.chain((!is_contest && comparison.solvers.len() > 1).then_some("solver"));
         let measured =
             |name: &&str| runs(standings).any(|row| row.result.metrics.contains_key(*name));
         let quantities: Vec<&str> = if is_contest {
@@ -368,6 +369,12 @@ impl<'a> Gallery<'a> {
             ..self.figure(name, kind, chart.quantity, solvers)
         };
         let figure = match chart.shape {
+            ChartShape::Curve(_) => {
+                if runs(self.standings).any(|row| row.result.curves.contains_key(name)) {
+                    self.add_for_each_family(name, title, FigureKind::Curve, name, None);
+                }
+                return;
+            }
             _ if !applies => return,
             ChartShape::Against(size) | ChartShape::AgainstBy(size, _) if !varies(size) => return,
             ChartShape::Against(size) => {

@@ -78,6 +78,7 @@ pub(super) enum FigureKind {
     Bars,
     Box,
     Cactus,
+    Curve,
     Dots,
     Heat,
     Line,

@@ -268,9 +268,14 @@ pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String
             .map(|spec| spec.name)
             .filter(|name| !metrics.contains(name))
             .collect();
-        let header =
-            [&["corpus", "instance"], &variants[..], &["seed", "batch", "status"], &metrics]
-                .concat();
+        let header = [
+            &["corpus", "instance"],
+            &variants[..],
+            &["seed", "batch", "status"],
+            &metrics,
+            &["solver"],
+        ]
+        .concat();
         let name = slug(&format!("{} {}", info.name, info.measurement_table.unwrap_or("ratings")));
         let rows = files
             .entry(name)
@@ -292,6 +297,7 @@ pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String
                     None if result.status == Status::Solved => posed(name).unwrap_or_default(),
                     value => number(value.copied()),
                 }));
+                row.push(key.solver());
                 rows.push(row);
             }
         }

@@ -116,7 +116,10 @@ fn solvers(
         names(&table.heuristics, catalog.heuristics.iter().map(|h| h.name).collect());
     heuristics.retain(|name| name != NO_HEURISTIC);
     let mut solvers = Vec::new();
-    for name in names(&table.algorithms, catalog.algorithms.iter().map(|a| a.name).collect()) {
+    for name in names(
+        &table.algorithms,
+        catalog.algorithms.iter().filter(|a| !a.on_request).map(|a| a.name).collect(),
+    ) {
         let algorithm = catalog.algorithm(&name).map_err(Error::msg)?;
         for heuristic in
             if algorithm.uses_heuristic { heuristics.clone() } else { vec![NO_HEURISTIC.into()] }

@@ -1,0 +1,50 @@
+//! Curves that the runs themselves give, put together over the puzzles.
+
+use super::{Drawing, Sketch};
+use crate::{
+    puzzles::{ChartShape, ChartSpec},
+    report::{
+        chart::{Axis, Body, Joining},
+        comparison::Contestant,
+        spec::ScaleKind,
+    },
+};
+
+pub(super) fn draw(sketch: &Sketch) -> Drawing {
+    let (scope, name) = (sketch.scope, sketch.spec.quantity.get_ref());
+    let declared = |chart: &ChartSpec| match chart.shape {
+        ChartShape::Curve(curve) if chart.name == name => Some(curve),
+        _ => None,
+    };
+    let curve = scope.comparison.info.charts.iter().find_map(declared);
+    let curve = curve.ok_or_else(|| format!("`{name}` is no curve of this puzzle"))?;
+    let points_of =
+        |solver: &Contestant, puzzle: usize| solver.runs[puzzle]?.result.curves.get(name).cloned();
+    // Lines over different puzzles could not be compared.
+    let is_shared =
+        |&puzzle: &usize| scope.solvers.iter().all(|it| points_of(it, puzzle).is_some());
+    let puzzles = Vec::from_iter((0..scope.comparison.puzzles.len()).filter(is_shared));
+    let series = sketch.series_by_solver(|solver| {
+        let mut all = Vec::from_iter(
+            puzzles.iter().filter_map(|&puzzle| points_of(solver, puzzle)).flatten(),
+        );
+        all.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let combined = |alike: &[[f64; 2]]| {
+            let sum: f64 = alike.iter().map(|point| point[1]).sum();
+            [alike[0][0], if curve.is_count { sum } else { sum / alike.len() as f64 }]
+        };
+        all.chunk_by(|a, b| a[0] == b[0]).map(combined).collect()
+    })?;
+    let is_log = curve.is_count && sketch.spec.scale != Some(ScaleKind::Linear);
+    let y =
+        if is_log { Axis::log(curve.y.to_owned(), 1.0) } else { Axis::linear(curve.y.to_owned()) };
+    let how = if curve.is_count { "Sums" } else { "Means" };
+    let remark = format!(
+        "{how} over the puzzles that every solver shown has a curve for: {}.",
+        puzzles.len()
+    );
+    Ok((
+        Body::Lines { x: Axis::linear(curve.x.to_owned()), y, series, joining: Joining::Straight },
+        remark,
+    ))
+}

@@ -1,0 +1,96 @@
+//! A heuristic's estimates against the truth.
+
+use std::collections::BTreeMap;
+
+use super::{Budget, Estimate, StateId, Stop, space::Space};
+
+/// A curve has no more points than this, so that wild estimates cannot swell a result.
+const MOST_POINTS: usize = 500;
+
+#[derive(Default)]
+pub(crate) struct Audit {
+    /// States whose estimate is above their true distance.
+    pub overestimates: u64,
+    /// Of those, one that is nearest to a goal, and then to the start.
+    pub least_overestimate: Option<StateId>,
+    /// Moves that lower the estimate by more than one.
+    pub inconsistent: u64,
+    /// Of those, one that is nearest to the start.
+    pub first_inconsistent: Option<[StateId; 2]>,
+    /// Of estimate over truth, in the states that are neither dead nor goals.
+    pub mean_ratio: Option<f64>,
+    /// The share of the dead states that have the worst estimate.
+    pub dead_found: Option<f64>,
+    /// For each true distance, the mean of the estimates that are not the worst.
+    pub estimate_by_truth: Vec<[f64; 2]>,
+    /// The states with each sum of depth and estimate, which is given less the shortest length.
+    pub states_by_total: Vec<[f64; 2]>,
+}
+
+#[derive(Default, Clone, Copy)]
+struct Mean {
+    sum: f64,
+    count: u64,
+}
+
+impl Mean {
+    fn add(&mut self, value: f64) {
+        (self.sum, self.count) = (self.sum + value, self.count + 1);
+    }
+
+    fn value(self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+}
+
+impl Audit {
+    /// `estimates` has one for each state.
+    pub fn of(space: &Space, estimates: &[Estimate], budget: &mut Budget) -> Result<Self, Stop> {
+        let (mut audit, mut ratio, mut found) = (Self::default(), Mean::default(), Mean::default());
+        let (mut by_truth, mut by_total) =
+            (BTreeMap::<u32, Mean>::new(), BTreeMap::<u32, u64>::new());
+        for (state, &Estimate(estimate)) in space.states().zip(estimates) {
+            budget.check_now_and_then(state.index())?;
+            let (truth, is_worst) = (space.distance(state), estimate >= Estimate::WORST.0);
+            for &next in space.moves(state) {
+                if estimate.saturating_sub(estimates[next.index()].0) > 1 {
+                    audit.inconsistent += 1;
+                    audit.first_inconsistent.get_or_insert([state, next]);
+                }
+            }
+            if !is_worst {
+                *by_total.entry(space.depth(state) + estimate).or_default() += 1;
+            }
+            let Some(truth) = truth else {
+                found.add(is_worst.into());
+                continue;
+            };
+            if estimate > truth {
+                audit.overestimates += 1;
+                if audit.least_overestimate.is_none_or(|least| Some(truth) < space.distance(least))
+                {
+                    audit.least_overestimate = Some(state);
+                }
+            }
+            if truth > 0 {
+                ratio.add(f64::from(estimate) / f64::from(truth));
+            }
+            if !is_worst {
+                by_truth.entry(truth).or_default().add(estimate.into());
+            }
+        }
+        let means =
+            by_truth.iter().filter_map(|(&truth, mean)| Some([truth.into(), mean.value()?]));
+        let shortest = space.nearest_goal().map(|goal| f64::from(space.depth(goal)));
+        let counts = by_total
+            .iter()
+            .filter_map(|(&total, &count)| Some([f64::from(total) - shortest?, count as f64]));
+        Ok(Self {
+            mean_ratio: ratio.value(),
+            dead_found: found.value(),
+            estimate_by_truth: means.take(MOST_POINTS).collect(),
+            states_by_total: counts.take(MOST_POINTS).collect(),
+            ..audit
+        })
+    }
+}
