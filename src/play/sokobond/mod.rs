@@ -106,8 +106,9 @@ impl Game for Menus<'_, '_> {
     }
 
     fn press(&mut self, key: KeyCode) -> bool {
-        let (algorithms, heuristics) =
+        let (mut algorithms, heuristics) =
             (self.tools.domain.algorithms(), self.tools.domain.heuristics());
+        algorithms.retain(|algorithm| !algorithm.given_truth);
         let next = match &mut self.screen {
             Screen::Playing(round) if round.is_won() && key == KeyCode::Enter => {
                 self.level_menu.press(KeyCode::Down);
