@@ -130,10 +130,10 @@ test-arm:
     .ci/compare-arm "{{ puzzlebench }}" \
         "qemu-aarch64 -L /usr/aarch64-linux-gnu target/aarch64-unknown-linux-gnu/debug/puzzlebench"
 
-# Clippy for Windows, for macOS on Apple silicon, and without the default features
-lint-elsewhere:
-    .ci/cargo-for windows clippy --all-targets -- -D warnings
-    .ci/cargo-for macos clippy --all-targets -- -D warnings
+# Clippy for Windows, for macOS on Apple silicon, and without the default features. Add --all-targets for the tests
+lint-elsewhere *arguments:
+    .ci/cargo-for windows clippy --target-dir target/elsewhere "$@" -- -D warnings
+    .ci/cargo-for macos clippy --target-dir target/elsewhere "$@" -- -D warnings
     cargo clippy --no-default-features -- -D warnings
 
 # Formatting and clippy
