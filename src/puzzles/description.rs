@@ -221,7 +221,7 @@ pub(crate) enum ChartShape {
 pub(crate) struct Curve {
     pub x: &'static str,
     pub y: &'static str,
-    /// Counts are summed over the puzzles. Other values are averaged.
+    /// Counts are summed over the puzzles, and from the left. Other values are averaged.
     pub is_count: bool,
 }
 

@@ -39,5 +39,5 @@ fn a_batch_gives_a_table_and_both_charts() {
     );
     let chart = |name: &str| sandbox.read(&format!("out/charts/sokobond-rating-{name}.csv"));
     assert!(chart("estimate-by-truth").ends_with(",2,2\nanalysis manhattan,3,3\n"));
-    assert!(chart("nodes-by-f").ends_with("states\nanalysis manhattan,0,7\n"));
+    assert!(chart("nodes-by-f").ends_with("states up to this f\nanalysis manhattan,0,7\n"));
 }

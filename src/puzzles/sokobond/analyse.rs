@@ -39,7 +39,7 @@ pub(super) const ESTIMATES: ChartSpec = ChartSpec::curve(
 pub(super) const TOTALS: ChartSpec = ChartSpec::curve(
     "nodes-by-f",
     "Nodes by f-value",
-    Curve { x: "f = g + h, less the shortest length", y: "states", is_count: true },
+    Curve { x: "f = g + h, less the shortest length", y: "states up to this f", is_count: true },
 );
 
 pub(crate) struct Analysis {

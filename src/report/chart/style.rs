@@ -74,6 +74,11 @@ impl Style {
         Self::new(number, number, number / (COLOURS.len() * Self::MARKERS))
     }
 
+    /// Its own colour, with the marker and the dashes of this number.
+    pub fn with_pattern(self, number: usize) -> Self {
+        Self::new(self.colour, number, number)
+    }
+
     /// Itself, and then every other style: first those of its own colour.
     pub fn and_alternatives(self) -> impl Iterator<Item = Self> {
         let of_one_colour = Self::MARKERS * DASHES.len();

@@ -24,17 +24,23 @@ pub(super) fn draw(sketch: &Sketch) -> Drawing {
     let is_shared =
         |&puzzle: &usize| scope.solvers.iter().all(|it| points_of(it, puzzle).is_some());
     let puzzles = Vec::from_iter((0..scope.comparison.puzzles.len()).filter(is_shared));
-    let series = sketch.series_by_solver(|solver| {
+    let mut series = sketch.series_by_solver(|solver| {
         let mut all = Vec::from_iter(
             puzzles.iter().filter_map(|&puzzle| points_of(solver, puzzle)).flatten(),
         );
         all.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let mut so_far = 0.0;
         let combined = |alike: &[[f64; 2]]| {
             let sum: f64 = alike.iter().map(|point| point[1]).sum();
-            [alike[0][0], if curve.is_count { sum } else { sum / alike.len() as f64 }]
+            so_far += sum;
+            [alike[0][0], if curve.is_count { so_far } else { sum / alike.len() as f64 }]
         };
         all.chunk_by(|a, b| a[0] == b[0]).map(combined).collect()
     })?;
+    // Their solvers share an algorithm, and would differ by colour alone.
+    for (number, line) in series.iter_mut().enumerate() {
+        line.style = line.style.with_pattern(number);
+    }
     let is_log = curve.is_count && sketch.spec.scale != Some(ScaleKind::Linear);
     let y =
         if is_log { Axis::log(curve.y.to_owned(), 1.0) } else { Axis::linear(curve.y.to_owned()) };
