@@ -54,7 +54,7 @@ impl<'a, P: Problem> Search<'a, P> {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome<S> {
-    /// The states from the initial one to a goal, both included.
+    /// The states from the initial one to a goal, both included, each a move or a leap from the last.
     Solved(Vec<S>),
     /// Every reachable state was seen, and none is a goal.
     Unsolvable,

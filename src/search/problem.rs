@@ -33,6 +33,14 @@ pub trait Problem: Sync {
     /// Appends the states one move away to `out`, always in the same order.
     fn successors(&self, state: &Self::State, out: &mut Vec<Self::State>);
 
+    /// Appends the states that are one *leap* away to `out`, and to `moves` how many moves each takes.
+    /// A leap passes over states that are not worth storing, none of them a goal. Leaps must reach a
+    /// goal in as few moves as single moves do. By default, every move is a leap.
+    fn leaps(&self, state: &Self::State, out: &mut Vec<Self::State>, moves: &mut Vec<u32>) {
+        self.successors(state, out);
+        moves.resize(out.len(), 1);
+    }
+
     /// Sorts states by the kind of progress that they have made, from coarse to fine, for searches
     /// that share their effort among kinds. By default all states are of one kind.
     fn niches(&self, _state: &Self::State) -> [u64; 2] {

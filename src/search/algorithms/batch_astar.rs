@@ -7,7 +7,8 @@
 //! their use, and the counters depend on the number of threads but not on their timing.
 //!
 //! A state that is no goal is at least one move from one, so its estimate is raised to 1. Then any
-//! goal that is generated is within the lowest total, and the search can stop at once.
+//! goal that a single move generates is within the lowest total, and the search can stop at once. One
+//! at the end of a leap may be beyond it, and waits until the lowest total has caught up.
 
 use std::{mem, sync::MutexGuard};
 
@@ -25,7 +26,12 @@ const LOOKAHEAD: usize = 12;
 const BATCH_ALONE: usize = 128;
 const BATCH_TOGETHER: usize = 1024;
 
-pub(super) struct BatchAStar;
+crate::settings! {
+    pub(super) struct BatchAStar {
+        /// take several moves as one step where the puzzle allows: in Sokobond, a walk and the move that ends it
+        leaps: bool = false;
+    }
+}
 
 /// A state's number within its shard times the number of shards, plus the shard's number.
 #[derive(Clone, Copy)]
@@ -35,6 +41,12 @@ struct Address(u32);
 struct Node {
     parent: Address,
     depth: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Goal<S> {
+    state: S,
+    node: Node,
 }
 
 struct Message<S> {
@@ -59,15 +71,19 @@ struct Shard<'a, S> {
     has_room: Result<(), Stop>,
     batch: Vec<(StateId, u32)>,
     children: Vec<S>,
+    /// The moves to each child; empty without leaps.
+    moves: Vec<u32>,
     expanded: u64,
     generated: usize,
-    goal: Option<(Address, S)>,
+    /// The nearest one so far.
+    goal: Option<Goal<S>>,
 }
 
 impl Algorithm for BatchAStar {
     const INFO: AlgorithmInfo =
         AlgorithmInfo::new("batch-astar", "A* in batches, tuned, on any number of threads")
             .informed()
+            .with_settings::<Self>()
             .with_guarantee(Guarantee::ShortestIfAdmissible);
 
     fn search<P: Problem>(
@@ -88,9 +104,10 @@ impl Algorithm for BatchAStar {
             node: Node { parent: Address(0), depth: 0 },
         };
         shards[owner(first.hash, threads)].mailboxes[0].push(first);
+        let Self { leaps } = search.settings();
         let work = |shard: &mut Shard<P::State>, phase| match phase {
             Phase::Receive { room, total } => shard.receive(room, total),
-            Phase::Expand { total } => shard.expand(problem, total),
+            Phase::Expand { total } => shard.expand(problem, total, leaps),
         };
         ThreadTeam::scope(shards, &work, |team| rounds(team, budget))
     }
@@ -118,7 +135,11 @@ fn rounds<S: PackedState>(
         shards.iter().try_for_each(|shard| shard.has_room)?;
         let (threads, stored) = (shards.len(), shards.iter().map(|shard| shard.store.len()).sum());
         budget.note_stored(stored);
-        match shards.iter().filter_map(|shard| shard.lowest_total(total)).min() {
+        let lowest = shards.iter().filter_map(|shard| shard.lowest_total(total)).min();
+        if let Some(path) = path_within(&shards, lowest.unwrap_or(usize::MAX)) {
+            return Ok(Outcome::Solved(path));
+        }
+        match lowest {
             None => return Ok(Outcome::Unsolvable),
             Some(_) if budget.nodes_left() == 0 => return Err(Stop::Nodes),
             Some(lowest) => total = lowest,
@@ -138,8 +159,8 @@ fn rounds<S: PackedState>(
             budget.count_expanded(mem::take(&mut shard.expanded));
             budget.count_generated(mem::take(&mut shard.generated));
         }
-        if let Some((parent, goal)) = shards.iter().find_map(|shard| shard.goal) {
-            return Ok(Outcome::Solved(path_through(&shards, parent, goal)));
+        if let Some(path) = path_within(&shards, total) {
+            return Ok(Outcome::Solved(path));
         }
         exchange_messages(&mut shards);
         // All tables grow in the same round, or each thread would wait while another rebuilds its own.
@@ -171,14 +192,19 @@ fn exchange_messages<S>(shards: &mut [Held<S>]) {
     }
 }
 
-fn path_through<S: PackedState>(shards: &[Held<S>], mut at: Address, goal: S) -> Vec<S> {
-    let mut path = vec![goal];
+/// The way to the nearest goal that has been met, if it has at most `moves` moves.
+fn path_within<S: PackedState>(shards: &[Held<S>], moves: usize) -> Option<Vec<S>> {
+    let goals = shards.iter().filter_map(|shard| shard.goal);
+    let goal = goals
+        .filter(|goal| goal.node.depth as usize <= moves)
+        .min_by_key(|goal| goal.node.depth)?;
+    let (mut path, mut at) = (vec![goal.state], goal.node.parent);
     loop {
         let (shard, index) = (&shards[at.0 as usize % shards.len()], at.0 as usize / shards.len());
         path.push(shard.store.states()[index]);
         if shard.nodes[index].depth == 0 {
             path.reverse();
-            return path;
+            return Some(path);
         }
         at = shard.nodes[index].parent;
     }
@@ -197,6 +223,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
             has_room: Ok(()),
             batch: Vec::new(),
             children: Vec::new(),
+            moves: Vec::new(),
             expanded: 0,
             generated: 0,
             goal: None,
@@ -223,7 +250,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
         }
     }
 
-    fn expand<P: Problem<State = S>>(&mut self, problem: &P, total: usize) {
+    fn expand<P: Problem<State = S>>(&mut self, problem: &P, total: usize, leaps: bool) {
         self.draw_batch(total);
         let threads = self.mailboxes.len();
         for (place, &(id, depth)) in self.batch.iter().enumerate() {
@@ -235,20 +262,26 @@ impl<'a, S: PackedState> Shard<'a, S> {
                 continue;
             }
             self.children.clear();
-            problem.successors(self.store.get(id), &mut self.children);
+            self.moves.clear();
+            if leaps {
+                problem.leaps(self.store.get(id), &mut self.children, &mut self.moves);
+            } else {
+                problem.successors(self.store.get(id), &mut self.children);
+            }
             (self.expanded, self.generated) =
                 (self.expanded + 1, self.generated + self.children.len());
-            let node = Node {
-                parent: Address((id.index() * threads + self.number) as u32),
-                depth: depth + 1,
-            };
-            for &state in &self.children {
-                if problem.is_goal(&state) {
-                    self.goal = Some((node.parent, state));
-                    return;
+            let parent = Address((id.index() * threads + self.number) as u32);
+            for (child, &state) in self.children.iter().enumerate() {
+                let node = Node { parent, depth: depth + self.moves.get(child).unwrap_or(&1) };
+                if !problem.is_goal(&state) {
+                    let hash = state.fingerprint();
+                    self.mailboxes[owner(hash, threads)].push(Message { state, hash, node });
+                } else if self.goal.is_none_or(|known| node.depth < known.node.depth) {
+                    self.goal = Some(Goal { state, node });
+                    if node.depth as usize <= total {
+                        return;
+                    }
                 }
-                let hash = state.fingerprint();
-                self.mailboxes[owner(hash, threads)].push(Message { state, hash, node });
             }
         }
         self.batch.clear();
