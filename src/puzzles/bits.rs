@@ -133,6 +133,12 @@ impl<const W: usize> Bits<W> {
     /// Each cell moved `by` places in reading order, any distance either way.
     #[inline(always)]
     pub fn offset(self, by: i32) -> Self {
+        if W == 1 {
+            let (word, far) = (self.0[0], by.unsigned_abs());
+            return Self(
+                [if by < 0 { word.unbounded_shr(far) } else { word.unbounded_shl(far) }; W],
+            );
+        }
         let (words, rest) = (by / 64, by.unsigned_abs() % 64);
         let source = |word: usize| self.0.get((word as i32 - words) as usize).copied().unwrap_or(0);
         let whole = Self(array::from_fn(source));

@@ -120,7 +120,7 @@ fn every_kind_of_component_is_listed_with_typed_defaults() {
     let beam = components.iter().find(|it| it["domain"] == "sokobond" && it["name"] == "beam");
     let settings = beam.unwrap()["settings"].as_array().unwrap().iter();
     let defaults: Value = settings.map(|it| json!([it["name"], it["default"]])).collect();
-    assert_eq!(defaults, json!([["width", 1000], ["prune", false]]));
+    assert_eq!(defaults, json!([["width", 1000], ["prune", false], ["mirrors", false]]));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn the_manifest_has_every_setting_and_the_key_only_the_chosen_ones() {
     let manifest: Value = serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
     assert_eq!(
         manifest["experiment"]["suites"][0]["solvers"][0]["settings"],
-        json!({ "prune": "false", "ties": "estimate", "weight": "2" })
+        json!({ "mirrors": "false", "prune": "false", "ties": "estimate", "weight": "2" })
     );
     let row = &sandbox.table("out/runs.csv")[0];
     assert_eq!(
@@ -149,7 +149,7 @@ fn naming_the_default_algorithm_keeps_its_pruning() {
         let said = sandbox.run(&format!("sokobond solve level.txt --json {flags}"), 0).stdout;
         serde_json::from_str::<Value>(&said).unwrap()["params"].clone()
     };
-    assert_eq!(params("--algorithm batch-astar"), "prune=true");
+    assert_eq!(params("--algorithm batch-astar"), "leaps=true mirrors=true prune=true");
     assert_eq!(params("--algorithm astar"), "");
     let warned = sandbox.run("sokobond solve level.txt --algorithm bfs --threads 2", 0).stderr;
     assert_contains(&warned, "`threads` does nothing to bfs");

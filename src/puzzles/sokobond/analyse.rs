@@ -98,7 +98,8 @@ where
 {
     let (space, store) = Space::enumerate(packed, budget)?;
     let spell = |path: Vec<StateId>| {
-        packed.spell(&Vec::from_iter(path.into_iter().map(|id| *store.get(id))))
+        let states = Vec::from_iter(path.into_iter().map(|id| *store.get(id)));
+        packed.spell(&states).expect("no mirror images are merged, so every step is a move")
     };
     let mut heuristics = Vec::new();
     for (heuristic, solver) in rated {

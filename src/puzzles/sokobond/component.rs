@@ -25,6 +25,12 @@ pub trait HeuristicComponent: Settings {
         false
     }
 
+    /// Whether it gives a position and its mirror images the same estimate. Under `mirrors=true`, an
+    /// admissible heuristic that does not say so is asked about every image, and the least counts.
+    fn is_symmetric(&self) -> bool {
+        false
+    }
+
     /// Makes the function that rates the level's states. This is timed as part of the run.
     ///
     /// # Errors
@@ -151,7 +157,8 @@ impl SokobondHeuristic {
             Maker::Component(maker) => Make::make(*maker, level, packed, solver, budget)?,
         };
         built.is_admissible |= (self.admissible)(grid.mechanics);
-        Ok(built)
+        let is_lopsided = built.is_admissible && !built.is_symmetric && packed.has_mirror_images();
+        Ok(if is_lopsided { built.over_mirror_images(packed) } else { built })
     }
 }
 
@@ -159,6 +166,7 @@ impl SokobondHeuristic {
 pub(super) struct Built<'a, const N: usize> {
     pub source: Box<HeuristicSource<'a, [u64; N]>>,
     pub is_admissible: bool,
+    pub is_symmetric: bool,
 }
 
 impl<'a, const N: usize> Built<'a, N> {
@@ -177,7 +185,21 @@ impl<'a, const N: usize> Built<'a, N> {
                 )
             })
         });
-        Self { source, is_admissible }
+        Self { source, is_admissible, is_symmetric: false }
+    }
+
+    /// A state that stands for its mirror images is as near to a win as the nearest of them.
+    fn over_mirror_images<const W: usize>(self, packed: &'a Packed<W, N>) -> Self {
+        let source: Box<HeuristicSource<_>> = Box::new(move || {
+            let mut plain = (self.source)();
+            Box::new(move |state: &[u64; N]| {
+                packed
+                    .images(state)
+                    .map(|image| plain.estimate(&image))
+                    .fold(Estimate::WORST, Ord::min)
+            })
+        });
+        Self { source, is_symmetric: true, ..self }
     }
 }
 
@@ -221,6 +243,10 @@ impl<H: HeuristicComponent, const W: usize, const N: usize> Make<W, N> for Typed
     ) -> Result<Built<'a, N>, Stop> {
         let component: H = solver.heuristic_settings();
         let is_admissible = component.is_admissible(level.grid.mechanics);
-        Ok(Built::new(packed, component.build(level, budget)?, is_admissible))
+        let is_symmetric = component.is_symmetric();
+        Ok(Built {
+            is_symmetric,
+            ..Built::new(packed, component.build(level, budget)?, is_admissible)
+        })
     }
 }

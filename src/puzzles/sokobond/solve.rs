@@ -9,28 +9,33 @@ use super::{
 use crate::{
     catalog::Settings,
     puzzles::{Attempt, Solver, Task},
-    search::{Algorithm, Budget, Heuristic, Search, Status},
+    search::{Algorithm, Budget, Heuristic, Outcome, Search, Status},
 };
 
 crate::settings! {
     pub(super) struct Pruning {
         /// leave out states that are shown to be lost
         prune: bool = false;
+        /// where the level is symmetric, search only one of a state's mirror images
+        mirrors: bool = false;
     }
 }
 
 /// The fastest solver that proves its answer shortest.
 pub(crate) fn proving_shortest() -> Solver {
-    pruning(Solver::new("batch-astar", Some("assembly")))
+    with_assembly("batch-astar", &["prune", "mirrors", "leaps"])
 }
 
 /// The solver that is best at finding some answer.
 pub(crate) fn finding_any() -> Solver {
-    pruning(Solver::new("niche-search", Some("assembly")))
+    with_assembly("niche-search", &["prune"])
 }
 
-fn pruning(mut solver: Solver) -> Solver {
-    solver.params.insert("prune", true.to_string());
+pub(super) fn with_assembly(algorithm: &str, switched_on: &[&'static str]) -> Solver {
+    let mut solver = Solver::new(algorithm, Some("assembly"));
+    for name in switched_on {
+        solver.params.insert(name, true.to_string());
+    }
     solver
 }
 
@@ -55,20 +60,48 @@ fn search<A: Algorithm, const W: usize, const N: usize>(
 where
     dyn AnySize: Make<W, N>,
 {
-    if Pruning::from_params(&task.solver.params).prune {
+    let Pruning { prune, mirrors } = Pruning::from_params(&task.solver.params);
+    if prune {
         packed.prune_dead_ends();
     }
-    let heuristic = match heuristic.build(level, &packed, &task.solver, budget) {
+    if mirrors {
+        packed.merge_mirror_images(level);
+    }
+    loop {
+        if let Some(attempt) = search_once::<A, W, N>(level, &packed, heuristic, task, budget) {
+            return explained(attempt, level, &packed);
+        }
+        assert!(packed.has_mirror_images(), "{} gave a path that no moves follow", A::INFO.name);
+        packed.part_mirror_images();
+    }
+}
+
+/// `None` if the path that was found cannot be played. One that can is as short as the algorithm
+/// promises, since merging mirror images takes no move away.
+fn search_once<A: Algorithm, const W: usize, const N: usize>(
+    level: &Level,
+    packed: &Packed<W, N>,
+    heuristic: &SokobondHeuristic,
+    task: &Task<'_>,
+    budget: &mut Budget,
+) -> Option<Attempt>
+where
+    dyn AnySize: Make<W, N>,
+{
+    let heuristic = match heuristic.build(level, packed, &task.solver, budget) {
         Ok(built) => built,
-        Err(stop) => return Attempt::ended(stop.into()),
+        Err(stop) => return Some(Attempt::ended(stop.into())),
     };
     let source = || -> Box<dyn Heuristic<_>> { (heuristic.source)() };
-    let mut search = Search::new(&packed, &source, &task.solver.params);
+    let mut search = Search::new(packed, &source, &task.solver.params);
     (search.threads, search.seed) = (task.threads, task.seed);
-    let optimal = A::INFO.proves_shortest(heuristic.is_admissible);
-    let attempt =
-        Attempt::from_search(A::search(&search, budget), optimal, |path| packed.spell(path));
-    explained(attempt, level, &packed)
+    let (result, optimal) =
+        (A::search(&search, budget), A::INFO.proves_shortest(heuristic.is_admissible));
+    let moves = match &result {
+        Ok(Outcome::Solved(path)) => packed.spell(path)?,
+        _ => String::new(),
+    };
+    Some(Attempt::from_search(result, optimal, |_| moves))
 }
 
 /// With the reason, if there is no answer.

@@ -20,6 +20,63 @@ pub(super) fn levels_of_any_rules(side: i32, atoms: usize) -> impl Strategy<Valu
         .prop_map(move |(level, rule)| Level { contests: rules[rule], ..level })
 }
 
+/// Levels of five rows and columns that some reflection or turn leaves as they are, under each rule.
+pub(super) fn symmetric_levels() -> impl Strategy<Value = Level> {
+    any::<u64>().prop_map(symmetric_level)
+}
+
+fn symmetric_level(seed: u64) -> Level {
+    let mut random = seeded(seed, 0);
+    // In doubled coordinates, corners turn like cells.
+    let turns: [fn((i32, i32)) -> (i32, i32); 5] = [
+        |(y, x)| (y, 8 - x),
+        |(y, x)| (8 - y, x),
+        |(y, x)| (8 - y, 8 - x),
+        |(y, x)| (x, y),
+        |(y, x)| (x, 8 - y),
+    ];
+    let turn = turns[random.random_range(0..turns.len())];
+    let orbit = |first| {
+        std::iter::successors(Some(first), |&at| Some(turn(at)))
+            .take(4)
+            .map(|(y, x)| Cell::new(y / 2, x / 2))
+    };
+    let controlled = Cell::new(2, 2);
+    let mut level = Level {
+        rows: 5,
+        columns: 5,
+        floor: (0..25).map(|n| Cell::new(n / 5, n % 5)).collect(),
+        modifiers: BTreeMap::new(),
+        multiple: random.random_bool(0.5),
+        contests: [Contests::Reading, Contests::Horizontal, Contests::Forbid]
+            [random.random_range(0..3_usize)],
+        drawn: Position { atoms: BTreeMap::new(), bonds: BTreeMap::new(), controlled },
+    };
+    let mut place =
+        |parity: i32| [(); 2].map(|()| 2 * random.random_range(0..5 - parity) + parity).into();
+    let (walls, atoms, corners) =
+        ([(); 2].map(|()| place(0)), [(); 3].map(|()| place(0)), [(); 4].map(|()| place(1)));
+    for wall in walls.into_iter().flat_map(orbit) {
+        level.floor.remove(&wall);
+    }
+    for atom in atoms {
+        let element = Element::ALL[[0, 0, 1, 1, 1, 2, 2, 3][random.random_range(0..8_usize)]];
+        if level.drawn.atoms.len() < 5 {
+            level.drawn.atoms.extend(orbit(atom).map(|cell| (cell, element)));
+        }
+    }
+    level
+        .drawn
+        .atoms
+        .insert(controlled, Element::ALL[[0, 0, 2, 2, 4, 1][random.random_range(0..6_usize)]]);
+    level.floor.extend(level.drawn.atoms.keys());
+    for corner in corners.into_iter().take(random.random_range(0..=4_usize)) {
+        let modifier = Modifier::ALL[random.random_range(0..3_usize)];
+        level.modifiers.extend(orbit(corner).map(|cell| (cell, modifier)));
+    }
+    level
+}
+
 fn random_level(seed: u64, side: i32, most_atoms: usize) -> Level {
     let mut random = seeded(seed, 0);
     let (rows, columns) = (random.random_range(2..=side), random.random_range(3..=side));

@@ -35,6 +35,10 @@ impl HeuristicComponent for Assembly {
         true
     }
 
+    fn is_symmetric(&self) -> bool {
+        true
+    }
+
     fn build<'a, const W: usize>(
         self,
         level: PackedLevel<'a, W>,
@@ -56,7 +60,7 @@ const MOST_BLUEPRINTS: usize = 512;
 const CACHE_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
-struct Tables {
+pub(super) struct Tables {
     axes: Option<[Projection; 2]>,
     elements: Vec<Element>,
     /// For each of `elements` and each cell, what an atom there adds to the key of each axis.
@@ -77,7 +81,7 @@ struct Projection {
 }
 
 impl Tables {
-    fn new<const W: usize>(level: PackedLevel<W>) -> Self {
+    pub fn new<const W: usize>(level: PackedLevel<W>) -> Self {
         let (grid, start) = (level.grid(), level.start_board());
         let elements: Vec<Element> =
             BONDING.iter().copied().filter(|&element| start.atoms_of(element).any()).collect();
@@ -109,7 +113,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn bound<const W: usize>(&mut self, grid: &Grid<W>, board: &Board<W>) -> u32 {
+    pub fn bound<const W: usize>(&mut self, grid: &Grid<W>, board: &Board<W>) -> u32 {
         let reach = moves_to_reach_all(grid, board);
         let Some([across, down]) = self.axes.as_mut().filter(|_| reach > 0) else { return reach };
         let mut keys = [0; 2];

@@ -27,6 +27,10 @@ impl HeuristicComponent for Reach {
         true
     }
 
+    fn is_symmetric(&self) -> bool {
+        true
+    }
+
     fn build<'a, const W: usize>(
         self,
         level: PackedLevel<'a, W>,

@@ -16,6 +16,10 @@ impl HeuristicComponent for Zero {
         true
     }
 
+    fn is_symmetric(&self) -> bool {
+        true
+    }
+
     fn build<'a, const W: usize>(
         self,
         _: PackedLevel<'a, W>,

@@ -124,6 +124,19 @@ impl<const W: usize> Board<W> {
         self.open = change(self.open);
     }
 
+    /// Adds the atoms of `other`, which stand elsewhere.
+    #[inline(always)]
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (plane, &more) in
+            self.counts.as_flattened_mut().iter_mut().zip(other.counts.as_flattened())
+        {
+            *plane |= more;
+        }
+        self.atoms |= other.atoms;
+        self.controlled |= other.controlled;
+        self.open |= other.open;
+    }
+
     /// Raises the order of the bond at `bit` by one if both its atoms have a free electron.
     #[inline(always)]
     pub(crate) fn strengthen(&mut self, bit: Bits<W>, axis: Axis, grid: &Grid<W>) {
@@ -140,15 +153,15 @@ impl<const W: usize> Board<W> {
         self.open |= bonds | bonds << grid.stride(axis);
     }
 
-    /// Bonds touching atoms, in the order that the rules give. Tells whether the rules allow a move
-    /// to end so.
+    /// Bonds touching atoms, in the order that the rules give. Tells whether an electron was
+    /// contested.
     #[inline(always)]
     pub(crate) fn bond_touching_atoms(&mut self, grid: &Grid<W>) -> bool {
         let links = self.links();
         let across = self.open & self.open >> 1 & grid.open_toward(Direction::Right) & !links[0];
         let down = self.open & self.open >> grid.columns & !links[1];
         if !(across | down).any() {
-            return true;
+            return false;
         }
         let controlled = grid.connected(self.controlled, links);
         let near = [grid.bonds_at(controlled, Axis::Across), grid.bonds_at(controlled, Axis::Down)];
@@ -164,7 +177,7 @@ impl<const W: usize> Board<W> {
         }
         // An electron was contested just if some pair is left without its bond.
         let made = self.links();
-        grid.contests != Contests::Forbid || !(across & !made[0] | down & !made[1]).any()
+        (across & !made[0] | down & !made[1]).any()
     }
 }
 

@@ -3,7 +3,10 @@
 pub(super) mod board;
 mod grid;
 mod key;
+mod mirror;
 mod moves;
+mod spelling;
+mod stroll;
 #[cfg(test)]
 mod tests;
 
@@ -13,13 +16,19 @@ pub use board::Board;
 pub(super) use grid::Axis;
 pub use grid::Grid;
 use key::KeyFormat;
+use mirror::Mirrors;
 use moves::Mover;
+use stroll::Stroll;
 
 use super::{
     analysis::{Blueprints, DeadEnds},
     level::{Direction, Level, Playfield},
 };
 use crate::search::{PackedState, Problem};
+
+/// A state with more leaps than this gets single moves. Where there is so much to bump into, most
+/// leaps would end beyond the answer's length, and a heuristic is better asked at every move.
+const MOST_LEAPS: u32 = 20;
 
 pub(super) struct Packed<const W: usize, const N: usize> {
     pub grid: Grid<W>,
@@ -28,6 +37,7 @@ pub(super) struct Packed<const W: usize, const N: usize> {
     format: KeyFormat,
     cpu: Cpu,
     dead_ends: Option<DeadEnds<W>>,
+    mirrors: Mirrors,
 }
 
 /// Evaluates `$work` on the level, packed in the smallest form that holds it.
@@ -62,12 +72,45 @@ impl<const W: usize, const N: usize> Packed<W, N> {
         let mut start = Board::of(&level.drawn, &grid);
         start.bond_touching_atoms(&grid);
         let blueprints = Blueprints::new(level);
-        Self { grid, start, blueprints, format, cpu: Cpu::detect(), dead_ends: None }
+        Self {
+            grid,
+            start,
+            blueprints,
+            format,
+            cpu: Cpu::detect(),
+            dead_ends: None,
+            mirrors: Mirrors::default(),
+        }
     }
 
     /// From now on, states that are shown to be lost are no successors.
     pub fn prune_dead_ends(&mut self) {
         self.dead_ends = Some(DeadEnds::new(&self.grid, &self.start, &self.blueprints));
+    }
+
+    /// From now on, one state stands for all its mirror images.
+    pub fn merge_mirror_images(&mut self, level: &Level) {
+        self.mirrors = Mirrors::of(level, &self.grid, &self.start);
+    }
+
+    /// Undoes [`Self::merge_mirror_images`].
+    pub fn part_mirror_images(&mut self) {
+        self.mirrors = Mirrors::default();
+    }
+
+    pub fn has_mirror_images(&self) -> bool {
+        !self.mirrors.all.is_empty()
+    }
+
+    /// The states that this one stands for.
+    pub fn images(&self, state: &[u64; N]) -> impl Iterator<Item = [u64; N]> {
+        let images = self.mirrors.images(&self.board(state), &self.grid).into_iter();
+        images.map(|image| self.format.pack(&image, &self.grid, Cpu::PORTABLE))
+    }
+
+    #[inline(never)]
+    pub fn board(&self, state: &[u64; N]) -> Board<W> {
+        self.with_board(state, |board| *board)
     }
 
     /// Runs `inspect`, which should be `#[inline(always)]`, on the unpacked state.
@@ -79,27 +122,75 @@ impl<const W: usize, const N: usize> Packed<W, N> {
         )
     }
 
-    /// The moves along a path of states.
-    pub fn spell(&self, path: &[[u64; N]]) -> String {
-        let controlled =
-            |state| self.grid.cell(self.with_board(state, |board| board.controlled.first()));
-        let cells: Vec<_> = path.iter().map(controlled).collect();
-        // The controlled atom always goes the way of the move.
-        let moves = cells.windows(2).flat_map(|step| {
-            Direction::ALL.into_iter().filter(|&direction| step[0].toward(direction) == step[1])
-        });
-        moves.map(Direction::letter).collect()
+    /// The moves along a path of states, unless it is no path in the real game.
+    pub fn spell(&self, path: &[[u64; N]]) -> Option<String> {
+        spelling::spell(&self.grid, &self.mirrors, &mut path.iter().map(|state| self.board(state)))
     }
 
     #[inline(always)]
     fn try_move(&self, mover: &Mover<W>, heading: Direction, cpu: Cpu, out: &mut Vec<[u64; N]>) {
-        let Some((next, arrived)) = mover.step(heading) else { return };
-        if let Some(dead_ends) = &self.dead_ends
-            && dead_ends.is_dead(&self.grid, &next, arrived)
+        if let Some((next, arrived)) = mover.step(heading)
+            && !self.is_dead(&next, arrived)
         {
-            return;
+            out.push(if self.mirrors.is_chosen(&next) {
+                self.format.pack(&next, &self.grid, cpu)
+            } else {
+                self.key(&next)
+            });
         }
-        out.push(self.format.pack(&next, &self.grid, cpu));
+        if mover.went_by_order() && self.has_mirror_images() {
+            self.try_in_mirror_images(mover.board, heading, out);
+        }
+    }
+
+    #[inline(never)]
+    fn try_in_mirror_images(&self, board: &Board<W>, heading: Direction, out: &mut Vec<[u64; N]>) {
+        for mirror in &self.mirrors.all {
+            let image = mirror.board(board, &self.grid);
+            if let Some((next, arrived)) =
+                Mover::new(&self.grid, &image).step_by_call(mirror.heading(heading))
+                && !self.is_dead(&next, arrived)
+            {
+                let key = self.key(&next);
+                if out.last() != Some(&key) {
+                    out.push(key);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_dead(&self, board: &Board<W>, arrived: Bits<W>) -> bool {
+        match &self.dead_ends {
+            Some(dead_ends) => dead_ends.is_dead(&self.grid, board, arrived),
+            None => false,
+        }
+    }
+
+    /// The state that stands for this board and its mirror images.
+    #[inline(never)]
+    fn key(&self, board: &Board<W>) -> [u64; N] {
+        self.cpu.run::<W, _>(
+            #[inline(always)]
+            |cpu| {
+                let mut least = [u64::MAX; N];
+                self.mirrors.each_candidate(
+                    board,
+                    &self.grid,
+                    #[inline(always)]
+                    |image| least = least.min(self.format.pack(image, &self.grid, cpu)),
+                );
+                least
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn try_leaps(&self, stroll: &Stroll<W>, heading: Direction, cpu: Cpu, out: &mut Vec<[u64; N]>) {
+        for place in stroll.events(heading).cells() {
+            let (board, molecule) = stroll.board_at(place);
+            self.try_move(&Mover::knowing(&self.grid, &board, molecule), heading, cpu, out);
+        }
     }
 }
 
@@ -147,18 +238,47 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
             |cpu| {
                 let board = self.format.unpack(state, &self.grid, cpu);
                 let mover = Mover::new(&self.grid, &board);
-                if W == 1 {
-                    // Written out, so that each heading is compiled with its own shifts.
-                    self.try_move(&mover, Direction::Up, cpu, out);
-                    self.try_move(&mover, Direction::Left, cpu, out);
-                    self.try_move(&mover, Direction::Right, cpu, out);
-                    self.try_move(&mover, Direction::Down, cpu, out);
-                } else {
-                    for heading in Direction::ALL {
-                        self.try_move(&mover, heading, cpu, out);
-                    }
+                each_heading::<W>(
+                    #[inline(always)]
+                    |heading| self.try_move(&mover, heading, cpu, out),
+                );
+            },
+        );
+    }
+
+    fn leaps(&self, state: &[u64; N], out: &mut Vec<[u64; N]>, moves: &mut Vec<u32>) {
+        self.cpu.run::<W, _>(
+            #[inline(always)]
+            |cpu| {
+                let mut stroll =
+                    Stroll::new(&self.grid, &self.format.unpack(state, &self.grid, cpu));
+                stroll.cut_short_if_over(MOST_LEAPS);
+                let mut length = 1;
+                while stroll.front.any() {
+                    each_heading::<W>(
+                        #[inline(always)]
+                        |heading| self.try_leaps(&stroll, heading, cpu, out),
+                    );
+                    moves.resize(out.len(), length);
+                    stroll.advance();
+                    length += 1;
                 }
             },
         );
+    }
+}
+
+#[inline(always)]
+fn each_heading<const W: usize>(mut visit: impl FnMut(Direction)) {
+    if W == 1 {
+        // Written out, so that each heading is compiled with its own shifts.
+        visit(Direction::Up);
+        visit(Direction::Left);
+        visit(Direction::Right);
+        visit(Direction::Down);
+    } else {
+        for heading in Direction::ALL {
+            visit(heading);
+        }
     }
 }

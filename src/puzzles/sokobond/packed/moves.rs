@@ -4,39 +4,83 @@
 //! visit them cannot matter, and the move is a few flood fills. Only rotators, and doublers that
 //! compete for an electron, need the walk through a queue.
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 
 use super::{
     Axis, Bits, Board, Grid,
     board::{read, write},
 };
-use crate::puzzles::sokobond::level::{Direction, MOST_ATOMS, Modifier};
+use crate::puzzles::sokobond::level::{Contests, Direction, MOST_ATOMS, Modifier};
 
 /// A board, with what its four moves share.
 pub(super) struct Mover<'a, const W: usize> {
     grid: &'a Grid<W>,
-    board: &'a Board<W>,
+    pub board: &'a Board<W>,
     links: [Bits<W>; 2],
     molecule: Bits<W>,
+    went_by_order: Cell<bool>,
 }
 
 impl<'a, const W: usize> Mover<'a, W> {
     #[inline(always)]
     pub fn new(grid: &'a Grid<W>, board: &'a Board<W>) -> Self {
-        let links = board.links();
-        Self { grid, board, links, molecule: grid.connected(board.controlled, links) }
+        Self::knowing(grid, board, board.molecules_of(board.controlled, grid))
+    }
+
+    /// Given the controlled molecule.
+    #[inline(always)]
+    pub fn knowing(grid: &'a Grid<W>, board: &'a Board<W>, molecule: Bits<W>) -> Self {
+        Self { grid, board, links: board.links(), molecule, went_by_order: Cell::new(false) }
+    }
+
+    /// Whether the last move, legal or not, may have turned on the order in which the rules take
+    /// atoms and bonds. Any other move has the mirrored outcome on a mirrored board.
+    #[inline(always)]
+    pub fn went_by_order(&self) -> bool {
+        self.went_by_order.get()
     }
 
     /// The board after a legal move, and where the atoms that moved are now.
     #[inline(always)]
     pub fn step(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
+        if W <= 4 { self.slide_and_bond(heading) } else { self.step_by_call(heading) }
+    }
+
+    /// The same for the widest boards and for code that rarely runs, as each inlined copy is large.
+    #[inline(never)]
+    pub fn step_by_call(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
+        self.slide_and_bond(heading)
+    }
+
+    #[inline(always)]
+    fn slide_and_bond(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
+        self.went_by_order.set(false);
         let (mut next, arrived) = self.slide(heading)?;
-        next.bond_touching_atoms(self.grid).then_some((next, arrived))
+        if next.bond_touching_atoms(self.grid) {
+            if self.grid.contests == Contests::Forbid {
+                return None;
+            }
+            self.went_by_order.set(true);
+        }
+        Some((next, arrived))
+    }
+
+    /// In a molecule without a ring, each atom is pulled by one other, whatever the order.
+    #[inline(always)]
+    fn through_queue(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
+        let bonds =
+            (self.links[0] & self.molecule).count() + (self.links[1] & self.molecule).count();
+        let mut by_order = bonds >= self.molecule.count();
+        let moved = walk_queue(self.grid, self.board, heading, &mut by_order);
+        self.went_by_order.set(by_order);
+        moved
     }
 
     #[inline(always)]
     fn slide(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
-        let Self { grid, board, mut links, molecule } = *self;
+        let Self { grid, board, mut links, molecule, .. } = *self;
         let axis = Axis::swept_by(heading);
         let swept = |modifier| self.links[axis as usize] & grid.sweeping(modifier, heading);
         let [_, twos, fours] = *board.orders(axis);
@@ -45,7 +89,7 @@ impl<'a, const W: usize> Mover<'a, W> {
         let mut moving = if cut.any() { grid.connected(board.controlled, links) } else { molecule };
         loop {
             if swept(Modifier::Rotator).meets(moving) {
-                return walk_queue(grid, board, heading);
+                return self.through_queue(heading);
             }
             if moving.meets(!grid.open_toward(heading)) {
                 return None;
@@ -62,7 +106,7 @@ impl<'a, const W: usize> Mover<'a, W> {
             (swept(Modifier::Splitter) & carried, swept(Modifier::Doubler) & carried);
         if (split | doubled).any() {
             if doubled.count() > 1 {
-                return walk_queue(grid, board, heading);
+                return self.through_queue(heading);
             }
             next.weaken(split, axis, grid);
             next.strengthen(doubled, axis, grid);
@@ -81,6 +125,7 @@ fn walk_queue<const W: usize>(
     grid: &Grid<W>,
     board: &Board<W>,
     first_heading: Direction,
+    by_order: &mut bool,
 ) -> Option<(Board<W>, Bits<W>)> {
     let mut walk = Walk {
         grid,
@@ -105,10 +150,12 @@ fn walk_queue<const W: usize>(
         let (atom, heading) = walk.queue[checked];
         let ahead = walk.beside(atom.into(), heading);
         if (board.atoms & !walk.moving).has(ahead) {
+            *by_order = true;
             walk.head(ahead, heading)?;
         }
         checked += 1;
     }
+    *by_order |= walk.to_double.len() > 1;
     walk.finish()
 }
 

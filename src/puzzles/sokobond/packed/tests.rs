@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{puzzles::sokobond::testing::levels_of_any_rules, testing::seeded};
+use crate::{
+    puzzles::sokobond::testing::{levels_of_any_rules, symmetric_levels},
+    testing::seeded,
+};
 
 /// Follows `choices` through the plain rules, and compares every successor on the way.
 fn follow<const W: usize, const N: usize>(
@@ -54,5 +57,37 @@ proptest! {
         choices in prop::collection::vec(0..12_usize, 32),
     ) {
         compare(&level, &choices);
+    }
+}
+
+/// Along a real game, the state that stands for each next position is a successor of the one before.
+fn follow_merged<const W: usize, const N: usize>(
+    mut packed: Packed<W, N>,
+    level: &Level,
+    choices: &[usize],
+) {
+    packed.merge_mirror_images(level);
+    let merged = |position: &_| packed.key(&Board::of(position, &packed.grid));
+    let mut position = level.start();
+    for choice in choices {
+        let (state, mut states) = (merged(&position), Vec::new());
+        assert!(packed.images(&state).all(|image| packed.key(&packed.board(&image)) == state));
+        packed.successors(&state, &mut states);
+        let mut plain = Vec::from_iter(
+            Direction::ALL.iter().filter_map(|&way| level.after_move(&position, way)),
+        );
+        assert!(plain.iter().all(|next| states.contains(&merged(next))), "from {position:?}");
+        if !plain.is_empty() {
+            position = plain.swap_remove(choice % plain.len());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn merging_mirror_images_loses_no_move(level in symmetric_levels(), choices in prop::collection::vec(0..12_usize, 32)) {
+        with_packed!(&level, |packed| follow_merged(packed, &level, &choices));
     }
 }
