@@ -22,12 +22,24 @@ impl Space {
         problem: &P,
         budget: &mut Budget,
     ) -> Result<(Self, StateStore<P::State>), Stop> {
+        Self::enumerate_up_to(problem, usize::MAX, budget)?.ok_or(Stop::Memory)
+    }
+
+    /// `None` if there are more than `most` states.
+    pub fn enumerate_up_to<P: Problem>(
+        problem: &P,
+        most: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<(Self, StateStore<P::State>)>, Stop> {
         let (mut store, mut children) = (StateStore::new(), Vec::new());
         let (first_move, parents, depths) = (vec![0], vec![StateId(0)], vec![0]);
         let mut space =
             Self { first_move, targets: Vec::new(), parents, depths, distances: Vec::new() };
         store.insert(&problem.initial(), budget)?;
         while space.distances.len() < store.len() {
+            if store.len() > most {
+                return Ok(None);
+            }
             let id = StateId(space.distances.len() as u32);
             let is_goal = problem.is_goal(store.get(id));
             if !is_goal {
@@ -48,7 +60,7 @@ impl Space {
             space.distances.push(if is_goal { 0 } else { DEAD });
         }
         space.spread_distances(budget)?;
-        Ok((space, store))
+        Ok(Some((space, store)))
     }
 
     /// Breadth-first from the goals, against the moves.

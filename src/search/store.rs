@@ -137,7 +137,12 @@ impl<S: PackedState> StateStore<S> {
 
     /// Whether `state` is stored.
     pub fn contains(&self, state: &S) -> bool {
-        self.slots > 0 && self.probe(state, state.fingerprint()).is_ok()
+        self.find(state).is_some()
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, state: &S) -> Option<StateId> {
+        (self.slots > 0).then(|| self.probe(state, state.fingerprint()).ok())?
     }
 
     /// The state's number, or the slot where it belongs.

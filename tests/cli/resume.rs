@@ -139,7 +139,7 @@ fn twenty_kills_change_no_row() {
     assert_eq!(sandbox.steady_rows("rough"), sandbox.steady_rows("calm"));
     assert_eq!(
         sandbox.read("rough/journal.jsonl").lines().count(),
-        32 * 7 * 3,
+        32 * 8 * 3,
         "no run is recorded twice"
     );
 }

@@ -5,7 +5,7 @@ use std::{fmt, marker::PhantomData};
 use super::{
     analysis::{Blueprint, Blueprints},
     level::{Level, Mechanics},
-    packed::{Board, Grid, Packed},
+    packed::{Board, Grid, Packed, Sketch},
     view::View,
 };
 use crate::{
@@ -88,6 +88,19 @@ impl<'a, const W: usize> PackedLevel<'a, W> {
     /// The position before the first move, as bitboards.
     pub fn start_board(self) -> &'a Board<W> {
         self.start
+    }
+
+    /// Solves the level without its loose helium. Each of its states counts as expanded. `None` if
+    /// there is no such helium, or the rest has over ten atoms or over `most_states` states.
+    ///
+    /// # Errors
+    /// The budget ran out.
+    pub fn sketch(
+        self,
+        most_states: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<Sketch<W>>, Stop> {
+        Sketch::new(self.level, most_states, budget)
     }
 
     /// Every molecule that can be part of a won position, or `None` if there are too many to list.

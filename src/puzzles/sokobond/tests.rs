@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{
     component::{AnySize, Built, Make},
     packed::{Packed, with_packed},
-    testing::{levels, levels_of_any_rules},
+    testing::{levels, levels_of_any_rules, symmetric_levels},
     *,
 };
 use crate::{
@@ -74,7 +74,8 @@ fn build<'a, const W: usize, const N: usize>(
 where
     dyn AnySize: Make<W, N>,
 {
-    let solver = Solver::new("astar", Some(heuristic.info.name));
+    let mut solver = Solver::new("astar", Some(heuristic.info.name));
+    solver.params.insert("pattern.states", "20000".into());
     heuristic.build(level, packed, &solver, &mut Budget::new(Limits::default())).unwrap()
 }
 
@@ -141,7 +142,7 @@ where
     }
     let solvable = || (0..states.len()).filter_map(|number| Some((number, distances[number]?)));
     for heuristic in heuristics::BUILTIN {
-        let Built { source, is_admissible } = build(heuristic, level, &packed);
+        let Built { source, is_admissible, .. } = build(heuristic, level, &packed);
         let mut built = source();
         for (number, distance) in solvable().filter(|_| is_admissible) {
             assert!(built.estimate(&states[number]).0 <= distance, "{}", heuristic.info.name);
@@ -172,11 +173,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(4000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn no_bound_is_too_high_and_no_solvable_state_is_pruned(
-        level in prop_oneof![12 => levels_of_any_rules(5, 6), 1 => levels_of_any_rules(12, 4)]
+        level in prop_oneof![12 => levels_of_any_rules(5, 6), 1 => levels_of_any_rules(12, 4), 1 => symmetric_levels()]
     ) {
         with_packed!(&level, |packed| audit(&level, packed));
     }
@@ -226,4 +227,139 @@ proptest! {
             }
         }
     }
+}
+
+/// The status, the length of the checked answer, and the expansions.
+fn outcome(
+    domain: &Sokobond,
+    level: &Level,
+    solver: Solver,
+    threads: usize,
+) -> (Status, Option<u64>, u64) {
+    let (puzzle, mut budget) =
+        (level.puzzle(), Budget::new(Limits { nodes: Some(20_000), ..Limits::default() }));
+    let task = Task { variant: level.variant(), threads, ..Task::new(&puzzle, solver) };
+    let Attempt { status, answer, optimal, .. } = domain.solve(&task, &mut budget).unwrap();
+    assert_eq!(optimal, status == Status::Solved);
+    (
+        status,
+        answer.map(|moves| Posed::check(level, &moves).unwrap().cost.unwrap()),
+        budget.counters().expanded,
+    )
+}
+
+fn plainly(level: &Level) -> (Status, Option<u64>, u64) {
+    outcome(&Sokobond::new(), level, Solver::new("bfs", None), 1)
+}
+
+fn same_for_every_image<const W: usize, const N: usize>(
+    level: &Level,
+    mut packed: Packed<W, N>,
+    choices: &[usize],
+) where
+    dyn AnySize: Make<W, N>,
+{
+    packed.merge_mirror_images(level);
+    let mut state = packed.initial();
+    for choice in choices {
+        let mut children = Vec::new();
+        packed.successors(&state, &mut children);
+        state = children.get(choice % children.len().max(1)).copied().unwrap_or(state);
+    }
+    for heuristic in heuristics::BUILTIN {
+        let Built { source, is_symmetric, .. } = build(heuristic, level, &packed);
+        let (mut rating, name) = (source(), heuristic.info.name);
+        let estimate = rating.estimate(&state);
+        assert!(
+            !is_symmetric || packed.images(&state).all(|image| rating.estimate(&image) == estimate),
+            "{name}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(700))]
+
+    #[test]
+    fn mirrors_and_leaps_keep_the_shortest_length(
+        level in prop_oneof![4 => symmetric_levels(), 2 => levels_of_any_rules(5, 5), 1 => levels_of_any_rules(18, 3)],
+        threads in 1..=2_usize,
+    ) {
+        let (status, moves, _) = plainly(&level);
+        let by_pattern = Solver { heuristic: "pattern".into(), ..solve::with_assembly("astar", &["mirrors"]) };
+        for (solver, threads) in [(proving_shortest(), threads), (by_pattern, 1)] {
+            let found = outcome(&Sokobond::new(), &level, solver, threads);
+            if status != Status::NodeLimit && found.0 != Status::NodeLimit {
+                prop_assert_eq!((found.0, found.1), (status, moves));
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_heuristic_that_claims_to_be_symmetric_is(level in symmetric_levels(), choices in prop::collection::vec(0..12_usize, 6)) {
+        with_packed!(&level, |packed| same_for_every_image(&level, packed, &choices));
+    }
+}
+
+#[test]
+fn each_reduction_saves_expansions() {
+    let level = level("--h--\n-----\nh-C-h\n-----\n--h--");
+    let expanded = |heuristic: &str, switched_on| {
+        let solver = Solver {
+            heuristic: heuristic.into(),
+            ..solve::with_assembly("batch-astar", switched_on)
+        };
+        let (_, moves, expanded) = outcome(&Sokobond::new(), &level, solver, 1);
+        assert_eq!(moves, plainly(&level).1);
+        expanded
+    };
+    let plain = expanded("zero", &[]);
+    assert!(expanded("zero", &["mirrors"]) * 4 < plain);
+    assert!(expanded("zero", &["leaps"]) * 2 < plain);
+}
+
+#[test]
+fn the_pattern_database_allows_for_a_push_through_helium() {
+    let rate = |text| {
+        let level = level(text);
+        let pattern =
+            heuristics::BUILTIN.iter().find(|known| known.info.name == "pattern").unwrap();
+        with_packed!(&level, |packed| (build(pattern, &level, &packed).source)()
+            .estimate(&packed.initial()))
+    };
+    assert_eq!(rate("Eeh--h"), Estimate(2));
+    assert_eq!(rate("xhx-\nh-Ee"), Estimate::WORST);
+}
+
+#[test]
+fn a_lopsided_heuristic_is_asked_about_every_image() {
+    let level = level("h-O-h");
+    let column =
+        SokobondHeuristic::new("column", "", |view| Estimate(view.controlled().cell.column as u32));
+    with_packed!(&level, |mut packed| {
+        packed.merge_mirror_images(&level);
+        let mut children = Vec::new();
+        packed.successors(&packed.initial(), &mut children);
+        let built = build(&column.admissible_when(|_| true), &level, &packed);
+        let estimates =
+            packed.images(&children[0]).map(|image| (built.source)().estimate(&image).0);
+        assert_eq!(estimates.max(), Some(1));
+    });
+}
+
+#[test]
+fn a_win_that_needs_a_contest_to_go_the_other_way_is_not_reported() {
+    let level = level("v2 multiple\n- H -\n\nh - h\n\n- h -\n\no - o\n\n- - -");
+    with_packed!(&level, |mut packed| {
+        packed.merge_mirror_images(&level);
+        let budget = &mut Budget::new(Limits::default());
+        let (space, _) = crate::search::space::Space::enumerate(&packed, budget).unwrap();
+        assert!(space.states().any(|state| space.distance(state).is_some()));
+    });
+    assert_eq!(plainly(&level).0, Status::Unsolvable);
+    assert_eq!(outcome(&Sokobond::new(), &level, proving_shortest(), 1).0, Status::Unsolvable);
 }

@@ -4,6 +4,7 @@ mod assembly;
 mod manhattan;
 mod minimise_electrons;
 mod partner;
+mod pattern;
 mod prioritise_electrons;
 mod reach;
 mod zero;
@@ -17,4 +18,5 @@ pub(super) const BUILTIN: &[SokobondHeuristic] = &[
     SokobondHeuristic::of::<zero::Zero>(),
     SokobondHeuristic::of::<reach::Reach>(),
     SokobondHeuristic::of::<assembly::Assembly>(),
+    SokobondHeuristic::of::<pattern::Pattern>(),
 ];

@@ -5,6 +5,7 @@ mod grid;
 mod key;
 mod mirror;
 mod moves;
+mod sketch;
 mod spelling;
 mod stroll;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub use grid::Grid;
 use key::KeyFormat;
 use mirror::Mirrors;
 use moves::Mover;
+pub use sketch::Sketch;
 use stroll::Stroll;
 
 use super::{
