@@ -25,7 +25,7 @@ fn a_level_is_solved_checked_and_shown() {
             false
         );
     }
-    let stopped = json_of(&sandbox, "sokobond solve level --node-limit 2", 1);
+    let stopped = json_of(&sandbox, "sokobond solve level --param leaps=false --node-limit 2", 1);
     assert_eq!(
         [&stopped["status"], &stopped["expanded"], &stopped["cost"]],
         [&json!("node-limit"), &json!(2), &Value::Null]
@@ -78,6 +78,24 @@ fn generated_levels_join_a_corpus_with_true_answers() {
     let levels: std::collections::BTreeSet<_> =
         known.iter().map(|row| sandbox.read(&format!("new/{}", row["instance"]))).collect();
     assert_eq!(levels.len(), 6);
+}
+
+#[test]
+fn levels_from_random_play_join_a_corpus_as_solvable() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("sokobond generate --seed 5 --count 2 --size 5x5 --by-play 4 --several --out new", 0);
+    for row in sandbox.table("new/known.csv") {
+        assert_eq!((&*row["solvable"], &*row["shortest"]), ("yes", ""));
+        let file = format!("new/{}", row["instance"]);
+        let text = sandbox.read(&file);
+        let answer = text.lines().next().unwrap().strip_prefix("# won by ").unwrap();
+        sandbox.run(&format!("sokobond check {file} {answer}"), 0);
+    }
+    assert_contains(
+        &sandbox.run("sokobond generate --by-play 4 --molecule H2O", 2).stderr,
+        "--molecule",
+    );
 }
 
 #[test]

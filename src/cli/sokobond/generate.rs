@@ -21,8 +21,9 @@ use crate::{
         Deadline,
         sokobond::{
             format,
-            generate::{Formula, Generated, Recipe, generate},
+            generate::{Formula, Generated, Method, Recipe, generate},
             level::{LONGEST_SIDE, Modifier},
+            random_play::{MOST_BONDING, Play},
         },
     },
 };
@@ -48,10 +49,17 @@ pub(in crate::cli) struct Arguments {
     /// The atoms, such as CH4, or H2O+H2O for several molecules; with more than one, each level has one
     #[arg(long, value_name = "FORMULA", value_delimiter = ',', default_value = "H2O,H2O2,NH3,CH4")]
     molecule: Vec<Formula>,
-    /// What each level has; its shortest answer depends on every modifier named
+    /// Fit this many atoms to a game of random moves, so that no solver filters the levels
+    #[arg(long, value_name = "ATOMS", value_parser = clap::value_parser!(u8).range(2..=MOST_BONDING as i64),
+        conflicts_with_all = ["molecule", "min_states", "max_states"])]
+    by_play: Option<u8>,
+    /// With --by-play: the atoms make several molecules
+    #[arg(long, requires = "by_play")]
+    several: bool,
+    /// What each level has; the answer that is found depends on every modifier named
     #[arg(long, value_delimiter = ',')]
     mechanics: Vec<Mechanic>,
-    /// The least length of the shortest answer
+    /// The least length of the shortest answer, or with --by-play of the random one
     #[arg(long, value_name = "N", default_value_t = 10)]
     min_moves: usize,
     /// The fewest states that breadth-first search stores on the way
@@ -94,22 +102,27 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { count, size: (columns, rows), mechanics, out, .. } = arguments;
     let kinds =
         [Mechanic::Splitter, Mechanic::Doubler, Mechanic::Rotator].into_iter().zip(Modifier::ALL);
+    let states = arguments.max_states.map(|most| arguments.min_states.unwrap_or(0)..=most);
+    ensure!(
+        states.as_ref().is_none_or(|range| !range.is_empty()),
+        "--min-states is above --max-states"
+    );
     let recipe = Recipe {
         rows,
         columns,
-        formulas: arguments.molecule,
         modifiers: kinds
             .filter(|(mechanic, _)| mechanics.contains(mechanic))
             .map(|(_, modifier)| modifier)
             .collect(),
         extra_helium: mechanics.contains(&Mechanic::Helium),
         least_moves: arguments.min_moves,
-        states: arguments.max_states.map(|most| arguments.min_states.unwrap_or(0)..=most),
+        method: match arguments.by_play {
+            Some(atoms) => {
+                Method::Playing(Play { atoms: atoms.into(), several: arguments.several })
+            }
+            None => Method::Solving { formulas: arguments.molecule, states },
+        },
     };
-    ensure!(
-        recipe.states.as_ref().is_none_or(|range| !range.is_empty()),
-        "--min-states is above --max-states"
-    );
     let deadline = Deadline::after(arguments.time_limit);
     if let Some(folder) = &out {
         make_folder(folder)?;
@@ -128,19 +141,17 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         generate(&recipe, seed, arguments.tries.saturating_mul(count as u64), deadline, &existing)
             .take(count)
     {
-        let text = format::write(&generated.level, &generated.level.drawn);
+        let (text, moves) = (text_of(&generated), generated.moves.len());
+        let length =
+            format!("{}{moves} moves", if generated.is_shortest { "" } else { "at most " });
         let file = out.as_ref().map(|folder| save(folder, seed, &text, &generated)).transpose()?;
         if !arguments.json {
             print(match &file {
-                Some(file) => format!("{}: {} moves", file.display(), generated.shortest),
-                None => format!(
-                    "# seed {seed}, level {}: {} moves\n{text}",
-                    made.len() + 1,
-                    generated.shortest
-                ),
+                Some(file) => format!("{}: {length}", file.display()),
+                None => format!("# seed {seed}, level {}: {length}\n{text}", made.len() + 1),
             })?;
         }
-        made.push(json!({ "level": text, "shortest": generated.shortest, "bfs_states": generated.bfs_states, "file": file.as_deref().map(Path::to_string_lossy) }));
+        made.push(json!({ "level": text, "shortest": generated.is_shortest.then_some(moves), "bfs_states": generated.bfs_states, "file": file.as_deref().map(Path::to_string_lossy) }));
     }
     if arguments.json {
         print(json!({ "seed": seed, "levels": made }).to_string())?;
@@ -154,6 +165,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         );
     }
     Ok(Exit::done_if(made.len() == count))
+}
+
+/// A level that no solver has won carries the answer that it was built from.
+fn text_of(Generated { level, moves, is_shortest, .. }: &Generated) -> String {
+    let answer: String = moves.iter().map(|direction| direction.letter()).collect();
+    let title = if *is_shortest { String::new() } else { format!("# won by {answer}\n") };
+    title + &format::write(level, &level.drawn)
 }
 
 /// The folder's table of known answers, ready for another row.
@@ -182,7 +200,9 @@ fn save(folder: &Path, seed: u64, text: &str, generated: &Generated) -> Result<P
         .find(|name| folder.join(name).symlink_metadata().is_err())
         .unwrap_or_default();
     let states = generated.bfs_states.map(|states| states.to_string()).unwrap_or_default();
-    let known = format!("{}{name},yes,{},{states}\n", known_answers(folder)?, generated.shortest);
+    let shortest =
+        if generated.is_shortest { generated.moves.len().to_string() } else { String::new() };
+    let known = format!("{}{name},yes,{shortest},{states}\n", known_answers(folder)?);
     let (mut outputs, path) = (Outputs::default(), folder.join(name));
     let (level, table) = (outputs.claim_new(&path)?, outputs.claim(&folder.join(KNOWN_ANSWERS))?);
     write_together(&[(&level, text), (&table, &known)]).map(|()| path)

@@ -1,4 +1,4 @@
-//! New levels: random ones are drawn until a solver shows that one is as wanted.
+//! New levels: random ones are drawn until one is shown to be as wanted.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -14,8 +14,9 @@ use rand::{
 use super::{
     Sokobond, finding_any,
     level::{Cell, Contests, Direction, Element, Level, MOST_ATOMS, Modifier, Position},
-    proving_shortest,
+    random_play::{Play, fit_to_random_play},
     rules::read_moves,
+    solve::with_assembly,
 };
 use crate::puzzles::{Deadline, Domain, Posed, Solver, Task, seeded};
 
@@ -63,19 +64,31 @@ pub(crate) struct Recipe {
     /// Of the floor, inside the outer wall.
     pub rows: i32,
     pub columns: i32,
-    /// Each level has one of these.
-    pub formulas: Vec<Formula>,
-    /// The shortest answer depends on each of these.
+    /// The answer that is found depends on each of these.
     pub modifiers: Vec<Modifier>,
     pub extra_helium: bool,
     pub least_moves: usize,
-    /// The states that breadth-first search stores, if that matters.
-    pub states: Option<RangeInclusive<u64>>,
+    pub method: Method,
+}
+
+/// How a level is known to have an answer.
+pub(crate) enum Method {
+    /// Levels that the solvers cannot win are dropped.
+    Solving {
+        /// Each level has one of these.
+        formulas: Vec<Formula>,
+        /// The states that breadth-first search stores, if that matters.
+        states: Option<RangeInclusive<u64>>,
+    },
+    /// The atoms are made to fit a game of random moves, and no solver has a say.
+    Playing(Play),
 }
 
 pub(crate) struct Generated {
     pub level: Level,
-    pub shortest: usize,
+    /// An answer, which is the shortest if `is_shortest` says so.
+    pub moves: Vec<Direction>,
+    pub is_shortest: bool,
     pub bfs_states: Option<u64>,
 }
 
@@ -90,14 +103,45 @@ pub(crate) fn generate<'a>(
 ) -> impl Iterator<Item = Generated> + use<'a> {
     let mut seen: HashSet<String> = existing.iter().map(canonical_form).collect();
     let accepted = deadline.draws(tries, DRAWN_TOGETHER, move |number| {
-        assess(recipe, draw(recipe, &mut seeded(seed, number))?, deadline)
+        let random = &mut seeded(seed, number);
+        match &recipe.method {
+            Method::Solving { formulas, states } => {
+                let Formula { mut atoms, multiple } = formulas.choose(random)?.clone();
+                atoms.extend(
+                    (recipe.extra_helium && atoms.len() < MOST_ATOMS).then_some(Element::Helium),
+                );
+                assess(recipe, states.as_ref(), draw(recipe, atoms, multiple, random)?, deadline)
+            }
+            Method::Playing(play) => {
+                let room = draw(recipe, play.atoms_to_draw(random), play.several, random)?;
+                let (level, moves) = fit_to_random_play(room, *play, recipe.extra_helium, random)?;
+                let generated = Generated { level, moves, is_shortest: false, bfs_states: None };
+                recipe.is_met_by(&generated.level, &generated.moves).then_some(generated)
+            }
+        }
     });
     accepted.filter(move |generated| seen.insert(canonical_form(&generated.level)))
 }
 
-fn draw(recipe: &Recipe, random: &mut impl Rng) -> Option<Level> {
-    let Formula { mut atoms, multiple } = recipe.formulas.choose(random)?.clone();
-    atoms.extend((recipe.extra_helium && atoms.len() < MOST_ATOMS).then_some(Element::Helium));
+impl Recipe {
+    fn is_met_by(&self, level: &Level, moves: &[Direction]) -> bool {
+        let matters = |&kind: &Modifier| {
+            let mut without = level.clone();
+            without.modifiers.retain(|_, modifier| *modifier != kind);
+            without.check(moves).is_err()
+        };
+        moves.len() >= self.least_moves
+            && level.check(moves).is_ok()
+            && self.modifiers.iter().all(matters)
+    }
+}
+
+fn draw(
+    recipe: &Recipe,
+    mut atoms: Vec<Element>,
+    multiple: bool,
+    random: &mut impl Rng,
+) -> Option<Level> {
     atoms.shuffle(random);
     let mut cells: Vec<Cell> = (1..=recipe.rows)
         .flat_map(|row| (1..=recipe.columns).map(move |c| Cell::new(row, c)))
@@ -141,32 +185,30 @@ fn draw(recipe: &Recipe, random: &mut impl Rng) -> Option<Level> {
     Some(level)
 }
 
-fn assess(recipe: &Recipe, level: Level, deadline: Deadline) -> Option<Generated> {
+fn assess(
+    recipe: &Recipe,
+    states: Option<&RangeInclusive<u64>>,
+    level: Level,
+    deadline: Deadline,
+) -> Option<Generated> {
     let (domain, puzzle) = (Sokobond::new(), level.puzzle());
     let solve = |solver: Solver, nodes: u64| {
         let mut budget = deadline.budget(nodes);
         let answer = domain.solve(&Task::new(&puzzle, solver), &mut budget).ok()?.answer?;
         Some((read_moves(&answer).ok()?, budget.counters().stored))
     };
-    let fits = |moves: &[Direction]| {
-        let matters = |&kind: &Modifier| {
-            let mut without = level.clone();
-            without.modifiers.retain(|_, modifier| *modifier != kind);
-            without.check(moves).is_err()
-        };
-        moves.len() >= recipe.least_moves
-            && level.check(moves).is_ok()
-            && recipe.modifiers.iter().all(matters)
-    };
+    let fits = |moves: &[Direction]| recipe.is_met_by(&level, moves);
+    // Not the default solver: which level a seed gives must not change as that improves.
+    let prover = with_assembly("batch-astar", &["prune"]);
     solve(finding_any(), NODES_TO_FIND).filter(|(moves, _)| fits(moves))?;
-    let (moves, _) = solve(proving_shortest(), NODES_TO_PROVE).filter(|(moves, _)| fits(moves))?;
-    let bfs_states = match &recipe.states {
+    let (moves, _) = solve(prover, NODES_TO_PROVE).filter(|(moves, _)| fits(moves))?;
+    let bfs_states = match states {
         Some(wanted) => Some(
             solve(Solver::new("bfs", None), *wanted.end()).filter(|(_, n)| wanted.contains(n))?.1,
         ),
         None => None,
     };
-    Some(Generated { level, shortest: moves.len(), bfs_states })
+    Some(Generated { level, moves, is_shortest: true, bfs_states })
 }
 
 /// The same text for levels that differ only by a turn, a mirror, a shift or unreachable parts.
@@ -222,17 +264,19 @@ mod tests {
         let recipe = Recipe {
             rows: 4,
             columns: 5,
-            formulas: vec!["O2".parse().unwrap(), "HCN".parse().unwrap()],
             modifiers: vec![Modifier::Doubler],
             extra_helium: false,
             least_moves: 9,
-            states: Some(50..=5000),
+            method: Method::Solving {
+                formulas: vec!["O2".parse().unwrap(), "HCN".parse().unwrap()],
+                states: Some(50..=5000),
+            },
         };
         let never = Deadline::after(None);
         let first: Vec<Generated> = generate(&recipe, 7, 10_000, never, &[]).take(6).collect();
         assert_eq!(first.len(), 6);
-        for Generated { level, shortest, bfs_states } in &first {
-            assert!(*shortest >= 9 && (50..=5000).contains(&bfs_states.unwrap()));
+        for Generated { level, moves, bfs_states, .. } in &first {
+            assert!(moves.len() >= 9 && (50..=5000).contains(&bfs_states.unwrap()));
             assert!(level.mechanics().doublers && (level.rows, level.columns) == (6, 7));
         }
         let known = [first[0].level.clone()];
@@ -241,5 +285,34 @@ mod tests {
             first[1].level
         );
         assert!("H2O+H".parse::<Formula>().unwrap_err().contains("5 electrons"));
+    }
+
+    #[test]
+    fn levels_from_random_play_are_won_by_it_and_have_what_was_asked() {
+        for (several, extra_helium, modifier) in
+            [(false, true, Modifier::Splitter), (true, false, Modifier::Rotator)]
+        {
+            let method = Method::Playing(Play { atoms: 5, several });
+            let recipe = Recipe {
+                rows: 6,
+                columns: 6,
+                modifiers: vec![modifier],
+                extra_helium,
+                least_moves: 5,
+                method,
+            };
+            let made =
+                Vec::from_iter(generate(&recipe, 3, 2000, Deadline::after(None), &[]).take(3));
+            assert_eq!(made.len(), 3);
+            for Generated { level, moves, is_shortest, .. } in made {
+                let end = level.replay(&moves).unwrap();
+                let bonding = Vec::from_iter(
+                    end.atoms.keys().filter(|cell| end.atoms[cell] != Element::Helium),
+                );
+                assert!(level.is_won(&end) && !is_shortest);
+                assert_eq!((bonding.len(), level.mechanics().helium), (5, extra_helium));
+                assert_eq!(end.molecule(*bonding[0]).len() < 5, several);
+            }
+        }
     }
 }

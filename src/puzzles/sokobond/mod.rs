@@ -12,6 +12,7 @@ pub(crate) mod generate;
 mod heuristics;
 pub(crate) mod level;
 mod packed;
+pub(crate) mod random_play;
 pub(crate) mod rules;
 mod solve;
 #[cfg(test)]
@@ -41,7 +42,7 @@ use crate::{
 
 /// Levels and positions as sets of cells, one bit a cell, for heuristics that must be fast.
 pub mod bitboard {
-    pub use super::packed::{Bits, Board, Grid};
+    pub use super::packed::{Bits, Board, Grid, Sketch};
 }
 
 const CLASSIC: &[&str] = &["manhattan", "prioritise-electrons", "minimise-electrons"];

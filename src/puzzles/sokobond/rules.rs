@@ -85,6 +85,22 @@ impl Level {
 
     /// The position after a move, or `None` if the move is illegal.
     pub fn after_move(&self, position: &Position, direction: Direction) -> Option<Position> {
+        let mut under_way = self.begin_move(position, direction)?;
+        under_way.double();
+        let mut next = under_way.step()?;
+        if self.contests == Contests::Forbid && next.has_contest() {
+            return None;
+        }
+        next.bond_touching_atoms(self.contests);
+        Some(next)
+    }
+
+    /// The way that each atom goes in a legal move, if it moves at all.
+    pub fn headings(&self, position: &Position, direction: Direction) -> BTreeMap<Cell, Direction> {
+        self.begin_move(position, direction).map(|under_way| under_way.headings).unwrap_or_default()
+    }
+
+    fn begin_move(&self, position: &Position, direction: Direction) -> Option<Move<'_>> {
         let mut under_way = Move {
             level: self,
             position: position.clone(),
@@ -103,13 +119,7 @@ impl Level {
             under_way.push(under_way.queue[checked])?;
             checked += 1;
         }
-        under_way.double();
-        let mut next = under_way.step()?;
-        if self.contests == Contests::Forbid && next.has_contest() {
-            return None;
-        }
-        next.bond_touching_atoms(self.contests);
-        Some(next)
+        Some(under_way)
     }
 
     /// The position after `moves`, or which of them is illegal.
