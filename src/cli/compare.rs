@@ -22,7 +22,6 @@ use crate::{
     },
 };
 
-/// Look for regressions between two batches, two builds or two experiments
 #[derive(Args)]
 #[command(
     group = ArgGroup::new("in_turn").args(["builds", "experiments"]),

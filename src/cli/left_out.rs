@@ -13,8 +13,10 @@ macro_rules! command {
         pub(super) mod $name {
             use crate::{cli::Exit, puzzles::Registry};
 
+            pub(in crate::cli) const ABOUT: &str =
+                concat!("Not in this build: it needs the feature `", $feature, "`");
+
             #[derive(clap::Args)]
-            #[command(about = concat!("Not in this build: it needs the feature `", $feature, "`"))]
             pub(in crate::cli) struct Arguments {
                 #[arg(hide = true, allow_hyphen_values = true)]
                 _ignored: Vec<std::ffi::OsString>,

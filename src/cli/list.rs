@@ -9,7 +9,6 @@ use crate::{
     runner::experiment::builtin_names,
 };
 
-/// List the puzzles with their algorithms, heuristics, parameters and variants
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench list")]
 pub(super) struct Arguments {

@@ -10,7 +10,6 @@ use crate::{
     runner::{folder::listed, merge::merge},
 };
 
-/// Join the shards of one experiment, and write the report
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench merge part-1 part-2 --out whole")]
 pub(super) struct Arguments {

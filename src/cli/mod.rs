@@ -42,13 +42,21 @@ struct Arguments {
     command: Command,
 }
 
+// Declaring every command's flags would take longer than solving a small puzzle.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Run an experiment, check every answer, and write the report
     Run(run::Arguments),
+    /// Make the tables, the charts and the page again from stored results
     Report(report::Arguments),
+    /// Look for regressions between two batches, two builds or two experiments
     Compare(compare::Arguments),
+    /// Join the shards of one experiment, and write the report
     Merge(merge::Arguments),
+    #[command(about = tune::ABOUT)]
     Tune(tune::Arguments),
+    /// List the puzzles with their algorithms, heuristics, parameters and variants
     List(list::Arguments),
     /// Solve, check, analyse, show, generate and play Sokobond levels
     #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
@@ -64,9 +72,7 @@ enum Command {
     Jigsaw(jigsaw::Command),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  puzzlebench completions bash > puzzlebench.bash")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ended, unless its usage or its input was bad.
@@ -161,6 +167,7 @@ mod tests {
     #[test]
     fn every_command_has_examples_that_parse() {
         let mut waiting = vec![Arguments::command()];
+        waiting[0].build();
         while let Some(command) = waiting.pop() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples: Vec<&str> =
@@ -170,7 +177,8 @@ mod tests {
                 let words = example.split_whitespace().take_while(|word| *word != ">");
                 assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
             }
-            waiting.extend(command.get_subcommands().cloned());
+            waiting
+                .extend(command.get_subcommands().filter(|own| own.get_name() != "help").cloned());
         }
     }
 }

@@ -47,7 +47,7 @@ impl LimitFlags {
     }
 }
 
-/// What may be changed about an experiment.
+// What may be changed about an experiment. As a doc comment, this would replace the help of a command.
 #[derive(Args)]
 pub(super) struct ExperimentFlags {
     #[command(flatten)]

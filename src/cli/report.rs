@@ -12,7 +12,6 @@ use crate::{
     runner::folder::Folder,
 };
 
-/// Make the tables, the charts and the page again from stored results
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  puzzlebench report results/night\n  puzzlebench report results/night --spec paper.toml\n  puzzlebench report before after --out both\n  puzzlebench report results"

@@ -13,7 +13,9 @@ use crate::{
     sys::interrupt::Interrupt,
 };
 
-/// Fit a solver's numeric settings, and measure the gain on instances that were held out
+pub(in crate::cli) const ABOUT: &str =
+    "Fit a solver's numeric settings, and measure the gain on instances that were held out";
+
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench tune weights.toml --out results/weights")]
 pub(super) struct Arguments {

@@ -12,7 +12,6 @@ use crate::{
     sys::memory,
 };
 
-/// Enumerate all models of N bricks, and count them and their puzzles
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench brickoku census 5 --check-solver")]
 pub(in crate::cli) struct Arguments {

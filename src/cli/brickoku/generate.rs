@@ -27,7 +27,6 @@ use crate::{
 /// Models are drawn in groups of this size, so that the result does not depend on the threads.
 const DRAWN_TOGETHER: u64 = 64;
 
-/// Make random models, and print them with their numbers
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench brickoku generate --seed 7 --bricks 20 --unique")]
 pub(in crate::cli) struct Arguments {

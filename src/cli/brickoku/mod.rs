@@ -27,11 +27,17 @@ use crate::{
 };
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
+    /// Rebuild a model from its numbers
     Solve(solve::Arguments),
+    /// Make random models, and print them with their numbers
     Generate(generate::Arguments),
+    /// Draw a model: plans of its layers, an isometric picture, or a file for brick CAD programs
     Show(show::Arguments),
+    /// Enumerate all models of N bricks, and count them and their puzzles
     Census(census::Arguments),
+    #[command(about = play::ABOUT)]
     Play(play::Arguments),
     /// Print the numbers and bit strings of a model
     #[command(after_help = "Example:\n  puzzlebench brickoku encode 0,0,0 1,0,1")]

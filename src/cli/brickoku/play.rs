@@ -15,7 +15,8 @@ use crate::{
     },
 };
 
-/// Build a model from its numbers, in the terminal
+pub(in crate::cli) const ABOUT: &str = "Build a model from its numbers, in the terminal";
+
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench brickoku play --bricks 6")]
 pub(in crate::cli) struct Arguments {

@@ -21,7 +21,6 @@ use crate::{
     search::Budget,
 };
 
-/// Draw a model: plans of its layers, an isometric picture, or a file for brick CAD programs
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  puzzlebench brickoku show 0,0,0 1,0,1\n  puzzlebench brickoku show 41 3328 --labels --out model.png"

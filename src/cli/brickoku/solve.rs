@@ -24,7 +24,6 @@ use crate::{
     search::{Budget, Params, Status},
 };
 
-/// Rebuild a model from its numbers
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  puzzlebench brickoku solve 122 2769 2769 2809 3369 3369 3449 4009 4049 6016"

@@ -22,7 +22,6 @@ use crate::{
 
 const TILES_HEADER: &str = "piece,row,column,turns";
 
-/// Cut a picture into shuffled tiles (with --tile), or into interlocking pieces in a synthetic photo
 #[derive(Args)]
 #[command(
     group = ArgGroup::new("size").args(["tile", "pieces"]).multiple(true).required(true),

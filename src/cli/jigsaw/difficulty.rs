@@ -41,7 +41,6 @@ use crate::{
     search::{Status, Stop},
 };
 
-/// Rate how hard a picture is as a jigsaw, in colour and with less colour vision
 #[derive(Args)]
 #[command(after_help = "Examples:\n  puzzlebench jigsaw difficulty photo.jpg --tile 28\n  \
                         puzzlebench jigsaw difficulty holiday-pictures --pieces 500")]

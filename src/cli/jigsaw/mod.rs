@@ -26,10 +26,15 @@ use crate::puzzles::{
 use crate::sys::machine::cores;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
+    /// Put together a sheet of shuffled tiles (with --tile), or the pieces in photos or scans
     Solve(solve::Arguments),
+    /// Find the pieces in photos, scans or masks, and number them
     Segment(segment::Arguments),
+    /// Cut a picture into shuffled tiles (with --tile), or into interlocking pieces in a synthetic photo
     Cut(cut::Arguments),
+    /// Rate how hard a picture is as a jigsaw, in colour and with less colour vision
     Difficulty(difficulty::Arguments),
 }
 

@@ -15,7 +15,6 @@ use crate::{
     puzzles::jigsaw::picture,
 };
 
-/// Find the pieces in photos, scans or masks, and number them
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench jigsaw segment table.jpg")]
 pub(in crate::cli) struct Arguments {

@@ -9,7 +9,6 @@ use crate::{
     puzzles::{Registry, jigsaw::best_solver},
 };
 
-/// Put together a sheet of shuffled tiles (with --tile), or the pieces in photos or scans
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  puzzlebench jigsaw solve sheet.png --tile 28 --out solved.png\n  \

@@ -28,7 +28,6 @@ use crate::{
     },
 };
 
-/// Run an experiment, check every answer, and write the report
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  puzzlebench run\n  puzzlebench run --corpus my-levels --algorithm bfs --algorithm astar --time-limit 30s"

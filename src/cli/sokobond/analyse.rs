@@ -20,7 +20,6 @@ use crate::{
     search::{Budget, Estimate, Status},
 };
 
-/// Set heuristics against the true distance to a win, in every state of a level
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  puzzlebench sokobond analyse level.txt --heuristic manhattan --heuristic reach"

@@ -31,7 +31,6 @@ use crate::{
 const KNOWN_ANSWERS: &str = "known.csv";
 const KNOWN_HEADER: &str = "instance,solvable,shortest,bfs_states\n";
 
-/// Make new levels that can be won
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  puzzlebench sokobond generate --seed 1 --count 5 --molecule CO2 --mechanics doubler --out my-levels"

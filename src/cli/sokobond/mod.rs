@@ -23,6 +23,7 @@ use crate::{
 };
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Find the fewest moves that win a level
     #[command(
@@ -63,8 +64,11 @@ pub(super) enum Command {
         #[command(flatten)]
         rules: RuleFlags,
     },
+    /// Set heuristics against the true distance to a win, in every state of a level
     Analyse(analyse::Arguments),
+    /// Make new levels that can be won
     Generate(generate::Arguments),
+    #[command(about = play::ABOUT)]
     Play(play::Arguments),
 }
 

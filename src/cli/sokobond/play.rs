@@ -10,7 +10,8 @@ use crate::{
     runner::experiment::read_corpus,
 };
 
-/// Play levels in the terminal, with hints from any solver
+pub(in crate::cli) const ABOUT: &str = "Play levels in the terminal, with hints from any solver";
+
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench sokobond play my-levels")]
 pub(in crate::cli) struct Arguments {
