@@ -363,3 +363,17 @@ fn a_win_that_needs_a_contest_to_go_the_other_way_is_not_reported() {
     assert_eq!(plainly(&level).0, Status::Unsolvable);
     assert_eq!(outcome(&Sokobond::new(), &level, proving_shortest(), 1).0, Status::Unsolvable);
 }
+
+#[test]
+fn every_frontier_level_is_won_by_the_moves_in_its_first_line() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/corpora/sokobond/frontier");
+    let mut files: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
+    files.retain(|file| !file.ends_with("known.csv"));
+    assert!(files.len() >= 60);
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let moves = text.lines().next().unwrap().strip_prefix("# won by ").unwrap();
+        assert_eq!(Posed::check(&level(&text), moves).err(), None, "{}", file.display());
+    }
+}
