@@ -16,12 +16,11 @@ pub(crate) struct Space {
     distances: Vec<u32>,
 }
 
+/// A space, and the states that its numbers stand for.
+type WithStates<P> = (Space, StateStore<<P as Problem>::State>);
+
 impl Space {
-    /// Also gives the states themselves.
-    pub fn enumerate<P: Problem>(
-        problem: &P,
-        budget: &mut Budget,
-    ) -> Result<(Self, StateStore<P::State>), Stop> {
+    pub fn enumerate<P: Problem>(problem: &P, budget: &mut Budget) -> Result<WithStates<P>, Stop> {
         Self::enumerate_up_to(problem, usize::MAX, budget)?.ok_or(Stop::Memory)
     }
 
@@ -30,7 +29,7 @@ impl Space {
         problem: &P,
         most: usize,
         budget: &mut Budget,
-    ) -> Result<Option<(Self, StateStore<P::State>)>, Stop> {
+    ) -> Result<Option<WithStates<P>>, Stop> {
         let (mut store, mut children) = (StateStore::new(), Vec::new());
         let (first_move, parents, depths) = (vec![0], vec![StateId(0)], vec![0]);
         let mut space =

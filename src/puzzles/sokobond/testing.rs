@@ -28,7 +28,8 @@ pub(super) fn symmetric_levels() -> impl Strategy<Value = Level> {
 fn symmetric_level(seed: u64) -> Level {
     let mut random = seeded(seed, 0);
     // In doubled coordinates, corners turn like cells.
-    let turns: [fn((i32, i32)) -> (i32, i32); 5] = [
+    type Turn = fn((i32, i32)) -> (i32, i32);
+    let turns: [Turn; 5] = [
         |(y, x)| (y, 8 - x),
         |(y, x)| (8 - y, x),
         |(y, x)| (8 - y, 8 - x),
