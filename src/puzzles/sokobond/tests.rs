@@ -353,7 +353,7 @@ fn a_lopsided_heuristic_is_asked_about_every_image() {
 
 #[test]
 fn a_win_that_needs_a_contest_to_go_the_other_way_is_not_reported() {
-    let level = level("v2 multiple\n- H -\n\nh - h\n\n- h -\n\no - o\n\n- - -");
+    let level = level("v2\n- H -\n\no - o\n\n- h -\n\no - o");
     with_packed!(&level, |mut packed| {
         packed.merge_mirror_images(&level);
         let budget = &mut Budget::new(Limits::default());
