@@ -11,9 +11,9 @@ use crate::{
     cli::allowance::Allowance,
     puzzles::jigsaw::pieces::{
         drawing,
+        finding::{no_pieces, pieces_in, segment},
         photos::numbered,
         piece::Piece,
-        segment::{no_pieces, pieces_in, segment},
     },
     search::Stop,
 };

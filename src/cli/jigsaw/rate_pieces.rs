@@ -17,7 +17,8 @@ use crate::{
     puzzles::jigsaw::{
         Jigsaw, best_solver,
         pieces::{
-            self, Approach,
+            self,
+            approach::Approach,
             drawing::{self, Style},
             listing::Listing,
             rating,

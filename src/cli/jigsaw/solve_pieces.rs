@@ -17,7 +17,8 @@ use crate::{
         jigsaw::{
             method::Method,
             pieces::{
-                self, Approach,
+                self,
+                approach::Approach,
                 assembly::Assembly,
                 drawing::{self, Style},
                 listing::Listing,

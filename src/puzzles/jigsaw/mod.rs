@@ -1,6 +1,7 @@
 //! Jigsaws, of square tiles or of shaped pieces in photos: put them together, and rate how hard that is.
 
 mod assemblers;
+mod colour;
 mod costs;
 mod damage;
 mod description;
@@ -20,12 +21,13 @@ pub(crate) mod vision;
 
 pub use assemblers::Assembler;
 use assemblers::{BestBuddies, BorderFirst, Greedy, Kruskal, Segments};
+pub use colour::Colour;
 pub use costs::{Costs, Dissimilarity, rough_ln};
 pub use layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns};
-pub use measures::{Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
 use measures::{ColourDifference, Gradient, LabDifference, Learned, Mahalanobis};
+pub use measures::{EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
 use method::{KnownAssembler, KnownMeasure, Method};
-use pieces::{Approach, photos::Photos};
+use pieces::{approach::Approach, photos::Photos};
 use tiles::{Rules, Shuffled, sheet::Sheet};
 use variant::{Cut, FrameKnowledge, Variant};
 use vision::Vision;
@@ -182,7 +184,7 @@ fn solve_pieces(
     let approach = |vision| Approach::new(&method, vision);
     let found = pieces::photos::pieces_of(task.puzzle, budget)?;
     if found.as_ref().is_ok_and(Vec::is_empty) {
-        let error = pieces::segment::no_pieces();
+        let error = pieces::finding::no_pieces();
         // A synthetic photo is sound, so to find no pieces in it is the solver's failure.
         let failure =
             Attempt { detail: Some(error.to_string()), ..Attempt::ended(Status::Incomplete) };

@@ -1,11 +1,14 @@
 //! Two sides are best buddies when each is the other's best mate. Such joins are made first.
 
 use super::{
-    Assembler,
+    assembler::Assembler,
     growth::{Growth, Opening, fill, seed},
 };
 use crate::{
-    puzzles::jigsaw::{Costs, Frame, Layout},
+    puzzles::jigsaw::{
+        costs::Costs,
+        layout::{Frame, Layout},
+    },
     search::{AlgorithmInfo, Budget, Stop},
 };
 

@@ -3,11 +3,14 @@
 //! Tiles show no border, so there the start is the surest corner: a tile with two clear neighbours.
 
 use super::{
-    Assembler,
+    assembler::Assembler,
     growth::{Growth, Opening, seed},
 };
 use crate::{
-    puzzles::jigsaw::{Costs, Frame, Layout, Oriented, Spot, Turns},
+    puzzles::jigsaw::{
+        costs::Costs,
+        layout::{Frame, Layout, Oriented, Spot, Turns},
+    },
     search::{AlgorithmInfo, Budget, Stop},
 };
 

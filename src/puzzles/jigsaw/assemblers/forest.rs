@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::puzzles::jigsaw::{
-    Bounds, Costs, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns,
+    costs::Costs,
+    layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,6 +1,9 @@
 //! Fitting a frame to a group of pieces.
 
-use crate::puzzles::jigsaw::{Costs, Frame, Layout, Spot, Turns};
+use crate::puzzles::jigsaw::{
+    costs::Costs,
+    layout::{Frame, Layout, Spot, Turns},
+};
 
 /// The part of `group` under the frame, where the frame covers the most pieces.
 pub(super) fn trimmed(group: &Layout, frame: Frame, with_turns: bool) -> Layout {

@@ -1,11 +1,14 @@
 //! Starts at the surest join and adds one piece at a time, never taking one back.
 
 use super::{
-    Assembler,
+    assembler::Assembler,
     growth::{fill, seed},
 };
 use crate::{
-    puzzles::jigsaw::{Costs, Frame, Layout},
+    puzzles::jigsaw::{
+        costs::Costs,
+        layout::{Frame, Layout},
+    },
     search::{AlgorithmInfo, Budget, Stop},
 };
 

@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    puzzles::jigsaw::{Bounds, Costs, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
+    puzzles::jigsaw::{
+        costs::Costs,
+        layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
+    },
     search::{Budget, Stop},
 };
 

@@ -5,9 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Assembler, forest::Forest, framing, growth::fill};
+use super::{assembler::Assembler, forest::Forest, framing, growth::fill};
 use crate::{
-    puzzles::jigsaw::{Costs, Frame, Layout, SideId},
+    puzzles::jigsaw::{
+        costs::Costs,
+        layout::{Frame, Layout, SideId},
+    },
     search::{AlgorithmInfo, Budget, Stop},
 };
 

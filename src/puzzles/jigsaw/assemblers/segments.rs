@@ -3,9 +3,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assembler, forest::Forest, kruskal};
+use super::{assembler::Assembler, forest::Forest, kruskal};
 use crate::{
-    puzzles::jigsaw::{Costs, Frame, Layout, Oriented, SideId, Spot, Turns},
+    puzzles::jigsaw::{
+        costs::Costs,
+        layout::{Frame, Layout, Oriented, SideId, Spot, Turns},
+    },
     search::{AlgorithmInfo, Budget, Stop},
 };
 

@@ -1,7 +1,10 @@
-use super::{Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
+use super::{
+    edge_measure::{EdgeMeasure, SidePixels},
+    residuals::{Pooling, Prediction, Residuals},
+};
 use crate::{
     catalog::HeuristicInfo,
-    puzzles::jigsaw::Dissimilarity,
+    puzzles::jigsaw::{colour::Colour, costs::Dissimilarity},
     search::{Budget, Stop},
 };
 

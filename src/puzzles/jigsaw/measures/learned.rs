@@ -5,11 +5,18 @@
 //! the predictor makes just inside it. Noise makes the predictor smooth; wear makes it reach farther.
 
 use super::{
-    Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels, minus, whitening::whitening,
+    edge_measure::{EdgeMeasure, SidePixels},
+    residuals::{Pooling, Prediction, Residuals},
+    whitening::whitening,
 };
 use crate::{
     catalog::HeuristicInfo,
-    puzzles::jigsaw::{Dissimilarity, SideId, least_squares::LeastSquares},
+    puzzles::jigsaw::{
+        colour::{Colour, minus},
+        costs::Dissimilarity,
+        layout::SideId,
+        least_squares::LeastSquares,
+    },
     search::{Budget, Stop},
 };
 

@@ -4,11 +4,13 @@
 use std::array;
 
 use super::{
-    Colour, EdgeMeasure, Pooling, Prediction, Residuals, SidePixels, whitening::whitening,
+    edge_measure::{EdgeMeasure, SidePixels},
+    residuals::{Pooling, Prediction, Residuals},
+    whitening::whitening,
 };
 use crate::{
     catalog::HeuristicInfo,
-    puzzles::jigsaw::Dissimilarity,
+    puzzles::jigsaw::{colour::Colour, costs::Dissimilarity},
     search::{Budget, Stop},
 };
 

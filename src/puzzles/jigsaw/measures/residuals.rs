@@ -1,11 +1,12 @@
 //! Comparing what each side predicts with what its mate shows: the hot loop, laid out for vector
 //! instructions.
 
-use super::{Colour, SidePixels};
+use super::edge_measure::SidePixels;
 use crate::{
     puzzles::{
         cpu::Cpu,
         jigsaw::{
+            colour::Colour,
             costs::{Dissimilarity, rough_ln},
             layout::SideId,
         },

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     geometry::{Point, Pose, bounds, point},
-    lens::{Contact, STEP, Shape},
+    matching::lens::{Contact, STEP, Shape},
 };
 use crate::puzzles::jigsaw::layout::{Bounds, Frame, SideId, Spot};
 
@@ -26,7 +26,7 @@ impl Join {
 
 /// What a solver has found.
 #[derive(Default)]
-pub(super) struct Joining {
+pub(crate) struct Joining {
     pub joins: Vec<Join>,
     /// For the pieces that are in a grid, their places within their group.
     pub spots: BTreeMap<usize, Spot>,

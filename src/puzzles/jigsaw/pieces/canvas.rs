@@ -5,7 +5,7 @@ use tiny_skia::{FillRule, LineJoin, Mask, Path, PathBuilder, Stroke, Transform};
 use ttf_parser::{Face, OutlineBuilder};
 
 use super::geometry::{Point, point};
-use crate::puzzles::jigsaw::measures::Colour;
+use crate::puzzles::jigsaw::colour::Colour;
 
 fn path_of(points: &[Point], closed: bool) -> Option<Path> {
     let mut path = PathBuilder::new();

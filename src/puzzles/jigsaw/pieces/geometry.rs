@@ -156,7 +156,7 @@ impl Pose {
 
 /// How a camera sees a plane: a homography, row by row.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Projection(pub [[f32; 3]; 3]);
+pub(crate) struct Projection(pub [[f32; 3]; 3]);
 
 impl Projection {
     pub fn scaling(factor: f32, then_shift: Point) -> Self {

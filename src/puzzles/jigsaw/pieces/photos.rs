@@ -6,10 +6,10 @@ use std::{
 };
 
 use super::{
+    curve::perimeter,
+    finding::{MOST_PIECES, no_pieces, pieces_in, segment},
     listing::Listing,
-    outline::perimeter,
     piece::Piece,
-    segment::{MOST_PIECES, no_pieces, pieces_in, segment},
     synthetic,
 };
 use crate::{

@@ -3,7 +3,7 @@
 use image::{ImageBuffer, Pixel, RgbImage};
 
 use super::geometry::Point;
-use crate::puzzles::jigsaw::measures::Colour;
+use crate::puzzles::jigsaw::colour::Colour;
 
 /// Why an outline may be wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

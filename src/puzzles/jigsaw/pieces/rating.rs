@@ -3,13 +3,11 @@
 use std::{cell::RefCell, collections::HashMap};
 
 use super::{
-    Approach,
+    approach::Approach,
     assembly::{Assembly, Join},
-    fit::Slack,
+    curve::Stretch,
     geometry::{bounds, point},
-    outline::Stretch,
-    sides,
-    stretches::Matcher,
+    matching::{fit::Slack, sides, stretches::Matcher},
 };
 use crate::{
     puzzles::jigsaw::{

@@ -1,9 +1,12 @@
 use image::{GrayImage, Luma, Rgb, RgbImage, imageops};
 
 use super::{
+    approach::Approach,
+    finding::segment,
     geometry::{Point, point},
+    listing::Listing,
     piece::Flaw,
-    segment::segment,
+    piece::Piece,
     *,
 };
 use crate::{
@@ -12,9 +15,10 @@ use crate::{
         jigsaw::{
             Jigsaw, best_solver,
             variant::{Cut, Variant},
+            vision::Vision,
         },
     },
-    search::{Limits, Params},
+    search::{Budget, Limits, Params, Status},
 };
 
 fn photo(cut: Cut, pieces: usize, change: impl FnOnce(&mut Variant)) -> (RgbImage, Listing) {

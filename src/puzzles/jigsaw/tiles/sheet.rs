@@ -6,8 +6,8 @@ use rand::{Rng, RngExt, seq::SliceRandom};
 use crate::{
     input::InputError,
     puzzles::jigsaw::{
+        colour::Colour,
         layout::{Frame, Layout, Oriented, PieceId, SideId, Spot, Turns},
-        measures::Colour,
     },
 };
 

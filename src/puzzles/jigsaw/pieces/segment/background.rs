@@ -1,7 +1,9 @@
 //! What the surface under the pieces looks like: a colour and a grain that change slowly.
 
-use super::raster::{Grid, blurred, connected_components, distance_transform};
-use crate::puzzles::jigsaw::measures::colour_distance;
+use crate::puzzles::jigsaw::{
+    colour::colour_distance,
+    pieces::raster::{Grid, blurred, connected_components, distance_transform},
+};
 
 /// The cells along the longer side of a photo, as its light is learned more and more closely.
 const STAGES: [usize; 4] = [7, 10, 16, 28];

@@ -5,8 +5,10 @@
 
 use super::{
     background::{BLOCK, Background, Field},
-    raster::{CHAMFER_STEP, Grid, blurred, connected_components, distance_transform, watershed},
     tone::{Look, Tone},
+};
+use crate::puzzles::jigsaw::pieces::raster::{
+    CHAMFER_STEP, Grid, blurred, connected_components, distance_transform, watershed,
 };
 
 /// A colour within this many mean deviations, or these few levels, is the surface's own.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Flaw,
+use crate::puzzles::jigsaw::pieces::{
+    piece::Flaw,
     raster::{CHAMFER_STEP, Grid, Region, connected_components, distance_transform, watershed},
 };
 
@@ -17,7 +17,7 @@ const MOST_UNPARTED: f32 = 6.0;
 const WIDEST_TOUCH: f32 = 0.16;
 
 /// A region in a grid of its own, with a clear margin.
-pub(super) struct Blob {
+pub(crate) struct Blob {
     pub mask: Grid<bool>,
     /// Of the grid's first cell, in the picture.
     pub origin: [isize; 2],

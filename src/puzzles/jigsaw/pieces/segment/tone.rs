@@ -1,6 +1,6 @@
 //! Telling a pixel from the surface and its shadows by colour alone.
 
-use crate::puzzles::jigsaw::measures::Colour;
+use crate::puzzles::jigsaw::colour::Colour;
 
 /// A shadow takes away no more than this share of the light, unless the surface is near black.
 const DEEPEST_SHADE: f32 = 0.6;

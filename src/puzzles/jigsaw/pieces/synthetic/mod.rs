@@ -12,18 +12,18 @@ use rand::{
 
 use super::{
     canvas,
+    curve::{Outline, centroid},
     geometry::{Point, Pose, Projection, bounds, point},
     listing::{Entry, Listing},
-    outline::{Outline, centroid},
     piece::colour_at,
 };
 use crate::{
     input::InputError,
     puzzles::{
         jigsaw::{
+            colour::Colour,
             damage,
             layout::Frame,
-            measures::Colour,
             picture,
             variant::{Cut, Variant},
         },

@@ -7,8 +7,8 @@ use rand::{Rng, RngExt};
 use crate::puzzles::jigsaw::{
     layout::{Frame, Spot},
     pieces::{
+        curve::centroid,
         geometry::{Point, point},
-        outline::centroid,
     },
 };
 

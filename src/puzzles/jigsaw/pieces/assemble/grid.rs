@@ -1,75 +1,27 @@
-//! The quick way for pieces with four sides: each side is a unit, and the tile assemblers lay the grid.
+//! Pieces with four sides: the tile assemblers lay the grid.
 
-mod corners;
-mod judge;
-mod matching;
-mod side;
-
-use judge::Judge;
-use matching::LEAST_MISFIT;
-pub(super) use matching::Sides;
-
-use super::{
-    Approach,
-    assembly::Joining,
-    fit::{Slack, snug_misfit},
-    geometry::median,
-    lens::{Contact, Lens, Shape},
-};
 use crate::{
     puzzles::jigsaw::{
         costs::{Costs, Dissimilarity},
         layout::{Frame, Layout, Oriented, PieceId, SideId, Turns},
+        pieces::{
+            approach::Approach,
+            assembly::Joining,
+            geometry::median,
+            judge::grid::Judge,
+            matching::{
+                fit::snug_misfit,
+                lens::Shape,
+                sides::{LEAST_MISFIT, Sides, prepared},
+            },
+        },
     },
     search::{Budget, Stop},
 };
 
-/// Pieces that are no odder than this are taken to have four sides.
-pub(super) const MOST_ODDNESS: f32 = 1.3;
-const MOST_CALIBRATIONS: usize = 8;
 /// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
 const TOLERANCE: f32 = 6.0;
 const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
-
-pub(super) fn calibrate(
-    lens: &mut Lens,
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    for _ in 0..MOST_CALIBRATIONS {
-        let shapes = lens.shapes();
-        let mut sides = Sides::new(&shapes, Slack::LOOSE);
-        weigh(&mut sides, &approach.by_everything(), budget)?;
-        let contacts: Vec<Contact> = sides
-            .clear_matches(budget)?
-            .into_iter()
-            .map(|[side, mate]| sides.contact(side, mate))
-            .collect();
-        if !lens.adjust(&shapes, &contacts) {
-            break;
-        }
-    }
-    Ok(())
-}
-
-fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<(), Stop> {
-    let joins = sides.clear_matches(budget)?;
-    sides.weigh_colours(approach, &joins, budget)
-}
-
-/// The sides of calibrated shapes, ready to be compared. The corners do not depend on `approach`.
-pub(super) fn prepared<'a>(
-    shapes: &'a [Shape],
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<Sides<'a>, Stop> {
-    let mut sides = Sides::new(shapes, Slack::TIGHT);
-    sides.mend_corners(budget)?;
-    sides.find_gentle_sides();
-    weigh(&mut sides, approach, budget)?;
-    sides.shortlist(budget)?;
-    Ok(sides)
-}
 
 /// The frame that has as many places as there are pieces, and just about as long a border.
 fn frame_of(sides: &Sides, pieces: usize) -> Option<Frame> {
@@ -97,7 +49,7 @@ impl Dissimilarity for Subset<'_> {
 }
 
 /// Assembles, keeps what holds together, and does the same with the rest for as long as that helps.
-pub(super) fn assemble(
+pub(crate) fn assemble(
     shapes: &[Shape],
     approach: &Approach,
     joining: &mut Joining,

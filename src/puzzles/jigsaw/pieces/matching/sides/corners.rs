@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use crate::puzzles::jigsaw::pieces::{
+    curve::{Outline, area},
     geometry::Point,
-    outline::{Outline, area},
 };
 
 /// A corner's arms are the outline between these many points away from it.

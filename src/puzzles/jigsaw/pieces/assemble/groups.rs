@@ -1,22 +1,20 @@
-//! The way for pieces of any shape: match stretches of outline, and merge groups that do not overlap.
+//! Pieces of any shape: groups are merged where they do not overlap.
 
-mod distance_field;
-mod matching;
-
-pub(super) use matching::Matcher;
-use matching::{CHANCE_MISFIT, Match};
-
-use super::{
-    Approach,
-    assembly::{Join, Joining, settle},
-    fit::{Fit, Slack, snug_misfit},
-    geometry::{Pose, median},
-    lens::{Contact, Lens, STEP, Shape},
-    outline::Stretch,
+use crate::{
+    puzzles::jigsaw::pieces::{
+        approach::Approach,
+        assembly::{Join, Joining, settle},
+        curve::Stretch,
+        geometry::{Pose, median},
+        matching::{
+            fit::{Fit, Slack, snug_misfit},
+            lens::{Contact, STEP, Shape},
+            stretches::{CHANCE_MISFIT, Match, Matcher, rivals},
+        },
+    },
+    search::{Budget, Stop},
 };
-use crate::search::{Budget, Stop};
 
-const MOST_CALIBRATIONS: usize = 5;
 /// A match is sure if it has this score, and this many times that of any rival for its stretches.
 const LEAST_SCORE: f32 = 1.5;
 const CLEAR_RATIO: f32 = 1.25;
@@ -27,63 +25,6 @@ const GROUP_TOUCH: f32 = 0.05;
 const SHORTEST_JOIN: f32 = 0.14;
 /// A shorter join is too straight to say where its pieces belong.
 const SHORTEST_FIRM_JOIN: f32 = 0.5;
-
-/// For each match, the score of the best other one that wants the middle of one of its stretches.
-fn rivals(shapes: &[Shape], matches: &[Match]) -> Vec<f32> {
-    let ends = |found: &Match| {
-        [(found.contact.pieces[0], found.contact.stretch), (found.contact.pieces[1], found.mate)]
-    };
-    // For each point of each outline, the first two matches over it that are with different pieces.
-    let mut claims: Vec<Vec<Vec<usize>>> =
-        shapes.iter().map(|shape| vec![Vec::new(); shape.outline.points.len()]).collect();
-    for (number, found) in matches.iter().enumerate() {
-        for (piece, stretch) in ends(found) {
-            for place in stretch.first..=stretch.last {
-                let known = &mut claims[piece][shapes[piece].outline.wrap(place)];
-                if known.len() < 2
-                    && known
-                        .iter()
-                        .all(|&other| matches[other].contact.pieces != found.contact.pieces)
-                {
-                    known.push(number);
-                }
-            }
-        }
-    }
-    let rival = |(number, found): (usize, &Match)| {
-        let middles = ends(found)
-            .map(|(piece, stretch)| &claims[piece][shapes[piece].outline.wrap(stretch.at(0.5))]);
-        middles
-            .into_iter()
-            .flatten()
-            .filter(|&&other| other != number)
-            .map(|&other| matches[other].score)
-            .fold(0.0, f32::max)
-    };
-    matches.iter().enumerate().map(rival).collect()
-}
-
-pub(super) fn calibrate(
-    lens: &mut Lens,
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    for _ in 0..MOST_CALIBRATIONS {
-        let shapes = lens.shapes();
-        let matches = Matcher::new(&shapes, &approach.by_everything(), Slack::LOOSE, budget)?
-            .matches(budget)?;
-        let unrivalled = rivals(&shapes, &matches)
-            .into_iter()
-            .zip(matches)
-            .filter(|(rival, found)| found.score > *rival);
-        let contacts: Vec<Contact> =
-            unrivalled.map(|(_, found)| found.contact).take(shapes.len()).collect();
-        if !lens.adjust(&shapes, &contacts) {
-            break;
-        }
-    }
-    Ok(())
-}
 
 struct Table<'a> {
     shapes: &'a [Shape<'a>],
@@ -191,7 +132,7 @@ impl Table<'_> {
     }
 }
 
-pub(super) fn assemble(
+pub(crate) fn assemble(
     shapes: &[Shape],
     approach: &Approach,
     joining: &mut Joining,

@@ -3,15 +3,19 @@
 use super::{corners::corners, side::Side};
 use crate::{
     puzzles::jigsaw::{
+        colour::{Colour, colour_distance, to_lab},
         costs::{Dissimilarity, rough_ln},
         layout::SideId,
-        measures::{Colour, SidePixels, colour_distance, to_lab},
+        measures::SidePixels,
+        method::Evidence,
         pieces::{
-            Approach, Evidence,
-            fit::{Fit, Slack, fit},
+            approach::Approach,
+            curve::Stretch,
             geometry::median,
-            lens::{Contact, Shape},
-            outline::Stretch,
+            matching::{
+                fit::{Fit, Slack, fit},
+                lens::{Contact, Shape},
+            },
         },
     },
     search::{Budget, Stop},
@@ -20,7 +24,7 @@ use crate::{
 /// Each side is fitted closely to this many of the others. The rest are judged by their sketches.
 const CLOSE_FITS: usize = 40;
 /// No outline is better than this, so no misfit counts as less.
-pub(super) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
+pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 /// In natural logarithms above the usual misfit of a side's best mate.
 const ODD_MISMATCH: f32 = 1.5;
 const IMPOSSIBLE: f32 = 20.0;
@@ -28,7 +32,7 @@ const IMPOSSIBLE: f32 = 20.0;
 const BROKEN_BORDER: f32 = 2.5;
 const MOST_COLOUR_WEIGHT: f32 = 0.8;
 
-pub(in super::super) struct Sides<'a> {
+pub(crate) struct Sides<'a> {
     shapes: &'a [Shape<'a>],
     sides: Vec<Side>,
     /// The median of how unlike a rectangle the pieces are.
@@ -83,7 +87,7 @@ impl<'a> Sides<'a> {
         rated
     }
 
-    pub(super) fn fit(&self, side: SideId, mate: SideId) -> Fit {
+    pub fn fit(&self, side: SideId, mate: SideId) -> Fit {
         let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
         let [moving, fixed] = [side, mate].map(|side| &self.shapes[side.piece().index()].outline);
         let inner =
@@ -104,7 +108,7 @@ impl<'a> Sides<'a> {
         fit
     }
 
-    pub(super) fn contact(&self, side: SideId, mate: SideId) -> Contact {
+    pub fn contact(&self, side: SideId, mate: SideId) -> Contact {
         let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
         Contact {
             pieces: [side, mate].map(|side| side.piece().index()),

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::Sides;
 use crate::puzzles::jigsaw::{
     costs::Costs,
     layout::{Frame, Layout, PieceId, SideId, Turns},
     pieces::{
         assembly::{Join, Joining},
         geometry::Pose,
+        matching::sides::Sides,
     },
 };
 
@@ -27,7 +27,7 @@ fn key([side, mate]: [SideId; 2]) -> [SideId; 2] {
     [side.min(mate), side.max(mate)]
 }
 
-pub(super) struct Judge<'a> {
+pub(crate) struct Judge<'a> {
     pub sides: &'a Sides<'a>,
     pub costs: &'a Costs<'a>,
     /// Up to this misfit, a join is plausible.

@@ -3,13 +3,16 @@
 use super::distance_field::DistanceField;
 use crate::{
     puzzles::jigsaw::{
-        measures::{Colour, colour_distance, to_lab},
+        colour::{Colour, colour_distance, to_lab},
+        method::Evidence,
         pieces::{
-            Approach, Evidence,
-            fit::{Sketch, Slack, fit},
+            approach::Approach,
+            curve::{Outline, Stretch},
             geometry::Pose,
-            lens::{Contact, STEP, Shape},
-            outline::{Outline, Stretch},
+            matching::{
+                fit::{Sketch, Slack, fit},
+                lens::{Contact, STEP, Shape},
+            },
         },
     },
     search::{Budget, Stop},
@@ -24,13 +27,13 @@ const TRIED_A_PAIR: usize = 6;
 /// Outlines that are nearer than this touch, and one that reaches twice as far in overlaps.
 const TOUCH: f32 = 0.03;
 /// A stretch speaks for a join if it fits better than chance, and colours if they are nearer.
-pub(super) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
+pub(crate) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
 const LEAST_MISFIT: f32 = 0.002 * 0.002;
 /// In radians, to either side.
 const LOCKING_TURN: f32 = 4.0;
 const CHANCE_COLOUR: f32 = 14.0;
 
-pub(super) struct Match {
+pub(crate) struct Match {
     pub contact: Contact,
     /// Of the second piece.
     pub mate: Stretch,
@@ -42,8 +45,8 @@ pub(super) struct Match {
 
 type Windows = Vec<(Stretch, Sketch<16>)>;
 
-pub(in super::super) struct Matcher<'a> {
-    pub(super) fields: Vec<DistanceField<'a>>,
+pub(crate) struct Matcher<'a> {
+    pub fields: Vec<DistanceField<'a>>,
     /// In CIELAB, for each point of each outline.
     colours: Vec<Vec<Colour>>,
     evidence: Evidence,
@@ -84,7 +87,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Every match that speaks for itself, the best first.
-    pub(super) fn matches(&self, budget: &mut Budget) -> Result<Vec<Match>, Stop> {
+    pub fn matches(&self, budget: &mut Budget) -> Result<Vec<Match>, Stop> {
         let outlines = || self.fields.iter().map(|field| field.outline);
         let backward: Vec<Windows> = outlines().map(|outline| windows(outline, 2, true)).collect();
         let mut matches = Vec::new();
@@ -139,7 +142,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Follows a contact for as long as the outlines stay within `tolerance`, and rates it.
-    pub(super) fn grown(&self, mut contact: Contact, tolerance: f32) -> Option<Match> {
+    pub fn grown(&self, mut contact: Contact, tolerance: f32) -> Option<Match> {
         let [moving, fixed] = contact.pieces.map(|piece| &self.fields[piece]);
         let mut mate = contact.stretch;
         for _ in 0..2 {

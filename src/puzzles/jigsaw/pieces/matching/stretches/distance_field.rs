@@ -1,15 +1,15 @@
 //! Where a point lies with regard to an outline, and where two outlines meet.
 
 use crate::puzzles::jigsaw::pieces::{
+    curve::{Outline, Stretch},
     geometry::{Point, Pose, bounds, point},
-    outline::{Outline, Stretch},
 };
 
 const CELL: f32 = 0.05;
 const MARGIN: f32 = 0.1;
 
 /// An outline, with the nearest of its points for each cell of a grid around it.
-pub(super) struct DistanceField<'a> {
+pub(crate) struct DistanceField<'a> {
     pub outline: &'a Outline,
     /// Of the least circle about the origin that holds the outline.
     pub radius: f32,

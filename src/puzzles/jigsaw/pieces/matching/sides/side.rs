@@ -2,9 +2,9 @@
 
 use super::corners::Corner;
 use crate::puzzles::jigsaw::pieces::{
-    fit::Sketch,
+    curve::{Outline, Stretch},
     geometry::Point,
-    outline::{Outline, Stretch},
+    matching::fit::Sketch,
 };
 
 /// A side that strays no farther from a line is on the border.

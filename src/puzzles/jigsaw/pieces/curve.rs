@@ -22,7 +22,7 @@ pub(crate) fn centroid(polygon: &[Point]) -> Point {
 
 /// A run of points of an outline. It may go past the end, and on from the start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Stretch {
+pub(crate) struct Stretch {
     pub first: isize,
     pub last: isize,
 }
@@ -44,7 +44,7 @@ impl Stretch {
 
 /// Evenly spaced points, each with the way out.
 #[derive(Debug, Clone)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     pub points: Vec<Point>,
     normals: Vec<Point>,
 }

@@ -3,16 +3,20 @@
 //! Two stretches that fit have the same shape on the table, wherever and however they lie in the
 //! photos. So every likely join gives equations for the projections.
 
-use super::{
-    fit::Fit,
-    geometry::{Point, Projection, median},
-    outline::{Outline, Stretch, centroid},
-    piece::Piece,
+use super::fit::Fit;
+use crate::puzzles::jigsaw::{
+    colour::Colour,
+    least_squares::LeastSquares,
+    pieces::{
+        curve::{Outline, Stretch, centroid},
+        geometry::{Point, Projection, median},
+        piece::Piece,
+    },
+    vision::Vision,
 };
-use crate::puzzles::jigsaw::{least_squares::LeastSquares, measures::Colour, vision::Vision};
 
 /// Between the points of a [`Shape`], in which the usual piece has an area of 1.
-pub(super) const STEP: f32 = 0.0125;
+pub(crate) const STEP: f32 = 0.0125;
 /// A photo with fewer pieces says too little about its camera.
 const FEWEST_PIECES: usize = 3;
 /// How strongly corrections are held back, in usual misfits.
@@ -20,7 +24,7 @@ const DOUBT: f32 = 500.0;
 
 /// A piece as it is on the table, about its centre.
 #[derive(Clone)]
-pub(super) struct Shape<'a> {
+pub(crate) struct Shape<'a> {
     pub piece: &'a Piece,
     pub outline: Outline,
     /// Where it lies in its photo's part of the table.
@@ -43,7 +47,7 @@ impl Shape<'_> {
 }
 
 /// Two stretches that are likely to belong together.
-pub(super) struct Contact {
+pub(crate) struct Contact {
     pub pieces: [usize; 2],
     /// Of the first piece.
     pub stretch: Stretch,
@@ -52,7 +56,7 @@ pub(super) struct Contact {
     pub tips: Option<[[Point; 2]; 2]>,
 }
 
-pub(super) struct Lens<'a> {
+pub(crate) struct Lens<'a> {
     pieces: &'a [Piece],
     /// From each photo to the table.
     projections: Vec<Projection>,

@@ -1,11 +1,12 @@
 //! From a blob to an outline that is right to a fraction of a pixel.
 
-use super::{parting::Blob, raster::connected_components};
 use crate::puzzles::jigsaw::{
-    measures::Colour,
+    colour::Colour,
     pieces::{
+        curve::{Outline, smoothed},
         geometry::{Point, median, point},
-        outline::{Outline, smoothed},
+        raster::connected_components,
+        segment::Blob,
     },
 };
 

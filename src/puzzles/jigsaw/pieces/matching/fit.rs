@@ -1,10 +1,13 @@
 //! How well a stretch of one outline lies against another outline.
 
-use super::{
-    geometry::{Point, Pose, point, quantile},
-    outline::{Outline, Stretch},
+use crate::puzzles::jigsaw::{
+    costs::rough_ln,
+    least_squares::LeastSquares,
+    pieces::{
+        curve::{Outline, Stretch},
+        geometry::{Point, Pose, point, quantile},
+    },
 };
-use crate::puzzles::jigsaw::{costs::rough_ln, least_squares::LeastSquares};
 
 /// Points farther off than this count less and less, since an outline may have a fault.
 const WILD: f32 = 0.015;
@@ -12,7 +15,7 @@ const ROUNDS: usize = 4;
 
 /// What a gap and a change of scale cost, as shares of their squares.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Slack {
+pub(crate) struct Slack {
     gap: f32,
     pub growth: f32,
 }
@@ -24,7 +27,7 @@ impl Slack {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Fit {
+pub(crate) struct Fit {
     /// Takes the first outline to the second.
     pub pose: Pose,
     /// A robust mean of the squared distances, with the price of the two figures below.
@@ -37,12 +40,12 @@ pub(super) struct Fit {
 
 /// The misfit up to which a join stands by itself, given those of the likeliest joins. Its true mate
 /// may be missing, so being the best is not enough, and many of the likeliest may be false.
-pub(super) fn snug_misfit(likeliest: &[f32]) -> f32 {
+pub(crate) fn snug_misfit(likeliest: &[f32]) -> f32 {
     5.0 * quantile(likeliest.iter().copied(), 0.25).unwrap_or(0.0) + 0.002 * 0.002
 }
 
 /// Iterated closest points, point to line. `pose` roughly lays `stretch` along `mate`, backward.
-pub(super) fn fit(
+pub(crate) fn fit(
     moving: &Outline,
     stretch: Stretch,
     fixed: &Outline,
@@ -90,7 +93,7 @@ pub(super) fn fit(
 
 /// `N` evenly spaced points of a stretch, about their centre, for a quick comparison.
 #[derive(Clone)]
-pub(super) struct Sketch<const N: usize> {
+pub(crate) struct Sketch<const N: usize> {
     x: [f32; N],
     y: [f32; N],
     centre: Point,

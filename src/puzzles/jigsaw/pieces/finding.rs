@@ -1,0 +1,93 @@
+//! The pieces of a photo: the first two stages, and whether what they found is pieces at all.
+
+use image::{DynamicImage, GenericImageView};
+
+use super::{
+    curve::{Outline, perimeter},
+    geometry::{Point, median},
+    outline::outlined,
+    piece::{Flaw, Piece},
+    raster::Grid,
+    segment::{self, Ground},
+};
+use crate::input::InputError;
+
+const SMALLEST_SIZE: f32 = 20.0;
+const SMALLEST_USUAL_SIZE: f32 = 40.0;
+pub(crate) const MOST_PIECES: usize = 5000;
+/// An outline's length, in sides of a square of the same area. Past this, it is no cut.
+const MOST_RAGGED: f32 = 11.0;
+
+/// As [`pieces_in`], but a photo without pieces is an error.
+pub(crate) fn segment(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
+    Some(pieces_in(photo)?).filter(|pieces| !pieces.is_empty()).ok_or_else(no_pieces)
+}
+
+pub(crate) fn no_pieces() -> InputError {
+    InputError::new(format!(
+        "found no pieces; they must lie apart on a plain surface, and be at least {SMALLEST_USUAL_SIZE} pixels wide"
+    ))
+}
+
+/// The pieces in reading order, as of photo 0.
+pub(crate) fn pieces_in(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
+    let (width, height) = photo.dimensions();
+    let segmented = (width.min(height) as f32 >= SMALLEST_SIZE).then(|| segment::segment(photo));
+    let Some(segmented) = segmented.flatten() else { return Ok(Vec::new()) };
+    let mut pieces = outlined(&segmented);
+    if let Ground::Surface(surface) = &segmented.ground
+        && !look_like_pieces(&pieces, &surface.bare, segmented.factor as f32)
+    {
+        return Ok(Vec::new());
+    }
+    pieces.retain(|piece| piece.size() >= SMALLEST_SIZE);
+    let raggedness = median(pieces.iter().map(|piece| perimeter(&piece.outline) / piece.size()));
+    if raggedness.is_none_or(|length| length > MOST_RAGGED)
+        || pieces.iter().all(|p| p.flaw == Some(Flaw::CutOff))
+    {
+        return Ok(Vec::new());
+    } else if pieces.len() > MOST_PIECES {
+        return Err(InputError::new(format!(
+            "found {} pieces; the limit is {MOST_PIECES}",
+            pieces.len()
+        )));
+    }
+    Ok(in_reading_order(pieces))
+}
+
+/// Any picture has things before a plain sky. Pieces are of a size, are no mere discs, and have the
+/// surface around them.
+fn look_like_pieces(pieces: &[Piece], bare: &Grid<bool>, factor: f32) -> bool {
+    let usual = |of: &dyn Fn(&Piece) -> f32| median(pieces.iter().map(of)).unwrap_or(0.0);
+    let in_the_open = usual(&|piece| {
+        let is_bare = |at: &&Point| {
+            bare.at(
+                ((at.x / factor) as usize).min(bare.width - 1),
+                ((at.y / factor) as usize).min(bare.height - 1),
+            )
+        };
+        let around =
+            Outline::new(&piece.outline, 0.05 * piece.size()).grown(|_| 0.12 * piece.size());
+        around.iter().filter(is_bare).count() as f32 / around.len() as f32
+    });
+    let length = usual(&|piece| perimeter(&piece.outline) / piece.size());
+    let size = usual(&Piece::size);
+    let alike = pieces.iter().filter(|piece| (0.7..1.4).contains(&(piece.size() / size))).count();
+    size >= SMALLEST_USUAL_SIZE
+        && 3 * alike >= 2 * pieces.len()
+        && length > 3.9
+        && in_the_open > 0.25
+}
+
+/// A row is the topmost piece and those that are less than two thirds of a piece lower.
+fn in_reading_order(mut pieces: Vec<Piece>) -> Vec<Piece> {
+    pieces.sort_by(|a, b| a.centre.y.total_cmp(&b.centre.y));
+    let mut rest = &mut pieces[..];
+    while let Some(lowest) = rest.first().map(|top| top.centre.y + top.size() / 1.5) {
+        let (row, below) =
+            rest.split_at_mut(rest.partition_point(|piece| piece.centre.y <= lowest));
+        row.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
+        rest = below;
+    }
+    pieces
+}

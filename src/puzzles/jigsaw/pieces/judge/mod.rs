@@ -1,0 +1,3 @@
+//! Which joins can be trusted.
+
+pub(super) mod grid;

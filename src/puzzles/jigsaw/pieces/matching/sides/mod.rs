@@ -1,0 +1,59 @@
+//! The quick way for pieces with four sides: each side is a unit.
+
+mod corners;
+mod costs;
+mod side;
+
+pub(crate) use costs::{LEAST_MISFIT, Sides};
+
+use super::{
+    fit::Slack,
+    lens::{Contact, Lens, Shape},
+};
+use crate::{
+    puzzles::jigsaw::pieces::approach::Approach,
+    search::{Budget, Stop},
+};
+
+/// Pieces that are no odder than this are taken to have four sides.
+pub(crate) const MOST_ODDNESS: f32 = 1.3;
+const MOST_CALIBRATIONS: usize = 8;
+pub(crate) fn calibrate(
+    lens: &mut Lens,
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<(), Stop> {
+    for _ in 0..MOST_CALIBRATIONS {
+        let shapes = lens.shapes();
+        let mut sides = Sides::new(&shapes, Slack::LOOSE);
+        weigh(&mut sides, &approach.by_everything(), budget)?;
+        let contacts: Vec<Contact> = sides
+            .clear_matches(budget)?
+            .into_iter()
+            .map(|[side, mate]| sides.contact(side, mate))
+            .collect();
+        if !lens.adjust(&shapes, &contacts) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<(), Stop> {
+    let joins = sides.clear_matches(budget)?;
+    sides.weigh_colours(approach, &joins, budget)
+}
+
+/// The sides of calibrated shapes, ready to be compared. The corners do not depend on `approach`.
+pub(crate) fn prepared<'a>(
+    shapes: &'a [Shape],
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<Sides<'a>, Stop> {
+    let mut sides = Sides::new(shapes, Slack::TIGHT);
+    sides.mend_corners(budget)?;
+    sides.find_gentle_sides();
+    weigh(&mut sides, approach, budget)?;
+    sides.shortlist(budget)?;
+    Ok(sides)
+}
