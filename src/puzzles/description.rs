@@ -14,6 +14,14 @@ pub(crate) type FolderTest = fn(&[PathBuf], &dyn Fn(&Path) -> Option<Vec<u8>>) -
 /// For the name of a variant or of one of the domain's parameters, what it does nothing to here.
 pub(crate) type IdleTest = fn(&str, &Setup) -> Option<&'static str>;
 
+/// Files that users take for instances, and that cannot be read.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Unreadable {
+    pub extensions: &'static [&'static str],
+    /// What to do about one.
+    pub advice: &'static str,
+}
+
 /// The description of a puzzle.
 #[derive(Debug, Clone, Copy)]
 pub struct DomainInfo {
@@ -27,6 +35,7 @@ pub struct DomainInfo {
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
     pub(crate) extensions: &'static [&'static str],
+    pub(crate) unreadable: Option<Unreadable>,
     pub(crate) largest_file: Bytes,
     pub(crate) puzzle_extension: &'static str,
     pub(crate) answer_letters: &'static str,
@@ -49,6 +58,7 @@ impl DomainInfo {
             charts: &[],
             questions: &[],
             extensions: &[],
+            unreadable: None,
             largest_file: Bytes::mib(16),
             puzzle_extension: "txt",
             answer_letters: "",
@@ -117,6 +127,12 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_extensions(mut self, extensions: &'static [&'static str]) -> Self {
         self.extensions = extensions;
+        self
+    }
+
+    /// Such files in a corpus folder are named as they are passed over.
+    pub(crate) const fn with_unreadable(mut self, files: Unreadable) -> Self {
+        self.unreadable = Some(files);
         self
     }
 

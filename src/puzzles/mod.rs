@@ -18,7 +18,7 @@ pub use crate::catalog::HeuristicInfo;
 pub(crate) use crate::catalog::NO_HEURISTIC;
 pub(crate) use deadline::Deadline;
 pub use description::{Better, ChartSpec, DomainInfo, Metric};
-pub(crate) use description::{ChartShape, Curve, Grouping};
+pub(crate) use description::{ChartShape, Curve, Grouping, Unreadable};
 pub use domain::{
     Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Solver, Task, Verified,
 };

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, ensure};
 use clap::{ArgGroup, Args};
 
-use super::files::{Places, load};
+use super::{files::Places, inputs::load};
 use crate::{
     catalog::{Params, Settings},
     cli::{Exit, options::seed_or_fresh, print},

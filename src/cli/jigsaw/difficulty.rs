@@ -1,7 +1,4 @@
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -10,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{
     drawings::draw_within,
-    files::{PictureFile, Places, load, pictures_in},
+    files::{PictureFile, Places},
+    inputs::{Input, paths_of, pictures_in},
     rate_pieces,
     ratings::{Rating, Ratings, Trial},
     tile_size,
@@ -95,14 +93,15 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
         return rate_pieces::run(jigsaw, arguments);
     }
     let method = jigsaw.method(&best_solver(false), 1)?;
-    let (allowance, paths) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
-    let is_one = arguments.pictures.len() == 1 && !arguments.pictures[0].is_dir();
+    let (allowance, inputs) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
+    let paths = paths_of(&inputs);
+    let is_one = arguments.pictures == paths && paths.len() == 1;
     let (mut entries, mut all_rated, mut unreadable) = (Vec::new(), true, 0);
     let mut heat_files = heat_files(&paths, is_one, arguments)?.into_iter();
-    for path in &paths {
+    for input in &inputs {
         let heat_file = heat_files.next();
-        let rated = rate(path, &method, arguments, allowance)
-            .map_err(|error| error.in_file(path.display()));
+        let rated =
+            rate(input, &method, arguments, allowance).map_err(|error| error.in_file(input));
         let (ratings, heat_map) = match rated {
             Err(error) if !is_one => {
                 eprintln!("{}", error.annotated());
@@ -122,10 +121,11 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
             let drawn =
                 heat_path.map(|path| format!("\nheat map: {}", path.display())).unwrap_or_default();
             let gap = if entries.is_empty() { "" } else { "\n" };
-            print(format!("{gap}{}: {}{drawn}", path.display(), ratings.lines().join("\n")))?;
+            print(format!("{gap}{input}: {}{drawn}", ratings.lines().join("\n")))?;
         }
         let mut entry = ratings.json();
-        entry["picture"] = path.to_string_lossy().into();
+        entry["picture"] = input.path.to_string_lossy().into();
+        entry["page"] = input.page.map(|page| page + 1).into();
         entries.push(entry);
     }
     if arguments.json {
@@ -171,14 +171,14 @@ impl From<InputError> for Halt {
 
 /// The modes that could be rated within the limits, and the heat map.
 fn rate(
-    path: &Path,
+    input: &Input,
     method: &Method,
     arguments: &Arguments,
     allowance: Allowance,
 ) -> Result<(Ratings, Option<RgbImage>), InputError> {
     let (mut ratings, mut heat_map) =
         (Ratings::new(arguments.vision.unwrap_or(Vision::Colour)), None);
-    match rate_modes(path.to_owned(), method, arguments, allowance, &mut ratings, &mut heat_map) {
+    match rate_modes(input.clone(), method, arguments, allowance, &mut ratings, &mut heat_map) {
         Ok(()) => {}
         Err(Halt::Limit(stop)) => ratings.status = stop.into(),
         Err(Halt::Input(error)) => return Err(error),
@@ -188,14 +188,14 @@ fn rate(
 
 /// Each mode gets the node limit for its rating, and again for the solver. The time is for all.
 fn rate_modes(
-    path: PathBuf,
+    input: Input,
     method: &Method,
     arguments: &Arguments,
     allowance: Allowance,
     ratings: &mut Ratings,
     heat_map: &mut Option<RgbImage>,
 ) -> Result<(), Halt> {
-    let picture = Arc::new(allowance.run(move || load(&path, |picture| Ok(picture.into_rgb8())))??);
+    let picture = Arc::new(allowance.run(move || input.load(|picture| Ok(picture.into_rgb8())))??);
     for vision in arguments.modes(&Vision::ALL[..5]) {
         let (variant, picture) =
             (Variant { vision, ..arguments.variant(&picture) }, picture.clone());

@@ -1,4 +1,4 @@
-//! The pictures that a command reads, and the places for those that it writes.
+//! The places for the pictures that a command writes.
 
 use std::{
     ffi::OsString,
@@ -12,63 +12,11 @@ use image::{
     codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder},
 };
 
+use super::inputs::is_drawing;
 use crate::{
-    input::{InputError, read_bytes},
     output::{Destination, Outputs},
-    puzzles::jigsaw::{
-        own_drawings::{self, MARK},
-        picture,
-    },
+    puzzles::jigsaw::own_drawings::MARK,
 };
-
-/// Reads a picture and makes something of it. An error in either names the file.
-pub(super) fn load<T>(
-    path: &Path,
-    make: impl FnOnce(DynamicImage) -> Result<T, InputError>,
-) -> Result<T, InputError> {
-    let read = || make(picture::decode_any(&read_bytes(path, picture::LARGEST_FILE)?)?);
-    read().map_err(|error| error.in_file(path.display()))
-}
-
-fn is_drawing(path: &Path, others: &[PathBuf]) -> bool {
-    // A pipe could be read only once.
-    let read =
-        |path: &Path| path.is_file().then(|| read_bytes(path, picture::LARGEST_FILE).ok())?;
-    own_drawings::is_drawing(path, others, &read)
-}
-
-/// The files that are named, and the pictures directly in the folders that are, in natural order.
-/// Our own drawings are left out, since `*` names them too, unless nothing else is named.
-pub(super) fn pictures_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let (mut pictures, mut drawings) = (Vec::new(), Vec::new());
-    for path in paths {
-        if !path.is_dir() {
-            let is_drawn = paths.len() > 1 && is_drawing(path, paths);
-            if is_drawn { &mut drawings } else { &mut pictures }.push(path.clone());
-            continue;
-        }
-        let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
-        let mut found: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-        found.retain(|file| file.is_file() && picture::is_named_as_one(file));
-        alphanumeric_sort::sort_path_slice(&mut found);
-        let (drawn, taken): (Vec<_>, Vec<_>) =
-            found.iter().cloned().partition(|file| is_drawing(file, &found));
-        let but = if drawn.is_empty() { "" } else { " but those that puzzlebench drew" };
-        ensure!(!taken.is_empty(), "{} holds no picture{but}", path.display());
-        pictures.extend(taken);
-        drawings.extend(drawn);
-    }
-    if pictures.is_empty() {
-        return Ok(drawings);
-    } else if let Some(first) = drawings.first() {
-        let count = drawings.len();
-        eprintln!(
-            "note: passing over {count} picture(s) that puzzlebench drew, such as {}",
-            first.display()
-        );
-    }
-    Ok(pictures)
-}
 
 /// A picture's destination. The format follows the name's ending.
 pub(super) struct PictureFile {

@@ -2,6 +2,7 @@ mod cut;
 mod difficulty;
 mod drawings;
 mod files;
+mod inputs;
 mod photos;
 mod rate_pieces;
 mod ratings;

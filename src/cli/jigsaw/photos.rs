@@ -1,17 +1,15 @@
 //! Reading the photos of one puzzle, and telling the user about its pieces.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::files::{PictureFile, load};
+use super::{files::PictureFile, inputs::Input};
 use crate::{
     cli::allowance::Allowance,
     puzzles::jigsaw::pieces::{
         drawing,
-        finding::{no_pieces, pieces_in, segment},
+        finding::{no_pieces, pieces_in},
         photos::numbered,
         piece::Piece,
     },
@@ -19,41 +17,37 @@ use crate::{
 };
 
 pub(super) struct Photos {
-    pub paths: Vec<PathBuf>,
+    pub inputs: Vec<Input>,
     pub pieces: Vec<Piece>,
 }
 
 impl Photos {
-    /// In a folder, a picture without pieces is passed over: it may be the one on the box.
-    pub fn read(paths: Vec<PathBuf>, named: &[PathBuf], threads: usize) -> Result<Self> {
-        let pieces_of = |path: &PathBuf| {
-            if named.contains(path) {
-                return load(path, segment);
-            }
-            load(path, pieces_in).inspect(|pieces| {
-                if pieces.is_empty() {
-                    eprintln!("warning: {}", no_pieces().in_file(path.display()));
-                }
-            })
-        };
+    /// A picture without pieces is passed over, unless all are so: it may be the one on the box.
+    pub fn read(inputs: Vec<Input>, threads: usize) -> Result<Self> {
         // Few threads, since each may hold a very large photo.
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads.min(paths.len()).min(4)).build()?;
-        let found: Vec<_> = pool.install(|| paths.par_iter().map(pieces_of).collect());
-        let pieces = numbered(found.into_iter().collect::<Result<Vec<_>, _>>()?)?;
-        Ok(Self { paths, pieces })
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.min(inputs.len()).min(4))
+            .build()?;
+        let found: Vec<_> =
+            pool.install(|| inputs.par_iter().map(|input| input.load(pieces_in)).collect());
+        let found = found.into_iter().collect::<Result<Vec<_>, _>>()?;
+        for (input, _) in inputs.iter().zip(&found).filter(|(_, pieces)| pieces.is_empty()) {
+            if inputs.len() == 1 {
+                return Err(no_pieces().in_file(input).into());
+            }
+            eprintln!("warning: passing over {}", no_pieces().in_file(input));
+        }
+        Ok(Self { inputs, pieces: numbered(found)? })
     }
 
     /// As [`Self::read`], unless a limit ends it. The photos are kept for good, since work that is
     /// abandoned later may still look at them.
     pub fn read_within(
         allowance: Allowance,
-        paths: Vec<PathBuf>,
-        named: &[PathBuf],
+        inputs: Vec<Input>,
         threads: usize,
     ) -> Result<Result<&'static Self, Stop>> {
-        let named = named.to_vec();
-        match allowance.run(move || Self::read(paths, &named, threads)) {
+        match allowance.run(move || Self::read(inputs, threads)) {
             Ok(photos) => Ok(Ok(Box::leak(Box::new(photos?)))),
             Err(stop) => Ok(Err(stop)),
         }
@@ -62,7 +56,8 @@ impl Photos {
     pub fn entry(&self, number: usize) -> Value {
         let piece = &self.pieces[number];
         json!({
-            "piece": number, "photo": piece.photo, "file": self.paths[piece.photo].to_string_lossy(),
+            "piece": number, "photo": piece.photo, "file": self.inputs[piece.photo].path.to_string_lossy(),
+            "page": self.inputs[piece.photo].page.map(|page| page + 1),
             "photo_x": tenths(piece.centre.x), "photo_y": tenths(piece.centre.y), "area": piece.area as u64,
             "flaw": piece.flaw.map(|flaw| flaw.name()),
         })
@@ -74,7 +69,7 @@ impl Photos {
             .iter()
             .enumerate()
             .filter_map(|(number, piece)| Some((number, piece, piece.flaw?)));
-        let name = |piece: &Piece| self.paths[piece.photo].display();
+        let name = |piece: &Piece| &self.inputs[piece.photo];
         flawed
             .map(|(number, piece, flaw)| {
                 format!("piece {number} in {} {}", name(piece), flaw.explanation())
@@ -92,10 +87,10 @@ impl Photos {
         &self,
         files: Vec<PictureFile>,
     ) -> impl Iterator<Item = Result<(PictureFile, Vec<u8>)>> {
-        let is_needed = |photo: usize| self.paths.len() == 1 || self.in_photo(photo).count() > 1;
+        let is_needed = |photo: usize| self.inputs.len() == 1 || self.in_photo(photo).count() > 1;
         files.into_iter().enumerate().filter(move |(photo, _)| is_needed(*photo)).map(
             |(photo, file)| {
-                let picture = load(&self.paths[photo], |picture| Ok(picture.into_rgb8()))?;
+                let picture = self.inputs[photo].load(|picture| Ok(picture.into_rgb8()))?;
                 file.holding(drawing::overlay(&picture, self.in_photo(photo)))
             },
         )

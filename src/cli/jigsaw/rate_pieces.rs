@@ -8,7 +8,8 @@ use super::{
     cores,
     difficulty::Arguments,
     drawings::draw_within,
-    files::{Places, pictures_in},
+    files::Places,
+    inputs::{paths_of, pictures_in},
     photos::Photos,
     ratings::{Rating, Ratings, Trial},
 };
@@ -31,15 +32,15 @@ use crate::{
 /// Every mode is rated against the assembly that was made in colour.
 pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     let hint = "to rate a picture, give --tile or --pieces";
-    let (allowance, paths) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
-    let heat_file = Places::sparing(&paths, None).for_main(
+    let (allowance, inputs) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
+    let heat_file = Places::sparing(&paths_of(&inputs), None).for_main(
         arguments.out.as_deref(),
         arguments.json,
         &arguments.pictures[0],
         "heat",
     )?;
     let mut ratings = Ratings::new(arguments.vision.unwrap_or(Vision::Colour));
-    let read = Photos::read_within(allowance, paths, &arguments.pictures, cores());
+    let read = Photos::read_within(allowance, inputs, cores());
     let photos = match read.map_err(|error| anyhow::anyhow!("{error}; {hint}"))? {
         Ok(photos) => photos,
         Err(stop) => {

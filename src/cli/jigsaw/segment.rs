@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::{
     cores,
-    files::{Places, pictures_in},
+    files::Places,
+    inputs::{Input, paths_of, pictures_in},
     photos::Photos,
 };
 use crate::{
@@ -30,17 +31,17 @@ pub(in crate::cli) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let paths = pictures_in(&arguments.photos)?;
-    let mut places = Places::sparing(&paths, None);
+    let inputs = pictures_in(&arguments.photos)?;
+    let mut places = Places::sparing(&paths_of(&inputs), None);
     let files = match &arguments.out {
-        Some(file) if paths.len() == 1 && picture::is_named_as_one(file) => {
+        Some(file) if inputs.len() == 1 && picture::is_named_as_one(file) => {
             vec![places.chosen(file)?]
         }
         Some(folder) => make_folder(folder).and_then(|()| places.for_each(folder, "pieces"))?,
         None if arguments.json => Vec::new(),
         None => places.for_each("".as_ref(), "pieces")?,
     };
-    let (photos, mut overlays) = (Photos::read(paths, &arguments.photos, cores())?, Vec::new());
+    let (photos, mut overlays) = (Photos::read(inputs, cores())?, Vec::new());
     for overlay in photos.overlays(files) {
         let (file, bytes) = overlay?;
         file.destination.write(bytes)?;
@@ -50,11 +51,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         let pieces: Value = (0..photos.pieces.len()).map(|piece| photos.entry(piece)).collect();
         return print(json!({ "pieces": pieces }).to_string()).map(|()| Exit::Done);
     }
-    let count = |(photo, path): (usize, &PathBuf)| {
-        format!("  {} in {}", photos.in_photo(photo).count(), path.display())
+    let count = |(photo, input): (usize, &Input)| {
+        format!("  {} in {input}", photos.in_photo(photo).count())
     };
     let mut lines = vec![format!("pieces: {}", photos.pieces.len())];
-    lines.extend(photos.paths.iter().enumerate().filter(|_| photos.paths.len() > 1).map(count));
+    lines.extend(photos.inputs.iter().enumerate().filter(|_| photos.inputs.len() > 1).map(count));
     lines.extend(photos.flaws());
     lines.extend(overlays.iter().map(|path| format!("overlay: {}", path.display())));
     print(lines.join("\n")).map(|()| Exit::Done)

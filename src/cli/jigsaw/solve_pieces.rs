@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::{
     drawings::draw_within,
-    files::{Places, pictures_in},
+    files::Places,
+    inputs::{paths_of, pictures_in},
     photos::{Photos, tenths},
     solve::Arguments,
 };
@@ -37,7 +38,8 @@ pub(super) fn run(
 ) -> Result<Exit> {
     let flags = &arguments.flags;
     let allowance = flags.limits.allowance();
-    let (mut budget, paths) = (allowance.budget(), pictures_in(&arguments.pictures)?);
+    let (mut budget, inputs) = (allowance.budget(), pictures_in(&arguments.pictures)?);
+    let paths = paths_of(&inputs);
     let mut places = Places::sparing(&paths, arguments.truth.as_ref());
     // A file that is there may hold the user's corrections.
     let new_truth =
@@ -56,7 +58,7 @@ pub(super) fn run(
             .map_err(|error| error.in_file(path.display()))
     });
     let (truth, approach) = (truth.transpose()?, Approach::new(method, Vision::Colour));
-    let photos = match Photos::read_within(allowance, paths, &arguments.pictures, threads)? {
+    let photos = match Photos::read_within(allowance, inputs, threads)? {
         Ok(photos) => photos,
         Err(stop) => {
             let fields = json!({

@@ -3,11 +3,7 @@ use std::{path::Path, str::FromStr};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{
-    drawings::draw_within,
-    files::{Places, load},
-    solve::Arguments,
-};
+use super::{drawings::draw_within, files::Places, inputs::load, solve::Arguments};
 use crate::{
     cli::{Exit, solving::Solving},
     input::{Bytes, InputError, Table, read_text},

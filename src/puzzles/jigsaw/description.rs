@@ -95,6 +95,7 @@ pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placeme
     .with_charts(CHARTS)
     .with_questions(QUESTIONS)
     .with_extensions(picture::EXTENSIONS)
+    .with_unreadable(picture::HEIC)
     .with_largest_file(picture::LARGEST_FILE)
     .with_puzzle_extension("png")
     .with_measurement_table("difficulty");

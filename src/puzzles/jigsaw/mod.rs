@@ -6,6 +6,7 @@ mod costs;
 mod damage;
 mod description;
 pub(crate) mod difficulty;
+mod heat;
 pub(crate) mod layout;
 mod least_squares;
 mod measures;
@@ -18,6 +19,8 @@ mod tests;
 pub(crate) mod tiles;
 pub(crate) mod variant;
 pub(crate) mod vision;
+
+use std::io::Cursor;
 
 pub use assemblers::Assembler;
 use assemblers::{BestBuddies, BorderFirst, Greedy, Kruskal, Segments};
@@ -121,7 +124,15 @@ impl Domain for Jigsaw {
     }
 
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
-        Ok(own_drawings::without_drawings(file).map(Instance::new).into_iter().collect())
+        let Some(file) = own_drawings::without_drawings(file) else { return Ok(Vec::new()) };
+        let page = |page: usize| {
+            let source = picture::quick_png(&picture::decode_page(&file, page)?.into_rgb8().into());
+            Ok(Instance { line: Some(page + 1), ..Instance::new(source) })
+        };
+        match picture::count_pages(Cursor::new(&file))? {
+            1 => Ok(vec![Instance::new(file)]),
+            pages => (0..pages).map(page).collect(),
+        }
     }
 
     fn pose(

@@ -4,7 +4,7 @@
 //! is listed on its own belongs to the corpus of the folder that it is in, so it keeps its key.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::{HashMap, HashSet, hash_map::Entry},
     path::Path,
 };
 
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     input::{InputError, bundle, without_crlf},
-    puzzles::{Domain, DomainInfo, Instance},
+    puzzles::{Domain, DomainInfo, Instance, Unreadable},
     record::{Archive, ArchiveBuilder, Digest, InstanceId, InstanceRecord},
     runner::rehearsal::may_be_costly,
     search::Params,
@@ -31,6 +31,8 @@ pub(super) struct Corpora {
     loaded: HashMap<(&'static str, String, String), Vec<InstanceId>>,
     /// By canonical folder.
     known: HashMap<Source, KnownAnswers>,
+    /// The files that a warning has named.
+    passed_over: HashSet<Source>,
 }
 
 impl Corpora {
@@ -42,6 +44,7 @@ impl Corpora {
             names: HashMap::new(),
             loaded: HashMap::new(),
             known: HashMap::new(),
+            passed_over: HashSet::new(),
         })
     }
 
@@ -68,6 +71,14 @@ impl Corpora {
                     .insert(key.clone(), (first..self.records.len()).map(InstanceId).collect());
             }
             ids.extend(&self.loaded[&key]);
+        }
+        if let Some(Unreadable { extensions, advice }) = info.unreadable {
+            for file in source.files(|_| false)? {
+                let is_passed_over = file != *source && extensions.contains(&&*ending_of(&file));
+                if is_passed_over && self.passed_over.insert(file.canonical()) {
+                    eprintln!("warning: passing over {file}: {advice}");
+                }
+            }
         }
         if ids.is_empty() {
             eprintln!("warning: {source} holds no {} instance", info.name);

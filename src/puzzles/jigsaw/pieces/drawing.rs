@@ -8,7 +8,7 @@ use super::{
     geometry::{Point, bounds, point},
     piece::Piece,
 };
-use crate::puzzles::jigsaw::{colour::Colour, picture::heat_tint};
+use crate::puzzles::jigsaw::{colour::Colour, heat::heat_tint};
 
 const LONGEST_SIDE: f32 = 5000.0;
 const GREEN: Colour = [0.0, 255.0, 90.0];

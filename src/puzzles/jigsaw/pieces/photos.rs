@@ -2,6 +2,7 @@
 
 use std::{
     cell::OnceCell,
+    io::Cursor,
     path::{Path, PathBuf},
 };
 
@@ -31,7 +32,7 @@ pub(in super::super) fn is_photo_set(
 ) -> bool {
     let shows_pieces = |path: &&PathBuf| {
         let pieces = read(path)
-            .and_then(|bytes| segment(picture::decode_any(&bytes).ok()?).ok())
+            .and_then(|bytes| segment(picture::decode_page(&bytes, 0).ok()?).ok())
             .unwrap_or_default();
         let knobbly = pieces
             .iter()
@@ -69,17 +70,20 @@ pub(in super::super) fn pieces_of(
 ) -> Result<Result<Vec<Piece>, Stop>, InputError> {
     let mut photos = Vec::new();
     for (name, bytes) in bundle::unpack(puzzle).unwrap_or(vec![("the photo".into(), puzzle)]) {
-        if let Err(stop) = budget.check() {
-            return Ok(Err(stop));
+        let in_file = |error: InputError| error.in_file(name.display());
+        for page in 0..picture::count_pages(Cursor::new(bytes)).map_err(in_file)? {
+            if let Err(stop) = budget.check() {
+                return Ok(Err(stop));
+            }
+            photos.push(picture::decode_page(bytes, page).and_then(pieces_in).map_err(in_file)?);
         }
-        let pieces = picture::decode_any(bytes).and_then(pieces_in);
-        photos.push(pieces.map_err(|error| error.in_file(name.display()))?);
     }
     if photos.iter().all(Vec::is_empty) { Ok(Ok(Vec::new())) } else { numbered(photos).map(Ok) }
 }
 
 pub(in super::super) struct Photos {
     puzzle: Vec<u8>,
+    /// One for each page.
     names: Vec<PathBuf>,
     truth: Option<Listing>,
     /// Without a truth, the pieces that an answer must have.
@@ -94,7 +98,11 @@ impl Photos {
         if files.is_empty() {
             return Err(InputError::new("the folder holds no photo"));
         }
-        let names: Vec<PathBuf> = files.iter().map(|(path, _)| path.clone()).collect();
+        let mut names = Vec::new();
+        for (path, bytes) in &files {
+            let pages = picture::count_pages(Cursor::new(bytes));
+            names.extend(vec![path.clone(); pages.map_err(|error| error.in_file(path.display()))?]);
+        }
         let truth = truth
             .map(|bytes| Listing::read_truth(&decode(bytes)?, &names))
             .transpose()
@@ -178,6 +186,9 @@ impl Posed for Photos {
 
     fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
         let first = bundle::unpack(&self.puzzle).map_or(&self.puzzle[..], |files| files[0].1);
-        answer.is_none().then(|| picture::thumbnail(&picture::decode(first).ok()?)).flatten()
+        answer
+            .is_none()
+            .then(|| picture::thumbnail(&picture::decode_page(first, 0).ok()?.into_rgb8()))
+            .flatten()
     }
 }

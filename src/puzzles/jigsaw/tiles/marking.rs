@@ -8,6 +8,7 @@ use super::sheet::Sheet;
 use crate::{
     input::InputError,
     puzzles::jigsaw::{
+        heat::heat_tint,
         layout::{Layout, Spot, Turns},
         picture,
     },
@@ -60,7 +61,7 @@ pub(crate) fn heat_map(
 ) -> RgbImage {
     let (mut picture, size) = (sheet.draw(truth, truth.extent()), sheet.tile_size());
     for (spot, &attempts) in spots.iter().zip(attempts) {
-        let tint = picture::heat_tint(attempts);
+        let tint = heat_tint(attempts);
         for (x, y) in (0..size * size).map(|n| (n % size, n / size)) {
             let pixel =
                 picture.get_pixel_mut(spot.column as u32 * size + x, spot.row as u32 * size + y);

@@ -1,0 +1,62 @@
+//! From a file's bytes to an upright picture in sRGB.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, RgbImage};
+
+use super::{
+    files::HEIC,
+    profile::in_srgb,
+    stored::{Stored, unreadable},
+    tiff_pages::{self, count_pages},
+};
+use crate::input::InputError;
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<RgbImage, InputError> {
+    decode_any(bytes).map(DynamicImage::into_rgb8)
+}
+
+/// The file's only picture.
+pub(crate) fn decode_any(bytes: &[u8]) -> Result<DynamicImage, InputError> {
+    match count_pages(Cursor::new(bytes))? {
+        1 => decode_page(bytes, 0),
+        pages => Err(InputError::new(format!(
+            "the file has {pages} pages, and one picture is wanted here; save that page by itself"
+        ))),
+    }
+}
+
+/// `page` counts from 0.
+pub(crate) fn decode_page(bytes: &[u8], page: usize) -> Result<DynamicImage, InputError> {
+    if is_heic(bytes) {
+        return Err(InputError::new(HEIC.advice));
+    } else if is_jpeg_cut_short(bytes) {
+        return Err(unreadable("the file ends in the middle of the picture"));
+    }
+    let Stored { mut picture, orientation, profile } =
+        tiff_pages::read(bytes, page).unwrap_or_else(|| Stored::read(bytes))?;
+    picture.apply_orientation(orientation);
+    Ok(profile.and_then(|profile| in_srgb(&picture, &profile)).unwrap_or(picture))
+}
+
+fn is_heic(bytes: &[u8]) -> bool {
+    matches!(bytes.get(4..12), Some(b"ftypheic" | b"ftypheix" | b"ftypmif1"))
+}
+
+/// The decoder would fill in what is missing. A whole JPEG has an end marker after its first scan.
+/// Segments before that scan may hold a thumbnail with markers of its own, and anything may follow.
+fn is_jpeg_cut_short(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let Some(mut rest) = bytes.strip_prefix(b"\xff\xd8") else { return false };
+    loop {
+        rest = match *rest {
+            [0xff, START_OF_SCAN, ..] => return !rest.windows(2).any(|pair| pair == END_OF_IMAGE),
+            [0xff, 0xc0..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
+            }
+            [_, ref after_padding @ ..] => after_padding,
+            [] => return true,
+        };
+    }
+}

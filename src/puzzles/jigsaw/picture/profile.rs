@@ -1,0 +1,48 @@
+//! Applying a colour profile.
+
+use image::{DynamicImage, RgbImage, RgbaImage};
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+
+/// A profile that moves no value by more than this, in 255ths, is sRGB but for rounding.
+const ROUNDING: u8 = 1;
+/// The values at which that is tried, in each channel.
+const PROBES: [u8; 6] = [0, 51, 102, 153, 204, 255];
+
+/// Nothing if the picture can stay as it is: its profile is sRGB, or is damaged or for print, in
+/// which cases viewers ignore it too.
+pub(super) fn in_srgb(picture: &DynamicImage, profile: &[u8]) -> Option<DynamicImage> {
+    let profile = ColorProfile::new_from_slice(profile).ok()?;
+    let is_grey = profile.color_space == DataColorSpace::Gray && !picture.color().has_color();
+    if !is_grey && profile.color_space != DataColorSpace::Rgb {
+        return None;
+    }
+    let from = if is_grey { Layout::GrayAlpha } else { Layout::Rgba };
+    let transform = profile
+        .create_transform_8bit(
+            from,
+            &ColorProfile::new_srgb(),
+            Layout::Rgba,
+            TransformOptions::default(),
+        )
+        .ok()?;
+    let convert = |picture: &DynamicImage| {
+        let values = if is_grey {
+            picture.to_luma_alpha8().into_raw()
+        } else {
+            picture.to_rgba8().into_raw()
+        };
+        let mut converted = RgbaImage::new(picture.width(), picture.height());
+        transform.transform(&values, &mut converted).ok().map(|()| DynamicImage::from(converted))
+    };
+    let count = PROBES.len() as u32;
+    let probes = RgbImage::from_fn(count * count, count, |x, y| {
+        let places = if is_grey { [y; 3] } else { [x / count, x % count, y] };
+        places.map(|place| PROBES[place as usize]).into()
+    });
+    let seen = convert(&probes.clone().into())?.into_rgb8();
+    if seen.iter().zip(probes.iter()).all(|(seen, probe)| seen.abs_diff(*probe) <= ROUNDING) {
+        return None;
+    }
+    let converted = convert(picture)?;
+    Some(if picture.color().has_alpha() { converted } else { converted.into_rgb8().into() })
+}
