@@ -34,7 +34,7 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
     let statuses: BTreeSet<&str> = rows.iter().map(|row| row["status"].as_str()).collect();
     assert_eq!(statuses, ["node-limit", "solved", "unsolvable"].into());
     assert!(rows.iter().all(|row| row["expanded"].parse::<u64>().unwrap() <= 1500));
-    assert_eq!(sandbox.table(&format!("{folder}/jigsaw-difficulty.csv")).len(), 73);
+    assert_eq!(sandbox.table(&format!("{folder}/jigsaw-difficulty.csv")).len(), 173);
     let page = sandbox.read(page);
     for question in [
         "a shortest answer?",
