@@ -13,6 +13,10 @@ pub(super) fn minus(a: &Colour, b: &Colour) -> Colour {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
+pub(super) fn mean_colour(colours: &[Colour]) -> Colour {
+    [0, 1, 2].map(|n| colours.iter().map(|colour| colour[n]).sum::<f32>() / colours.len() as f32)
+}
+
 /// From sRGB, with the white of D65.
 pub(super) fn to_lab(colour: Colour) -> Colour {
     const TO_XYZ_OVER_WHITE: [[f32; 3]; 3] =

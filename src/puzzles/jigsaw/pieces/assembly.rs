@@ -1,15 +1,17 @@
 //! From joins to groups in which every piece has its place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     geometry::{Point, Pose, bounds, point},
     matching::lens::{Contact, STEP, Shape},
 };
-use crate::puzzles::jigsaw::layout::{Bounds, Frame, SideId, Spot};
+use crate::puzzles::jigsaw::layout::{Bounds, Frame, Oriented, PieceId, SideId, Spot, Turns};
 
 /// Between groups, as they are laid out.
 const MARGIN: f32 = 0.4;
+/// A doubtful join that fits this well still keeps a crack from opening along it.
+const FAIR_MISFIT: f32 = 0.025 * 0.025;
 
 pub(crate) struct Join {
     pub(super) contact: Contact,
@@ -20,7 +22,8 @@ pub(crate) struct Join {
 
 impl Join {
     pub fn pieces(&self) -> [usize; 2] {
-        self.contact.pieces
+        let [a, b] = self.contact.pieces;
+        [a.min(b), a.max(b)]
     }
 }
 
@@ -30,12 +33,6 @@ pub(crate) struct Joining {
     pub joins: Vec<Join>,
     /// For the pieces that are in a grid, their places within their group.
     pub spots: BTreeMap<usize, Spot>,
-}
-
-impl Joining {
-    pub fn sure_joins(&self) -> usize {
-        self.joins.iter().filter(|join| join.sure).count()
-    }
 }
 
 /// The sets that `pairs` hold together, the largest first, each in the order of a breadth-first walk.
@@ -90,11 +87,11 @@ pub(super) fn settle<'a>(
     }
 }
 
-/// The joins that say where pieces lie: the sure ones, and the best doubtful ones that link what
-/// those leave apart. The others could only bend the assembly.
+/// The joins that say where pieces lie: the sure ones, those that fit fairly, and the best of the
+/// rest that link what those leave apart. The others could only bend the assembly.
 fn bearing(pieces: usize, joins: &[Join]) -> Vec<&Join> {
     let (mut bearing, mut doubtful): (Vec<&Join>, Vec<&Join>) =
-        joins.iter().partition(|join| join.sure);
+        joins.iter().partition(|join| join.sure || join.contact.fit.misfit < FAIR_MISFIT);
     let mut part_of = vec![0; pieces];
     for (part, members) in
         groups(pieces, bearing.iter().map(|join| join.pieces())).iter().enumerate()
@@ -187,14 +184,41 @@ impl<'a> Assembly<'a> {
         Self { shapes, unit, placements, joins, groups }
     }
 
-    /// Whether sure joins hold all pieces together.
-    pub fn is_solved(&self) -> bool {
-        self.largest_sure_part() == self.shapes.len()
+    /// Laid out anew, with these pieces left over.
+    pub(super) fn without(mut self, pieces: &BTreeSet<usize>) -> Self {
+        self.joins.retain(|join| !join.pieces().iter().any(|piece| pieces.contains(piece)));
+        let spots =
+            self.placements.iter().enumerate().filter_map(|(piece, at)| Some((piece, at.spot?)));
+        let spots = spots.filter(|(piece, _)| !pieces.contains(piece)).collect();
+        Self::new(self.shapes, self.unit, Joining { joins: self.joins, spots })
     }
 
-    pub(super) fn largest_sure_part(&self) -> usize {
+    /// Piece n becomes piece `numbers[n]`.
+    pub(super) fn renumbered(mut self, numbers: &[usize]) -> Self {
+        fn moved<T>(items: Vec<T>, numbers: &[usize]) -> Vec<T> {
+            BTreeMap::from_iter(numbers.iter().zip(items)).into_values().collect()
+        }
+        let side = |side: SideId| {
+            Oriented { piece: PieceId(numbers[side.piece().index()] as u32), turns: Turns::NONE }
+                .side_facing(side.side())
+        };
+        for join in &mut self.joins {
+            join.contact.pieces = join.contact.pieces.map(|piece| numbers[piece]);
+            join.sides = join.sides.map(|ends| ends.map(side));
+        }
+        self.joins.sort_by_key(Join::pieces);
+        let (shapes, placements) = (moved(self.shapes, numbers), moved(self.placements, numbers));
+        Self { shapes, placements, ..self }
+    }
+
+    /// Whether sure joins hold all pieces together.
+    pub fn is_solved(&self) -> bool {
+        self.largest_sure_part().len() == self.shapes.len()
+    }
+
+    pub fn largest_sure_part(&self) -> Vec<usize> {
         let sure = self.joins.iter().filter(|join| join.sure).map(Join::pieces);
-        groups(self.shapes.len(), sure).first().map_or(0, Vec::len)
+        groups(self.shapes.len(), sure).into_iter().next().unwrap_or_default()
     }
 
     /// Of the largest group, if that is a grid.

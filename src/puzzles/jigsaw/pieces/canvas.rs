@@ -91,11 +91,11 @@ impl OutlineBuilder for Pen {
     }
 }
 
-/// In white with a black rim, which shows on any picture.
-pub(super) fn number(picture: &mut RgbImage, value: usize, centre: Point, height: f32) {
-    let Ok(face) = Face::parse(dejavu::sans::regular(), 0) else { return };
+/// The outlines of a line of text whose digits are `height` high.
+fn lettering(text: &str, centre: Point, height: f32) -> Option<Path> {
+    let face = Face::parse(dejavu::sans::regular(), 0).ok()?;
     let mut pen = Pen { path: PathBuilder::new(), advance: 0.0 };
-    for glyph in value.to_string().chars().filter_map(|digit| face.glyph_index(digit)) {
+    for glyph in text.chars().filter_map(|letter| face.glyph_index(letter)) {
         face.outline_glyph(glyph, &mut pen);
         pen.advance += f32::from(face.glyph_hor_advance(glyph).unwrap_or(0));
     }
@@ -108,7 +108,16 @@ pub(super) fn number(picture: &mut RgbImage, value: usize, centre: Point, height
         centre.x - scale * pen.advance / 2.0,
         centre.y + height / 2.0,
     );
-    let Some(digits) = pen.path.finish().and_then(|path| path.transform(place)) else { return };
+    pen.path.finish()?.transform(place)
+}
+
+pub(super) fn text(picture: &mut RgbImage, text: &str, centre: Point, height: f32, ink: Colour) {
+    fill_path(picture, lettering(text, centre, height), |_, _| ink);
+}
+
+/// In white with a black rim, which shows on any picture.
+pub(super) fn number(picture: &mut RgbImage, value: usize, centre: Point, height: f32) {
+    let Some(digits) = lettering(&value.to_string(), centre, height) else { return };
     fill_path(picture, stroked(&digits, height / 3.5), |_, _| [0.0; 3]);
     fill_path(picture, stroked(&digits, height / 20.0), |_, _| [255.0; 3]);
     fill_path(picture, Some(digits), |_, _| [255.0; 3]);

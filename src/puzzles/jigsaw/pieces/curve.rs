@@ -36,6 +36,11 @@ impl Stretch {
         self.first + (share * self.steps() as f32 + 0.5) as isize
     }
 
+    /// Without this share at either end.
+    pub fn inner(self, share: f32) -> Self {
+        Self { first: self.at(share), last: self.at(1.0 - share) }
+    }
+
     /// `count` places, evenly spread, with half a space at either end.
     pub fn spread(self, count: usize) -> impl DoubleEndedIterator<Item = isize> + Clone {
         (0..count).map(move |n| self.at((n as f32 + 0.5) / count as f32))

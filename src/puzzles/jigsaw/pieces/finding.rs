@@ -6,7 +6,7 @@ use super::{
     curve::{Outline, perimeter},
     geometry::{Point, median},
     outline::outlined,
-    piece::{Flaw, Piece},
+    piece::Piece,
     raster::Grid,
     segment::{self, Ground},
 };
@@ -17,6 +17,13 @@ const SMALLEST_USUAL_SIZE: f32 = 40.0;
 pub(crate) const MOST_PIECES: usize = 5000;
 /// An outline's length, in sides of a square of the same area. Past this, it is no cut.
 const MOST_RAGGED: f32 = 11.0;
+/// Below this it is a disc or a square, whose lengths are 3.5 and 4.
+const LEAST_RAGGED: f32 = 3.9;
+/// Two pieces in three have a size within this range of the usual one.
+const LIKE_SIZES: std::ops::Range<f32> = 0.7..1.4;
+/// At this distance around the usual piece, as a share of its size, so much is bare surface.
+const AROUND: f32 = 0.12;
+const LEAST_IN_THE_OPEN: f32 = 0.25;
 
 /// As [`pieces_in`], but a photo without pieces is an error.
 pub(crate) fn segment(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
@@ -42,9 +49,7 @@ pub(crate) fn pieces_in(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
     }
     pieces.retain(|piece| piece.size() >= SMALLEST_SIZE);
     let raggedness = median(pieces.iter().map(|piece| perimeter(&piece.outline) / piece.size()));
-    if raggedness.is_none_or(|length| length > MOST_RAGGED)
-        || pieces.iter().all(|p| p.flaw == Some(Flaw::CutOff))
-    {
+    if raggedness.is_none_or(|length| length > MOST_RAGGED) || !pieces.iter().any(Piece::is_whole) {
         return Ok(Vec::new());
     } else if pieces.len() > MOST_PIECES {
         return Err(InputError::new(format!(
@@ -56,9 +61,10 @@ pub(crate) fn pieces_in(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
 }
 
 /// Any picture has things before a plain sky. Pieces are of a size, are no mere discs, and have the
-/// surface around them.
+/// surface around them. What the frame cuts off says nothing either way.
 fn look_like_pieces(pieces: &[Piece], bare: &Grid<bool>, factor: f32) -> bool {
-    let usual = |of: &dyn Fn(&Piece) -> f32| median(pieces.iter().map(of)).unwrap_or(0.0);
+    let pieces: Vec<&Piece> = pieces.iter().filter(|piece| piece.is_whole()).collect();
+    let usual = |of: &dyn Fn(&Piece) -> f32| median(pieces.iter().copied().map(of)).unwrap_or(0.0);
     let in_the_open = usual(&|piece| {
         let is_bare = |at: &&Point| {
             bare.at(
@@ -67,16 +73,16 @@ fn look_like_pieces(pieces: &[Piece], bare: &Grid<bool>, factor: f32) -> bool {
             )
         };
         let around =
-            Outline::new(&piece.outline, 0.05 * piece.size()).grown(|_| 0.12 * piece.size());
+            Outline::new(&piece.outline, 0.05 * piece.size()).grown(|_| AROUND * piece.size());
         around.iter().filter(is_bare).count() as f32 / around.len() as f32
     });
     let length = usual(&|piece| perimeter(&piece.outline) / piece.size());
     let size = usual(&Piece::size);
-    let alike = pieces.iter().filter(|piece| (0.7..1.4).contains(&(piece.size() / size))).count();
+    let alike = pieces.iter().filter(|piece| LIKE_SIZES.contains(&(piece.size() / size))).count();
     size >= SMALLEST_USUAL_SIZE
         && 3 * alike >= 2 * pieces.len()
-        && length > 3.9
-        && in_the_open > 0.25
+        && length > LEAST_RAGGED
+        && in_the_open > LEAST_IN_THE_OPEN
 }
 
 /// A row is the topmost piece and those that are less than two thirds of a piece lower.

@@ -31,12 +31,29 @@ impl Flaw {
     }
 }
 
+/// Which of a piece's two outlines is matched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tracing {
+    Face,
+    Silhouette,
+}
+
 /// The pixels around a piece, from the photo shrunk by `factor`.
 #[derive(Debug, Clone)]
 pub(super) struct Cutout {
     pub picture: RgbImage,
     pub origin: Point,
     pub factor: f32,
+    /// The colour of the surface there, if the piece lies on one.
+    pub surface: Option<Colour>,
+}
+
+/// A surface that is darker than this, from 0 to 255, shows more noise than light.
+const DARKEST_TELLING: f32 = 90.0;
+
+/// How bright the light is where the surface has this colour, up to a factor.
+pub(super) fn light_of(surface: Colour) -> f32 {
+    surface.into_iter().fold(DARKEST_TELLING, f32::max)
 }
 
 /// Places and lengths are in pixels of the photo, from its top left corner.
@@ -45,7 +62,10 @@ pub(crate) struct Piece {
     pub photo: usize,
     pub centre: Point,
     pub area: f32,
+    /// Of its face.
     pub outline: Vec<Point>,
+    /// With whatever shows of its wall. Where nothing does, this is the more exact of the two.
+    pub(super) silhouette: Option<Vec<Point>>,
     /// A mask has none.
     pub(super) cutout: Option<Cutout>,
     pub flaw: Option<Flaw>,
@@ -55,6 +75,14 @@ impl Piece {
     /// The side of a square of the same area.
     pub fn size(&self) -> f32 {
         self.area.sqrt()
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.flaw != Some(Flaw::CutOff)
+    }
+
+    pub(super) fn traced(&self, tracing: Tracing) -> &[Point] {
+        self.silhouette.as_ref().filter(|_| tracing == Tracing::Silhouette).unwrap_or(&self.outline)
     }
 
     pub(super) fn colour(&self, at: Point) -> Colour {

@@ -62,7 +62,7 @@ pub(crate) fn rate(
         let sides = sides::prepared(&assembly.shapes, approach, budget)?;
         let price = |join: &Join, placed: usize, candidate: Candidate| {
             let mut ends = join.sides.unwrap_or([SideId(0); 2]);
-            ends.rotate_left(usize::from(join.pieces()[0] != placed));
+            ends.rotate_left(usize::from(join.contact.pieces[0] != placed));
             let at = Oriented {
                 piece: PieceId(candidate.piece as u32),
                 turns: Turns::new(candidate.way),

@@ -4,32 +4,69 @@ use super::{
     approach::Approach,
     assemble::{grid, groups},
     assembly::{Assembly, Joining},
+    judge::overlap,
     listing::Listing,
-    matching::{fit::Slack, lens::Lens, sides, stretches},
-    piece::Piece,
+    matching::{
+        calibration::{Likely, calibrated},
+        fit::Slack,
+        lens::{Lens, Shape},
+        sides, stretches,
+    },
+    piece::{Piece, Tracing},
 };
 use crate::{
     puzzles::Attempt,
     search::{Budget, Status, Stop},
 };
 
-/// With more pieces than this, a grid that is mostly in doubt is not tried again by stretches.
+/// A grid that is in doubt is tried again by stretches up to this many pieces, since that is slow.
 const MOST_RETRIED: usize = 120;
+/// Pieces that are less odd than this are tried again only if they are as few as this.
+const PLAINLY_FOUR_SIDED: f32 = 0.5;
+const FEW: usize = 20;
+/// Many pieces are not tried again once this share of them holds together.
+const GOOD_ENOUGH: f32 = 0.95;
+
+type Assemble = fn(&[Shape], &Approach, &mut Joining, &mut Budget) -> Result<(), Stop>;
 
 fn attempt<'a>(
-    pieces: &'a [Piece],
+    pieces: &[&'a Piece],
     by_sides: bool,
     approach: &Approach,
     budget: &mut Budget,
 ) -> (Assembly<'a>, usize, Result<(), Stop>) {
-    let (mut lens, mut joining) = (Lens::new(pieces), Joining::default());
-    let calibrated =
-        if by_sides { sides::calibrate } else { stretches::calibrate }(&mut lens, approach, budget);
-    let (shapes, assemble) =
-        (lens.shapes(), if by_sides { grid::assemble } else { groups::assemble });
-    let ended = calibrated.and_then(|()| assemble(&shapes, approach, &mut joining, budget));
-    let sure = joining.sure_joins();
-    (Assembly::new(shapes, lens.unit, joining), sure, ended)
+    let (likely, assemble) = match by_sides {
+        true => (sides::likely as Likely, grid::assemble as Assemble),
+        false => (stretches::likely as Likely, groups::assemble as Assemble),
+    };
+    let (lens, ended) = match calibrated(pieces, likely, approach, budget) {
+        Ok(lens) => (lens, Ok(())),
+        Err(stop) => (Lens::new(pieces, Tracing::Face), Err(stop)),
+    };
+    let (shapes, mut joining) = (lens.shapes(), Joining::default());
+    let ended = ended.and_then(|()| assemble(&shapes, approach, &mut joining, budget));
+    let mut assembly = Assembly::new(shapes, lens.unit, joining);
+    loop {
+        let intruders = overlap::intruders(&assembly);
+        if intruders.is_empty() {
+            let sure = assembly.joins.iter().filter(|join| join.sure).count();
+            return (assembly, sure, ended);
+        }
+        assembly = assembly.without(&intruders);
+    }
+}
+
+/// The numbers of the pieces, with the photos in an order that depends only on what they show.
+fn by_content(pieces: &[Piece]) -> Vec<usize> {
+    let numbers: Vec<usize> = (0..pieces.len()).collect();
+    let mut photos: Vec<_> =
+        numbers.chunk_by(|&a, &b| pieces[a].photo == pieces[b].photo).collect();
+    let looks = |&number: &usize| {
+        let Piece { area, centre, .. } = pieces[number];
+        [area, centre.x, centre.y].map(f32::to_bits)
+    };
+    photos.sort_by_cached_key(|photo| Vec::from_iter(photo.iter().map(looks)));
+    photos.concat()
 }
 
 /// The best that was found, also when a limit ended the search.
@@ -38,15 +75,29 @@ pub(crate) fn solve<'a>(
     approach: &Approach,
     budget: &mut Budget,
 ) -> (Assembly<'a>, Attempt) {
-    let oddness = || sides::Sides::new(&Lens::new(pieces).shapes(), Slack::LOOSE).oddness;
-    let by_sides = approach.by_sides.unwrap_or_else(|| oddness() <= sides::MOST_ODDNESS);
+    let order = by_content(pieces);
+    let pieces = &Vec::from_iter(order.iter().map(|&number| &pieces[number]));
+    let oddness =
+        sides::Sides::new(&Lens::new(pieces, Tracing::Face).shapes(), Slack::LOOSE).oddness;
+    let by_sides = approach.by_sides.unwrap_or(oddness <= sides::MOST_ODDNESS);
     let (mut assembly, sure, mut ended) = attempt(pieces, by_sides, approach, budget);
-    let may_retry =
-        ended.is_ok() && approach.by_sides.is_none() && (pieces.len() <= MOST_RETRIED || !by_sides);
-    if may_retry && 20 * assembly.largest_sure_part() < 19 * pieces.len() {
+    let count = pieces.len();
+    let is_good = assembly.largest_sure_part().len() as f32 >= GOOD_ENOUGH * count as f32;
+    let is_worth_retrying = match by_sides {
+        false => !is_good,
+        true if count <= FEW => {
+            !is_good || assembly.frame().is_none_or(|frame| frame.area() != count)
+        }
+        true => !is_good && count <= MOST_RETRIED && oddness > PLAINLY_FOUR_SIDED,
+    };
+    if ended.is_ok() && approach.by_sides.is_none() && is_worth_retrying {
         let (other, other_sure, other_ended) = attempt(pieces, !by_sides, approach, budget);
-        (assembly, ended) = (if other_sure > sure { other } else { assembly }, other_ended);
+        // The knobs of four-sided pieces are so alike that stretches of them fit by chance.
+        let is_credible = oddness > PLAINLY_FOUR_SIDED || other.is_solved() && other_sure >= count;
+        (assembly, ended) =
+            (if other_sure > sure && is_credible { other } else { assembly }, other_ended);
     }
+    let assembly = assembly.renumbered(&order);
     let status = match ended {
         Err(stop) => stop.into(),
         Ok(()) if assembly.is_solved() => Status::Solved,

@@ -41,6 +41,13 @@ fn solved(pieces: &[Piece], truth: &Listing, algorithm: &str, settings: &str) ->
     (attempt.status, Listing::of(&assembly).scores(truth))
 }
 
+fn assembled(pieces: &[Piece]) -> (assembly::Assembly<'_>, Status) {
+    let method = Jigsaw::new().method(&best_solver(true), 1).unwrap();
+    let (assembly, attempt) =
+        solve(pieces, &Approach::new(&method, Vision::Colour), &mut unlimited());
+    (assembly, attempt.status)
+}
+
 #[test]
 fn every_assembler_and_each_kind_of_evidence_solves_a_skewed_photo() {
     let (photo, truth) = photo(Cut::Regular, 12, |variant| variant.skew = 15);
@@ -89,6 +96,100 @@ fn half_a_puzzle_is_not_forced_together() {
 }
 
 #[test]
+fn two_pieces_are_solved_only_if_they_belong_together() {
+    for cut in [Cut::Regular, Cut::Irregular] {
+        let pieces = segment(photo(cut, 12, |_| ()).0.into()).unwrap();
+        let (whole, _) = assembled(&pieces);
+        let mut found = 0;
+        for other in 1..pieces.len() {
+            let is_solved =
+                assembled(&[pieces[0].clone(), pieces[other].clone()]).1 == Status::Solved;
+            assert!(
+                !is_solved || whole.joins.iter().any(|join| join.pieces() == [0, other]),
+                "{other}"
+            );
+            found += usize::from(is_solved);
+        }
+        assert!(found > 0);
+    }
+}
+
+#[test]
+fn the_order_of_the_photos_changes_nothing() {
+    let pieces = segment(photo(Cut::Regular, 12, |variant| variant.skew = 10).0.into()).unwrap();
+    let (first, second) = (pieces[..5].to_vec(), pieces[5..].to_vec());
+    let places = |photos| {
+        let pieces = photos::numbered(photos).unwrap();
+        let (assembly, _) = assembled(&pieces);
+        Vec::from_iter((0..pieces.len()).map(|piece| assembly.position(piece)))
+    };
+    let mut reversed = places([second.clone(), first.clone()]);
+    reversed.rotate_left(second.len());
+    assert_eq!(places([first, second]), reversed);
+}
+
+#[test]
+fn the_last_piece_goes_into_the_last_hole_however_bad_its_outline() {
+    let (photo, truth) = photo(Cut::Regular, 35, |_| ());
+    let mut pieces = segment(photo.into()).unwrap();
+    let joins = assembled(&pieces).0.joins;
+    let is_inner =
+        |&piece: &usize| joins.iter().filter(|join| join.pieces().contains(&piece)).count() == 4;
+    let frayed = &mut pieces[(0..).find(is_inner).unwrap()];
+    let (size, outline) = (frayed.size(), curve::Outline::new(&frayed.outline, 1.0));
+    frayed.outline = outline.grown(|place| 0.035 * size * (20.0 * place as f32 / size).sin());
+    frayed.silhouette = None;
+    let (status, scores) = solved(&pieces, &truth, "segments", "");
+    assert_eq!((status, scores["perfect"]), (Status::Solved, 1.0));
+}
+
+#[test]
+fn of_two_pieces_in_one_place_one_is_an_intruder() {
+    let pieces = segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap();
+    let (mut assembly, _) = assembled(&pieces);
+    assert!(judge::overlap::intruders(&assembly).is_empty());
+    assembly.placements[1].pose = assembly.placements[0].pose;
+    let intruders = judge::overlap::intruders(&assembly);
+    assert!(intruders.contains(&0) || intruders.contains(&1));
+    assert!(!assembly.without(&intruders).is_solved());
+}
+
+#[test]
+fn a_wall_on_one_side_is_not_part_of_the_outline() {
+    let found = segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap();
+    let mut picture = RgbImage::from_pixel(900, 600, Rgb([225; 3]));
+    let centre = |n: usize| point(150.0 + 300.0 * (n % 3) as f32, 150.0 + 300.0 * (n / 3) as f32);
+    for (n, piece) in found.iter().enumerate() {
+        for down in (0..=6).rev() {
+            let shift = centre(n) - piece.centre + point(0.0, down as f32);
+            let colour =
+                if down > 0 { [70.0, 60.0, 50.0] } else { [200.0, 40.0 + 25.0 * n as f32, 50.0] };
+            let moved: Vec<Point> = piece.outline.iter().map(|&at| at + shift).collect();
+            canvas::fill(&mut picture, &moved, |_, _| colour);
+        }
+    }
+    let faces = segment(picture.into()).unwrap();
+    assert_eq!(faces.len(), found.len());
+    for (face, piece) in faces.iter().zip(&found) {
+        let with_wall = curve::area(face.silhouette.as_ref().unwrap());
+        assert!((face.area / piece.area - 1.0).abs() < 0.025 && with_wall / piece.area > 1.05);
+    }
+}
+
+#[test]
+fn a_painted_black_margin_is_not_taken_for_the_surface() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let mut random = crate::puzzles::random::seeded(1, 0);
+    let mut picture = RgbImage::from_fn(300, 300, |x, y| {
+        let is_margin = x.min(y) < 30 || x.max(y) >= 270;
+        Rgb([if is_margin { 0 } else { rand::RngExt::random_range(&mut random, 4..24) }; 3])
+    });
+    draw(&mut picture, &found.outline, point(150.0, 150.0) - found.centre);
+    let [piece] = &segment(picture.into()).unwrap()[..] else { panic!("one piece expected") };
+    assert!((piece.size() - found.size()).abs() < 3.0, "{} and {}", piece.size(), found.size());
+}
+
+#[test]
 fn shape_alone_is_rated_and_a_first_guess_is_mostly_right() {
     for cut in [Cut::Regular, Cut::Irregular] {
         let pieces = segment(photo(cut, 6, |_| ()).0.into()).unwrap();
@@ -131,6 +232,19 @@ fn touching_and_cut_off_pieces_are_named_and_dust_and_the_table_are_not_pieces()
         flaws,
         [None, None, None, Some(Flaw::CutOff), Some(Flaw::Parted), Some(Flaw::Parted)]
     );
+}
+
+#[test]
+fn scraps_along_the_frame_do_not_hide_a_whole_piece() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let mut picture = RgbImage::from_pixel(340, 340, Rgb([30, 90, 150]));
+    for centre in
+        [point(170.0, 170.0), point(-15.0, 170.0), point(355.0, 170.0), point(170.0, -15.0)]
+    {
+        draw(&mut picture, &found.outline, centre - found.centre);
+    }
+    let pieces = segment(picture.into()).unwrap();
+    assert!(pieces.len() > 2 && pieces.iter().filter(|piece| piece.is_whole()).count() == 1);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Pieces with four sides: the tile assemblers lay the grid.
 
+use std::{cmp::Reverse, collections::BTreeSet};
+
 use crate::{
     puzzles::jigsaw::{
         costs::{Costs, Dissimilarity},
@@ -7,29 +9,46 @@ use crate::{
         pieces::{
             approach::Approach,
             assembly::Joining,
-            geometry::median,
             judge::grid::Judge,
             matching::{
-                fit::snug_misfit,
                 lens::Shape,
-                sides::{LEAST_MISFIT, Sides, prepared},
+                sides::{Sides, prepared},
             },
         },
     },
     search::{Budget, Stop},
 };
 
-/// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
-const TOLERANCE: f32 = 6.0;
-const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
+/// Faults in outlines may change the count of straight sides by this share.
+const MISREAD_BORDER: f32 = 0.06;
 
-/// The frame that has as many places as there are pieces, and just about as long a border.
-fn frame_of(sides: &Sides, pieces: usize) -> Option<Frame> {
+/// The frames that have as many places as there are pieces, and just about as long a border, the
+/// likeliest last.
+fn frames_of(sides: &Sides, pieces: usize) -> Vec<Frame> {
     let border = sides.ids().filter(|&side| sides.is_straight(side)).count();
-    let rows = (1..=pieces.isqrt()).find(|rows| {
-        pieces.is_multiple_of(*rows) && (2 * (rows + pieces / rows)).abs_diff(border) <= border / 50
-    })?;
-    Some(Frame { rows: rows as i32, columns: (pieces / rows) as i32 })
+    let miscount = |frame: &Frame| (2 * (frame.rows + frame.columns) as usize).abs_diff(border);
+    let mut frames: Vec<Frame> = (1..=pieces.isqrt())
+        .filter(|&rows| pieces.is_multiple_of(rows))
+        .map(|rows| Frame { rows: rows as i32, columns: (pieces / rows) as i32 })
+        .filter(|frame| miscount(frame) as f32 <= MISREAD_BORDER * border as f32)
+        .collect();
+    frames.sort_by_key(|frame| Reverse(miscount(frame)));
+    frames
+}
+
+/// Where just as many holes are left as pieces, puts those in anyhow. An assembler leaves out a piece
+/// whose faulty outline suits no place.
+fn top_up(layout: &mut Layout, pieces: usize) {
+    if !layout.0.is_empty() && layout.extent().area() == pieces {
+        *layout = layout.turned(Turns::NONE);
+        let placed: BTreeSet<PieceId> = layout.0.values().map(|at| at.piece).collect();
+        let loose = (0..pieces as u32).map(PieceId).filter(|piece| !placed.contains(piece));
+        let holes: Vec<_> =
+            layout.extent().spots().filter(|spot| !layout.0.contains_key(spot)).collect();
+        layout.0.extend(
+            holes.into_iter().zip(loose.map(|piece| Oriented { piece, turns: Turns::NONE })),
+        );
+    }
 }
 
 /// Some of the pieces, numbered afresh.
@@ -58,20 +77,11 @@ pub(crate) fn assemble(
     let sides = prepared(shapes, approach, budget)?;
     let costs = Costs::new(shapes.len(), true, &sides, approach.method.threads, budget)?
         .with_straight_sides(|side| sides.is_straight(side));
-    let buddies = sides.ids().filter(|&side| !sides.is_straight(side)).filter_map(|side| {
-        let (_, mate) = *costs.mates(side).first()?;
-        (side < mate && costs.lead(side, mate) > 0.0).then(|| sides.fit(side, mate).misfit)
-    });
-    let buddies: Vec<f32> = buddies.collect();
-    let snug = snug_misfit(&buddies);
-    let tolerance = (TOLERANCE * (median(buddies).unwrap_or(0.0) + LEAST_MISFIT))
-        .clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
-    let (mut rest, mut frame): (Vec<PieceId>, _) =
-        ((0..shapes.len() as u32).map(PieceId).collect(), frame_of(&sides, shapes.len()));
+    let judge = Judge::new(&sides, &costs);
+    let mut rest: Vec<PieceId> = (0..shapes.len() as u32).map(PieceId).collect();
+    let mut frames = frames_of(&sides, shapes.len());
     while rest.len() > 1 {
-        // Where the count of pieces and straight sides says that none is missing, the best will do.
-        let snug = if frame.is_some() { tolerance } else { snug };
-        let judge = Judge { sides: &sides, costs: &costs, tolerance, snug };
+        let frame = frames.pop();
         let (subset, mut layout) = (Subset(&costs, &rest), Layout::default());
         let fewer = (rest.len() < shapes.len())
             .then(|| Costs::new(rest.len(), true, &subset, 1, budget))
@@ -84,12 +94,15 @@ pub(crate) fn assemble(
             budget,
         );
         layout.0.values_mut().for_each(|at| at.piece = rest[at.piece.index()]);
+        if rest.len() == shapes.len() {
+            top_up(&mut layout, shapes.len());
+        }
         // The count of straight sides may have suggested a wrong frame.
         if frame.is_some() && ended.is_ok() && !judge.is_convincing(&layout) {
-            frame = None;
             continue;
         }
-        let kept = judge.keep(&layout, frame.take(), joining);
+        frames.clear();
+        let kept = judge.keep(&layout, joining);
         ended?;
         if kept.is_empty() {
             break;

@@ -1,23 +1,38 @@
 //! Pieces of any shape: groups are merged where they do not overlap.
 
+use std::collections::BTreeSet;
+
 use crate::{
     puzzles::jigsaw::pieces::{
         approach::Approach,
-        assembly::{Join, Joining, settle},
+        assembly::{Join, Joining, groups, settle},
         curve::Stretch,
-        geometry::{Pose, median},
+        geometry::{Pose, median, quantile},
+        judge::{
+            groups::borne_out,
+            odds::{self, LogOdds},
+        },
         matching::{
-            fit::{Fit, Slack, snug_misfit},
+            fit::{Fit, Slack},
             lens::{Contact, STEP, Shape},
-            stretches::{CHANCE_MISFIT, Match, Matcher, rivals},
+            stretches::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher, rivals},
         },
     },
     search::{Budget, Stop},
 };
 
-/// A match is sure if it has this score, and this many times that of any rival for its stretches.
+/// A match is clear if it has this score, and this many times that of any rival for its stretches.
 const LEAST_SCORE: f32 = 1.5;
 const CLEAR_RATIO: f32 = 1.25;
+/// One with less than this share of its rival's score is not tried at all.
+const HOPEFUL_RATIO: f32 = 0.5;
+/// After each merger, to spread its error over the group.
+const SWEEPS: usize = 8;
+/// It merges groups by itself only within this multiple of the misfit of the best share of clear
+/// matches, since many of those may be false. Other joins may have a multiple of the usual misfit.
+const SNUG: f32 = 5.0;
+const BEST_SHARE: f32 = 0.25;
+const TOLERANCE: f32 = 6.0;
 /// Errors add up across a group, so groups get more leeway than single pieces.
 const GROUP_OVERLAP: f32 = 0.1;
 const GROUP_TOUCH: f32 = 0.05;
@@ -56,7 +71,7 @@ impl Table<'_> {
     }
 
     /// Merges the two groups if they do not overlap, and gives the firm joins that this makes.
-    fn merge(&mut self, found: &Match, is_clear: bool) -> Option<Vec<Join>> {
+    fn merge(&mut self, found: &Match, is_clear: bool) -> Option<Vec<(Join, LogOdds)>> {
         let [a, b] = found.contact.pieces;
         let (moving, fixed, fields) = (self.members(a), self.members(b), &self.matcher.fields);
         let motion = self.pose(a).inverse().then(found.contact.fit.pose).then(self.pose(b));
@@ -87,26 +102,60 @@ impl Table<'_> {
             (self.poses[piece], self.group_of[piece]) =
                 (Some(self.pose(piece).then(motion)), self.group_of[b]);
         }
-        Some(
-            firm.into_iter()
-                .map(|met| Join { contact: met.contact, sides: None, sure: true })
-                .collect(),
-        )
+        let rated = |met: Match| {
+            let pattern = self.matcher.seam(&met).map_or(0.0, |seam| seam.pattern());
+            (
+                Join { contact: met.contact, sides: None, sure: true },
+                odds::of_match(met.score, pattern),
+            )
+        };
+        Some(firm.into_iter().map(rated).collect())
+    }
+
+    /// Tries each match, which may be clear by itself, for as long as that merges any groups.
+    fn merge_all(
+        &mut self,
+        matches: &[(&Match, bool)],
+        made: &mut Vec<(Join, LogOdds)>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        loop {
+            let before = made.len();
+            for &(found, is_clear) in matches {
+                let [a, b] = found.contact.pieces;
+                if self.group_of[a] == self.group_of[b] {
+                    continue;
+                }
+                budget.expand()?;
+                if let Some(joins) = self.merge(found, is_clear) {
+                    made.extend(joins);
+                    let group = self.members(a);
+                    budget.note_stored(group.len());
+                    settle(
+                        self.shapes,
+                        made.iter().map(|one| &one.0),
+                        &group,
+                        &mut self.poses,
+                        SWEEPS,
+                    );
+                }
+            }
+            if made.len() == before {
+                return Ok(());
+            }
+        }
     }
 
     /// The joins that follow from where the pieces lie. One that fits badly there is doubtful.
-    fn implied(&self, known: &[Join]) -> Vec<Join> {
+    fn implied(&self, known: &BTreeSet<[usize; 2]>) -> Vec<Join> {
         let mut joins = Vec::new();
         for piece in 0..self.shapes.len() {
-            let is_joined = |other: usize| {
-                known.iter().any(|join| [[piece, other], [other, piece]].contains(&join.pieces()))
-            };
             let later: Vec<usize> =
                 self.members(piece).into_iter().filter(|&other| other > piece).collect();
             for (pieces, pose) in self
                 .near(&[piece], &later, Pose::STILL)
                 .into_iter()
-                .filter(|near| !is_joined(near.0[1]))
+                .filter(|near| !known.contains(&near.0))
             {
                 let (outline, field) =
                     (&self.shapes[piece].outline, &self.matcher.fields[pieces[1]]);
@@ -147,38 +196,27 @@ pub(crate) fn assemble(
     };
     let misfit = |number: usize| matches[number].contact.fit.misfit;
     let likeliest: Vec<f32> = (0..matches.len()).filter(is_clear).map(misfit).collect();
-    let (snug, usual) = (snug_misfit(&likeliest), median(likeliest));
+    let among_best = quantile(likeliest.iter().copied(), BEST_SHARE).unwrap_or(0.0);
+    let (snug, usual) = (SNUG * among_best + LEAST_MISFIT, median(likeliest));
     let mut table = Table {
         shapes,
         matcher: &matcher,
         poses: vec![Some(Pose::STILL); shapes.len()],
         group_of: (0..shapes.len()).collect(),
-        tolerance: (6.0 * usual.unwrap_or(0.0)).clamp(CHANCE_MISFIT / 6.0, CHANCE_MISFIT),
+        tolerance: (TOLERANCE * usual.unwrap_or(0.0))
+            .clamp(CHANCE_MISFIT / TOLERANCE, CHANCE_MISFIT),
     };
     // A match that has a rival may be borne out later, by the other joins of its groups.
-    let likely: Vec<usize> =
-        (0..matches.len()).filter(|&n| matches[n].score >= 0.5 * rivals[n]).collect();
-    loop {
-        let before = joining.joins.len();
-        for number in &likely {
-            let [a, b] = matches[*number].contact.pieces;
-            if table.group_of[a] != table.group_of[b] {
-                budget.expand()?;
-                if let Some(joins) =
-                    table.merge(&matches[*number], is_clear(number) && misfit(*number) <= snug)
-                {
-                    joining.joins.extend(joins);
-                    let group = table.members(a);
-                    budget.note_stored(group.len());
-                    settle(shapes, &joining.joins, &group, &mut table.poses, 8);
-                }
-            }
-        }
-        if joining.joins.len() == before {
-            break;
-        }
-    }
-    let implied = table.implied(&joining.joins);
-    joining.joins.extend(implied);
-    Ok(())
+    let likely = (0..matches.len()).filter(|&n| matches[n].score >= HOPEFUL_RATIO * rivals[n]);
+    let likely: Vec<_> = likely.map(|n| (&matches[n], is_clear(&n) && misfit(n) <= snug)).collect();
+    let mut made = Vec::new();
+    let ended = table.merge_all(&likely, &mut made, budget);
+    let implied = table.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
+    joining.joins = borne_out(shapes.len(), made, &implied);
+    let parts = groups(shapes.len(), joining.joins.iter().map(Join::pieces));
+    let is_within_a_part = |join: &Join| {
+        parts.iter().any(|part| join.pieces().iter().all(|piece| part.contains(piece)))
+    };
+    joining.joins.extend(implied.into_iter().filter(is_within_a_part));
+    ended
 }

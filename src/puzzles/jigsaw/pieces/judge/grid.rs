@@ -4,22 +4,39 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::{
+    holes,
+    odds::{Clues, Company, LogOdds, SURE},
+};
 use crate::puzzles::jigsaw::{
     costs::Costs,
-    layout::{Frame, Layout, PieceId, SideId, Turns},
+    layout::{Layout, PieceId, SideId, Turns},
     pieces::{
         assembly::{Join, Joining},
-        geometry::Pose,
-        matching::sides::Sides,
+        geometry::{Pose, median, quantile},
+        matching::sides::{LEAST_MISFIT, Sides},
     },
 };
 
-/// A plausible join outside any loop is sure if no rival comes nearer to its cost than this.
+/// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
+const TOLERANCE: f32 = 6.0;
+const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
+/// A join is clear if no rival comes nearer to its cost than this. A greater lead than the second says no more.
 const CLEAR_LEAD: f32 = 0.7;
+const LONGEST_LEAD: f32 = 5.0;
+/// For the two worst joins of a loop together. That it closes is strong evidence in itself.
+const SURE_LOOP: LogOdds = LogOdds(-3.0);
 /// Going round a loop of four may lead no farther from the start.
 const LOOP_ERROR: f32 = 0.16;
 /// A layout that fills its frame is taken as a whole if this share of it holds together.
 const CONVINCING_SHARE: f32 = 0.7;
+/// And if this share of the sides around it are straight.
+const CONVINCING_BORDER: f32 = 0.9;
+/// A few border pieces can make a frame of their own, so up to this size all but a share of the
+/// joins need some odds.
+const SMALL_FRAME: usize = 20;
+const WEAKER_SHARE: f32 = 0.25;
+const CONVINCING_ODDS: LogOdds = LogOdds(-2.0);
 
 type Joins = BTreeMap<[SideId; 2], Join>;
 
@@ -27,16 +44,51 @@ fn key([side, mate]: [SideId; 2]) -> [SideId; 2] {
     [side.min(mate), side.max(mate)]
 }
 
-pub(crate) struct Judge<'a> {
-    pub sides: &'a Sides<'a>,
-    pub costs: &'a Costs<'a>,
-    /// Up to this misfit, a join is plausible.
-    pub tolerance: f32,
-    /// Up to this one, it can be sure without a loop.
-    pub snug: f32,
+/// Whether every side's mate is among the pieces. If so, the best mate will do.
+#[derive(Clone, Copy, PartialEq)]
+enum Set {
+    Whole,
+    Partial,
 }
 
-impl Judge<'_> {
+pub(crate) struct Judge<'a> {
+    sides: &'a Sides<'a>,
+    costs: &'a Costs<'a>,
+    /// Up to this misfit, a join is plausible.
+    tolerance: f32,
+    company: Company,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(sides: &'a Sides, costs: &'a Costs) -> Self {
+        let open = sides.ids().filter(|&side| !sides.is_straight(side));
+        let best = open.clone().filter_map(|side| Some((side, costs.mates(side).first()?.1)));
+        let ahead =
+            |lead: f32| best.clone().filter(move |&(side, mate)| costs.lead(side, mate) > lead);
+        let buddies = ahead(0.0).filter(|(side, mate)| side < mate);
+        let usual = median(buddies.map(|(side, mate)| sides.fit(side, mate).misfit)).unwrap_or(0.0);
+        let tolerance = (TOLERANCE * (usual + LEAST_MISFIT)).clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
+        let company = Company { sides: open.count(), clear: ahead(CLEAR_LEAD).count() };
+        Self { sides, costs, tolerance, company }
+    }
+
+    fn odds(&self, [side, mate]: [SideId; 2], join: &Join) -> LogOdds {
+        let fit = join.contact.fit;
+        self.company.odds(&Clues {
+            misfit: fit.misfit,
+            pattern: self.sides.seam(side, mate, fit.pose).map_or(0.0, |seam| seam.pattern()),
+            lead: self.costs.lead(side, mate),
+            broken_borders: self.sides.broken_borders(side, mate),
+        })
+    }
+
+    /// Two true joins and two false ones can close a loop, so it is as good as its two worst.
+    fn weaker_half(&self, block: &[[SideId; 2]; 4], joins: &Joins) -> LogOdds {
+        let mut odds = block.map(key).map(|ends| self.odds(ends, &joins[&ends]).0);
+        odds.sort_by(f32::total_cmp);
+        LogOdds(odds[0] + odds[1])
+    }
+
     /// How much cheaper the join is than any other of either side with one that is not `taken`.
     fn lead(&self, [side, mate]: [SideId; 2], taken: &FxHashSet<SideId>) -> f32 {
         let rival = |of: SideId, but: SideId| {
@@ -44,11 +96,18 @@ impl Judge<'_> {
             let open = mates.iter().find(|other| other.1 != but && !taken.contains(&other.1));
             open.or(mates.last()).map_or(f32::MAX, |other| other.0)
         };
-        (rival(side, mate).min(rival(mate, side)) - self.costs.between(side, mate)).min(5.0)
+        (rival(side, mate).min(rival(mate, side)) - self.costs.between(side, mate))
+            .min(LONGEST_LEAD)
     }
 
     /// Marks the joins that are sure, and says how many are.
-    fn mark(&self, layout: &Layout, joins: &mut Joins, taken: &FxHashSet<SideId>) -> usize {
+    fn mark(
+        &self,
+        layout: &Layout,
+        joins: &mut Joins,
+        set: Set,
+        taken: &FxHashSet<SideId>,
+    ) -> usize {
         let is_plausible = |ends: [SideId; 2], join: &Join| {
             join.contact.fit.misfit <= self.tolerance
                 && !ends.iter().any(|&side| self.sides.is_straight(side))
@@ -62,19 +121,65 @@ impl Judge<'_> {
             block.iter().all(|&ends| is_plausible(ends, &joins[&key(ends)]))
                 && round.shift.length().max(round.turn.angle().abs()) < LOOP_ERROR
                 && block.iter().map(|&ends| self.lead(ends, taken)).sum::<f32>() > 0.0
+                && (set == Set::Whole || self.weaker_half(block, joins) > SURE_LOOP)
         };
         let looped: FxHashSet<_> = layout.loops().filter(closes).flatten().map(key).collect();
         for (&ends, join) in joins.iter_mut() {
-            let is_snug = join.contact.fit.misfit <= self.snug;
-            let stands_alone =
-                is_plausible(ends, join) && is_snug && self.lead(ends, taken) > CLEAR_LEAD;
+            let stands_alone = is_plausible(ends, join)
+                && match set {
+                    Set::Whole => self.lead(ends, taken) > CLEAR_LEAD,
+                    Set::Partial => self.lead(ends, taken) > 0.0 && self.odds(ends, join) > SURE,
+                };
             join.sure |= looped.contains(&ends) || stands_alone;
         }
         joins.values().filter(|join| join.sure).count()
     }
 
+    /// The joins of a layout from which no piece is missing, with its last holes filled.
+    fn whole(&self, layout: &mut Layout) -> Joins {
+        let marked = |layout: &Layout| {
+            let (mut joins, mut sure) = (self.sure_parts(layout, Set::Whole).0, 0);
+            // A side that is surely taken is no rival.
+            loop {
+                let taken = joins
+                    .iter()
+                    .filter(|(_, join)| join.sure)
+                    .flat_map(|(ends, _)| *ends)
+                    .collect();
+                let now = self.mark(layout, &mut joins, Set::Whole, &taken);
+                if std::mem::replace(&mut sure, now) == now {
+                    return joins;
+                }
+            }
+        };
+        let before = marked(layout);
+        let mut settled = layout.parts(|ends| before[&key(ends)].sure).swap_remove(0);
+        let filled = holes::fill(layout, &settled, self.costs);
+        let mut joins = if filled.is_empty() { before } else { marked(layout) };
+        for spot in filled {
+            let own = layout.0[&spot];
+            let around = Turns::ALL.map(|way| {
+                let other = settled.0.get(&spot.toward(way))?;
+                Some([own.side_facing(way), other.side_facing(way + Turns::HALF)])
+            });
+            self.hold(own.piece, around, &mut joins);
+            settled.0.insert(spot, own);
+        }
+        joins
+    }
+
+    /// Fits a piece into its hole, and makes the best of its joins there sure.
+    fn hold(&self, piece: PieceId, around: [Option<[SideId; 2]>; 4], joins: &mut Joins) {
+        let contacts = self.sides.in_hole(piece, around.map(|ends| Some(ends?[1])));
+        let least = contacts.iter().map(|contact| contact.fit.misfit).fold(f32::MAX, f32::min);
+        for (ends, contact) in around.into_iter().flatten().zip(contacts) {
+            let sure = contact.fit.misfit == least || joins[&key(ends)].sure;
+            joins.insert(key(ends), Join { contact, sides: Some(ends), sure });
+        }
+    }
+
     /// All joins, and the parts that the sure ones hold together, the largest first.
-    fn sure_parts(&self, layout: &Layout) -> (Joins, Vec<Layout>) {
+    fn sure_parts(&self, layout: &Layout, set: Set) -> (Joins, Vec<Layout>) {
         let join = |ends: [SideId; 2]| Join {
             contact: self.sides.contact(ends[0], ends[1]),
             sides: Some(ends),
@@ -82,40 +187,38 @@ impl Judge<'_> {
         };
         let mut joins: Joins =
             layout.touching_sides().map(key).map(|ends| (ends, join(ends))).collect();
-        self.mark(layout, &mut joins, &FxHashSet::default());
+        self.mark(layout, &mut joins, set, &FxHashSet::default());
         let parts = layout.parts(|ends| joins[&key(ends)].sure);
         (joins, parts)
     }
 
+    /// Whether the layout is the whole puzzle.
     pub fn is_convincing(&self, layout: &Layout) -> bool {
-        let largest = self.sure_parts(layout).1.first().map_or(0, |part| part.0.len());
+        if layout.0.len() < self.sides.shapes.len() || layout.extent().area() != layout.0.len() {
+            return false;
+        }
+        let (joins, parts) = self.sure_parts(layout, Set::Whole);
+        let largest = parts.first().map_or(0, |part| part.0.len());
+        let odds =
+            quantile(joins.iter().map(|(&ends, join)| self.odds(ends, join).0), WEAKER_SHARE);
+        let outward = layout.0.iter().flat_map(|(spot, at)| {
+            let ways =
+                Turns::ALL.into_iter().filter(|&way| !layout.0.contains_key(&spot.toward(way)));
+            ways.map(|way| at.side_facing(way))
+        });
+        let straight = outward.clone().filter(|&side| self.sides.is_straight(side)).count();
         largest as f32 >= CONVINCING_SHARE * layout.0.len() as f32
+            && (layout.0.len() > SMALL_FRAME
+                || odds.is_some_and(|odds| LogOdds(odds) > CONVINCING_ODDS))
+            && straight as f32 >= CONVINCING_BORDER * outward.count() as f32
     }
 
     /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
-    pub fn keep(
-        &self,
-        layout: &Layout,
-        frame: Option<Frame>,
-        joining: &mut Joining,
-    ) -> FxHashSet<PieceId> {
-        let (mut joins, mut parts) = self.sure_parts(layout);
-        let mut sure = 0;
-        let fills = frame.is_some_and(|frame| frame.area() == layout.0.len());
-        if fills && self.is_convincing(layout) {
+    pub fn keep(&self, layout: &Layout, joining: &mut Joining) -> FxHashSet<PieceId> {
+        let (mut joins, mut parts) = self.sure_parts(layout, Set::Partial);
+        if self.is_convincing(layout) {
             parts = vec![layout.clone()];
-            // With no piece missing, a side that is surely taken is no rival.
-            loop {
-                let taken = joins
-                    .iter()
-                    .filter(|(_, join)| join.sure)
-                    .flat_map(|(ends, _)| *ends)
-                    .collect();
-                let now = self.mark(layout, &mut joins, &taken);
-                if std::mem::replace(&mut sure, now) == now {
-                    break;
-                }
-            }
+            joins = self.whole(&mut parts[0]);
         }
         parts.retain(|part| part.0.len() > 1);
         for part in &parts {

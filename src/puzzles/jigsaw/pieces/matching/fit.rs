@@ -5,25 +5,29 @@ use crate::puzzles::jigsaw::{
     least_squares::LeastSquares,
     pieces::{
         curve::{Outline, Stretch},
-        geometry::{Point, Pose, point, quantile},
+        geometry::{Point, Pose, point},
     },
 };
 
 /// Points farther off than this count less and less, since an outline may have a fault.
 const WILD: f32 = 0.015;
 const ROUNDS: usize = 4;
+/// What keeps a step small where the outlines do not fix it: turn, two shifts, gap and growth.
+const DAMPING: [f64; 5] = [1e-3, 1e-2, 1e-2, 1e-6, 1e-6];
+/// A sketch's squared difference of radius costs this many times as much as growth does in a fit.
+const SKETCH_GROWTH: f32 = 20.0;
 
 /// What a gap and a change of scale cost, as shares of their squares.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Slack {
     gap: f32,
-    pub growth: f32,
+    growth: f32,
 }
 
 impl Slack {
     /// While the camera is unknown.
     pub const LOOSE: Self = Self { gap: 0.01, growth: 0.0005 };
-    pub const TIGHT: Self = Self { gap: 0.15, growth: 0.04 };
+    pub const TIGHT: Self = Self { gap: 0.06, growth: 0.1 };
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -36,12 +40,6 @@ pub(crate) struct Fit {
     pub gap: f32,
     /// The share by which the first had to grow.
     pub growth: f32,
-}
-
-/// The misfit up to which a join stands by itself, given those of the likeliest joins. Its true mate
-/// may be missing, so being the best is not enough, and many of the likeliest may be false.
-pub(crate) fn snug_misfit(likeliest: &[f32]) -> f32 {
-    5.0 * quantile(likeliest.iter().copied(), 0.25).unwrap_or(0.0) + 0.002 * 0.002
 }
 
 /// Iterated closest points, point to line. `pose` roughly lays `stretch` along `mate`, backward.
@@ -64,7 +62,7 @@ pub(crate) fn fit(
     let (mut turn, mut target, mut gap, mut growth) = (pose.turn, pose.apply(centre), 0.0, 0.0);
     let mut misfit = 0.0;
     for round in 0..=ROUNDS {
-        let (mut problem, mut total) = (LeastSquares::new([1e-3, 1e-2, 1e-2, 1e-6, 1e-6]), 0.0);
+        let (mut problem, mut total) = (LeastSquares::new(DAMPING), 0.0);
         for (own, other) in &mut pairs {
             let arm = (*own - centre).turned(turn) * (1.0 + growth);
             *other = fixed.nearest_from(*other, target + arm);
@@ -128,7 +126,7 @@ impl<const N: usize> Sketch<N> {
     #[inline]
     pub fn misfit(&self, other: &Self, slack: Slack) -> f32 {
         let of_shape = 2.0 * (self.radius * other.radius - self.correlation(other).length());
-        of_shape.max(0.0) + (20.0 * slack.growth) * (self.radius - other.radius).powi(2)
+        of_shape.max(0.0) + (SKETCH_GROWTH * slack.growth) * (self.radius - other.radius).powi(2)
     }
 
     pub fn pose(&self, other: &Self) -> Pose {

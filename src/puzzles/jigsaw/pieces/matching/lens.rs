@@ -1,16 +1,17 @@
-//! Undoing the camera: its tilt, the scale of each photo, and the wear that all pieces share.
+//! Undoing the camera: its tilt, the scale of each photo, what walls and shadows have added to the
+//! outlines, and the wear that all pieces share.
 //!
 //! Two stretches that fit have the same shape on the table, wherever and however they lie in the
 //! photos. So every likely join gives equations for the projections.
 
-use super::fit::Fit;
+use super::{fit::Fit, light::evening};
 use crate::puzzles::jigsaw::{
     colour::Colour,
     least_squares::LeastSquares,
     pieces::{
         curve::{Outline, Stretch, centroid},
         geometry::{Point, Projection, median},
-        piece::Piece,
+        piece::{Piece, Tracing},
     },
     vision::Vision,
 };
@@ -20,7 +21,56 @@ pub(crate) const STEP: f32 = 0.0125;
 /// A photo with fewer pieces says too little about its camera.
 const FEWEST_PIECES: usize = 3;
 /// How strongly corrections are held back, in usual misfits.
-const DOUBT: f32 = 500.0;
+const DOUBT: f32 = 2000.0;
+const SWELLING_DOUBT: f32 = 1e6;
+/// Colours are taken inside the blur of the edge and the bevel of the cut, in lines this far apart.
+const BLUR_PIXELS: f32 = 2.5;
+const BEVEL: f32 = 0.045;
+const LINE_SPACING: f32 = 0.015;
+
+/// A photo's scale, stretch, shear and two tilts, and then the terms of its [`Swelling`].
+const UNKNOWNS: usize = 5 + SWELLINGS;
+const SWELLINGS: usize = 4;
+/// No step changes a photo by more than this share, and no outline moves by more than this much.
+const LONGEST_STEP: f32 = 0.12;
+const MOST_WEAR: f32 = 0.04;
+/// A smaller correction changes no match.
+const NOTICEABLE: f32 = 0.004;
+
+type Changes = [f32; UNKNOWNS];
+
+/// How far a photo's outlines are moved outward, as a sum of terms. A wall that shows on one side
+/// shifts an outline, which does no harm, and widens it in that direction by half as much each way.
+#[derive(Clone, Copy, Default)]
+struct Swelling([f32; SWELLINGS]);
+
+impl Swelling {
+    /// All round; two for a direction that is the same everywhere, as that of a shadow; and along the
+    /// line to the middle, where a camera sees more wall the farther out a piece lies.
+    fn terms(place: Point, normal: Point) -> [f32; SWELLINGS] {
+        let doubled = normal.turned(normal);
+        [1.0, doubled.x, doubled.y, normal.dot(place).abs()]
+    }
+
+    fn at(self, place: Point, normal: Point) -> f32 {
+        self.0.iter().zip(Self::terms(place, normal)).map(|(amount, term)| amount * term).sum()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Camera {
+    to_table: Projection,
+    /// How far its pieces lie from the middle, if they are enough to correct it by.
+    radius: Option<f32>,
+    swelling: Swelling,
+}
+
+/// What the corrections of a contact's two photos do to the distance between its outlines at a point.
+#[derive(Clone, Copy)]
+struct Equation {
+    effects: [Changes; 2],
+    distance: f32,
+}
 
 /// A piece as it is on the table, about its centre.
 #[derive(Clone)]
@@ -30,17 +80,20 @@ pub(crate) struct Shape<'a> {
     /// Where it lies in its photo's part of the table.
     centre: Point,
     pub to_photo: Projection,
+    camera: usize,
+    /// The factors that bring its colours into the usual light.
+    evening: Colour,
 }
 
 impl Shape<'_> {
     /// The colour `depth` lines in from the outline. The first line is clear of the cut's bevel.
     pub fn colour(&self, place: isize, depth: usize, vision: Vision) -> Colour {
-        let inward = (2.5 / self.piece.size()).max(0.035) + 0.015 * depth as f32;
+        let inward = (BLUR_PIXELS / self.piece.size()).max(BEVEL) + LINE_SPACING * depth as f32;
         let mut sum = [0.0; 3];
         for place in place - 1..=place + 1 {
             let at = self.outline.at(place) - self.outline.normal(place) * inward;
             let colour = self.piece.colour(self.to_photo.apply(at));
-            sum = [0, 1, 2].map(|n| sum[n] + colour[n] / 3.0);
+            sum = [0, 1, 2].map(|n| sum[n] + self.evening[n] * colour[n] / 3.0);
         }
         vision.see(sum.map(|value| (value + 0.5) as u8)).map(f32::from)
     }
@@ -57,11 +110,10 @@ pub(crate) struct Contact {
 }
 
 pub(crate) struct Lens<'a> {
-    pieces: &'a [Piece],
-    /// From each photo to the table.
-    projections: Vec<Projection>,
-    /// For the photos that can be corrected, how far their pieces lie from the middle.
-    radii: Vec<Option<f32>>,
+    /// Each with the number of its camera, and its evening.
+    pieces: Vec<(&'a Piece, usize, Colour)>,
+    cameras: Vec<Camera>,
+    tracing: Tracing,
     /// How much every outline is grown.
     wear: f32,
     /// The pixels that a length of 1 has in the usual photo.
@@ -69,141 +121,173 @@ pub(crate) struct Lens<'a> {
 }
 
 impl<'a> Lens<'a> {
-    pub fn new(pieces: &'a [Piece]) -> Self {
-        let unit = median(pieces.iter().map(Piece::size)).unwrap_or(1.0);
-        let photos = pieces.last().map_or(0, |piece| piece.photo + 1);
-        let mut lens = Self {
-            pieces,
-            projections: vec![Projection::scaling(1.0, Point::default()); photos],
-            radii: vec![None; photos],
-            wear: 0.0,
-            unit,
+    /// The pieces of one photo stand together.
+    pub fn new(pieces: &[&'a Piece], tracing: Tracing) -> Self {
+        /// Within this range of the usual size, a photo may simply hold the larger or the smaller pieces.
+        const SAME_SCALE: std::ops::Range<f32> = 0.87..1.15;
+        let sizes = |pieces: &[&Piece]| {
+            Vec::from_iter(pieces.iter().filter(|piece| piece.is_whole()).map(|piece| piece.size()))
         };
+        let unit = median(sizes(pieces)).unwrap_or(1.0);
+        let mut lens = Self { pieces: Vec::new(), cameras: Vec::new(), tracing, wear: 0.0, unit };
+        let evening = evening(pieces);
         for own in pieces.chunk_by(|a, b| a.photo == b.photo) {
-            let (photo, middle) = (own[0].photo, Point::mean(own.iter().map(|piece| piece.centre)));
-            let is_telling = own.len() >= FEWEST_PIECES;
-            // Within this range, a photo may simply hold the larger or the smaller pieces.
-            let differs = |size: &f32| is_telling && !(0.87..1.15).contains(&(size / unit));
-            let size = median(own.iter().map(Piece::size)).filter(differs).unwrap_or(unit);
-            lens.projections[photo] = Projection::scaling(1.0 / size, -middle * (1.0 / size));
+            let middle = Point::mean(own.iter().map(|piece| piece.centre));
+            let is_telling = sizes(own).len() >= FEWEST_PIECES;
+            let differs = |size: &f32| is_telling && !SAME_SCALE.contains(&(size / unit));
+            let size = median(sizes(own)).filter(differs).unwrap_or(unit);
             let farthest =
                 own.iter().map(|piece| (piece.centre - middle).length()).fold(size, f32::max);
-            lens.radii[photo] = is_telling.then_some(farthest / size);
+            lens.pieces
+                .extend(own.iter().map(|&piece| (piece, lens.cameras.len(), evening(piece))));
+            lens.cameras.push(Camera {
+                to_table: Projection::scaling(1.0 / size, -middle * (1.0 / size)),
+                radius: is_telling.then_some(farthest / size),
+                swelling: Swelling::default(),
+            });
         }
         lens
     }
 
     pub fn shapes(&self) -> Vec<Shape<'a>> {
-        let shape = |piece: &'a Piece| {
-            let projection = &self.projections[piece.photo];
-            let flat: Vec<Point> = piece.outline.iter().map(|&at| projection.apply(at)).collect();
+        let shape = |&(piece, camera, evening): &(&'a Piece, usize, Colour)| {
+            let Camera { to_table, radius, swelling } = self.cameras[camera];
+            let flat: Vec<Point> =
+                piece.traced(self.tracing).iter().map(|&at| to_table.apply(at)).collect();
             let centre = centroid(&flat);
-            let centred: Vec<Point> = flat.iter().map(|&at| at - centre).collect();
-            let outline = Outline::new(&Outline::new(&centred, STEP).grown(|_| self.wear), STEP);
-            let to_photo = Projection::scaling(1.0, centre).then(&projection.inverse());
-            Shape { piece, outline, centre, to_photo }
+            let seen = Outline::new(&Vec::from_iter(flat.iter().map(|&at| at - centre)), STEP);
+            let in_photo = centre * (1.0 / radius.unwrap_or(1.0));
+            let grown = seen.grown(|place| {
+                (self.wear + swelling.at(in_photo, seen.normal(place))).clamp(-MOST_WEAR, MOST_WEAR)
+            });
+            let to_photo = Projection::scaling(1.0, centre).then(&to_table.inverse());
+            Shape { piece, outline: Outline::new(&grown, STEP), centre, to_photo, camera, evening }
         };
         self.pieces.iter().map(shape).collect()
     }
 
     /// Takes a step toward making the contacts fit. Says whether that changed anything of note.
     pub fn adjust(&mut self, shapes: &[Shape], contacts: &[Contact]) -> bool {
-        if contacts.len() < 3 {
+        if contacts.len() < FEWEST_PIECES {
             return false;
         }
         let gap = median(contacts.iter().map(|contact| contact.fit.gap)).unwrap_or(0.0);
-        self.wear = (self.wear + gap / 2.0).clamp(-0.04, 0.04);
-        let changes = self.changes(shapes, contacts);
-        for ((projection, radius), change) in
-            self.projections.iter_mut().zip(&self.radii).zip(&changes)
-        {
-            let Some(radius) = radius else { continue };
-            let [scale, stretch, shear, across, down] =
-                change.map(|value| value.clamp(-0.12, 0.12));
-            *projection = projection.then(&Projection([
+        self.wear = (self.wear + gap / 2.0).clamp(-MOST_WEAR, MOST_WEAR);
+        let changes = self.changes(shapes, contacts, gap);
+        for (camera, change) in self.cameras.iter_mut().zip(&changes) {
+            let Some(radius) = camera.radius else { continue };
+            let [scale, stretch, shear, across, down, swelling @ ..] =
+                change.map(|value| value.clamp(-LONGEST_STEP, LONGEST_STEP));
+            camera.to_table = camera.to_table.then(&Projection([
                 [1.0 + scale + stretch, shear, 0.0],
                 [shear, 1.0 + scale - stretch, 0.0],
                 [across / radius, down / radius, 1.0],
             ]));
+            camera.swelling.0.iter_mut().zip(swelling).for_each(|(amount, more)| *amount += more);
         }
-        gap.abs() > 0.003 || changes.as_flattened().iter().any(|change| change.abs() > 0.004)
+        changes.as_flattened().iter().chain([&gap]).any(|change| change.abs() > NOTICEABLE)
     }
 
-    /// How far each of a photo's five corrections moves a point of a piece along `normal`.
-    fn effects(&self, shape: &Shape, at: Point, normal: Point) -> [f32; 5] {
-        let Some(radius) = self.radii[shape.piece.photo] else { return [0.0; 5] };
+    /// How far each of a photo's corrections moves a point of a piece along `normal`.
+    fn effects(&self, shape: &Shape, at: Point, normal: Point) -> Changes {
+        let Some(radius) = self.cameras[shape.camera].radius else { return [0.0; UNKNOWNS] };
         let at = shape.centre + at;
         let (outward, doubled) = (normal.dot(at), normal.turned(at));
-        [outward, doubled.x, doubled.y, -outward * at.x / radius, -outward * at.y / radius]
+        let tilt = at * (-outward / radius);
+        let [round, first, second, radial] = Swelling::terms(shape.centre * (1.0 / radius), normal);
+        [outward, doubled.x, doubled.y, tilt.x, tilt.y, round, first, second, radial]
     }
 
-    /// For points along a contact: the effects of both photos' corrections on the distance between
-    /// the outlines, and that distance. What moving a piece or an even gap can explain is taken out.
-    fn equations(&self, shapes: &[Shape], contact: &Contact) -> Vec<[f32; 11]> {
+    /// For points along a contact. What moving a piece can explain is taken out, and so is `gap`.
+    fn equations(&self, shapes: &[Shape], contact: &Contact, gap: f32) -> Vec<Equation> {
+        const POINTS: usize = 24;
         let ([moving, fixed], pose) =
             (contact.pieces.map(|piece| &shapes[piece]), contact.fit.pose);
-        let row = |own: Point, other: Point, normal: Point, gap: f32| {
+        let row = |own: Point, other: Point, normal: Point, is_across: bool| {
             let at = pose.apply(own);
-            let ours = self.effects(moving, own, normal.turned(pose.turn.mirrored()));
-            let theirs = self.effects(fixed, at, -normal);
-            let free = [at.cross(normal), normal.x, normal.y, gap];
-            [&ours[..], &theirs, &[normal.dot(at - other)], &free].concat()
+            // Across the join, each is seen along its own way out, which swelling follows.
+            let mut ours = self.effects(moving, own, -normal.turned(pose.turn.mirrored()));
+            let mut theirs = self.effects(fixed, at, normal);
+            if !is_across {
+                ours[UNKNOWNS - SWELLINGS..].fill(0.0);
+                theirs[UNKNOWNS - SWELLINGS..].fill(0.0);
+            }
+            let distance = normal.dot(other - at) + if is_across { gap } else { 0.0 };
+            (Equation { effects: [ours, theirs], distance }, [at.cross(normal), normal.x, normal.y])
         };
-        let along = contact.stretch.spread(24).map(|place| {
+        let along = contact.stretch.spread(POINTS).map(|place| {
             let own = moving.outline.at(place);
             let other = fixed.outline.nearest(pose.apply(own));
-            row(own, fixed.outline.at(other), fixed.outline.normal(other), 1.0)
+            row(own, fixed.outline.at(other), fixed.outline.normal(other), true)
         });
         let ends = contact.tips.iter().flat_map(|&[[own, other], [own_end, other_end]]| {
             let way = (other_end - other).unit();
-            [row(own, other, way, 0.0), row(own_end, other_end, way, 0.0)]
+            [row(own, other, way, false), row(own_end, other_end, way, false)]
         });
-        let mut rows: Vec<Vec<f32>> = along.chain(ends).collect();
-        for free in (11..15).rev() {
-            let norm = rows.iter().map(|row| row[free] * row[free]).sum::<f32>() + 1e-6;
-            for column in 0..free {
-                let share = rows.iter().map(|row| row[column] * row[free]).sum::<f32>() / norm;
-                rows.iter_mut().for_each(|row| row[column] -= share * row[free]);
-            }
+        let (mut rows, mut motions): (Vec<Equation>, Vec<[f32; 3]>) = along.chain(ends).unzip();
+        for free in 0..3 {
+            let motion: Vec<f32> = motions.iter().map(|motion| motion[free]).collect();
+            take_out(&motion, &mut motions, |motion| &mut motion[..]);
+            take_out(&motion, &mut rows, |row| row.effects.as_flattened_mut());
+            take_out(&motion, &mut rows, |row| std::slice::from_mut(&mut row.distance));
         }
-        rows.iter().map(|row| std::array::from_fn(|n| row[n])).collect()
+        rows
     }
 
     /// Least squares, one photo at a time. Contacts that fit badly may be false, and count for little.
-    fn changes(&self, shapes: &[Shape], contacts: &[Contact]) -> Vec<[f32; 5]> {
-        let photos = |contact: &Contact| contact.pieces.map(|piece| shapes[piece].piece.photo);
+    fn changes(&self, shapes: &[Shape], contacts: &[Contact], gap: f32) -> Vec<Changes> {
+        const SWEEPS: usize = 12;
+        let cameras = |contact: &Contact| contact.pieces.map(|piece| shapes[piece].camera);
         let all: Vec<_> = contacts
             .iter()
-            .map(|contact| (photos(contact), self.equations(shapes, contact)))
+            .map(|contact| (cameras(contact), self.equations(shapes, contact, gap)))
             .collect();
-        let mut changes = vec![[0.0; 5]; self.projections.len()];
-        let residual = |changes: &[[f32; 5]], photos: [usize; 2], row: &[f32; 11]| {
-            row[10] + (0..10).map(|n| row[n] * changes[photos[n / 5]][n % 5]).sum::<f32>()
+        let mut changes = vec![[0.0; UNKNOWNS]; self.cameras.len()];
+        let dot = |a: &Changes, b: &Changes| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+        let residual = |changes: &[Changes], [a, b]: [usize; 2], row: &Equation| {
+            row.distance + dot(&row.effects[0], &changes[a]) + dot(&row.effects[1], &changes[b])
         };
-        for _ in 0..12 {
-            let misfit = |(photos, rows): &([usize; 2], Vec<[f32; 11]>)| {
-                rows.iter().map(|row| residual(&changes, *photos, row).powi(2)).sum::<f32>()
+        for _ in 0..SWEEPS {
+            let misfit = |(cameras, rows): &([usize; 2], Vec<Equation>)| {
+                rows.iter().map(|row| residual(&changes, *cameras, row).powi(2)).sum::<f32>()
                     / rows.len() as f32
             };
             let misfits: Vec<f32> = all.iter().map(misfit).collect();
             let usual = median(misfits.iter().copied()).unwrap_or(0.0).max(1e-6);
-            for photo in (0..changes.len()).filter(|&photo| self.radii[photo].is_some()) {
-                let mut problem = LeastSquares::new([f64::from(DOUBT * usual); 5]);
-                for ((photos, rows), misfit) in
-                    all.iter().zip(&misfits).filter(|(one, _)| one.0.contains(&photo))
+            for camera in (0..changes.len()).filter(|&camera| self.cameras[camera].radius.is_some())
+            {
+                let doubts = std::array::from_fn(|n| {
+                    if n < UNKNOWNS - SWELLINGS { DOUBT } else { SWELLING_DOUBT }
+                });
+                let mut problem = LeastSquares::new(doubts.map(|doubt| f64::from(doubt * usual)));
+                for ((cameras, rows), misfit) in
+                    all.iter().zip(&misfits).filter(|(one, _)| one.0.contains(&camera))
                 {
-                    let [ours, theirs] = photos.map(|other| f32::from(other == photo));
+                    let [ours, theirs] = cameras.map(|other| f32::from(other == camera));
                     for row in rows {
-                        let terms: [f32; 5] =
-                            std::array::from_fn(|n| ours * row[n] + theirs * row[n + 5]);
-                        let present: f32 = (0..5).map(|n| terms[n] * changes[photo][n]).sum();
-                        let weight = (1.0 + misfit / usual).powi(-2);
-                        problem.add(terms, present - residual(&changes, *photos, row), weight);
+                        let terms: Changes = std::array::from_fn(|n| {
+                            ours * row.effects[0][n] + theirs * row.effects[1][n]
+                        });
+                        let target =
+                            dot(&terms, &changes[camera]) - residual(&changes, *cameras, row);
+                        problem.add(terms, target, (1.0 + misfit / usual).powi(-2));
                     }
                 }
-                changes[photo] = problem.solve();
+                changes[camera] = problem.solve();
             }
         }
         changes
+    }
+}
+
+/// Makes each of some columns orthogonal to `direction`, which has a value for each row.
+fn take_out<R>(direction: &[f32], rows: &mut [R], columns: fn(&mut R) -> &mut [f32]) {
+    let norm = direction.iter().map(|value| value * value).sum::<f32>() + 1e-6;
+    for column in 0..columns(&mut rows[0]).len() {
+        let along = rows.iter_mut().zip(direction).map(|(row, value)| columns(row)[column] * value);
+        let share = along.sum::<f32>() / norm;
+        rows.iter_mut()
+            .zip(direction)
+            .for_each(|(row, value)| columns(row)[column] -= share * value);
     }
 }

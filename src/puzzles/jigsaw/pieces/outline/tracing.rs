@@ -10,8 +10,6 @@ use crate::puzzles::jigsaw::{
     },
 };
 
-/// The edge is looked for this many pixels to either side, in steps of half a pixel.
-const REACH: i32 = 3;
 /// With less contrast than this, the mask's own edge stands.
 const LEAST_CONTRAST: f32 = 10.0;
 
@@ -53,14 +51,18 @@ pub(super) fn steadied(
     /// The price of a squared change of offset, and of an offset, where a sharp edge earns 1.
     const STIFFNESS: f32 = 0.03;
     const PULL: f32 = 0.008;
-    let step = size * 0.005;
+    /// Between offsets, as a share of the side of a piece. Points are three times as far apart.
+    const STEP: f32 = 0.005;
+    /// An edge of this share of the sharpest nearby is as good as that.
+    const SHARP_ENOUGH: f32 = 0.9;
+    let step = size * STEP;
     let base = Outline::new(&smoothed(Outline::new(&polygon, 3.0 * step).points, 6), 3.0 * step);
     let distance = |offset: usize| (offset as f32 - (OFFSETS / 2) as f32) * step;
     let (mut totals, mut choices) = ([0.0_f32; OFFSETS], Vec::new());
     for place in -RUN_UP..base.count() + RUN_UP {
         let seen: [f32; OFFSETS] =
             std::array::from_fn(|n| sharpness(base.at(place) + base.normal(place) * distance(n)));
-        let sharp = 0.9 * seen.into_iter().fold(1.0, f32::max);
+        let sharp = SHARP_ENOUGH * seen.into_iter().fold(1.0, f32::max);
         let from: [(f32, usize); OFFSETS] = std::array::from_fn(|to| {
             let near = to.saturating_sub(4)..(to + 5).min(OFFSETS);
             let moves =
@@ -79,13 +81,18 @@ pub(super) fn steadied(
     base.grown(|place| distance(offsets[(place + RUN_UP) as usize]))
 }
 
-/// Moves each point to where the colour is halfway between what lies inside and what lies outside.
-pub(super) fn sharpened(polygon: Vec<Point>, colour: impl Fn(Point) -> Colour) -> Vec<Point> {
+/// Moves each point to where the colour is halfway between what lies inside and what lies outside,
+/// `reach` half pixels to either side.
+pub(super) fn sharpened(
+    polygon: Vec<Point>,
+    reach: i32,
+    colour: impl Fn(Point) -> Colour,
+) -> Vec<Point> {
     let outline = Outline::new(&smoothed(Outline::new(&polygon, 1.0).points, 2), 1.0);
     let offset = |place: isize| {
         let at =
             |halves: i32| colour(outline.at(place) + outline.normal(place) * (halves as f32 / 2.0));
-        let (inside, outside) = (at(-2 * REACH), at(2 * REACH));
+        let (inside, outside) = (at(-reach), at(reach));
         let across = [0, 1, 2].map(|n| inside[n] - outside[n]);
         let contrast: f32 = across.iter().map(|value| value * value).sum();
         let above_half = |halves: i32| {
@@ -94,7 +101,7 @@ pub(super) fn sharpened(polygon: Vec<Point>, colour: impl Fn(Point) -> Colour) -
         };
         let outward = above_half(0) > 0.0;
         let crossing =
-            (0..2 * REACH - 1).map(|n| if outward { n } else { -1 - n }).find_map(|halves| {
+            (0..reach - 1).map(|n| if outward { n } else { -1 - n }).find_map(|halves| {
                 let (before, after) = (above_half(halves), above_half(halves + 1));
                 (before > 0.0 && after <= 0.0)
                     .then(|| (halves as f32 + before / (before - after)) / 2.0)

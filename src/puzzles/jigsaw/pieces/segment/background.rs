@@ -2,13 +2,22 @@
 
 use crate::puzzles::jigsaw::{
     colour::colour_distance,
-    pieces::raster::{Grid, blurred, connected_components, distance_transform},
+    pieces::{
+        geometry::quantile,
+        raster::{Grid, blurred, connected_components, distance_transform},
+    },
 };
 
 /// The cells along the longer side of a photo, as its light is learned more and more closely.
 const STAGES: [usize; 4] = [7, 10, 16, 28];
 /// The surface is at least this share of the photo.
 const LEAST_SHARE: f32 = 0.04;
+/// A thing on it has this many pixels. One that covers more than this share of the photo is a sheet.
+const LEAST_THING: usize = 400;
+const LARGEST_THING: f32 = 0.6;
+/// So much of a photo is taken to be plain, and its grain to change by at most so many levels.
+const PLAIN_SHARE: f32 = 1.0 / 3.0;
+const COARSEST_GRAIN: u8 = 5;
 
 /// Values that were averaged over cells, and spread to the cells that had none.
 pub(super) struct Field<const N: usize> {
@@ -124,10 +133,10 @@ fn slopes(soft: &Grid<[u8; 3]>) -> (Grid<u8>, u8) {
         let change = |n: usize| left[n].abs_diff(right[n]).max(above[n].abs_diff(below[n]));
         change(0).max(change(1)).max(change(2))
     });
-    let mut slopes: Vec<u8> = slope.cells.iter().copied().step_by(7).collect();
-    let lower_third = slopes.len() / 3;
-    let usual = *slopes.select_nth_unstable(lower_third).1;
-    (slope, usual.min(5))
+    // Pure black has been clipped or painted, and says nothing about the grain of the rest.
+    let samples = (0..slope.cells.len()).step_by(7).filter(|&cell| soft[cell] != [0; 3]);
+    let usual = quantile(samples.map(|cell| f32::from(slope[cell])), PLAIN_SHARE).unwrap_or(0.0);
+    (slope, (usual as u8).min(COARSEST_GRAIN))
 }
 
 /// The large smooth region that has the most things lying on it. So a sheet wins over its table.
@@ -142,7 +151,9 @@ fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
         region.cells().for_each(|cell| mask[cell] = true);
         let things =
             if smooth.len() > 1 { connected_components(mask.map(|set| !set)) } else { Vec::new() };
-        let on_it = things.iter().filter(|thing| thing.on_frame == 0 && thing.cells.len() > 400);
+        let sizes = LEAST_THING..(LARGEST_THING * slope.cells.len() as f32) as usize;
+        let on_it =
+            things.iter().filter(|thing| thing.on_frame == 0 && sizes.contains(&thing.cells.len()));
         let girth: f32 = on_it.map(|thing| (thing.cells.len() as f32).sqrt()).sum();
         ((1.0 + girth) * (region.cells.len() as f32).sqrt(), mask)
     });

@@ -5,18 +5,29 @@ mod foreground;
 mod parting;
 mod tone;
 
-use background::Background;
+use background::{BLOCK, Background};
 use foreground::Scene;
 use image::{DynamicImage, GenericImageView, GrayImage, Luma, RgbImage};
 pub(super) use parting::Blob;
 
-use super::raster::{Grid, connected_components, shrunk};
+use super::{
+    geometry::median,
+    piece::light_of,
+    raster::{Grid, connected_components, shrunk},
+};
+use crate::puzzles::jigsaw::colour::Colour;
 
 /// The surface is learned, and the size of the pieces guessed, with no longer a side than this.
 const ROUGH_SIDE: u32 = 1100;
 /// Outlines are traced with pieces of at least this many pixels a side, if the photo has them.
 const WORKING_SIZE: f32 = 120.0;
 const MOST_WORKING_PIXELS: f32 = 40e6;
+/// What is thinner than twice this share of a piece's side is a hair.
+const HAIR: f32 = 0.02;
+/// A picture is a stencil if this share of it is transparent, or this share black or white.
+const LEAST_TRANSPARENT: f32 = 0.03;
+const LEAST_BLACK_OR_WHITE: f32 = 0.97;
+
 /// The pieces as blobs of pixels, in a photo that is shrunk by `factor`.
 pub(super) struct Segmented {
     pub blobs: Vec<Blob>,
@@ -41,6 +52,30 @@ pub(super) struct Surface {
     pub sharpness: GrayImage,
     /// What has the surface's own colour.
     pub bare: Grid<bool>,
+    /// Its colour, for each block of pixels.
+    colours: Grid<Colour>,
+    /// For each block, the factor that makes its light as bright as the usual one.
+    evening: Grid<f32>,
+}
+
+impl Surface {
+    fn nearest(&self, [x, y]: [isize; 2]) -> [usize; 2] {
+        let within = |place: isize, count: u32| place.clamp(0, count as isize - 1) as usize;
+        [within(x, self.picture.width()), within(y, self.picture.height())]
+    }
+
+    /// The colour that the bare surface would have at a pixel.
+    pub fn colour(&self, at: [isize; 2]) -> Colour {
+        let [x, y] = self.nearest(at);
+        self.colours.at(x / BLOCK, y / BLOCK)
+    }
+
+    /// A pixel as it would be if the light were even.
+    pub fn evened(&self, at: [isize; 2]) -> Colour {
+        let [x, y] = self.nearest(at);
+        let factor = self.evening.at(x / BLOCK, y / BLOCK);
+        self.picture[(x as u32, y as u32)].0.map(|value| f32::from(value) * factor)
+    }
 }
 
 /// Nothing if the photo shows no plain surface with things on it.
@@ -63,12 +98,14 @@ fn stencil(photo: &DynamicImage) -> Option<(GrayImage, bool)> {
     let share = |test: fn(&&[u8; 4]) -> bool| {
         samples.iter().filter(test).count() as f32 / samples.len() as f32
     };
-    if share(|pixel| pixel[3] < 16) > 0.03 {
+    if share(|pixel| pixel[3] < 16) > LEAST_TRANSPARENT {
         return Some((
             GrayImage::from_fn(width, height, |x, y| Luma([photo.get_pixel(x, y)[3]])),
             true,
         ));
-    } else if share(|p| p[..3].iter().all(|&v| v < 12) || p[..3].iter().all(|&v| v > 243)) < 0.97 {
+    } else if share(|p| p[..3].iter().all(|&v| v < 12) || p[..3].iter().all(|&v| v > 243))
+        < LEAST_BLACK_OR_WHITE
+    {
         return None;
     }
     let mut grey = photo.to_luma8();
@@ -126,8 +163,12 @@ fn by_surface(photo: &RgbImage) -> Option<Segmented> {
     let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);
     let bare = scene.bare();
     let blobs =
-        parting::blobs(&parting::opened(&scene.things(size), (0.02 * size).max(1.0)), Some(&bare));
+        parting::blobs(&parting::opened(&scene.things(size), (HAIR * size).max(1.0)), Some(&bare));
     let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
-    let surface = Surface { picture: working, size, sharpness, bare };
+    let colours =
+        background.colour.blocks([bare.width, bare.height], factor as f32 / rough_factor as f32);
+    let usual = median(colours.cells.iter().copied().map(light_of))?;
+    let evening = colours.map(|colour| usual / light_of(colour));
+    let surface = Surface { picture: working, size, sharpness, bare, colours, evening };
     Some(Segmented { blobs, factor, ground: Ground::Surface(surface) })
 }

@@ -15,8 +15,24 @@ const MOST_SINGLE: f32 = 1.5;
 const MOST_UNPARTED: f32 = 6.0;
 /// Pieces touch along less than twice this share of their size. A wider waist is a piece's own.
 const WIDEST_TOUCH: f32 = 0.16;
+/// A part of the surroundings is a piece only from this area up, and any piece is `Large` from the second.
+const LEAST_IN_SURROUNDINGS: f32 = 0.7;
+const LARGE: f32 = 1.25 * MOST_SINGLE;
+
+// Lengths, as multiples of the usual piece's side.
+/// What lies along the frame for longer is the table or the lid of a scanner.
+const SURROUNDINGS: f32 = 3.0;
+/// A piece that lies along the frame for longer is cut off.
+const LEAST_ON_FRAME: f32 = 0.05;
+/// From corner to corner, with knobs.
+const LONGEST_PIECE: f32 = 2.4;
+/// What is thinner than twice this is taken off a clump before it is parted.
+const THREAD: f32 = 0.03;
+/// A thing that is this many times as long as wide is a pen or a ruler.
+const STRIP: f32 = 9.0;
 
 /// A region in a grid of its own, with a clear margin.
+#[derive(Clone)]
 pub(crate) struct Blob {
     pub mask: Grid<bool>,
     /// Of the grid's first cell, in the picture.
@@ -38,6 +54,13 @@ impl Blob {
             area += 1;
         }
         Self { mask, origin: [0, 1].map(|n| origin[n] + low[n] as isize - 1), area, flaw: None }
+    }
+
+    pub fn middle(&self) -> [isize; 2] {
+        [
+            self.origin[0] + self.mask.width as isize / 2,
+            self.origin[1] + self.mask.height as isize / 2,
+        ]
     }
 
     fn place(&self, cell: usize) -> [usize; 2] {
@@ -134,13 +157,13 @@ pub(super) fn blobs(things: &Grid<bool>, bare: Option<&Grid<bool>>) -> Vec<Blob>
     let (mut blobs, size) = (Vec::new(), usual.sqrt());
     for region in found.iter().filter(|region| region.cells.len() as f32 >= LEAST_CUT_OFF * usual) {
         let whole = Blob::new(region.cells(), things.width, [0, 0]);
-        let is_surroundings = region.on_frame as f32 > 3.0 * size;
+        let is_surroundings = region.on_frame as f32 > SURROUNDINGS * size;
         let mut parts = Vec::new();
         if whole.area as f32 > MOST_SINGLE * usual {
             let solid = region.cells().filter(|&cell| !bare.is_some_and(|bare| bare[cell]));
             if solid.clone().count() > whole.area / 2 {
                 let clump = Blob::new(solid, things.width, [0, 0]);
-                parts = Blob { mask: opened(&clump.mask, (0.03 * size).max(1.0)), ..clump }
+                parts = Blob { mask: opened(&clump.mask, (THREAD * size).max(1.0)), ..clump }
                     .parted(usual);
             }
         }
@@ -148,14 +171,18 @@ pub(super) fn blobs(things: &Grid<bool>, bare: Option<&Grid<bool>>) -> Vec<Blob>
         for mut blob in if touches { parts } else { vec![whole] } {
             let (area, on_frame) = (blob.area as f32 / usual, blob.on_frame(things) as f32 / size);
             let is_piece = match on_frame > 0.0 {
-                true => !is_surroundings && area < MOST_SINGLE && blob.longest_side() < 2.4 * size,
-                false if is_surroundings => (0.7..MOST_SINGLE).contains(&area),
+                true => {
+                    !is_surroundings
+                        && area < MOST_SINGLE
+                        && blob.longest_side() < LONGEST_PIECE * size
+                }
+                false if is_surroundings => (LEAST_IN_SURROUNDINGS..MOST_SINGLE).contains(&area),
                 false => (LEAST_PIECE..MOST_UNPARTED).contains(&area),
             };
-            let is_strip = blob.longest_side().powi(2) > 9.0 * blob.area as f32;
+            let is_strip = blob.longest_side().powi(2) > STRIP * blob.area as f32;
             blob.flaw = [
-                (on_frame > 0.05, Flaw::CutOff),
-                (area > 1.25 * MOST_SINGLE, Flaw::Large),
+                (on_frame > LEAST_ON_FRAME, Flaw::CutOff),
+                (area > LARGE, Flaw::Large),
                 (touches, Flaw::Parted),
             ]
             .into_iter()

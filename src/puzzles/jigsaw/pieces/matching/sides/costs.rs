@@ -1,20 +1,23 @@
 //! The cost of joining two sides of four-sided pieces, by shape and by colour.
 
-use super::{corners::corners, side::Side};
+use super::{
+    corners::corners,
+    side::{Side, WORN_END},
+};
 use crate::{
     puzzles::jigsaw::{
-        colour::{Colour, colour_distance, to_lab},
+        colour::{Colour, colour_distance, mean_colour, to_lab},
         costs::{Dissimilarity, rough_ln},
-        layout::SideId,
+        layout::{PieceId, SideId},
         measures::SidePixels,
         method::Evidence,
         pieces::{
             approach::Approach,
-            curve::Stretch,
-            geometry::median,
+            geometry::{Pose, median},
             matching::{
-                fit::{Fit, Slack, fit},
+                fit::{Fit, Slack},
                 lens::{Contact, Shape},
+                seam::{Rim, Seam},
             },
         },
     },
@@ -22,33 +25,57 @@ use crate::{
 };
 
 /// Each side is fitted closely to this many of the others. The rest are judged by their sketches.
-const CLOSE_FITS: usize = 40;
+const CLOSE_FITS: usize = 24;
 /// No outline is better than this, so no misfit counts as less.
 pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
-/// In natural logarithms above the usual misfit of a side's best mate.
-const ODD_MISMATCH: f32 = 1.5;
+
+// A cost is a sum of natural logarithms of squared errors, and these are on that scale.
 const IMPOSSIBLE: f32 = 20.0;
 /// For a join at which the border would end.
 const BROKEN_BORDER: f32 = 2.5;
-const MOST_COLOUR_WEIGHT: f32 = 0.8;
+/// The [`Seam::clash`] of colours that have nothing in common.
+const WORST_CLASH: f32 = 4.8;
+/// A mate that leads by this much is likely enough to find the camera by.
+const LIKELY_LEAD: f32 = 1.2;
+/// Where few do, the best of each so many are taken.
+const ONE_LIKELY_IN: usize = 10;
+
+// Weights, where that of the misfit is 1.
+const KINK_WEIGHT: f32 = 0.45;
+const MOST_COLOUR_WEIGHT: f32 = 0.6;
+/// As a multiple of the weight of the edge measure.
+const SEAM_WEIGHT: f32 = 1.55;
+/// In square radians: corners are not found more exactly.
+const USUAL_KINK: f32 = 0.03;
+
+/// An edge measure is given this many colours along a side, each the mean of so many lines, against grain.
+const POINTS: usize = 32;
+const LINES: usize = 3;
+/// Colour is trusted not at all at the first value, and fully at the second: by how often it prefers
+/// a likely mate to another side, or by how much the sides differ in CIELAB.
+const TRUSTED_WINS: [f32; 2] = [0.65, 0.9];
+const TRUSTED_VARIETY: [f32; 2] = [8.0, 16.0];
+/// About this many sides are enough to find the camera by.
+const SAMPLED_SIDES: usize = 600;
 
 pub(crate) struct Sides<'a> {
-    shapes: &'a [Shape<'a>],
-    sides: Vec<Side>,
+    pub shapes: &'a [Shape<'a>],
+    pub(super) sides: Vec<Side>,
     /// The median of how unlike a rectangle the pieces are.
     pub oddness: f32,
     slack: Slack,
-    /// For each side, the misfit of a sketch up to which it is fitted closely.
+    /// For each side, the rough cost up to which it is fitted closely.
     close: Vec<f32>,
     colours: Option<Box<dyn Dissimilarity>>,
     shape_weight: f32,
+    rims: Vec<Rim<'a>>,
     colour_weight: f32,
 }
 
 impl<'a> Sides<'a> {
     pub fn new(shapes: &'a [Shape<'a>], slack: Slack) -> Self {
         let best = |shape: &Shape| {
-            let (four, fault) = corners(&shape.outline)[0];
+            let (four, fault) = corners(&shape.outline, 1)[0];
             (Side::between(&shape.outline, four), fault)
         };
         let (sides, faults): (Vec<[Side; 4]>, Vec<f32>) = shapes.iter().map(best).unzip();
@@ -62,6 +89,7 @@ impl<'a> Sides<'a> {
             close,
             colours: None,
             shape_weight: 1.0,
+            rims: Vec::new(),
             colour_weight: 0.0,
         }
     }
@@ -71,10 +99,11 @@ impl<'a> Sides<'a> {
     }
 
     fn rough(&self, side: SideId, mate: SideId) -> f32 {
-        self.sides[side.index()].forward.misfit(&self.sides[mate.index()].backward, self.slack)
+        let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
+        self.cost(side, mate, ours.forward.misfit(&theirs.backward, self.slack))
     }
 
-    /// The `count` sides whose sketches suit this one best, in no order but with the worst last.
+    /// The `count` sides whose sketches and colours suit this one best, in no order but with the worst last.
     fn likeliest(&self, side: SideId, count: usize) -> Vec<(f32, SideId)> {
         let others =
             self.ids().filter(|&mate| mate.piece() != side.piece() && !self.is_straight(mate));
@@ -88,97 +117,27 @@ impl<'a> Sides<'a> {
     }
 
     pub fn fit(&self, side: SideId, mate: SideId) -> Fit {
-        let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
-        let [moving, fixed] = [side, mate].map(|side| &self.shapes[side.piece().index()].outline);
-        let inner =
-            |side: &Side| Stretch { first: side.stretch.at(0.03), last: side.stretch.at(0.97) };
-        let mut fit = fit(
-            moving,
-            inner(ours),
-            fixed,
-            inner(theirs),
-            ours.forward.pose(&theirs.backward),
-            self.slack,
-        );
-        let middle = ours.tips[0].toward(ours.tips[1], 0.5);
-        for (own, other) in [(0, 1), (1, 0)] {
-            let tip = middle.toward(ours.tips[own], 1.0 + fit.growth);
-            fit.misfit += 0.012 * (fit.pose.apply(tip) - theirs.tips[other]).squared().min(0.02);
-        }
-        fit
+        self.contact(side, mate).fit
     }
 
     pub fn contact(&self, side: SideId, mate: SideId) -> Contact {
-        let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
-        Contact {
-            pieces: [side, mate].map(|side| side.piece().index()),
-            stretch: ours.stretch,
-            fit: self.fit(side, mate),
-            tips: Some([[ours.tips[0], theirs.tips[1]], [ours.tips[1], theirs.tips[0]]]),
-        }
+        self.contact_of(side.piece(), &self.sides[side.index()], mate)
+    }
+
+    pub(super) fn contact_of(&self, piece: PieceId, ours: &Side, mate: SideId) -> Contact {
+        let (pieces, theirs) = ([piece.index(), mate.piece().index()], &self.sides[mate.index()]);
+        let outlines = pieces.map(|piece| &self.shapes[piece].outline);
+        let fit = ours.fit(theirs, outlines, self.slack);
+        Contact { pieces, stretch: ours.stretch, fit, tips: Some(ours.tips_with(theirs)) }
     }
 
     /// The median distance in CIELAB between the mean colours of sides in one photo.
     fn variety(&self, line: impl Fn(SideId) -> Vec<Colour>) -> f32 {
-        let mean = |side| {
-            let line = line(side);
-            to_lab(
-                [0, 1, 2]
-                    .map(|n| line.iter().map(|colour| colour[n]).sum::<f32>() / line.len() as f32),
-            )
-        };
+        let mean = |side| to_lab(mean_colour(&line(side)));
         let photo = |side: SideId| self.shapes[side.piece().index()].piece.photo;
         let pairs =
             self.ids().zip(self.ids().skip(9)).filter(|&(a, b)| photo(a) == photo(b)).take(200);
         median(pairs.map(|(a, b)| colour_distance(mean(a), mean(b)))).unwrap_or(0.0)
-    }
-
-    /// Where a piece has a side that suits no other, chooses the corners whose sides suit best.
-    pub fn mend_corners(&mut self, budget: &mut Budget) -> Result<(), Stop> {
-        let mismatch = |sides: &[Side], piece: usize, side: &Side| {
-            let others = sides[..4 * piece].iter().chain(&sides[4 * piece + 4..]);
-            let least = others
-                .map(|other| side.forward.misfit(&other.backward, Slack::TIGHT))
-                .fold(1.0, f32::min);
-            (!side.is_straight).then(|| rough_ln(least + LEAST_MISFIT))
-        };
-        let mut present = Vec::new();
-        for (number, side) in self.sides.iter().enumerate() {
-            budget.check()?;
-            present.push(mismatch(&self.sides, number / 4, side));
-        }
-        let usual = median(present.iter().flatten().copied()).unwrap_or(0.0);
-        let is_odd = |piece: &usize| {
-            present[4 * piece..][..4].iter().flatten().any(|&own| own > usual + ODD_MISMATCH)
-        };
-        for piece in (0..self.shapes.len()).filter(is_odd) {
-            budget.check()?;
-            let outline = &self.shapes[piece].outline;
-            let rated = corners(outline).into_iter().map(|(four, fault)| {
-                let sides = Side::between(outline, four);
-                let total: f32 = sides
-                    .iter()
-                    .map(|side| mismatch(&self.sides, piece, side).unwrap_or(usual + 1.0))
-                    .sum();
-                (total + 2.0 * fault, sides)
-            });
-            if let Some((_, sides)) = rated.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                self.sides.splice(4 * piece..4 * piece + 4, sides);
-            }
-        }
-        Ok(())
-    }
-
-    /// A side that only waves is no border if another side waves just like it.
-    pub fn find_gentle_sides(&mut self) {
-        for number in 0..self.sides.len() {
-            let side = &self.sides[number];
-            let close = (0.5 * side.forward.bend()).powi(2);
-            let suits = |other: &Side| {
-                side.forward.misfit(&other.backward, Slack::TIGHT) + 4.0 * LEAST_MISFIT < close
-            };
-            self.sides[number].is_straight = side.is_straight && !self.sides.iter().any(suits);
-        }
     }
 
     pub fn is_straight(&self, side: SideId) -> bool {
@@ -208,11 +167,16 @@ impl<'a> Sides<'a> {
         if evidence == Evidence::Shape {
             return Ok(());
         }
+        self.rims = self.shapes.iter().map(|shape| Rim::new(shape, vision)).collect();
         let line = |side: SideId, depth: usize| {
             let (shape, stretch) =
                 (&self.shapes[side.piece().index()], self.sides[side.index()].stretch);
-            let inner = Stretch { first: stretch.at(0.02), last: stretch.at(0.98) };
-            inner.spread(32).map(|place| shape.colour(place, depth, vision)).collect()
+            let across = |place| {
+                let lines: [Colour; LINES] =
+                    std::array::from_fn(|more| shape.colour(place, depth + more, vision));
+                mean_colour(&lines)
+            };
+            stretch.inner(WORN_END).spread(POINTS).map(across).collect()
         };
         let colours = (method.measure)(&SidePixels::new(self.sides.len(), 4, &line), budget)?;
         let beaten = contacts.iter().flat_map(|&[side, mate]| {
@@ -225,8 +189,10 @@ impl<'a> Sides<'a> {
         });
         let (wins, trials) =
             beaten.fold((2.0, 2.5), |(wins, trials), won| (wins + f32::from(won), trials + 1.0));
-        let agreement: f32 = (wins / trials - 0.65) / 0.25;
-        let trust = agreement.max((self.variety(|side| line(side, 0)) - 8.0) / 8.0).clamp(0.0, 1.0);
+        let ramp =
+            |value: f32, [low, high]: [f32; 2]| ((value - low) / (high - low)).clamp(0.0, 1.0);
+        let variety = self.variety(|side| line(side, 0));
+        let trust = ramp(wins / trials, TRUSTED_WINS).max(ramp(variety, TRUSTED_VARIETY));
         (self.shape_weight, self.colour_weight) = match evidence {
             Evidence::Colour => (0.0, 1.0),
             _ => (1.0, MOST_COLOUR_WEIGHT * trust),
@@ -235,26 +201,50 @@ impl<'a> Sides<'a> {
         Ok(())
     }
 
-    fn cost(&self, side: SideId, mate: SideId, misfit: f32) -> f32 {
+    /// At how many of its two ends the border would stop.
+    pub fn broken_borders(&self, side: SideId, mate: SideId) -> usize {
         let beside =
             |side: SideId, by: u32| self.is_straight(SideId(side.0 & !3 | (side.0 + by) & 3));
-        let broken = [(1, 3), (3, 1)]
+        [(1, 3), (3, 1)]
             .iter()
-            .filter(|&&(own, other)| beside(side, own) != beside(mate, other));
+            .filter(|&&(own, other)| beside(side, own) != beside(mate, other))
+            .count()
+    }
+
+    fn cost(&self, side: SideId, mate: SideId, misfit: f32) -> f32 {
+        let kink = self.sides[side.index()].kink(&self.sides[mate.index()]);
+        let of_shape = rough_ln(1.0 + misfit / LEAST_MISFIT)
+            + KINK_WEIGHT * rough_ln(1.0 + kink / USUAL_KINK)
+            + BROKEN_BORDER * self.broken_borders(side, mate) as f32;
         let colour = self.colours.as_ref().map_or(0.0, |colours| colours.between(side, mate));
-        self.shape_weight
-            * (rough_ln(misfit / LEAST_MISFIT + 1.0) + BROKEN_BORDER * broken.count() as f32)
-            + self.colour_weight * colour
+        self.shape_weight * of_shape + self.colour_weight * colour
+    }
+
+    /// None if colour is no evidence.
+    pub fn seam(&self, side: SideId, mate: SideId, pose: Pose) -> Option<Seam> {
+        let [moving, fixed] = [side, mate].map(|side| self.rims.get(side.piece().index()));
+        let stretches = [side, mate].map(|side| self.sides[side.index()].stretch);
+        Some(Seam::new([moving?, fixed?], stretches, pose))
+    }
+
+    /// With the outlines fitted, and the colours compared where they then meet.
+    fn close_cost(&self, side: SideId, mate: SideId) -> f32 {
+        let fit = self.fit(side, mate);
+        let clash = self.seam(side, mate, fit.pose).map_or(WORST_CLASH, |seam| seam.clash());
+        self.cost(side, mate, fit.misfit)
+            + self.colour_weight * SEAM_WEIGHT * (clash - WORST_CLASH).min(0.0)
     }
 
     /// For a sample of the sides, the mate that is clearly the best.
     pub fn clear_matches(&self, budget: &mut Budget) -> Result<Vec<[SideId; 2]>, Stop> {
         let mut found = Vec::new();
-        for side in
-            self.ids().step_by((self.sides.len() / 600) | 1).filter(|&side| !self.is_straight(side))
+        for side in self
+            .ids()
+            .step_by((self.sides.len() / SAMPLED_SIDES) | 1)
+            .filter(|&side| !self.is_straight(side))
         {
             budget.check()?;
-            let rate = |(_, mate)| (self.cost(side, mate, self.fit(side, mate).misfit), mate);
+            let rate = |(_, mate)| (self.close_cost(side, mate), mate);
             let mut rated: Vec<_> =
                 self.likeliest(side, CLOSE_FITS / 2).into_iter().map(rate).collect();
             rated.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -263,7 +253,9 @@ impl<'a> Sides<'a> {
             }
         }
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
-        found.truncate(found.partition_point(|one| one.0 > 0.6).max(found.len() / 3));
+        found.truncate(
+            found.partition_point(|one| one.0 > LIKELY_LEAD).max(found.len() / ONE_LIKELY_IN),
+        );
         Ok(found.into_iter().map(|(_, join)| join).collect())
     }
 }
@@ -277,6 +269,6 @@ impl Dissimilarity for Sides<'_> {
         let rough = self.rough(side, mate);
         let is_close = self.shape_weight > 0.0
             && rough <= self.close[side.index()].max(self.close[mate.index()]);
-        self.cost(side, mate, if is_close { self.fit(side, mate).misfit } else { rough })
+        if is_close { self.close_cost(side, mate) } else { rough }
     }
 }

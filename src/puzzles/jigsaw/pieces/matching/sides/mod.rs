@@ -2,13 +2,14 @@
 
 mod corners;
 mod costs;
+mod mending;
 mod side;
 
 pub(crate) use costs::{LEAST_MISFIT, Sides};
 
 use super::{
     fit::Slack,
-    lens::{Contact, Lens, Shape},
+    lens::{Contact, Shape},
 };
 use crate::{
     puzzles::jigsaw::pieces::approach::Approach,
@@ -17,26 +18,16 @@ use crate::{
 
 /// Pieces that are no odder than this are taken to have four sides.
 pub(crate) const MOST_ODDNESS: f32 = 1.3;
-const MOST_CALIBRATIONS: usize = 8;
-pub(crate) fn calibrate(
-    lens: &mut Lens,
+
+pub(crate) fn likely(
+    shapes: &[Shape],
     approach: &Approach,
     budget: &mut Budget,
-) -> Result<(), Stop> {
-    for _ in 0..MOST_CALIBRATIONS {
-        let shapes = lens.shapes();
-        let mut sides = Sides::new(&shapes, Slack::LOOSE);
-        weigh(&mut sides, &approach.by_everything(), budget)?;
-        let contacts: Vec<Contact> = sides
-            .clear_matches(budget)?
-            .into_iter()
-            .map(|[side, mate]| sides.contact(side, mate))
-            .collect();
-        if !lens.adjust(&shapes, &contacts) {
-            break;
-        }
-    }
-    Ok(())
+) -> Result<Vec<Contact>, Stop> {
+    let mut sides = Sides::new(shapes, Slack::LOOSE);
+    weigh(&mut sides, approach, budget)?;
+    let clear = sides.clear_matches(budget)?;
+    Ok(clear.into_iter().map(|[side, mate]| sides.contact(side, mate)).collect())
 }
 
 fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<(), Stop> {

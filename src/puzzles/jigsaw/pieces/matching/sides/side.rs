@@ -4,17 +4,26 @@ use super::corners::Corner;
 use crate::puzzles::jigsaw::pieces::{
     curve::{Outline, Stretch},
     geometry::Point,
-    matching::fit::Sketch,
+    matching::fit::{Fit, Sketch, Slack, fit},
 };
 
 /// A side that strays no farther from a line is on the border.
 const STRAIGHT: f32 = 0.024;
+const POINTS: usize = 24;
+/// Shares of a side. Any corner is worn, and those of a whole puzzle may be rounded.
+pub(super) const WORN_END: f32 = 0.03;
+const ROUNDED_END: f32 = 0.12;
+/// The share of a squared distance between two tips that is added to a misfit, up to this distance.
+const TIP_WEIGHT: f32 = 0.035;
+const WILD_TIP: f32 = 0.14;
 
 pub(super) struct Side {
     pub stretch: Stretch,
-    pub tips: [Point; 2],
-    pub forward: Sketch<24>,
-    pub backward: Sketch<24>,
+    tips: [Point; 2],
+    /// The ways in which the sides before and after it run at its tips.
+    arms: [Point; 2],
+    pub forward: Sketch<POINTS>,
+    pub backward: Sketch<POINTS>,
     pub is_straight: bool,
 }
 
@@ -26,15 +35,40 @@ impl Side {
                 first: from.place,
                 last: to.place + isize::from(n == 3) * outline.count(),
             };
-            // The corners of a whole puzzle may be rounded.
-            let middle = Stretch { first: stretch.at(0.12), last: stretch.at(0.88) };
+            let middle = stretch.inner(ROUNDED_END);
             Self {
                 stretch,
                 tips: [from.tip, to.tip],
-                forward: Sketch::new(outline, stretch.spread(24)),
-                backward: Sketch::new(outline, stretch.spread(24).rev()),
-                is_straight: Sketch::<24>::new(outline, middle.spread(24)).bend() < STRAIGHT,
+                arms: [from.arriving, to.leaving],
+                forward: Sketch::new(outline, stretch.spread(POINTS)),
+                backward: Sketch::new(outline, stretch.spread(POINTS).rev()),
+                is_straight: Sketch::<POINTS>::new(outline, middle.spread(POINTS)).bend()
+                    < STRAIGHT,
             }
         })
+    }
+
+    /// At either end, the two corners that meet.
+    pub fn tips_with(&self, mate: &Self) -> [[Point; 2]; 2] {
+        [[self.tips[0], mate.tips[1]], [self.tips[1], mate.tips[0]]]
+    }
+
+    pub fn fit(&self, mate: &Self, [moving, fixed]: [&Outline; 2], slack: Slack) -> Fit {
+        let [ours, theirs] = [self, mate].map(|side| side.stretch.inner(WORN_END));
+        let mut fit = fit(moving, ours, fixed, theirs, self.forward.pose(&mate.backward), slack);
+        let middle = self.tips[0].toward(self.tips[1], 0.5);
+        for [own, other] in self.tips_with(mate) {
+            let apart = fit.pose.apply(middle.toward(own, 1.0 + fit.growth)) - other;
+            fit.misfit += TIP_WEIGHT * apart.squared().min(WILD_TIP * WILD_TIP);
+        }
+        fit
+    }
+
+    /// The cuts that cross a join at its ends run on smoothly. This is the sum of the squares of the
+    /// angles, in radians, by which they would not.
+    pub fn kink(&self, mate: &Self) -> f32 {
+        let turn = self.forward.pose(&mate.backward).turn;
+        let at = |own: usize| (self.arms[own].turned(turn) - mate.arms[1 - own]).squared();
+        at(0) + at(1)
     }
 }

@@ -1,17 +1,18 @@
 //! Stretches of two outlines that fit, found by sliding a window along both.
 
-use super::distance_field::DistanceField;
 use crate::{
     puzzles::jigsaw::{
-        colour::{Colour, colour_distance, to_lab},
+        colour::colour_distance,
         method::Evidence,
         pieces::{
             approach::Approach,
             curve::{Outline, Stretch},
+            distance_field::DistanceField,
             geometry::Pose,
             matching::{
                 fit::{Sketch, Slack, fit},
                 lens::{Contact, STEP, Shape},
+                seam::{Rim, Seam},
             },
         },
     },
@@ -28,10 +29,23 @@ const TRIED_A_PAIR: usize = 6;
 const TOUCH: f32 = 0.03;
 /// A stretch speaks for a join if it fits better than chance, and colours if they are nearer.
 pub(crate) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
-const LEAST_MISFIT: f32 = 0.002 * 0.002;
+pub(crate) const LEAST_MISFIT: f32 = 0.002 * 0.002;
 /// In radians, to either side.
 const LOCKING_TURN: f32 = 4.0;
 const CHANCE_COLOUR: f32 = 14.0;
+/// In CIELAB: no two colours count as nearer.
+const LEAST_COLOUR: f32 = 5.0;
+/// Windows whose radii differ by more than this share are not compared.
+const LIKE_RADIUS: f32 = 0.15;
+/// No sketch counts as fitting better than this.
+const LEAST_ROUGH_MISFIT: f32 = 0.006 * 0.006;
+/// Two poses are the same within this distance and this cosine.
+const SAME_SHIFT: f32 = 0.4;
+const SAME_TURN: f32 = 0.9;
+/// A radian of winding says as much as this length.
+const BY_WINDING: f32 = 0.1;
+/// Brings colour alone to the scale of shape and colour together.
+const COLOUR_ALONE: f32 = 3.0;
 
 pub(crate) struct Match {
     pub contact: Contact,
@@ -47,8 +61,7 @@ type Windows = Vec<(Stretch, Sketch<16>)>;
 
 pub(crate) struct Matcher<'a> {
     pub fields: Vec<DistanceField<'a>>,
-    /// In CIELAB, for each point of each outline.
-    colours: Vec<Vec<Colour>>,
+    rims: Vec<Rim<'a>>,
     evidence: Evidence,
     slack: Slack,
 }
@@ -74,14 +87,11 @@ impl<'a> Matcher<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let mut matcher =
-            Self { fields: Vec::new(), colours: Vec::new(), evidence: approach.evidence, slack };
+            Self { fields: Vec::new(), rims: Vec::new(), evidence: approach.evidence, slack };
         for shape in shapes {
             budget.check()?;
             matcher.fields.push(DistanceField::new(&shape.outline));
-            let places = 0..shape.outline.count();
-            matcher.colours.push(
-                places.map(|place| to_lab(shape.colour(place, 0, approach.vision))).collect(),
-            );
+            matcher.rims.push(Rim::new(shape, approach.vision));
         }
         Ok(matcher)
     }
@@ -113,20 +123,21 @@ impl<'a> Matcher<'a> {
         for own in ours {
             let alike = theirs
                 .iter()
-                .filter(|other| (other.1.radius - own.1.radius).abs() < 0.15 * own.1.radius);
+                .filter(|other| (other.1.radius - own.1.radius).abs() < LIKE_RADIUS * own.1.radius);
             let rated = alike.map(|other| (own.1.misfit(&other.1, self.slack), own, other));
             hits.extend(rated.filter(|hit| hit.0 < MOST_ROUGH_MISFIT));
         }
         // A winding window that fits says more than a gentle one that fits as well.
         let doubt =
-            |hit: &(f32, &(Stretch, Sketch<16>), _)| (hit.0 + 0.006 * 0.006) / hit.1.1.bend();
+            |hit: &(f32, &(Stretch, Sketch<16>), _)| (hit.0 + LEAST_ROUGH_MISFIT) / hit.1.1.bend();
         hits.sort_by_cached_key(|hit| doubt(hit).to_bits());
         let (mut tried, mut found) = (Vec::new(), Vec::new());
         let [moving, fixed] = pieces.map(|piece| self.fields[piece].outline);
         for (_, own, other) in hits {
             let pose = own.1.pose(&other.1);
             let is_same = |known: &Pose| {
-                (known.shift - pose.shift).length() < 0.4 && known.turn.dot(pose.turn) > 0.9
+                (known.shift - pose.shift).length() < SAME_SHIFT
+                    && known.turn.dot(pose.turn) > SAME_TURN
             };
             if tried.len() < TRIED_A_PAIR && !tried.iter().any(is_same) {
                 tried.push(pose);
@@ -165,28 +176,34 @@ impl<'a> Matcher<'a> {
         let places = (contact.stretch.first..contact.stretch.last - 4).step_by(4);
         let winding: f32 = places.map(|place| (normal(place + 4) - normal(place)).length()).sum();
         let length = STEP * contact.stretch.steps() as f32;
-        let by_shape = (length + 0.1 * winding)
+        let by_shape = (length + BY_WINDING * winding)
             * libm::logf(CHANCE_MISFIT / (contact.fit.misfit + LEAST_MISFIT));
         let by_colour = length
             * libm::logf(
                 CHANCE_COLOUR
-                    / (self.colour_distance(contact.pieces, [contact.stretch, mate]) + 5.0),
+                    / (self.colour_distance(contact.pieces, [contact.stretch, mate])
+                        + LEAST_COLOUR),
             );
         let score = match self.evidence {
             Evidence::Both => by_shape + by_colour,
             Evidence::Shape => by_shape,
-            Evidence::Colour => 3.0 * by_colour,
+            Evidence::Colour => COLOUR_ALONE * by_colour,
         };
         let is_telling =
             winding > LOCKING_TURN && (self.evidence == Evidence::Shape || by_colour > -length);
         Some(Match { contact, mate, score, is_telling })
     }
 
+    /// None if colour is no evidence.
+    pub fn seam(&self, Match { contact, mate, .. }: &Match) -> Option<Seam> {
+        let rims = contact.pieces.map(|piece| &self.rims[piece]);
+        (self.evidence != Evidence::Shape)
+            .then(|| Seam::new(rims, [contact.stretch, *mate], contact.fit.pose))
+    }
+
     /// The mean distance in CIELAB across two stretches that face each other.
     fn colour_distance(&self, pieces: [usize; 2], stretches: [Stretch; 2]) -> f32 {
-        let colour = |end: usize, place| {
-            self.colours[pieces[end]][self.fields[pieces[end]].outline.wrap(place)]
-        };
+        let colour = |end: usize, place| self.rims[pieces[end]].at(place);
         let pairs = stretches[0].spread(32).zip(stretches[1].spread(32).rev());
         let distance = |(own, other)| colour_distance(colour(0, own), colour(1, other));
         pairs.map(distance).sum::<f32>() / 32.0
@@ -206,6 +223,6 @@ impl<'a> Matcher<'a> {
         };
         let misfit = fit(moving, stretch, fixed, mate, pose, self.slack).misfit;
         (1.0 + misfit / LEAST_MISFIT)
-            * (1.0 + self.colour_distance([piece, other], [stretch, mate]) / 5.0)
+            * (1.0 + self.colour_distance([piece, other], [stretch, mate]) / LEAST_COLOUR)
     }
 }

@@ -1,20 +1,18 @@
 //! The way for pieces of any shape: any stretch of an outline may fit any other.
 
-mod distance_field;
 mod matcher;
 
-pub(crate) use matcher::{CHANCE_MISFIT, Match, Matcher};
+pub(crate) use matcher::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher};
 
 use super::{
     fit::Slack,
-    lens::{Contact, Lens, Shape},
+    lens::{Contact, Shape},
 };
 use crate::{
     puzzles::jigsaw::pieces::approach::Approach,
     search::{Budget, Stop},
 };
 
-const MOST_CALIBRATIONS: usize = 5;
 /// For each match, the score of the best other one that wants the middle of one of its stretches.
 pub(crate) fn rivals(shapes: &[Shape], matches: &[Match]) -> Vec<f32> {
     let ends = |found: &Match| {
@@ -50,24 +48,15 @@ pub(crate) fn rivals(shapes: &[Shape], matches: &[Match]) -> Vec<f32> {
     matches.iter().enumerate().map(rival).collect()
 }
 
-pub(crate) fn calibrate(
-    lens: &mut Lens,
+pub(crate) fn likely(
+    shapes: &[Shape],
     approach: &Approach,
     budget: &mut Budget,
-) -> Result<(), Stop> {
-    for _ in 0..MOST_CALIBRATIONS {
-        let shapes = lens.shapes();
-        let matches = Matcher::new(&shapes, &approach.by_everything(), Slack::LOOSE, budget)?
-            .matches(budget)?;
-        let unrivalled = rivals(&shapes, &matches)
-            .into_iter()
-            .zip(matches)
-            .filter(|(rival, found)| found.score > *rival);
-        let contacts: Vec<Contact> =
-            unrivalled.map(|(_, found)| found.contact).take(shapes.len()).collect();
-        if !lens.adjust(&shapes, &contacts) {
-            break;
-        }
-    }
-    Ok(())
+) -> Result<Vec<Contact>, Stop> {
+    let matches = Matcher::new(shapes, approach, Slack::LOOSE, budget)?.matches(budget)?;
+    let unrivalled = rivals(shapes, &matches)
+        .into_iter()
+        .zip(matches)
+        .filter(|(rival, found)| found.score > *rival);
+    Ok(unrivalled.map(|(_, found)| found.contact).take(shapes.len()).collect())
 }

@@ -47,6 +47,10 @@ impl<'a> DistanceField<'a> {
         )
     }
 
+    pub fn holds(&self, at: Point) -> bool {
+        self.locate(at).is_some_and(|(_, distance)| distance < 0.0)
+    }
+
     /// Whether `other`, moved here by `pose`, reaches more than `depth` into this piece.
     pub fn is_entered_by(&self, other: &Outline, pose: Pose, depth: f32) -> bool {
         let is_deep =

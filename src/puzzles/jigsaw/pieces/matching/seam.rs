@@ -1,0 +1,73 @@
+//! How well the print runs on across a join.
+
+use super::lens::Shape;
+use crate::puzzles::jigsaw::{
+    colour::{Colour, minus, to_lab},
+    costs::rough_ln,
+    pieces::{
+        curve::{Outline, Stretch},
+        geometry::Pose,
+    },
+    vision::Vision,
+};
+
+const POINTS: usize = 40;
+/// The share of a difference in lightness along a whole join that is put down to the lighting.
+const LIGHTING: f32 = 0.7;
+/// In CIELAB. Grain and gloss make the same print differ by this much.
+const NOISE: f32 = 5.0;
+
+/// The colours along an outline, in CIELAB.
+pub(crate) struct Rim<'a> {
+    outline: &'a Outline,
+    colours: Vec<Colour>,
+}
+
+impl<'a> Rim<'a> {
+    pub fn new(shape: &'a Shape, vision: Vision) -> Self {
+        let colour = |place| to_lab(shape.colour(place, 0, vision));
+        Self { outline: &shape.outline, colours: (0..shape.outline.count()).map(colour).collect() }
+    }
+
+    pub fn at(&self, place: isize) -> Colour {
+        self.colours[self.outline.wrap(place)]
+    }
+}
+
+/// The colours that face each other along a join.
+pub(crate) struct Seam {
+    ours: [Colour; POINTS],
+    theirs: [Colour; POINTS],
+}
+
+impl Seam {
+    /// `pose` lays the first stretch along the second, backward.
+    pub fn new([moving, fixed]: [&Rim; 2], [stretch, mate]: [Stretch; 2], pose: Pose) -> Self {
+        let mut seam = Self { ours: [[0.0; 3]; POINTS], theirs: [[0.0; 3]; POINTS] };
+        for (n, (own, near)) in stretch.spread(POINTS).zip(mate.spread(POINTS).rev()).enumerate() {
+            let other = fixed.outline.nearest_from(near, pose.apply(moving.outline.at(own)));
+            (seam.ours[n], seam.theirs[n]) = (moving.at(own), fixed.at(other));
+        }
+        seam
+    }
+
+    /// The mean logarithm of the squared differences, which a few wild points cannot spoil. It is 0
+    /// where the colours are the same.
+    pub fn clash(&self) -> f32 {
+        self.clash_when_slid(0)
+    }
+
+    /// How much more the colours clash when one bank is slid along the other. It is near 0 for a
+    /// plain print, and for patterns that have nothing to do with each other.
+    pub fn pattern(&self) -> f32 {
+        let slid = (1..4).map(|quarters| self.clash_when_slid(quarters * POINTS / 4));
+        slid.sum::<f32>() / 3.0 - self.clash()
+    }
+
+    fn clash_when_slid(&self, by: usize) -> f32 {
+        let steps = || (0..POINTS).map(|n| minus(&self.ours[n], &self.theirs[(n + by) % POINTS]));
+        let lighter = LIGHTING * steps().map(|step| step[0]).sum::<f32>() / POINTS as f32;
+        let squares = steps().map(|[l, a, b]| (l - lighter).powi(2) + a * a + b * b);
+        squares.map(|square| rough_ln(1.0 + square / (NOISE * NOISE))).sum::<f32>() / POINTS as f32
+    }
+}
