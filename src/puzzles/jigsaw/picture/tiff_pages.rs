@@ -7,7 +7,7 @@ use std::io::{Cursor, Read, Seek};
 use image::{RgbImage, metadata::Orientation};
 use tiff::{
     ColorType, TiffResult,
-    decoder::{Decoder, DecodingResult, Limits},
+    decoder::{Decoder, DecodingResult, Limits, ifd::Value},
     tags::{ByteOrder, PhotometricInterpretation, Tag},
 };
 
@@ -170,7 +170,10 @@ fn from_ycbcr(page: &mut Decoder<Cursor<&[u8]>>) -> Pixels {
 }
 
 fn fractions<const N: usize>(page: &mut Decoder<Cursor<&[u8]>>, tag: Tag) -> Option<[f32; N]> {
-    let terms = page.get_tag_u32_vec(tag).ok()?;
-    let values = terms.as_chunks().0.iter().map(|&[above, below]| above as f32 / below as f32);
-    values.collect::<Vec<_>>().try_into().ok()
+    let Ok(Value::List(values)) = page.get_tag(tag) else { return None };
+    let fraction = |value| match value {
+        Value::Rational(above, below) => Some(above as f32 / below as f32),
+        _ => None,
+    };
+    values.into_iter().map(fraction).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
