@@ -16,6 +16,7 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod measuring;
 mod outside;
+mod pictures;
 mod places;
 // These use the pseudo-terminals of Linux.
 #[cfg(target_os = "linux")]

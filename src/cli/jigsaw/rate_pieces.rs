@@ -21,6 +21,7 @@ use crate::{
             self,
             approach::Approach,
             drawing::{self, Style},
+            legend::with_legend,
             listing::Listing,
             rating,
         },
@@ -74,7 +75,7 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
             })
         };
         match rating::rate(&assembly, &Approach::new(&method, vision), &mut budget()) {
-            Ok(difficulty) => ratings.modes.push(Rating { vision, difficulty, solver }),
+            Ok(difficulty) => ratings.modes.push(Rating::new(vision, &[difficulty], solver)),
             Err(stop) => {
                 ratings.status = stop.into();
                 break;
@@ -85,7 +86,8 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     if let Some((rating, file)) = ratings.headline().zip(heat_file) {
         let attempts = rating.difficulty.by_place.clone();
         let draw = move || {
-            Ok(vec![file.holding(drawing::assembled(&assembly, Style::HeatMap(&attempts)))?])
+            let map = drawing::assembled(&assembly, Style::HeatMap(&attempts));
+            Ok(vec![file.holding(with_legend(&map))?])
         };
         written = draw_within(allowance, draw)?;
     }

@@ -27,6 +27,16 @@ pub(crate) struct Difficulty {
 }
 
 impl Difficulty {
+    /// Of one picture under several grids, of which there is at least one. The places are the first's.
+    pub fn mean(all: &[Self]) -> Self {
+        let mean = |of: fn(&Self) -> f64| all.iter().map(of).sum::<f64>() / all.len() as f64;
+        Self {
+            attempts: mean(|one| one.attempts),
+            attempts_per_piece: mean(|one| one.attempts_per_piece),
+            by_place: all[0].by_place.clone(),
+        }
+    }
+
     pub fn grade(&self) -> &'static str {
         let grade = GRADES.iter().find(|&&(below, _)| self.attempts_per_piece < below);
         grade.map_or("extreme", |&(_, name)| name)

@@ -17,6 +17,7 @@ use anyhow::{Error, Result};
 pub(super) use axis::Axis;
 pub(super) use bars::{Bars, Gap};
 use canvas::{Canvas, Flexible};
+pub(crate) use rows::Estimate;
 pub(super) use rows::Spread;
 use size::Centimetres;
 pub(super) use size::Size;
@@ -25,7 +26,7 @@ pub(super) use style::Style;
 use crate::record::csv_bytes;
 
 /// The endings of a chart's files.
-pub(super) const ENDINGS: &[&str] =
+pub(crate) const ENDINGS: &[&str] =
     if cfg!(feature = "export") { &["svg", "png", "pdf", "csv"] } else { &["svg", "csv"] };
 
 pub(super) struct Chart {
@@ -60,6 +61,10 @@ pub(super) enum Body {
         x: Axis,
         spreads: Vec<Spread>,
     },
+    Intervals {
+        x: Axis,
+        estimates: Vec<Estimate>,
+    },
     /// Darker is more, on a logarithmic scale.
     HeatMap {
         /// What the rows and the columns are.
@@ -83,6 +88,22 @@ pub(super) struct Series {
     pub label: String,
     pub style: Style,
     pub points: Vec<[f64; 2]>,
+}
+
+/// A chart outside any report: a row for each estimate of a quantity that is at least 1.
+pub(crate) struct Estimates {
+    pub title: String,
+    pub note: String,
+    pub quantity: String,
+    pub rows: Vec<Estimate>,
+}
+
+impl Estimates {
+    /// Each form with the ending of its file.
+    pub fn files(self) -> Result<Vec<(&'static str, Vec<u8>)>> {
+        let body = Body::Intervals { x: Axis::log(self.quantity, 1.0), estimates: self.rows };
+        Chart { title: self.title, note: self.note, size: Size::default(), body }.files()
+    }
 }
 
 impl Chart {
@@ -132,6 +153,7 @@ impl Chart {
             Body::Rows { x, names, series } => rows::dots(&mut canvas, x, names, series),
             Body::Bars(bars) => bars::draw(&mut canvas, bars),
             Body::Boxes { x, spreads } => rows::boxes(&mut canvas, x, spreads),
+            Body::Intervals { x, estimates } => rows::intervals(&mut canvas, x, estimates),
             Body::HeatMap { unit, rows, columns, values, .. } => {
                 heat_map::draw(&mut canvas, unit, rows, columns, values)
             }
@@ -151,6 +173,7 @@ impl Chart {
         let (header, rows): ([&str; 3], _) = match &self.body {
             Body::Bars(bars) => return bar_data(bars),
             Body::Boxes { spreads, .. } => return box_data(spreads),
+            Body::Intervals { x, estimates } => return interval_data(x, estimates),
             Body::Lines { x, y, series, .. } => (
                 ["series", &x.label, &y.label],
                 each_point(series, &|label, [at, value]| {
@@ -206,4 +229,13 @@ fn box_data(spreads: &[Spread]) -> Vec<Vec<String>> {
             .collect()
     };
     [header.map(String::from).into()].into_iter().chain(spreads.iter().map(row)).collect()
+}
+
+fn interval_data(x: &Axis, estimates: &[Estimate]) -> Vec<Vec<String>> {
+    let row = |Estimate { name, value, interval }: &Estimate| {
+        let [low, high] = interval.map(|ends| ends.map(|end| end.to_string())).unwrap_or_default();
+        vec![name.clone(), value.to_string(), low, high]
+    };
+    let header = ["row", &x.label, "low", "high"].map(String::from);
+    [header.into()].into_iter().chain(estimates.iter().map(row)).collect()
 }

@@ -1,4 +1,4 @@
-//! Charts with a named row for each thing: dot plots and box plots.
+//! Charts with a named row for each thing: dot plots, intervals and box plots.
 
 use plotters::style::WHITE;
 
@@ -18,6 +18,12 @@ pub(in crate::report) struct Spread {
     pub count: usize,
     /// The least, the three quartiles and the most.
     pub summary: [f64; 5],
+}
+
+pub(crate) struct Estimate {
+    pub name: String,
+    pub value: f64,
+    pub interval: Option<[f64; 2]>,
 }
 
 /// The rows with their names and their axis drawn.
@@ -71,6 +77,17 @@ pub(super) fn dots(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Se
     }
     if series.iter().any(|series| !series.label.is_empty()) {
         canvas.legend(series, Sample::Marker);
+    }
+}
+
+pub(super) fn intervals(canvas: &mut Canvas, x: &Axis, estimates: &[Estimate]) {
+    let ends = |estimate: &Estimate| estimate.interval.unwrap_or([estimate.value; 2]);
+    let names: Vec<&String> = estimates.iter().map(|estimate| &estimate.name).collect();
+    let rows = Rows::new(canvas, x.fit(estimates.iter().flat_map(ends), 5), &names, LINE + 4.0);
+    let style = Style::numbered(0);
+    for (row, estimate) in (0..).map(f64::from).zip(estimates) {
+        canvas.line(ends(estimate).map(|end| rows.place(end, row)).into(), 5, style.colour());
+        canvas.marker(rows.place(estimate.value, row), MARKER, style);
     }
 }
 

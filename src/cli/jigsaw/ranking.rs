@@ -1,0 +1,128 @@
+//! Several pictures in the order of their difficulty.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{
+    files::{PictureFile, Places},
+    inputs::{Input, is_drawing},
+    ratings::{Ratings, phrase, range},
+};
+use crate::{
+    output::{Destination, write_together},
+    puzzles::jigsaw::{own_drawings::MARK, picture, vision::Vision},
+    report::{CHART_ENDINGS, Estimate, Estimates},
+};
+
+/// More rows than this make a chart that is too tall for any page.
+const MOST_CHARTED: usize = 200;
+
+/// The pictures that have a rating, the hardest first.
+pub(super) struct Ranking(Vec<Ranked>);
+
+struct Ranked {
+    /// Among all pictures.
+    number: usize,
+    estimate: Estimate,
+}
+
+impl Ranking {
+    pub fn of(rated: &[(&Input, Ratings)]) -> Self {
+        let folder = rated.first().and_then(|(input, _)| input.path.parent());
+        let share_a_folder = rated.iter().all(|(input, _)| input.path.parent() == folder);
+        let ranked = |(number, (input, ratings)): (usize, &(&Input, Ratings))| {
+            let short = input.path.file_name().filter(|_| share_a_folder);
+            let path = short.map_or(input.path.clone(), PathBuf::from);
+            let rating = ratings.headline()?;
+            let estimate = Estimate {
+                name: Input { path, page: input.page }.to_string(),
+                value: rating.difficulty.attempts_per_piece,
+                interval: rating.interval(),
+            };
+            Some(Ranked { number, estimate })
+        };
+        let mut all: Vec<Ranked> = rated.iter().enumerate().filter_map(ranked).collect();
+        all.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
+        Self(all)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// From 1. Pictures with equal ratings share a rank.
+    fn rank_at(&self, value: f64) -> usize {
+        1 + self.0.partition_point(|other| other.estimate.value > value)
+    }
+
+    pub fn rank_of(&self, number: usize) -> Option<usize> {
+        let own = self.0.iter().find(|ranked| ranked.number == number)?;
+        Some(self.rank_at(own.estimate.value))
+    }
+
+    pub fn lines(&self, vision: Vision) -> Vec<String> {
+        let line = |Ranked { estimate: Estimate { name, value, interval }, .. }: &Ranked| {
+            format!("{:4}. {name}: {value:.2}{}", self.rank_at(*value), range(*interval))
+        };
+        let title = format!("attempts a piece {}, the hardest first:", phrase(vision));
+        [title].into_iter().chain(self.0.iter().map(line)).collect()
+    }
+
+    pub fn chart(self, vision: Vision, mut note: String) -> Estimates {
+        if self.0.len() > MOST_CHARTED {
+            note += &format!(" These are the hardest {MOST_CHARTED} of {}.", self.0.len());
+        }
+        Estimates {
+            title: format!("Jigsaw difficulty for a solver {}", phrase(vision)),
+            note,
+            quantity: "attempts a piece".into(),
+            rows: self.0.into_iter().take(MOST_CHARTED).map(|ranked| ranked.estimate).collect(),
+        }
+    }
+}
+
+/// The places for the chart in each of its forms.
+pub(super) struct ChartFiles {
+    png: Option<PictureFile>,
+    others: Vec<Destination>,
+}
+
+impl ChartFiles {
+    /// Files that are there are replaced only if the SVG among them is an earlier chart.
+    pub fn claim(places: &mut Places, folder: &Path) -> Result<Self> {
+        let path = |ending: &str| folder.join(format!("difficulty-ranking.{ending}"));
+        let mut files = Self { png: None, others: Vec::new() };
+        for &ending in CHART_ENDINGS {
+            if ending == "png" {
+                files.png = Some(places.derived(folder, "difficulty".as_ref(), "ranking")?);
+                continue;
+            }
+            ensure!(
+                !path(ending).exists() || is_drawing(&path("svg"), &[]),
+                "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
+                path(ending).display()
+            );
+            files.others.push(places.outputs.claim(&path(ending))?);
+        }
+        Ok(files)
+    }
+
+    /// Gives the paths.
+    pub fn write(mut self, chart: Estimates) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for (ending, mut bytes) in chart.files()? {
+            if let Some(file) = self.png.take_if(|_| ending == "png") {
+                let (file, marked) = file.holding(picture::decode(&bytes)?)?;
+                files.push((file.destination, marked));
+                continue;
+            } else if ending == "svg" {
+                bytes.extend(format!("<!-- {MARK} -->\n").bytes());
+            }
+            let is_for_it = |file: &mut Destination| picture::has_ending(file.path(), &[ending]);
+            files.extend(self.others.extract_if(.., is_for_it).zip([bytes]));
+        }
+        write_together(&Vec::from_iter(files.iter().map(|(file, bytes)| (file, bytes))))?;
+        Ok(files.iter().map(|(file, _)| file.path().to_owned()).collect())
+    }
+}

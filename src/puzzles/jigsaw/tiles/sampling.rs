@@ -1,0 +1,40 @@
+//! A picture as a puzzle of so many pieces, whatever the size of its file and wherever the grid falls.
+
+use image::{RgbImage, imageops};
+
+use crate::{
+    input::InputError,
+    puzzles::jigsaw::{layout::Frame, picture},
+};
+
+/// The side of a piece in pixels. It is small, so that most files have the detail that it asks for.
+pub(crate) const TILE: u32 = 14;
+/// The places of the grid. No two share a row or a column.
+pub(crate) const GRIDS: u32 = 7;
+const STEP: u32 = TILE / GRIDS;
+/// In pixels. Finer detail is left out, since there a small file and a large one differ.
+const BLUR: f32 = 1.3;
+
+pub(crate) struct Sampling {
+    /// Larger than the frame by the farthest shift.
+    scaled: RgbImage,
+}
+
+impl Sampling {
+    pub fn new(picture: &RgbImage, pieces: usize) -> Result<Self, InputError> {
+        let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
+        let [width, height] = [columns, rows].map(|count| (count as u32 + 1) * TILE - STEP);
+        picture::check_size(width, height)?;
+        let scaled = imageops::resize(picture, width, height, imageops::Lanczos3);
+        Ok(Self { scaled: imageops::blur(&scaled, BLUR) })
+    }
+
+    /// What the grid of this number covers. Grid 0 is in the middle.
+    pub fn under_grid(&self, grid: u32) -> RgbImage {
+        let [left, top] = [grid, 3 * grid].map(|steps| (steps + GRIDS / 2) % GRIDS * STEP);
+        let whole_tiles = |length: u32| length / TILE * TILE;
+        let (width, height) = self.scaled.dimensions();
+        imageops::crop_imm(&self.scaled, left, top, whole_tiles(width), whole_tiles(height))
+            .to_image()
+    }
+}
