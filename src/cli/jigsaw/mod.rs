@@ -1,3 +1,4 @@
+mod account;
 mod cut;
 mod difficulty;
 mod drawings;

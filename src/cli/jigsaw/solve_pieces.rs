@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
+    account::{account, to_retake},
     drawings::draw_within,
     files::Places,
     inputs::{paths_of, pictures_in},
@@ -63,6 +64,7 @@ pub(super) fn run(
         Err(stop) => {
             let fields = json!({
                 "pieces": null, "rows": null, "columns": null, "groups": [], "placement": [], "left_over": [], "joins": [],
+                "retake": [],
             });
             return Solving::stopped_reading(stop, solver, &budget).print(flags.json, fields, &[]);
         }
@@ -131,34 +133,6 @@ fn fields(photos: &Photos, assembly: &Assembly) -> Value {
     json!({
         "pieces": photos.pieces.len(), "rows": frame.map(|frame| frame.rows), "columns": frame.map(|frame| frame.columns),
         "groups": assembly.groups, "placement": placement, "left_over": left_over, "joins": joins,
+        "retake": to_retake(photos, assembly),
     })
-}
-
-fn account(photos: &Photos, assembly: &Assembly) -> Vec<String> {
-    let doubtful: Vec<String> = assembly
-        .joins
-        .iter()
-        .filter(|join| !join.sure)
-        .map(|join| join.pieces())
-        .map(|[a, b]| format!("{a}-{b}"))
-        .collect();
-    let shape = match (&assembly.groups[..], assembly.frame()) {
-        ([], _) => String::new(),
-        ([_], Some(frame)) => format!(", {} rows of {}", frame.rows, frame.columns),
-        ([_], None) => ", one group".into(),
-        (sizes, _) => format!(
-            ", groups of {}",
-            sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
-        ),
-    };
-    let sure = assembly.joins.len() - doubtful.len();
-    let mut lines = vec![format!("{} pieces{shape}; {sure} sure joins", photos.pieces.len())];
-    let left_over = assembly.placements.iter().enumerate().filter(|(_, at)| at.group.is_none());
-    for (title, list) in [
-        ("doubtful joins, in magenta", doubtful),
-        ("left over", left_over.map(|(n, _)| n.to_string()).collect()),
-    ] {
-        lines.extend((!list.is_empty()).then(|| format!("{title}: {}", list.join(" "))));
-    }
-    [lines, photos.flaws()].concat()
 }
