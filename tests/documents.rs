@@ -116,7 +116,7 @@ fn tables_can_be_copied_and_downloaded(sandbox: &Sandbox) {
 
 fn a_run_says_why_it_ended_and_shows_its_own_answer(sandbox: &Sandbox) {
     let reason = "incomplete. It gave up, with neither a whole answer nor a proof that there is none: \
-                  it found none as far as it looks with depth=3 prune=false.";
+                  it found none as far as it looks with depth=3 mirrors=false prune=false.";
     let expected = json!({
         "incomplete": [reason, "dls depth=3", null, "The instance as it was posed."],
         "invalid": ["<b>&", "LLL", "The page has no picture of this answer.", 0],
