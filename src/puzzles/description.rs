@@ -222,6 +222,8 @@ pub struct ChartSpec {
 pub(crate) enum ChartShape {
     /// A line for each solver over the values of a metric.
     Against(&'static str),
+    /// The same, over bands of a metric that has too many values.
+    AgainstBands(&'static str),
     /// The same, with a line for each value of a variant.
     AgainstBy(&'static str, &'static str),
     /// A point for each run, over a metric of the run that rated the same puzzle. The second metric
@@ -256,6 +258,14 @@ impl ChartSpec {
         size: &'static str,
     ) -> Self {
         Self { name, title, quantity, shape: ChartShape::Against(size) }
+    }
+
+    /// For a chart made by [`Self::against`]: runs of about the same size are taken together.
+    pub(crate) const fn in_bands(mut self) -> Self {
+        if let ChartShape::Against(size) = self.shape {
+            self.shape = ChartShape::AgainstBands(size);
+        }
+        self
     }
 
     /// For a chart made by [`Self::against`]: a line for each value of this variant.

@@ -17,6 +17,8 @@ pub(super) enum Dimension {
     /// One setting of the variant.
     Variant(ParamSpec),
     Number(Quantity),
+    /// A number, rounded to the nearest multiple of a width.
+    Band(Box<Dimension>, f64),
     /// The solver, less the part of it that another dimension shows.
     RestOfSolver(Box<Dimension>),
 }
@@ -91,6 +93,7 @@ impl Dimension {
             Self::Setting(name) => name,
             Self::Variant(spec) => spec.name,
             Self::Number(quantity) => &quantity.name,
+            Self::Band(exact, _) => exact.name(),
             Self::RestOfSolver(less) if less.is(Word::Heuristic) => "algorithm",
             Self::RestOfSolver(less) if less.is(Word::Algorithm) => "heuristic",
             Self::RestOfSolver(_) => "solver",
@@ -106,6 +109,7 @@ impl Dimension {
             ),
             Self::Setting(_) | Self::RestOfSolver(_) => true,
             Self::Number(quantity) => quantity.name == "threads",
+            Self::Band(exact, _) => exact.is_of_solver(),
             Self::Variant(_) => false,
         }
     }
@@ -142,6 +146,10 @@ impl Dimension {
             Self::Setting(name) => solver.settings.chosen(name).unwrap_or(NO_HEURISTIC.into()),
             Self::Variant(spec) => Params::of_key(&key.variant).get(spec),
             Self::Number(quantity) => quantity.recorded(row)?.to_string(),
+            Self::Band(exact, width) => {
+                let value = exact.value(comparison, solver, row)?;
+                value.parse().map_or(value, |number| nearest_multiple(number, *width).to_string())
+            }
             Self::RestOfSolver(less) if less.is(Word::Solver) => String::new(),
             Self::RestOfSolver(less) => {
                 let mut rest = key.clone();
@@ -160,4 +168,9 @@ impl Dimension {
             }
         })
     }
+}
+
+/// To twelve digits, so that three tenths are spelled 0.3.
+fn nearest_multiple(number: f64, width: f64) -> f64 {
+    format!("{:.11e}", (number / width).round() * width + 0.0).parse().unwrap_or(number)
 }

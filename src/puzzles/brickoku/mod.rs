@@ -46,6 +46,8 @@ use crate::{
 const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
     .with_metrics(&[
         Metric::new("bricks", "bricks in the model", Better::Neither),
+        Metric::new("cycles", "cycles in the model", Better::Neither),
+        Metric::new("joins_a_brick", "joins a brick", Better::Neither),
         Metric::new("one_model", "share of puzzles with one model", Better::Neither),
     ])
     .with_measurement_table("uniqueness")
@@ -57,6 +59,22 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
     .with_charts(&[
         ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks"),
         ChartSpec::against("solved-by-bricks", "Share solved against bricks", "solved", "bricks"),
+        ChartSpec::against("effort-by-cycles", "Effort against cycles", "expanded", "cycles")
+            .in_bands(),
+        ChartSpec::against(
+            "effort-by-joins",
+            "Effort against density",
+            "expanded",
+            "joins_a_brick",
+        )
+        .in_bands(),
+        ChartSpec::against(
+            "solved-by-joins",
+            "Share solved against density",
+            "solved",
+            "joins_a_brick",
+        )
+        .in_bands(),
         ChartSpec::against(
             "unique-by-bricks",
             "Puzzles with one model against bricks",
@@ -198,6 +216,11 @@ impl Posed for Numbers {
     }
 
     fn facts(&self) -> Metrics {
-        Metrics::from([("bricks".into(), self.0.len() as f64)])
+        let bricks = self.0.len() as f64;
+        Metrics::from([
+            ("bricks".into(), bricks),
+            ("cycles".into(), puzzle::cycles(&self.0) as f64),
+            ("joins_a_brick".into(), puzzle::joins(&self.0) as f64 / bricks),
+        ])
     }
 }

@@ -101,6 +101,17 @@ impl Puzzle {
     }
 }
 
+/// The joins of a model with these numbers. Each is counted by both of its bricks.
+pub(super) fn joins(numbers: &[Number]) -> usize {
+    let ends = numbers.iter().flat_map(|number| Face::BOTH.map(|face| number.side(face).count));
+    ends.map(usize::from).sum::<usize>() / 2
+}
+
+/// Its joins beyond those of a tree.
+pub(super) fn cycles(numbers: &[Number]) -> usize {
+    (joins(numbers) + 1).saturating_sub(numbers.len())
+}
+
 /// Why the numbers cannot belong to one model, where counting alone shows it.
 pub(crate) fn imbalance(numbers: &[Number]) -> Option<String> {
     let joins = Face::BOTH

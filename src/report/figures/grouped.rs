@@ -65,7 +65,11 @@ impl<'a> Sketch<'a> {
 
     fn marks(&self, usually_by: &str) -> Result<Marks<'a>, String> {
         let Self { spec, scope, quantity, .. } = self;
-        let by = self.dimension(text(&spec.by).unwrap_or(usually_by));
+        let by = match (self.dimension(text(&spec.by).unwrap_or(usually_by)), spec.band) {
+            (Dimension::Word(_), Some(_)) => return Err("`band` needs a numeric `by`".into()),
+            (exact, Some(width)) => Dimension::Band(Box::new(exact), width),
+            (exact, None) => exact,
+        };
         let across =
             text(&spec.series).map_or_else(|| by.rest_of_solver(), |name| self.dimension(name));
         let grouped = scope.group_by(&[&by, &across]);
@@ -113,7 +117,8 @@ impl<'a> Sketch<'a> {
         let remarks =
             summaries.first().filter(|_| grouped.is_summarised()).map(|&it| quantity.remark(it));
         let remark = remarks.unwrap_or_default()
-            + if mixes { " Several solvers are taken together." } else { "" };
+            + if mixes { " Several solvers are taken together." } else { "" }
+            + &spec.band.map(|width| format!(" In bands of {width}.")).unwrap_or_default();
         Ok(Marks { by, across, grouped, series, gaps, remark })
     }
 

@@ -247,6 +247,7 @@ impl Check<'_> {
         let summaries = summary.as_ref().map(|list| list.0.len());
         let pairs_solvers = *kind == Scatter
             && by.as_ref().is_none_or(|by| by.get_ref() == "instance" || by.get_ref() == "solver");
+        let is_band = |width: f64| by.is_some() && width.is_normal() && width > 0.0;
         let idle = [
             ("`series` does nothing to this kind", series.is_some() && !is_grouped),
             ("`summary` does nothing to this kind", summary.is_some() && !is_grouped),
@@ -259,6 +260,8 @@ impl Check<'_> {
                 "`control` needs a scatter plot `by` a column",
                 control.is_some() && (*kind != Scatter || pairs_solvers),
             ),
+            ("`band` does nothing to this kind", figure.band.is_some() && !is_grouped),
+            ("`band` needs `by`, and a number above 0", !figure.band.is_none_or(is_band)),
             ("`scale` does nothing to a heat map", scale.is_some() && *kind == Heat),
             ("a line needs `by`, such as a setting or a size", by.is_none() && *kind == Line),
             (

@@ -188,6 +188,7 @@ impl<'a> Gallery<'a> {
             kind,
             quantity: unplaced(quantity),
             by: None,
+            band: None,
             series: None,
             summary: None,
             control: None,
@@ -359,10 +360,11 @@ impl<'a> Gallery<'a> {
             }
             _ => !comparison.is_measurement,
         };
-        let varies = |size: &str| {
-            let mut sizes = runs(self.standings).filter_map(|row| row.result.metrics.get(size));
-            sizes.next().is_some_and(|first| sizes.any(|other| other != first))
+        let sizes = |size: &'static str| {
+            runs(self.standings).filter_map(move |row| row.result.metrics.get(size).copied())
         };
+        let span =
+            |size| sizes(size).fold(f64::MIN, f64::max) - sizes(size).fold(f64::MAX, f64::min);
         let figure = |kind, by: &str, solvers: &[&Contestant]| FigureSpec {
             by: Some(unplaced(by)),
             title: Some(title.into()),
@@ -376,7 +378,17 @@ impl<'a> Gallery<'a> {
                 return;
             }
             _ if !applies => return,
-            ChartShape::Against(size) | ChartShape::AgainstBy(size, _) if !varies(size) => return,
+            ChartShape::Against(size)
+            | ChartShape::AgainstBands(size)
+            | ChartShape::AgainstBy(size, _)
+                if span(size) <= 0.0 =>
+            {
+                return;
+            }
+            ChartShape::AgainstBands(size) => FigureSpec {
+                band: Some(round_band(span(size), sizes(size).all(|it| it.fract() == 0.0))),
+                ..figure(FigureKind::Line, size, &self.families[0].members)
+            },
             ChartShape::Against(size) => {
                 return self.add_for_each_family(
                     name,
@@ -417,4 +429,13 @@ impl<'a> Gallery<'a> {
         };
         self.figures.push(figure);
     }
+}
+
+/// The least width of 1, 2 or 5 times a power of ten that parts `span` into a readable number of bands.
+fn round_band(span: f64, is_whole: bool) -> f64 {
+    const MOST_BANDS: f64 = 10.0;
+    let least = (span / MOST_BANDS).max(f64::from(is_whole));
+    let decade = libm::exp10(libm::log10(least).floor());
+    let mut widths = [1.0, 2.0, 5.0].into_iter().map(|step| step * decade);
+    widths.find(|&width| width >= least).unwrap_or(10.0 * decade)
 }

@@ -54,6 +54,8 @@ pub(super) struct FigureSpec {
     pub kind: FigureKind,
     pub quantity: Name,
     pub by: Option<Name>,
+    /// The numbers of `by` are rounded to the nearest multiple of this.
+    pub band: Option<f64>,
     pub series: Option<Name>,
     pub summary: Option<List<Summary>>,
     /// For a scatter plot `by` a column: a second column, whose rank correlation is given beside.
