@@ -218,3 +218,29 @@ fn a_photo_of_pieces_is_segmented_solved_and_rated() {
     sandbox.write("short.jpg", &std::fs::read(sandbox.path("table.jpg")).unwrap()[..4000]);
     assert_contains(&sandbox.run("jigsaw solve short.jpg", 2).stderr, "short.jpg: not a readable");
 }
+
+#[test]
+fn a_family_of_brick_models_is_charted_against_its_density() {
+    let sandbox = Sandbox::new();
+    let generate = "brickoku generate --seed 1 --count 6 --bricks 24 --numbers-only --family";
+    sandbox.write("bricks/free.txt", sandbox.run(&format!("{generate} free"), 0).stdout);
+    sandbox.write("bricks/holed.txt", sandbox.run(&format!("{generate} holed"), 0).stdout);
+    assert_contains(&sandbox.run(&format!("{generate} holed --density 80"), 2).stderr, "0.5 to 1");
+    assert_contains(&sandbox.run(&format!("{generate} castle"), 2).stderr, "tower");
+    let figure =
+        "[[report.figure]]\nfile = 'mine'\nkind = 'line'\nquantity = 'bricks'\nby = 'cycles'";
+    let suite = "[[suite]]\ndomain = 'brickoku'\ncorpus = 'bricks'\nalgorithms = ['portfolio']";
+    sandbox.write("e.toml", format!("{suite}\n{figure}\nband = 5\n"));
+    sandbox.run("run e.toml --out out", 0);
+    let mut bands = std::collections::BTreeSet::new();
+    for row in sandbox.table("out/runs.csv") {
+        let [cycles, joins] = ["cycles", "joins_a_brick"].map(|it| row[it].parse::<f64>().unwrap());
+        assert_eq!(cycles, (24.0 * joins).round() - 23.0);
+        bands.insert(5 * (cycles / 5.0).round() as u32);
+    }
+    let drawn = sandbox.table("out/charts/mine.csv");
+    assert!(drawn.iter().map(|row| row["cycles in the model"].parse::<u32>().unwrap()).eq(bands));
+    assert!(sandbox.path("out/charts/brickoku-bricks-effort-by-joins.svg").exists());
+    sandbox.write("e.toml", format!("{suite}\n{figure}\nband = 0\n"));
+    assert_contains(&sandbox.run("run e.toml --out again", 2).stderr, "`band`");
+}

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ use crate::{
     puzzles::{
         Deadline,
         brickoku::{
-            generate::generate,
+            generate::{Family, Recipe},
             model::{MOST_BRICKS, Model},
             number::spell,
             rating::{Difficulty, difficulty, is_proved_unique},
@@ -28,7 +28,9 @@ use crate::{
 const DRAWN_TOGETHER: u64 = 64;
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  puzzlebench brickoku generate --seed 7 --bricks 20 --unique")]
+#[command(
+    after_help = "Examples:\n  puzzlebench brickoku generate --seed 7 --bricks 20 --unique\n  puzzlebench brickoku generate --family tower --bricks 60 --count 10 --numbers-only"
+)]
 pub(in crate::cli) struct Arguments {
     /// [default: from the clock]
     #[arg(long)]
@@ -36,6 +38,13 @@ pub(in crate::cli) struct Arguments {
     /// The bricks in each model
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = up_to(MOST_BRICKS))]
     bricks: usize,
+    /// The kind of model: free, packed, holed, wall, tower, arch or stairs
+    #[arg(long, value_name = "NAME", default_value_t = Family::Free)]
+    family: Family,
+    /// For packed, the share of its box that is filled [default: 0.6]. For holed [default: 0.8] and
+    /// the buildings [default: 0.9], the share of their bricks that is kept
+    #[arg(long, value_name = "SHARE")]
+    density: Option<f64>,
     /// How many models
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = up_to(100_000))]
     count: usize,
@@ -58,11 +67,12 @@ pub(in crate::cli) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { bricks, count, unique, .. } = *arguments;
+    let recipe = Recipe::new(arguments.family, arguments.density).map_err(Error::msg)?;
     let seed = seed_or_fresh(arguments.seed);
     let draws = (count as u64).saturating_mul(if unique { arguments.tries } else { 1 });
     let deadline = Deadline::after(arguments.time_limit);
     let draw = |stream: u64| {
-        let model = generate(bricks, &mut seeded(seed, stream));
+        let model = recipe.model(bricks, &mut seeded(seed, stream));
         let numbers = model.numbers();
         (!unique || is_proved_unique(&numbers, deadline))
             .then(|| (model, (!arguments.numbers_only).then(|| difficulty(&numbers, deadline))))

@@ -1,24 +1,81 @@
-use std::collections::BTreeSet;
+//! Random models, in families that differ in how dense and how regular they are.
 
-use rand::{Rng, RngExt};
+mod buildings;
+mod growth;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use rand::Rng;
 
 use super::model::{Brick, Model};
 
-/// Starts with one brick, and adds each further one at a place drawn evenly from the free places
-/// that join the model. `bricks` is from 1 to [`MOST_BRICKS`](super::model::MOST_BRICKS).
-pub(crate) fn generate(bricks: usize, random: &mut impl Rng) -> Model {
-    let (mut placed, mut blocked) = (Vec::new(), BTreeSet::new());
-    let mut places = BTreeSet::from([Brick::ORIGIN]);
-    while placed.len() < bricks {
-        let drawn = random.random_range(0..places.len() as u32) as usize;
-        let brick = *places.iter().nth(drawn).expect("the top of a model is always free");
-        placed.push(brick);
-        for overlapping in brick.footprint_sharers(0) {
-            blocked.insert(overlapping);
-            places.remove(&overlapping);
-        }
-        let joining = brick.footprint_sharers(1).chain(brick.footprint_sharers(-1));
-        places.extend(joining.filter(|place| !blocked.contains(place)));
+crate::choice! {
+    pub(crate) enum Family {
+        Free = "free",
+        Packed = "packed",
+        Holed = "holed",
+        Wall = "wall",
+        Tower = "tower",
+        Arch = "arch",
+        Stairs = "stairs",
     }
-    Model::new(&placed).expect("each brick is free and joins the others")
+}
+
+/// For `packed`, the share of the box that is filled. Otherwise, the share of the bricks that is kept.
+#[derive(Debug, Clone, Copy)]
+struct Density(f64);
+
+/// A family with its density.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Recipe {
+    family: Family,
+    density: Density,
+}
+
+impl Recipe {
+    pub fn new(family: Family, density: Option<f64>) -> Result<Self, String> {
+        let (usual, range): (f64, RangeInclusive<f64>) = match family {
+            Family::Free if density.is_some() => {
+                return Err("the family `free` has no density; `packed` has".into());
+            }
+            // Random growth jams at little more than this.
+            Family::Free | Family::Packed => (0.6, 0.05..=0.7),
+            Family::Holed => (0.8, 0.5..=1.0),
+            Family::Wall | Family::Tower | Family::Arch | Family::Stairs => (0.9, 0.5..=1.0),
+        };
+        match density.unwrap_or(usual) {
+            density if range.contains(&density) => Ok(Self { family, density: Density(density) }),
+            other => Err(format!(
+                "this family has a density from {} to {}, not {other}",
+                range.start(),
+                range.end()
+            )),
+        }
+    }
+
+    /// `bricks` is from 1 to [`MOST_BRICKS`](super::model::MOST_BRICKS).
+    pub fn model(self, bricks: usize, random: &mut impl Rng) -> Model {
+        let whole = (bricks as f64 / self.density.0).round() as usize;
+        let building = match self.family {
+            Family::Free => return generate(bricks, random),
+            Family::Packed => return checked(&growth::packed(bricks, self.density, random)),
+            Family::Holed => buildings::block(bricks, whole),
+            Family::Wall => buildings::wall(whole, random),
+            Family::Tower => buildings::tower(whole, random),
+            Family::Arch => buildings::arches(whole, random),
+            Family::Stairs => buildings::stairs(whole, random),
+        };
+        checked(&growth::thinned(building, bricks, random))
+    }
+}
+
+/// A model of the family `free`.
+pub(crate) fn generate(bricks: usize, random: &mut impl Rng) -> Model {
+    checked(&growth::free(bricks, random))
+}
+
+fn checked(bricks: &[Brick]) -> Model {
+    Model::new(bricks).expect("each brick is free and joins the others")
 }
