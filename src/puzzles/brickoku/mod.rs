@@ -98,6 +98,8 @@ impl Brickoku {
             specialist::<solvers::Restarts>(),
             specialist::<solvers::WideningBeam>(),
             specialist::<solvers::RuinAndRebuild>(),
+            specialist::<solvers::Repair>(),
+            specialist::<solvers::Annealing>(),
             specialist::<solvers::Portfolio>(),
             specialist::<rating::Uniqueness>(),
         ];

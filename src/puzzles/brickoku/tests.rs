@@ -1,11 +1,13 @@
 use proptest::prelude::*;
 
 use super::{
+    generate::{Family, Recipe},
     number::{ARRANGEMENTS, SIDES, spell},
     read::{read_model, read_puzzle},
     *,
 };
 use crate::{
+    catalog::Values,
     input::Table,
     puzzles::{Solver, seeded},
     search::{Estimate, Limits},
@@ -111,7 +113,10 @@ proptest! {
             let heuristic = domain.heuristics()[seed as usize % domain.heuristics().len()].name();
             let solver = Solver::new(algorithm.name, Some(heuristic));
             let attempt = domain.solve(&Task::new(&posed.puzzle(), solver), &mut Budget::new(Limits::default()));
-            prop_assert!(posed.check(&attempt.unwrap().answer.unwrap()).is_ok(), "{}", algorithm.name);
+            let attempt = attempt.unwrap();
+            if (algorithm.name, attempt.status) != ("annealing", Status::Incomplete) {
+                prop_assert!(posed.check(&attempt.answer.unwrap()).is_ok(), "{}", algorithm.name);
+            }
         }
     }
 }
@@ -169,7 +174,11 @@ fn several_puzzles_are_not_run_together_but_one_may_be_wrapped() {
 }
 
 fn nodes_to_solve(domain: &Brickoku, bricks: usize, solver: Solver, limit: u64) -> Option<u64> {
-    let posed = Numbers(generate::generate(bricks, &mut seeded(3, 0)).numbers());
+    nodes_to_rebuild(domain, &generate::generate(bricks, &mut seeded(3, 0)), solver, limit)
+}
+
+fn nodes_to_rebuild(domain: &Brickoku, model: &Model, solver: Solver, limit: u64) -> Option<u64> {
+    let posed = Numbers(model.numbers());
     let mut budget = Budget::new(Limits { nodes: Some(limit), ..Limits::default() });
     let attempt = domain.solve(&Task::new(&posed.puzzle(), solver), &mut budget).unwrap();
     assert!(matches!(attempt.status, Status::Solved | Status::NodeLimit), "{attempt:?}");
@@ -177,14 +186,16 @@ fn nodes_to_solve(domain: &Brickoku, bricks: usize, solver: Solver, limit: u64) 
     Some(budget.counters().expanded)
 }
 
-/// With every whole setting at the end of its range that `takes_most` picks.
+/// With every numeric setting at the end of its range that `takes_most` picks.
 fn at_extremes(algorithm: &AlgorithmInfo, mut takes_most: impl FnMut() -> bool) -> Solver {
     let mut solver = Solver::new(algorithm.name(), None);
     for spec in algorithm.component().settings {
-        if let crate::catalog::Values::Integer { least, most, .. } = spec.values {
-            let value = if takes_most() { most } else { least };
-            solver.params.set(&spec, &value.to_string()).unwrap();
-        }
+        let ends = match spec.values {
+            Values::Integer { least, most, .. } => [least, most].map(|end| end.to_string()),
+            Values::Real { least, most, .. } => [least, most].map(|end| end.to_string()),
+            _ => continue,
+        };
+        solver.params.set(&spec, &ends[usize::from(takes_most())]).unwrap();
     }
     solver
 }
@@ -193,7 +204,8 @@ fn at_extremes(algorithm: &AlgorithmInfo, mut takes_most: impl FnMut() -> bool) 
 fn no_setting_within_its_range_breaks_a_solver() {
     use rand::RngExt;
     let (domain, mut random) = (Brickoku::new(), seeded(1, 0));
-    for algorithm in &domain.algorithms()[1..6] {
+    let is_tunable = |it: &&AlgorithmInfo| it.component().settings.len() > 10;
+    for algorithm in domain.algorithms().iter().filter(is_tunable) {
         for most in [false, true] {
             nodes_to_solve(&domain, 400, at_extremes(algorithm, || most), 400);
         }
@@ -206,11 +218,56 @@ fn no_setting_within_its_range_breaks_a_solver() {
 #[test]
 fn a_weight_reaches_each_solver_that_offers_it() {
     let domain = Brickoku::new();
-    for name in ["lookahead", "restarts", "widening-beam", "local-search", "portfolio"] {
+    for name in ["lookahead", "restarts", "widening-beam", "local-search", "repair", "portfolio"] {
         let mut solver = Solver::new(name, None);
         let nodes = nodes_to_solve(&domain, 22, solver.clone(), 100_000).unwrap();
         solver.params.insert("cycle_left", "5000".into());
         assert_ne!(nodes_to_solve(&domain, 22, solver, nodes), Some(nodes), "{name}");
+    }
+}
+
+fn of_family(family: Family, bricks: usize, seed: u64) -> Model {
+    Recipe::new(family, None).unwrap().model(bricks, &mut seeded(seed, 0))
+}
+
+#[test]
+fn the_default_solves_dense_models_that_the_local_search_does_not() {
+    let solved = |family, bricks, name| {
+        let models = (0..4).map(|seed| of_family(family, bricks, seed));
+        let rebuilt =
+            |model| nodes_to_rebuild(&Brickoku::new(), &model, Solver::new(name, None), 150_000);
+        models.filter_map(rebuilt).count()
+    };
+    assert_eq!(solved(Family::Holed, 100, "local-search"), 0);
+    assert!(solved(Family::Holed, 100, "annealing") >= 3);
+    assert!(solved(Family::Holed, 100, solvers::BEST) >= 3);
+    assert!(solved(Family::Packed, 60, "repair") >= 2);
+}
+
+#[test]
+fn annealing_builds_in_one_piece_on_every_lattice_whatever_its_settings() {
+    let (domain, annealing) = (Brickoku::new(), || Solver::new("annealing", None));
+    // A wall with many holes has the numbers of many walls that are in pieces.
+    let wall = Recipe::new(Family::Wall, Some(0.7)).unwrap().model(30, &mut seeded(1, 0));
+    let turned = Vec::from_iter(wall.bricks().map(|it| Brick { x: it.y, y: it.x, ..it }));
+    for model in [wall, Model::new(&turned).unwrap(), of_family(Family::Holed, 30, 1)] {
+        assert!(nodes_to_rebuild(&domain, &model, annealing(), 1_000_000).is_some());
+        let info = domain.algorithms().into_iter().find(|it| it.name == "annealing").unwrap();
+        for most in [false, true] {
+            nodes_to_rebuild(&domain, &model, at_extremes(&info, || most), 2000);
+        }
+    }
+    let mut budget = Budget::new(Limits::default());
+    let straight = domain.solve(&Task::new(b"121 3968", annealing()), &mut budget).unwrap();
+    assert_eq!(straight.status, Status::Incomplete);
+}
+
+#[test]
+fn the_numbers_give_the_cycles_and_the_joins() {
+    let ring = b"122 2769 2769 2809 3369 3369 3449 4009 4049 6016";
+    for (numbers, expected) in [(&ring[..], [1.0, 1.0]), (b"41 3328", [0.0, 0.5])] {
+        let facts = Brickoku::new().pose(numbers, &Params::default(), 0).unwrap().facts();
+        assert_eq!([facts["cycles"], facts["joins_a_brick"]], expected);
     }
 }
 

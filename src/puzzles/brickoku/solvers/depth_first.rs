@@ -4,10 +4,13 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    scaffold::{Builder, Scaffold},
+    scaffold::{Builder, Grower, Scaffold},
     shapes::ShapeId,
 };
-use crate::search::{Budget, Stop};
+use crate::{
+    puzzles::brickoku::model::Brick,
+    search::{Budget, Stop},
+};
 
 /// The order in which the shapes for a site are tried.
 pub(super) enum Values {
@@ -21,6 +24,17 @@ pub(super) enum Progress<'a, const W: usize> {
     Found(&'a Scaffold<W>),
     Exhausted,
     Paused,
+}
+
+impl<const W: usize> Progress<'_, W> {
+    /// A model, or the proof that there is none, unless the search has only paused.
+    pub fn verdict(self) -> Option<Option<Vec<Brick>>> {
+        match self {
+            Self::Found(model) => Some(Some(model.bricks())),
+            Self::Exhausted => Some(None),
+            Self::Paused => None,
+        }
+    }
 }
 
 pub(super) struct DepthFirst<const W: usize> {

@@ -7,7 +7,6 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     scaffold::{Builder, Placed, Scaffold},
-    space::Spot,
     sweep::Sweeper,
 };
 use crate::{
@@ -94,13 +93,9 @@ impl<const W: usize> LocalSearch<W> {
             return Ok(Some(reached.bricks()));
         }
 
-        let mut left: Vec<u16> = builder.puzzle.kinds.iter().map(|kind| kind.copies).collect();
-        for placed in &reached.placed {
-            left[usize::from(builder.shapes.get(placed.shape).kind.0)] -= 1;
-        }
         let bricks_left = (builder.puzzle.bricks - reached.placed.len()) as i32;
-        for ((worth, first), left) in
-            builder.promise.worth.iter_mut().zip(&self.first_worth).zip(left)
+        for ((worth, first), &left) in
+            builder.promise.worth.iter_mut().zip(&self.first_worth).zip(&reached.copies_left)
         {
             *worth += schedule.left_over_gain * i32::from(left > 0)
                 - (*worth - first) * schedule.forgetting / 1000;
@@ -128,26 +123,13 @@ impl<const W: usize> LocalSearch<W> {
             return scaffold;
         };
         let mut kept = self.present.clone();
-        kept.sort_by_cached_key(|placed| {
-            let apart = placed.spot.brick().moved(-centre.x, -centre.y, -centre.z);
-            -(apart.x.pow(2) + apart.y.pow(2) + self.schedule.layer_distance * apart.z.pow(2))
-        });
+        kept.sort_by_cached_key(|placed| -placed.distance(centre, self.schedule.layer_distance));
         let Schedule { least_kept: one, most_kept: other, .. } = self.schedule;
         let percent = self.random.random_range(one.min(other)..one.max(other) + 1) as usize;
         kept.truncate((kept.len() * percent / 100).max(1));
         // The anchor is a brick from the middle of the order, which is seldom cut off from the rest.
-        let anchor = kept[kept.len() / 2].spot.brick();
-        let shift = Brick::ORIGIN.moved(-anchor.x, -anchor.y, -anchor.z);
-        kept.iter_mut().for_each(|placed| placed.spot = placed.spot.moved(shift));
-        kept.sort_unstable_by_key(|placed| placed.spot);
-        let find = |spot: Spot| kept.binary_search_by_key(&spot, |placed| placed.spot);
-        let mut site = 0;
-        while let Some(open) = scaffold.sites.get(site) {
-            match find(open.spot) {
-                Ok(index) => builder.fill(&mut scaffold, site, kept[index].shape),
-                Err(_) => site += 1,
-            }
-        }
+        let anchor = kept.len() / 2;
+        builder.reassemble(&mut scaffold, kept, anchor);
         if builder.survey(&mut scaffold) { scaffold } else { self.start.clone() }
     }
 }

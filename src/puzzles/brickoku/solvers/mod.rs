@@ -1,9 +1,12 @@
-//! The solvers that are made for Brickoku. All of them build [`scaffold`]s.
+//! The solvers that are made for Brickoku. All but [`annealing`] build [`scaffold`]s.
 
+mod annealing;
 mod depth_first;
 mod ledger;
 mod local_search;
+mod portfolio;
 mod promise;
+mod repair;
 mod scaffold;
 mod shapes;
 pub(super) mod space;
@@ -11,9 +14,12 @@ mod sweep;
 
 use std::ops::ControlFlow;
 
+use annealing::{Annealer, Energy, Lattice, Sharing};
 use depth_first::{DepthFirst, Progress, Values};
 use local_search::{LocalSearch, Schedule};
+use portfolio::Shares;
 use promise::Weights;
+use repair::{DenseWeights, Repairer, Rounds};
 use scaffold::{Builder, Order};
 use sweep::Sweeper;
 
@@ -133,28 +139,57 @@ impl Specialist for RuinAndRebuild {
         AlgorithmInfo::new("local-search", "ruins part of a stuck model and rebuilds it");
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
-        attempt!(puzzle, self.1, |builder| local_search(builder, self.0, None, seed, budget))
+        attempt!(puzzle, self.1, |builder| {
+            let mut builder = builder;
+            let mut local = LocalSearch::new(&builder, self.0, seeded(seed, 0));
+            until_found(|| local.round(&mut builder, budget))
+        })
     }
 }
 
-crate::settings! {
-    pub(super) struct Proving {
-        /// lookahead gets one node for this many of the local search
-        nodes_a_proof_node: u64 = 16, within 1..=1_000_000;
-    }
-}
+pub(super) type Repair = (Rounds, DenseWeights);
 
-pub(super) type Portfolio = (Proving, RuinAndRebuild);
-
-impl Specialist for Portfolio {
+impl Specialist for Repair {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new(BEST, "local-search in turn with lookahead, which can prove failure");
+        AlgorithmInfo::new("repair", "mends a nearly whole model piece by piece; for dense ones");
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
-        let (proving, (schedule, weights)) = self;
-        attempt!(puzzle, weights, |builder| {
-            local_search(builder, schedule, Some(proving), seed, budget)
+        attempt!(puzzle, self.1.of_bricks(), |builder| {
+            let mut repairer = Repairer::new(builder, self, seeded(seed, 0));
+            until_found(|| repairer.round(budget))
         })
+    }
+}
+
+pub(super) type Annealing = (Sharing, Energy);
+
+impl Specialist for Annealing {
+    const INFO: AlgorithmInfo =
+        AlgorithmInfo::new("annealing", "anneals whole models of evenly staggered layers");
+
+    fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        let Some(lattice) = Lattice::of(puzzle) else {
+            let detail = "these numbers are not those of evenly staggered layers".to_owned();
+            return Ok(Attempt { detail: Some(detail), ..Attempt::ended(Status::Incomplete) });
+        };
+        let mut annealer = Annealer::new(lattice, self, seeded(seed, 0), budget)?;
+        until_found(|| annealer.round(budget)).map(settled)
+    }
+}
+
+pub(super) type Portfolio = (Shares, RuinAndRebuild);
+
+impl Specialist for Portfolio {
+    const INFO: AlgorithmInfo = AlgorithmInfo::new(
+        BEST,
+        "turns for the solvers that suit the numbers, and for lookahead, which can prove failure",
+    );
+
+    fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
+        let (shares, (schedule, weights)) = self;
+        attempt!(puzzle, weights, |builder| portfolio::solve(
+            builder, shares, schedule, seed, budget
+        ))
     }
 }
 
@@ -181,12 +216,11 @@ pub(super) fn each_model(
 /// A model, or `None` if there is proved to be none.
 type Found = Result<Option<Vec<Brick>>, Stop>;
 
-/// The end of the search, unless it has only paused.
-fn verdict<const W: usize>(progress: Progress<W>) -> Option<Option<Vec<Brick>>> {
-    match progress {
-        Progress::Found(model) => Some(Some(model.bricks())),
-        Progress::Exhausted => Some(None),
-        Progress::Paused => None,
+fn until_found(mut round: impl FnMut() -> Result<Option<Vec<Brick>>, Stop>) -> Found {
+    loop {
+        if let Some(model) = round()? {
+            return Ok(Some(model));
+        }
     }
 }
 
@@ -201,7 +235,7 @@ fn lookahead<const W: usize>(
         ValueOrder::Promising => Values::MostPromising,
         ValueOrder::Listed => Values::AsListed,
     };
-    Ok(verdict(DepthFirst::new(&builder, values).advance(&builder, u64::MAX, budget)?).flatten())
+    Ok(DepthFirst::new(&builder, values).advance(&builder, u64::MAX, budget)?.verdict().flatten())
 }
 
 fn restarts<const W: usize>(
@@ -216,7 +250,7 @@ fn restarts<const W: usize>(
     let (mut series, mut length) = (1_u64, 1);
     loop {
         let nodes = length * settings.restart_nodes * builder.puzzle.bricks as u64;
-        if let Some(end) = verdict(search.advance(builder, nodes, budget)?) {
+        if let Some(end) = search.advance(builder, nodes, budget)?.verdict() {
             return Ok(end);
         }
         search.restart();
@@ -233,27 +267,5 @@ fn widening_beam<const W: usize>(builder: &Builder<W>, budget: &mut Budget) -> F
             return Ok(swept.farthest.is_finished().then(|| swept.farthest.bricks()));
         }
         width *= 2;
-    }
-}
-
-fn local_search<const W: usize>(
-    mut builder: Builder<W>,
-    schedule: Schedule,
-    proving: Option<Proving>,
-    seed: u64,
-    budget: &mut Budget,
-) -> Found {
-    let mut local = LocalSearch::new(&builder, schedule, seeded(seed, 0));
-    let mut exhaustive = DepthFirst::new(&builder, Values::AsListed);
-    loop {
-        let before = budget.counters().expanded;
-        if let Some(model) = local.round(&mut builder, budget)? {
-            return Ok(Some(model));
-        }
-        let Some(Proving { nodes_a_proof_node }) = proving else { continue };
-        let nodes = (budget.counters().expanded - before).div_ceil(nodes_a_proof_node);
-        if let Some(end) = verdict(exhaustive.advance(&builder, nodes, budget)?) {
-            return Ok(end);
-        }
     }
 }

@@ -18,22 +18,22 @@ use crate::puzzles::brickoku::{
 };
 
 /// Within this, no promise of the largest puzzle overflows.
-const WEIGHT: RangeInclusive<i32> = -5000..=5000;
+pub(super) const WEIGHT: RangeInclusive<i32> = -5000..=5000;
 
 crate::settings! {
     pub(in super::super) struct Weights {
         /// promise for each join of a placed brick
-        brick_join: i32 = 110, within WEIGHT;
+        pub(super) brick_join: i32 = 110, within WEIGHT;
         /// promise for a quarter of the square of a placed brick's joins
-        brick_joins_squared: i32 = -12, within WEIGHT;
+        pub(super) brick_joins_squared: i32 = -12, within WEIGHT;
         /// promise for a placed brick with a single join
-        brick_one_join: i32 = 38, within WEIGHT;
+        pub(super) brick_one_join: i32 = 38, within WEIGHT;
         /// promise for a placed brick with joins on both faces
-        brick_both_faces: i32 = 3, within WEIGHT;
+        pub(super) brick_both_faces: i32 = 3, within WEIGHT;
         /// promise for each position in use on a placed brick
-        brick_position: i32 = 14, within WEIGHT;
+        pub(super) brick_position: i32 = 14, within WEIGHT;
         /// promise for the logarithm of the copies that were left of a placed brick
-        brick_ln_copies: i32 = 145, within WEIGHT;
+        pub(super) brick_ln_copies: i32 = 145, within WEIGHT;
         /// promise for each open site
         site: i32 = -235, within WEIGHT;
         /// promise for the logarithm of the shapes that fit a site
@@ -56,7 +56,7 @@ crate::settings! {
 }
 
 /// Natural logarithms in 64ths. No count is above the joins of the largest puzzle in one direction.
-static LOGARITHMS: LazyLock<Vec<i32>> = LazyLock::new(|| {
+pub(super) static LOGARITHMS: LazyLock<Vec<i32>> = LazyLock::new(|| {
     (0..=MOST_BRICKS + 1).map(|n| (64.0 * libm::log(n.max(1) as f64)) as i32).collect()
 });
 

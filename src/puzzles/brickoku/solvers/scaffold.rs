@@ -28,6 +28,14 @@ pub(super) struct Placed {
     pub shape: ShapeId,
 }
 
+impl Placed {
+    /// The square of its distance from a place, where a layer counts `layer_distance` times as much.
+    pub fn distance(&self, from: Brick, layer_distance: i32) -> i32 {
+        let apart = self.spot.brick().moved(-from.x, -from.y, -from.z);
+        apart.x.pow(2) + apart.y.pow(2) + layer_distance * apart.z.pow(2)
+    }
+}
+
 crate::choice! {
     /// Which site to fill next.
     pub(super) enum Order {
@@ -48,10 +56,11 @@ pub(super) struct Scaffold<const W: usize> {
     pub next: usize,
     /// The shapes that can go there.
     pub choices: Bits<W>,
-    copies_left: Vec<u16>,
-    available: Bits<W>,
+    pub copies_left: Vec<u16>,
+    /// The shapes of the kinds that have copies left.
+    pub available: Bits<W>,
     /// The part of `promise` that comes from the placed bricks.
-    earned: i32,
+    pub earned: i32,
 }
 
 impl<const W: usize> Scaffold<W> {
@@ -78,6 +87,12 @@ impl<const W: usize> Scaffold<W> {
     }
 }
 
+/// A way to go from a scaffold to the next, and to rate it.
+pub(super) trait Grower<const W: usize> {
+    /// Makes `child` from `parent` and a shape at its next site. False if that is a dead end.
+    fn extend(&self, parent: &Scaffold<W>, shape: ShapeId, child: &mut Scaffold<W>) -> bool;
+}
+
 /// Makes the scaffolds of one puzzle.
 pub(super) struct Builder<'a, const W: usize> {
     pub puzzle: &'a Puzzle,
@@ -91,7 +106,7 @@ pub(super) struct Builder<'a, const W: usize> {
     steps: [Brick; DIRECTIONS],
     of_site: &'static Influence,
     of_placed: &'static Influence,
-    cpu: Cpu,
+    pub cpu: Cpu,
 }
 
 impl<'a, const W: usize> Builder<'a, W> {
@@ -125,16 +140,20 @@ impl<'a, const W: usize> Builder<'a, W> {
         }
     }
 
-    /// Makes `child` from `parent` and a shape at its next site. False if that is a dead end.
-    pub fn extend(&self, parent: &Scaffold<W>, shape: ShapeId, child: &mut Scaffold<W>) -> bool {
-        self.cpu.run::<W, _>(
-            #[inline(always)]
-            |_| {
-                child.copy_from(parent);
-                self.fill(child, parent.next, shape);
-                !(child.ledger.overdrawn && self.keeps_ledger) && self.survey(child)
-            },
-        )
+    /// What of `kept` holds together with its brick number `anchor`, which moves to the origin.
+    /// [`Self::survey`] has to follow.
+    pub fn reassemble(&self, scaffold: &mut Scaffold<W>, mut kept: Vec<Placed>, anchor: usize) {
+        let anchor = kept[anchor].spot.brick();
+        let shift = Brick::ORIGIN.moved(-anchor.x, -anchor.y, -anchor.z);
+        kept.iter_mut().for_each(|placed| placed.spot = placed.spot.moved(shift));
+        kept.sort_unstable_by_key(|placed| placed.spot);
+        let mut site = 0;
+        while let Some(open) = scaffold.sites.get(site) {
+            match kept.binary_search_by_key(&open.spot, |placed| placed.spot) {
+                Ok(index) => self.fill(scaffold, site, kept[index].shape),
+                Err(_) => site += 1,
+            }
+        }
     }
 
     /// Places a shape that meets the demands of the site. [`Self::survey`] has to follow.
@@ -195,5 +214,18 @@ impl<'a, const W: usize> Builder<'a, W> {
         scaffold.choices = fitting(&scaffold.sites[scaffold.next]);
         scaffold.promise = promise + self.promise.of_rest(&scaffold.ledger, scaffold.sites.len());
         true
+    }
+}
+
+impl<const W: usize> Grower<W> for Builder<'_, W> {
+    fn extend(&self, parent: &Scaffold<W>, shape: ShapeId, child: &mut Scaffold<W>) -> bool {
+        self.cpu.run::<W, _>(
+            #[inline(always)]
+            |_| {
+                child.copy_from(parent);
+                self.fill(child, parent.next, shape);
+                !(child.ledger.overdrawn && self.keeps_ledger) && self.survey(child)
+            },
+        )
     }
 }

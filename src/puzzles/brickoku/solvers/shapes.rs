@@ -75,11 +75,17 @@ impl<const W: usize> Shapes<W> {
         &self.list[usize::from(id.0)]
     }
 
+    /// The shapes with no joins but these.
     #[inline(always)]
-    pub fn meeting(&self, demands: Demands) -> Bits<W> {
-        let (allowed, needed) = (demands.allowed(), demands.needed());
+    pub fn within(&self, allowed: Joins) -> Bits<W> {
         self.within[usize::from(allowed.on(Face::Top).0)][0]
             & self.within[usize::from(allowed.on(Face::Bottom).0)][1]
+    }
+
+    #[inline(always)]
+    pub fn meeting(&self, demands: Demands) -> Bits<W> {
+        let needed = demands.needed();
+        self.within(demands.allowed())
             & self.containing[usize::from(needed.on(Face::Top).0)][0]
             & self.containing[usize::from(needed.on(Face::Bottom).0)][1]
     }

@@ -90,7 +90,24 @@ impl Spot {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Demands(u64);
 
+/// Where its sets of directions start, after that of the needed joins.
+const BARRED: usize = DIRECTIONS;
+const TOUCHING: usize = 2 * DIRECTIONS;
+const ALL: u32 = (1 << DIRECTIONS) - 1;
+
 impl Demands {
+    /// The same, but no further brick may be joined in these directions.
+    #[inline(always)]
+    pub fn barring(self, joins: Joins) -> Self {
+        Self(self.0 | u64::from(joins.0) << BARRED)
+    }
+
+    /// The directions in which a further brick would touch another site too, and so close a cycle.
+    #[inline(always)]
+    pub fn closing(self) -> Joins {
+        Joins((self.0 >> TOUCHING & !(self.0 >> BARRED) & !self.0) as u32 & ALL)
+    }
+
     #[inline(always)]
     pub fn add(&mut self, other: Self) {
         self.0 |= other.0;
@@ -99,13 +116,13 @@ impl Demands {
     /// The joins that it must have.
     #[inline(always)]
     pub fn needed(self) -> Joins {
-        Joins(self.0 as u32)
+        Joins(self.0 as u32 & ALL)
     }
 
     /// The joins that it may have.
     #[inline(always)]
     pub fn allowed(self) -> Joins {
-        Joins((self.0 | !self.0 >> 32) as u32 & ((1 << DIRECTIONS) - 1))
+        Joins((self.0 | !self.0 >> BARRED) as u32 & ALL)
     }
 }
 
@@ -124,8 +141,10 @@ impl Influence {
             let [x, y, z] = [0, 3, 6].map(|shift| (index >> shift & 7) as i32 - 4);
             let demand = |direction| {
                 let apart = step(direction).moved(-x, -y, -z);
-                let barred = apart.x.abs() <= 1 && apart.y.abs() <= 1 && apart.z.abs() <= reach;
-                (u64::from(apart == Brick::ORIGIN) | u64::from(barred) << 32) << direction
+                let in_line = apart.x.abs() <= 1 && apart.y.abs() <= 1;
+                let barred = u64::from(in_line && apart.z.abs() <= reach) << BARRED;
+                let touching = u64::from(in_line && apart.z.abs() == 1) << TOUCHING;
+                (u64::from(apart == Brick::ORIGIN) | barred | touching) << direction
             };
             Demands((0..DIRECTIONS).map(demand).sum())
         }))

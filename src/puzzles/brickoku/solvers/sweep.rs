@@ -1,6 +1,6 @@
 //! One pass of a beam: add a brick to each scaffold in every way, and keep the most promising.
 
-use super::scaffold::{Builder, Scaffold};
+use super::scaffold::{Grower, Scaffold};
 use crate::search::{Budget, Stop};
 
 pub(super) struct Swept<'a, const W: usize> {
@@ -21,7 +21,7 @@ impl<const W: usize> Sweeper<W> {
     /// `noise` is added to each promise. Ties go to the scaffold that was made first.
     pub fn sweep(
         &mut self,
-        builder: &Builder<W>,
+        grower: &impl Grower<W>,
         start: &Scaffold<W>,
         width: usize,
         mut noise: impl FnMut() -> i32,
@@ -42,7 +42,7 @@ impl<const W: usize> Sweeper<W> {
                     if slot == self.children.len() {
                         self.children.push(start.clone());
                     }
-                    if builder.extend(parent, shape, &mut self.children[slot]) {
+                    if grower.extend(parent, shape, &mut self.children[slot]) {
                         if self.children[slot].is_finished() {
                             return Ok(Swept { farthest: &self.children[slot], complete });
                         }
