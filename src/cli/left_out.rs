@@ -31,3 +31,22 @@ macro_rules! command {
 
 command!(play needs "games");
 command!(tune needs "tune");
+
+#[cfg(not(feature = "export"))]
+pub(super) mod sheet {
+    use anyhow::Result;
+
+    use crate::puzzles::brickoku::model::Model;
+
+    pub(in crate::cli) enum Sheet {}
+
+    impl Sheet {
+        pub fn claim(_: &std::path::Path, _: usize, _: usize) -> Result<Self> {
+            Err(super::lacking("export"))
+        }
+
+        pub fn write(self, _: &[(&Model, &str)], _: bool, _: u64) -> Result<()> {
+            match self {}
+        }
+    }
+}

@@ -26,7 +26,7 @@ mod trend;
 
 pub(crate) use applied::Applied;
 #[cfg(feature = "export")]
-pub(crate) use chart::export::png_of;
+pub(crate) use chart::export::{pdf_of, png_of};
 pub(crate) use chart::{ENDINGS as CHART_ENDINGS, Estimate, Estimates};
 pub(crate) use output::{check_folder, files_of};
 pub(crate) use spec::Spec;

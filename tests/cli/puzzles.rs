@@ -244,3 +244,16 @@ fn a_family_of_brick_models_is_charted_against_its_density() {
     sandbox.write("e.toml", format!("{suite}\n{figure}\nband = 0\n"));
     assert_contains(&sandbox.run("run e.toml --out again", 2).stderr, "`band`");
 }
+
+#[cfg(feature = "export")]
+#[test]
+fn a_sheet_has_its_solutions_on_a_page_of_their_own() {
+    let sandbox = Sandbox::new();
+    let generate = "brickoku generate --seed 1 --unique --count 2";
+    let printed = sandbox.run(&format!("{generate} --sheet puzzles.PDF"), 0).stdout;
+    assert_eq!(printed, sandbox.run(generate, 0).stdout);
+    let pdf = std::fs::read(sandbox.path("puzzles.PDF")).unwrap();
+    assert_eq!(String::from_utf8_lossy(&pdf).matches("/MediaBox").count(), 2);
+    assert_contains(&sandbox.run(&format!("{generate} --sheet a.png"), 2).stderr, "end in .pdf");
+    assert_contains(&sandbox.run("brickoku generate --bricks 101 --sheet a.pdf", 2).stderr, "100");
+}

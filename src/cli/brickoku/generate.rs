@@ -1,10 +1,10 @@
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Error, Result};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{as_json, as_text};
+use super::{as_json, as_text, sheet::Sheet};
 use crate::{
     cli::{
         Exit,
@@ -57,6 +57,9 @@ pub(in crate::cli) struct Arguments {
     /// Stop after this long, such as 10s or 5m, and keep what was found
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
+    /// Also write the puzzles, their rules and their solutions to a .pdf file for printing
+    #[arg(long, value_name = "FILE", conflicts_with = "numbers_only")]
+    sheet: Option<PathBuf>,
     /// Print only the numbers, one puzzle a line, as a corpus has them
     #[arg(long, conflicts_with = "json")]
     numbers_only: bool,
@@ -68,6 +71,8 @@ pub(in crate::cli) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { bricks, count, unique, .. } = *arguments;
     let recipe = Recipe::new(arguments.family, arguments.density).map_err(Error::msg)?;
+    let sheet =
+        arguments.sheet.as_ref().map(|path| Sheet::claim(path, bricks, count)).transpose()?;
     let seed = seed_or_fresh(arguments.seed);
     let draws = (count as u64).saturating_mul(if unique { arguments.tries } else { 1 });
     let deadline = Deadline::after(arguments.time_limit);
@@ -79,6 +84,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let models: Vec<_> = deadline.draws(draws, DRAWN_TOGETHER, draw).take(count).collect();
     let rated = || models.iter().filter_map(|(model, rating)| Some((model, rating.as_ref()?)));
+    if let Some(sheet) = sheet.filter(|_| !models.is_empty()) {
+        let graded = Vec::from_iter(rated().map(|(model, rating)| (model, rating.grade)));
+        sheet.write(&graded, unique, seed)?;
+    }
     print(if arguments.json {
         let entries: Vec<Value> = rated().map(json_entry).collect();
         json!({ "seed": seed, "models": entries }).to_string()

@@ -2,6 +2,8 @@ mod census;
 mod generate;
 #[cfg(feature = "games")]
 mod play;
+#[cfg(feature = "export")]
+mod sheet;
 mod show;
 mod solve;
 
@@ -13,6 +15,8 @@ use serde_json::{Value, json};
 
 #[cfg(not(feature = "games"))]
 use super::left_out::play;
+#[cfg(not(feature = "export"))]
+use super::left_out::sheet;
 use super::{Exit, print};
 use crate::{
     input::{Bytes, InputError, read_text},

@@ -14,6 +14,8 @@ mod problem;
 pub(crate) mod puzzle;
 pub(crate) mod rating;
 pub(crate) mod read;
+#[cfg(feature = "export")]
+pub(crate) mod sheet;
 pub(crate) mod single;
 pub(crate) mod solvers;
 #[cfg(test)]

@@ -49,25 +49,31 @@ pub(crate) fn png_of(svg: &str) -> Result<Vec<u8>> {
     rasterise(&parse(svg)?, false)
 }
 
+/// A PDF with one page for each drawing.
+pub(crate) fn pdf_of(pages: impl IntoIterator<Item = String>) -> Result<Vec<u8>> {
+    bind(pages.into_iter().map(|svg| parse(&svg)))
+}
+
 pub(super) fn png_and_pdf(svg: &str) -> Result<(Vec<u8>, Vec<u8>)> {
-    let (tree, dpi) = (parse(svg)?, UNITS_AN_INCH as f32);
-    let (width, height) = (tree.size().width(), tree.size().height());
-    let size = Size::from_wh(width * POINTS_AN_INCH / dpi, height * POINTS_AN_INCH / dpi)
-        .context("no size")?;
+    let tree = parse(svg)?;
+    Ok((rasterise(&tree, true)?, bind([Ok(tree)])?))
+}
+
+fn bind(pages: impl IntoIterator<Item = Result<Tree>>) -> Result<Vec<u8>> {
     // pdfLaTeX warns of any later version.
     let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf15).finish();
     let configuration = configuration.map_err(|error| anyhow!("cannot write a PDF: {error:?}"))?;
     let mut document =
         Document::new_with(SerializeSettings { configuration, ..SerializeSettings::default() });
-    let mut page = document.start_page_with(PageSettings::new(size));
-    let mut surface = page.surface();
-    surface
-        .draw_svg(&tree, size, SvgSettings::default())
-        .context("cannot draw the chart as PDF")?;
-    surface.finish();
-    page.finish();
-    Ok((
-        rasterise(&tree, true)?,
-        document.finish().map_err(|error| anyhow!("cannot write a PDF: {error:?}"))?,
-    ))
+    for tree in pages {
+        let (tree, points) = (tree?, |units: f32| units * POINTS_AN_INCH / UNITS_AN_INCH as f32);
+        let size = Size::from_wh(points(tree.size().width()), points(tree.size().height()))
+            .context("no size")?;
+        let mut page = document.start_page_with(PageSettings::new(size));
+        let mut surface = page.surface();
+        surface.draw_svg(&tree, size, SvgSettings::default()).context("cannot draw it as PDF")?;
+        surface.finish();
+        page.finish();
+    }
+    document.finish().map_err(|error| anyhow!("cannot write a PDF: {error:?}"))
 }
