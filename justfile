@@ -26,6 +26,21 @@ tune-brickoku *arguments:
     done
     {{ puzzlebench }} tune experiments/tune-brickoku.toml --out results/tune-brickoku "$@"
 
+# Refine the settings of Brickoku's annealing on blocks with holes
+tune-dense *arguments:
+    mkdir -p target/dense-tuning-puzzles
+    for bricks in 100 144 172; do \
+        {{ puzzlebench }} brickoku generate --seed 8000$bricks --family holed --bricks $bricks --count 40 \
+            --numbers-only > target/dense-tuning-puzzles/$bricks-bricks.txt || exit; \
+    done
+    {{ puzzlebench }} tune experiments/tune-dense.toml --out results/tune-dense "$@"
+
+# Brickoku's default solver beside OR-Tools CP-SAT, which this installs (needs Python 3.10 or later)
+bench-cp-sat *arguments:
+    python3 -m venv target/cp-sat
+    target/cp-sat/bin/pip install --quiet ortools==9.15.6755
+    {{ puzzlebench }} run experiments/cp-sat.toml "$@"
+
 # Criterion benchmarks of the inner loops
 bench-micro *arguments:
     cargo bench --bench hot_loops -- "$@"
