@@ -240,7 +240,7 @@ fn a_family_of_brick_models_is_charted_against_its_density() {
     }
     let drawn = sandbox.table("out/charts/mine.csv");
     assert!(drawn.iter().map(|row| row["cycles in the model"].parse::<u32>().unwrap()).eq(bands));
-    assert!(sandbox.path("out/charts/brickoku-bricks-effort-by-joins.svg").exists());
+    assert!(sandbox.path("out/charts/brickoku-effort-by-joins.svg").exists());
     sandbox.write("e.toml", format!("{suite}\n{figure}\nband = 0\n"));
     assert_contains(&sandbox.run("run e.toml --out again", 2).stderr, "`band`");
 }

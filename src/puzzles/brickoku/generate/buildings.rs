@@ -24,9 +24,11 @@ fn built(bricks: usize, plan_of_size: impl Fn(i32) -> BTreeSet<Brick>) -> Vec<Br
 }
 
 /// A cube, or one that is a layer higher or lower, with as near to `wanted` bricks as that allows.
+/// A single layer would not hold together.
 pub(super) fn block(least: usize, wanted: usize) -> Vec<Brick> {
     let sizes = (1..=libm::cbrt(wanted as f64) as i32 + 1)
-        .flat_map(|side| [-1, 0, 1].map(|more| [side, side, side + more]));
+        .flat_map(|side| [-1, 0, 1].map(|more| [side, side, side + more]))
+        .filter(|&[side, _, layers]| side == 1 || layers > 1);
     let bricks = |size: &[i32; 3]| size.iter().product::<i32>() as usize;
     let nearest =
         sizes.filter(|it| bricks(it) >= least).min_by_key(|it| bricks(it).abs_diff(wanted));

@@ -32,6 +32,13 @@ proptest! {
 }
 
 #[test]
+fn the_smallest_models_of_every_family_are_whole() {
+    for (family, bricks) in FAMILIES.into_iter().flat_map(|it| (1..20).map(move |n| (it, n))) {
+        assert_eq!(model(family, None, bricks).bricks().len(), bricks, "{family}");
+    }
+}
+
+#[test]
 fn a_block_without_holes_has_the_cycles_of_its_lattice() {
     let block = model(Family::Holed, Some(1.0), 27);
     assert_eq!(extent(&block), [6, 6, 3]);
