@@ -164,8 +164,10 @@ impl Specialist for Repair {
 pub(super) type Annealing = (Sharing, Energy);
 
 impl Specialist for Annealing {
+    // Most puzzles lie on no lattice, and means are taken over those that every solver solved.
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("annealing", "anneals whole models of evenly staggered layers");
+        AlgorithmInfo::new("annealing", "anneals whole models of evenly staggered layers")
+            .on_request();
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         let Some(lattice) = Lattice::of(puzzle) else {

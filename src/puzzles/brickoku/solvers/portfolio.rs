@@ -25,8 +25,10 @@ crate::settings! {
         dense_from: u32 = 26, within 0..=400;
         /// on a lattice, annealing is favoured from this many, and below it the local search
         solid_from: u32 = 85, within 0..=400;
-        /// a favoured solver gets this many nodes for one of each other solver
-        favour: u64 = 6, within 1..=1000;
+        /// on a lattice, the favoured solver gets this many nodes for one of each other solver
+        lattice_favour: u64 = 10, within 1..=1000;
+        /// likewise for repair, where it is favoured
+        repair_favour: u64 = 3, within 1..=1000;
     }
 }
 
@@ -57,12 +59,13 @@ pub(super) fn solve<const W: usize>(
     let mut lattice = Lattice::of(puzzle);
     let cycles = builder.start().ledger.cycles.max(0) as u64;
     let reaches = |per_hundred: u32| 100 * cycles >= u64::from(per_hundred) * bricks;
-    let favoured = match lattice {
-        Some(_) if reaches(shares.solid_from) => Some(Member::Annealing),
-        Some(_) => Some(Member::LocalSearch),
-        None => reaches(shares.dense_from).then_some(Member::Repair),
+    let (favoured, favour) = match lattice {
+        Some(_) if reaches(shares.solid_from) => (Member::Annealing, shares.lattice_favour),
+        Some(_) => (Member::LocalSearch, shares.lattice_favour),
+        None if reaches(shares.dense_from) => (Member::Repair, shares.repair_favour),
+        None => (Member::Repair, 1),
     };
-    let seat = |member, wait: u64| Seat { member, clock: wait * bricks * shares.favour };
+    let seat = |member, wait: u64| Seat { member, clock: wait * bricks * favour };
     let mut seats = vec![seat(Member::LocalSearch, 0), seat(Member::Repair, shares.head_start)];
     seats.extend(lattice.as_ref().map(|_| seat(Member::Annealing, NODES_BEFORE_ANNEALING)));
 
@@ -92,7 +95,7 @@ pub(super) fn solve<const W: usize>(
             return Ok(found);
         }
         let nodes = budget.counters().expanded - before;
-        seat.clock += if favoured == Some(seat.member) { nodes } else { nodes * shares.favour };
+        seat.clock += if favoured == seat.member { nodes } else { nodes * favour };
         let proof_nodes = nodes.div_ceil(shares.nodes_a_proof_node);
         if let Some(end) = exhaustive.advance(&builder, proof_nodes, budget)?.verdict() {
             return Ok(end);

@@ -18,7 +18,7 @@ use crate::{
 /// This many tries take about as long as an expansion of the other solvers, and count as one.
 const TRIES_A_NODE: usize = 32;
 /// The prices move after this many nodes.
-const NODES_A_STEP: u64 = 32;
+pub(super) const NODES_A_STEP: u64 = 32;
 
 const THRESHOLD_BITS: u32 = 12;
 /// Rises in energy, exponentially distributed. A change is kept if it is below one drawn from these.

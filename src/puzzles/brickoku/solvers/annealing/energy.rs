@@ -21,9 +21,9 @@ crate::settings! {
         /// each join of a number multiplies its cost by this
         join_factor: f64 = 0.89, within 0.5..=1.5;
         /// what a price moves by in a step, in temperatures
-        price_step: f64 = 0.22, within 0.0..=2.0;
+        price_step: f64 = 0.05, within 0.0..=2.0;
         /// the share of a price that is lost in a step
-        price_decay: f64 = 0.0077, within 0.0001..=1.0;
+        price_decay: f64 = 0.0016, within 0.0001..=1.0;
     }
 }
 

@@ -56,6 +56,11 @@ impl Lattice {
         (0..3).filter(|&axis| axis == 2 || self.stagger[axis]).collect()
     }
 
+    /// Along how many axes every other layer of a block is a brick shorter.
+    pub(super) fn uneven_axes(&self, block: Block) -> usize {
+        (0..2).filter(|&axis| self.stagger[axis] && block.size[axis] % 2 == 1).count()
+    }
+
     /// The places within a block, sorted.
     pub(super) fn places(&self, block: Block) -> impl Iterator<Item = Brick> {
         let along = move |axis: usize, z: i32| {

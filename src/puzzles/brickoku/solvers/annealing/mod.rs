@@ -7,7 +7,7 @@ mod energy;
 mod guess;
 mod lattice;
 
-use chain::Chain;
+use chain::{Chain, NODES_A_STEP};
 pub(super) use energy::Energy;
 use energy::Tally;
 use guess::likely_blocks;
@@ -23,12 +23,16 @@ use crate::{
 crate::settings! {
     pub(in super::super) struct Sharing {
         /// a block's share of the time grows with this power of its likelihood
-        likelihood_power: f64 = 1.0, within 0.0..=4.0;
+        likelihood_power: f64 = 0.5, within 0.0..=4.0;
+        /// a block's share is multiplied by this for each axis along which its layers differ in size
+        uneven_share: f64 = 0.3, within 0.01..=1.0;
+        /// the nodes after which a block is emptied and its prices are forgotten
+        restart_nodes: u64 = 100_000, within 1..=1_000_000_000;
     }
 }
 
 /// The least share of any block, against the likeliest, since holes need not lie at random.
-const LEAST_SHARE: f64 = 0.01;
+const LEAST_SHARE: f64 = 0.002;
 
 struct Candidate {
     block: Block,
@@ -47,6 +51,7 @@ impl Candidate {
 pub(super) struct Annealer {
     lattice: Lattice,
     empty: Tally,
+    steps_a_chain: u64,
     candidates: Vec<Candidate>,
     random: ChaCha8Rng,
 }
@@ -61,17 +66,27 @@ impl Annealer {
         let guesses = likely_blocks(&lattice, budget)?;
         let candidate = |guess: &guess::Guess| {
             let nats = (guess.milli_nats - guesses[0].milli_nats) as f64 / 1000.0;
-            let share = libm::exp(nats * sharing.likelihood_power).max(LEAST_SHARE);
-            Candidate { block: guess.block, patience: 1.0 / share, steps: 0, chain: None }
+            let share = libm::exp(nats * sharing.likelihood_power)
+                * libm::pow(sharing.uneven_share, lattice.uneven_axes(guess.block) as f64);
+            Candidate {
+                block: guess.block,
+                patience: 1.0 / share.max(LEAST_SHARE),
+                steps: 0,
+                chain: None,
+            }
         };
         let candidates = guesses.iter().map(candidate).collect();
-        Ok(Self { empty: Tally::new(&lattice, energy), lattice, candidates, random })
+        let steps_a_chain = sharing.restart_nodes.div_ceil(NODES_A_STEP);
+        Ok(Self { empty: Tally::new(&lattice, energy), steps_a_chain, lattice, candidates, random })
     }
 
     /// A step in the block whose turn it is.
     pub fn round(&mut self, budget: &mut Budget) -> Result<Option<Vec<Brick>>, Stop> {
         let next = self.candidates.iter_mut().min_by(|a, b| a.due().total_cmp(&b.due()));
         let next = next.expect("a large enough cube is always among the guesses");
+        if next.steps.is_multiple_of(self.steps_a_chain) {
+            next.chain = None;
+        }
         next.steps += 1;
         let start = || Chain::new(&self.lattice, next.block, self.empty.clone());
         next.chain.get_or_insert_with(start).step(&mut self.random, budget)

@@ -23,7 +23,7 @@ use crate::{
 crate::settings! {
     pub(in super::super) struct Rounds {
         /// the width of the beam
-        width: usize = 40, within 1..=1000;
+        width: usize = 64, within 1..=1000;
         /// each promise gets a random addition below this
         beam_noise: i32 = 7, within 1..=100_000;
         /// a ruin takes out up to this many bricks
@@ -37,9 +37,9 @@ crate::settings! {
         /// a ruin is a ball in which a layer, squared, counts this many times as much as a stud
         layer_distance: i32 = 10, within 0..=100;
         /// the promise that a number gains in each round that leaves it over
-        price_gain: f64 = 6.9, within 0.0..=100.0;
+        price_gain: f64 = 15.0, within 0.0..=100.0;
         /// the share of that price which is lost in each round
-        price_decay: f64 = 0.001, within 0.0005..=1.0;
+        price_decay: f64 = 0.003, within 0.0005..=1.0;
         /// the shortfall of a model for each brick that it lacks, besides that brick's price
         brick_shortfall: f64 = 160.0, within 0.0..=10_000.0;
         /// the shortfall of a model for each cycle that it lacks
