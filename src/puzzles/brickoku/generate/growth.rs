@@ -34,7 +34,7 @@ impl Growth {
 }
 
 /// Adds each further brick at a place drawn evenly from the allowed free ones that join the model.
-/// The result has fewer than `bricks` if those run out.
+/// The result has fewer than `bricks` if those run out. With no `start`, the origin is the first place.
 fn grow(
     start: &[Brick],
     bricks: usize,
@@ -42,6 +42,7 @@ fn grow(
     random: &mut impl Rng,
 ) -> Vec<Brick> {
     let mut growth = Growth::default();
+    growth.places.extend(start.is_empty().then_some(Brick::ORIGIN));
     start.iter().for_each(|&brick| growth.add(brick, is_allowed));
     while growth.placed.len() < bricks && !growth.places.is_empty() {
         let drawn = random.random_range(0..growth.places.len() as u32) as usize;
@@ -51,7 +52,7 @@ fn grow(
 }
 
 pub(super) fn free(bricks: usize, random: &mut impl Rng) -> Vec<Brick> {
-    grow(&[Brick::ORIGIN], bricks, |_| true, random)
+    grow(&[], bricks, |_| true, random)
 }
 
 /// Growth from the middle of the smallest cube that the bricks fill to no more than `density`. If

@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::puzzles::{brickoku::puzzle::cycles, seeded};
+use crate::puzzles::{
+    brickoku::{number::spell, puzzle::cycles},
+    seeded,
+};
 
 const FAMILIES: [Family; 7] = {
     use Family::*;
@@ -29,6 +32,11 @@ proptest! {
         let recipe = Recipe::new(family, density).or(Recipe::new(family, None)).unwrap();
         prop_assert_eq!(recipe.model(bricks, &mut seeded(seed, 0)).bricks().len(), bricks);
     }
+}
+
+#[test]
+fn a_seed_gives_the_free_model_of_the_first_release() {
+    assert_eq!(spell(&model(Family::Free, None, 6).numbers()), "26 2176 2449 2560 2625 3169");
 }
 
 #[test]
