@@ -204,7 +204,9 @@ fn at_extremes(algorithm: &AlgorithmInfo, mut takes_most: impl FnMut() -> bool) 
 fn no_setting_within_its_range_breaks_a_solver() {
     use rand::RngExt;
     let (domain, mut random) = (Brickoku::new(), seeded(1, 0));
-    let is_tunable = |it: &&AlgorithmInfo| it.component().settings.len() > 10;
+    // Annealing needs a lattice, and has a test of its own.
+    let is_tunable =
+        |it: &&AlgorithmInfo| it.component().settings.len() > 10 && it.name != "annealing";
     for algorithm in domain.algorithms().iter().filter(is_tunable) {
         for most in [false, true] {
             nodes_to_solve(&domain, 400, at_extremes(algorithm, || most), 400);
