@@ -18,6 +18,23 @@ const LARGEST_THING: f32 = 0.6;
 /// So much of a photo is taken to be plain, and its grain to change by at most so many levels.
 const PLAIN_SHARE: f32 = 1.0 / 3.0;
 const COARSEST_GRAIN: u8 = 5;
+/// The grain is measured at one pixel in so many.
+const GRAIN_STRIDE: usize = 7;
+/// A slope of up to this many levels is rounding, and no edge.
+const FLAT_SLOPE: u8 = 2;
+/// The surface is smooth up to a further slope of so many times its grain.
+const SMOOTH_GRAINS: u8 = 2;
+/// A smooth pixel counts if it is further than this from an edge, in thirds of a pixel. So the surface
+/// does not leak into a piece through a gap in a faint edge.
+const LEAK_DEPTH: u16 = 4;
+/// A pixel has the surface's colour within so many mean errors, plus some levels for a clean scan.
+const FITTING_ERRORS: f32 = 2.0;
+const FITTING_LEVELS: f32 = 2.0;
+/// A cell of a [`Field`] has enough samples with one for so many of its pixels.
+const PIXELS_A_SAMPLE: usize = 24;
+/// The weight of a neighbour's samples in a cell that has too few, and once in every other cell.
+const FILLING_WEIGHT: f32 = 0.25;
+const SMOOTHING_WEIGHT: f32 = 0.1;
 
 /// Values that were averaged over cells, and spread to the cells that had none.
 pub(super) struct Field<const N: usize> {
@@ -42,11 +59,15 @@ impl<const N: usize> Field<N> {
             }
         }
         // A cell with few samples takes after its neighbours.
-        let enough = (size[0] * size[1]) as f32 / (24 * columns * rows) as f32;
+        let enough = (size[0] * size[1]) as f32 / (PIXELS_A_SAMPLE * columns * rows) as f32;
         for round in 0..2 * cells {
             sums = sums.like(|cell| {
                 let (mut sum, mut count) = sums[cell];
-                let share = if count < enough { 0.25 } else { 0.1 * f32::from(round == 0) };
+                let share = if count < enough {
+                    FILLING_WEIGHT
+                } else {
+                    SMOOTHING_WEIGHT * f32::from(round == 0)
+                };
                 for (other, more) in sums.around(cell).map(|other| sums[other]) {
                     sum = std::array::from_fn(|n| sum[n] + share * other[n]);
                     count += share * more;
@@ -98,9 +119,9 @@ impl Background {
     pub fn learn(picture: &Grid<[u8; 3]>) -> Option<Self> {
         let (soft, size) = (blurred(&blurred(picture)), [picture.width, picture.height]);
         let (slope, usual) = slopes(&soft);
-        let smooth = smooth_surface(&slope, 2 + 2 * usual)?;
+        let smooth = smooth_surface(&slope, FLAT_SLOPE + SMOOTH_GRAINS * usual)?;
         // What is reached without any edge at all is the surface, however its light changes.
-        let even = smooth_surface(&slope, 2).unwrap_or(slope.map(|_| false));
+        let even = smooth_surface(&slope, FLAT_SLOPE).unwrap_or(slope.map(|_| false));
         let even = even.like(|cell| even[cell] && smooth[cell]);
         let mean = |cells, of: &Grid<bool>| {
             Field::new(size, cells, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
@@ -117,7 +138,8 @@ impl Background {
                 Field::new(size, cells / 2, |x, y| bare.at(x, y).then(|| [errors.at(x, y)]))
                     .blocks(size, 1.0);
             let fits = |x, y| {
-                even.at(x, y) || errors.at(x, y) < 2.0 * spread.at(x / BLOCK, y / BLOCK)[0] + 2.0
+                let [mean_error] = spread.at(x / BLOCK, y / BLOCK);
+                even.at(x, y) || errors.at(x, y) < FITTING_ERRORS * mean_error + FITTING_LEVELS
             };
             bare = Grid::from_fn(size[0], size[1], fits);
             colour = mean(cells, &bare);
@@ -134,16 +156,15 @@ fn slopes(soft: &Grid<[u8; 3]>) -> (Grid<u8>, u8) {
         change(0).max(change(1)).max(change(2))
     });
     // Pure black has been clipped or painted, and says nothing about the grain of the rest.
-    let samples = (0..slope.cells.len()).step_by(7).filter(|&cell| soft[cell] != [0; 3]);
+    let samples = (0..slope.cells.len()).step_by(GRAIN_STRIDE).filter(|&cell| soft[cell] != [0; 3]);
     let usual = quantile(samples.map(|cell| f32::from(slope[cell])), PLAIN_SHARE).unwrap_or(0.0);
     (slope, (usual as u8).min(COARSEST_GRAIN))
 }
 
 /// The large smooth region that has the most things lying on it. So a sheet wins over its table.
 fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
-    // It must not leak into a piece through a gap in a faint edge.
     let mut smooth = connected_components(
-        distance_transform(&slope.map(|change| change <= steepest)).map(|depth| depth > 4),
+        distance_transform(&slope.map(|change| change <= steepest)).map(|depth| depth > LEAK_DEPTH),
     );
     smooth.retain(|region| region.cells.len() as f32 >= LEAST_SHARE * slope.cells.len() as f32);
     let rated = smooth.iter().map(|region| {
