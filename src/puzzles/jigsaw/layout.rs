@@ -79,6 +79,11 @@ impl SideId {
     pub fn side(self) -> Turns {
         Turns::new(self.0 as u8)
     }
+
+    /// The same side of another piece.
+    pub(crate) fn on(self, piece: PieceId) -> Self {
+        Self(piece.0 * 4 + self.0 % 4)
+    }
 }
 
 /// A tile with the turns applied to it.

@@ -6,7 +6,7 @@ use super::{
     geometry::{Point, Pose, bounds, point},
     matching::lens::{Contact, STEP, Shape},
 };
-use crate::puzzles::jigsaw::layout::{Bounds, Frame, Oriented, PieceId, SideId, Spot, Turns};
+use crate::puzzles::jigsaw::layout::{Bounds, Frame, PieceId, SideId, Spot};
 
 /// Between groups, as they are laid out.
 const MARGIN: f32 = 0.4;
@@ -198,10 +198,7 @@ impl<'a> Assembly<'a> {
         fn moved<T>(items: Vec<T>, numbers: &[usize]) -> Vec<T> {
             BTreeMap::from_iter(numbers.iter().zip(items)).into_values().collect()
         }
-        let side = |side: SideId| {
-            Oriented { piece: PieceId(numbers[side.piece().index()] as u32), turns: Turns::NONE }
-                .side_facing(side.side())
-        };
+        let side = |side: SideId| side.on(PieceId(numbers[side.piece().index()] as u32));
         for join in &mut self.joins {
             join.contact.pieces = join.contact.pieces.map(|piece| numbers[piece]);
             join.sides = join.sides.map(|ends| ends.map(side));

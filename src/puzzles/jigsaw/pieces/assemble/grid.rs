@@ -56,8 +56,7 @@ struct Subset<'a>(&'a Costs<'a>, &'a [PieceId]);
 
 impl Subset<'_> {
     fn whole(&self, side: SideId) -> SideId {
-        Oriented { piece: self.1[side.piece().index()], turns: Turns::NONE }
-            .side_facing(side.side())
+        side.on(self.1[side.piece().index()])
     }
 }
 

@@ -133,9 +133,10 @@ impl<'a> Lens<'a> {
         let evening = evening(pieces);
         for own in pieces.chunk_by(|a, b| a.photo == b.photo) {
             let middle = Point::mean(own.iter().map(|piece| piece.centre));
-            let is_telling = sizes(own).len() >= FEWEST_PIECES;
+            let own_sizes = sizes(own);
+            let is_telling = own_sizes.len() >= FEWEST_PIECES;
             let differs = |size: &f32| is_telling && !SAME_SCALE.contains(&(size / unit));
-            let size = median(sizes(own)).filter(differs).unwrap_or(unit);
+            let size = median(own_sizes).filter(differs).unwrap_or(unit);
             let farthest =
                 own.iter().map(|piece| (piece.centre - middle).length()).fold(size, f32::max);
             lens.pieces
