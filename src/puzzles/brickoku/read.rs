@@ -13,6 +13,10 @@ use crate::{
 /// which tells three numbers from a position.
 const LEAST_CARRYING_NUMBER: i64 = 1 << 11;
 const FARTHEST_COORDINATE: i32 = 1_000_000;
+/// What spreadsheets and data frames write in place of a value. They look like titles or comments.
+const NO_VALUE: [&str; 10] =
+    ["NaN", "NA", "n/a", "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+const CELL_SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 struct Word<'a> {
     line: Line<'a>,
@@ -39,10 +43,23 @@ fn says_nothing(line: &Line, above_data: bool) -> bool {
         .take(16)
         .partition(|word| word.parse::<u16>().is_ok());
     let is_list = numbers.len() > 2 * others.len();
-    text.is_empty() || (above_data && text.starts_with(char::is_alphabetic) && !is_list)
+    // Nor is a row of a table whose first cell has gone wrong.
+    let mut further_cells = text.split(CELL_SEPARATORS).skip(1).map(str::trim);
+    let is_position =
+        further_cells.clone().count() == 2 && further_cells.all(|cell| coordinate(cell).is_ok());
+    let is_data = is_list || is_position || starts_with_no_value(text);
+    text.is_empty() || (above_data && text.starts_with(char::is_alphabetic) && !is_data)
+}
+
+fn starts_with_no_value(text: &str) -> bool {
+    let first = text.split(CELL_SEPARATORS).next().unwrap_or(text).trim();
+    NO_VALUE.iter().any(|mark| mark.eq_ignore_ascii_case(first))
 }
 
 fn without_comment(text: &str) -> &str {
+    if starts_with_no_value(text) {
+        return text;
+    }
     let text = text.split_once('#').map_or(text, |(before, _)| before);
     text.split_once("//").map_or(text, |(before, _)| before)
 }
@@ -87,8 +104,7 @@ fn are_counted_rows(words: &[Word]) -> bool {
 /// A table of several columns with one brick a row, if its header has `key`.
 fn brick_table(text: &str, key: &str) -> Result<Option<Table>, InputError> {
     let has_several = |line: Line| {
-        let names =
-            || line.text.split([',', ';', '\t', '|']).map(|name| name.trim_matches([' ', '"']));
+        let names = || line.text.split(CELL_SEPARATORS).map(|name| name.trim_matches([' ', '"']));
         names().any(|name| name.eq_ignore_ascii_case(key))
             && names().filter(|name| !name.is_empty()).count() > 1
             // Columns in this order need no table, so their rows may be written in any way.
@@ -164,8 +180,11 @@ pub(crate) fn read_given(text: &str) -> Result<Given, InputError> {
     let in_threes = |starts_group: fn(&Word) -> bool| {
         words.iter().enumerate().all(|(place, word)| starts_group(word) == (place % 3 == 0))
     };
-    let small =
-        |word: &Word| word.text.parse().is_ok_and(|value: i64| value < LEAST_CARRYING_NUMBER);
+    // A word that is no number at all counts, so that the error names it and not a coordinate.
+    let small = |word: &Word| match word.text.parse::<i64>() {
+        Ok(value) => value < LEAST_CARRYING_NUMBER,
+        Err(_) => value_at(std::slice::from_ref(word)).is_err(),
+    };
     let grouped = in_threes(|word| word.after_bracket) || in_threes(|word| word.after_space);
     // Three small numbers are a puzzle without a model, unless they are spelled as a lone brick.
     let is_origin = words.iter().all(|word| word.text == "0") && text.contains(',');

@@ -129,6 +129,23 @@ fn a_list_with_a_slip_in_its_first_number_is_not_taken_for_a_title() {
 }
 
 #[test]
+fn a_row_whose_first_cell_has_gone_wrong_is_no_title_or_comment() {
+    for (text, line) in [
+        ("x,y,z\ninf,0,0\n1,0,1\n2,0,0", 2),
+        ("O;0;-1\n1;0;0\n2;0;-1", 1),
+        ("x,y,z\n0,0,0\n1,0,1\n#DIV/0!,0,0", 4),
+        ("number\nNaN\n41\n3328", 2),
+        ("41\n#N/A\n3328", 2),
+    ] {
+        let error = read_puzzle(text).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("line {line}, column 1")), "{text}: {error}");
+    }
+    for text in ["Built on Dec 29, 2026\n0,0,0\n1,0,1", "x,y,z\n0,0,0\n#5,0,0\n1,0,1"] {
+        assert_eq!(spell(&read_puzzle(text).unwrap()), "41 3328", "{text}");
+    }
+}
+
+#[test]
 fn three_small_numbers_are_not_taken_for_a_position() {
     for (text, numbers) in
         [("9 17 25", "9 17 25"), ("[9,17,25]", "9 17 25"), ("0 0 0", "0 0 0"), ("(0,0,0)", "0")]
