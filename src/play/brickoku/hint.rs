@@ -62,9 +62,7 @@ pub(super) fn hint(models: &[Vec<Brick>], built: &BTreeSet<Brick>, cursor: Brick
     let (_, shift, model) = overlaid.max_by_key(|&(shared, ..)| shared)?;
     let goal: BTreeSet<Brick> =
         model.iter().map(|at| at.moved(shift.x, shift.y, shift.z)).collect();
-    let joins = |at: &&Brick| {
-        at.footprint_sharers(1).chain(at.footprint_sharers(-1)).any(|other| built.contains(&other))
-    };
+    let joins = |at: &&Brick| at.joining().any(|other| built.contains(&other));
     let missing = goal.difference(built).find(|at| built.is_empty() || joins(at));
     built.difference(&goal).next().copied().map(Hint::Remove).or(missing.copied().map(Hint::Place))
 }

@@ -32,6 +32,11 @@ impl Brick {
         (-1..=1).flat_map(move |dy| (-1..=1).map(move |dx| self.moved(dx, dy, dz)))
     }
 
+    /// The places whose bricks would be joined to this one: those above, then those below.
+    pub fn joining(self) -> impl Iterator<Item = Self> {
+        self.footprint_sharers(1).chain(self.footprint_sharers(-1))
+    }
+
     pub fn coordinates(self) -> [i32; 3] {
         [self.x, self.y, self.z]
     }
@@ -83,7 +88,7 @@ impl Model {
         let mut waiting = vec![bricks[0]];
         while let Some(brick) = waiting.pop() {
             if apart.remove(&brick) {
-                waiting.extend(brick.footprint_sharers(1).chain(brick.footprint_sharers(-1)));
+                waiting.extend(brick.joining());
             }
         }
         if let Some(loose) = apart.first() {

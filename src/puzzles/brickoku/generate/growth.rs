@@ -9,10 +9,6 @@ use crate::puzzles::brickoku::model::Brick;
 
 const CELLS_A_BRICK: f64 = 4.0;
 
-fn joining(brick: Brick) -> impl Iterator<Item = Brick> {
-    brick.footprint_sharers(1).chain(brick.footprint_sharers(-1))
-}
-
 #[derive(Default)]
 struct Growth {
     placed: Vec<Brick>,
@@ -29,7 +25,7 @@ impl Growth {
             self.places.remove(&overlapping);
         }
         let is_open = |place: &Brick| !self.blocked.contains(place) && is_allowed(place);
-        self.places.extend(joining(brick).filter(is_open));
+        self.places.extend(brick.joining().filter(is_open));
     }
 }
 
@@ -79,7 +75,7 @@ fn laid(plan: &mut BTreeSet<Brick>, first: Brick) -> Vec<Brick> {
     plan.remove(&first);
     while let Some(brick) = waiting.pop_first() {
         order.push(brick);
-        waiting.extend(joining(brick).filter(|place| plan.remove(place)));
+        waiting.extend(brick.joining().filter(|place| plan.remove(place)));
     }
     order
 }
