@@ -170,11 +170,11 @@ impl Specialist for Annealing {
             .on_request();
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
-        let Some(lattice) = Lattice::of(puzzle) else {
+        let Some(lattice) = Lattice::of(puzzle, &shapes::list(puzzle)) else {
             let detail = "these numbers are not those of evenly staggered layers".to_owned();
             return Ok(Attempt { detail: Some(detail), ..Attempt::ended(Status::Incomplete) });
         };
-        let mut annealer = Annealer::new(lattice, self, seeded(seed, 0), budget)?;
+        let mut annealer = Annealer::new(&lattice, self, seeded(seed, 0), budget)?;
         until_found(|| annealer.round(budget)).map(settled)
     }
 }

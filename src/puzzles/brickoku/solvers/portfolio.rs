@@ -56,7 +56,7 @@ pub(super) fn solve<const W: usize>(
     budget: &mut Budget,
 ) -> Result<Option<Vec<Brick>>, Stop> {
     let (puzzle, bricks) = (builder.puzzle, builder.puzzle.bricks as u64);
-    let mut lattice = Lattice::of(puzzle);
+    let lattice = Lattice::of(puzzle, &builder.shapes.list);
     let cycles = builder.start().ledger.cycles.max(0) as u64;
     let reaches = |per_hundred: u32| 100 * cycles >= u64::from(per_hundred) * bricks;
     let (favoured, favour) = match lattice {
@@ -84,11 +84,17 @@ pub(super) fn solve<const W: usize>(
             Member::LocalSearch => local.round(&mut builder, budget)?,
             Member::Repair => repairer.get_or_insert_with(new_repairer).round(budget)?,
             Member::Annealing => {
-                if let Some(lattice) = lattice.take() {
-                    annealer =
-                        Some(Annealer::new(lattice, Default::default(), seeded(seed, 2), budget)?);
-                }
-                annealer.as_mut().expect("it has a seat only with a lattice").round(budget)?
+                let lattice = lattice.as_ref().expect("it has a seat only with a lattice");
+                let annealer = match &mut annealer {
+                    Some(begun) => begun,
+                    none => none.insert(Annealer::new(
+                        lattice,
+                        Default::default(),
+                        seeded(seed, 2),
+                        budget,
+                    )?),
+                };
+                annealer.round(budget)?
             }
         };
         if found.is_some() {

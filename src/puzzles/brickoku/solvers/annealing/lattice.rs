@@ -9,7 +9,7 @@ use crate::puzzles::brickoku::{
     model::Brick,
     puzzle::Puzzle,
     solvers::{
-        shapes,
+        shapes::Shape,
         space::{DIRECTIONS, Joins, step},
     },
 };
@@ -30,8 +30,7 @@ pub(in super::super) struct Lattice {
 
 impl Lattice {
     /// The lattice on which every number of the puzzle can lie, if there is one.
-    pub fn of(puzzle: &Puzzle) -> Option<Self> {
-        let shapes = shapes::list(puzzle);
+    pub fn of(puzzle: &Puzzle, shapes: &[Shape]) -> Option<Self> {
         [[true, true], [true, false], [false, true]].into_iter().find_map(|stagger| {
             let is_step = |&direction: &usize| {
                 let step = step(direction);

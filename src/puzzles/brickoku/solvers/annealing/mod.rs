@@ -48,22 +48,22 @@ impl Candidate {
     }
 }
 
-pub(super) struct Annealer {
-    lattice: Lattice,
+pub(super) struct Annealer<'a> {
+    lattice: &'a Lattice,
     empty: Tally,
     steps_a_chain: u64,
     candidates: Vec<Candidate>,
     random: ChaCha8Rng,
 }
 
-impl Annealer {
+impl<'a> Annealer<'a> {
     pub fn new(
-        lattice: Lattice,
+        lattice: &'a Lattice,
         (sharing, energy): (Sharing, Energy),
         random: ChaCha8Rng,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        let guesses = likely_blocks(&lattice, budget)?;
+        let guesses = likely_blocks(lattice, budget)?;
         let candidate = |guess: &guess::Guess| {
             let nats = (guess.milli_nats - guesses[0].milli_nats) as f64 / 1000.0;
             let share = libm::exp(nats * sharing.likelihood_power)
@@ -77,7 +77,7 @@ impl Annealer {
         };
         let candidates = guesses.iter().map(candidate).collect();
         let steps_a_chain = sharing.restart_nodes.div_ceil(NODES_A_STEP);
-        Ok(Self { empty: Tally::new(&lattice, energy), steps_a_chain, lattice, candidates, random })
+        Ok(Self { empty: Tally::new(lattice, energy), steps_a_chain, lattice, candidates, random })
     }
 
     /// A step in the block whose turn it is.
@@ -88,7 +88,7 @@ impl Annealer {
             next.chain = None;
         }
         next.steps += 1;
-        let start = || Chain::new(&self.lattice, next.block, self.empty.clone());
+        let start = || Chain::new(self.lattice, next.block, self.empty.clone());
         next.chain.get_or_insert_with(start).step(&mut self.random, budget)
     }
 }
