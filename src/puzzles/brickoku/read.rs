@@ -36,19 +36,22 @@ impl Word<'_> {
 /// Whether a line is empty or a comment, or a title where `above_data`.
 fn says_nothing(line: &Line, above_data: bool) -> bool {
     let text = without_comment(line.text).trim_start_matches(is_separator);
-    // A list of numbers with a slip in the first is no title.
+    text.is_empty()
+        || (above_data && text.starts_with(char::is_alphabetic) && !is_spoilt_data(text))
+}
+
+/// Whether it is a list of numbers or a row of a table with a slip in the first value, and so no title.
+fn is_spoilt_data(text: &str) -> bool {
     let (numbers, others): (Vec<&str>, Vec<&str>) = text
         .split(is_separator)
         .filter(|word| !word.is_empty())
         .take(16)
         .partition(|word| word.parse::<u16>().is_ok());
     let is_list = numbers.len() > 2 * others.len();
-    // Nor is a row of a table whose first cell has gone wrong.
     let mut further_cells = text.split(CELL_SEPARATORS).skip(1).map(str::trim);
     let is_position =
         further_cells.clone().count() == 2 && further_cells.all(|cell| coordinate(cell).is_ok());
-    let is_data = is_list || is_position || starts_with_no_value(text);
-    text.is_empty() || (above_data && text.starts_with(char::is_alphabetic) && !is_data)
+    is_list || is_position || starts_with_no_value(text)
 }
 
 fn starts_with_no_value(text: &str) -> bool {
