@@ -108,14 +108,18 @@ pub(super) struct Scale {
 /// Keeps markers at the ends of the data off the frame.
 const MARGIN: f64 = 0.035;
 
-fn round_ticks([least, most]: [f64; 2], least_step: f64, most_ticks: usize) -> Vec<f64> {
-    let rough = ((most - least) / most_ticks as f64).max(least_step);
+/// The least step of 1, 2 or 5 times a power of ten that is no shorter than `rough`.
+pub(in crate::report) fn round_step(rough: f64) -> f64 {
     let power = 10_f64.powi(rough.log10().floor() as i32);
-    let step = [1.0, 2.0, 5.0, 10.0]
+    [1.0, 2.0, 5.0, 10.0]
         .map(|n| n * power)
         .into_iter()
         .find(|&step| step >= rough)
-        .unwrap_or(rough);
+        .unwrap_or(rough)
+}
+
+fn round_ticks([least, most]: [f64; 2], least_step: f64, most_ticks: usize) -> Vec<f64> {
+    let step = round_step(((most - least) / most_ticks as f64).max(least_step));
     ((least / step - 1e-9).ceil() as i64..=(most / step + 1e-9).floor() as i64)
         .map(|n| n as f64 * step)
         .collect()

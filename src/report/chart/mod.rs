@@ -14,7 +14,7 @@ mod size;
 mod style;
 
 use anyhow::{Error, Result};
-pub(super) use axis::Axis;
+pub(super) use axis::{Axis, round_step};
 pub(super) use bars::{Bars, Gap};
 use canvas::{Canvas, Flexible};
 pub(crate) use rows::Estimate;

@@ -8,6 +8,7 @@ use crate::{
     puzzles::{Better, ChartShape, ChartSpec, Grouping},
     record::Row,
     report::{
+        chart::round_step,
         comparison::{Contestant, varying},
         figures::Surroundings,
         quantity::{Nature, Quantity, Summary},
@@ -431,11 +432,8 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// The least width of 1, 2 or 5 times a power of ten that parts `span` into a readable number of bands.
+/// A round width that parts `span` into a readable number of bands.
 fn round_band(span: f64, is_whole: bool) -> f64 {
     const MOST_BANDS: f64 = 10.0;
-    let least = (span / MOST_BANDS).max(f64::from(is_whole));
-    let decade = libm::exp10(libm::log10(least).floor());
-    let mut widths = [1.0, 2.0, 5.0].into_iter().map(|step| step * decade);
-    widths.find(|&width| width >= least).unwrap_or(10.0 * decade)
+    round_step((span / MOST_BANDS).max(f64::from(is_whole)))
 }
