@@ -48,22 +48,21 @@ fn is_spoilt_data(text: &str) -> bool {
         .take(16)
         .partition(|word| word.parse::<u16>().is_ok());
     let is_list = numbers.len() > 2 * others.len();
-    let mut further_cells = text.split(CELL_SEPARATORS).skip(1).map(str::trim);
+    let mut further_cells =
+        text.split(CELL_SEPARATORS).skip(1).map(|cell| cell.trim_matches(is_separator));
     let is_position =
         further_cells.clone().count() == 2 && further_cells.all(|cell| coordinate(cell).is_ok());
     is_list || is_position || starts_with_no_value(text)
 }
 
 fn starts_with_no_value(text: &str) -> bool {
-    let first = text.split(CELL_SEPARATORS).next().unwrap_or(text).trim();
+    let first = text.split(is_separator).next().unwrap_or(text);
     NO_VALUE.iter().any(|mark| mark.eq_ignore_ascii_case(first))
 }
 
 fn without_comment(text: &str) -> &str {
-    if starts_with_no_value(text) {
-        return text;
-    }
-    let text = text.split_once('#').map_or(text, |(before, _)| before);
+    let comment = text.match_indices('#').find(|&(at, _)| !starts_with_no_value(&text[at..]));
+    let text = comment.map_or(text, |(at, _)| &text[..at]);
     text.split_once("//").map_or(text, |(before, _)| before)
 }
 

@@ -146,6 +146,23 @@ fn a_row_whose_first_cell_has_gone_wrong_is_no_title_or_comment() {
 }
 
 #[test]
+fn a_cell_without_a_value_is_refused_in_quotes_and_in_any_column() {
+    for (text, place) in [
+        ("\"41\"\n\"#N/A\"\n\"3328\"", "line 2, column 2"),
+        ("\"NaN\"\n\"41\"\n\"3328\"", "line 1, column 2"),
+        ("\"O\",\"0\",\"-1\"\n\"1\",\"0\",\"0\"", "line 1, column 2"),
+        ("x y z\n0 0 0\n1 0 1\n#REF! 0 0", "line 4, column 1"),
+        ("x y z\nNaN 0 0\n1 0 1\n2 0 0", "line 2, column 1"),
+        ("41,3328,#N/A", "line 1, column 9"),
+        (",41\n,#N/A\n,3328", "line 2, column 2"),
+    ] {
+        let error = read_puzzle(text).unwrap_err().to_string();
+        assert!(error.starts_with(place), "{text}: {error}");
+    }
+    assert_eq!(spell(&read_puzzle("41 3328 # was #N/A").unwrap()), "41 3328");
+}
+
+#[test]
 fn three_small_numbers_are_not_taken_for_a_position() {
     for (text, numbers) in
         [("9 17 25", "9 17 25"), ("[9,17,25]", "9 17 25"), ("0 0 0", "0 0 0"), ("(0,0,0)", "0")]
