@@ -108,7 +108,7 @@ impl ParamSpec {
 }
 
 /// Chosen values of [`ParamSpec`]s. They display as `name=value`, parted by spaces and sorted.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Params(BTreeMap<String, String>);
 
@@ -160,6 +160,26 @@ impl Params {
     pub(crate) fn of_key(text: &str) -> Self {
         let pairs = text.split(' ').filter_map(|pair| pair.split_once('='));
         Self(pairs.map(|(name, value)| (name.into(), value.into())).collect())
+    }
+
+    /// These values, with those of `fallback` where one is not chosen.
+    pub(crate) fn or(mut self, fallback: &Self) -> Self {
+        for (name, value) in &fallback.0 {
+            self.0.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        self
+    }
+
+    /// The values to which `other` gives another.
+    pub(crate) fn differing_from(&self, other: &Self) -> Self {
+        let differs = |(name, value): &(&String, &String)| {
+            other.0.get(*name).is_some_and(|theirs| theirs != *value)
+        };
+        Self(self.0.iter().filter(differs).map(|(name, it)| (name.clone(), it.clone())).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(crate) fn has(&self, spec: &ParamSpec) -> bool {

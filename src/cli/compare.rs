@@ -15,6 +15,7 @@ use crate::{
     report::{
         files_of,
         gate::{Outcome, Tolerances, Verdict},
+        identity,
     },
     runner::{
         duel::{Counting, Measure, Rivals, duel},
@@ -105,7 +106,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             let loaded = load(&arguments.experiment.unwrap_or("ci".into()))?;
             duel(registry, &Rivals::Builds([base, new], &loaded), &measure)?
         } else {
-            duel(registry, &Rivals::Experiments([&load(base)?, &load(new)?]), &measure)?
+            let (mut old, new) = (load(base)?, load(new)?);
+            old.0 = old.0.respelled_as(&new.0);
+            duel(registry, &Rivals::Experiments([&old, &new]), &measure)?
         };
         ensure!(
             !measured.first.is_empty(),
@@ -117,7 +120,8 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             choices == Choices::default(),
             "limits and selections go with --builds or --experiments"
         );
-        let (base_rows, new_rows) = (rows_of(base)?, rows_of(new)?);
+        let (mut base_rows, mut new_rows) = (rows_of(base)?, rows_of(new)?);
+        identity::align(registry, &mut base_rows, &mut new_rows);
         ensure!(!base_rows.is_empty(), "{} has no runs, so nothing could fail", base.display());
         Verdict::of(registry, &base_rows, &new_rows, tolerances).with_advice(&base_rows, &new_rows)
     };

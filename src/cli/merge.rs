@@ -25,7 +25,7 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let (mut folder, left_out) = merge(&arguments.folders, &arguments.out)?;
     let mut missing: Vec<_> = folder.missing().0.iter().map(Run::key).collect();
     missing.sort();
-    let exit = finish(registry, folder)?;
+    let exit = finish(registry, folder, None)?;
     let located = |runs: &[(_, PathBuf)]| {
         runs.iter().map(|(key, part)| format!("{key}, in {}", part.display())).collect()
     };

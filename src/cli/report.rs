@@ -7,7 +7,7 @@ use super::{Exit, print};
 use crate::{
     input::{InputError, TomlFile},
     puzzles::Registry,
-    record::{Experiment, JOURNAL, MANIFEST, Results},
+    record::{Experiment, JOURNAL, MANIFEST, Redaction, Results},
     report::{self, Layout, PAGE, Request, Selection, Spec},
     runner::folder::Folder,
 };
@@ -85,7 +85,8 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             Ok(results) => batches.push(results),
             // One damaged night must not cost the trend of all the others.
             Err(error) if trend => {
-                unread.push(format!("{} is left out: {error:#}.", folder.display()))
+                let note = format!("{} is left out: {error:#}.", folder.display());
+                unread.push(Redaction::of_this_machine().apply(&note));
             }
             Err(error) => return Err(error),
         }
@@ -123,7 +124,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let rows = batches.iter().flat_map(|batch| &batch.rows);
     report::check_folder(registry, rows.map(|row| row.key.domain.as_str()), &out)?;
     // Freeing every row just before the exit would take a tenth of a large report's time.
-    write(request, batches.leak(), &out).map(|()| Exit::Done)
+    print_summary(&request.write(batches.leak(), &out)?, &out).map(|()| Exit::Done)
 }
 
 /// Requires, before a batch runs, that its report will have a place.
@@ -133,8 +134,9 @@ pub(super) fn check_folder_of(registry: &Registry, folder: &Folder) -> Result<()
     report::check_folder(registry, domains, &folder.path)
 }
 
-/// Writes a batch's own report. A fault in its `[report]` section costs only that section.
-pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<Results> {
+/// Writes a batch's own report, and gives its summary. A fault in its `[report]` section costs
+/// only that section.
+pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<(Results, String)> {
     let write_with = |spec: fn(&Experiment) -> Result<Spec, InputError>| {
         let mut results = Results::read(folder)?;
         let request = Request {
@@ -143,18 +145,17 @@ pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<Results> {
             unread: &[],
             spec: &spec(&results.manifest.experiment)?,
         };
-        write(request, std::slice::from_mut(&mut results), folder).map(|()| results)
+        request.write(std::slice::from_mut(&mut results), folder).map(|summary| (results, summary))
     };
     write_with(Spec::of).or_else(|error| {
         if error.is::<InputError>() {
-            write_with(|_| Ok(Spec::default()))?;
+            print_summary(&write_with(|_| Ok(Spec::default()))?.1, folder)?;
             eprintln!("note: the runs are kept, with the default report; mend [report] and repeat the command");
         }
         Err(error)
     })
 }
 
-fn write(request: Request, batches: &mut [Results], out: &Path) -> Result<()> {
-    let summary = request.write(batches, out)?;
+pub(super) fn print_summary(summary: &str, out: &Path) -> Result<()> {
     print(format!("{summary}Report: {}", out.join(PAGE).display()))
 }

@@ -57,6 +57,20 @@ impl InputError {
         self
     }
 
+    /// Leaves out what the cause quotes of the input, beyond a few characters. A file that cannot be
+    /// read may be a private one.
+    #[must_use]
+    pub(crate) fn without_long_quotes(mut self) -> Self {
+        const LONGEST: usize = 5;
+        let Some(Place { text, .. }) = &self.place else { return self };
+        let shown = |(place, part): (usize, &'_ str)| {
+            let is_input = place % 2 == 1 && text.contains(part.trim_end_matches('…'));
+            if is_input && part.chars().count() > LONGEST { "…" } else { part }.to_owned()
+        };
+        self.cause = Vec::from_iter(self.cause.split('`').enumerate().map(shown)).join("`");
+        self
+    }
+
     /// The cause without its place.
     pub(crate) fn cause(&self) -> &str {
         &self.cause

@@ -11,7 +11,7 @@ mod toml_file;
 
 pub use error::InputError;
 pub(crate) use line_ends::without_crlf;
-pub(crate) use names::unknown_name;
+pub(crate) use names::{composed, folder_name, unknown_name};
 pub use quantity::Bytes;
 pub(crate) use quantity::{describe_duration, parse_count, parse_duration};
 pub(crate) use table::{Table, TableRow};

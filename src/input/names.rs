@@ -1,4 +1,22 @@
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
 const MOST_LISTED: usize = 60;
+
+/// The one spelling of a name (NFC). File systems differ in whether `é` is one character or two.
+pub(crate) fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// What results call a folder. The home folder's own name is the user's, which they must not show.
+pub(crate) fn folder_name(folder: &Path) -> String {
+    let canonical = |path: &Path| dunce::canonicalize(path).ok();
+    match std::env::home_dir().and_then(|home| canonical(&home)) {
+        Some(home) if canonical(folder).is_some_and(|folder| folder == home) => "home".into(),
+        _ => composed(&folder.file_name().unwrap_or_default().to_string_lossy()),
+    }
+}
 
 /// The message for a name that is not among `known`, with the nearest one suggested.
 pub(crate) fn unknown_name<'a>(

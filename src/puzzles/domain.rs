@@ -34,6 +34,15 @@ pub trait Domain: Any + Send + Sync {
         Ok(vec![Instance::new(file)])
     }
 
+    /// What a batch archives in place of an instance that holds private data, such as where a
+    /// photo was taken. It must pose the same puzzle. By default the instance is archived as it is.
+    ///
+    /// # Errors
+    /// The instance cannot be read, and is then not archived.
+    fn without_private_data(&self, _source: &[u8]) -> Result<Option<Vec<u8>>, InputError> {
+        Ok(None)
+    }
+
     /// Reads an instance and sets it up as `variant` and `seed` say.
     ///
     /// # Errors

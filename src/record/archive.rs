@@ -17,7 +17,7 @@ use super::{ARCHIVE, InstanceRecord, write_atomically};
 use crate::sys::files::read_exact_at;
 
 /// A SHA-256 hash in hexadecimal.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Digest(String);
 
 impl Digest {
@@ -95,8 +95,17 @@ impl ArchiveBuilder {
         self.tar.append_data(&mut header, name, contents).context(NO_ROOM)
     }
 
-    pub fn finish(mut self, index: &[InstanceRecord]) -> Result<Archive> {
-        self.append("index.json", &serde_json::to_vec_pretty(index)?)?;
+    pub fn finish(mut self, instances: &[InstanceRecord]) -> Result<Archive> {
+        // The index leaves out where each file lay, since an archive may be published.
+        let entry = |instance: &InstanceRecord| {
+            let InstanceRecord { domain, corpus, name, solvable, shortest, .. } = instance;
+            Some(serde_json::json!({
+                "domain": domain, "corpus": corpus, "name": name,
+                "sha256": instance.archived()?, "solvable": solvable, "shortest": shortest,
+            }))
+        };
+        let index: Vec<_> = instances.iter().filter_map(entry).collect();
+        self.append("index.json", &serde_json::to_vec_pretty(&index)?)?;
         Ok(Archive::of_file(self.tar.into_inner().context(NO_ROOM)?)?)
     }
 }
@@ -149,7 +158,7 @@ impl Archive {
     /// The instances of `index`, each from whichever of `sources` has it.
     pub fn gathered(index: &[InstanceRecord], sources: [&Self; 2]) -> Result<Self> {
         let mut builder = ArchiveBuilder::new()?;
-        for digest in index.iter().filter_map(|instance| instance.sha256.as_ref()) {
+        for digest in index.iter().filter_map(InstanceRecord::archived) {
             builder.add(&sources[0].read(digest).or_else(|_| sources[1].read(digest))?)?;
         }
         builder.finish(index)

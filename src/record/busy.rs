@@ -1,7 +1,10 @@
 //! Whether the machine was too busy for a batch's times to be trusted.
 
 use super::{Results, RunResult};
-use crate::search::Clock;
+use crate::search::{Clock, Status};
+
+/// The `detail` of a run whose time ran out because other processes had the cores.
+const STOPPED_BY_MACHINE: &str = "the machine kept it waiting for a core, so it is not compared";
 
 /// A run is disturbed if it waited for a core for this share of its time,
 const DISTURBING_SHARE: f64 = 0.2;
@@ -11,6 +14,21 @@ const DISTURBING_SECONDS: f64 = 0.01;
 const TELLING_SHARE: f64 = 0.05;
 /// and lost more than one hiccup would explain.
 const TELLING_SECONDS: f64 = 0.1;
+
+impl RunResult {
+    pub fn is_disturbed(&self) -> bool {
+        let (waited, seconds) = (self.waited_seconds.unwrap_or(0.0), self.seconds.unwrap_or(0.0));
+        waited.min(seconds) > DISTURBING_SECONDS.max(DISTURBING_SHARE * seconds)
+    }
+
+    pub fn blame_the_machine(&mut self) {
+        self.overrule(Status::TimeLimit, STOPPED_BY_MACHINE);
+    }
+
+    pub fn was_stopped_by_machine(&self) -> bool {
+        self.status == Status::TimeLimit && self.detail.as_deref() == Some(STOPPED_BY_MACHINE)
+    }
+}
 
 impl Results {
     /// A sentence for the terminal and the report, if other work took the cores.
@@ -28,7 +46,7 @@ fn warning<'a>(results: impl Iterator<Item = &'a RunResult>) -> Option<String> {
         let Some(seconds) = result.seconds else { continue };
         let waited = result.waited_seconds.unwrap_or(0.0).min(seconds);
         (runs, all_seconds) = (runs + 1, all_seconds + seconds);
-        if waited > DISTURBING_SECONDS.max(DISTURBING_SHARE * seconds) {
+        if result.is_disturbed() {
             (disturbed, their_seconds, lost) =
                 (disturbed + 1, their_seconds + seconds, lost + waited);
         }

@@ -1,36 +1,57 @@
-//! Which of a journal's entries still count. A retry withdraws results in the manifest, in one write,
-//! so the journal is only ever appended to and no moment exists at which the two disagree.
+//! Which of a journal's entries still count, and under what key. Results are withdrawn and renamed
+//! in the manifest, in one write, so the journal is only ever appended to and the two never disagree.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use anyhow::Result;
 
-use super::{BuildId, Entry, Journal, Manifest, RunKey};
+use super::{BuildId, Entry, Journal, MachineKind, Manifest, RunKey};
 
 pub(crate) struct Current<'a> {
-    /// For each run that was withdrawn, the first edition whose result counts.
-    valid_from: HashMap<&'a RunKey, usize>,
+    /// What each amendment did, oldest first.
+    changes: Vec<Changes<'a>>,
     first_build: BuildId,
+    machine: MachineKind,
+}
+
+struct Changes<'a> {
+    withdrawn: HashSet<&'a RunKey>,
+    renamed: HashMap<&'a RunKey, &'a RunKey>,
 }
 
 impl<'a> Current<'a> {
     pub fn of(manifest: &'a Manifest) -> Self {
-        let editions = manifest.amendments.iter().zip(1..);
-        let withdrawals =
-            editions.flat_map(|(it, edition)| it.withdrawn.iter().map(move |key| (key, edition)));
-        Self { valid_from: withdrawals.collect(), first_build: manifest.first_build().into() }
+        let changes = manifest.amendments.iter().map(|amendment| Changes {
+            withdrawn: amendment.withdrawn.iter().collect(),
+            renamed: amendment.renamed.iter().map(|(old, new)| (old, new)).collect(),
+        });
+        Self {
+            changes: changes.collect(),
+            first_build: manifest.first_build().into(),
+            machine: manifest.machine.kind(),
+        }
     }
 
     pub fn was_withdrawn(&self, key: &RunKey) -> bool {
-        self.valid_from.contains_key(key)
+        self.changes.iter().any(|changes| changes.withdrawn.contains(key))
     }
 
-    /// As [`Journal::read`], for the entries that count, each with its build.
+    /// As [`Journal::read`], for the entries that count, each with its build and machine.
     pub fn read(&self, journal: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u64> {
         Journal::read(journal, |mut entry| {
+            for Changes { withdrawn, renamed } in self.changes.iter().skip(entry.edition) {
+                if withdrawn.contains(&entry.key) {
+                    return Ok(());
+                } else if let Some(&new) = renamed.get(&entry.key) {
+                    entry.key = new.clone();
+                }
+            }
             entry.build.get_or_insert_with(|| self.first_build.clone());
-            let counts = self.valid_from.get(&entry.key).is_none_or(|&from| entry.edition >= from);
-            if counts { visit(entry) } else { Ok(()) }
+            entry.machine.get_or_insert_with(|| self.machine.clone());
+            visit(entry)
         })
     }
 }

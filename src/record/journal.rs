@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Build, Current, Manifest, RunKey, RunResult};
+use super::{Build, Current, MachineKind, Manifest, RunKey, RunResult};
 use crate::sys::files::{Lock, sync};
 
 /// Each line reaches the kernel at once, and the disk within about this long.
@@ -26,6 +26,9 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 pub(crate) struct Entry {
     pub key: RunKey,
     pub host: String,
+    /// Written only where it is not the manifest's, as on a cluster or after a move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<MachineKind>,
     /// Version 1 names none: all its runs are by the build that began the batch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<BuildId>,
@@ -66,6 +69,8 @@ pub(crate) struct Journal {
     /// What is written into each new entry.
     build: Option<BuildId>,
     edition: usize,
+    /// The manifest's, which entries need not name.
+    machine: Option<MachineKind>,
 }
 
 impl Journal {
@@ -86,6 +91,7 @@ impl Journal {
                     torn: false,
                     build: None,
                     edition: 0,
+                    machine: None,
                 }));
             } else if started.elapsed() > LOCK_PATIENCE {
                 return Ok(None);
@@ -103,6 +109,7 @@ impl Journal {
     /// again whenever the manifest is amended.
     pub fn recover(&mut self, manifest: &Manifest) -> Result<HashSet<RunKey>> {
         (self.build, self.edition) = (Some((&manifest.build).into()), manifest.amendments.len());
+        self.machine = Some(manifest.machine.kind());
         let mut done = HashSet::new();
         let whole = Self::note_done(&self.path, manifest, &mut done)?;
         // On Windows, a file that is open for appending cannot be cut.
@@ -158,6 +165,7 @@ impl Journal {
     pub fn append(&mut self, entry: &mut Entry) -> Result<()> {
         entry.build = entry.build.take().or(self.build.clone());
         entry.edition = self.edition;
+        entry.machine.take_if(|kind| Some(&*kind) == self.machine.as_ref());
         ensure!(!self.torn, "cannot write {}", self.path.display());
         let mut line = serde_json::to_vec(entry)?;
         line.push(b'\n');

@@ -1,18 +1,20 @@
 //! All that is needed to say what a batch is, and to repeat it.
 
-use std::{collections::HashMap, fmt, path::Path, str::FromStr};
+use std::{fmt, path::Path, str::FromStr, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, MANIFEST, RunKey, StoredPath, write_atomically};
+use super::{
+    Digest, External, MANIFEST, RunKey, StoredPath, external::SourceLists, write_atomically,
+};
 use crate::{
     input::{Bytes, TomlFile, read_text},
     search::{Limits, Params},
 };
 
 /// The version of the manifest, the archive and the journal together.
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -50,7 +52,7 @@ impl fmt::Display for Checkout {
     }
 }
 
-/// One extension or retry.
+/// One extension, retry or change of spelling.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Amendment {
     /// RFC 3339, in UTC.
@@ -61,6 +63,9 @@ pub(crate) struct Amendment {
     /// The runs whose results until then no longer count. They stay in the journal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub withdrawn: Vec<RunKey>,
+    /// The runs that got another key, old and new, as when a default was written out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub renamed: Vec<(RunKey, RunKey)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -76,10 +81,36 @@ pub(crate) struct Build {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machine {
     pub host: String,
+    /// So that a report made by anyone can leave it out. Versions 1 and 2 have none.
+    #[serde(default)]
+    pub home: Option<StoredPath>,
     pub system: String,
     pub processor: String,
     pub cores: usize,
     pub memory_bytes: Option<Bytes>,
+}
+
+impl Machine {
+    pub fn kind(&self) -> MachineKind {
+        MachineKind::new(&self.processor, &self.system)
+    }
+}
+
+/// A processor model and an operating system. Only times from one kind can be compared.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct MachineKind(pub Arc<str>);
+
+impl MachineKind {
+    /// The system's version is left out, so that an update does not make another machine.
+    pub fn new(processor: &str, system: &str) -> Self {
+        Self(format!("{processor}, {}", system.split(' ').next().unwrap_or(system)).into())
+    }
+}
+
+impl fmt::Display for MachineKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
 }
 
 /// An experiment with every default filled in and every corpus listed.
@@ -104,7 +135,7 @@ pub(crate) struct Suite {
     pub variants: Vec<Params>,
     /// For what a variant leaves out. Version 1 has none.
     #[serde(default)]
-    pub variant_defaults: Params,
+    pub variant_defaults: Arc<Params>,
     /// The known answers hold only under those defaults.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub variants_change_answers: bool,
@@ -126,17 +157,28 @@ pub(crate) struct InstanceRecord {
     pub file: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    /// Its name in the archive. There is none if the file could not be read.
+    /// Of its contents. There is none if the file could not be read.
     pub sha256: Option<Digest>,
+    /// Of the archive's copy, if that leaves out private data such as a photo's location.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_sha256: Option<Digest>,
     /// What that hash would be with LF for each CRLF, if it has any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lf_sha256: Option<Digest>,
+    /// Why it is no instance. The archive then has no copy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unreadable: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub solvable: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortest: Option<u64>,
+}
+
+impl InstanceRecord {
+    /// Its name in the archive, if it is there.
+    pub fn archived(&self) -> Option<&Digest> {
+        self.copy_sha256.as_ref().or(self.sha256.as_ref()).filter(|_| self.unreadable.is_none())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -147,39 +189,9 @@ pub(crate) struct SolverRecord {
     pub params: Params,
     /// Every setting, defaults included. Version 1 has none.
     #[serde(default)]
-    pub settings: Params,
+    pub settings: Arc<Params>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub external: Option<External>,
-}
-
-/// An outside solver.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct External {
-    pub command: Vec<String>,
-    pub directory: StoredPath,
-    /// Its letters in place of the domain's.
-    pub letters: Option<String>,
-    /// The program, and each file that its arguments name, as they were at the start.
-    pub files: Vec<(StoredPath, Digest)>,
-}
-
-impl External {
-    /// Whether it is the same solver, wherever its folder is. A file that only one of the two
-    /// found may be one that the solver has made since.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        fn arguments(of: &External) -> HashMap<&Path, &Digest> {
-            let files = of.files.iter().skip(1);
-            files
-                .map(|(path, sum)| (path.strip_prefix(&*of.directory).unwrap_or(path), sum))
-                .collect()
-        }
-        let [ours, theirs] = [self, other].map(arguments);
-        let [our_program, their_program] =
-            [self, other].map(|it| it.files.first().map(|(_, digest)| digest));
-        (&self.command, &self.letters, our_program)
-            == (&other.command, &other.letters, their_program)
-            && ours.iter().all(|(path, digest)| theirs.get(path).is_none_or(|it| it == digest))
-    }
 }
 
 /// One of `count` parts of an experiment, numbered from 1.
@@ -245,7 +257,8 @@ impl Manifest {
     /// From now on, runs are done by `build`, and those that are `withdrawn` count as missing.
     pub fn amend(&mut self, build: Build, checkout: Option<Checkout>, withdrawn: Vec<RunKey>) {
         let earlier_build = std::mem::replace(&mut self.build, build);
-        self.amendments.push(Amendment { at: now(), checkout, earlier_build, withdrawn });
+        let renamed = Vec::new();
+        self.amendments.push(Amendment { at: now(), checkout, earlier_build, withdrawn, renamed });
         self.format_version = FORMAT_VERSION;
     }
 
@@ -255,19 +268,22 @@ impl Manifest {
 
     pub fn read(folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Versioned {
+        struct Head {
             format_version: u32,
+            #[serde(default)]
+            source_lists: SourceLists,
         }
         let path = folder.join(MANIFEST);
         ensure!(path.exists(), "{} is no results folder: it has no {MANIFEST}", folder.display());
         let text = read_text(&path, Bytes::mib(1024))?;
         let parse = || -> Result<Self> {
-            let version = serde_json::from_str::<Versioned>(&text)?.format_version;
+            let Head { format_version: version, source_lists } = serde_json::from_str(&text)?;
             ensure!(
                 (1..=FORMAT_VERSION).contains(&version),
                 "it has format version {version}; this program reads up to {FORMAT_VERSION}"
             );
-            let manifest: Self = serde_json::from_str(&text)?;
+            let mut manifest: Self = serde_json::from_str(&text)?;
+            source_lists.fill_in(&mut manifest.experiment)?;
             manifest.experiment.validate()?;
             ensure!(
                 manifest.shard.is_none_or(|s| (1..=s.count).contains(&s.number)),
@@ -279,6 +295,13 @@ impl Manifest {
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        write_atomically(&folder.join(MANIFEST), &serde_json::to_vec_pretty(self)?[..], true)
+        #[derive(Serialize)]
+        struct Stored<'a> {
+            #[serde(flatten)]
+            manifest: &'a Manifest,
+            source_lists: SourceLists,
+        }
+        let stored = Stored { manifest: self, source_lists: SourceLists::of(&self.experiment) };
+        write_atomically(&folder.join(MANIFEST), &serde_json::to_vec_pretty(&stored)?[..], true)
     }
 }

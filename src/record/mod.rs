@@ -5,31 +5,37 @@ mod archive;
 mod busy;
 mod current;
 mod duel;
+mod external;
 mod files;
 mod growth;
 mod journal;
 mod loss;
 mod manifest;
 mod plan;
+mod redaction;
 mod results;
 mod row;
 mod run;
 pub(crate) mod runs_csv;
 mod series;
+mod spelling;
 
 pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
 pub(crate) use current::Current;
 pub(crate) use duel::{Count, Counted, Duel, Instructions, Uncounted};
+pub(crate) use external::{External, Sources};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
 pub(crate) use journal::{BuildId, Entry, Journal};
 pub(crate) use loss::require_journal;
 pub(crate) use manifest::{
-    Build, Checkout, Experiment, External, InstanceId, InstanceRecord, Machine, Manifest, Shard,
+    Build, Checkout, Experiment, InstanceId, InstanceRecord, Machine, MachineKind, Manifest, Shard,
     SolverRecord, Suite,
 };
 pub(crate) use plan::Run;
+pub(crate) use redaction::Redaction;
 pub(crate) use results::Results;
 pub(crate) use row::{Row, Sample};
 pub(crate) use run::{RunKey, RunResult};
+pub(crate) use spelling::Resolved;
 
 pub(crate) use crate::sys::StoredPath;

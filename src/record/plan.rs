@@ -1,6 +1,9 @@
 //! The runs of an experiment, and the differences between two batches.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    ptr,
+};
 
 use anyhow::{Result, ensure};
 use rand::{SeedableRng, seq::SliceRandom};
@@ -80,12 +83,8 @@ impl Experiment {
                 "a suite names a missing instance"
             );
             ensure!(suite.threads > 0, "a suite has no threads");
-            let externals = suite.solvers.iter().filter_map(|solver| solver.external.as_ref());
-            ensure!(
-                externals.into_iter().all(|external| !external.command.is_empty()),
-                "a command is empty"
-            );
         }
+        ensure!(self.externals().all(|(_, it)| !it.command.is_empty()), "a command is empty");
         Ok(())
     }
 
@@ -175,7 +174,13 @@ impl Experiment {
     /// Why a run or an instance that both have is not the same in both.
     pub fn conflicts(&self, other: &Self) -> BTreeSet<String> {
         let (then, now) = (repeated(self), repeated(other));
-        let runs = now.iter().filter_map(|(key, (run, _))| difference(&then.get(key)?.0, run));
+        let mut compared = HashSet::new();
+        let pairs = now.iter().filter_map(|(key, (run, _))| Some([then.get(key)?.0, *run]));
+        // A solver's code is compared once, and not for each instance.
+        let is_new = |pair: &[Run; 2]| {
+            compared.insert(pair.map(|run| (ptr::from_ref(run.solver), ptr::from_ref(run.variant))))
+        };
+        let runs = pairs.filter(is_new).filter_map(|[then, now]| difference(&then, &now));
         let name = |it: &'_ InstanceRecord| [&it.domain, &it.corpus, &it.name].map(String::clone);
         let known: HashMap<_, _> = self.instances.iter().map(|it| (name(it), it)).collect();
         let instances =
@@ -209,13 +214,20 @@ fn change_in(then: &InstanceRecord, now: &InstanceRecord) -> Option<String> {
 }
 
 fn difference(then: &Run, now: &Run) -> Option<String> {
-    let is_same_solver = match (&then.solver.external, &now.solver.external) {
-        (Some(then), Some(now)) => then.is_same_as(now),
-        (then, now) => then == now,
+    let [old_variant, new_variant] = [then, now].map(|run| run.suite.resolved(run.variant));
+    let defaults = [(&*then.solver.settings, &*now.solver.settings), (&old_variant, &new_variant)];
+    let other_default = defaults.into_iter().find_map(|(old, new)| {
+        let (was, is) = (old.differing_from(new), new.differing_from(old));
+        (!was.is_empty()).then(|| format!("it had the default {was}, and now has {is}"))
+    });
+    let other_code = || match (&then.solver.external, &now.solver.external) {
+        (Some(then), Some(now)) => then.difference(now),
+        (then, now) => (then != now).then(|| "only one is an outside solver".into()),
     };
     if then.suite.limits != now.suite.limits {
         Some(format!("limits: they were {} and are now {}", then.suite.limits, now.suite.limits))
     } else {
-        (!is_same_solver).then(|| format!("solver: {} has changed", now.solver.algorithm))
+        let what = other_default.or_else(other_code)?;
+        Some(format!("solver: {} has changed: {what}", now.solver.algorithm))
     }
 }

@@ -1,5 +1,5 @@
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -7,13 +7,13 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Current, JOURNAL, Manifest, Row, Run, RunKey, row::UNCONFIRMED};
+use super::{Current, JOURNAL, Manifest, Redaction, Row, Run, RunKey, row::UNCONFIRMED};
 use crate::search::{Limits, Status};
 
 /// Longer answers stay in the journal, so that a report's memory does not depend on them.
 const LONGEST_LOADED_ANSWER: usize = 32_000;
 
-/// A results folder, read.
+/// A results folder, read. Its rows hold nothing that may not be published.
 pub(crate) struct Results {
     pub folder: PathBuf,
     pub manifest: Manifest,
@@ -33,9 +33,13 @@ impl Results {
         super::require_journal(folder)?;
         let mut finished = FxHashMap::default();
         let current = Current::of(&manifest);
+        let mut hosts = BTreeSet::from([manifest.machine.host.clone()]);
         current.read(&folder.join(JOURNAL), |mut entry| {
+            hosts.insert(entry.host);
+            entry.result.output = None;
             entry.result.answer.take_if(|answer| answer.len() > LONGEST_LOADED_ANSWER);
-            finished.entry(entry.key).or_insert_with(|| Box::new((entry.result, entry.build)));
+            let found = (entry.result, entry.build, entry.machine);
+            finished.entry(entry.key).or_insert_with(|| Box::new(found));
             Ok(())
         })?;
         let in_shard: Option<HashSet<RunKey>> =
@@ -46,13 +50,13 @@ impl Results {
         rows.reserve(finished.len());
         for (run, key) in runs.into_iter().zip(keys) {
             match finished.remove(&key).map(|found| *found) {
-                Some((mut result, build)) => {
+                Some((mut result, build, machine)) => {
                     let is_hearsay =
                         run.solver.external.is_some() && run.known_solvable() != Some(false);
                     if result.status == Status::Unsolvable && is_hearsay {
                         result.detail = Some(UNCONFIRMED.into());
                     }
-                    rows.push(Row { build, ..Row::new(key, &run, result) });
+                    rows.push(Row { build, machine, ..Row::new(key, &run, result) });
                 }
                 None if in_shard.as_ref().is_none_or(|keys| keys.contains(&key)) => {
                     missing.push((key, run.suite.limits))
@@ -62,6 +66,14 @@ impl Results {
         }
         cross_check(&mut rows);
         let withdrawn = missing.iter().filter(|(key, _)| current.was_withdrawn(key)).count();
+        // Older builds stored their messages as they were.
+        let commands = manifest.experiment.externals().map(|(_, external)| external);
+        let redaction = Redaction::of_this_machine()
+            .with_home(manifest.machine.home.as_deref())
+            .with_hosts(hosts)
+            .with_commands(commands);
+        rows.iter_mut().for_each(|row| redaction.apply_to_row(row));
+        missing.iter_mut().chain(&mut elsewhere).for_each(|(key, _)| redaction.apply_to_key(key));
         Ok(Self { folder: folder.to_owned(), manifest, rows, missing, elsewhere, withdrawn })
     }
 

@@ -1,7 +1,9 @@
 //! A result together with the conditions under which it came about.
 
-use super::{BuildId, Digest, Run, RunKey, RunResult};
-use crate::search::{Limits, Status};
+use std::sync::Arc;
+
+use super::{BuildId, Digest, MachineKind, Run, RunKey, RunResult};
+use crate::search::{Limits, Params, Status};
 
 /// The `detail` of an outside solver's `unsolvable` that nothing backs.
 pub(super) const UNCONFIRMED: &str = "unconfirmed: no known answer or built-in proof says the same";
@@ -20,6 +22,12 @@ pub(crate) struct Row {
     pub shortest: Option<u64>,
     /// The build that did it. Only the journal tells.
     pub build: Option<BuildId>,
+    /// An older baseline does not tell.
+    pub machine: Option<MachineKind>,
+    /// Every setting of a built-in solver, defaults included. Older formats have none.
+    pub settings: Arc<Params>,
+    /// The values of what the key's variant leaves out, likewise.
+    pub variant_defaults: Arc<Params>,
     pub result: RunResult,
 }
 
@@ -34,8 +42,34 @@ impl Row {
             instance_lf_hash: run.instance.lf_sha256.clone(),
             shortest: run.known_shortest(),
             build: None,
+            machine: None,
+            settings: run.solver.built_in_settings(),
+            variant_defaults: run.suite.variant_defaults.clone(),
             result,
         }
+    }
+
+    /// A row under no limits, for tests to fill in.
+    #[cfg(test)]
+    pub fn bare(key: RunKey, result: RunResult) -> Self {
+        Self {
+            key,
+            limits: Limits::default(),
+            threads: 1,
+            instance_hash: None,
+            instance_lf_hash: None,
+            shortest: None,
+            build: None,
+            machine: None,
+            settings: Arc::default(),
+            variant_defaults: Arc::default(),
+            result,
+        }
+    }
+
+    /// Every setting of its variant, defaults included.
+    pub fn variant(&self) -> Params {
+        Params::of_key(&self.key.variant).or(&self.variant_defaults)
     }
 
     pub fn has_instance_of(&self, other: &Self) -> bool {

@@ -5,10 +5,12 @@ use std::{collections::HashMap, path::Path, time::Duration};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Digest, Row, RunKey, RunResult, csv_bytes, files::unprotected};
+use super::{
+    Digest, MachineKind, Redaction, Row, RunKey, RunResult, csv_bytes, files::unprotected,
+};
 use crate::{
     input::{Bytes, InputError, Table, TableRow, read_text},
-    search::{Clock, Limits},
+    search::{Clock, Limits, Params},
 };
 
 const ROWS_AT_A_TIME: usize = 2000;
@@ -36,7 +38,7 @@ const FIGURES: [&str; 10] = [
     "optimal",
     "shortest",
 ];
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 13] = [
     "time_limit_seconds",
     "node_limit",
     "memory_limit_bytes",
@@ -47,6 +49,9 @@ const SETTINGS: [&str; 10] = [
     "solver",
     "clock",
     "instance_lf_hash",
+    "machine_kind",
+    "all_params",
+    "all_variants",
 ];
 
 /// Whether every `runs.csv` has this column, so that no metric may have its name.
@@ -101,12 +106,19 @@ fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
         solver,
         limits.clock.name().into(),
         cell(instance_lf_hash.as_ref().map(Digest::as_str)),
+        cell(row.machine.as_ref()),
+        row.settings.to_string(),
+        row.variant().to_string(),
     ]);
     cells
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<Row>, InputError> {
-    parse(&read_text(path, Bytes::mib(4096))?).map_err(|error| error.in_file(path.display()))
+    let text = read_text(path, Bytes::mib(4096))?;
+    let mut rows = parse(&text).map_err(|error| error.in_file(path.display()))?;
+    let redaction = Redaction::of_this_machine();
+    rows.iter_mut().for_each(|row| redaction.apply_to_row(row));
+    Ok(rows)
 }
 
 fn parse(text: &str) -> Result<Vec<Row>, InputError> {
@@ -190,6 +202,11 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
         threads: count("threads")?.unwrap_or(1) as usize,
         shortest: count("shortest")?,
         build: None,
+        machine: Some(text("machine_kind"))
+            .filter(|kind| !kind.is_empty())
+            .map(|kind| MachineKind(kind.into())),
+        settings: Params::of_key(&text("all_params")).into(),
+        variant_defaults: Params::of_key(&text("all_variants")).into(),
         result,
     })
 }

@@ -136,7 +136,7 @@ mod tests {
         let list = || vec(0..3usize, 0..4);
         (list(), list(), list(), 1..4u64, 1..3usize, 0..2u64).prop_map(
             |(instances, solvers, seeds, repeats, threads, nodes)| Suite {
-                variant_defaults: Params::default(),
+                variant_defaults: Default::default(),
                 variants_change_answers: false,
                 limits: Limits { nodes: Some(nodes), ..Limits::default() },
                 threads,
@@ -144,7 +144,7 @@ mod tests {
                 variants: vec![Params::default(); 2],
                 solvers: (solvers.iter())
                     .map(|name| SolverRecord {
-                        settings: Params::default(),
+                        settings: Default::default(),
                         algorithm: name.to_string(),
                         heuristic: "none".into(),
                         params: Params::default(),

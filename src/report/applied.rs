@@ -34,7 +34,7 @@ impl Applied {
         for suite in &experiment.suites {
             let mut examples = [None, None];
             for instance in suite.instances.iter().map(|id| &experiment.instances[id.0]) {
-                let source = archive.zip(instance.sha256.as_ref());
+                let source = archive.zip(instance.archived());
                 let is_folder = source.is_some_and(|(archive, digest)| archive.is_bundle(digest));
                 let name =
                     || [&instance.domain, &instance.corpus, &instance.name].map(String::clone);
@@ -64,9 +64,7 @@ impl Applied {
             is_folder,
         });
         // An outside solver that is told of a variant may act on it.
-        let words = solver.external.iter().flat_map(|external| &external.command);
-        let is_told = |name: &str| words.clone().any(|word| word.contains(&format!("{{{name}}}")));
-        idle.retain(|setting| !is_told(setting.name));
+        idle.retain(|setting| !solver.external.as_ref().is_some_and(|it| it.is_told(setting.name)));
         if idle.is_empty() {
             return;
         }

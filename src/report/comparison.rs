@@ -13,7 +13,8 @@ use super::{
     text::{counted, slug, unique},
 };
 use crate::{
-    catalog::{Catalog, Params},
+    catalog::Params,
+    input::folder_name,
     puzzles::{Domain, DomainInfo, Registry},
     record::{Results, Row, RunKey},
     search::{Limits, Status},
@@ -31,21 +32,15 @@ impl<'a> Batch<'a> {
         let mut taken = HashSet::new();
         let label = |(results, applied): (&'a Results, _)| {
             let folder = std::path::absolute(&results.folder).unwrap_or_default();
-            Self {
-                results,
-                applied,
-                label: unique(
-                    folder.file_name().unwrap_or_default().to_string_lossy().into(),
-                    &mut taken,
-                ),
-            }
+            Self { results, applied, label: unique(folder_name(&folder), &mut taken) }
         };
         all.iter().zip(applied).map(label).collect()
     }
 
-    /// Every run of the plan, with its row if it is done.
+    /// Every run of the plan, with its row if it is done. One that the machine stopped is not.
     pub fn planned(&self) -> impl Iterator<Item = (&'a RunKey, Limits, Option<&'a Row>)> + use<'a> {
-        let done = self.results.rows.iter().map(|row| (&row.key, row.limits, Some(row)));
+        let counting = |row: &'a Row| Some(row).filter(|row| !row.result.was_stopped_by_machine());
+        let done = self.results.rows.iter().map(move |row| (&row.key, row.limits, counting(row)));
         let undone = self.results.missing.iter().chain(&self.results.elsewhere);
         done.chain(undone.map(|(key, limits)| (key, *limits, None)))
     }
@@ -144,6 +139,8 @@ struct Entrant<'a> {
     is_measurement: bool,
     /// Its place among the chosen solvers, if it is one of them.
     place: Option<usize>,
+    /// As its runs stored them, if any is done.
+    settings: Option<&'a Params>,
 }
 
 impl<'a> Field<'a> {
@@ -164,8 +161,11 @@ impl<'a> Field<'a> {
                     // The report's own list chooses among contestants, and leaves the ratings alone.
                     let listed = listed.filter(|_| !is_measurement || narrowing.solvers.is_some());
                     let place = listed.map_or(Some(0), |list| place_in(list, key, label));
-                    Entrant { key, batch: label, is_measurement, place }
+                    Entrant { key, batch: label, is_measurement, place, settings: None }
                 });
+                if let Some(row) = row {
+                    solvers.1[solver].settings.get_or_insert(&*row.settings);
+                }
                 let Entrant { is_measurement, place, .. } = solvers.1[solver];
                 if place.is_some()
                     && admits(narrowing.domains, &key.domain)
@@ -185,9 +185,7 @@ impl<'a> Field<'a> {
         }
         let compare = |(field, blocks): (BTreeSet<usize>, Vec<&Block<'a>>)| {
             let domain = self.registry.domain(&blocks[0].key.domain).ok();
-            let catalog = domain.map(|domain| domain.catalog());
-            let contestants =
-                field.iter().map(|&number| self.contestant(&solvers.1[number], catalog.as_ref()));
+            let contestants = field.iter().map(|&number| self.contestant(&solvers.1[number]));
             let mut comparison =
                 Comparison::new(domain, contestants.collect(), &Vec::from_iter(field), &blocks);
             comparison
@@ -205,19 +203,10 @@ impl<'a> Field<'a> {
         all
     }
 
-    fn contestant(
-        self,
-        &Entrant { key, batch, .. }: &Entrant<'a>,
-        catalog: Option<&Catalog>,
-    ) -> Contestant<'a> {
+    fn contestant(self, &Entrant { key, batch, settings, .. }: &Entrant<'a>) -> Contestant<'a> {
         let suffix = batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
         let id = key.solver() + &suffix;
-        let chosen = Params::of_key(&key.params);
-        let offered = catalog.and_then(|it| {
-            Some(it.settings_of(&it.algorithm(&key.algorithm).ok()?, &key.heuristic))
-        });
-        let mut settings = offered.map(|offered| offered.resolved(&chosen)).unwrap_or_default();
-        chosen.iter().for_each(|(name, value)| settings.insert(name, value.into()));
+        let settings = Params::of_key(&key.params).or(settings.unwrap_or(&Params::default()));
         Contestant {
             label: self
                 .section

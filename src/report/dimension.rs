@@ -144,7 +144,7 @@ impl Dimension {
             Self::Word(Word::InstanceHash) => row.instance_hash.as_ref()?.as_str().into(),
             Self::Word(Word::Clock) => row.limits.clock.name().into(),
             Self::Setting(name) => solver.settings.chosen(name).unwrap_or(NO_HEURISTIC.into()),
-            Self::Variant(spec) => Params::of_key(&key.variant).get(spec),
+            Self::Variant(spec) => row.variant().get(spec),
             Self::Number(quantity) => quantity.recorded(row)?.to_string(),
             Self::Band(exact, width) => {
                 let value = exact.value(comparison, solver, row)?;

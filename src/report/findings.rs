@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use super::{
     comparison::Batch,
+    machines,
     paired::FEWEST_INSTANCES,
     ranking::Gap,
     standings::{Effort, Standing, Standings},
@@ -65,8 +66,25 @@ pub(super) fn failures(batch: &Batch) -> Vec<String> {
 }
 
 /// What a reader must know before any figure.
-pub(super) fn caveats(batch: &Batch) -> Vec<String> {
+pub(super) fn caveats(batches: &[Batch]) -> Vec<String> {
+    let machines = machines::caveat(batches.iter().flat_map(|batch| &batch.results.rows));
+    let of_batch = |batch: &Batch| {
+        let label = if batches.len() > 1 { format!("{}: ", batch.label) } else { String::new() };
+        caveats_of(batch).into_iter().map(move |caveat| format!("{label}{caveat}"))
+    };
+    machines.into_iter().chain(batches.iter().flat_map(of_batch)).collect()
+}
+
+fn caveats_of(batch: &Batch) -> Vec<String> {
     let results = batch.results;
+    let starved = results.rows.iter().filter(|row| row.result.was_stopped_by_machine()).count();
+    let starved = (starved > 0).then(|| {
+        format!(
+            "The machine kept {} waiting for a core until the time was up, so no solver is compared \
+             on those puzzles. `run --resume DIR --retry crashed` does them again.",
+            counted(starved, "run")
+        )
+    });
     let is_partial = !results.missing.is_empty() || !results.elsewhere.is_empty();
     let partial = is_partial.then(|| {
         "This batch is partial. Solvers are ranked only on what all of them have attempted.".into()
@@ -86,6 +104,7 @@ pub(super) fn caveats(batch: &Batch) -> Vec<String> {
         .map(|warning| format!("{warning}, and the report leaves it out."));
     partial
         .into_iter()
+        .chain(starved)
         .chain(results.busy_warning())
         .chain(meeting_builds(batch))
         .chain(unconfirmed)
@@ -125,6 +144,9 @@ fn against_leader(standings: &Standings, second: &Standing) -> String {
     let by_nodes = second.gap == Gap::Effort(Effort::Nodes) || !is_timeable;
     let (opening, effort, amount) = match (by_nodes, is_timeable) {
         (false, _) => ("", Effort::Time, "as long"),
+        _ if standings.comparison.typical(second.solver, Effort::Time, |_| true).is_none() => {
+            ("", Effort::Nodes, "as many nodes")
+        }
         (true, false) => {
             (" Their times are too short to tell apart.", Effort::Nodes, "as many nodes")
         }
@@ -214,7 +236,7 @@ pub(super) fn about_comparison(standings: &Standings) -> String {
 
 pub(super) fn for_terminal(batches: &[Batch], all: &[Standings]) -> String {
     let mut text = String::new();
-    for caveat in batches.iter().flat_map(caveats) {
+    for caveat in caveats(batches) {
         let _ = writeln!(text, "{}\n", plain(&caveat));
     }
     for standings in all {

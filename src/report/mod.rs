@@ -9,6 +9,8 @@ mod exhibits;
 mod figures;
 mod findings;
 pub(crate) mod gate;
+pub(crate) mod identity;
+mod machines;
 mod output;
 mod page;
 mod paired;
@@ -231,8 +233,18 @@ impl Request<'_> {
         for (applied, results) in applied.iter().zip(results.iter_mut()) {
             applied.correct_all(results);
         }
+        // The newest night of a trend names the runs, and otherwise the first batch.
+        let first_shown = self.first_shown(results);
+        let (earlier, shown) = results.split_at_mut(first_shown);
+        if let Some((reference, later)) = shown.split_first_mut() {
+            identity::complete(registry, &mut reference.rows);
+            for other in earlier.iter_mut().chain(later) {
+                identity::align(registry, &mut other.rows, &mut reference.rows);
+            }
+        }
+        machines::drop_mixed_times(shown);
         let history = Batch::labelled(results, applied);
-        let batches = &history[self.first_shown(results)..];
+        let batches = &history[first_shown..];
         let mut known = Vocabulary::default();
         for Batch { results, label, applied } in batches {
             known.learn(registry, &results.manifest.experiment, applied, Some(label));

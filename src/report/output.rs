@@ -100,6 +100,7 @@ impl<'a> Output<'a> {
         if let Some(runs) = files.get(RUNS_CSV).filter(|_| earlier.is_batch) {
             keep_longer_runs(folder, runs, withdrawn)?;
         }
+        earlier.keep_unlisted(&files)?;
         // The list goes first, so that it covers whatever a report that is killed leaves behind.
         write_list(folder, earlier.listed.iter().chain(files.keys()).collect())?;
         // If the disk fills up, the runs matter most, and the page must not show absent charts.
@@ -152,6 +153,26 @@ impl<'a> Earlier<'a> {
             is_batch: folder.join(MANIFEST).exists(),
             is_list_behind,
         }
+    }
+
+    /// A file that is on no list only looks like a report's, so a copy is kept before it is replaced.
+    fn keep_unlisted(&self, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+        let mut names = (1..).map(|number| self.folder.join(format!("replaced-{number}")));
+        let Some(store) = names.find(|path| !is_taken(path)) else { return Ok(()) };
+        for (name, new) in files.iter().filter(|(name, _)| !self.listed.contains(*name)) {
+            if let Some(old) = fs::read(self.folder.join(name)).ok().filter(|old| old != new) {
+                let copy = store.join(name);
+                make_folder(copy.parent().unwrap_or(&store))?;
+                write_atomically(&copy, &old[..], true)?;
+            }
+        }
+        if is_taken(&store) {
+            eprintln!(
+                "note: files that no report is known to have written are kept in {}",
+                store.display()
+            );
+        }
+        Ok(())
     }
 
     fn require_replaceable(&self, name: &str) -> Result<()> {

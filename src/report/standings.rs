@@ -150,7 +150,8 @@ impl<'a> Standing<'a> {
             comparison.typical(solver, effort, |puzzle| is_whole && common[puzzle])
         };
         let penalised = |row: &Row| {
-            Effort::Time.to_solve(Some(row)).or(row.limits.time.map(|t| 2.0 * t.as_secs_f64()))
+            let penalty = row.limits.time.map(|limit| 2.0 * limit.as_secs_f64());
+            if row.is_solved() { row.time() } else { penalty }
         };
         let log_length_ratio = |row: &Row| {
             Some(libm::log(

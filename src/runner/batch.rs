@@ -17,6 +17,7 @@ use super::{
     judge::{job_for, judge},
     process::{End, Job, Observed, Warden, WardenLost},
     progress::Progress,
+    recorder::Recorder,
     rehearsal::{self, Rehearsed},
     worker::Turn,
     workload::lanes,
@@ -26,7 +27,7 @@ use crate::{
     puzzles::Registry,
     record::{Archive, Entry, Journal, Run, RunResult},
     search::Status,
-    sys::{interrupt::Interrupt, machine::host, process::Death},
+    sys::{interrupt::Interrupt, process::Death},
 };
 
 /// A scheduler signals a job's processes one by one. This is how long ours may take to come.
@@ -39,6 +40,21 @@ fn phases<'a>(runs: &'a [Run], jobs: usize) -> impl Iterator<Item = (usize, Vec<
         by_threads.entry(run.suite.threads).or_default().push(run);
     }
     by_threads.into_iter().map(move |(threads, runs)| (lanes(jobs, threads, runs.len()), runs))
+}
+
+/// Starts a process once more if something outside it may have decided how it ended: a suspension,
+/// during which its own timers go on, or a kill or a failed start, as when memory is short. If the
+/// same happens again, it is taken for the solver's doing.
+fn twice_if_disturbed(
+    mut take: impl FnMut(Turn) -> Result<Option<Observed>>,
+) -> Result<Option<Observed>> {
+    let first = take(Turn::First)?;
+    let is_disturbed = first.as_ref().is_some_and(|Observed { end, was_suspended, .. }| {
+        let was_killed =
+            matches!(end, End::WardenKilled | End::Killed(Death { may_be_ordered: true, .. }));
+        *was_suspended || was_killed || matches!(end, End::NotStarted(_))
+    });
+    if is_disturbed { take(Turn::Last) } else { Ok(first) }
 }
 
 /// What every run of a batch needs.
@@ -67,35 +83,17 @@ impl Batch<'_> {
         progress: &mut Progress,
         note: impl FnMut(Entry) + Send,
     ) -> Result<()> {
-        let (shared, failed, host) =
-            (Mutex::new((journal, progress, note)), AtomicBool::new(false), host());
-        let record = |run: &Run, result: RunResult| {
-            let (journal, progress, note) =
-                &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-            let detail = result.detail.as_deref().unwrap_or("");
-            match result.status {
-                Status::BadInput => progress.warn(detail.to_owned()),
-                status if status.is_fault() => {
-                    progress.warn(format!("{}: {status}: {detail}", run.key()))
-                }
-                Status::TimeLimit | Status::MemoryLimit if result.seconds.is_none() => {
-                    progress.warn(format!("{}: {detail}", run.instance.file))
-                }
-                _ => {}
-            }
-            let mut entry =
-                Entry { key: run.key(), host: host.clone(), build: None, edition: 0, result };
-            journal.append(&mut entry).map(|()| {
-                progress.count_run();
-                note(entry);
-            })
+        let (recorder, failed) =
+            (Mutex::new(Recorder::new(runs, journal, progress, note)), AtomicBool::new(false));
+        let record = |run, result| {
+            recorder.lock().unwrap_or_else(PoisonError::into_inner).record(run, result)
         };
         let rehearsed = Arc::default();
         for (lanes, runs) in phases(runs, jobs) {
             let next = AtomicUsize::new(0);
             let work = || {
                 let mut lane = Lane { rehearsed: Arc::clone(&rehearsed), ..self.lane(&failed)? };
-                while let Some(run) =
+                while let Some(&run) =
                     runs.get(next.fetch_add(1, SeqCst)).filter(|_| !lane.is_stopped())
                 {
                     lane.perform(run, self.program)?
@@ -109,7 +107,7 @@ impl Batch<'_> {
                 pool.broadcast(|_| work().inspect_err(|_| failed.store(true, SeqCst)));
             ends.into_iter().collect::<Result<()>>()?;
         }
-        shared.into_inner().unwrap_or_else(PoisonError::into_inner).0.sync()
+        recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
     }
 
     /// One job slot. It stops when `failed` is set, or on an interrupt.
@@ -146,7 +144,7 @@ impl Lane<'_> {
     fn pose_and_run(&mut self, run: &Run, worker: &Path) -> Result<Option<RunResult>> {
         let (Batch { registry, archive, .. }, instance) = (*self.batch, run.instance);
         let domain = registry.domain(&instance.domain).map_err(Error::msg)?;
-        let Some(digest) = &instance.sha256 else {
+        let Some(digest) = instance.archived() else {
             return Ok(Some(RunResult::because(
                 Status::BadInput,
                 instance.unreadable.clone().unwrap_or_default(),
@@ -155,7 +153,9 @@ impl Lane<'_> {
         let source = archive.read(digest)?;
         if rehearsal::may_be_costly(&domain.info(), &source) && !self.rehearsed.has(run) {
             let (job, input) = rehearsal::job_for(run, &source)?;
-            let Some(observed) = self.watch(run, &job, &input)? else { return Ok(None) };
+            let Some(observed) = twice_if_disturbed(|_| self.watch(run, &job, &input))? else {
+                return Ok(None);
+            };
             match rehearsal::failure(&job, &observed) {
                 None => self.rehearsed.add(run),
                 failure => return Ok(failure),
@@ -169,15 +169,10 @@ impl Lane<'_> {
             }
         };
         drop(source);
-        let mut take = |turn| {
+        let observed = twice_if_disturbed(|turn| {
             let (job, input) = job_for(run, domain, &*posed, worker, turn)?;
             self.watch(run, &job, &input)
-        };
-        // A solver's own clocks and timers go on during a suspension, so only a fresh start is exact.
-        let observed = match take(Turn::First)? {
-            Some(first) if first.was_suspended => take(Turn::Last)?,
-            first => first,
-        };
+        })?;
         let Some(observed) = observed else { return Ok(None) };
         let mut result = judge(run, domain, &*posed, &observed);
         // A worker is not told which file its puzzle is from.

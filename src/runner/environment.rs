@@ -1,12 +1,14 @@
 //! This program and this machine.
 
-use std::{path::Path, process::Command};
+use std::{path::Path, process::Command, sync::LazyLock};
 
 use anyhow::{Result, ensure};
 
 use crate::{
     input::Bytes,
-    record::{Build, Checkout, Digest, Experiment, Machine, Manifest, Shard},
+    record::{
+        Build, Checkout, Digest, Experiment, Machine, MachineKind, Manifest, Shard, StoredPath,
+    },
     sys::{
         machine::{self, cores},
         memory, program,
@@ -20,12 +22,24 @@ pub(crate) fn new_manifest(
 ) -> Result<Manifest> {
     let machine = Machine {
         host: machine::host(),
+        home: std::env::home_dir().map(StoredPath),
         system: machine::system(),
-        processor: machine::processor().unwrap_or(std::env::consts::ARCH.into()),
+        processor: processor(),
         cores: cores(),
         memory_bytes: memory::machine_total(),
     };
     Ok(Manifest::new(experiment, own_build()?, machine, jobs, shard))
+}
+
+fn processor() -> String {
+    machine::processor().unwrap_or(std::env::consts::ARCH.into())
+}
+
+pub(super) fn machine_kind() -> MachineKind {
+    // Reading the processor's name can take longer than a run, and a tuning asks often.
+    static KIND: LazyLock<MachineKind> =
+        LazyLock::new(|| MachineKind::new(&processor(), &machine::system()));
+    KIND.clone()
 }
 
 pub(super) fn own_build() -> Result<Build> {

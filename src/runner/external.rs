@@ -4,9 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::named_files;
 use crate::{
-    catalog::Params,
     input::unknown_name,
     puzzles::DomainInfo,
     record::{Digest, External, Run, RunResult, StoredPath, runs_csv::is_own_column},
@@ -66,7 +64,7 @@ pub(super) fn check_param(command: &[String], name: &str, info: &DomainInfo) -> 
     }
 }
 
-/// Finds the program, and notes the contents of every file that the command names.
+/// Finds the program, and notes its contents.
 pub(super) fn locate(
     command: &[String],
     folder: &Path,
@@ -87,35 +85,18 @@ pub(super) fn locate(
     }
     let program = program::find(name, folder)
         .with_context(|| format!("`{name}` is no executable file, here or on the PATH"))?;
-    let mut external = External {
+    Ok(External {
         command: command.to_vec(),
         directory: StoredPath(folder.to_owned()),
         letters,
         files: vec![(StoredPath(program.clone()), Digest::of_file(&program)?)],
-    };
-    watch_files(arguments, &mut external);
-    Ok(external)
-}
-
-/// Also notes the files that the command names once `params` are filled in.
-pub(super) fn with_files_of(params: &Params, mut external: External) -> External {
-    watch_files(&filled(&external.command[1..], &Vec::from_iter(params.iter())), &mut external);
-    external
-}
-
-fn watch_files(arguments: &[String], external: &mut External) {
-    for path in named_files::find(arguments, &external.directory) {
-        if external.files.iter().skip(1).all(|(known, _)| known.0 != path) {
-            // What cannot be read cannot matter to the solver either.
-            external
-                .files
-                .extend(Digest::of_file(&path).ok().map(|digest| (StoredPath(path), digest)));
-        }
-    }
+        watch: Vec::new(),
+        sources: None,
+    })
 }
 
 /// In one pass, so that braces in a value stay as they are.
-fn filled(arguments: &[String], values: &[(&str, &str)]) -> Vec<String> {
+pub(super) fn filled(arguments: &[String], values: &[(&str, &str)]) -> Vec<String> {
     let fill = |argument: &String| {
         let mut parts = argument.split('{');
         let mut text = parts.next().unwrap_or_default().to_owned();

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::environment::own_digest;
+use super::{code, environment::own_digest};
 use crate::output::portable_part;
 use crate::record::{
     ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run, RunKey,
@@ -39,9 +39,10 @@ impl Folder {
         }
         let journal = lock(path)?;
         if path.join(MANIFEST).exists() {
-            require_same_batch(path, manifest)?;
             let stored = Manifest::read(path)?;
-            let mut renewed = stored.clone().labelled(manifest.label.clone());
+            require_same_batch(path, &stored, manifest)?;
+            let mut renewed =
+                stored.respelled_as(&manifest.experiment).labelled(manifest.label.clone());
             renewed.experiment.report.clone_from(&manifest.experiment.report);
             if renewed != stored {
                 renewed.write(path)?;
@@ -139,21 +140,6 @@ impl Folder {
     /// The runs that have no result yet, in the order in which they start, and the journal to add them to.
     pub fn missing(&mut self) -> (Vec<Run<'_>>, &mut Journal) {
         (missing(&self.manifest, &self.done), &mut self.journal)
-    }
-
-    /// From now on, a change in `file` does not count as a change in an outside solver.
-    pub fn unwatch(&mut self, file: &Path) -> Result<()> {
-        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let solvers = self.manifest.experiment.suites.iter_mut().flat_map(|it| &mut it.solvers);
-        let mut found = 0;
-        for external in solvers.filter_map(|solver| solver.external.as_mut()) {
-            // The first is the program itself.
-            let arguments = external.files.len().min(1)..;
-            found +=
-                external.files.extract_if(arguments, |(it, _)| place(it) == place(file)).count();
-        }
-        ensure!(found > 0, "{} is not among the files that the batch watches", file.display());
-        self.manifest.write(&self.path)
     }
 
     /// Replaces the manifest in one write, which is the moment at which the change happens.
@@ -268,11 +254,15 @@ fn require_nothing_to_overwrite(path: &Path) -> Result<()> {
     }
 }
 
+/// Why the batch `theirs` cannot go on as `ours`.
 fn differences(theirs: &Manifest, ours: &Manifest) -> Vec<String> {
     let part = |manifest: &Manifest| {
         manifest.shard.map_or("all of the runs".into(), |shard| format!("shard {shard}"))
     };
-    let mut found = theirs.differences(ours);
+    let mut found = theirs.respelled_as(&ours.experiment).differences(ours);
+    if found.is_empty() {
+        found.extend(code::changes(&theirs.experiment, &ours.experiment));
+    }
     found.extend(
         (theirs.shard != ours.shard)
             .then(|| format!("shard: it was {} and is now {}", part(theirs), part(ours))),
@@ -280,8 +270,8 @@ fn differences(theirs: &Manifest, ours: &Manifest) -> Vec<String> {
     found
 }
 
-fn require_same_batch(path: &Path, ours: &Manifest) -> Result<()> {
-    let found = differences(&Manifest::read(path)?, ours);
+fn require_same_batch(path: &Path, theirs: &Manifest, ours: &Manifest) -> Result<()> {
+    let found = differences(theirs, ours);
     ensure!(
         found.is_empty(),
         "{0} holds another batch, and is left as it is:\n{1}\nChoose another folder, add the new runs to it with --extend, or finish that batch with \

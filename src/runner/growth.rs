@@ -1,16 +1,17 @@
 //! Changing a batch after its start: more runs, or another try under a higher limit.
 
-use std::{collections::HashSet, path::Path};
+use std::{collections::HashMap, path::Path};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::{
+    code,
     environment::{checkout_of, own_build},
     folder::{Folder, listed},
 };
 use crate::{
-    record::{Current, JOURNAL, Manifest, Run, RunKey},
+    record::{Current, Entry, External, JOURNAL, Manifest, Run, RunKey},
     search::{Limits, Status},
 };
 
@@ -21,7 +22,11 @@ pub(crate) fn extended(folder: &Path, stored: &Manifest, wanted: &Manifest) -> R
         "{} holds a shard; merge the shards, and extend the whole",
         folder.display()
     );
-    let conflicts = stored.experiment.conflicts(&wanted.experiment);
+    let stored = &stored.respelled_as(&wanted.experiment);
+    let mut conflicts = stored.experiment.conflicts(&wanted.experiment);
+    if conflicts.is_empty() {
+        conflicts = code::changes(&stored.experiment, &wanted.experiment);
+    }
     ensure!(
         conflicts.is_empty(),
         "{} cannot be extended, as its own runs would no longer be what the experiment says:\n{}\n\
@@ -57,6 +62,11 @@ impl Retry {
         [Status::TimeLimit, Status::NodeLimit, Status::MemoryLimit, Status::Crashed][self as usize]
     }
 
+    /// The placeholder by which an outside solver is told its limit.
+    fn placeholder(self) -> String {
+        self.status().name().replace('-', "_")
+    }
+
     /// Its limit, in any unit.
     fn limit(self, limits: Limits) -> Option<u128> {
         match self {
@@ -87,17 +97,24 @@ pub(crate) fn retried(
             ),
         }
     }
-    let mut stopped = HashSet::new();
-    Current::of(stored).read(&folder.join(JOURNAL), |entry| {
-        stopped.insert((entry.key, entry.result.status));
+    let mut results = HashMap::new();
+    Current::of(stored).read(&folder.join(JOURNAL), |Entry { key, result, .. }| {
+        results.entry(key).or_insert((result.status, result.was_stopped_by_machine()));
         Ok(())
     })?;
     let is_repeated = |run: &Run| {
-        let applies = |retry: &&Retry| match (retry.limit(run.suite.limits), retry.limit(higher)) {
-            (Some(then), Some(now)) => then < now,
-            _ => **retry == Retry::Crashed,
+        let Some(&(status, was_stopped_by_machine)) = results.get(&run.key()) else { return false };
+        let applies = |retry: &Retry| match (retry.limit(run.suite.limits), retry.limit(higher)) {
+            (Some(then), Some(now)) => {
+                // A solver that is told its limit may end in any other way under another.
+                let is_told = |it: &External| it.is_told(&retry.placeholder());
+                let may_differ =
+                    status == retry.status() || run.solver.external.as_ref().is_some_and(is_told);
+                then < now && may_differ
+            }
+            _ => *retry == Retry::Crashed && status == Status::Crashed,
         };
-        retries.iter().filter(applies).any(|retry| stopped.contains(&(run.key(), retry.status())))
+        was_stopped_by_machine || retries.iter().any(applies)
     };
     let withdrawn: Vec<RunKey> =
         stored.schedule().iter().filter(|run| is_repeated(run)).map(Run::key).collect();

@@ -22,7 +22,7 @@ const FOR_EVER: Duration = Duration::from_secs(u32::MAX as u64);
 const LONGEST_DETAIL: usize = 400;
 
 /// Where processor time is limited, a solver that only waits is stopped after this many times the
-/// limit, and this much longer.
+/// limit, and this much longer. Waiting for a core does not count.
 const BACKSTOP: (u32, Duration) = (5, Duration::from_secs(5));
 
 /// The wall-clock time after which the run is killed.
@@ -125,6 +125,9 @@ pub(super) fn judge(
     result.cpu_seconds = Some(observed.cpu.as_secs_f64());
     result.waited_seconds = time_lost(observed, run.suite.threads).map(|it| it.as_secs_f64());
     hold_to_limits(&mut result, run);
+    if result.status == Status::TimeLimit && was_starved(&result, run, observed) {
+        result.blame_the_machine();
+    }
     check_answer(&mut result, posed);
     if run.known_solvable() == Some(true) {
         result.confront("the corpus", run.known_shortest());
@@ -151,6 +154,18 @@ pub(super) fn judge(
         detail.truncate(detail.floor_char_boundary(LONGEST_DETAIL));
     }
     result
+}
+
+/// Whether its time ran out because other processes had the cores.
+fn was_starved(result: &RunResult, run: &Run, observed: &Observed) -> bool {
+    match cpu_time_for(run.suite.limits.time.unwrap_or(FOR_EVER), run.suite.limits) {
+        None => result.is_disturbed(),
+        // The backstop leaves out the waiting, where the system tells it. Elsewhere, a solver that
+        // kept working at all was not merely asleep.
+        Some(most) => {
+            observed.waited.is_none() && (observed.wall / 50..most).contains(&observed.cpu)
+        }
+    }
 }
 
 /// What waiting for a core cost. A solver that got all the cores it was promised has lost nothing,

@@ -1,6 +1,8 @@
 //! From an experiment to a journal: corpora, the plan's runs, worker processes, limits, clusters.
 
 pub(crate) mod batch;
+pub(crate) mod code;
+pub(crate) mod defaults;
 pub(crate) mod duel;
 mod environment;
 pub(crate) mod experiment;
@@ -9,11 +11,12 @@ pub(crate) mod folder;
 pub(crate) mod growth;
 mod judge;
 pub(crate) mod merge;
-pub(crate) mod named_files;
 mod process;
 mod progress;
+mod recorder;
 pub(crate) mod rehearsal;
 pub(crate) mod slurm;
+pub(crate) mod spot_check;
 #[cfg(feature = "tune")]
 pub(crate) mod tune;
 mod worker;

@@ -7,10 +7,14 @@ mod batches;
 mod clusters;
 mod command_limits;
 mod components;
+// Its solver is a shell script.
+#[cfg(unix)]
+mod edit_sequences;
 mod experiments;
 mod files;
 mod gate;
 mod growth;
+mod identity;
 mod limits;
 // These read `/proc` and send signals.
 #[cfg(target_os = "linux")]
@@ -21,6 +25,7 @@ mod places;
 // These use the pseudo-terminals of Linux.
 #[cfg(target_os = "linux")]
 mod play;
+mod privacy;
 mod puzzles;
 mod report_sections;
 mod reports;

@@ -175,3 +175,49 @@ fn posing_keeps_the_limits() {
         assert_eq!(sandbox.table(&format!("{status}/runs.csv"))[0]["status"], status);
     }
 }
+
+/// A command that has only one core, and shares it with all that it starts.
+fn on_one_core(sandbox: &Sandbox, line: &str) -> Command {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let core = allowed.trim().split([',', '-']).next().unwrap();
+    sandbox.command_of("taskset".as_ref(), &format!("--cpu-list {core} {line}"))
+}
+
+#[test]
+fn waiting_for_a_core_does_not_count_towards_the_backstop() {
+    let sandbox = Sandbox::new();
+    // It works for 120 ms, which beside the rival takes longer than the backstop's 6 s.
+    let work = "until read -r used _ < /proc/$$/schedstat && [ $used -gt 120000000 ]; do :; done";
+    let script = format!("renice -n 19 -p $$ >&2; {work}; echo RRDD");
+    let limits = "algorithms = []\nlimits = { time = '200ms', clock = 'cpu' }";
+    sandbox.shell_experiment("e.toml", limits, &[("patient", &script)]);
+    let mut rival = on_one_core(&sandbox, "yes").stdout(Stdio::null()).spawn().unwrap();
+    let ran =
+        on_one_core(&sandbox, &format!("{} run e.toml --out out", program().display())).output();
+    rival.kill().and(rival.wait()).unwrap();
+    expect(ran.unwrap(), 0);
+    assert_eq!(sandbox.table("out/runs.csv")[0]["status"], "solved");
+}
+
+#[test]
+fn a_run_that_waited_away_its_time_is_not_compared_until_it_is_done_again() {
+    let sandbox = Sandbox::new();
+    let script = "[ -f idle ] || while :; do :; done; echo RRDD";
+    let solvers = [("one", script), ("two", script), ("quick", "echo RRDD")];
+    sandbox.shell_experiment("e.toml", "algorithms = []\nlimits.time = '2s'", &solvers);
+    let line = format!("{} run e.toml --out out --jobs 3", program().display());
+    expect(on_one_core(&sandbox, &line).output().unwrap(), 0);
+    let solved = || {
+        Vec::from_iter(
+            sandbox.table("out/summary.csv").into_iter().map(|row| row["solved"].clone()),
+        )
+    };
+    assert_eq!(solved(), ["0"; 3]);
+    sandbox.write("idle", "");
+    assert_contains(
+        &sandbox.run("run --resume out --retry crashed", 0).stdout,
+        "did 2, and reused 1",
+    );
+    assert_eq!(solved(), ["1"; 3]);
+}

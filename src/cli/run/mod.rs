@@ -15,12 +15,12 @@ use super::{
     Exit,
     options::{ExperimentFlags, up_to},
     print,
-    report::report_on,
+    report::{print_summary, report_on},
 };
 use crate::{
     puzzles::Registry,
     record::{Archive, Shard},
-    runner::{batch::Batch, folder::Folder, growth::Retry, named_files, slurm},
+    runner::{batch::Batch, code::Scanner, folder::Folder, growth::Retry, slurm},
     search::Status,
     sys::{
         interrupt::Interrupt,
@@ -107,9 +107,10 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let Some((mut folder, jobs)) = opened else { return Ok(Exit::Done) };
     let (missing, _) = folder.missing();
     if missing.is_empty() {
-        return finish(registry, folder);
+        let reused = folder.manifest.schedule().len();
+        return finish(registry, folder, Some(reused));
     }
-    named_files::require_unchanged(&missing)?;
+    Scanner::require_unchanged(missing.iter().map(|run| run.solver))?;
     drop(missing);
     if !folder.is_own_build()? {
         return hand_over(folder);
@@ -161,26 +162,30 @@ fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit
         (Interrupt::listen()?, folder.path.clone(), folder.manifest.schedule().len());
     let (program, archive) = (folder.program_for_workers()?, Archive::open(&path)?);
     let (runs, journal) = folder.missing();
-    let done = if runs.len() < planned {
-        format!(" ({} are done already)", planned - runs.len())
-    } else {
-        String::new()
-    };
+    let reused = planned - runs.len();
+    let done = if reused > 0 { format!(" ({reused} are done already)") } else { String::new() };
     eprintln!("{} runs{done}, {jobs} at a time, into {}", runs.len(), path.display());
     let advice = format!("to go on, repeat the command or use `run --resume {}`", path.display());
     let batch = Batch { registry, archive: &archive, program: &program, interrupt: &interrupt };
     if let Err(error) = batch.run(&runs, jobs, journal) {
         anyhow::bail!("{error:#}\nThe finished runs are kept; {advice}");
     }
-    let exit = finish(registry, folder)?;
+    let exit = finish(registry, folder, Some(reused))?;
     let Some(interruption) = interrupt.received() else { return Ok(exit) };
     eprintln!("interrupted; {advice}");
     Ok(Exit::Interrupted(interruption))
 }
 
-/// Writes the report while the folder is still locked.
-pub(super) fn finish(registry: &Registry, folder: Folder) -> Result<Exit> {
-    let results = report_on(registry, &folder.path)?;
+/// Writes the report while the folder is still locked. `reused` runs were done before this command.
+pub(super) fn finish(registry: &Registry, folder: Folder, reused: Option<usize>) -> Result<Exit> {
+    let (results, summary) = report_on(registry, &folder.path)?;
+    let work = reused.map(|reused| match results.rows.len().saturating_sub(reused) {
+        0 if results.missing.is_empty() => {
+            format!("No run was needed: did 0, and reused {reused}.\n")
+        }
+        done => format!("Runs: did {done}, and reused {reused}.\n"),
+    });
+    print_summary(&(summary + &work.unwrap_or_default()), &folder.path)?;
     if results.missing.is_empty() {
         folder.discard_program();
         let unread = results.rows.iter().filter(|row| row.result.status == Status::BadInput);
@@ -198,5 +203,5 @@ pub(super) fn collect(registry: &Registry, arguments: &[OsString]) -> Result<Exi
     let mut folder =
         Folder::resume_patiently(Path::new(arguments.first().context("no folder to collect")?))?;
     slurm::collect(&mut folder)?;
-    finish(registry, folder)
+    finish(registry, folder, None)
 }

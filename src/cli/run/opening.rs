@@ -1,6 +1,9 @@
 //! From the command line to the locked folder whose missing runs are to be done.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 
@@ -8,16 +11,20 @@ use super::forecast::Forecast;
 use crate::{
     cli::report::check_folder_of,
     puzzles::Registry,
-    record::{Archive, Experiment, MANIFEST, Manifest, Shard},
+    record::{Archive, Build, Experiment, External, MANIFEST, Manifest, Run, Shard},
     report::{Applied, check_spec},
     runner::{
+        batch::Batch,
         checkout_of, choose_jobs,
+        code::{self, Scanner},
+        defaults,
         experiment::{self, Choices},
         folder::Folder,
         growth::{self, Retry},
-        named_files, new_manifest, slurm,
+        new_manifest, slurm, spot_check,
     },
     search::Limits,
+    sys::{interrupt::Interrupt, program},
 };
 
 pub(super) struct Opening<'a> {
@@ -74,6 +81,7 @@ impl Opening<'_> {
         }
         let folder = self.settled(Folder::resume(path)?)?;
         let manifest = growth::extended(path, &folder.manifest, wanted)?;
+        self.check_solvers(&folder, &manifest, &wanted.build, &wanted.experiment.runs())?;
         // The instances go first: an archive may hold more than its manifest names.
         if manifest.experiment.instances != folder.manifest.experiment.instances {
             let gathered = Archive::gathered(
@@ -104,17 +112,52 @@ impl Opening<'_> {
             return self.forecast(path, &amended(&Manifest::read(path)?)?);
         }
         let mut folder = self.settled(Folder::resume(path)?)?;
-        unwatch.iter().try_for_each(|file| folder.unwatch(file))?;
+        let mut stored = folder.manifest.clone();
+        unwatch.iter().try_for_each(|file| code::unwatch(&mut stored.experiment, file))?;
+        folder.rewrite(stored)?;
+        // Stored rows must not pass for those of edited code, even if none of them is missing.
+        let solvers = folder.manifest.experiment.suites.iter().flat_map(|suite| &suite.solvers);
+        let is_here = |it: &External| it.sources.is_some() && it.directory.exists();
+        Scanner::require_unchanged(solvers.filter(|it| it.external.as_ref().is_some_and(is_here)))?;
         let manifest = amended(&folder.manifest)?;
+        if manifest.amendments != folder.manifest.amendments {
+            self.check_solvers(&folder, &manifest, &manifest.build, &[])?;
+        }
         self.amend(folder, manifest)
     }
 
-    /// Whatever would stop the new runs is found first, so that no result is withdrawn in vain.
+    /// Refuses solvers that are not what they were, before any result is added or withdrawn. It
+    /// looks at those of the missing runs and of `wanted`, which `build` is about to take over.
+    fn check_solvers(
+        &self,
+        folder: &Folder,
+        manifest: &Manifest,
+        build: &Build,
+        wanted: &[Run],
+    ) -> Result<()> {
+        let missing = Folder::peek(&folder.path, manifest)?;
+        Scanner::require_unchanged(missing.iter().map(|run| run.solver))?;
+        defaults::require_same(self.registry, &missing)?;
+        // A solver may also plan its work by a limit, so a retry is checked under any build.
+        let is_retry = wanted.is_empty();
+        if *build == folder.manifest.build && !is_retry {
+            return Ok(());
+        }
+        let solver = |run: &Run| (run.instance.domain.clone(), run.key().solver());
+        let used: HashSet<_> = missing.iter().chain(wanted).map(solver).collect();
+        let batch = Batch {
+            registry: self.registry,
+            archive: &Archive::open(&folder.path)?,
+            program: program::own(),
+            interrupt: &Interrupt::listen()?,
+        };
+        spot_check::require_same_results(&batch, &folder.path, manifest, |run| {
+            used.contains(&solver(run))
+        })
+    }
+
     fn amend(&self, mut folder: Folder, manifest: Manifest) -> Result<Opened> {
         let jobs = self.jobs_for(&manifest.experiment)?;
-        if manifest.amendments != folder.manifest.amendments {
-            named_files::require_unchanged(&Folder::peek(&folder.path, &manifest)?)?;
-        }
         folder.rewrite(manifest)?;
         Ok(Some((folder, jobs)))
     }

@@ -135,6 +135,14 @@ impl Domain for Jigsaw {
         }
     }
 
+    fn without_private_data(&self, source: &[u8]) -> Result<Option<Vec<u8>>, InputError> {
+        let copy = match bundle::unpack(source) {
+            Some(files) => pieces::photos::without_private_data(files)?,
+            None => picture::without_location(source)?,
+        };
+        Ok((copy != source).then_some(copy))
+    }
+
     fn pose(
         &self,
         source: &[u8],

@@ -25,8 +25,11 @@ pub(in crate::report) fn overrun(before: &Row, after: &Row) -> Option<String> {
     let (used, limit) = match new.status {
         Status::TimeLimit => {
             let (used, then, now) = (before.time()?, before.limits.time?, after.limits.time?);
-            had_room(used, then.as_secs_f64(), now.as_secs_f64())
-                .then(|| (format!("{} s", figure(used)), describe_duration(then)))?
+            // A run that was kept waiting had only the processor time that it got.
+            let got = new.cpu_seconds.filter(|_| new.was_stopped_by_machine());
+            (had_room(used, then.as_secs_f64(), now.as_secs_f64())
+                && got.is_none_or(|got| used <= SAFE_SHARE * got))
+            .then(|| (format!("{} s", figure(used)), describe_duration(then)))?
         }
         Status::MemoryLimit => {
             let (used, then, now) = (old.peak_bytes?, before.limits.memory?, after.limits.memory?);

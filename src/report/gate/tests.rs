@@ -7,7 +7,7 @@ use crate::{
     input::Bytes,
     puzzles::seeded,
     record::{Count, Counted, Digest, Instructions, RunResult},
-    search::{Limits, Status},
+    search::Status,
 };
 
 const TOLERANCES: Tolerances =
@@ -32,16 +32,7 @@ fn row(status: Status, expanded: u64) -> Row {
         repeat: 0,
     };
     let result = RunResult { expanded: Some(expanded), ..RunResult::new(status) };
-    Row {
-        key,
-        limits: Limits::default(),
-        threads: 1,
-        instance_hash: None,
-        instance_lf_hash: None,
-        shortest: None,
-        build: None,
-        result,
-    }
+    Row::bare(key, result)
 }
 
 fn kinds(base: &[Row], new: &[Row]) -> Vec<Kind> {

@@ -117,7 +117,11 @@ pub(super) fn memory(samples: &[Sample], tolerance: f64) -> Vec<Finding> {
 pub(super) fn advice(base: &[Row], new: &[Row]) -> Vec<Finding> {
     let later: HashMap<&RunKey, &Row> = new.iter().map(|row| (&row.key, row)).collect();
     let pair = |row: &'_ Row| {
-        let after = Some(&later.get(&row.key)?.result).filter(|r| r.status == row.result.status)?;
+        let after = later.get(&row.key)?;
+        if row.machine.as_ref().zip(after.machine.as_ref()).is_some_and(|(old, new)| old != new) {
+            return None;
+        }
+        let after = Some(&after.result).filter(|r| r.status == row.result.status)?;
         Some([row.result.seconds, after.seconds])
             .filter(|pair| pair.iter().flatten().any(|&time| time >= ADVICE_SECONDS))
     };

@@ -19,13 +19,12 @@ use crate::{
     },
 };
 
-/// Answers and solvers' messages are left out past this amount, so that the page stays quick.
+/// Answers are left out past this amount, so that the page stays quick.
 const MOST_ANSWER_BYTES: usize = 24 << 20;
 
 /// The script reads each part only when a view needs it.
 pub(super) struct Data<'a> {
     pub runs: Runs,
-    /// The answers, and what the solvers printed.
     pub answers: Texts<'a>,
     pub pictures: Pictures,
 }
@@ -52,9 +51,9 @@ struct Run(usize, usize, usize, u64, Figures, Left);
 #[derive(Serialize)]
 struct Figures(Option<u64>, Option<f64>, Option<u64>, Option<f64>, Option<u64>);
 
-/// Answer, messages and picture.
+/// Answer and picture.
 #[derive(Serialize)]
-struct Left(Option<Kept>, Option<Kept>, Option<usize>);
+struct Left(Option<Kept>, Option<usize>);
 
 /// A text's number, or `false` if there was no room for it.
 #[derive(Serialize)]
@@ -171,7 +170,7 @@ pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
                 result.peak_bytes,
             );
             let picture = result.answer.as_deref().and_then(|it| drawn.get(&(place, Some(it))));
-            let left = Left(keep(&result.answer), keep(&result.output), picture.copied());
+            let left = Left(keep(&result.answer), picture.copied());
             data.runs.push(Run(place, solver, ending, key.repeat, figures, left));
         }
     }

@@ -9,7 +9,7 @@ mod sheets;
 mod terms;
 mod texts;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use embedding::{downloads, embedded};
@@ -27,9 +27,9 @@ use super::{
     questions::Answer,
     standings::Standings,
     tables,
-    text::unique,
+    text::{counted, unique},
 };
-use crate::record::Manifest;
+use crate::record::Results;
 
 const FAILURES_SHOWN: usize = 12;
 /// A wider chart has a line of the page to itself.
@@ -110,8 +110,8 @@ fn summary(batches: &[Batch], answers: &[Answer]) -> Markup {
                     @if batches.len() > 1 { (batch.label) ": " }
                     (findings::about_batch(batch))
                 }
-                @for caveat in findings::caveats(batch) { p .partial { (caveat) } }
             }
+            @for caveat in findings::caveats(batches) { p .partial { (caveat) } }
             dl #answers {
                 @for Answer { question, answer, evidence } in answers {
                     dt { (question) }
@@ -263,23 +263,29 @@ fn method(batches: &[Batch], vocabulary: &Vocabulary) -> Markup {
     html! {
         div #method .view {
             h2 { "How it was measured" }
-            @for batch in batches { (provenance(&batch.label, &batch.results.manifest)) }
+            @for batch in batches { (provenance(&batch.label, batch.results)) }
             h2 { "Terms" }
             dl { @for (term, meaning) in &vocabulary.terms { dt { (term) } dd { (meaning) } } }
         }
     }
 }
 
-fn provenance(label: &str, manifest: &Manifest) -> Markup {
+fn provenance(label: &str, Results { manifest, rows, .. }: &Results) -> Markup {
     let (machine, build) = (&manifest.machine, &manifest.build);
+    let mut kinds = BTreeMap::new();
+    for kind in rows.iter().filter_map(|row| row.machine.as_ref()) {
+        *kinds.entry(kind).or_insert(0) += 1;
+    }
+    let has_moved = kinds.keys().any(|&kind| *kind != machine.kind());
     html! {
         p {
             (label) ": the experiment “" (manifest.experiment.name) "”, started " (manifest.started) " with "
             (manifest.jobs) " job(s) on " (machine.processor) " (" (machine.cores) " cores, " (machine.system)
             "), by puzzlebench " (build.version) " (" (build.profile) ", " (build.compiler) ", " (build.sha256.short()) ")."
+            @if has_moved { @for (kind, &runs) in &kinds { " " (kind) " did " (counted(runs, "run")) "." } }
             @if let Some(label) = &manifest.label { " Its label is “" (label) "”." }
             @if let Some(checkout) = &manifest.checkout { " The experiment is that of commit " (checkout) "." }
-            @for amendment in &manifest.amendments {
+            @for amendment in manifest.amendments.iter().filter(|it| it.renamed.is_empty()) {
                 " It was added to or retried at " (amendment.at) ", until when its build was " (amendment.earlier_build.sha256.short()) "."
             }
         }

@@ -87,10 +87,10 @@ impl<'a> Entry<'a> {
     ) -> Option<Vec<(Option<&'a str>, Illustration)>> {
         // If no solver got to start, posing may be what passed the limits.
         let (archive, run) =
-            self.source.filter(|_| self.rows.iter().any(|row| row.result.seconds.is_some()))?;
-        let source = archive.read(run.instance.sha256.as_ref()?).ok()?;
+            self.source.filter(|_| self.rows.iter().any(|row| row.result.peak_bytes.is_some()))?;
+        let source = archive.read(run.instance.archived()?).ok()?;
         let domain = registry.domain(&run.instance.domain).ok()?;
-        let posed = domain.pose(&source, run.variant, run.seed).ok()?;
+        let posed = domain.pose(&source, &run.suite.resolved(run.variant), run.seed).ok()?;
         let mut solved: Vec<&'a Row> =
             self.rows.iter().copied().filter(|row| row.is_solved()).collect();
         solved.sort_by_key(|row| row.result.cost);

@@ -28,7 +28,7 @@ fn rated(comparison: &Comparison, rating: &str, variant: &str) -> Option<Vec<Rat
     let spec = comparison.info.variants.specs().into_iter().find(|spec| spec.name == variant)?;
     let of_puzzle = |(key, run): (&&crate::record::RunKey, &Option<&crate::record::Row>)| {
         let params = Params::of_key(&key.variant);
-        let value: String = params.get(&spec);
+        let value: String = run.map_or_else(|| params.get(&spec), |row| row.variant().get(&spec));
         Rated {
             rating: run
                 .filter(|row| row.is_solved())

@@ -23,15 +23,9 @@ fn with_standings<R>(
     spent: &[Vec<(f64, Option<u64>)>],
     inspect: impl FnOnce(&Standings) -> R,
 ) -> R {
-    let row = |&(seconds, expanded): &(f64, Option<u64>)| Row {
-        key: RunKey::default(),
-        limits: Limits::default(),
-        threads: 1,
-        instance_hash: None,
-        instance_lf_hash: None,
-        build: None,
-        shortest: None,
-        result: RunResult { seconds: Some(seconds), expanded, ..RunResult::new(Status::Solved) },
+    let row = |&(seconds, expanded): &(f64, Option<u64>)| {
+        let solved = RunResult::new(Status::Solved);
+        Row::bare(RunKey::default(), RunResult { seconds: Some(seconds), expanded, ..solved })
     };
     let rows: Vec<Vec<Row>> = spent.iter().map(|own| own.iter().map(row).collect()).collect();
     let solvers = rows.iter().map(|own| Contestant {

@@ -16,7 +16,6 @@ use super::{
     text::{counted, slug},
 };
 use crate::{
-    catalog::Params,
     puzzles::{Better, Metric},
     record::Row,
     search::Status,
@@ -282,8 +281,8 @@ pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String
             .or_insert_with(|| vec![header.into_iter().map(String::from).collect()]);
         let specs = info.variants.specs();
         for solver in &comparison.solvers {
-            for Row { key, result, .. } in solver.runs.iter().flatten() {
-                let variant = Params::of_key(&key.variant);
+            for run @ Row { key, result, .. } in solver.runs.iter().flatten() {
+                let variant = run.variant();
                 let posed =
                     |name: &str| Some(variant.get(specs.iter().find(|it| it.name == name)?));
                 let mut row = vec![key.corpus.clone(), key.instance.clone()];

@@ -26,7 +26,6 @@ type RunId<'a> = (PuzzleId<'a>, Option<&'a str>);
 struct Night<'a> {
     /// Its place in the history.
     number: usize,
-    processor: &'a str,
     runs: BTreeMap<RunId<'a>, &'a Row>,
 }
 
@@ -54,7 +53,10 @@ pub(super) struct Trend<'a> {
 }
 
 fn run_id(row: &Row) -> RunId<'_> {
-    (puzzle_id(&row.key), row.instance_hash.as_ref().map(Digest::as_str))
+    (
+        puzzle_id(&row.key),
+        row.instance_lf_hash.as_ref().or(row.instance_hash.as_ref()).map(Digest::as_str),
+    )
 }
 
 impl<'a> Trend<'a> {
@@ -72,8 +74,7 @@ impl<'a> Trend<'a> {
                     .into_iter()
                     .filter_map(|(id, rows)| Some((id, median_repeat(rows)?)))
                     .collect();
-                let processor = &batch.results.manifest.machine.processor;
-                solvers.entry(solver).or_default().push(Night { number, processor, runs });
+                solvers.entry(solver).or_default().push(Night { number, runs });
             }
         }
         let of_solver = |(&(domain, ref solver), nights): (&(&'a str, String), &Vec<Night>)| {
@@ -103,8 +104,9 @@ fn notes<'a>(history: &[Batch], solvers: impl Iterator<Item = &'a Vec<Night<'a>>
     }
     let mut processors = HashSet::new();
     let note = |(number, Batch { label, results, .. }): (usize, &Batch)| {
-        let is_new_processor =
-            processors.insert(results.manifest.machine.processor.clone()) && number > 0;
+        let known = processors.len();
+        processors.extend(results.rows.iter().map(|row| row.machine.clone()));
+        let is_new_processor = processors.len() > known && number > 0;
         if !sharing.contains(&number) {
             return vec![format!("{label} is left out, as it shares no run with another batch.")];
         }

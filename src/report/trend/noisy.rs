@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::{Night, RunId, Step};
 use crate::{
-    record::Row,
+    record::{MachineKind, Row},
     report::{
         standings::Effort,
         statistics::{mean, median},
@@ -49,7 +49,7 @@ const MEMORY: Measure = Measure {
 };
 
 /// Figures from another processor or by another clock are not those of the same run.
-type Baselines<'a> = HashMap<(RunId<'a>, &'a str, Clock), Vec<f64>>;
+type Baselines<'a> = HashMap<(RunId<'a>, Option<&'a MachineKind>, Clock), Vec<f64>>;
 
 /// A night against the baselines.
 struct Level {
@@ -72,10 +72,10 @@ impl Measure {
     fn values<'a>(
         &self,
         night: &Night<'a>,
-    ) -> impl Iterator<Item = ((RunId<'a>, &'a str, Clock), f64)> {
+    ) -> impl Iterator<Item = ((RunId<'a>, Option<&'a MachineKind>, Clock), f64)> {
         night.runs.iter().filter(|(_, row)| row.is_solved()).filter_map(|(id, row)| {
             Some((
-                (*id, night.processor, row.limits.clock),
+                (*id, row.machine.as_ref(), row.limits.clock),
                 (self.read)(row).filter(|&value| value > 0.0)?,
             ))
         })

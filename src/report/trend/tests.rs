@@ -13,22 +13,12 @@ const NIGHTS: usize = 30;
 
 fn row(instance: usize, result: RunResult, limits: Limits) -> Row {
     let key = RunKey { instance: instance.to_string(), ..RunKey::default() };
-    Row {
-        key,
-        limits,
-        threads: 1,
-        instance_hash: None,
-        instance_lf_hash: None,
-        shortest: None,
-        build: None,
-        result,
-    }
+    Row { limits, ..Row::bare(key, result) }
 }
 
 fn steps_in(rows: &[Vec<Row>]) -> Vec<(usize, &'static str, bool)> {
     let night = |number: usize| Night {
         number,
-        processor: "",
         runs: rows[number].iter().map(|row| (run_id(row), row)).collect(),
     };
     let nights: Vec<Night> = (0..rows.len()).map(night).collect();

@@ -141,7 +141,7 @@ impl Counting {
         let Task { run, expected, .. } = *task;
         let (batch, limits) = (lane.batch, run.suite.limits);
         let domain = batch.registry.domain(&run.instance.domain).map_err(Error::msg)?;
-        let digest = run.instance.sha256.as_ref().context("the instance was not read")?;
+        let digest = run.instance.archived().context("the instance was not read")?;
         let posed = domain.pose(&batch.archive.read(digest)?, run.variant, run.seed)?;
         let time = limits.time.map(|time| time.saturating_mul(SLOWDOWN).saturating_add(START_UP));
         // A worker would take Valgrind's memory for its own. An outside solver may size its tables

@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     path::{Path, PathBuf},
     sync::{
-        Mutex, PoisonError,
+        LazyLock, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
 };
@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     puzzles::Registry,
-    record::{Archive, Experiment, Row, Run, Sample},
+    record::{Archive, Experiment, Redaction, Row, Run, Sample},
     runner::{
         batch::{Batch, Lane},
         progress::Progress,
@@ -154,8 +154,13 @@ pub(super) struct Lanes<'a>(pub [Lane<'a>; 2]);
 
 impl Lanes<'_> {
     pub fn once(&mut self, side: usize, program: &Path, run: &Run) -> Result<Row> {
-        let result = self.0[side].perform(run, program)?.context("interrupted")?;
-        Ok(Row::new(run.key(), run, result))
+        static REDACTION: LazyLock<Redaction> =
+            LazyLock::new(|| Redaction::of_this_machine().with_environment());
+        let mut result = self.0[side].perform(run, program)?.context("interrupted")?;
+        REDACTION.apply_to_run(run, &mut result);
+        let mut key = run.key();
+        REDACTION.apply_to_key(&mut key);
+        Ok(Row::new(key, run, result))
     }
 
     /// The side `first` goes first.

@@ -5,17 +5,18 @@
 
 use std::{
     collections::{HashMap, HashSet, hash_map::Entry},
+    panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{
     known::KnownAnswers,
     source::{Source, with_slashes},
 };
 use crate::{
-    input::{InputError, bundle, without_crlf},
+    input::{InputError, bundle, composed, folder_name, without_crlf},
     puzzles::{Domain, DomainInfo, Instance, Unreadable},
     record::{Archive, ArchiveBuilder, Digest, InstanceId, InstanceRecord},
     runner::rehearsal::may_be_costly,
@@ -28,7 +29,7 @@ pub(super) struct Corpora {
     /// By domain and name, the folder that has that name.
     names: HashMap<(&'static str, String), Source>,
     /// By domain, corpus and file name.
-    loaded: HashMap<(&'static str, String, String), Vec<InstanceId>>,
+    loaded: HashMap<(&'static str, String, String), (Source, Vec<InstanceId>)>,
     /// By canonical folder.
     known: HashMap<Source, KnownAnswers>,
     /// The files that a warning has named.
@@ -56,21 +57,40 @@ impl Corpora {
         Ok((self.records, archive))
     }
 
-    pub fn load(&mut self, domain: &dyn Domain, source: &Source) -> Result<Vec<InstanceId>> {
+    /// `variants` are all the ways in which the experiment poses this domain's instances.
+    pub fn load(
+        &mut self,
+        domain: &dyn Domain,
+        source: &Source,
+        variants: &[Params],
+    ) -> Result<Vec<InstanceId>> {
         let (info, mut ids) = (domain.info(), Vec::new());
         let files = instance_files(source, &info)?;
         let folder = if files.first() == Some(source) { source.parent() } else { source.clone() };
         let corpus = self.name_of(info.name, &folder);
         for file in files {
             let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
-            let key = (info.name, corpus.clone(), spelled_out(within));
+            let name = composed(&spelled_out(within));
+            let key = (info.name, corpus.clone(), name.clone());
             if !self.loaded.contains_key(&key) {
-                let first = self.records.len();
-                self.load_file(domain, &file, &folder, &corpus, &key.2)?;
-                self.loaded
-                    .insert(key.clone(), (first..self.records.len()).map(InstanceId).collect());
+                let (first, candidates) =
+                    (self.records.len(), Candidate::all_in(domain, &file, variants));
+                if file != *source && is_stray(&file, &info, &candidates) {
+                    eprintln!("warning: passing over {file}, which is no {} instance", info.name);
+                } else {
+                    self.add_file(info.name, (&file, candidates), &folder, &corpus, &name)?;
+                }
+                let ids = (first..self.records.len()).map(InstanceId).collect();
+                self.loaded.insert(key.clone(), (file.clone(), ids));
             }
-            ids.extend(&self.loaded[&key]);
+            let (namesake, own) = &self.loaded[&key];
+            ensure!(
+                *namesake == file
+                    || namesake.canonical() == file.canonical()
+                    || namesake.path().ends_with(within),
+                "{namesake} and {file} have the same name in two Unicode spellings; rename one"
+            );
+            ids.extend(own);
         }
         if let Some(Unreadable { extensions, advice }) = info.unreadable {
             for file in source.files(|_| false)? {
@@ -89,7 +109,9 @@ impl Corpora {
     /// The folder's name, with as many of its parents as tell it from the corpora before it.
     fn name_of(&mut self, domain: &'static str, folder: &Source) -> String {
         let folder = folder.canonical();
-        let parts: Vec<_> = folder.path().iter().map(|part| part.to_string_lossy()).collect();
+        let named = folder.path().ancestors().filter(|it| it.file_name().is_some());
+        let mut parts: Vec<_> = named.map(folder_name).collect();
+        parts.reverse();
         let longer_and_longer = (0..parts.len()).rev().map(|start| parts[start..].join("/"));
         let mut names = longer_and_longer.chain([folder.to_string(), spelled_out(folder.path())]);
         let is_own = |name: &String| {
@@ -98,52 +120,65 @@ impl Corpora {
         names.find(is_own).unwrap_or_default()
     }
 
-    fn load_file(
+    fn add_file(
         &mut self,
-        domain: &dyn Domain,
-        file: &Source,
+        domain: &str,
+        (file, candidates): (&Source, Result<Vec<Candidate>, InputError>),
         folder: &Source,
         corpus: &str,
         name: &str,
     ) -> Result<()> {
         let record = InstanceRecord {
-            domain: domain.info().name.into(),
+            domain: domain.into(),
             corpus: corpus.into(),
             name: name.into(),
             file: file.to_string(),
             line: None,
             sha256: None,
+            copy_sha256: None,
             lf_sha256: None,
             unreadable: None,
             solvable: None,
             shortest: None,
         };
-        let instances = match split(domain, file) {
-            Ok(instances) => instances,
+        let candidates = match candidates {
+            Ok(candidates) => candidates,
             Err(error) => {
-                self.records.push(InstanceRecord { unreadable: Some(error.to_string()), ..record });
+                let unreadable = Some(error.without_long_quotes().to_string());
+                self.records.push(InstanceRecord { unreadable, ..record });
                 return Ok(());
             }
         };
         // The table beside the file goes before the one at the top of the corpus.
         let file_name = name.rsplit('/').next().unwrap_or(name);
-        let mut listed = vec![None; instances.len()];
+        let mut listed = vec![None; candidates.len()];
         for (place, name) in [(folder, name), (&file.parent(), file_name)] {
             let table = match self.known.entry(place.canonical()) {
                 Entry::Occupied(read) => read.into_mut(),
                 Entry::Vacant(unread) => unread.insert(KnownAnswers::read(place)?),
             };
-            for (listed, instance) in listed.iter_mut().zip(&instances) {
+            for (listed, Candidate { instance, .. }) in listed.iter_mut().zip(&candidates) {
                 *listed = table.look_up(name, instance.line).or(*listed);
             }
         }
-        for (Instance { source, line, known }, listed) in instances.into_iter().zip(listed) {
+        for (Candidate { instance, copy }, listed) in candidates.into_iter().zip(listed) {
+            let Instance { source, line, known } = instance;
+            let (sha256, copy_sha256, unreadable) = match copy {
+                Ok(None) => (self.archive.add(&source)?, None, None),
+                Ok(Some(copy)) => (Digest::of(&source[..])?, Some(self.archive.add(&copy)?), None),
+                Err(error) => {
+                    let error = error.without_long_quotes().on_line(line).in_file(file);
+                    (Digest::of(&source[..])?, None, Some(error.to_string()))
+                }
+            };
             let suffix = line.map(|line| format!(":{line}")).unwrap_or_default();
             let own = listed.unwrap_or(known);
             self.records.push(InstanceRecord {
                 name: format!("{name}{suffix}"),
                 line,
-                sha256: Some(self.archive.add(&source)?),
+                sha256: Some(sha256),
+                copy_sha256,
+                unreadable,
                 lf_sha256: without_crlf(&source).map(|text| Digest::of(&text[..])).transpose()?,
                 solvable: own.solvable,
                 shortest: own.shortest,
@@ -152,6 +187,50 @@ impl Corpora {
         }
         Ok(())
     }
+}
+
+/// What a file offers as an instance. Only what the domain can read goes into the archive.
+struct Candidate {
+    instance: Instance,
+    /// What is archived in place of its source, or why nothing is.
+    copy: Result<Option<Vec<u8>>, InputError>,
+}
+
+impl Candidate {
+    fn all_in(
+        domain: &dyn Domain,
+        file: &Source,
+        variants: &[Params],
+    ) -> Result<Vec<Self>, InputError> {
+        let info = domain.info();
+        let candidate = |instance: Instance| {
+            let source = &instance.source[..];
+            // No limit holds here, so what may be costly to pose is left to the runs. A panic is too.
+            let is_left = may_be_costly(&info, source) && has_usual_ending(file, &info);
+            let fault = |variant| {
+                catch_unwind(AssertUnwindSafe(|| domain.pose(source, variant, 0).err())).ok()?
+            };
+            let faults = (!is_left).then(|| variants.iter().map(fault).collect::<Option<Vec<_>>>());
+            let first_fault = faults.flatten().and_then(|faults| faults.into_iter().next());
+            let copy = first_fault.map_or_else(|| domain.without_private_data(source), Err);
+            Self { instance, copy }
+        };
+        Ok(split(domain, file)?.into_iter().map(candidate).collect())
+    }
+}
+
+/// Whether a file was not even meant as an instance, unlike a level with a mistake in it.
+fn is_stray(
+    file: &Source,
+    info: &DomainInfo,
+    candidates: &Result<Vec<Candidate>, InputError>,
+) -> bool {
+    !has_usual_ending(file, info) && !candidates.iter().flatten().any(|it| it.copy.is_ok())
+}
+
+fn has_usual_ending(file: &Source, info: &DomainInfo) -> bool {
+    const TEXT: [&str; 4] = ["", "txt", "csv", "tsv"];
+    file.is_folder() || !info.extensions.is_empty() || TEXT.contains(&&*ending_of(file))
 }
 
 /// Bytes that are no UTF-8 are spelled out, so that two such names stay apart.

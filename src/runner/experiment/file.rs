@@ -115,6 +115,7 @@ pub(super) struct ExternalTable {
     pub name: Name,
     pub command: Spanned<Vec<String>>,
     pub moves: Option<Name>,
+    pub watch: Option<Spanned<List<String>>>,
     #[serde(default)]
     pub params: Sweep,
 }

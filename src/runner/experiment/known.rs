@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::source::Source;
 use crate::{
-    input::{Bytes, InputError, Table, TableRow, decode},
+    input::{Bytes, InputError, Table, TableRow, composed, decode},
     puzzles::Known,
 };
 
@@ -86,7 +86,7 @@ fn parse(file: &Source) -> Result<Vec<(String, Listed)>, InputError> {
             }
         };
         let listed = Listed { line: row.line, known: Known { solvable, shortest }, is_used: false };
-        Ok((row.cell(table.column("instance")).to_owned(), listed))
+        Ok((composed(row.cell(table.column("instance"))), listed))
     };
     table.rows.iter().map(answer).collect()
 }

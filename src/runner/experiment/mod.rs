@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::external;
 #[cfg(feature = "tune")]
 use super::tune::Tuning;
+use super::{defaults, external};
 use crate::{
     input::{TomlFile, unknown_name},
     puzzles::Registry,
@@ -74,7 +74,9 @@ pub(crate) fn load(
             "a manifest is repeated as it is, without limits or selections"
         );
         let folder = name.parent().unwrap_or(name);
-        return Ok((Manifest::read(folder)?.experiment, Archive::open(folder)?));
+        let mut experiment = Manifest::read(folder)?.experiment;
+        defaults::write_out(registry, &mut experiment);
+        return Ok((experiment, Archive::open(folder)?));
     } else if name.is_dir() {
         bail!(
             "{} is a folder; use --corpus for instances, or --resume for results",

@@ -16,8 +16,8 @@ use crate::{
     catalog::{Offered, Params},
     input::{Bytes, InputError},
     puzzles::{Domain, NO_HEURISTIC, Registry},
-    record::{Archive, Experiment, SolverRecord, Suite},
-    runner::external,
+    record::{Archive, Experiment, External, SolverRecord, Suite},
+    runner::{code::Scanner, external},
     search::{Clock, Limits},
 };
 
@@ -35,6 +35,7 @@ pub(super) fn resolve(
     choices: &Choices,
 ) -> Result<(Experiment, Archive)> {
     let (contents, mut corpora, mut suites) = (&file.contents, Corpora::new()?, Vec::new());
+    let mut scanner = Scanner::default();
     let shared_limits = file.limits(&contents.limits)?.or(DEFAULT_LIMITS);
     for table in &contents.suites {
         let domain = registry.domain(table.domain.get_ref()).map_err(Error::msg)?;
@@ -44,9 +45,15 @@ pub(super) fn resolve(
             time.mul_f64(choices.time_scale.unwrap_or(1.0)).max(Duration::from_millis(1))
         };
         limits.time = limits.time.map(scale);
-        let solvers = solvers(file, table, domain)?;
+        let solvers = solvers(file, table, domain, &mut scanner)?;
         if solvers.is_empty() {
             continue;
+        }
+        let variants = domain.catalog().variant_settings();
+        // A file is an instance if any suite can pose it.
+        let mut poses = vec![Params::default()];
+        for other in contents.suites.iter().filter(|other| other.domain == table.domain) {
+            poses.extend(combinations(file, &other.variants, &variants)?);
         }
         let mut instances = Vec::new();
         for source in sources(file, table) {
@@ -58,15 +65,14 @@ pub(super) fn resolve(
             if !source.exists() {
                 return Err(file.error(span, format!("there is no corpus at {source}")).into());
             }
-            instances.extend(corpora.load(domain, &source)?);
+            instances.extend(corpora.load(domain, &source, &poses)?);
         }
-        let variants = domain.catalog().variant_settings();
         suites.push(Suite {
             limits: choices.limits.or(limits),
             threads: table.threads.map_or(1, |threads| threads.get().into()),
             instances,
             variants: combinations(file, &table.variants, &variants)?,
-            variant_defaults: variants.resolved(&Params::default()),
+            variant_defaults: variants.resolved(&Params::default()).into(),
             variants_change_answers: domain.info().variants_change_answers
                 && !table.variants.is_empty(),
             solvers,
@@ -106,6 +112,7 @@ fn solvers(
     file: &ExperimentFile,
     table: &SuiteTable,
     domain: &dyn Domain,
+    scanner: &mut Scanner,
 ) -> Result<Vec<SolverRecord>> {
     let names = |list: &Option<Vec<Name>>, all: Vec<&str>| match list {
         Some(list) => list.iter().map(|name| name.get_ref().clone()).collect::<Vec<_>>(),
@@ -129,7 +136,7 @@ fn solvers(
                 solvers.push(SolverRecord {
                     algorithm: name.clone(),
                     heuristic: heuristic.clone(),
-                    settings: offered.resolved(&params),
+                    settings: offered.resolved(&params).into(),
                     params,
                     external: None,
                 });
@@ -137,7 +144,7 @@ fn solvers(
         }
     }
     for outsider in &table.external {
-        solvers.extend(outside_solvers(file, outsider, domain)?);
+        solvers.extend(outside_solvers(file, outsider, domain, scanner)?);
     }
     Ok(solvers)
 }
@@ -147,8 +154,9 @@ fn outside_solvers(
     file: &ExperimentFile,
     table: &ExternalTable,
     domain: &dyn Domain,
+    scanner: &mut Scanner,
 ) -> Result<Vec<SolverRecord>> {
-    let ExternalTable { name, command, moves, params } = table;
+    let ExternalTable { name, command, moves, watch, params } = table;
     if name.get_ref().trim().is_empty() || domain.catalog().algorithm(name.get_ref()).is_ok() {
         return Err(file
             .error(name.span(), "an outside solver needs a name that no built-in algorithm has")
@@ -176,14 +184,22 @@ fn outside_solvers(
             Ok(())
         }
     })?;
-    let solver = |params: Params| SolverRecord {
-        algorithm: name.get_ref().clone(),
-        heuristic: NO_HEURISTIC.into(),
-        external: Some(external::with_files_of(&params, located.clone())),
-        settings: params.clone(),
-        params,
+    let span = watch.as_ref().map_or(command.span(), |watch| watch.span());
+    let watch = watch.as_ref().map(|watch| watch.get_ref().0.clone()).unwrap_or_default();
+    let solver = |params: Params| {
+        let mut solver = SolverRecord {
+            algorithm: name.get_ref().clone(),
+            heuristic: NO_HEURISTIC.into(),
+            external: Some(External { watch: watch.clone(), ..located.clone() }),
+            settings: params.clone().into(),
+            params,
+        };
+        scanner
+            .scan(&mut solver)
+            .map_err(|cause| file.error(span.clone(), format!("{cause:#}")))?;
+        Ok(solver)
     };
-    Ok(combinations.into_iter().map(solver).collect())
+    combinations.into_iter().map(solver).collect()
 }
 
 /// Every combination of the values that `sweep` gives for the settings that are offered.

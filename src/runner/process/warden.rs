@@ -146,7 +146,11 @@ fn with_paths(argument: &str, instance: &Path, scratch: &Path) -> OsString {
 fn watch(job: &Job, family: &mut Family, outputs: &mut [Vec<u8>; 2]) -> Option<End> {
     let (started, mut next_sample) = (family.started, SAMPLING_INTERVAL);
     loop {
-        family.wait(next_sample.min(job.kill_after).saturating_sub(clock::since(started)))?;
+        let kill_after = match job.most_cpu {
+            Some(_) => job.kill_after.saturating_add(family.waited()),
+            None => job.kill_after,
+        };
+        family.wait(next_sample.min(kill_after).saturating_sub(clock::since(started)))?;
         family.read_output(outputs);
         forget_middle(&mut outputs[1]);
         if outputs[0].len() as u64 > job.most_output.0 {
@@ -155,7 +159,7 @@ fn watch(job: &Job, family: &mut Family, outputs: &mut [Vec<u8>; 2]) -> Option<E
         match family.exit() {
             Some(Exit::Status(status)) => return Some(End::Exited(status)),
             Some(Exit::Killed(death)) => return Some(End::Killed(death)),
-            None if clock::since(started) >= job.kill_after => return Some(End::OutOfTime),
+            None if clock::since(started) >= kill_after => return Some(End::OutOfTime),
             None => {}
         }
         if clock::since(started) >= next_sample {

@@ -28,7 +28,7 @@ use super::{
     environment::largest_memory_limit,
     folder::{Folder, program_in},
     judge::memory_with_margin,
-    named_files, role,
+    role,
 };
 use crate::{
     input::{Bytes, describe_duration},
@@ -207,7 +207,7 @@ pub(crate) fn run_task(
     let mut runs = task_shard(index, count).select(&manifest.schedule());
     Journal::note_done(&folder.join(JOURNAL), &manifest, &mut done)?;
     runs.retain(|run| !done.contains(&run.key()));
-    named_files::require_unchanged(&runs)?;
+    super::code::Scanner::require_unchanged(runs.iter().map(|run| run.solver))?;
     let batch = Batch {
         registry,
         archive: &Archive::open(folder)?,

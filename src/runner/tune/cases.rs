@@ -19,7 +19,7 @@ pub(super) fn split<'a>(
 ) -> Result<[Cases<'a>; 2]> {
     let (mut groups, mut places) = (Vec::<Cases>::new(), HashMap::<&Digest, usize>::new());
     for run in experiment.runs() {
-        let Some(contents) = &run.instance.sha256 else { continue };
+        let Some(contents) = run.instance.archived() else { continue };
         let place = *places.entry(contents).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(run);

@@ -31,8 +31,7 @@ pub(super) fn open(
     archive: &Archive,
 ) -> Result<Folder> {
     if out.join(MANIFEST).exists() {
-        let differences = Manifest::read(out)?.differences(manifest);
-        require_none(out, &differences)?;
+        require_none(out, &Manifest::read(out)?.differences(manifest))?;
     }
     let has_plan = out.join(PLAN).exists();
     for name in [SEARCH_JOURNAL, GENERATIONS, RESULT] {

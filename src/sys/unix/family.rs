@@ -142,6 +142,11 @@ impl Family<'_> {
         held
     }
 
+    /// How long its members had waited for a core when memory was last measured.
+    pub fn waited(&self) -> Duration {
+        self.usage.waited.unwrap_or_default()
+    }
+
     /// The processor time of all its members so far, the dead ones included.
     pub fn measure_cpu(&mut self) -> Duration {
         self.usage.cpu + self.kin.cpu()

@@ -102,6 +102,11 @@ impl Family<'_> {
         self.job.cpu()
     }
 
+    /// Windows does not tell how long a process waited for a core.
+    pub fn waited(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// Windows does not tell. The clock notices a long suspension.
     pub fn was_suspended(&self) -> bool {
         false

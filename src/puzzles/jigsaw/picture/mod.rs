@@ -3,6 +3,7 @@
 mod decoding;
 mod encoding;
 mod files;
+mod location;
 mod profile;
 mod stored;
 #[cfg(test)]
@@ -13,4 +14,5 @@ pub(crate) use decoding::{decode, decode_any, decode_page};
 pub(super) use encoding::{quick_png, thumbnail};
 pub(super) use files::check_size;
 pub(crate) use files::{EXTENSIONS, HEIC, LARGEST_FILE, has_ending, is_named_as_one};
+pub(super) use location::without_location;
 pub(crate) use tiff_pages::count_pages;

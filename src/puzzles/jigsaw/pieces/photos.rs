@@ -47,6 +47,23 @@ pub(in super::super) fn is_photo_set(
         || pictures().filter(shows_pieces).count() >= pictures().count().div_ceil(2).max(1)
 }
 
+/// A folder's bundle with only its truth and its photos, and those without their locations.
+pub(in super::super) fn without_private_data(
+    files: Vec<(PathBuf, &[u8])>,
+) -> Result<Vec<u8>, InputError> {
+    let mut kept = Vec::new();
+    for (path, contents) in files {
+        if path == Path::new(TRUTH) {
+            kept.push((path, contents.to_vec()));
+        } else if picture::is_named_as_one(&path) {
+            let copy =
+                picture::without_location(contents).map_err(|it| it.in_file(path.display()))?;
+            kept.push((path, copy));
+        }
+    }
+    Ok(bundle::pack(kept))
+}
+
 /// The pieces of all photos in order, with their photo's number.
 pub(crate) fn numbered(
     photos: impl IntoIterator<Item = Vec<Piece>>,

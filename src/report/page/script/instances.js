@@ -41,7 +41,6 @@ function describeRun(run) {
     element("p", { id: "reason" }, element("strong", {}, `${run.status}. `), run.reason),
     definitions(figures),
     ...keptText("Its answer", "answer", run.answer),
-    ...keptText("What it printed", "printed", run.output),
   ];
 }
 

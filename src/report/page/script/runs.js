@@ -11,8 +11,8 @@ const runData = once(() => {
   });
   const runs = stored.runs.map((fields) => {
     const [puzzle, solver, [status, reason]] = [puzzles[fields[0]], solvers[fields[1]], endings[fields[2]]];
-    const [, , , repeat, [cost, score, expanded, seconds, peak], [answer, output, picture]] = fields;
-    const run = { puzzle, solver, status, reason, repeat, cost, score, expanded, seconds, peak, answer, output, picture };
+    const [, , , repeat, [cost, score, expanded, seconds, peak], [answer, picture]] = fields;
+    const run = { puzzle, solver, status, reason, repeat, cost, score, expanded, seconds, peak, answer, picture };
     puzzle.runs.push(run);
     return run;
   });

@@ -1,0 +1,115 @@
+//! An outside solver as the manifest stores it: its command, and the hashes of its code.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+    sync::Arc,
+};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Experiment, StoredPath};
+
+/// Files with the hashes of their contents.
+pub(crate) type FileHashes = Vec<(StoredPath, Digest)>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct External {
+    pub command: Vec<String>,
+    pub directory: StoredPath,
+    /// Its letters in place of the domain's.
+    pub letters: Option<String>,
+    /// The program, and each file that its arguments name, as they were at the start.
+    pub files: FileHashes,
+    /// The patterns that add files to `sources`, or after a `!` remove them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watch: Vec<String>,
+    /// The source files that it can load. Versions 1 and 2 did not record them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<Sources>,
+}
+
+/// Source files by their paths from [`External::directory`]. A solver stores only the hash of the
+/// list, since all the solvers of a sweep share one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Sources {
+    id: Digest,
+    #[serde(skip)]
+    pub files: Arc<FileHashes>,
+}
+
+impl PartialEq for Sources {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Sources {
+    pub fn new(mut files: FileHashes) -> Result<Self> {
+        files.sort_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(Self { id: Digest::of(&serde_json::to_vec(&files)?[..])?, files: files.into() })
+    }
+}
+
+/// The manifest's table of each different list of [`Sources`].
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct SourceLists(BTreeMap<Digest, Arc<FileHashes>>);
+
+impl SourceLists {
+    pub fn of(experiment: &Experiment) -> Self {
+        let lists = experiment.externals().filter_map(|(_, external)| external.sources.as_ref());
+        Self(lists.map(|list| (list.id.clone(), list.files.clone())).collect())
+    }
+
+    pub fn fill_in(&self, experiment: &mut Experiment) -> Result<()> {
+        for list in experiment.externals_mut().filter_map(|external| external.sources.as_mut()) {
+            list.files = self.0.get(&list.id).context("a list of source files is missing")?.clone();
+        }
+        Ok(())
+    }
+}
+
+impl Experiment {
+    /// Each outside solver with its name.
+    pub fn externals(&self) -> impl Iterator<Item = (&str, &External)> {
+        let solvers = self.suites.iter().flat_map(|suite| &suite.solvers);
+        solvers.filter_map(|solver| Some((&*solver.algorithm, solver.external.as_ref()?)))
+    }
+
+    pub fn externals_mut(&mut self) -> impl Iterator<Item = &mut External> {
+        let solvers = self.suites.iter_mut().flat_map(|suite| &mut suite.solvers);
+        solvers.filter_map(|solver| solver.external.as_mut())
+    }
+}
+
+impl External {
+    /// Whether an argument has the placeholder `{name}`.
+    pub fn is_told(&self, name: &str) -> bool {
+        let placeholder = format!("{{{name}}}");
+        self.command.iter().skip(1).any(|argument| argument.contains(&placeholder))
+    }
+
+    /// What makes `other` another solver, wherever its folder is. Files that only one of the two
+    /// has are not judged here: that takes a look at the disk.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let [our_program, their_program] = [self, other].map(|it| it.files.first());
+        if (&self.command, &self.letters) != (&other.command, &other.letters) {
+            return Some("its command".into());
+        } else if our_program.map(|file| &file.1) != their_program.map(|file| &file.1) {
+            return Some("its program".into());
+        }
+        let with_sources = self.sources != other.sources;
+        let theirs: HashMap<_, _> = other.hashes(with_sources).collect();
+        let mut ours = self.hashes(with_sources);
+        let changed = ours.find(|(path, hash)| theirs.get(path).is_some_and(|their| their != hash));
+        changed.map(|(path, _)| path.display().to_string())
+    }
+
+    fn hashes(&self, with_sources: bool) -> impl Iterator<Item = (&Path, &Digest)> {
+        let sources = self.sources.iter().filter(move |_| with_sources).flat_map(|it| &*it.files);
+        (self.files.iter().skip(1).chain(sources))
+            .map(|(path, hash)| (path.strip_prefix(&*self.directory).unwrap_or(path), hash))
+    }
+}
