@@ -14,7 +14,7 @@ pub(crate) use line_ends::without_crlf;
 pub(crate) use names::{composed, folder_name, unknown_name};
 pub use quantity::Bytes;
 pub(crate) use quantity::{describe_duration, parse_count, parse_duration};
-pub(crate) use table::{Table, TableRow};
+pub(crate) use table::{TITLE_LINES, Table, TableRow};
 pub use text::decode;
 pub(crate) use text::{Line, lines, read_bytes, read_text};
 pub(crate) use toml_file::{List, Names, TomlFile};

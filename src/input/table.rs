@@ -3,12 +3,13 @@
 use super::{InputError, lines};
 
 /// How far down a header is looked for.
-const TITLE_LINES: usize = 20;
+pub(crate) const TITLE_LINES: usize = 20;
 
 /// A table whose columns are found by name.
 pub(crate) struct Table {
     header: Vec<String>,
     pub rows: Vec<TableRow>,
+    pub delimiter: u8,
 }
 
 pub(crate) struct TableRow {
@@ -34,7 +35,7 @@ impl Table {
     }
 
     fn read(text: &str, first_line: usize, delimiter: u8) -> Result<Self, InputError> {
-        let mut table = Self { header: Vec::new(), rows: Vec::new() };
+        let mut table = Self { header: Vec::new(), rows: Vec::new(), delimiter };
         for cells in records(text, delimiter) {
             let cells = cells.map_err(|error| InputError::new(error.to_string()))?;
             // A record's position is that of the empty lines above it.

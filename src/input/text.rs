@@ -1,7 +1,7 @@
 use std::{io::Read, path::Path};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::{Bytes, InputError};
 use crate::sys::files;
@@ -24,40 +24,30 @@ pub(crate) fn read_text(path: &Path, limit: Bytes) -> Result<String, InputError>
     decode(&read_bytes(path, limit)?).map_err(|error| error.in_file(path.display()))
 }
 
-/// Decodes UTF-8, UTF-16 or a legacy code page, and makes every line end in `\n` alone.
+/// Decodes UTF-8, UTF-16 with a byte-order mark or a legacy code page, and makes every line end in
+/// `\n` alone.
 ///
 /// # Errors
 /// The bytes are not text.
 pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
-    let (text, encoding, damaged) = encoding_of(bytes).decode(bytes);
+    // A byte-order mark overrules the encoding that is asked for.
+    let (text, _, damaged) = encoding_of(bytes).decode(bytes);
     if damaged || text.contains('\0') {
-        return Err(InputError::new(format!("this is not text (tried {})", encoding.name())));
+        return Err(InputError::new(
+            "this is not text, or it is UTF-16 without a byte-order mark; save it as UTF-8",
+        ));
     }
     // Old DOS editors end a file with Ctrl-Z.
     Ok(text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// No crate does this in one call. `chardetng`, `charset-normalizer-rs` and `encoding_rs_io` all know
-/// UTF-16 only by its byte-order mark, which `iconv -t UTF-16LE` and many programs leave out.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding;
+    if std::str::from_utf8(bytes).is_ok() {
+        return UTF_8;
     }
-    // Without a byte-order mark, UTF-16 shows by the zero half of each ASCII character.
-    let mostly_zero = |half: usize| {
-        bytes.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count() * 4 > bytes.len()
-    };
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        detector.guess(None, Utf8Detection::Deny)
-    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 /// One line of a text, with its number from 1.
@@ -94,12 +84,18 @@ mod tests {
         let saved = [
             [b"\xef\xbb\xbf", windows.as_bytes()].concat(),
             [b"\xff\xfe", &little[..]].concat(),
-            little,
-            big,
+            [b"\xfe\xff", &big[..]].concat(),
             b"caf\xe9 cr\xe8me\rb\r".to_vec(),
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes).unwrap(), "café crème\nb\n");
+        }
+    }
+
+    #[test]
+    fn utf_16_without_a_mark_is_refused_with_the_way_out() {
+        for bytes in [&b"H\0-\0h\0"[..], b"\0H\0-\0h", b"\xe9\0\n\0"] {
+            assert!(decode(bytes).unwrap_err().cause().contains("save it as UTF-8"));
         }
     }
 
