@@ -46,6 +46,19 @@ pub(super) fn read(rows: &[Line], delimiter: char, has_title: bool) -> Result<Le
     Ok(level)
 }
 
+/// Whether a line has a cell that is text, and no mistyped wall or atom.
+pub(super) fn is_text(line: &Line, delimiter: char) -> bool {
+    let mut filled = fields(line, delimiter);
+    filled.retain(|(_, field)| !field.is_empty());
+    let is_alone = matches!(filled[..], [(0, _)]);
+    filled.iter().any(|&(index, field)| {
+        let is_long = field.chars().count() > 2;
+        let is_letter = field.chars().count() == 1 && field.starts_with(char::is_alphabetic);
+        tile(field, Mark { line: *line, index }).is_err()
+            && ((is_alone && !is_letter) || (is_long && (index == 0 || filled.len() == 1)))
+    })
+}
+
 /// Each field without spaces and quotes, with the index of its first character.
 fn fields<'a>(line: &Line<'a>, delimiter: char) -> Vec<(usize, &'a str)> {
     let mut next = 0;

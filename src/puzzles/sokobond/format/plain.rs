@@ -7,6 +7,7 @@ use crate::{
 };
 
 pub(super) fn read(rows: &[Line]) -> Result<Level, InputError> {
+    require_unspaced(rows)?;
     let mut draft = Draft::default();
     for (row, (line, text)) in rows.iter().zip(without_padding(rows)).enumerate() {
         require_row(line)?;
@@ -16,6 +17,32 @@ pub(super) fn read(rows: &[Line]) -> Result<Level, InputError> {
         }
     }
     draft.finish(false, no_capital_atom(rows))
+}
+
+/// Refuses a spaced level that lacks its header, since its spaces would be read as floor.
+fn require_unspaced(rows: &[Line]) -> Result<(), InputError> {
+    let is_wall = |symbol| "xX#".contains(symbol);
+    let is_spaced = |row: &&Line| row.text.split_whitespace().all(|cell| cell.len() == 1);
+    let mut open = rows.iter().filter(|row| !row.text.trim().chars().all(is_wall));
+    // The spaces of `# H h #` alone may well be floor.
+    let shows_it = |row: &&Line| {
+        let cells = Vec::from_iter(row.text.split_whitespace());
+        let is_spaced_wall = cells.iter().all(|cell| cell.starts_with(is_wall))
+            && row.text.trim().len() < 2 * cells.len();
+        cells.len() > 1 && (row.text.contains(['-', '.']) || (cells.len() > 2 && is_spaced_wall))
+    };
+    let has_solid_wall = rows.iter().any(|row| !is_spaced(&row));
+    let has_floor_symbol = rows.iter().any(|row| row.text.contains(['-', '.']));
+    match open.clone().find(shows_it) {
+        Some(row) if open.all(|row| is_spaced(&row)) && (has_floor_symbol || !has_solid_wall) => {
+            Err(row.error(
+                0,
+                "these cells have spaces between them. Remove the spaces, or start the level with a \
+                 line `v2` and put an empty line between its rows",
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Where the floor has a symbol of its own, spaces at the end of a row are padding and no floor.

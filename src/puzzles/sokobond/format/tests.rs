@@ -87,3 +87,121 @@ fn an_outer_row_of_floor_is_kept_or_called_ambiguous() {
     );
     assert!(read(b"My level,,\n,,\n#,#,#\nh,,H\n").is_ok());
 }
+
+const TITLES: [&str; 28] = [
+    "# one",
+    "# co",
+    "Xenon",
+    "xenon",
+    "one",
+    "#one",
+    "No.",
+    "Neon",
+    "Once",
+    "HCN",
+    "CO",
+    "H2O",
+    "CO2",
+    "# H2O",
+    "# HCN",
+    "No. 1",
+    "1",
+    "# 1",
+    "; one",
+    "// one",
+    "He",
+    "H",
+    "# o",
+    "H-O-H",
+    "--- one ---",
+    "### one ###",
+    "one on one",
+    "#\n# one\n#",
+];
+
+#[test]
+fn a_title_above_or_below_never_changes_a_level_in_silence() {
+    let walled = [
+        "xxxxxx\nxH--hx\nxxxxxx",
+        "######\n#H  h#\n######",
+        "v2\nx x x x x\n\nx H - h x\n\nx x x x x",
+        "#,#,#,#,#\n#,h, ,H,#\n#,#,#,#,#",
+        "#\t#\t#\t#\t#\n#\th\t\tH\t#\n#\t#\t#\t#\t#",
+        "2_2\nW0W0W0W0W\n000000000\nW0H000H0W\n000000000\nW0W0W0W0W",
+    ];
+    let open = ["H---h", "-----\nH---h\n-----", "v2\nH - h", "h, ,H", "0_0\nH000H"];
+    // Beside open floor, these are just what a row looks like.
+    let is_row = |title| ["H", "H-O-H", "--- one ---", "### one ###"].contains(&title);
+    let mut misread = Vec::new();
+    for level in walled.into_iter().chain(open) {
+        let clean = read(level.as_bytes()).unwrap();
+        for title in TITLES.into_iter().filter(|&it| walled.contains(&level) || !is_row(it)) {
+            for gap in ["\n", "\n\n"] {
+                let texts = [[title, gap, level].concat(), [level, gap, title].concat()];
+                let is_misread = |text: &String| {
+                    read(text.as_bytes()).is_ok_and(|it| {
+                        (it.drawn.atoms.len(), it.playfield().floor.len())
+                            != (clean.drawn.atoms.len(), clean.playfield().floor.len())
+                    })
+                };
+                misread.extend(texts.into_iter().filter(is_misread));
+            }
+        }
+    }
+    assert!(misread.is_empty(), "{misread:#?}");
+}
+
+#[test]
+fn a_title_that_cannot_be_a_row_is_left_out() {
+    let titles = ["# H2O", "# HCN", "No. 1", "H2O", "Neon", "1", "; one", "// one", "Xenon\n"];
+    for level in [PLAIN, "v2\nx x x\n\nx H x\n\nx x x\n", "#,#,#\n#,h,#\n#,#,#\n"] {
+        for title in titles {
+            let text = format!("{title}\n{level}");
+            assert_eq!(read(text.as_bytes()), read(level.as_bytes()), "{text}");
+        }
+        for title in ["# H2O", "# HCN", "// one", "By me"] {
+            let text = format!("{level}{title}");
+            assert_eq!(read(text.as_bytes()), read(level.as_bytes()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_may_be_a_title_or_a_row_is_called_ambiguous() {
+    for text in [
+        format!("# one\n{PLAIN}"),
+        format!("# co\n{PLAIN}"),
+        format!("Xenon\n{PLAIN}"),
+        format!("{PLAIN}Xenon"),
+        format!("Neon\n{}", PLAIN.to_lowercase()),
+        "He,,\n#,#,#\n#,h,#\n".into(),
+        "My level\n--------\nH-h".into(),
+    ] {
+        assert!(error(&text).contains("ambiguous"), "{text}: {}", error(&text));
+    }
+}
+
+#[test]
+fn atoms_in_an_outer_row_are_kept() {
+    for text in
+        ["h-o\n-H-", "hOh\n---", "xxh\nH-o", "Ho\n-h", "H--\nxxx\n-o-\n--h", "xxx\nxhx\nxxx\nHo-"]
+    {
+        assert_eq!(read(text.as_bytes()).unwrap().drawn.atoms.len(), 3, "{text}");
+    }
+}
+
+#[test]
+fn a_spaced_level_without_its_header_is_refused() {
+    for text in [
+        "x x x x x\nx H - h x\nx x x x x",
+        "xxxxxxxxx\nx H - h x\nxxxxxxxxx",
+        "x x x x x\n\nx H - h x\n\nx x x x x",
+        "# # # # #\n# H   h #\n# # # # #",
+        " H . h",
+    ] {
+        assert!(error(text).contains("`v2`"), "{text}");
+    }
+    for text in ["H h", "#######\n# H h #\n#######", "x H h x"] {
+        assert!(read(text.as_bytes()).is_ok(), "{text}");
+    }
+}
