@@ -4,11 +4,14 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::read_level;
+use super::{
+    known::{KNOWN_ANSWERS, KnownTable},
+    read_level,
+};
 use crate::{
     cli::{
         Exit,
@@ -27,9 +30,6 @@ use crate::{
         },
     },
 };
-
-const KNOWN_ANSWERS: &str = "known.csv";
-const KNOWN_HEADER: &str = "instance,solvable,shortest,bfs_states\n";
 
 #[derive(Args)]
 #[command(
@@ -126,7 +126,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     if let Some(folder) = &out {
         make_folder(folder)?;
         Outputs::default().claim(&folder.join(KNOWN_ANSWERS))?;
-        known_answers(folder)?;
+        KnownTable::read(folder)?;
     }
     let files = out
         .iter()
@@ -173,23 +173,6 @@ fn text_of(Generated { level, moves, is_shortest, .. }: &Generated) -> String {
     title + &format::write(level, &level.drawn)
 }
 
-/// The folder's table of known answers, ready for another row.
-fn known_answers(folder: &Path) -> Result<String> {
-    let path = folder.join(KNOWN_ANSWERS);
-    let known = if path.exists() { fs::read_to_string(&path) } else { Ok(String::new()) };
-    let known = known.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        known.is_empty() || known.starts_with(KNOWN_HEADER.trim_end()),
-        "cannot add a level to {}: its {KNOWN_ANSWERS} has other columns",
-        folder.display()
-    );
-    Ok(match known.chars().next_back() {
-        None => KNOWN_HEADER.into(),
-        Some('\n') => known,
-        Some(_) => known + "\n",
-    })
-}
-
 /// Writes the level under a name that is free, and adds it to the folder's known answers.
 fn save(folder: &Path, seed: u64, text: &str, generated: &Generated) -> Result<PathBuf> {
     // Several generators may fill one folder. Not every file system has locks.
@@ -198,11 +181,8 @@ fn save(folder: &Path, seed: u64, text: &str, generated: &Generated) -> Result<P
         .map(|number| format!("s{seed}-{number}.txt"))
         .find(|name| folder.join(name).symlink_metadata().is_err())
         .unwrap_or_default();
-    let states = generated.bfs_states.map(|states| states.to_string()).unwrap_or_default();
-    let shortest =
-        if generated.is_shortest { generated.moves.len().to_string() } else { String::new() };
-    let known = format!("{}{name},yes,{shortest},{states}\n", known_answers(folder)?);
+    let known = KnownTable::read(folder)?.with_row(&name, generated);
     let (mut outputs, path) = (Outputs::default(), folder.join(name));
     let (level, table) = (outputs.claim_new(&path)?, outputs.claim(&folder.join(KNOWN_ANSWERS))?);
-    write_together(&[(&level, text), (&table, &known)]).map(|()| path)
+    write_together(&[(&level, text.as_bytes()), (&table, &known[..])]).map(|()| path)
 }

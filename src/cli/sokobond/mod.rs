@@ -1,5 +1,6 @@
 mod analyse;
 mod generate;
+mod known;
 #[cfg(feature = "games")]
 mod play;
 mod rules;

@@ -1,0 +1,63 @@
+//! Adding a level to a folder's table of known answers, in the form in which that was saved.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use crate::{
+    input::{Bytes, InputError, Table, decode, read_bytes},
+    puzzles::sokobond::generate::Generated,
+};
+
+pub(super) const KNOWN_ANSWERS: &str = "known.csv";
+const NEW_HEADER: &str = "instance,solvable,shortest,bfs_states\n";
+
+pub(super) struct KnownTable {
+    saved: Vec<u8>,
+    table: Table,
+    ends_in_a_row: bool,
+}
+
+impl KnownTable {
+    /// A folder that has none gets an empty one.
+    pub fn read(folder: &Path) -> Result<Self, InputError> {
+        let path = folder.join(KNOWN_ANSWERS);
+        let saved = if path.exists() { read_bytes(&path, Bytes::mib(64))? } else { Vec::new() };
+        Self::of(saved).map_err(|error| error.in_file(path.display()))
+    }
+
+    fn of(saved: Vec<u8>) -> Result<Self, InputError> {
+        let text = decode(&saved)?;
+        if text.trim().is_empty() {
+            return Self::of(NEW_HEADER.into());
+        }
+        let table = Table::find(&text, "instance")?
+            .ok_or_else(|| InputError::new("no header with an `instance` column"))?;
+        Ok(Self { saved, table, ends_in_a_row: !text.ends_with('\n') })
+    }
+
+    /// The file with one more row, which fills those of our columns that the table has.
+    pub fn with_row(mut self, name: &str, generated: &Generated) -> Vec<u8> {
+        let cell = |column: &String| match column.as_str() {
+            "instance" => name.into(),
+            "solvable" => "yes".into(),
+            "shortest" if generated.is_shortest => generated.moves.len().to_string(),
+            "bfs_states" => generated.bfs_states.map(|it| it.to_string()).unwrap_or_default(),
+            _ => String::new(),
+        };
+        let cells: Vec<String> = self.table.header().iter().map(cell).collect();
+        let line_end = if self.saved.contains(&b'\r') { "\r\n" } else { "\n" };
+        let start = if self.ends_in_a_row { line_end } else { "" };
+        let row = [start, &cells.join(&char::from(self.table.delimiter).to_string()), line_end];
+        let (row, encoding) = (row.concat(), Encoding::for_bom(&self.saved).map(|found| found.0));
+        // The row is ASCII, which only UTF-16 spells in another way.
+        if encoding == Some(UTF_16LE) {
+            self.saved.extend(row.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if encoding == Some(UTF_16BE) {
+            self.saved.extend(row.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            self.saved.extend(row.bytes());
+        }
+        self.saved
+    }
+}
