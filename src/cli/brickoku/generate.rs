@@ -1,4 +1,4 @@
-use std::{path::PathBuf, time::Duration};
+use std::{collections::HashSet, path::PathBuf, sync::RwLock, time::Duration};
 
 use anyhow::{Error, Result};
 use clap::Args;
@@ -45,13 +45,13 @@ pub(in crate::cli) struct Arguments {
     /// the buildings [default: 0.9], the share of their bricks that is kept
     #[arg(long, value_name = "SHARE")]
     density: Option<f64>,
-    /// How many models
+    /// How many different puzzles
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = up_to(100_000))]
     count: usize,
     /// Only puzzles that are proved to have exactly one model; these are rare above 30 bricks
     #[arg(long)]
     unique: bool,
-    /// With --unique, give up after drawing this many models for each one wanted
+    /// Give up after drawing this many models for each one wanted, or this many repeats in a row
     #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_count)]
     tries: u64,
     /// Stop after this long, such as 10s or 5m, and keep what was found
@@ -74,15 +74,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let sheet =
         arguments.sheet.as_ref().map(|path| Sheet::claim(path, bricks, count)).transpose()?;
     let seed = seed_or_fresh(arguments.seed);
-    let draws = (count as u64).saturating_mul(if unique { arguments.tries } else { 1 });
-    let deadline = Deadline::after(arguments.time_limit);
-    let draw = |stream: u64| {
-        let model = recipe.model(bricks, &mut seeded(seed, stream));
-        let numbers = model.numbers();
-        (!unique || is_proved_unique(&numbers, deadline))
-            .then(|| (model, (!arguments.numbers_only).then(|| difficulty(&numbers, deadline))))
-    };
-    let models: Vec<_> = deadline.draws(draws, DRAWN_TOGETHER, draw).take(count).collect();
+    let (models, ran_out) = different_puzzles(arguments, recipe, seed);
     let rated = || models.iter().filter_map(|(model, rating)| Some((model, rating.as_ref()?)));
     if let Some(sheet) = sheet.filter(|_| !models.is_empty()) {
         let graded = Vec::from_iter(rated().map(|(model, rating)| (model, rating.grade)));
@@ -98,15 +90,63 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         format!("seed: {seed}\n\n{}", rated().map(text_entry).collect::<Vec<_>>().join("\n\n"))
     })?;
-    if models.len() < count && deadline.has_passed() {
-        eprintln!("found only {} of {count} puzzles within the time limit", models.len());
-    } else if models.len() < count {
-        eprintln!(
-            "found only {} of {count} puzzles with one model; raise --tries or lower --bricks",
-            models.len()
-        );
+    if models.len() < count {
+        let reason = match ran_out {
+            RanOut::Time => "within the time limit",
+            RanOut::Puzzles => {
+                "that differ: this family has few of this size; change --bricks or --density"
+            }
+            RanOut::Tries if unique => "with one model; raise --tries or lower --bricks",
+            RanOut::Tries => "that differ; raise --tries",
+        };
+        eprintln!("found only {} of {count} puzzles {reason}", models.len());
     }
     Ok(Exit::done_if(models.len() == count))
+}
+
+/// Why there may be fewer puzzles than were asked for.
+enum RanOut {
+    Time,
+    Puzzles,
+    Tries,
+}
+
+/// The first models of the seed whose numbers differ, rated unless only the numbers are wanted.
+fn different_puzzles(
+    arguments: &Arguments,
+    recipe: Recipe,
+    seed: u64,
+) -> (Vec<(Model, Option<Difficulty>)>, RanOut) {
+    let Arguments { bricks, count, unique, tries, numbers_only, .. } = *arguments;
+    let (deadline, wanted) = (Deadline::after(arguments.time_limit), count as u64);
+    let seen = RwLock::new(HashSet::new());
+    let draw = |stream: u64| {
+        let model = recipe.model(bricks, &mut seeded(seed, stream));
+        let numbers = model.numbers();
+        // A repeat is dropped below, so it needs no proof and no rating.
+        if seen.read().expect("no holder panics").contains(&numbers) {
+            return Some((model, None));
+        }
+        (!unique || is_proved_unique(&numbers, deadline))
+            .then(|| (model, (!numbers_only).then(|| difficulty(&numbers, deadline))))
+    };
+    // The first draws are often enough, and then no more are rated than are printed.
+    let spare = wanted.saturating_mul(tries.saturating_sub(1));
+    let together = if unique { DRAWN_TOGETHER } else { DRAWN_TOGETHER.min(wanted) };
+    let further = deadline.draws(spare, together, |stream| draw(wanted + stream));
+    let (mut models, mut repeats) = (Vec::new(), 0);
+    for (model, rating) in deadline.draws(wanted, DRAWN_TOGETHER, draw).chain(further) {
+        if seen.write().expect("no holder panics").insert(model.numbers()) {
+            models.push((model, rating));
+            repeats = 0;
+        } else {
+            repeats += 1;
+        }
+        if models.len() == count || repeats >= tries.max(1) {
+            return (models, RanOut::Puzzles);
+        }
+    }
+    (models, if deadline.has_passed() { RanOut::Time } else { RanOut::Tries })
 }
 
 fn json_entry((model, difficulty): (&Model, &Difficulty)) -> Value {

@@ -25,7 +25,7 @@ use crate::{
         brickoku::{
             model::{Brick, Model},
             number::spell,
-            read::read_model,
+            read::{PRINTED_HEADER, PRINTED_LABEL, read_model},
         },
     },
 };
@@ -115,7 +115,7 @@ fn as_text(model: &Model) -> String {
         )
     };
     format!(
-        "position     number  bit string\n{}numbers: {}",
+        "{PRINTED_HEADER}\n{}{PRINTED_LABEL} {}",
         model.bricks().map(line).collect::<String>(),
         spell(&model.numbers())
     )

@@ -10,7 +10,7 @@ use crate::{
     play,
     puzzles::{
         Registry,
-        brickoku::{generate::generate, model::MOST_BRICKS, single::read_single_puzzle},
+        brickoku::{generate::generate, model::MOST_BRICKS, read::read_single_puzzle},
         seeded,
     },
 };

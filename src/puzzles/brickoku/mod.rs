@@ -16,7 +16,6 @@ pub(crate) mod rating;
 pub(crate) mod read;
 #[cfg(feature = "export")]
 pub(crate) mod sheet;
-pub(crate) mod single;
 pub(crate) mod solvers;
 #[cfg(test)]
 mod tests;

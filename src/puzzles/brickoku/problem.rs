@@ -13,7 +13,7 @@ use super::{
 use crate::{
     input::InputError,
     puzzles::Attempt,
-    search::{Algorithm, Budget, Heuristic, Problem, Search},
+    search::{Algorithm, Budget, Heuristic, Problem, Search, Status},
 };
 
 /// Coordinates within a byte, and states within 512.
@@ -26,10 +26,11 @@ pub(super) fn solve<A: Algorithm>(
     match job.puzzle.bricks {
         ..=32 => Ok(Building::<16>(job.puzzle).solve::<A>(job, budget)),
         33..=MOST_SEARCHED_BRICKS => Ok(Building::<64>(job.puzzle).solve::<A>(job, budget)),
-        _ => Err(InputError::new(format!(
-            "{} takes at most {MOST_SEARCHED_BRICKS} bricks",
-            A::INFO.name
-        ))),
+        bricks => {
+            let name = A::INFO.name;
+            let limit = format!("{name} takes at most {MOST_SEARCHED_BRICKS} bricks, not {bricks}");
+            Ok(Attempt { detail: Some(limit), ..Attempt::ended(Status::Incomplete) })
+        }
     }
 }
 

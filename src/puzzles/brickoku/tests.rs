@@ -56,45 +56,6 @@ fn every_known_count_is_matched() {
 }
 
 #[test]
-fn a_puzzle_may_be_written_in_many_ways() {
-    let spellings = [
-        "3328 41",
-        "[41, 3328]",
-        "Two bricks\n41;\n3328 # the lower\n",
-        "001 1010 0000 000, 000 0000 0101 001",
-        "00110100000000\t41",
-        "(5, 5, -1) (6, 5, 0)",
-        "[[0,0,0],[1,0,1]]",
-        "0,0,0 1,0,1",
-        "0 0 0\n1 0 1",
-    ];
-    for text in spellings {
-        assert_eq!(spell(&read_puzzle(text).unwrap()), "41 3328", "{text}");
-    }
-}
-
-#[test]
-fn faults_are_named() {
-    let cases = [
-        ("41 2816", "column 4: 2816 (001 0110 0000 000) is impossible"),
-        ("41 2816", "Haskell"),
-        ("41 99999", "14 bits"),
-        ("41 3.328", "`3.328` is neither"),
-        ("(0,0,0) (1,1,0)", "overlap"),
-        ("(0,0,0) (2,0,1)", "not connected"),
-        ("# nothing", "no numbers"),
-        (&"0 ".repeat(2001), "at most 2000"),
-    ];
-    for (text, part) in cases {
-        assert!(read_puzzle(text).unwrap_err().to_string().contains(part), "{part}");
-    }
-    assert!(read_puzzle("4864").is_ok(), "two bricks may have mask 6");
-    assert!(
-        imbalance(&read_puzzle("41 3968").unwrap()).unwrap().contains("4 positions on top but 2")
-    );
-}
-
-#[test]
 fn a_model_with_other_numbers_fails_the_check() {
     let posed = Brickoku::new().pose(b"41 3328", &Params::default(), 0).unwrap();
     assert!(posed.check("(7,7,7) (8,7,8)").is_ok());
@@ -118,92 +79,6 @@ proptest! {
                 prop_assert!(posed.check(&attempt.answer.unwrap()).is_ok(), "{}", algorithm.name);
             }
         }
-    }
-}
-
-#[test]
-fn a_list_with_a_slip_in_its_first_number_is_not_taken_for_a_title() {
-    assert!(read::read_puzzle("Puzzle 12\n41 3328").is_ok());
-    let error = read::read_puzzle("l22 2769 2769 2809\n41 3328").unwrap_err().to_string();
-    assert!(error.starts_with("line 1, column 1"), "{error}");
-}
-
-#[test]
-fn a_row_whose_first_cell_has_gone_wrong_is_no_title_or_comment() {
-    for (text, line) in [
-        ("x,y,z\ninf,0,0\n1,0,1\n2,0,0", 2),
-        ("O;0;-1\n1;0;0\n2;0;-1", 1),
-        ("x,y,z\n0,0,0\n1,0,1\n#DIV/0!,0,0", 4),
-        ("number\nNaN\n41\n3328", 2),
-        ("41\n#N/A\n3328", 2),
-    ] {
-        let error = read_puzzle(text).unwrap_err().to_string();
-        assert!(error.starts_with(&format!("line {line}, column 1")), "{text}: {error}");
-    }
-    for text in ["Built on Dec 29, 2026\n0,0,0\n1,0,1", "x,y,z\n0,0,0\n#5,0,0\n1,0,1"] {
-        assert_eq!(spell(&read_puzzle(text).unwrap()), "41 3328", "{text}");
-    }
-}
-
-#[test]
-fn a_cell_without_a_value_is_refused_in_quotes_and_in_any_column() {
-    for (text, place) in [
-        ("\"41\"\n\"#N/A\"\n\"3328\"", "line 2, column 2"),
-        ("\"NaN\"\n\"41\"\n\"3328\"", "line 1, column 2"),
-        ("\"O\",\"0\",\"-1\"\n\"1\",\"0\",\"0\"", "line 1, column 2"),
-        ("x y z\n0 0 0\n1 0 1\n#REF! 0 0", "line 4, column 1"),
-        ("x y z\nNaN 0 0\n1 0 1\n2 0 0", "line 2, column 1"),
-        ("41,3328,#N/A", "line 1, column 9"),
-        (",41\n,#N/A\n,3328", "line 2, column 2"),
-    ] {
-        let error = read_puzzle(text).unwrap_err().to_string();
-        assert!(error.starts_with(place), "{text}: {error}");
-    }
-    assert_eq!(spell(&read_puzzle("41 3328 # was #N/A").unwrap()), "41 3328");
-}
-
-#[test]
-fn three_small_numbers_are_not_taken_for_a_position() {
-    for (text, numbers) in
-        [("9 17 25", "9 17 25"), ("[9,17,25]", "9 17 25"), ("0 0 0", "0 0 0"), ("(0,0,0)", "0")]
-    {
-        assert_eq!(spell(&read_puzzle(text).unwrap()), numbers);
-    }
-}
-
-#[test]
-fn one_brick_in_round_brackets_is_a_position() {
-    for text in ["(5,5,5)", "(0 0 0)", "( 9, 17, -25 )", "[[5,5,5]]"] {
-        assert_eq!(spell(&read_puzzle(text).unwrap()), "0", "{text}");
-    }
-}
-
-#[test]
-fn a_table_of_bricks_is_one_puzzle() {
-    for text in [
-        "brick,number\n1,41\n2,3328",
-        "My bricks;\nNumber;Colour\n3328;red\n;\n000 0000 0101 001;blue",
-        "1 41\n2 3328",
-        "no,value\n0,41\n1,3328",
-        "brick,z,y,x\na,0,0,0\nb,1,0,1",
-        "z,y,x\n0,0,0\n1,0,1",
-        "puzzle,numbers\n9,41 3328",
-    ] {
-        assert_eq!(spell(&single::read_single_puzzle(text).unwrap()), "41 3328", "{text}");
-        assert_eq!(read::split_corpus(text.as_bytes()).unwrap().len(), 1, "{text}");
-    }
-    let error = read_puzzle("brick,number\na,41\nb,2816").unwrap_err().to_string();
-    assert!(error.starts_with("line 3, column 3: 2816"), "{error}");
-}
-
-#[test]
-fn several_puzzles_are_not_run_together_but_one_may_be_wrapped() {
-    for text in ["3968 4089 121\n3328 41", "3328 41\n41 3968", "numbers,models\n41 3328,1\n0,1"] {
-        let error = single::read_single_puzzle(text).unwrap_err().to_string();
-        assert!(error.contains("these are 2 puzzles"), "{text}: {error}");
-    }
-    for text in ["3968 4089\n4089 121", "3968 121\n4089 4089", "3968\n4089\n4089\n121"] {
-        assert_eq!(spell(&single::read_single_puzzle(text).unwrap()), "121 3968 4089 4089");
     }
 }
 
