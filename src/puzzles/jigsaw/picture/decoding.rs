@@ -6,6 +6,7 @@ use image::{DynamicImage, RgbImage};
 
 use super::{
     files::HEIC,
+    panics::caught,
     profile::in_srgb,
     stored::{Stored, unreadable},
     tiff_pages::{self, count_pages},
@@ -33,10 +34,13 @@ pub(crate) fn decode_page(bytes: &[u8], page: usize) -> Result<DynamicImage, Inp
     } else if is_jpeg_cut_short(bytes) {
         return Err(unreadable("the file ends in the middle of the picture"));
     }
-    let Stored { mut picture, orientation, profile } =
-        tiff_pages::read(bytes, page).unwrap_or_else(|| Stored::read(bytes))?;
-    picture.apply_orientation(orientation);
-    Ok(profile.and_then(|profile| in_srgb(&picture, &profile)).unwrap_or(picture))
+    caught(|| {
+        let Stored { mut picture, orientation, profile } =
+            tiff_pages::read(bytes, page).unwrap_or_else(|| Stored::read(bytes, None))?;
+        picture.apply_orientation(orientation);
+        let converted = profile.map(|profile| in_srgb(&picture, &profile)).transpose()?;
+        Ok(converted.flatten().unwrap_or(picture))
+    })
 }
 
 fn is_heic(bytes: &[u8]) -> bool {

@@ -4,6 +4,7 @@ mod decoding;
 mod encoding;
 mod files;
 mod location;
+mod panics;
 mod profile;
 mod stored;
 #[cfg(test)]

@@ -3,18 +3,30 @@
 use image::{DynamicImage, RgbImage, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 
+use crate::input::InputError;
+
 /// A profile that moves no value by more than this, in 255ths, is sRGB but for rounding.
 const ROUNDING: u8 = 1;
 /// The values at which that is tried, in each channel.
 const PROBES: [u8; 6] = [0, 51, 102, 153, 204, 255];
 
-/// Nothing if the picture can stay as it is: its profile is sRGB, or is damaged or for print, in
-/// which cases viewers ignore it too.
-pub(super) fn in_srgb(picture: &DynamicImage, profile: &[u8]) -> Option<DynamicImage> {
-    let profile = ColorProfile::new_from_slice(profile).ok()?;
+/// Nothing if the picture can stay as it is: its profile is sRGB, or is damaged or made for another
+/// kind of picture, in which cases viewers ignore it too.
+pub(super) fn in_srgb(
+    picture: &DynamicImage,
+    profile: &[u8],
+) -> Result<Option<DynamicImage>, InputError> {
+    let refusal = |kind: &str| {
+        InputError::new(format!("its {kind} profile cannot be applied; save the picture in sRGB"))
+    };
+    // The decoders have turned the inks into RGB by then. These bytes name a profile's colour space.
+    if profile.get(16..20) == Some(b"CMYK") {
+        return Err(refusal("CMYK"));
+    }
+    let Ok(profile) = ColorProfile::new_from_slice(profile) else { return Ok(None) };
     let is_grey = profile.color_space == DataColorSpace::Gray && !picture.color().has_color();
     if !is_grey && profile.color_space != DataColorSpace::Rgb {
-        return None;
+        return Ok(None);
     }
     let from = if is_grey { Layout::GrayAlpha } else { Layout::Rgba };
     let transform = profile
@@ -24,7 +36,7 @@ pub(super) fn in_srgb(picture: &DynamicImage, profile: &[u8]) -> Option<DynamicI
             Layout::Rgba,
             TransformOptions::default(),
         )
-        .ok()?;
+        .map_err(|_| refusal("colour"))?;
     let convert = |picture: &DynamicImage| {
         let values = if is_grey {
             picture.to_luma_alpha8().into_raw()
@@ -32,7 +44,8 @@ pub(super) fn in_srgb(picture: &DynamicImage, profile: &[u8]) -> Option<DynamicI
             picture.to_rgba8().into_raw()
         };
         let mut converted = RgbaImage::new(picture.width(), picture.height());
-        transform.transform(&values, &mut converted).ok().map(|()| DynamicImage::from(converted))
+        transform.transform(&values, &mut converted).map_err(|_| refusal("colour"))?;
+        Ok::<_, InputError>(DynamicImage::from(converted))
     };
     let count = PROBES.len() as u32;
     let probes = RgbImage::from_fn(count * count, count, |x, y| {
@@ -41,8 +54,8 @@ pub(super) fn in_srgb(picture: &DynamicImage, profile: &[u8]) -> Option<DynamicI
     });
     let seen = convert(&probes.clone().into())?.into_rgb8();
     if seen.iter().zip(probes.iter()).all(|(seen, probe)| seen.abs_diff(*probe) <= ROUNDING) {
-        return None;
+        return Ok(None);
     }
     let converted = convert(picture)?;
-    Some(if picture.color().has_alpha() { converted } else { converted.into_rgb8().into() })
+    Ok(Some(if picture.color().has_alpha() { converted } else { converted.into_rgb8().into() }))
 }

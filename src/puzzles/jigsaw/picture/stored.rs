@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io::Cursor};
 
-use image::{DynamicImage, ImageDecoder, ImageReader, metadata::Orientation};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
 
 use super::files::{MOST_DECODED_BYTES, check_size};
 use crate::input::InputError;
@@ -19,9 +19,14 @@ pub(super) fn unreadable(cause: impl Display) -> InputError {
 }
 
 impl Stored {
-    pub fn read(bytes: &[u8]) -> Result<Self, InputError> {
-        let mut reader =
-            ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(unreadable)?;
+    /// Without a `format`, the first bytes tell it.
+    pub fn read(bytes: &[u8], format: Option<ImageFormat>) -> Result<Self, InputError> {
+        let mut reader = match format {
+            Some(format) => ImageReader::with_format(Cursor::new(bytes), format),
+            None => {
+                ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(unreadable)?
+            }
+        };
         let mut limits = image::Limits::default();
         limits.max_alloc = Some(MOST_DECODED_BYTES);
         reader.limits(limits);

@@ -96,7 +96,7 @@ fn every_page_of_a_tiff_is_read_in_its_own_colours() {
 }
 
 #[test]
-fn no_damaged_byte_of_a_tiff_makes_the_reader_panic() {
+fn a_damaged_tiff_is_read_or_refused() {
     let (file, mut refused) = (pages(), 0);
     for (place, value) in (0..file.len()).flat_map(|place| [(place, 0), (place, 4)]) {
         let mut damaged = file.clone();
@@ -109,4 +109,98 @@ fn no_damaged_byte_of_a_tiff_makes_the_reader_panic() {
 #[test]
 fn heic_is_known_by_its_contents() {
     assert!(decode(b"\0\0\0\x18ftypheic\0\0\0\0").unwrap_err().cause().contains("heif-convert"));
+}
+
+/// A TIFF of 40 by 24 pixels with 8 bits a sample, whose strips or tiles are `chunks`.
+fn tiff_of(chunks: &[Vec<u8>], tags: &[(Tag, u16)]) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut file = TiffEncoder::new(&mut bytes).unwrap();
+    let mut page = file.image_directory().unwrap();
+    let starts = Vec::from_iter(chunks.iter().map(|it| page.write_data(&it[..]).unwrap() as u32));
+    let lengths = Vec::from_iter(chunks.iter().map(|it| it.len() as u32));
+    let [starts_tag, lengths_tag] = match tags.iter().any(|(tag, _)| *tag == Tag::TileWidth) {
+        true => [Tag::TileOffsets, Tag::TileByteCounts],
+        false => [Tag::StripOffsets, Tag::StripByteCounts],
+    };
+    page.write_tag(starts_tag, &starts[..]).unwrap();
+    page.write_tag(lengths_tag, &lengths[..]).unwrap();
+    let usual = [
+        (Tag::ImageWidth, 40),
+        (Tag::ImageLength, 24),
+        (Tag::BitsPerSample, 8),
+        (Tag::PhotometricInterpretation, 2),
+    ];
+    for &(tag, value) in usual.iter().chain(tags) {
+        page.write_tag(tag, value).unwrap();
+    }
+    page.finish().unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_spare_channel_is_dropped_and_leaves_the_pixels_as_they_are() {
+    let samples = Vec::from_iter(stripes().pixels().flat_map(|&Rgb([r, g, b])| [r, g, b, r ^ g]));
+    let difference = |at: usize| match at % (4 * 40) {
+        0..4 => samples[at],
+        _ => samples[at].wrapping_sub(samples[at - 4]),
+    };
+    let differences = Vec::from_iter((0..samples.len()).map(difference));
+    for (predictor, strip) in [(1, samples.clone()), (2, differences)] {
+        let tags = [(Tag::SamplesPerPixel, 4), (Tag::ExtraSamples, 0), (Tag::Predictor, predictor)];
+        assert_eq!(decode_any(&tiff_of(&[strip], &tags)), Ok(stripes().into()));
+    }
+}
+
+#[test]
+fn premultiplied_colours_are_restored() {
+    let tags = [(Tag::SamplesPerPixel, 4), (Tag::ExtraSamples, 1)];
+    let file = tiff_of(&[[40, 20, 0, 51].repeat(40 * 24)], &tags);
+    assert_eq!(decode(&file).unwrap()[(0, 0)].0, [200, 100, 0]);
+}
+
+#[test]
+fn a_tiff_that_the_decoder_would_garble_is_refused() {
+    let spare_ink = [
+        (Tag::PhotometricInterpretation, 5),
+        (Tag::SamplesPerPixel, 5),
+        (Tag::ExtraSamples, 0),
+        (Tag::Predictor, 2),
+    ];
+    for tags in [&spare_ink[..], &[(Tag::SamplesPerPixel, 3), (Tag::FillOrder, 2)]] {
+        let error = decode(&tiff_of(&[vec![1; 5 * 40 * 24]], tags)).unwrap_err();
+        assert!(error.cause().contains("is not read"), "{error}");
+    }
+}
+
+#[test]
+fn a_big_tiff_is_read() {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut file = TiffEncoder::new_big(&mut bytes).unwrap();
+    file.write_image::<colortype::RGB8>(40, 24, &stripes()).unwrap();
+    assert_eq!(decode(bytes.get_ref()), Ok(stripes()));
+}
+
+#[test]
+fn the_profile_of_a_small_tiff_is_applied_and_one_for_cmyk_is_refused() {
+    fn saved<C: colortype::ColorType<Inner = u8>>(pixel: &[u8], profile: &[u8]) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        let mut file = TiffEncoder::new(&mut bytes).unwrap();
+        let mut page = file.new_image::<C>(1, 1).unwrap();
+        page.encoder().write_tag(Tag::IccProfile, profile).unwrap();
+        page.write_data(pixel).unwrap();
+        bytes.into_inner()
+    }
+    let mut profile = ColorProfile::new_display_p3().encode().unwrap();
+    assert_eq!(
+        decode(&saved::<colortype::RGB8>(&[234, 51, 35], &profile)).unwrap()[(0, 0)][0],
+        255
+    );
+    profile[16..20].copy_from_slice(b"CMYK");
+    let mut jpeg = Vec::new();
+    let mut encoder = JpegEncoder::new(&mut jpeg);
+    encoder.set_icc_profile(profile.clone()).unwrap();
+    stripes().write_with_encoder(encoder).unwrap();
+    for file in [saved::<colortype::CMYK8>(&[0, 255, 255, 0], &profile), jpeg] {
+        assert!(decode(&file).unwrap_err().cause().contains("CMYK profile"));
+    }
 }

@@ -1,18 +1,19 @@
-//! What `image` leaves out of TIFF 6.0: further pages, palettes and YCbCr.
+//! What `image` leaves out of TIFF 6.0: further pages, palettes, YCbCr and extra channels.
 //!
 //! A page is read from a copy of the file whose header points to it.
 
 use std::io::{Cursor, Read, Seek};
 
-use image::{RgbImage, metadata::Orientation};
+use image::{DynamicImage, ImageFormat, RgbImage, metadata::Orientation};
 use tiff::{
     ColorType, TiffResult,
-    decoder::{Decoder, DecodingResult, Limits, ifd::Value},
+    decoder::{ChunkType, Decoder, DecodingResult, Limits, ifd::Value},
     tags::{ByteOrder, PhotometricInterpretation, Tag},
 };
 
 use super::{
     files::{MOST_DECODED_BYTES, check_size},
+    panics::caught,
     stored::{Stored, unreadable},
 };
 use crate::input::InputError;
@@ -20,6 +21,11 @@ use crate::input::InputError;
 /// The bits of `NewSubfileType` that mark a thumbnail and a mask.
 const NO_PAGE: u32 = 0b101;
 const MOST_PAGES: usize = 5000;
+/// Values of `ExtraSamples`.
+const SPARE_CHANNEL: u16 = 0;
+const PREMULTIPLIED_ALPHA: u16 = 1;
+const PLAIN_ALPHA: u16 = 2;
+const INK_SET: Tag = Tag::Unknown(332);
 const YCBCR_COEFFICIENTS: Tag = Tag::Unknown(529);
 const REFERENCE_BLACK_WHITE: Tag = Tag::Unknown(532);
 
@@ -42,7 +48,7 @@ fn directories(file: &mut Decoder<impl Read + Seek>) -> Result<Vec<u64>, InputEr
 
 /// A file that is no TIFF has one.
 pub(crate) fn count_pages(file: impl Read + Seek) -> Result<usize, InputError> {
-    Decoder::new(file).map_or(Ok(1), |mut file| directories(&mut file).map(|pages| pages.len()))
+    caught(|| Decoder::new(file).map_or(Ok(1), |mut file| Ok(directories(&mut file)?.len())))
 }
 
 /// Nothing if the file is no TIFF.
@@ -83,31 +89,76 @@ impl Page {
         let mut limits = Limits::default();
         limits.decoding_buffer_size = MOST_DECODED_BYTES as usize;
         limits.intermediate_buffer_size = MOST_DECODED_BYTES as usize;
+        limits.ifd_value_size = self.bytes.len();
         Ok(Decoder::new(Cursor::new(&self.bytes[..])).map_err(unreadable)?.with_limits(limits))
     }
 
-    /// The decoder refuses a palette, but hands over its indices if it takes them for greys.
-    fn call_it_grey(&mut self) {
-        let tag = self.spelled(Tag::PhotometricInterpretation.to_u16().into(), 2);
-        let grey = self.spelled(PhotometricInterpretation::BlackIsZero.to_u16().into(), 2);
+    /// Changes a tag that has one value of 16 bits.
+    fn set(&mut self, tag: Tag, value: u16) {
+        let [tag, value] = [tag.to_u16(), value].map(|short| self.spelled(short.into(), 2));
         // After their count come entries of a tag, a type, a count and a value.
         let first = self.directory + if self.width == 8 { 8 } else { 2 };
         let mut entries = self.bytes[first..].chunks_exact_mut(4 + 2 * self.width);
         if let Some(entry) = entries.find(|entry| entry.starts_with(&tag)) {
-            entry[4 + self.width..][..2].copy_from_slice(&grey);
+            entry[4 + self.width..][..2].copy_from_slice(&value);
         }
+    }
+
+    /// Refuses the layouts for which the decoder gives wrong pixels and no error.
+    fn require_known_layout(&self) -> Result<(), InputError> {
+        let mut page = self.decoder()?;
+        let channels = page.colortype().map_or(u16::MAX, |colours| colours.num_samples());
+        let is_tiled = page.get_chunk_type() == ChunkType::Tile;
+        // Each of these tags is 1 if it is left out.
+        let mut value = |tag| page.get_tag_unsigned::<u16>(tag).unwrap_or(1);
+        let drops_channels =
+            value(Tag::SamplesPerPixel) > channels && value(Tag::PlanarConfiguration) == 1;
+        let layout = if drops_channels && (is_tiled || value(Tag::Predictor) != 1) {
+            "these extra channels"
+        } else if value(Tag::FillOrder) != 1 {
+            "its bits in reverse order"
+        } else if value(INK_SET) != 1 {
+            "other inks than CMYK"
+        } else {
+            return Ok(());
+        };
+        Err(unreadable(format!("a TIFF with {layout} is not read; save it as PNG")))
+    }
+
+    /// A page whose colours `image` knows.
+    fn read_direct(mut self, is_rgb: bool) -> Result<Stored, InputError> {
+        let extra = self.decoder()?.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
+        // The decoder garbles the pixels when it drops a channel, so it is told to keep this one.
+        let has_spare = is_rgb && extra == [SPARE_CHANNEL];
+        if has_spare {
+            self.set(Tag::ExtraSamples, PLAIN_ALPHA);
+        }
+        self.require_known_layout()?;
+        let Stored { mut picture, orientation, .. } =
+            Stored::read(&self.bytes, Some(ImageFormat::Tiff))?;
+        if has_spare {
+            picture = picture.into_rgb8().into();
+        } else if extra.first() == Some(&PREMULTIPLIED_ALPHA) {
+            picture = divided_by_alpha(picture);
+        }
+        // `image` loses a profile that is large beside its picture.
+        let profile = self.decoder()?.get_tag_u8_vec(Tag::IccProfile).ok();
+        Ok(Stored { picture, orientation, profile })
     }
 
     fn read(mut self) -> Result<Stored, InputError> {
         let kind = self.decoder()?.get_tag_unsigned(Tag::PhotometricInterpretation);
         let colours = match kind.ok().and_then(PhotometricInterpretation::from_u16) {
             Some(PhotometricInterpretation::RGBPalette) => {
-                self.call_it_grey();
+                // The decoder refuses a palette, but hands over its indices if it takes them for greys.
+                let grey = PhotometricInterpretation::BlackIsZero.to_u16();
+                self.set(Tag::PhotometricInterpretation, grey);
                 from_palette
             }
             Some(PhotometricInterpretation::YCbCr) => from_ycbcr,
-            _ => return Stored::read(&self.bytes),
+            kind => return self.read_direct(kind == Some(PhotometricInterpretation::RGB)),
         };
+        self.require_known_layout()?;
         let mut page = self.decoder()?;
         let (width, height) = page.dimensions().map_err(unreadable)?;
         check_size(width, height)?;
@@ -124,6 +175,15 @@ impl Page {
             profile: page.get_tag_u8_vec(Tag::IccProfile).ok(),
         })
     }
+}
+
+fn divided_by_alpha(picture: DynamicImage) -> DynamicImage {
+    let mut picture = picture.into_rgba8();
+    for [colour @ .., alpha] in picture.as_chunks_mut::<4>().0 {
+        let alpha = u32::from(*alpha).max(1);
+        *colour = colour.map(|value| ((255 * u32::from(value) + alpha / 2) / alpha).min(255) as u8);
+    }
+    picture.into()
 }
 
 /// Nothing if the samples are of a kind that is not read.
