@@ -1,6 +1,7 @@
 //! Jigsaws of square tiles, as the research literature has them.
 
 pub(crate) mod marking;
+mod resampling;
 pub(crate) mod sampling;
 mod score;
 pub(crate) mod sheet;

@@ -2,6 +2,7 @@
 
 use image::{RgbImage, imageops};
 
+use super::resampling;
 use crate::{
     input::InputError,
     puzzles::jigsaw::{layout::Frame, picture},
@@ -25,8 +26,8 @@ impl Sampling {
         let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
         let [width, height] = [columns, rows].map(|count| (count as u32 + 1) * TILE - STEP);
         picture::check_size(width, height)?;
-        let scaled = imageops::resize(picture, width, height, imageops::Lanczos3);
-        Ok(Self { scaled: imageops::blur(&scaled, BLUR) })
+        let scaled = resampling::resize(picture, width, height);
+        Ok(Self { scaled: resampling::blur(&scaled, BLUR) })
     }
 
     /// What the grid of this number covers. Grid 0 is in the middle.
