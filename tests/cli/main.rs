@@ -19,6 +19,7 @@ mod limits;
 // These read `/proc` and send signals.
 #[cfg(target_os = "linux")]
 mod measuring;
+mod misread;
 mod outside;
 mod pictures;
 mod places;

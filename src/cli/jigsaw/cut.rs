@@ -3,17 +3,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, ensure};
 use clap::{ArgGroup, Args};
 
-use super::{files::Places, inputs::load};
+use super::{
+    files::{Places, was_written_with},
+    inputs::{contents, load},
+};
 use crate::{
     catalog::{Params, Settings},
     cli::{Exit, options::seed_or_fresh, print},
-    input::{Bytes, read_text},
     output::write_together,
     puzzles::{
         Domain,
         jigsaw::{
             Jigsaw,
-            pieces::{listing, synthetic::scatter},
+            pieces::synthetic::scatter,
             tiles::Shuffled,
             variant::{Cut, Variant},
         },
@@ -91,7 +93,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let out = &arguments.out;
     let mut places = Places::sparing(std::slice::from_ref(&arguments.picture), None);
     let picture_file = places.chosen(out)?;
-    let path = arguments.truth.clone().map_or_else(|| truth_beside(out), Ok)?;
+    let path = arguments.truth.clone().unwrap_or_else(|| truth_beside(out));
     let truth_file = places.outputs.claim(&path)?;
     let (picture, summary, truth) = if arguments.tile.is_none() {
         let (photo, truth) =
@@ -112,23 +114,23 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             format!("{TILES_HEADER}\n{}", truth.to_string().replace(' ', ",")),
         )
     };
-    let picture = picture_file.encode(&picture)?;
+    // Where the user did not choose the name, only the unchanged truth of an earlier cut is replaced.
+    ensure!(
+        arguments.truth.is_some()
+            || !path.is_file()
+            || was_written_with(&path, out)
+            || contents(&path).is_some_and(|old| old == truth.as_bytes()),
+        "{} would be overwritten, and `cut` did not write it as it is; move it, or give --truth",
+        path.display()
+    );
+    let picture = picture_file.encode(&picture, truth.as_bytes())?;
     write_together(&[(&picture_file.destination, &picture[..]), (&truth_file, truth.as_bytes())])?;
     print(format!("{}: {summary}, seed {seed}\ntruth: {}", out.display(), path.display()))?;
     Ok(Exit::Done)
 }
 
-/// As the user did not choose this name, only the truth of an earlier cut is replaced.
-fn truth_beside(out: &Path) -> Result<PathBuf> {
+fn truth_beside(out: &Path) -> PathBuf {
     let mut name = out.with_extension("").into_os_string();
     name.push("-truth.csv");
-    let path = PathBuf::from(name);
-    let is_of_a_cut =
-        |text: String| text.starts_with(TILES_HEADER) || text.starts_with(listing::HEADER);
-    ensure!(
-        !path.is_file() || read_text(&path, Bytes::mib(16)).is_ok_and(is_of_a_cut),
-        "{} would be overwritten, and `cut` did not write it; move it, or give --truth",
-        path.display()
-    );
-    Ok(path)
+    name.into()
 }

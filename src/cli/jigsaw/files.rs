@@ -11,11 +11,12 @@ use image::{
     DynamicImage, ImageEncoder, ImageFormat, RgbImage,
     codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder},
 };
+use sha2::{Digest, Sha256};
 
-use super::inputs::is_drawing;
+use super::inputs::{contents, is_drawing};
 use crate::{
     output::{Destination, Outputs},
-    puzzles::jigsaw::own_drawings::MARK,
+    puzzles::jigsaw::own_drawings::{MARK, has_note},
 };
 
 /// A picture's destination. The format follows the name's ending.
@@ -29,28 +30,25 @@ impl PictureFile {
         self.destination.path()
     }
 
-    /// The file for a puzzle. One with transparent cells needs a format that keeps them.
-    pub fn encode(&self, picture: &DynamicImage) -> Result<Vec<u8>> {
+    /// The file for a puzzle, with the receipt of its truth. One with transparent cells needs a format
+    /// that keeps them.
+    pub fn encode(&self, picture: &DynamicImage, truth: &[u8]) -> Result<Vec<u8>> {
         ensure!(
             !(self.format == ImageFormat::Jpeg && picture.color().has_alpha()),
             "{}: JPEG cannot hold the empty cells; use PNG",
             self.path().display()
         );
-        self.encode_with(picture, None)
+        self.encode_with(picture, exif_naming(&receipt(truth)))
     }
 
     /// Pairs the file with its contents: a drawing, and the mark by which it is known again.
     pub fn holding(self, drawing: RgbImage) -> Result<(Self, Vec<u8>)> {
-        self.encode_with(&drawing.into(), Some(exif_naming(MARK))).map(|bytes| (self, bytes))
+        self.encode_with(&drawing.into(), exif_naming(MARK)).map(|bytes| (self, bytes))
     }
 
-    fn encode_with(&self, picture: &DynamicImage, exif: Option<Vec<u8>>) -> Result<Vec<u8>> {
-        fn by(
-            mut encoder: impl ImageEncoder,
-            picture: &DynamicImage,
-            exif: Option<Vec<u8>>,
-        ) -> Result<()> {
-            exif.map(|exif| encoder.set_exif_metadata(exif)).transpose()?;
+    fn encode_with(&self, picture: &DynamicImage, exif: Vec<u8>) -> Result<Vec<u8>> {
+        fn by(mut encoder: impl ImageEncoder, picture: &DynamicImage, exif: Vec<u8>) -> Result<()> {
+            encoder.set_exif_metadata(exif)?;
             Ok(picture.write_with_encoder(encoder)?)
         }
         let mut bytes = Vec::new();
@@ -61,11 +59,23 @@ impl PictureFile {
             ImageFormat::WebP => by(WebPEncoder::new_lossless(&mut bytes), picture, exif),
             // Readers of TIFF and BMP go by offsets, and never see what follows the picture.
             other => (picture.write_to(Cursor::new(&mut bytes), other).map_err(Into::into))
-                .map(|()| bytes.extend(exif.unwrap_or_default())),
+                .map(|()| bytes.extend(exif)),
         }
         .with_context(|| format!("cannot write {}", self.path().display()))?;
         Ok(bytes)
     }
+}
+
+/// A file that has no room for a mark is known by this note in the picture that was written with it.
+pub(super) fn receipt(contents: &[u8]) -> String {
+    let digest = Sha256::digest(contents);
+    let digits: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("puzzlebench wrote {digits}")
+}
+
+/// Whether the file at `path` is still just what was written together with `picture`.
+pub(super) fn was_written_with(path: &Path, picture: &Path) -> bool {
+    contents(path).zip(contents(picture)).is_some_and(|(file, it)| has_note(&it, &receipt(&file)))
 }
 
 /// EXIF data with one field, `Software`.
@@ -109,7 +119,7 @@ impl Places {
         name.push(format!("-{suffix}.png"));
         let path = folder.join(name);
         ensure!(
-            !path.exists() || is_drawing(&path, &self.pictures),
+            !path.exists() || is_drawing(&path),
             "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
             path.display()
         );

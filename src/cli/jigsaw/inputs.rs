@@ -70,11 +70,13 @@ pub(super) fn load<T>(
     read().map_err(|error| error.in_file(path.display()))
 }
 
-pub(super) fn is_drawing(path: &Path, others: &[PathBuf]) -> bool {
-    // A pipe could be read only once.
-    let read =
-        |path: &Path| path.is_file().then(|| read_bytes(path, picture::LARGEST_FILE).ok())?;
-    own_drawings::is_drawing(path, others, &read)
+/// The contents of an ordinary file. A pipe could be read only once.
+pub(super) fn contents(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| read_bytes(path, picture::LARGEST_FILE).ok())?
+}
+
+pub(super) fn is_drawing(path: &Path) -> bool {
+    contents(path).is_some_and(|file| own_drawings::is_drawing(&file))
 }
 
 /// The files that are named, and the pictures directly in the folders that are, in natural order.
@@ -83,13 +85,12 @@ pub(super) fn pictures_in(paths: &[PathBuf]) -> Result<Vec<Input>> {
     let (mut pictures, mut drawings) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
-            let is_drawn = paths.len() > 1 && is_drawing(path, paths);
+            let is_drawn = paths.len() > 1 && is_drawing(path);
             if is_drawn { &mut drawings } else { &mut pictures }.push(path.clone());
             continue;
         }
-        let found = in_folder(path)?;
         let (drawn, taken): (Vec<_>, Vec<_>) =
-            found.iter().cloned().partition(|file| is_drawing(file, &found));
+            in_folder(path)?.into_iter().partition(|file| is_drawing(file));
         let but = if drawn.is_empty() { "" } else { " but those that puzzlebench drew" };
         ensure!(!taken.is_empty(), "{} holds no picture{but}", path.display());
         pictures.extend(taken);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{
-    files::{PictureFile, Places},
+    files::{PictureFile, Places, receipt, was_written_with},
     inputs::{Input, is_drawing},
     ratings::{Ratings, phrase, range},
 };
@@ -89,7 +89,8 @@ pub(super) struct ChartFiles {
 }
 
 impl ChartFiles {
-    /// Files that are there are replaced only if the SVG among them is an earlier chart.
+    /// Files that are there are replaced only if they are an earlier chart. The SVG has the mark, and
+    /// the receipts of the forms that have no room for one.
     pub fn claim(places: &mut Places, folder: &Path) -> Result<Self> {
         let path = |ending: &str| folder.join(format!("difficulty-ranking.{ending}"));
         let mut files = Self { png: None, others: Vec::new() };
@@ -98,8 +99,12 @@ impl ChartFiles {
                 files.png = Some(places.derived(folder, "difficulty".as_ref(), "ranking")?);
                 continue;
             }
+            let is_ours = || match ending {
+                "svg" => is_drawing(&path(ending)),
+                _ => was_written_with(&path(ending), &path("svg")),
+            };
             ensure!(
-                !path(ending).exists() || is_drawing(&path("svg"), &[]),
+                !path(ending).exists() || is_ours(),
                 "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
                 path(ending).display()
             );
@@ -110,14 +115,16 @@ impl ChartFiles {
 
     /// Gives the paths.
     pub fn write(mut self, chart: Estimates) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for (ending, mut bytes) in chart.files()? {
+        let (mut files, forms) = (Vec::new(), Vec::from_iter(chart.files()?));
+        let unmarked = forms.iter().filter(|(ending, _)| !["svg", "png"].contains(ending));
+        let receipts: String = unmarked.map(|(_, bytes)| format!("; {}", receipt(bytes))).collect();
+        for (ending, mut bytes) in forms {
             if let Some(file) = self.png.take_if(|_| ending == "png") {
                 let (file, marked) = file.holding(picture::decode(&bytes)?)?;
                 files.push((file.destination, marked));
                 continue;
             } else if ending == "svg" {
-                bytes.extend(format!("<!-- {MARK} -->\n").bytes());
+                bytes.extend(format!("<!-- {MARK}{receipts} -->\n").bytes());
             }
             let is_for_it = |file: &mut Destination| picture::has_ending(file.path(), &[ending]);
             files.extend(self.others.extract_if(.., is_for_it).zip([bytes]));

@@ -18,8 +18,7 @@ use crate::{
     },
 };
 
-pub(crate) const HEADER: &str =
-    "piece,photo,photo_x,photo_y,group,row,column,angle,neighbours,doubtful";
+const HEADER: &str = "piece,photo,photo_x,photo_y,group,row,column,angle,neighbours,doubtful";
 /// A pair that is turned against each other by more than this is not joined the same way.
 const MOST_DEGREES_OFF: f32 = 25.0;
 

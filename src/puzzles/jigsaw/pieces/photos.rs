@@ -40,8 +40,9 @@ pub(in super::super) fn is_photo_set(
         let is_mask = pieces.iter().any(|piece| piece.cutout.is_none());
         (pieces.len() > 2 || is_mask) && 4 * knobbly.count() >= 3 * pieces.len()
     };
-    let is_photo =
-        |path: &&PathBuf| picture::is_named_as_one(path) && !is_drawing(path, files, read);
+    let is_photo = |path: &&PathBuf| {
+        picture::is_named_as_one(path) && !read(path).is_some_and(|it| is_drawing(&it))
+    };
     let pictures = || files.iter().filter(is_photo).take(4);
     files.iter().any(|path| path.ends_with(TRUTH))
         || pictures().filter(shows_pieces).count() >= pictures().count().div_ceil(2).max(1)
