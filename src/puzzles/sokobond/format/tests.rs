@@ -42,6 +42,8 @@ fn errors_point_at_the_fault() {
         ("v2\nH - h\n- - -\n", "line 3, column 1: '-' on a corner row"),
         ("v2 many\nH - h\n", "line 1, column 4: only `multiple`"),
         ("v2\nH2o\n", "line 2, column 2: this bond takes more electrons"),
+        ("h  \n   \nH h\n", "line 2, column 1: an empty row"),
+        ("hOh\n-H--\n", "line 2, column 2: a second controlled atom"),
         ("H-h\n\nh-h\n", "line 2, column 1: an empty row"),
         ("#,h,Q,#\n", "line 1, column 5: unknown cell `Q`"),
         ("4_0\nH0H\n", "line 1, column 1: there is no atom to control"),
@@ -183,9 +185,15 @@ fn a_line_that_may_be_a_title_or_a_row_is_called_ambiguous() {
 
 #[test]
 fn atoms_in_an_outer_row_are_kept() {
-    for text in
-        ["h-o\n-H-", "hOh\n---", "xxh\nH-o", "Ho\n-h", "H--\nxxx\n-o-\n--h", "xxx\nxhx\nxxx\nHo-"]
-    {
+    for text in [
+        "h-o\n-H-",
+        "ho.\n.H.",
+        "hOh\n---",
+        "xxh\nH-o",
+        "Ho\n-h",
+        "H--\nxxx\n-o-\n--h",
+        "xxx\nxhx\nxxx\nHo-",
+    ] {
         assert_eq!(read(text.as_bytes()).unwrap().drawn.atoms.len(), 3, "{text}");
     }
 }

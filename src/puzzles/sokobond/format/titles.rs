@@ -93,11 +93,8 @@ pub(super) fn without_text<'b, 'a>(mut lines: &'b [Line<'a>], format: Format) ->
     for side in [Side::Above, Side::Below] {
         let may_be_margin = |line: &Line| is_no_row(line) || is_rule(line) || is_wordy(line.text);
         let margin: Vec<Line> = side.inward(lines).take_while(may_be_margin).collect();
-        // The spaced format has empty rows of its own, and floor before a gap is no title.
-        let gap_parts = matches!(format, Format::Plain | Format::Comma { .. })
-            && !margin.iter().any(|line| line.text.starts_with('-'));
-        let parts = |line: &Line| is_text(line, format) || (gap_parts && is_gap(line));
-        if let Some(last) = margin.iter().rposition(parts).filter(|_| margin.len() < lines.len()) {
+        let last_text = margin.iter().rposition(|line| is_text(line, format));
+        if let Some(last) = last_text.filter(|_| margin.len() < lines.len()) {
             lines = side.without(last + 1, lines);
             lines = side.without(side.inward(lines).take_while(is_gap).count(), lines);
         }
@@ -192,14 +189,20 @@ fn without_lookalike<'b, 'a>(
     let is_outside = side.is_closed(&level);
     let is_comment = text.starts_with("# ") && !neighbour.text.trim_start().starts_with('#');
     let is_as_wide = width(&line) == width(&neighbour);
+    let has_digit = text.contains(|symbol: char| symbol.is_ascii_digit());
+    let is_apart = side.inward(rows).nth(1).is_some_and(|next| next.text.is_empty());
+    // Only then may a line that is no valid row be left out, and not be refused as a faulty one.
+    let is_off_grid = is_outside || is_comment || is_apart || (has_digit && !is_as_wide);
     let is_title_like = match format {
         Format::Plain if is_walled(text) => {
             (is_outside && has_word(text) && text.contains(' ')) || (depth == 0 && is_comment)
         }
         Format::Plain => {
             let is_lone_atom = text.contains('-') && text.matches(is_atom).count() == 1;
-            let is_name = has_word(text) || text.contains(|symbol: char| symbol.is_ascii_digit());
-            is_comment || (is_outside && !is_lone_atom) || (depth == 0 && is_wordy(text) && is_name)
+            let shares = |floor| line.text.contains(floor) && neighbour.text.contains(floor);
+            let fits = line.text.len() == neighbour.text.len() && (shares('.') || shares(' '));
+            let is_name = depth == 0 && is_wordy(text) && (has_word(text) || has_digit) && !fits;
+            is_comment || (is_outside && !is_lone_atom) || is_name
         }
         Format::Comma { delimiter, .. } => {
             !line.text.contains(delimiter) || (is_outside && !is_walled(&text.replace('"', "")))
@@ -210,7 +213,7 @@ fn without_lookalike<'b, 'a>(
     };
     match format.read(rows) {
         _ if !is_title_like => Ok(rows),
-        Err(_) if depth == 0 && (is_outside || is_comment || !is_as_wide) => Ok(rest),
+        Err(_) if depth == 0 && is_off_grid => Ok(rest),
         Err(_) => Ok(rows),
         Ok(_) => Err(ambiguous(&line)),
     }
