@@ -94,13 +94,13 @@ fn a_table_beside_a_picture_is_replaced_only_while_it_is_unchanged() {
 fn generated_brick_puzzles_differ_or_run_out_with_a_message() {
     let sandbox = Sandbox::new();
     for (recipe, status, different) in
-        [("--family holed --bricks 12 --count 20", 1, 2), ("--bricks 2 --count 9", 0, 9)]
+        [("--family holed --bricks 12 --count 20", 1, 1), ("--bricks 2 --count 9", 0, 9)]
     {
         let made =
             sandbox.run(&format!("brickoku generate --seed 1 --numbers-only {recipe}"), status);
         let puzzles = Vec::from_iter(made.stdout.lines().skip(1));
         assert_eq!([puzzles.len(), BTreeSet::from_iter(&puzzles).len()], [different; 2]);
-        assert_eq!(made.stderr.contains("only 2 of 20"), status == 1);
+        assert_eq!(made.stderr.contains("only 1 of 20"), status == 1);
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     puzzle::imbalance,
 };
 use crate::{
-    input::{InputError, Line, TITLE_LINES, Table, decode, lines},
+    input::{InputError, Line, TITLE_LINES, Table, TableRow, decode, lines},
     puzzles::Instance,
 };
 
@@ -141,7 +141,7 @@ fn is_shuffled_xyz(header: &str) -> bool {
 
 /// From the columns `numbers` and, if it is there, `models`.
 fn puzzles_in(table: &Table) -> Result<Vec<Entry>, InputError> {
-    let puzzle = |row: &crate::input::TableRow| {
+    let puzzle = |row: &TableRow| {
         let solvable = row.count(table.column("models"))?.map(|models| models > 0);
         Ok(Entry { line: row.line, text: row.cell(table.column("numbers")).into(), solvable })
     };
