@@ -7,10 +7,11 @@ use crate::{search::Status, sys::machine};
 
 /// A shorter name, argument or value is more likely an ordinary word than a secret.
 const SHORTEST_NAME: usize = 3;
-const SHORTEST_SECRET: usize = 6;
+const SHORTEST_SECRET: usize = 4;
 const SHORTEST_PLAIN_VALUE: usize = 8;
 /// Variables with one of these in their name are secret.
 const SECRET_NAMES: [&str; 5] = ["KEY", "TOKEN", "SECRET", "PASS", "AUTH"];
+const SLASHES: [char; 2] = ['/', '\\'];
 const USER: &str = "[user]";
 /// The folders that hold the home folders of other machines.
 const HOME_PARENTS: [&str; 2] = ["home", "Users"];
@@ -54,9 +55,9 @@ impl Redaction {
             let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
             let is_secret = SECRET_NAMES.iter().any(|word| name.to_uppercase().contains(word));
             if is_secret {
-                self.add(&value, SHORTEST_NAME, &format!("${name}"));
+                self.add_with_parts(&value, SHORTEST_NAME, &format!("${name}"));
             } else if !Path::new(&*value).is_absolute() {
-                self.add(&value, SHORTEST_PLAIN_VALUE, &format!("${name}"));
+                self.add_with_parts(&value, SHORTEST_PLAIN_VALUE, &format!("${name}"));
             }
         }
         self
@@ -70,14 +71,29 @@ impl Redaction {
             let words: Vec<&str> = arguments.clone().flat_map(str::split_whitespace).collect();
             let joined = words.iter().filter_map(|word| Some(word.split_once('=')?.1));
             let apart = words.windows(2).filter(|pair| pair[0].starts_with("--")).map(|it| it[1]);
+            let attached = words
+                .iter()
+                .copied()
+                .filter(|word| word.starts_with('-') && !word.starts_with("--"));
+            attached.for_each(|option| self.add(option, SHORTEST_PLAIN_VALUE, "[argument]"));
             for text in arguments.chain(joined).chain(apart) {
                 let text = text.trim_matches(['"', '\'', ';']);
                 if !text.starts_with('-') && !files.iter().any(|(file, _)| file.ends_with(text)) {
-                    self.add(text, SHORTEST_SECRET, "[argument]");
+                    self.add_with_parts(text, SHORTEST_SECRET, "[argument]");
                 }
             }
         }
         self
+    }
+
+    /// A part that looks like a key may be printed alone, as from `Bearer KEY` or `user:KEY@host`.
+    fn add_with_parts(&mut self, private: &str, shortest: usize, replacement: &str) {
+        self.add(private, shortest, replacement);
+        for part in private.split(|it: char| it.is_whitespace() || ":@/=,;&?".contains(it)) {
+            if part.contains(|it: char| it.is_ascii_digit()) && part.contains(char::is_alphabetic) {
+                self.add(part, SHORTEST_PLAIN_VALUE, replacement);
+            }
+        }
     }
 
     fn add(&mut self, private: &str, shortest: usize, replacement: &str) {
@@ -152,22 +168,44 @@ fn replace_word(text: &str, word: &str, replacement: &str) -> String {
 
 /// Shortens each absolute path to `…/` and its last part.
 fn without_folders(text: &str) -> String {
-    let ends_a_path = |letter: char| letter.is_whitespace() || "\"'`=()[]<>,;".contains(letter);
-    let shorten = |piece: &str| {
-        let word = piece.strip_suffix(ends_a_path).unwrap_or(piece);
-        let path = word.strip_prefix("file://").or(word.strip_prefix('~')).unwrap_or(word);
-        let has_drive =
-            matches!(path.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
-        let parts: Vec<&str> = word.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
-        match parts[..] {
-            [.., parent, name] if has_drive || path.starts_with('/') || path.starts_with(r"\\") => {
-                let shown = if HOME_PARENTS.contains(&parent) { USER } else { name };
-                format!("…/{shown}{}", &piece[word.len()..])
+    let ends_a_word = |letter: char| letter.is_whitespace() || "\"'`=()[]<>,;".contains(letter);
+    let (mut result, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let word_end =
+            |from: usize| rest[from..].find(ends_a_word).map_or(rest.len(), |it| from + it);
+        let mut end = word_end(0).max(first.len_utf8());
+        if !is_absolute(&rest[..end]) {
+            result += &rest[..end];
+        } else {
+            // A folder's name may have spaces. Quotes tell where it ends, or else a further slash.
+            let quote = result.chars().next_back().filter(|it| "\"'`".contains(*it));
+            if let Some(closing) = quote.and_then(|quote| rest.lines().next()?.find(quote)) {
+                end = closing;
             }
-            _ => piece.to_owned(),
+            while rest[end..].starts_with(' ')
+                && let next = &rest[end + 1..word_end(end + 1)]
+                && next.contains(SLASHES)
+                && !is_absolute(next)
+                && next.starts_with(char::is_alphanumeric)
+            {
+                end = word_end(end + 1);
+            }
+            let mut parts = rest[..end].rsplit(SLASHES).filter(|part| !part.is_empty());
+            let name = parts.next().unwrap_or_default();
+            let is_home = parts.next().is_some_and(|parent| HOME_PARENTS.contains(&parent));
+            result.extend(["…/", if is_home { USER } else { name }]);
         }
-    };
-    text.split_inclusive(ends_a_path).map(shorten).collect()
+        rest = &rest[end..];
+    }
+    result
+}
+
+/// Whether `word` is an absolute path of any system, with at least a folder and a name.
+fn is_absolute(word: &str) -> bool {
+    let path = word.strip_prefix("file://").or(word.strip_prefix('~')).unwrap_or(word);
+    let has_drive = matches!(path.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
+    (has_drive || path.starts_with('/') || path.starts_with(r"\\"))
+        && word.split(SLASHES).filter(|part| !part.is_empty()).count() > 1
 }
 
 #[cfg(test)]
@@ -180,7 +218,10 @@ mod tests {
             .with_home(Some("/u/Ann Lee".as_ref()))
             .with_hosts(["node7.example.org".into()]);
         redaction.add("ann", SHORTEST_NAME, "[user]");
+        redaction.add_with_parts("Bearer abc123xyz", SHORTEST_SECRET, "[argument]");
         for (message, published) in [
+            ("bad key abc123xyz in '/srv/A B C/w.bin'", "bad key [argument] in '…/w.bin'"),
+            ("cannot open /srv/Jane Doe/w.bin: denied", "cannot open …/w.bin: denied"),
             ("No such file: '/u/Ann Lee/work/a.txt'", "No such file: '…/a.txt'"),
             (r#"File "C:\Users\bob\s.py", line 3"#, r#"File "…/s.py", line 3"#),
             ("cannot enter /home/bob or file:///srv/x/y", "cannot enter …/[user] or …/y"),

@@ -137,7 +137,12 @@ impl Folder {
         Ok(Self { path: path.to_owned(), manifest, journal, done })
     }
 
-    /// The runs that have no result yet, in the order in which they start, and the journal to add them to.
+    /// The runs that have no result yet, in the order in which they start.
+    pub fn missing_runs(&self) -> Vec<Run<'_>> {
+        missing(&self.manifest, &self.done)
+    }
+
+    /// The same, with the journal to add them to.
     pub fn missing(&mut self) -> (Vec<Run<'_>>, &mut Journal) {
         (missing(&self.manifest, &self.done), &mut self.journal)
     }
@@ -261,7 +266,7 @@ fn differences(theirs: &Manifest, ours: &Manifest) -> Vec<String> {
     };
     let mut found = theirs.respelled_as(&ours.experiment).differences(ours);
     if found.is_empty() {
-        found.extend(code::changes(&theirs.experiment, &ours.experiment));
+        found.extend(code::changes(theirs, &ours.experiment));
     }
     found.extend(
         (theirs.shard != ours.shard)

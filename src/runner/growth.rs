@@ -25,7 +25,7 @@ pub(crate) fn extended(folder: &Path, stored: &Manifest, wanted: &Manifest) -> R
     let stored = &stored.respelled_as(&wanted.experiment);
     let mut conflicts = stored.experiment.conflicts(&wanted.experiment);
     if conflicts.is_empty() {
-        conflicts = code::changes(&stored.experiment, &wanted.experiment);
+        conflicts = code::changes(stored, &wanted.experiment);
     }
     ensure!(
         conflicts.is_empty(),

@@ -7,7 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::folder::{Folder, listed, program_in};
+use super::{
+    code,
+    folder::{Folder, listed, program_in},
+};
 use crate::record::{Archive, Current, JOURNAL, Manifest, Run, RunKey};
 
 /// The runs that did not go into the merged folder.
@@ -39,7 +42,10 @@ pub(crate) fn merge(parts: &[PathBuf], out: &Path) -> Result<(Folder, LeftOut)> 
             );
             theirs.build = own.clone();
         }
-        let found = whole.differences(&theirs);
+        let mut found = whole.differences(&theirs);
+        if found.is_empty() {
+            found.extend(code::changes(&whole, &theirs.experiment));
+        }
         let (part, first) = (part.display(), first.display());
         ensure!(
             found.is_empty(),

@@ -90,6 +90,62 @@ fn what_a_wrapper_starts_is_watched_wherever_it_lies_in_the_checkout() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Unix shell")]
+fn code_is_followed_out_of_a_folder_that_is_no_checkout() {
+    let import = "import rules";
+    for (command, script, loaded) in [
+        ("'sh', 's'", ". ./answer.env", "exp/answer.env"),
+        ("'sh', 's'", "cd ../lib && python3 -B -c 'import rules'", "lib/rules.py"),
+        ("'sh', 's'", "PYTHONPATH=../lib python3 -B -c 'import rules'", "lib/rules.py"),
+        (
+            "'python3', '-B', 's'",
+            &format!("import sys; sys.path.append('.own'); {import}"),
+            "exp/.own/rules.py",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("exp/levels/a.txt", LEVEL);
+        let suite = "[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'";
+        sandbox.write(
+            "exp/e.toml",
+            format!("{suite}\n{SOLVER}command = [{command}]\n[report]\ndefaults = false"),
+        );
+        sandbox.write("exp/s", format!("#!/bin/false\n{script}"));
+        let answer = if loaded.ends_with(".py") { "print('RRDD')" } else { "echo RRDD" };
+        sandbox.write(loaded, answer);
+        sandbox.run("run exp/e.toml --out out", 0);
+        sandbox.write(loaded, answer.replace("RR", "RLRR"));
+        assert_contains(&sandbox.run("run exp/e.toml --out out", 2).stderr, "has changed");
+    }
+}
+
+#[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs python3, which Wine lacks")]
+fn a_module_that_came_between_shards_or_after_an_older_batch_is_a_change() {
+    let sandbox = python_project("");
+    sandbox.write("solver.py", "try: import fast\nexcept ImportError: print('RRDD')");
+    sandbox.run("run e.toml --shard 1/2 --out first", 0);
+    sandbox.run("run e.toml --out out", 0);
+    sandbox.write("fast.py", "print('RLRRDD')");
+    sandbox.run("run e.toml --shard 2/2 --out second", 0);
+    assert_contains(&sandbox.run("merge first second --out both", 2).stderr, "fast.py");
+    edit_manifest(&sandbox, "out", "/experiment/suites/0/solvers/0/external/sources", json!(null));
+    edit_manifest(&sandbox, "out", "/started", json!("2020-01-01T00:00:00Z"));
+    assert_contains(&sandbox.run("run e.toml --out out --extend", 2).stderr, "fast.py");
+}
+
+#[test]
+fn a_file_that_the_solver_writes_is_not_its_code() {
+    let sandbox = Sandbox::new();
+    let command = format!("command = [{}, 'echo RRDD', '--stats', 'stats.csv']", puppet());
+    sandbox.experiment("e.toml", &format!("{SOLVER}{command}"), &[]);
+    for contents in ["1", "1,2"] {
+        sandbox.write("stats.csv", contents);
+        sandbox.run("run e.toml --out out", 0);
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_edit_during_a_batch_stops_it_before_a_second_version_is_stored() {
     let sandbox = Sandbox::new();
     sandbox.experiment("e.toml", &format!("repeats = 9\n{SOLVER}command = ['sh', 'run.sh']"), &[]);

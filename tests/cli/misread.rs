@@ -144,3 +144,12 @@ fn a_puzzle_past_the_limit_of_a_search_is_no_bad_input() {
         "128 bricks",
     );
 }
+
+#[test]
+fn a_label_takes_no_numbers_with_it_and_a_pasted_grid_does_not_swap_atoms() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", "Small tower: 41\n3328");
+    assert_contains(&sandbox.run("brickoku solve p.txt", 2).stderr, "p.txt:1:1");
+    sandbox.write("l.txt", "x\tx\tx\tx\tx\nx\tH\t-\th\tx\nx\tx\tx\tx\tx\n");
+    assert_contains(&sandbox.run("sokobond solve l.txt", 2).stderr, "l.txt:1:1");
+}

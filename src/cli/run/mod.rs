@@ -105,12 +105,12 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         }
     };
     let Some((mut folder, jobs)) = opened else { return Ok(Exit::Done) };
-    let (missing, _) = folder.missing();
+    let missing = folder.missing_runs();
     if missing.is_empty() {
         let reused = folder.manifest.schedule().len();
         return finish(registry, folder, Some(reused));
     }
-    Scanner::require_unchanged(missing.iter().map(|run| run.solver))?;
+    Scanner::require_unchanged(&folder.manifest, missing.iter().map(|run| run.solver))?;
     drop(missing);
     if !folder.is_own_build()? {
         return hand_over(folder);

@@ -118,7 +118,10 @@ impl Opening<'_> {
         // Stored rows must not pass for those of edited code, even if none of them is missing.
         let solvers = folder.manifest.experiment.suites.iter().flat_map(|suite| &suite.solvers);
         let is_here = |it: &External| it.sources.is_some() && it.directory.exists();
-        Scanner::require_unchanged(solvers.filter(|it| it.external.as_ref().is_some_and(is_here)))?;
+        Scanner::require_unchanged(
+            &folder.manifest,
+            solvers.filter(|it| it.external.as_ref().is_some_and(is_here)),
+        )?;
         let manifest = amended(&folder.manifest)?;
         if manifest.amendments != folder.manifest.amendments {
             self.check_solvers(&folder, &manifest, &manifest.build, &[])?;
@@ -136,7 +139,7 @@ impl Opening<'_> {
         wanted: &[Run],
     ) -> Result<()> {
         let missing = Folder::peek(&folder.path, manifest)?;
-        Scanner::require_unchanged(missing.iter().map(|run| run.solver))?;
+        Scanner::require_unchanged(manifest, missing.iter().map(|run| run.solver))?;
         defaults::require_same(self.registry, &missing)?;
         // A solver may also plan its work by a limit, so a retry is checked under any build.
         let is_retry = wanted.is_empty();

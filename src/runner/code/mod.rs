@@ -1,5 +1,6 @@
 //! An outside solver's code: which files it has, and whether they are still the same.
 
+mod changes;
 mod guard;
 mod named_files;
 mod patterns;
@@ -7,18 +8,20 @@ mod project;
 
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
-    fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, bail, ensure};
+use changes::changed_source;
 pub(super) use guard::Guard;
 use patterns::Patterns;
 use project::{Project, has_ending};
 use rayon::prelude::*;
 
 use super::external::filled;
-use crate::record::{Digest, Experiment, External, JOURNAL, SolverRecord, Sources, StoredPath};
+use crate::record::{
+    Digest, Experiment, External, JOURNAL, Manifest, SolverRecord, Sources, StoredPath,
+};
 
 /// A file that a command names is part of the solver, unless it is a log or a document.
 const NOT_CODE: &[&str] = &["log", "out", "err", "md", "rst"];
@@ -50,8 +53,18 @@ impl Scanner {
         let patterns = Patterns::parse(&external.watch, &folder)?;
         let command = filled(&external.command, &Vec::from_iter(solver.params.iter()));
         let mut named = named_files::find(&command[1..], &external.directory);
+        // A program on the PATH is no part of the project, but its Python environment may link to one.
         let program = external.directory.join(&command[0]);
-        let project = Project::of(&command, &[&named[..], &[program]].concat(), &folder);
+        let environment = external
+            .files
+            .first()
+            .into_iter()
+            .flat_map(|(program, _)| project::editable_packages(program));
+        let project = Project::of(
+            &command,
+            &Vec::from_iter(named.iter().cloned().chain([program]).chain(environment)),
+            &folder,
+        );
         named.retain(|path| {
             let path = dunce::canonicalize(path).unwrap_or_default();
             let is_result =
@@ -72,23 +85,22 @@ impl Scanner {
         Ok((named, Some(sources)))
     }
 
-    /// Refuses outside solvers that are no longer, on this disk, what they were at the start.
+    /// Refuses outside solvers that are no longer, on this disk, what they were when `batch` began.
     pub fn require_unchanged<'a>(
+        batch: &Manifest,
         solvers: impl IntoIterator<Item = &'a SolverRecord>,
     ) -> Result<()> {
         let (mut scanner, mut checked) = (Self::default(), HashSet::new());
         for solver in solvers.into_iter().filter(|&it| checked.insert(std::ptr::from_ref(it))) {
             let Some(external) = &solver.external else { continue };
-            let mut changed = external
-                .files
-                .iter()
-                .find(|(path, hash)| !has_hash(path, hash))
-                .map(|it| it.0.0.clone());
-            if changed.is_none() && external.sources.is_some() {
-                let now = External { sources: scanner.find(solver)?.1, ..external.clone() };
-                changed = changed_source(external, &now);
-            }
-            if let Some(file) = changed {
+            let file = match external.files.iter().find(|(path, hash)| !has_hash(path, hash)) {
+                Some((named, _)) => Some(named.to_path_buf()),
+                None => {
+                    let now = External { sources: scanner.find(solver)?.1, ..external.clone() };
+                    changed_source(batch, external, &now)
+                }
+            };
+            if let Some(file) = file {
                 bail!(
                     "the solver {} has changed since the batch began: {}\n\
                      Put back what it was, or start a new batch. If the solver does not load that \
@@ -106,47 +118,13 @@ fn has_hash(path: &Path, hash: &Digest) -> bool {
     Digest::of_file(path).is_ok_and(|now| now == *hash)
 }
 
-/// The first source file that was edited, or that came or went and may be loaded. `now` is on disk.
-fn changed_source(then: &External, now: &External) -> Option<PathBuf> {
-    let (old, new) = (then.sources.as_ref()?, now.sources.as_ref()?);
-    if old == new {
-        return None;
-    }
-    let [old, new]: [HashMap<&Path, &Digest>; 2] =
-        [old, new].map(|list| list.files.iter().map(|(path, hash)| (&**path, hash)).collect());
-    let folder = dunce::canonicalize(&*now.directory).ok()?;
-    let watch = [&then.watch[..], &now.watch].concat();
-    let patterns = Patterns::parse(&watch, &folder).ok()?;
-    let differs =
-        |path: &&Path| old.get(path) != new.get(path) && !patterns.removes(&folder.join(path));
-    let differing: BTreeSet<&Path> =
-        old.keys().chain(new.keys()).copied().filter(differs).collect();
-    let is_in_both = |path: &&Path| old.contains_key(path) && new.contains_key(path);
-    // A second solver or a plotting script may be added beside this one. A file that came or went
-    // matters only if it was asked for, or the command or the other code names it or its folder.
-    let is_named = |path: &&Path| {
-        let names = [path.file_stem(), path.parent().and_then(Path::file_name)];
-        let names = Vec::from_iter(names.into_iter().flatten().map(|name| name.to_string_lossy()));
-        let mentions = |text: &str| {
-            let mut words = text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
-            words.any(|word| names.iter().any(|name| name == word))
-        };
-        let kept = Vec::from_iter(old.keys().copied().filter(is_in_both));
-        (then.watch == now.watch && patterns.adds(&folder.join(path)))
-            || now.command.iter().any(|argument| mentions(argument))
-            || kept
-                .par_iter()
-                .any(|it| fs::read_to_string(folder.join(it)).is_ok_and(|text| mentions(&text)))
-    };
-    let differing = || differing.iter().copied();
-    differing().find(is_in_both).or_else(|| differing().find(is_named)).map(Path::to_owned)
-}
-
-/// For each outside solver of both, a source file that came or went and makes it another solver.
-pub(crate) fn changes(stored: &Experiment, wanted: &Experiment) -> BTreeSet<String> {
-    let (earlier, mut seen): (HashMap<_, _>, _) = (stored.externals().collect(), HashSet::new());
+/// For each outside solver of both, a source file that makes it another solver. Unlike
+/// [`External::difference`], this reads the sources of `wanted` to judge files that came or went.
+pub(crate) fn changes(stored: &Manifest, wanted: &Experiment) -> BTreeSet<String> {
+    let (earlier, mut seen): (HashMap<_, _>, _) =
+        (stored.experiment.externals().collect(), HashSet::new());
     let change = |(name, now): (&str, &External)| {
-        let file = changed_source(earlier.get(name)?, now)?;
+        let file = changed_source(stored, earlier.get(name)?, now)?;
         Some(format!("solver: {name} has changed: {}", file.display()))
     };
     wanted.externals().filter(|(name, _)| seen.insert(*name)).filter_map(change).collect()
@@ -160,13 +138,14 @@ pub(crate) fn unwatch(experiment: &mut Experiment, file: &Path) -> Result<()> {
         // The first is the program itself.
         let arguments = external.files.len().min(1)..;
         found += external.files.extract_if(arguments, |(it, _)| place(it) == wanted).count();
+        external.watch.extend(wanted.as_deref().map(Patterns::removing));
+        found += usize::from(file.exists());
         let Some(sources) = &mut external.sources else { continue };
         let is_kept =
             |(it, _): &&(StoredPath, Digest)| place(&external.directory.join(&**it)) != wanted;
         let kept = Sources::new(sources.files.iter().filter(is_kept).cloned().collect())?;
-        found += usize::from(kept != *sources || file.exists());
+        found += usize::from(kept != *sources);
         *sources = kept;
-        external.watch.extend(wanted.as_deref().map(Patterns::removing));
     }
     ensure!(found > 0, "{} is not among the files that the batch watches", file.display());
     Ok(())

@@ -11,7 +11,12 @@ const SEPARATORS: &str = " \t\n=,:;&|<>()`@'\"";
 /// shell line.
 pub(super) fn find(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for name in arguments.iter().flat_map(|argument| possible_names(argument)) {
+    let previous = [""].into_iter().chain(arguments.iter().map(String::as_str));
+    let inputs = arguments.iter().zip(previous).filter(|&(argument, before)| {
+        !is_output_option(before)
+            && !argument.split_once('=').is_some_and(|it| is_output_option(it.0))
+    });
+    for name in inputs.flat_map(|(argument, _)| possible_names(argument)) {
         let path = folder.join(name);
         let is_there = path.is_file() || (path.is_dir() && name.contains(char::is_alphanumeric));
         if is_there && !is_made_up_by_the_system(&path) && !files.contains(&path) {
@@ -19,6 +24,13 @@ pub(super) fn find(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
         }
     }
     files
+}
+
+/// Whether the option, such as `--log-file`, names something that the solver writes.
+fn is_output_option(option: &str) -> bool {
+    const WORDS: [&str; 10] =
+        ["o", "out", "output", "log", "logfile", "trace", "stats", "results", "save", "dump"];
+    option.starts_with('-') && option.split(['-', '_']).any(|word| WORDS.contains(&word))
 }
 
 pub(super) fn possible_names(argument: &str) -> Vec<&str> {

@@ -36,9 +36,11 @@ const BUILD_TOOLS: &[&str] = &[
 ];
 /// How a script, and a program of Linux or macOS, begin. Their names need have no ending.
 const PROGRAM_STARTS: [&[u8]; 3] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"];
-const INSTALLED_PACKAGES: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
-/// What marks a folder of results, a virtual or conda environment, and a build's cache.
-const NO_SOURCE_MARKERS: [&str; 4] = [JOURNAL, "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
+/// The shell commands that run a file whatever its name.
+const SHELL_LOADERS: [&str; 5] = [".", "source", "sh", "bash", "zsh"];
+const NO_SOURCES: [&str; 4] = [".git", "node_modules", "site-packages", "__pycache__"];
+/// What marks a virtual environment, and one of conda.
+const ENVIRONMENT_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 const PROJECT_MARKERS: [&str; 3] = [".git", ".hg", "pyproject.toml"];
 /// Interpreters also load from the folders that these name.
 const SEARCH_PATHS: [&str; 5] = ["PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB", "CLASSPATH"];
@@ -61,34 +63,62 @@ impl Project {
         let mut project = Self {
             folders: BTreeSet::from([root_of(folder)]),
             entry_points: BTreeSet::new(),
-            is_built_on_the_fly: names_a_build_tool(command),
+            is_built_on_the_fly: command.iter().any(|argument| names_a_build_tool(argument)),
         };
         let mut waiting = Vec::from_iter(searched.map(|it| folder.join(it)).chain(named.to_vec()));
         while let Some(path) = waiting.pop() {
             let Ok(path) = dunce::canonicalize(path) else { continue };
             if path.is_dir() {
-                project.folders.insert(path);
-            } else if project.is_source(&path) && project.entry_points.insert(path.clone()) {
-                let beside = path.parent().unwrap_or(folder);
-                // A compiled program that lies elsewhere loads no sources from there.
-                let Ok(text) = fs::read_to_string(&path) else { continue };
-                project.folders.insert(root_of(beside));
-                if has_ending(&path, SHELL_SCRIPTS) || path.extension().is_none() {
-                    // What a wrapper starts may lie in a build's cache. `$DIR/` is its own folder.
-                    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-                    let lines = Vec::from_iter(lines.map(String::from));
-                    project.is_built_on_the_fly |= names_a_build_tool(&lines);
-                    for name in lines.iter().flat_map(|line| named_files::possible_names(line)) {
-                        let rest = name.split_once('/').map_or(name, |(_, rest)| rest);
-                        let places = [folder.join(name), beside.join(name), beside.join(rest)];
-                        let is_own =
-                            |it: &PathBuf| it.starts_with(folder) || it.starts_with(beside);
-                        waiting.extend(places.into_iter().filter(|it| is_own(it) && it.is_file()));
+                project.folders.extend(is_project_folder(&path).then_some(path));
+            } else if project.is_source(&path) {
+                project.enter(path, folder, &mut waiting);
+            }
+        }
+        project
+    }
+
+    /// Adds a script or program, and puts the paths that a script names among the `waiting`.
+    fn enter(&mut self, file: PathBuf, folder: &Path, waiting: &mut Vec<PathBuf>) {
+        // A compiled program that lies elsewhere loads no sources from there.
+        let text = self.entry_points.insert(file.clone()).then(|| fs::read_to_string(&file).ok());
+        let (Some(text), Some(beside)) = (text.flatten(), file.parent()) else { return };
+        self.folders.insert(root_of(beside));
+        let is_shell = !has_ending(&file, LOADABLE) && !has_ending(&file, COMPILED);
+        // In other languages, only a line that extends the search path is of interest.
+        let is_of_interest =
+            |line: &&str| is_shell || line.contains("sys.path") || line.contains("../");
+        for line in without_comments(&text).filter(is_of_interest) {
+            self.is_built_on_the_fly |= is_shell && names_a_build_tool(line);
+            let names = named_files::possible_names(line);
+            let words =
+                Vec::from_iter(line.split([' ', ';', '&', '|']).filter(|it| !it.is_empty()));
+            let loaded =
+                words.windows(2).filter(|pair| is_shell && SHELL_LOADERS.contains(&pair[0]));
+            let loaded =
+                Vec::from_iter(loaded.flat_map(|pair| named_files::possible_names(pair[1])));
+            for name in names.into_iter().filter(|name| name.contains(char::is_alphanumeric)) {
+                // `$DIR/` usually stands for the script's folder, and `parent / ` for the one above.
+                let rest = name
+                    .strip_prefix('/')
+                    .or(name.strip_prefix('$').and_then(|it| Some(it.split_once('/')?.1)));
+                let relative = rest.unwrap_or(name);
+                let above = (!is_shell).then(|| beside.join("..").join(relative));
+                let absolute =
+                    Some(PathBuf::from(name)).filter(|it| it.is_absolute() && is_in_a_checkout(it));
+                for path in [folder.join(relative), beside.join(relative)]
+                    .into_iter()
+                    .chain(above)
+                    .chain(absolute)
+                {
+                    match dunce::canonicalize(&path) {
+                        Ok(path) if loaded.contains(&name) && path.is_file() => {
+                            self.enter(path, folder, waiting)
+                        }
+                        found => waiting.extend(found.is_ok().then_some(path)),
                     }
                 }
             }
         }
-        project
     }
 
     /// The files that count as the solver's code.
@@ -143,18 +173,53 @@ pub(super) fn has_ending(file: &Path, endings: &[&str]) -> bool {
     file.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
-fn names_a_build_tool(lines: &[String]) -> bool {
-    let mut words = lines.iter().flat_map(|line| named_files::possible_names(line));
+pub(super) fn without_comments(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark)))
+}
+
+/// The sources that `pip install -e` has linked into the environment of a Python `program`.
+pub(super) fn editable_packages(program: &Path) -> Vec<PathBuf> {
+    let is_environment =
+        |it: &&Path| ENVIRONMENT_MARKERS.iter().any(|marker| it.join(marker).exists());
+    let Some(environment) = program.ancestors().take(3).find(is_environment) else {
+        return Vec::new();
+    };
+    let entries = WalkDir::new(environment).max_depth(4).into_iter().flatten();
+    let links = entries.filter(|it| {
+        has_ending(it.path(), &["pth"])
+            || it.file_name().to_string_lossy().starts_with("__editable__")
+    });
+    let texts = Vec::from_iter(links.filter_map(|link| fs::read_to_string(link.path()).ok()));
+    let paths = texts.iter().flat_map(|text| text.split(['\n', '\r', '\''])).map(PathBuf::from);
+    paths.filter(|path| path.is_absolute() && !path.starts_with(environment)).collect()
+}
+
+fn names_a_build_tool(line: &str) -> bool {
+    let mut words = named_files::possible_names(line).into_iter();
     words.any(|word| {
         Path::new(word).file_stem().is_some_and(|it| BUILD_TOOLS.iter().any(|&tool| it == tool))
     })
 }
 
-/// The top of the checkout or package that `folder` is in, or else `folder`.
+/// The top of the checkout or package that `path` is in.
+fn checkout_of(path: &Path) -> Option<&Path> {
+    let mut parents = path.ancestors().take_while(|parent| !is_general_purpose(parent));
+    parents.find(|parent| PROJECT_MARKERS.iter().any(|it| parent.join(it).exists()))
+}
+
+fn is_in_a_checkout(path: &Path) -> bool {
+    checkout_of(path).is_some()
+}
+
 fn root_of(folder: &Path) -> PathBuf {
-    let mut parents = folder.ancestors().take_while(|parent| !is_general_purpose(parent));
-    let root = parents.find(|parent| PROJECT_MARKERS.iter().any(|it| parent.join(it).exists()));
-    root.unwrap_or(folder).to_owned()
+    checkout_of(folder).unwrap_or(folder).to_owned()
+}
+
+/// Whether it holds neither results, installed packages, a build's cache nor version control's data.
+fn is_project_folder(folder: &Path) -> bool {
+    let mut markers = ENVIRONMENT_MARKERS.iter().chain(&[JOURNAL, "CACHEDIR.TAG"]);
+    !NO_SOURCES.iter().any(|name| folder.ends_with(name))
+        && !markers.any(|it| folder.join(it).exists())
 }
 
 /// Whether it is the home folder, the temporary folder, or above one of them.
@@ -164,9 +229,7 @@ fn is_general_purpose(folder: &Path) -> bool {
 }
 
 fn may_hold_sources(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    let is_marked = || NO_SOURCE_MARKERS.iter().any(|marker| entry.path().join(marker).exists());
-    let is_passed_over = || INSTALLED_PACKAGES.contains(&&*name) || is_marked();
+    let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
     entry.depth() == 0
-        || !(name.starts_with('.') || (entry.file_type().is_dir() && is_passed_over()))
+        || (!is_hidden && (!entry.file_type().is_dir() || is_project_folder(entry.path())))
 }

@@ -207,7 +207,7 @@ pub(crate) fn run_task(
     let mut runs = task_shard(index, count).select(&manifest.schedule());
     Journal::note_done(&folder.join(JOURNAL), &manifest, &mut done)?;
     runs.retain(|run| !done.contains(&run.key()));
-    super::code::Scanner::require_unchanged(runs.iter().map(|run| run.solver))?;
+    super::code::Scanner::require_unchanged(&manifest, runs.iter().map(|run| run.solver))?;
     let batch = Batch {
         registry,
         archive: &Archive::open(folder)?,

@@ -56,8 +56,12 @@ pub(super) fn is_title(line: &Line) -> bool {
     let text = without_comment(line.text).trim_matches(is_separator);
     let mut words = (text.split(is_separator))
         .filter(|word| word.starts_with(char::is_alphabetic) && !word.contains(char::is_numeric));
+    let has_two_words = words.next().is_some_and(|one| words.any(|other| other != one));
+    // Numbers after a label are bricks, which must not be lost with it.
+    let ends_in_a_number =
+        text.rsplit(is_separator).next().is_some_and(|it| it.parse::<f64>().is_ok());
     text.starts_with(char::is_alphabetic)
-        && (text.ends_with(':') || words.next().is_some_and(|one| words.any(|other| other != one)))
+        && (text.ends_with(':') || (has_two_words && !ends_in_a_number))
 }
 
 /// The lines that hold more than separators and a comment.

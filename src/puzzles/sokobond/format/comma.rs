@@ -37,6 +37,14 @@ pub(super) fn read(rows: &[Line], delimiter: char, has_title: bool) -> Result<Le
     }
     let cause = "no atom is controlled; in this format, write exactly one in lower case";
     let level = draft.finish(false, rows[0].error(0, cause))?;
+    // The plain format's walls suggest its rule too, by which the capital is controlled.
+    let cells =
+        || rows.iter().zip(&fields).flat_map(|(line, row)| row.iter().map(move |it| (line, *it)));
+    if level.drawn.atoms.len() == 2
+        && let Some((line, (index, _))) = cells().find(|(_, it)| it.1 == "x")
+    {
+        return Err(line.error(index, "either atom may be the controlled one; write walls as # if it is the lower-case one, or else remove the separators"));
+    }
     if has_title
         && rows[0].text.chars().all(|symbol| symbol == delimiter)
         && level.playfield().origin.row == 0
