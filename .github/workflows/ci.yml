@@ -12,7 +12,7 @@ jobs:
   tests:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: sudo apt-get update && sudo apt-get install -y just valgrind
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: just lint test test-gate
@@ -26,7 +26,11 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      # On Windows too, this gives the tests a `python3`.
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - run: rustup toolchain install 1.95 --profile default
       - run: cargo +1.95 clippy --all-targets -- -D warnings
       - run: cargo +1.95 test --no-fail-fast
@@ -34,7 +38,7 @@ jobs:
   gate:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 2
       - run: sudo apt-get update && sudo apt-get install -y just valgrind
@@ -57,7 +61,7 @@ jobs:
       - name: Summary
         if: ${{ !cancelled() }}
         run: cat verdict-*.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: verdicts

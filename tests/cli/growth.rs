@@ -150,7 +150,7 @@ fn a_folder_of_format_version_1_can_grow_and_be_retried() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs git, which Wine lacks")]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs git, which Wine lacks")]
 fn a_batch_knows_its_label_and_the_commit_of_its_experiment() {
     let sandbox = Sandbox::new();
     sandbox.write("project/e.toml", "[[suite]]\ndomain = 'brickoku'\ncorpus = 'builtin:brickoku/challenge'\nalgorithms = ['lookahead']\n");
