@@ -36,6 +36,7 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let (experiment, archive, tuning) = experiment::load_tuning(registry, &arguments.experiment)?;
     let jobs = choose_jobs(arguments.jobs, &experiment)?;
     let (manifest, interrupt) = (new_manifest(experiment, jobs, None)?, Interrupt::listen()?);
+    let _awake = crate::sys::Awake::keep();
     let ended = tune(registry, &tuning, (&manifest, &archive), &arguments.out, &interrupt);
     if let (Err(_), Some(interruption)) = (&ended, interrupt.received()) {
         eprintln!("interrupted; to go on, repeat the command");

@@ -8,13 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
 
 use super::{
+    draft::Draft,
     place::{Identity, Place},
-    whole::{cannot_write, draft},
+    whole::cannot_write,
 };
-use crate::sys::files;
 
 /// The files that one command reads and writes.
 #[derive(Default)]
@@ -58,7 +57,7 @@ impl Outputs {
             if let Some(other) = self.claimed.insert(identity, path.to_owned()).or(twin) {
                 bail!("another output of this command goes to {}", other.display());
             }
-            draft(file, &b"\n"[..], false)?;
+            Draft::beside(file, &b"\n"[..], false)?;
         }
         Ok(place)
     }
@@ -82,23 +81,21 @@ impl Destination {
         write_together(&[(self, contents)])
     }
 
-    fn draft(&self, contents: &[u8]) -> io::Result<Option<NamedTempFile>> {
+    fn draft(&self, contents: &[u8]) -> io::Result<Option<Draft>> {
         let Place::File(file) = &self.place else { return Ok(None) };
         // Some file systems tell of a full disk only when they sync.
-        let draft = draft(file, contents, true)?;
+        let draft = Draft::beside(file, contents, true)?;
         if let Ok(earlier) = file.metadata() {
             // Not every file system has permissions.
-            let _ = draft.as_file().set_permissions(earlier.permissions());
+            let _ = draft.file.set_permissions(earlier.permissions());
         }
         Ok(Some(draft))
     }
 
-    fn publish(&self, draft: Option<NamedTempFile>, contents: &[u8]) -> io::Result<()> {
+    fn publish(&self, draft: Option<Draft>, contents: &[u8]) -> io::Result<()> {
         let outcome = match (&self.place, draft) {
-            (Place::File(file), Some(draft)) if self.replaces => files::replace(file, draft),
-            (Place::File(file), Some(draft)) => {
-                draft.persist_noclobber(file).map(drop).map_err(Into::into)
-            }
+            (Place::File(file), Some(draft)) if self.replaces => draft.replace(file),
+            (Place::File(file), Some(draft)) => draft.create(file),
             (Place::StandardOutput, _) => {
                 io::stdout().write_all(contents).and_then(|()| io::stdout().flush())
             }

@@ -2,6 +2,7 @@
 //! starts to work, and writes each of them whole or not at all.
 
 mod destination;
+mod draft;
 mod names;
 mod place;
 #[cfg(test)]
@@ -9,5 +10,6 @@ mod tests;
 mod whole;
 
 pub(crate) use destination::{Destination, Outputs, write_together};
+pub(crate) use draft::discard;
 pub(crate) use names::{is_device_name, portable_part};
 pub(crate) use whole::{make_folder, require_writable, write_atomically};

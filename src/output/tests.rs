@@ -82,3 +82,14 @@ fn two_outputs_do_not_differ_by_case_alone() {
     outputs.claim(&folder.path().join("é.png")).unwrap();
     assert!(refusal(&mut outputs, &folder.path().join("É.PNG")).contains("another output"));
 }
+
+#[test]
+fn a_path_may_be_longer_than_260_characters() {
+    let folder = tempfile::tempdir().unwrap();
+    let deep = (0..4).fold(folder.path().to_owned(), |path, _| path.join("x".repeat(80)));
+    make_folder(&deep).unwrap();
+    let path = deep.join("a");
+    Outputs::default().claim_new(&path).unwrap().write("first").unwrap();
+    write_atomically(&path, &b"second"[..], true).unwrap();
+    assert_eq!(fs::read(path).unwrap(), b"second");
+}

@@ -1,20 +1,15 @@
 //! Files that appear whole or not at all.
 
-use std::{
-    fs,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs, io::Read, path::Path};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
-use crate::sys::files;
+use super::draft::Draft;
 
 /// Replaces whatever is at `path`, whole or not at all. If `durable`, it also survives a power cut.
 /// This is for the program's own files: a path from the user goes through [`super::Outputs`].
 pub(crate) fn write_atomically(path: &Path, contents: impl Read, durable: bool) -> Result<()> {
-    (draft(path, contents, durable).and_then(|draft| files::replace(path, draft)))
+    (Draft::beside(path, contents, durable).and_then(|draft| draft.replace(path)))
         .with_context(|| cannot_write(path))
 }
 
@@ -27,24 +22,8 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
 
 /// Tries it, since permissions do not tell of a read-only mount or a full disk.
 pub(crate) fn require_writable(folder: &Path) -> Result<()> {
-    (draft(&folder.join("trial"), &b"\n"[..], false).map(drop))
+    (Draft::beside(&folder.join("trial"), &b"\n"[..], false).map(drop))
         .with_context(|| format!("cannot write in the folder {}", folder.display()))
-}
-
-/// The contents in a hidden file beside `path`, which is removed unless it is persisted.
-pub(super) fn draft(
-    path: &Path,
-    mut contents: impl Read,
-    durable: bool,
-) -> io::Result<NamedTempFile> {
-    let mut file = files::draft_in(folder_of(path), ".part-")
-        // The message would name the hidden file.
-        .map_err(|error| io::Error::from(error.kind()))?;
-    io::copy(&mut contents, file.as_file_mut())?;
-    if durable {
-        files::sync(file.as_file())?;
-    }
-    Ok(file)
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

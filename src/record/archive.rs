@@ -36,7 +36,7 @@ impl Digest {
     }
 
     pub fn of_file(path: &Path) -> Result<Self> {
-        File::open(path)
+        crate::sys::program::digest_source(path)
             .and_then(Self::of)
             .with_context(|| format!("cannot read {}", path.display()))
     }

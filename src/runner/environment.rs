@@ -54,8 +54,16 @@ pub(super) fn own_build() -> Result<Build> {
 
 /// The commit of the repository that `folder` is in. There is none without git, or outside one.
 pub(crate) fn checkout_of(folder: &Path) -> Option<Checkout> {
+    let has_repository = |folder: &Path| folder.join(".git").exists();
+    if std::env::var_os("GIT_DIR").is_none()
+        && !folder.canonicalize().ok()?.ancestors().any(has_repository)
+    {
+        return None;
+    }
+    let program = program::find("git", &std::env::current_dir().ok()?)
+        .filter(|git| program::is_installed(git))?;
     let git = |arguments: &[&str]| {
-        let mut git = Command::new("git");
+        let mut git = Command::new(&program);
         let output =
             git.arg("--no-optional-locks").args(arguments).current_dir(folder).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
@@ -79,7 +87,10 @@ pub(crate) fn choose_jobs(asked: Option<usize>, experiment: &Experiment) -> Resu
         (largest_memory_limit(experiment), memory::machine_total().unwrap_or(Bytes(u64::MAX)));
     let room = usize::try_from(total.0 / each.0.max(1)).unwrap_or(usize::MAX);
     let jobs = asked.unwrap_or_else(|| {
-        machine::physical_cores().unwrap_or(usize::MAX).min(cores()).min(room).max(1)
+        machine::physical_cores()
+            .unwrap_or(usize::MAX)
+            .min(cores())
+            .min(jobs_beside_system(total, each))
     });
     ensure!(
         jobs <= room,
@@ -90,4 +101,21 @@ pub(crate) fn choose_jobs(asked: Option<usize>, experiment: &Experiment) -> Resu
         eprintln!("warning: {jobs} jobs share {} cores, so times will be too long", cores());
     }
     Ok(jobs)
+}
+
+/// How many jobs fit if an eighth of the memory, or 4 GiB at most, is left to the system.
+fn jobs_beside_system(total: Bytes, each: Bytes) -> usize {
+    let free = total.0 - (total.0 / 8).min(Bytes::mib(4096).0);
+    usize::try_from(free / each.0.max(1)).unwrap_or(usize::MAX).max(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_jobs_never_fill_the_memory() {
+        let jobs = |gib: u64| jobs_beside_system(Bytes::mib(gib << 10), Bytes::mib(2048));
+        assert_eq!([2, 4, 8, 16, 256].map(jobs), [1, 1, 3, 7, 126]);
+    }
 }

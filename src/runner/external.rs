@@ -84,7 +84,7 @@ pub(super) fn locate(
         }
     }
     let program = program::find(name, folder)
-        .with_context(|| format!("`{name}` is no executable file, here or on the PATH"))?;
+        .with_context(|| format!("`{name}` is no executable file, here or on the PATH; a script may need its interpreter first in the command"))?;
     Ok(External {
         command: command.to_vec(),
         directory: StoredPath(folder.to_owned()),

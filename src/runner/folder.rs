@@ -127,13 +127,6 @@ impl Folder {
         }
         let manifest = Manifest::read(path)?;
         let done = journal.recover(&manifest)?;
-        // Left by a writer that was killed.
-        for entry in fs::read_dir(path)?
-            .flatten()
-            .filter(|e| e.file_name().to_string_lossy().starts_with(".part-"))
-        {
-            let _ = fs::remove_file(entry.path());
-        }
         Ok(Self { path: path.to_owned(), manifest, journal, done })
     }
 
@@ -217,11 +210,7 @@ impl Folder {
 
     /// Marks the batch as finished.
     pub fn discard_program(&self) {
-        // It is absent if the batch was finished before.
-        let copy = program_in(&self.path);
-        // Windows lets a running program be renamed but not removed. The next opening removes it.
-        let _ =
-            fs::remove_file(&copy).or_else(|_| fs::rename(&copy, self.path.join(".part-program")));
+        crate::output::discard(&program_in(&self.path));
     }
 }
 

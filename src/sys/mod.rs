@@ -6,9 +6,11 @@
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 compile_error!("puzzlebench keeps solvers within their limits on Linux, macOS and Windows only");
 
+mod buffer;
 mod bytes;
 pub(crate) mod clock;
 mod ending;
+mod lock;
 #[cfg(not(target_os = "linux"))]
 mod own_file;
 mod pages;
@@ -23,20 +25,27 @@ mod windows;
 pub use bytes::Bytes;
 pub(crate) use ending::Interruption;
 pub(crate) use stored_path::StoredPath;
+pub(crate) use system::awake::Awake;
 #[cfg(unix)]
 use unix as system;
 #[cfg(windows)]
 use windows as system;
 
+/// What the system shows a user who asks why it does not sleep.
+#[cfg(not(target_os = "macos"))]
+const AWAKE_REASON: &str = "puzzlebench is running solvers";
+
 /// Files: what they are, who may use them, and replacing or locking one.
 pub(crate) mod files {
-    pub(crate) use super::system::{
-        files::{
-            FileId, draft_in, is_made_up_by_the_system, open, read_exact_at, replace,
-            require_write_access, standard_input, survive_size_limit, sync,
-        },
+    pub(crate) use super::{
         lock::Lock,
-        scratch::Scratch,
+        system::{
+            files::{
+                FileId, is_made_up_by_the_system, open, read_exact_at, replace,
+                require_write_access, standard_input, survive_size_limit, sync,
+            },
+            scratch::Scratch,
+        },
     };
 }
 
@@ -58,10 +67,9 @@ pub(crate) mod machine {
 /// Memory as the system counts it. A measurement is `None` where the system does not tell.
 pub(crate) mod memory {
     pub(crate) use super::{
+        buffer::Buffer,
         pages::{HUGE_PAGE, Pages, zeroed_pages},
-        system::memory::{
-            machine_total, own_data, own_peak, own_peak_above, own_resident, prefer_huge_pages,
-        },
+        system::memory::{machine_total, own_data, own_peak, own_peak_above, own_resident},
     };
 }
 
@@ -91,6 +99,7 @@ pub(crate) mod program {
     }
 
     pub(crate) use super::system::program::{
-        can_start, find, hand_over_to, make_executable, own, take_standard_output, with_ample_stack,
+        can_start, digest_source, find, hand_over_to, is_installed, make_executable, own,
+        take_standard_output, with_ample_stack,
     };
 }

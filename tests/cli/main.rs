@@ -35,6 +35,9 @@ mod rules;
 mod shards;
 #[path = "../support/mod.rs"]
 mod support;
+// These stand in for the tools of Linux.
+#[cfg(target_os = "linux")]
+mod systems;
 mod travel;
 mod tuning;
 mod tutorial;

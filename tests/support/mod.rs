@@ -44,6 +44,9 @@ impl Sandbox {
     pub fn command_of(&self, program: &Path, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        // A batch asks the system to stay awake, which no test may do to the real one.
+        let no_bus = format!("unix:path={}", self.path("no-bus").display());
+        command.env("DBUS_SYSTEM_BUS_ADDRESS", &no_bus).env("DBUS_SESSION_BUS_ADDRESS", &no_bus);
         command
     }
 
@@ -55,6 +58,21 @@ impl Sandbox {
     #[track_caller]
     pub fn run(&self, arguments: &str, status: i32) -> Finished {
         expect(self.command(arguments).output().unwrap(), status)
+    }
+
+    /// Writes a shell script to stand in for a program. It notes its arguments in `NAME.log`.
+    #[cfg(target_os = "linux")]
+    pub fn script(&self, name: &str, text: &str) {
+        // Written by a child, so that no other test's fork can hold it open while it is started.
+        self.write("draft", format!("#!/bin/sh\necho \"$@\" >> {name}.log\n{text}\n"));
+        let mut install = self.command_of(Path::new("install"), &format!("-D draft bin/{name}"));
+        expect(install.output().unwrap(), 0);
+    }
+
+    /// A `PATH` on which those scripts come first.
+    #[cfg(target_os = "linux")]
+    pub fn path_with_scripts(&self) -> String {
+        format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap())
     }
 
     /// The rows of a CSV file.

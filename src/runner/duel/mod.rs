@@ -22,6 +22,7 @@ pub(crate) enum Measure {
 
 pub(crate) fn duel(registry: &Registry, rivals: &Rivals, measure: &Measure) -> Result<Duel> {
     let interrupt = Interrupt::listen()?;
+    let _awake = crate::sys::Awake::keep();
     let sides = Sides::new(registry, rivals, &interrupt)?;
     let (pairs, alone) = sides.pair_up();
     let mut duel = match measure {

@@ -1,9 +1,9 @@
 use std::{
-    fs::{File, Metadata, Permissions},
+    fs::{self, File, Metadata},
     io,
     os::{
         fd::AsFd,
-        unix::fs::{FileExt, MetadataExt, PermissionsExt},
+        unix::fs::{FileExt, MetadataExt},
     },
     path::Path,
     sync::Arc,
@@ -13,7 +13,6 @@ use rustix::{
     fs::{Access, access, fsync},
     io::Errno,
 };
-use tempfile::NamedTempFile;
 
 /// Equal for all names of one file, device or pipe.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -60,12 +59,6 @@ pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], position: u64) -> io
     file.read_exact_at(buffer, position)
 }
 
-/// A temporary file with the permissions that an ordinary new file gets.
-pub(crate) fn draft_in(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
-    let ordinary = Permissions::from_mode(0o666);
-    tempfile::Builder::new().prefix(prefix).permissions(ordinary).tempfile_in(folder)
-}
-
 /// Returns when the file's contents are on the disk.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     // On macOS the first asks the drive to empty its cache too, which a network share refuses.
@@ -76,8 +69,8 @@ pub(crate) fn sync(file: &File) -> io::Result<()> {
 }
 
 /// In one step, even while someone is reading what is at `path`.
-pub(crate) fn replace(path: &Path, draft: NamedTempFile) -> io::Result<()> {
-    Ok(draft.persist(path).map(drop)?)
+pub(crate) fn replace(path: &Path, draft: &Path) -> io::Result<()> {
+    fs::rename(draft, path)
 }
 
 /// From here on, a limit on the size of files is a write error like a full disk.

@@ -9,7 +9,7 @@ use std::{
 
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
-    process::{Pid, Signal, kill_process},
+    process::{Pid, Signal, kill_process, kill_process_group},
 };
 
 use super::kernel::kin;
@@ -51,6 +51,12 @@ impl Helper {
 
     pub fn kill(&mut self) -> io::Result<()> {
         self.child.kill()
+    }
+
+    /// Kills it with the children that have stayed in its process group.
+    pub(super) fn kill_group(&mut self) {
+        // They may have ended by themselves. The number is still theirs, as it has not been reaped.
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
     }
 
     /// Lets it clean up and end, or cleans up after it. Tells whether it was ended from outside and

@@ -1,6 +1,7 @@
 //! What Linux and macOS share: process groups, signals, pipes and files. What they do not share is
 //! in `kernel`.
 
+pub(super) mod awake;
 pub(super) mod family;
 pub(super) mod files;
 pub(super) mod helper;
@@ -9,6 +10,7 @@ pub(super) mod interrupt;
 #[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
 mod kernel;
 pub(super) mod lock;
+pub(super) mod mapping;
 pub(super) mod process;
 pub(super) mod program;
 pub(super) mod scratch;

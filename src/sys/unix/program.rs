@@ -1,6 +1,6 @@
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Read},
     os::{
         fd::AsFd,
         unix::{fs::PermissionsExt, process::CommandExt},
@@ -11,7 +11,7 @@ use std::{
 
 use rustix::fs::{Access, access};
 
-pub(crate) use super::kernel::own_program as own;
+pub(crate) use super::kernel::{is_installed, own_program as own};
 
 /// The main thread has 8 MiB already.
 pub(crate) fn with_ample_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
@@ -29,6 +29,11 @@ pub(crate) fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     }
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&search_path).map(|place| folder.join(place).join(name)).find(runnable)
+}
+
+/// The bytes that tell one version of a program, or of any other file, from another.
+pub(crate) fn digest_source(path: &Path) -> io::Result<impl Read + use<>> {
+    File::open(path)
 }
 
 /// Also false on a file system that is mounted `noexec`.

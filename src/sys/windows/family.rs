@@ -17,7 +17,7 @@ use super::{
     job::Job,
     memory::WorkingSet,
     pipe::{self, Pipe},
-    process::{await_end, exit_of, resume},
+    process::{await_end, exit_of, resume, turn_off_throttling},
 };
 use crate::sys::{
     Bytes, clock,
@@ -45,6 +45,7 @@ impl Supervisor {
             command.stdout(to_output).stderr(to_errors).creation_flags(CREATE_SUSPENDED).spawn();
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let mut leader = spawned?;
+        turn_off_throttling(&leader);
         let started = clock::now();
         job.add(&leader).and_then(|()| resume(&leader)).inspect_err(|_| drop(leader.kill()))?;
         let (pipes, peak) = ([output, errors], Bytes(0));
@@ -90,7 +91,10 @@ impl Family<'_> {
     /// The memory that its members hold now.
     pub fn measure_memory(&mut self) -> Bytes {
         let mut held = Bytes(0);
-        for set in self.job.members().iter().filter_map(WorkingSet::of) {
+        let members = self.job.members();
+        // A launcher such as `py` leaves the work to a child, which need not inherit the setting.
+        members.iter().for_each(turn_off_throttling);
+        for set in members.iter().filter_map(WorkingSet::of) {
             held.0 += set.now.0;
             self.peak = self.peak.max(set.peak).max(held);
         }

@@ -6,8 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tempfile::NamedTempFile;
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+
+use super::handles::is_among;
 
 /// A virus scanner or an indexer lets go of a file within about this time.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -62,36 +63,26 @@ pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], position: u64) -> io
     Ok(())
 }
 
-/// A temporary file with the permissions that an ordinary new file gets.
-pub(crate) fn draft_in(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(prefix).tempfile_in(folder)
-}
-
 /// Returns when the file's contents are on the disk.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     file.sync_data()
 }
 
 /// In one step. Windows refuses while a program has `path` open and does not allow that.
-pub(crate) fn replace(path: &Path, draft: NamedTempFile) -> io::Result<()> {
-    let is_in_use = |error: &io::Error| {
-        let codes = [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION];
-        error.raw_os_error().is_some_and(|code| codes.contains(&(code as u32)))
-    };
-    // Unlike `persist`, `rename` also replaces a file whose readers allow it.
-    let (draft, started) = (draft.into_temp_path().keep()?, Instant::now());
-    let outcome = loop {
-        match fs::rename(&draft, path) {
-            Err(error) if !is_in_use(&error) => break Err(error),
-            Err(_) if started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 40),
-            Err(error) => {
-                let advice = format!("close it if another program has it open: {error}");
-                break Err(io::Error::new(error.kind(), advice));
+pub(crate) fn replace(path: &Path, draft: &Path) -> io::Result<()> {
+    let started = Instant::now();
+    loop {
+        match fs::rename(draft, path) {
+            Err(error) if is_among(&error, &[ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION]) => {
+                if started.elapsed() >= PATIENCE {
+                    let advice = format!("close it if another program has it open: {error}");
+                    return Err(io::Error::new(error.kind(), advice));
+                }
+                std::thread::sleep(PATIENCE / 40);
             }
-            Ok(()) => break Ok(()),
+            outcome => return outcome,
         }
-    };
-    outcome.inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
 }
 
 /// Windows has no such limit.

@@ -1,4 +1,4 @@
-//! The results of Windows' calls as Rust's.
+//! The arguments and results of Windows' calls as Rust's.
 
 use std::{
     io,
@@ -21,4 +21,13 @@ pub(super) unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
     checked((!handle.is_null() && handle != INVALID_HANDLE_VALUE).into())?;
     // SAFETY: it is open, and nothing else owns it.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+pub(super) fn is_among(error: &io::Error, codes: &[u32]) -> bool {
+    error.raw_os_error().is_some_and(|code| codes.contains(&(code as u32)))
+}
+
+/// As UTF-16, with a zero at the end.
+pub(super) fn wide(text: &str) -> Vec<u16> {
+    text.encode_utf16().chain([0]).collect()
 }

@@ -1,39 +1,71 @@
-//! Keeping a second writer away from a file, by a lock that ends with its process.
-
-use std::{fs::File, io, os::windows::io::AsRawHandle};
-
-use windows_sys::Win32::{
-    Foundation::ERROR_LOCK_VIOLATION,
-    Storage::FileSystem::{LOCKFILE_EXCLUSIVE_LOCK, LOCKFILE_FAIL_IMMEDIATELY, LockFileEx},
-    System::IO::OVERLAPPED,
+use std::{
+    fs::{File, TryLockError},
+    io,
+    os::windows::io::{AsRawHandle, OwnedHandle},
+    ptr,
 };
 
-use super::handles::checked;
+use windows_sys::Win32::{
+    Foundation::{
+        ERROR_ACCESS_DENIED, ERROR_ALREADY_EXISTS, ERROR_INVALID_FUNCTION, ERROR_LOCK_VIOLATION,
+        ERROR_NOT_SUPPORTED, GetLastError, SetLastError,
+    },
+    Storage::FileSystem::{
+        BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle, LOCKFILE_EXCLUSIVE_LOCK,
+        LOCKFILE_FAIL_IMMEDIATELY, LockFileEx,
+    },
+    System::{IO::OVERLAPPED, Threading::CreateMutexW},
+};
+
+use super::handles::{checked, is_among, owned, wide};
 
 /// The upper half of the locked byte's position. A lock keeps readers from its bytes too, so it lies
 /// far beyond the end of any file.
 const FAR_AWAY: u32 = 1 << 30;
 
-/// The file system keeps it for as long as the file is open.
-pub(crate) struct Lock(());
-
-impl Lock {
-    /// Gives `None` if another process has it. `file` must be open for reading.
-    pub fn try_take(file: &File) -> io::Result<Option<Self>> {
-        let mut position = OVERLAPPED::default();
-        position.Anonymous.Anonymous.OffsetHigh = FAR_AWAY;
-        let flags = LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY;
-        // SAFETY: the file is open and not asynchronous, so the pointer is not kept after the call.
-        match checked(unsafe {
-            LockFileEx(file.as_raw_handle(), flags, 0, 1, 0, &raw mut position)
-        }) {
-            Err(error) if error.raw_os_error() == Some(ERROR_LOCK_VIOLATION as i32) => Ok(None),
-            taken => taken.map(|()| Some(Self(()))),
-        }
+pub(crate) fn try_lock(file: &File) -> Result<(), TryLockError> {
+    let mut position = OVERLAPPED::default();
+    position.Anonymous.Anonymous.OffsetHigh = FAR_AWAY;
+    let flags = LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY;
+    // SAFETY: the file is open and not asynchronous, so the pointer is not kept after the call.
+    match checked(unsafe { LockFileEx(file.as_raw_handle(), flags, 0, 1, 0, &raw mut position) }) {
+        Err(error) if is_among(&error, &[ERROR_LOCK_VIOLATION]) => Err(TryLockError::WouldBlock),
+        taken => taken.map_err(TryLockError::Error),
     }
+}
 
-    /// Whether it also keeps out writers on other machines.
-    pub fn holds_everywhere(&self) -> bool {
-        true
+/// The first is what `\\wsl$` says.
+pub(crate) fn means_no_locks(error: &io::Error) -> bool {
+    is_among(error, &[ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED])
+}
+
+/// The file's volume, and its number there.
+pub(crate) fn number_of(file: &File) -> io::Result<(u64, u64)> {
+    let mut about = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: the file is open, and the struct outlives the call.
+    checked(unsafe { GetFileInformationByHandle(file.as_raw_handle(), &raw mut about) })?;
+    let number = u64::from(about.nFileIndexHigh) << 32 | u64::from(about.nFileIndexLow);
+    Ok((about.dwVolumeSerialNumber.into(), number))
+}
+
+/// A name that one process on this machine holds at a time, until it ends.
+pub(crate) struct Claim {
+    _mutex: OwnedHandle,
+}
+
+impl Claim {
+    pub fn try_take(name: &str) -> io::Result<Option<Self>> {
+        let name = wide(&format!(r"Global\{name}"));
+        // SAFETY: the name ends in a zero and outlives the call, and the handle is new.
+        let (code, mutex) = unsafe {
+            SetLastError(0);
+            let handle = CreateMutexW(ptr::null(), 0, name.as_ptr());
+            (GetLastError(), owned(handle))
+        };
+        match code {
+            // The second means that another user has it.
+            ERROR_ALREADY_EXISTS | ERROR_ACCESS_DENIED => Ok(None),
+            _ => Ok(Some(Self { _mutex: mutex? })),
+        }
     }
 }

@@ -36,9 +36,6 @@ impl WorkingSet {
     }
 }
 
-/// Large pages need a privilege here.
-pub(crate) fn prefer_huge_pages<T>(_: &Vec<T>) {}
-
 pub(crate) fn own_resident() -> Option<Bytes> {
     Some(WorkingSet::own()?.now)
 }

@@ -1,5 +1,6 @@
 //! Windows 10 and later, without privileges: a job object holds each family.
 
+pub(super) mod awake;
 pub(super) mod family;
 pub(super) mod files;
 mod handles;
@@ -8,6 +9,7 @@ pub(super) mod interrupt;
 mod job;
 pub(super) mod lock;
 pub(super) mod machine;
+pub(super) mod mapping;
 pub(super) mod memory;
 mod pipe;
 pub(super) mod process;

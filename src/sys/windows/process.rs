@@ -16,8 +16,10 @@ use windows_sys::Win32::{
         STATUS_STACK_OVERFLOW,
     },
     System::Threading::{
-        GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_INFORMATION,
-        PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
+        GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+        PROCESS_POWER_THROTTLING_EXECUTION_SPEED, PROCESS_POWER_THROTTLING_STATE,
+        PROCESS_QUERY_INFORMATION, PROCESS_SET_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ,
+        ProcessPowerThrottling, SetProcessInformation, WaitForSingleObject,
     },
 };
 
@@ -28,9 +30,12 @@ use crate::sys::ending::{Death, Exit};
 pub(super) struct ProcessId(pub u32);
 
 impl ProcessId {
-    /// To measure it, or to wait for it. With the limited right, Wine would not tell its job.
+    /// To measure, unthrottle or await it. With the limited right, Wine would not tell its job.
     pub fn open(self) -> io::Result<OwnedHandle> {
-        let rights = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
+        let rights = PROCESS_QUERY_INFORMATION
+            | PROCESS_SET_INFORMATION
+            | PROCESS_VM_READ
+            | PROCESS_SYNCHRONIZE;
         // SAFETY: the call takes numbers only, and the handle is new.
         unsafe { owned(OpenProcess(rights, 0, self.0)) }
     }
@@ -70,6 +75,25 @@ pub(super) fn await_end(process: &impl AsRawHandle, longest: Duration) {
     let milliseconds = longest.as_micros().div_ceil(1000).min(i32::MAX as u128) as u32;
     // SAFETY: the handle is open.
     unsafe { WaitForSingleObject(process.as_raw_handle(), milliseconds) };
+}
+
+/// Windows would slow the process down, or move it to a slow core, while its terminal is out of sight.
+pub(super) fn turn_off_throttling(process: &impl AsRawHandle) {
+    let state = PROCESS_POWER_THROTTLING_STATE {
+        Version: PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+        ControlMask: PROCESS_POWER_THROTTLING_EXECUTION_SPEED,
+        StateMask: 0,
+    };
+    // It fails only on a Windows that is too old to throttle.
+    // SAFETY: the handle is open, and the struct is the one that the class names, with its true size.
+    unsafe {
+        SetProcessInformation(
+            process.as_raw_handle(),
+            ProcessPowerThrottling,
+            (&raw const state).cast(),
+            size_of_val(&state) as u32,
+        )
+    };
 }
 
 // Microsoft does not document this call, though every Windows since XP has it. The documented way is

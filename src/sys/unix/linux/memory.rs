@@ -4,17 +4,6 @@ use std::{fs, path::Path};
 
 use crate::sys::Bytes;
 
-/// A hint about the whole capacity of `items`.
-pub(crate) fn prefer_huge_pages<T>(items: &Vec<T>) {
-    let (address, bytes) = (items.as_ptr().addr(), size_of::<T>() * items.capacity());
-    // Whole pages, so that the allocator's mapping stays in one piece and can grow without a copy.
-    let start = address - address % rustix::param::page_size();
-    // SAFETY: this advice changes neither the contents nor the validity of any memory.
-    unsafe {
-        libc::madvise(start as *mut libc::c_void, address - start + bytes, libc::MADV_HUGEPAGE)
-    };
-}
-
 /// The value of a `Name:  123 kB` line in a file under `/proc`.
 pub(super) fn proc_field(file: &str, name: &str) -> Option<Bytes> {
     let text = fs::read_to_string(file).ok()?;

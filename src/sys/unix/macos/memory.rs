@@ -5,9 +5,6 @@ use rustix::process::getpid;
 use super::{libproc, machine};
 use crate::sys::Bytes;
 
-/// macOS takes no such hint.
-pub(crate) fn prefer_huge_pages<T>(_: &Vec<T>) {}
-
 pub(crate) fn own_resident() -> Option<Bytes> {
     Some(libproc::read(getpid())?.footprint)
 }

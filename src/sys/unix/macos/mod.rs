@@ -47,6 +47,23 @@ pub(crate) mod machine {
     }
 }
 
+/// For a developer tool. Its file in `/usr/bin` only starts the real one in the developer folder, or
+/// else opens a dialogue that offers to install it. Asking for that folder opens none.
+pub(crate) fn is_installed(tool: &Path) -> bool {
+    let Ok(name) = tool.strip_prefix("/usr/bin") else { return true };
+    Command::new("/usr/bin/xcode-select").arg("--print-path").output().is_ok_and(|output| {
+        let folder = String::from_utf8_lossy(&output.stdout);
+        output.status.success() && Path::new(folder.trim_end()).join("usr/bin").join(name).exists()
+    })
+}
+
+/// Commands that keep the machine awake for as long as the command in their last argument runs.
+pub(super) fn sleep_inhibitors() -> Vec<Command> {
+    let mut caffeinate = Command::new("/usr/bin/caffeinate");
+    caffeinate.arg("-i");
+    vec![caffeinate]
+}
+
 /// This process ends soon after its parent.
 pub(crate) fn end_with_parent() -> io::Result<()> {
     let watch = || {
@@ -74,8 +91,12 @@ pub(super) fn await_hangup() -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn try_lock(file: &File) -> Result<(), TryLockError> {
+    file.try_lock()
+}
+
 /// A name that one of this user's processes holds at a time, until it ends.
-pub(super) struct Claim {
+pub(crate) struct Claim {
     _file: File,
 }
 
