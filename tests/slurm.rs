@@ -74,3 +74,17 @@ fn tasks_fit_a_partition_of_one_minute_and_an_array_option_makes_one_collector()
         .map(|entry| entry.unwrap().file_name());
     assert_eq!(logs.filter(|name| name.to_string_lossy().ends_with("-report.log")).count(), 1);
 }
+
+#[test]
+fn wait_returns_when_the_report_is_written_and_quiet_loses_no_job() {
+    let sandbox = Sandbox::new();
+    let settings = "algorithms = ['bfs']\nseeds = [0, 1]\nlimits = { memory = '256MiB' }";
+    sandbox.shell_experiment("e.toml", settings, &[]);
+    for (out, options, variable) in [("a", "-vQW", "no"), ("b", "--qui", "yes")] {
+        let mut command = sandbox.command(&format!("run e.toml --slurm --out {out} -- {options}"));
+        let said = expect(command.env("SBATCH_WAIT", variable).output().unwrap(), 0).stdout;
+        assert_eq!(sandbox.table(&format!("{out}/runs.csv")).len(), 2);
+        let log = sandbox.read(&format!("{out}/slurm/{}-report.log", job_numbers(&said)[1]));
+        assert!(!log.is_empty() && !log.contains("error"), "{log}");
+    }
+}

@@ -125,6 +125,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             sent.collect_job,
             folder.path.join(crate::report::PAGE).display()
         ))?;
+        if sent.is_awaited {
+            return finish(registry, sent.await_results(folder)?);
+        }
         return Ok(Exit::Done);
     }
     run_here(registry, folder, jobs)
@@ -160,6 +163,7 @@ fn hand_over(folder: Folder) -> Result<Exit> {
 fn run_here(registry: &Registry, mut folder: Folder, jobs: usize) -> Result<Exit> {
     let (interrupt, path, planned) =
         (Interrupt::listen()?, folder.path.clone(), folder.manifest.schedule().len());
+    let _awake = crate::sys::Awake::keep();
     let (program, archive) = (folder.program_for_workers()?, Archive::open(&path)?);
     let (runs, journal) = folder.missing();
     let reused = planned - runs.len();

@@ -39,6 +39,26 @@ impl JobId {
         self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"))
     }
 
+    /// Asks less and less often, to spare the controller, and outlasts a restart of it.
+    pub(super) fn await_end(&self) -> Result<()> {
+        const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+        const MOST_FAILURES: usize = 20;
+        let (mut pause, mut failures) = (Duration::from_millis(250), 0);
+        loop {
+            match self.is_live() {
+                Err(_) if failures < MOST_FAILURES => failures += 1,
+                answer => {
+                    if !answer?.context("there is no squeue here")? {
+                        return Ok(());
+                    }
+                    failures = 0;
+                }
+            }
+            std::thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause * 3 / 2);
+        }
+    }
+
     /// Whether it is queued or running. `None` if this machine has no Slurm to ask.
     pub(super) fn is_live(&self) -> Result<Option<bool>> {
         let mut squeue = unfiltered("squeue", "SQUEUE_");
@@ -66,11 +86,18 @@ impl JobId {
     }
 }
 
-/// A site's script may print notes of its own around the id.
+/// A site's script may print notes of its own around the id, or leave out `--parsable`.
 pub(super) fn submitted(sbatch: Command) -> Result<JobId> {
     let printed = output_of(sbatch)?;
-    let id = printed.lines().rev().find_map(|line| line.parse().ok());
-    id.with_context(|| format!("sbatch printed no job id, but: {}", printed.trim()))
+    let id = printed.lines().rev().find_map(|line| {
+        line.trim_start_matches("Submitted batch job ").replace(" on cluster ", ";").parse().ok()
+    });
+    id.with_context(|| {
+        format!(
+            "sbatch printed no job id, so see in squeue whether it took the job before you try again. It printed: {}",
+            printed.trim()
+        )
+    })
 }
 
 /// What the partitions that a job may go to allow. What `sinfo` does not tell is `None`.

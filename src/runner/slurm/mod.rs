@@ -7,6 +7,7 @@
 mod cluster;
 mod options;
 mod sizing;
+mod syntax;
 
 use std::{
     ffi::OsString,
@@ -50,6 +51,28 @@ pub(crate) struct Submission {
     pub collect_job: JobId,
     pub tasks: usize,
     pub runs: usize,
+    /// The user gave sbatch's `--wait`.
+    pub is_awaited: bool,
+}
+
+impl Submission {
+    /// Unlocks the folder for the collector, and takes it up again when the jobs have ended.
+    pub fn await_results(&self, folder: Folder) -> Result<Folder> {
+        let path = folder.path.clone();
+        drop(folder);
+        let advice = format!("`run --resume {} --slurm` goes on", path.display());
+        for job in [&self.array_job, &self.collect_job] {
+            job.await_end().with_context(|| {
+                format!("cannot wait for job {job}; when it has ended, {advice}")
+            })?;
+        }
+        let mut folder = Folder::resume(&path)?;
+        // The collector may have been cancelled.
+        collect(&mut folder)?;
+        let missing = folder.missing().0.len();
+        ensure!(missing == 0, "the jobs have ended with {missing} runs missing; {advice}");
+        Ok(folder)
+    }
 }
 
 /// Submits the tasks that have runs missing, and the job that follows them.
@@ -59,7 +82,7 @@ pub(crate) fn submit(
     words: &[String],
 ) -> Result<Submission> {
     let (program, root) = (folder.startable_copy()?, std::path::absolute(&folder.path)?);
-    let options = Options::new(words);
+    let options = Options::new(words)?;
     let (partition, own_time) = (Partition::chosen_by(&options), options.time()?);
     if let (Some(allowed), Some(time)) = (partition.longest, own_time) {
         ensure!(
@@ -84,6 +107,7 @@ pub(crate) fn submit(
     let sbatch = |own: Vec<String>, role: &str| {
         let mut command = Command::new("sbatch");
         command
+            .env_remove(options::WAIT.variable)
             .args(["--job-name=puzzlebench", "--open-mode=append", "--ntasks=1", "--chdir"])
             .arg(&root);
         command
@@ -131,7 +155,13 @@ pub(crate) fn submit(
         )
     })?;
     note_jobs(format!("{array_job},{collect_job}"))?;
-    Ok(Submission { array_job, collect_job, tasks: tasks.needed.len(), runs: tasks.runs })
+    Ok(Submission {
+        array_job,
+        collect_job,
+        tasks: tasks.needed.len(),
+        runs: tasks.runs,
+        is_awaited: options.waits(),
+    })
 }
 
 /// What a task asks for: its memory limit and a margin, or all that the largest node has.

@@ -2,74 +2,90 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+
+use super::syntax::{Given, parse};
 
 #[derive(Clone, Copy)]
 pub(super) struct Flag {
-    long: &'static str,
-    short: Option<char>,
+    name: &'static str,
     /// The environment variable that `sbatch` reads in its place.
     pub variable: &'static str,
 }
 
-const fn flag(long: &'static str, short: Option<char>, variable: &'static str) -> Flag {
-    Flag { long, short, variable }
+const fn flag(name: &'static str, variable: &'static str) -> Flag {
+    Flag { name, variable }
 }
 
-pub(super) const ARRAY: Flag = flag("array", Some('a'), "SBATCH_ARRAY_INX");
-pub(super) const CLUSTERS: Flag = flag("clusters", Some('M'), "SBATCH_CLUSTERS");
-pub(super) const PARTITION: Flag = flag("partition", Some('p'), "SBATCH_PARTITION");
-const TIME: Flag = flag("time", Some('t'), "SBATCH_TIMELIMIT");
+pub(super) const ARRAY: Flag = flag("array", "SBATCH_ARRAY_INX");
+pub(super) const CLUSTERS: Flag = flag("clusters", "SBATCH_CLUSTERS");
+pub(super) const PARTITION: Flag = flag("partition", "SBATCH_PARTITION");
+pub(super) const WAIT: Flag = flag("wait", "SBATCH_WAIT");
+const TIME: Flag = flag("time", "SBATCH_TIMELIMIT");
 const MEMORY: [Flag; 3] = [
-    flag("mem", None, "SBATCH_MEM_PER_NODE"),
-    flag("mem-per-cpu", None, "SBATCH_MEM_PER_CPU"),
-    flag("mem-per-gpu", None, "SBATCH_MEM_PER_GPU"),
+    flag("mem", "SBATCH_MEM_PER_NODE"),
+    flag("mem-per-cpu", "SBATCH_MEM_PER_CPU"),
+    flag("mem-per-gpu", "SBATCH_MEM_PER_GPU"),
 ];
+
+/// `sbatch` must print the job's id and return at once, so it never gets these.
+const WITHHELD: [Flag; 2] = [WAIT, flag("quiet", "")];
 
 /// What says how the tasks are to run, and is wrong for the one small job that follows them.
 pub(super) const FOR_TASKS_ONLY: [Flag; 13] = [
     ARRAY,
     CLUSTERS,
     TIME,
-    flag("time-min", None, ""),
-    flag("cpus-per-task", Some('c'), ""),
-    flag("dependency", Some('d'), ""),
-    flag("exclusive", None, "SBATCH_EXCLUSIVE"),
-    flag("nodes", Some('N'), ""),
-    flag("ntasks", Some('n'), ""),
-    flag("output", Some('o'), "SBATCH_OUTPUT"),
-    flag("error", Some('e'), "SBATCH_ERROR"),
-    flag("hold", Some('H'), ""),
-    flag("signal", None, "SBATCH_SIGNAL"),
+    flag("time-min", ""),
+    flag("cpus-per-task", ""),
+    flag("dependency", ""),
+    flag("exclusive", "SBATCH_EXCLUSIVE"),
+    flag("nodes", ""),
+    flag("ntasks", ""),
+    flag("output", "SBATCH_OUTPUT"),
+    flag("error", "SBATCH_ERROR"),
+    flag("hold", ""),
+    flag("signal", "SBATCH_SIGNAL"),
 ];
 
-/// Each option, with the words that follow it.
-pub(super) struct Options<'a>(Vec<&'a [String]>);
+pub(super) struct Options(Vec<Given>);
 
-impl Flag {
-    /// The option's value, if it is this one. A long name may be cut short.
-    fn value_in(self, words: &[String]) -> Option<&str> {
-        let attached = match words[0].strip_prefix("--") {
-            Some(long) => {
-                let (name, value) = long.split_once('=').unwrap_or((long, ""));
-                let is_another = name != self.long && ["time", "mem", "ntasks"].contains(&name);
-                (name.len() >= 3 && self.long.starts_with(name) && !is_another).then_some(value)?
-            }
-            None => words[0].strip_prefix('-')?.strip_prefix(self.short?)?,
-        };
-        Some(words.get(1).filter(|_| attached.is_empty()).map_or(attached, String::as_str))
+impl Options {
+    /// Refuses the options with which `sbatch` would not run the batch.
+    pub fn new(words: &[String]) -> Result<Self> {
+        let given = parse(words)?;
+        for name in given.iter().filter_map(|option| option.name) {
+            let reason = match name {
+                "help" | "usage" | "version" => "it submits nothing",
+                "test-only" => "it submits nothing; `run --dry-run` tells the size of the batch",
+                "wrap" => "it replaces the job's script",
+                "chdir" => "the jobs keep their logs in the results folder",
+                _ => continue,
+            };
+            bail!("sbatch's --{name} cannot be used here: {reason}");
+        }
+        Ok(Self(given))
     }
-}
 
-impl<'a> Options<'a> {
-    pub fn new(words: &'a [String]) -> Self {
-        Self(words.chunk_by(|_, next| !next.starts_with('-')).collect())
+    fn last(&self, flag: Flag) -> Option<&Given> {
+        self.0.iter().rfind(|option| option.name == Some(flag.name))
     }
 
     /// The last one counts, and the environment only if there is none.
     pub fn value(&self, flag: Flag) -> Option<String> {
-        let given = self.0.iter().rev().find_map(|words| flag.value_in(words));
-        given.map(String::from).or_else(|| std::env::var(flag.variable).ok())
+        let given = self.last(flag).and_then(|option| option.value.clone());
+        given.or_else(|| std::env::var(flag.variable).ok())
+    }
+
+    /// Whether the user wants the command to return only when the jobs have ended.
+    pub fn waits(&self) -> bool {
+        // These are the values by which a variable turns a switch on.
+        let is_on = |text: String| {
+            text.is_empty()
+                || text.eq_ignore_ascii_case("yes")
+                || text.parse().is_ok_and(|number: i64| number != 0)
+        };
+        self.last(WAIT).is_some() || std::env::var(WAIT.variable).is_ok_and(is_on)
     }
 
     pub fn has_memory(&self) -> bool {
@@ -90,9 +106,12 @@ impl<'a> Options<'a> {
         array.find('%').map_or(String::new(), |start| array[start..].into())
     }
 
-    pub fn without(&self, flags: &[Flag]) -> impl Iterator<Item = &'a String> {
-        let is_kept = |words: &&[String]| flags.iter().all(|flag| flag.value_in(words).is_none());
-        self.0.iter().copied().filter(is_kept).flatten()
+    /// The words to pass on, less these options.
+    pub fn without(&self, flags: &[Flag]) -> impl Iterator<Item = &String> {
+        let is_kept = |option: &&Given| {
+            flags.iter().chain(&WITHHELD).all(|flag| option.name != Some(flag.name))
+        };
+        self.0.iter().filter(is_kept).flat_map(|option| &option.words)
     }
 }
 
@@ -122,6 +141,33 @@ pub(super) fn time_limit(text: &str) -> Option<Option<Duration>> {
 mod tests {
     use super::*;
 
+    fn read(line: &str) -> Result<Options> {
+        Options::new(&Vec::from_iter(line.split(' ').map(String::from)))
+    }
+
+    #[test]
+    fn only_wait_and_quiet_are_withheld() {
+        for (line, passed_on, waits) in [
+            ("--wait --quiet", "", true),
+            ("--qui -W -v", "-v", true),
+            ("-HQWpshort", "-H -pshort", true),
+            ("-Qp Web", "-p Web", false),
+            ("--comment -W -JQW --wait-all-nodes 1", "--comment -W -JQW --wait-all-nodes 1", false),
+            ("--of-a-plugin 3 --another -Q --nice", "--of-a-plugin 3 --another --nice", false),
+        ] {
+            let options = read(line).unwrap();
+            assert_eq!(Vec::from_iter(options.without(&[]).cloned()).join(" "), passed_on);
+            assert_eq!(options.last(WAIT).is_some(), waits, "{line}");
+        }
+    }
+
+    #[test]
+    fn what_would_not_run_the_batch_is_refused() {
+        let lines =
+            "--test-only,--te,-h,-vV,--usa,--vers,--wr=ls,-D /,job.sh,--hold 1,-H : -H,--,-p";
+        lines.split(',').for_each(|line| assert!(read(line).is_err(), "{line}"));
+    }
+
     #[test]
     fn times_have_the_six_forms_of_the_manual() {
         let minutes = |text| time_limit(text).map(|limit| limit.map(|time| time.as_secs() / 60));
@@ -142,8 +188,7 @@ mod tests {
     #[test]
     fn options_are_found_in_any_spelling() {
         let words = "-pa --part b --time-min=1 -t 5 --array=0-9%2 --comment x -A lab --mem=1G";
-        let words: Vec<String> = words.split(' ').map(String::from).collect();
-        let options = Options::new(&words);
+        let options = read(words).unwrap();
         assert_eq!(options.value(PARTITION).as_deref(), Some("b"));
         assert_eq!(options.time().unwrap(), Some(Some(Duration::from_mins(5))));
         assert_eq!(options.throttle(), "%2");
