@@ -82,10 +82,8 @@ mod tests {
         let mut range =
             libc::flock { l_type: libc::F_RDLCK as _, l_whence: 0, l_start: 0, l_len: 0, l_pid: 0 };
         // SAFETY: the file is open, and the struct is the one that the command takes.
-        assert_eq!(
-            unsafe { libc::fcntl(reader.as_raw_fd(), libc::F_OFD_GETLK, &raw mut range) },
-            0
-        );
+        let failure = unsafe { libc::fcntl(reader.as_raw_fd(), libc::F_OFD_GETLK, &raw mut range) };
+        assert_eq!(failure, 0);
         assert!(range.l_start > 1 << 50, "the lock begins at {}", range.l_start);
     }
 
