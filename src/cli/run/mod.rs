@@ -104,7 +104,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             opening.start(&experiment.unwrap_or("quick".into()), out.as_deref(), shard, extend)?
         }
     };
-    let Some((mut folder, jobs)) = opened else { return Ok(Exit::Done) };
+    let Some((folder, jobs)) = opened else { return Ok(Exit::Done) };
     let missing = folder.missing_runs();
     if missing.is_empty() {
         let reused = folder.manifest.schedule().len();
@@ -126,7 +126,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             folder.path.join(crate::report::PAGE).display()
         ))?;
         if sent.is_awaited {
-            return finish(registry, sent.await_results(folder)?);
+            return finish(registry, sent.await_results(folder)?, None);
         }
         return Ok(Exit::Done);
     }
