@@ -7,16 +7,14 @@ use std::{fs, panic::AssertUnwindSafe};
 use rand::{RngExt, seq::IndexedRandom};
 
 use crate::{
+    analysis::Applied,
+    domain::{Registry, Solver, Task},
     input::{InputError, TomlFile, decode},
-    puzzles::{
-        Registry, Solver, Task,
-        jigsaw::{layout::Layout, pieces::listing::Listing},
-        seeded,
-    },
+    puzzles::jigsaw::{layout::Layout, pieces::listing::Listing},
     record::{Experiment, runs_csv},
-    report::{Applied, check_spec},
+    report::check_spec,
     runner::experiment::{self, Choices},
-    search::{Budget, Limits, Params},
+    search::{Budget, Limits, Params, seeded},
 };
 
 /// Parted by `|`.

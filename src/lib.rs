@@ -23,22 +23,25 @@
 // Helpers that only a feature's code calls. The build with every feature finds what is truly unused.
 #![cfg_attr(not(all(feature = "games", feature = "tune")), allow(dead_code, unused_imports))]
 
+mod analysis;
 pub mod catalog;
 mod cli;
+mod command;
+pub mod domain;
 #[cfg(test)]
 mod fuzzing;
 pub mod input;
 mod output;
-#[cfg(feature = "games")]
-mod play;
 pub mod puzzles;
 mod record;
+mod regression;
 mod report;
 mod runner;
 pub mod search;
 mod sys;
 #[cfg(test)]
 mod testing;
+mod text;
 
 pub use cli::main;
-pub use puzzles::Registry;
+pub use domain::Registry;

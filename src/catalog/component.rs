@@ -151,7 +151,7 @@ impl AlgorithmInfo {
         self
     }
 
-    /// As in a [`Solver`](crate::puzzles::Solver) and in the results.
+    /// As in a [`Solver`](crate::domain::Solver) and in the results.
     pub const fn name(&self) -> &'static str {
         self.name
     }
@@ -184,7 +184,7 @@ impl HeuristicInfo {
     /// It takes these settings, which [`Solver::heuristic_settings`] reads. The built-in puzzles
     /// see to this for whatever is added to them.
     ///
-    /// [`Solver::heuristic_settings`]: crate::puzzles::Solver::heuristic_settings
+    /// [`Solver::heuristic_settings`]: crate::domain::Solver::heuristic_settings
     #[must_use]
     pub const fn with_settings<S: Settings>(mut self) -> Self {
         self.settings.fields = S::specs;
@@ -201,7 +201,7 @@ impl HeuristicInfo {
         self
     }
 
-    /// As in a [`Solver`](crate::puzzles::Solver) and in the results.
+    /// As in a [`Solver`](crate::domain::Solver) and in the results.
     pub const fn name(&self) -> &'static str {
         self.name
     }

@@ -3,20 +3,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 
-use super::{
-    Exit,
-    options::{ExperimentFlags, up_to},
-    print,
-};
+use super::experiment_flags::ExperimentFlags;
 use crate::{
+    analysis::identity,
+    command::{Exit, options::up_to, print},
+    domain::Registry,
     output::{Outputs, write_together},
-    puzzles::Registry,
     record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv},
-    report::{
-        files_of,
-        gate::{Outcome, Tolerances, Verdict},
-        identity,
-    },
+    regression::gate::{Outcome, Tolerances, Verdict},
+    report::files_of,
     runner::{
         duel::{Counting, Measure, Rivals, duel},
         experiment::{self, Choices},

@@ -2,10 +2,10 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{Exit, print};
 use crate::{
     catalog::{AlgorithmInfo, Component, HeuristicInfo, ParamSpec, reference},
-    puzzles::{Domain, Registry},
+    command::{Exit, print},
+    domain::{Domain, Registry},
     runner::experiment::builtin_names,
 };
 

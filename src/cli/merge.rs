@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Exit, print, run::finish};
+use super::run::finish;
 use crate::{
-    puzzles::Registry,
+    command::{Exit, print},
+    domain::Registry,
     record::Run,
     runner::{folder::listed, merge::merge},
 };

@@ -1,18 +1,11 @@
 //! The command line. Each command has a file, in which it parses, calls and prints.
 
-mod allowance;
-mod brickoku;
 mod compare;
-mod jigsaw;
-#[cfg(not(all(feature = "export", feature = "games", feature = "tune")))]
-mod left_out;
+mod experiment_flags;
 mod list;
 mod merge;
-mod options;
 mod report;
 mod run;
-mod sokobond;
-mod solving;
 #[cfg(feature = "tune")]
 mod tune;
 
@@ -22,16 +15,22 @@ use std::{
     process::ExitCode,
 };
 
+#[cfg(not(feature = "tune"))]
+use crate::command::left_out::tune;
+use crate::{
+    command::{Exit, print},
+    puzzles::{
+        brickoku::commands as brickoku, jigsaw::commands as jigsaw, sokobond::commands as sokobond,
+    },
+};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-#[cfg(not(feature = "tune"))]
-use left_out::tune;
 
 use crate::{
+    domain::Registry,
     input::InputError,
-    puzzles::Registry,
     runner::{self, role},
-    sys::{self, Interruption, interrupt::Interrupt},
+    sys::{self, interrupt::Interrupt},
 };
 
 /// Benchmarks puzzle solvers: Sokobond, Brickoku and jigsaws.
@@ -73,31 +72,6 @@ enum Command {
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  puzzlebench completions bash > puzzlebench.bash")]
     Completions { shell: clap_complete::Shell },
-}
-
-/// How a command ended, unless its usage or its input was bad.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Done,
-    /// Unsolved, invalid, or a regression.
-    Negative,
-    Interrupted(Interruption),
-}
-
-impl Exit {
-    fn done_if(positive: bool) -> Self {
-        if positive { Self::Done } else { Self::Negative }
-    }
-}
-
-#[cfg(feature = "games")]
-impl From<crate::play::Ending> for Exit {
-    fn from(ending: crate::play::Ending) -> Self {
-        match ending {
-            crate::play::Ending::Left => Self::Done,
-            crate::play::Ending::Interrupted(by) => Self::Interrupted(by),
-        }
-    }
 }
 
 /// Runs the command line with the puzzles and solvers of `registry`.
@@ -148,14 +122,6 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         Command::Sokobond(command) => sokobond::run(registry, command),
         Command::Brickoku(command) => brickoku::run(registry, command),
         Command::Jigsaw(command) => jigsaw::run(registry, command),
-    }
-}
-
-/// Writes a line to standard output. A reader that has gone away is no error.
-fn print(text: impl AsRef<str>) -> Result<()> {
-    match writeln!(io::stdout(), "{}", text.as_ref().trim_end_matches('\n')) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }
 

@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 
-use super::{Exit, print};
 use crate::{
+    command::{Exit, print},
+    domain::Registry,
     input::{InputError, TomlFile},
-    puzzles::Registry,
     record::{Experiment, JOURNAL, MANIFEST, Redaction, Results},
     report::{self, Layout, PAGE, Request, Selection, Spec},
     runner::folder::Folder,

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Exit, options::up_to, print};
 use crate::{
-    puzzles::Registry,
+    command::{Exit, options::up_to, print},
+    domain::Registry,
     runner::{
         choose_jobs, experiment, new_manifest,
         tune::{Comparison, Figures, Tuned, tune},

@@ -1,58 +1,51 @@
 //! Statistics, tables, charts, the page and the regression verdict. All of it is made from stored
 //! results, with no solver run, and it names no puzzle.
 
-mod applied;
-mod chart;
-mod comparison;
-mod dimension;
-mod exhibits;
-mod figures;
-mod findings;
-pub(crate) mod gate;
-pub(crate) mod identity;
-mod machines;
-mod output;
+mod builder;
+pub(crate) mod chart;
+mod claims;
+mod defaults;
+pub(crate) mod figures;
+mod folder;
 mod page;
-mod paired;
-mod quantity;
-mod questions;
-mod ranking;
 mod scope;
-mod spec;
-mod standings;
-mod statistics;
-mod styles;
+pub(crate) mod spec;
 mod tables;
-mod text;
 mod trend;
 
-pub(crate) use applied::Applied;
 #[cfg(feature = "export")]
 pub(crate) use chart::export::{pdf_of, png_of};
 pub(crate) use chart::{ENDINGS as CHART_ENDINGS, Estimate, Estimates};
-pub(crate) use output::{check_folder, files_of};
+pub(crate) use folder::{check_folder, files_of};
 pub(crate) use spec::Spec;
-pub(crate) use statistics::mean_interval;
 
 use std::{
     collections::{BTreeSet, HashSet},
     path::Path,
 };
 
+use crate::{
+    analysis::{
+        Applied,
+        comparison::{Batch, Field},
+        identity, machines,
+        standings::Standings,
+    },
+    regression::trend::{CHANGES_CSV, Trend},
+    text,
+};
 use anyhow::{Result, ensure};
-use comparison::{Batch, Field};
-use exhibits::Curator;
+use builder::Curator;
+use claims::findings;
+use figures::styles::Styles;
 use figures::{Ratings, Surroundings};
-use output::Output;
+use folder::Output;
 use rayon::prelude::*;
 use spec::{Moment, Section, Vocabulary};
-use standings::Standings;
-use styles::Styles;
-use trend::{CHANGES_CSV, Trend};
 
 use crate::{
+    domain::Registry,
     input::{InputError, unknown_name},
-    puzzles::Registry,
     record::{Archive, Experiment, RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
 };
 
@@ -179,7 +172,7 @@ impl Request<'_> {
                 output.save(CHANGES_CSV, &csv_bytes(trend.rows())?)?;
                 exhibition.own.tables.splice(..0, trend.table());
             }
-            let mut answers = questions::answers(self.registry, standings, &exhibition);
+            let mut answers = claims::answers(self.registry, standings, &exhibition);
             answers.splice(..0, trend.as_ref().map(Trend::answer));
             let exhibits = || exhibition.by_comparison.iter().chain([&exhibition.own]);
             let tables: Vec<_> = exhibits().flat_map(|part| &part.tables).collect();
@@ -259,7 +252,11 @@ impl Request<'_> {
             Surroundings { styles: &styles, ratings: &Ratings::new(&compared), history: &history };
         let mut section = spec.section.clone();
         if section.defaults != Some(false) {
-            section.complete_with(spec::defaults(&standings, around, section.solvers.is_some()));
+            section.complete_with(defaults::defaults(
+                &standings,
+                around,
+                section.solvers.is_some(),
+            ));
         }
         then(&Curator { spec, field, standings: &standings, around }, &section)
     }

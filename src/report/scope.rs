@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{
-    comparison::{Comparison, Contestant, puzzle_id},
-    dimension::{Dimension, Word},
-    quantity::{Quantity, Summary},
-    spec::Section,
+use super::spec::Section;
+use crate::{
+    analysis::{
+        comparison::{Comparison, Contestant, puzzle_id},
+        dimension::{Dimension, Word},
+        quantity::{Quantity, Summary},
+    },
+    record::Row,
 };
-use crate::record::Row;
 
 /// Some solvers of a comparison, in the order in which they are shown.
 pub(super) struct Scope<'a> {

@@ -23,8 +23,8 @@ use super::{
     workload::lanes,
 };
 use crate::{
+    domain::Registry,
     input::InputError,
-    puzzles::Registry,
     record::{Archive, Entry, Journal, Run, RunResult},
     search::Status,
     sys::{interrupt::Interrupt, process::Death},

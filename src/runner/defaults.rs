@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::{
     catalog::Catalog,
-    puzzles::Registry,
+    domain::Registry,
     record::{Experiment, Run, SolverRecord, Suite},
     search::Params,
 };

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::{
+    domain::DomainInfo,
     input::unknown_name,
-    puzzles::DomainInfo,
     record::{Digest, External, Run, RunResult, StoredPath, runs_csv::is_own_column},
     search::Status,
     sys::program,

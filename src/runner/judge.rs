@@ -10,8 +10,8 @@ use super::{
     worker::{self, Turn},
 };
 use crate::{
+    domain::{Attempt, Checked, Domain, Posed},
     input::{Bytes, bundle},
-    puzzles::{Attempt, Checked, Domain, Posed},
     record::{Run, RunResult, StoredPath},
     search::{Clock, Limits, Status},
 };

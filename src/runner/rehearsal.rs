@@ -17,8 +17,8 @@ use super::{
     process::{End, Job, Observed, Program},
 };
 use crate::{
+    domain::{DomainInfo, Registry},
     input::Bytes,
-    puzzles::{DomainInfo, Registry},
     record::{Digest, Run, RunResult},
     search::{Limits, Params, Status},
     sys::process::end_with_parent,

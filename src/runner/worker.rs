@@ -8,8 +8,8 @@ use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    domain::{Attempt, Registry, Solver, Task},
     input::Bytes,
-    puzzles::{Attempt, Registry, Solver, Task},
     record::{Run, RunResult, runs_csv::is_own_column},
     search::{Budget, Limits, Params, Status},
     sys::{clock, memory, process::end_with_parent, program::take_standard_output},

@@ -7,10 +7,14 @@ mod algorithm;
 pub(crate) mod algorithms;
 mod arena;
 pub(crate) mod audit;
+mod bits;
 mod budget;
 mod counter;
+mod cpu;
+mod deadline;
 mod problem;
 mod queue;
+mod random;
 pub(crate) mod space;
 mod status;
 mod store;
@@ -24,16 +28,20 @@ pub use algorithm::{Algorithm, HeuristicSource, Outcome, Search};
 pub use algorithms::{AlgorithmSink, each_algorithm};
 pub use budget::{Budget, Clock, Counters, Limits, Stop};
 pub use counter::Counter;
+pub(crate) use deadline::Deadline;
 pub use problem::{Estimate, Heuristic, PackedState, Problem};
 pub use queue::{BucketQueue, Ties};
+pub(crate) use random::seeded;
 pub use status::Status;
 pub use store::{Entry, StateId, StateStore};
 pub use tree::{Node, ROOT, SearchTree};
 
 /// What the fastest searches use beyond a [`SearchTree`]. See `batch-astar` for all of it at work.
 pub mod tuned {
+    pub(crate) use super::cpu::Cpu;
     pub use super::{
         arena::{Arena, prefetch},
+        bits::Bits,
         thread_team::ThreadTeam,
     };
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::{
-    cli::print,
+    command::print,
     input::describe_duration,
     record::{Manifest, Run},
     runner::workload::Workload,

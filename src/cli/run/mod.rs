@@ -12,13 +12,12 @@ use clap::Args;
 use opening::Opening;
 
 use super::{
-    Exit,
-    options::{ExperimentFlags, up_to},
-    print,
+    experiment_flags::ExperimentFlags,
     report::{print_summary, report_on},
 };
 use crate::{
-    puzzles::Registry,
+    command::{Exit, options::up_to, print},
+    domain::Registry,
     record::{Archive, Shard},
     runner::{batch::Batch, code::Scanner, folder::Folder, growth::Retry, slurm},
     search::Status,

@@ -9,10 +9,11 @@ use anyhow::{Result, ensure};
 
 use super::forecast::Forecast;
 use crate::{
+    analysis::Applied,
     cli::report::check_folder_of,
-    puzzles::Registry,
+    domain::Registry,
     record::{Archive, Build, Experiment, External, MANIFEST, Manifest, Run, Shard},
-    report::{Applied, check_spec},
+    report::check_spec,
     runner::{
         batch::Batch,
         checkout_of, choose_jobs,

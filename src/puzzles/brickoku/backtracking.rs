@@ -7,7 +7,7 @@ use super::{
     puzzle::Puzzle,
 };
 use crate::{
-    puzzles::Attempt,
+    domain::Attempt,
     search::{AlgorithmInfo, Budget, Stop},
 };
 

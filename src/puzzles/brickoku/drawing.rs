@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::model::{Brick, Model};
-use crate::puzzles::Illustration;
+use crate::domain::Illustration;
 
 /// A cell along x or y goes this far across the picture and half as far up; a layer goes `RISE` up.
 const RUN: i32 = 28;

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     catalog::{AlgorithmInfo, Settings},
+    domain::{Attempt, Solver, Task},
     input::InputError,
-    puzzles::{Attempt, Solver, Task},
     search::{Budget, Estimate, Status, Stop},
 };
 

@@ -2,7 +2,10 @@
 
 mod backtracking;
 pub(crate) mod census;
+pub(crate) mod commands;
 pub(crate) mod drawing;
+#[cfg(feature = "games")]
+mod game;
 pub(crate) mod generate;
 mod heuristics;
 mod job;
@@ -33,11 +36,11 @@ use puzzle::imbalance;
 pub use puzzle::{Kind, Puzzle};
 pub use view::{PlacedBrick, View};
 
-use super::{
-    Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Instance,
-    Metric, Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
-};
 use crate::{
+    domain::{
+        Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Instance,
+        Metric, Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
+    },
     input::{InputError, decode},
     search::{
         Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, Status, Stop, each_algorithm,

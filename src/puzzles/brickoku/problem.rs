@@ -11,8 +11,8 @@ use super::{
     view::View,
 };
 use crate::{
+    domain::Attempt,
     input::InputError,
-    puzzles::Attempt,
     search::{Algorithm, Budget, Heuristic, Problem, Search, Status},
 };
 

@@ -10,8 +10,8 @@ use super::{
     solvers::{self, Portfolio},
 };
 use crate::{
-    puzzles::{Attempt, Deadline},
-    search::{AlgorithmInfo, Budget, Status, Stop},
+    domain::Attempt,
+    search::{AlgorithmInfo, Budget, Deadline, Status, Stop},
 };
 
 /// A rating gives up after this many expansions, divided by the bricks, since each costs about so much more.

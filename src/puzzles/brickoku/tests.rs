@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     catalog::Values,
+    domain::Solver,
     input::Table,
-    puzzles::{Solver, seeded},
-    search::{Estimate, Limits},
+    search::{Estimate, Limits, seeded},
 };
 
 fn models(numbers: &str) -> Vec<Model> {

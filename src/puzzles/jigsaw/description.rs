@@ -5,7 +5,7 @@ use super::{
     picture, pieces,
     variant::{self, Variant},
 };
-use crate::puzzles::{
+use crate::domain::{
     Ask,
     Better::{Higher, Neither},
     ChartSpec, DomainInfo, Metric, Question,

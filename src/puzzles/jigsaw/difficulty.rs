@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::layout::{Frame, Spot};
 use crate::{
-    puzzles::Metrics,
+    domain::Metrics,
     search::{AlgorithmInfo, Budget, Stop},
 };
 

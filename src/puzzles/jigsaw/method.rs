@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     catalog::{AlgorithmInfo, HeuristicInfo, Kind, Settings},
-    puzzles::Solver,
+    domain::Solver,
     search::{Budget, Stop},
 };
 

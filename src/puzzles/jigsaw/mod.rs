@@ -2,6 +2,7 @@
 
 mod assemblers;
 mod colour;
+pub(crate) mod commands;
 mod costs;
 mod damage;
 mod description;
@@ -35,9 +36,9 @@ use tiles::{Rules, Shuffled, sheet::Sheet};
 use variant::{Cut, FrameKnowledge, Variant};
 use vision::Vision;
 
-use super::{Attempt, Domain, DomainInfo, HeuristicInfo, Instance, Posed, Solver, Task};
 use crate::{
     catalog::Settings,
+    domain::{Attempt, Domain, DomainInfo, HeuristicInfo, Instance, Posed, Solver, Task},
     input::{InputError, bundle},
     search::{AlgorithmInfo, Budget, Params, Status, Stop},
 };

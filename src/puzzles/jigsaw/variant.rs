@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     catalog::{Params, Settings},
-    puzzles::{Metrics, Setup},
+    domain::{Metrics, Setup},
 };
 
 crate::settings! {

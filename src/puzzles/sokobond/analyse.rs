@@ -8,8 +8,8 @@ use super::{
     solve::explained,
 };
 use crate::{
+    domain::{Attempt, Better, ChartSpec, Curve, Metric, Solver, Task},
     input::InputError,
-    puzzles::{Attempt, Better, ChartSpec, Curve, Metric, Solver, Task},
     search::{AlgorithmInfo, Budget, Estimate, StateId, Status, Stop, audit::Audit, space::Space},
 };
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     catalog::{HeuristicInfo, Settings},
-    puzzles::Solver,
+    domain::Solver,
     search::{Budget, Estimate, HeuristicSource, Stop},
 };
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::level::{Cell, Direction, Element, Level, Pair, Position};
-use crate::puzzles::Illustration;
+use crate::domain::Illustration;
 
 /// The side of a cell.
 const UNIT: i32 = 40;

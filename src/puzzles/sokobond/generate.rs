@@ -18,7 +18,10 @@ use super::{
     rules::read_moves,
     solve::with_assembly,
 };
-use crate::puzzles::{Deadline, Domain, Posed, Solver, Task, seeded};
+use crate::{
+    domain::{Domain, Posed, Solver, Task},
+    search::{Deadline, seeded},
+};
 
 /// A drawn level is dropped if no answer is found within this many nodes.
 const NODES_TO_FIND: u64 = 100_000;

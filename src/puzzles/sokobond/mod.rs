@@ -5,9 +5,12 @@
 
 pub(crate) mod analyse;
 mod analysis;
+pub(crate) mod commands;
 mod component;
 mod drawing;
 pub(crate) mod format;
+#[cfg(feature = "games")]
+mod game;
 pub(crate) mod generate;
 mod heuristics;
 pub(crate) mod level;
@@ -30,12 +33,12 @@ pub(crate) use solve::{finding_any, proving_shortest};
 use variant::Rules;
 pub use view::{Atom, MoleculeId, View};
 
-use super::{
-    Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric,
-    Metrics, NO_HEURISTIC, Posed, Question, Solver, Task, Verified,
-};
 use crate::{
     catalog::Settings,
+    domain::{
+        Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric,
+        Metrics, NO_HEURISTIC, Posed, Question, Solver, Task, Verified,
+    },
     input::InputError,
     search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, each_algorithm},
 };

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     catalog::Settings,
-    puzzles::{Attempt, Solver, Task},
+    domain::{Attempt, Solver, Task},
     search::{Algorithm, Budget, Heuristic, Outcome, Search, Status},
 };
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use rand::{RngExt, seq::SliceRandom};
 
 use super::level::{Cell, Contests, Direction, Element, Level, Modifier, Pair, Position};
-use crate::puzzles::seeded;
+use crate::search::seeded;
 
 /// Levels of up to `side` rows and columns and `atoms` atoms, with any mix of mechanics.
 pub(super) fn levels(side: i32, atoms: usize) -> impl Strategy<Value = Level> {

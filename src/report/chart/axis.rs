@@ -1,9 +1,9 @@
 //! Ranges and ticks. plotters' own log axis has no ticks within a decade and hangs on infinity.
 
-use crate::report::text::compact;
+use crate::text::compact;
 
 #[derive(Debug, Clone)]
-pub(in crate::report) struct Axis {
+pub(crate) struct Axis {
     pub label: String,
     kind: Kind,
 }
@@ -35,7 +35,7 @@ impl Axis {
         Self { label: label.into(), kind: Kind::Names(names) }
     }
 
-    pub(super) fn name_of(&self, value: f64) -> String {
+    pub(crate) fn name_of(&self, value: f64) -> String {
         if let Kind::Names(names) = &self.kind {
             names[value as usize].clone()
         } else {
@@ -44,7 +44,7 @@ impl Axis {
     }
 
     /// As [`Self::fit`], with a level for bars to stand on: 0, or a power of ten below all values.
-    pub(super) fn fit_bars(&self, values: impl Iterator<Item = f64> + Clone) -> (Scale, f64) {
+    pub(crate) fn fit_bars(&self, values: impl Iterator<Item = f64> + Clone) -> (Scale, f64) {
         let base = match self.kind {
             Kind::Log { floor } => {
                 let least = values.clone().fold(f64::MAX, f64::min).max(floor);
@@ -62,7 +62,7 @@ impl Axis {
     }
 
     /// A range that holds `values`, with up to about `most_ticks` ticks.
-    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, most_ticks: usize) -> Scale {
+    pub(crate) fn fit(&self, values: impl Iterator<Item = f64>, most_ticks: usize) -> Scale {
         let ends = values.filter(|value| value.is_finite()).map(|value| (value, value));
         let (least, most) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0));
         match &self.kind {
@@ -97,7 +97,7 @@ impl Axis {
 
 /// An axis that has been fitted to its data.
 #[derive(Clone)]
-pub(super) struct Scale {
+pub(crate) struct Scale {
     pub label: String,
     pub ticks: Vec<(f64, String)>,
     floor: Option<f64>,
@@ -109,7 +109,7 @@ pub(super) struct Scale {
 const MARGIN: f64 = 0.035;
 
 /// The least step of 1, 2 or 5 times a power of ten that is no shorter than `rough`.
-pub(in crate::report) fn round_step(rough: f64) -> f64 {
+pub(crate) fn round_step(rough: f64) -> f64 {
     let power = 10_f64.powi(rough.log10().floor() as i32);
     [1.0, 2.0, 5.0, 10.0]
         .map(|n| n * power)

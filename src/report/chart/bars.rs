@@ -11,7 +11,7 @@ use crate::search::Status;
 const LONGEST_NAME: f64 = 420.0;
 const WIDEST_BAR: f64 = 90.0;
 
-pub(in crate::report) struct Bars {
+pub(crate) struct Bars {
     /// What the groups are.
     pub by: String,
     pub y: Axis,
@@ -24,7 +24,7 @@ pub(in crate::report) struct Bars {
 }
 
 /// A bar that is missing, because its runs ended so.
-pub(in crate::report) struct Gap {
+pub(crate) struct Gap {
     pub series: usize,
     pub group: usize,
     pub status: Status,
@@ -41,7 +41,7 @@ fn letter(status: Status) -> &'static str {
     }
 }
 
-pub(super) fn draw(canvas: &mut Canvas, bars: &Bars) {
+pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
     let Bars { by, y, names, series, group_styles, gaps } = bars;
     let (scale, base) =
         y.fit_bars(series.iter().flat_map(|series| &series.points).map(|point| point[1]));

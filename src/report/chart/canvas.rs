@@ -14,20 +14,20 @@ use super::{
     style::Hatching,
 };
 
-pub(super) const MARGIN: f64 = 14.0;
+pub(crate) const MARGIN: f64 = 14.0;
 /// 7 points.
-pub(super) const TEXT: f64 = 29.0;
-pub(super) const LINE: f64 = 38.0;
-pub(super) const INK: RGBColor = RGBColor(30, 30, 30);
-pub(super) const FAINT: RGBColor = RGBColor(222, 222, 222);
-pub(super) const MUTED: RGBColor = RGBColor(90, 90, 90);
-pub(super) const MARKER: f64 = 11.0;
+pub(crate) const TEXT: f64 = 29.0;
+pub(crate) const LINE: f64 = 38.0;
+pub(crate) const INK: RGBColor = RGBColor(30, 30, 30);
+pub(crate) const FAINT: RGBColor = RGBColor(222, 222, 222);
+pub(crate) const MUTED: RGBColor = RGBColor(90, 90, 90);
+pub(crate) const MARKER: f64 = 11.0;
 
-pub(super) type Point = [f64; 2];
+pub(crate) type Point = [f64; 2];
 
 /// Where a text lies from its point, which is on its middle line.
 #[derive(Clone, Copy)]
-pub(super) enum Anchor {
+pub(crate) enum Anchor {
     Start,
     Middle,
     End,
@@ -46,7 +46,7 @@ enum Mark {
     Area { corners: Vec<Point>, colour: RGBColor },
 }
 
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     marks: Vec<Mark>,
     pub width: f64,
     /// Where the free space begins.
@@ -57,14 +57,14 @@ pub(super) struct Canvas {
 
 /// Which of its samples a legend shows beside the markers.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sample {
+pub(crate) enum Sample {
     Marker,
     Line,
     Bar,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Flexible {
+pub(crate) struct Flexible {
     pub natural: f64,
     pub least: f64,
 }
@@ -276,7 +276,7 @@ impl Canvas {
     }
 }
 
-pub(super) fn distance(a: Point, b: Point) -> f64 {
+pub(crate) fn distance(a: Point, b: Point) -> f64 {
     libm::hypot(a[0] - b[0], a[1] - b[1])
 }
 

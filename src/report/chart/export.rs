@@ -54,7 +54,7 @@ pub(crate) fn pdf_of(pages: impl IntoIterator<Item = String>) -> Result<Vec<u8>>
     bind(pages.into_iter().map(|svg| parse(&svg)))
 }
 
-pub(super) fn png_and_pdf(svg: &str) -> Result<(Vec<u8>, Vec<u8>)> {
+pub(crate) fn png_and_pdf(svg: &str) -> Result<(Vec<u8>, Vec<u8>)> {
     let tree = parse(svg)?;
     Ok((rasterise(&tree, true)?, bind([Ok(tree)])?))
 }

@@ -8,9 +8,9 @@ use std::{
 use fontdb::{Database, Source};
 use ttf_parser::Face;
 
-use crate::report::text::spelled_out;
+use crate::text::spelled_out;
 
-pub(super) const FONT_FAMILY: &str = "DejaVu Sans";
+pub(crate) const FONT_FAMILY: &str = "DejaVu Sans";
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
 
 static FONT: LazyLock<Face> =
@@ -31,7 +31,7 @@ static WITH_SYSTEM: LazyLock<Arc<Database>> = LazyLock::new(|| {
 
 /// The fonts that it takes to draw `text`.
 #[cfg(feature = "export")]
-pub(super) fn fonts_for(text: &str) -> Arc<Database> {
+pub(crate) fn fonts_for(text: &str) -> Arc<Database> {
     let is_built_in = |symbol: char| symbol.is_ascii() || FONT.glyph_index(symbol).is_some();
     if text.chars().all(is_built_in) { BUILT_IN.clone() } else { WITH_SYSTEM.clone() }
 }
@@ -57,7 +57,7 @@ fn advance(symbol: char) -> Option<f64> {
 }
 
 /// The text with what no font has spelled out.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let mut text = spelled_out(text, |symbol| !symbol.is_control() && advance(symbol).is_some());
     // Or a name that is written from right to left would draw the figures after it to its left.
     let last = text.char_indices().rfind(|(_, symbol)| ('\u{590}'..='\u{8ff}').contains(symbol));
@@ -67,16 +67,16 @@ pub(super) fn printable(text: &str) -> String {
     text
 }
 
-pub(super) fn text_width(text: &str, size: f64) -> f64 {
+pub(crate) fn text_width(text: &str, size: f64) -> f64 {
     printable(text).chars().filter_map(advance).sum::<f64>() * size
 }
 
-pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {
+pub(crate) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {
     texts.into_iter().map(|text| text_width(text, size)).fold(0.0, f64::max)
 }
 
 /// The text, with its middle left out if it is wider than `room`.
-pub(super) fn shortened(text: &str, size: f64, room: f64) -> String {
+pub(crate) fn shortened(text: &str, size: f64, room: f64) -> String {
     if text_width(text, size) <= room {
         return text.into();
     }
@@ -93,7 +93,7 @@ pub(super) fn shortened(text: &str, size: f64, room: f64) -> String {
 }
 
 /// The text as lines no wider than `room`.
-pub(super) fn wrapped(text: &str, size: f64, room: f64) -> Vec<String> {
+pub(crate) fn wrapped(text: &str, size: f64, room: f64) -> Vec<String> {
     let mut lines = Vec::<String>::new();
     for word in text.split_whitespace() {
         match lines.last_mut().filter(|line| text_width(&format!("{line} {word}"), size) <= room) {

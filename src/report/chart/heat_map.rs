@@ -6,7 +6,7 @@ use super::{
     canvas::{Anchor, Canvas, INK, LINE, MARGIN, MUTED, TEXT},
     fonts::{shortened, text_width, widest},
 };
-use crate::report::text::compact;
+use crate::text::compact;
 
 const ROW_HEIGHT: f64 = 50.0;
 const FIGURE_TEXT: f64 = 26.0;
@@ -14,7 +14,7 @@ const WIDEST_NAME: f64 = 380.0;
 const NARROWEST_CELL: f64 = 110.0;
 const SMALLEST_TEXT: f64 = 25.0;
 
-pub(super) fn draw(
+pub(crate) fn draw(
     canvas: &mut Canvas,
     unit: &str,
     rows: &[String],

@@ -5,7 +5,7 @@ mod axis;
 mod bars;
 mod canvas;
 #[cfg(feature = "export")]
-pub(super) mod export;
+pub(crate) mod export;
 mod fonts;
 mod heat_map;
 mod plot;
@@ -14,14 +14,14 @@ mod size;
 mod style;
 
 use anyhow::{Error, Result};
-pub(super) use axis::{Axis, round_step};
-pub(super) use bars::{Bars, Gap};
+pub(crate) use axis::{Axis, round_step};
+pub(crate) use bars::{Bars, Gap};
 use canvas::{Canvas, Flexible};
 pub(crate) use rows::Estimate;
-pub(super) use rows::Spread;
+pub(crate) use rows::Spread;
 use size::Centimetres;
-pub(super) use size::Size;
-pub(super) use style::Style;
+pub(crate) use size::Size;
+pub(crate) use style::Style;
 
 use crate::record::csv_bytes;
 
@@ -29,7 +29,7 @@ use crate::record::csv_bytes;
 pub(crate) const ENDINGS: &[&str] =
     if cfg!(feature = "export") { &["svg", "png", "pdf", "csv"] } else { &["svg", "csv"] };
 
-pub(super) struct Chart {
+pub(crate) struct Chart {
     pub title: String,
     /// What was measured, and under which limits.
     pub note: String,
@@ -37,7 +37,7 @@ pub(super) struct Chart {
     pub body: Body,
 }
 
-pub(super) enum Body {
+pub(crate) enum Body {
     Lines {
         x: Axis,
         y: Axis,
@@ -78,13 +78,13 @@ pub(super) enum Body {
 
 /// What is drawn from one point of a series to the next.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Joining {
+pub(crate) enum Joining {
     Straight,
     Steps,
     None,
 }
 
-pub(super) struct Series {
+pub(crate) struct Series {
     pub label: String,
     pub style: Style,
     pub points: Vec<[f64; 2]>,

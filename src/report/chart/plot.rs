@@ -13,7 +13,7 @@ use super::{
     fonts::{widest, wrapped},
 };
 
-pub(super) const PLOT_HEIGHT: f64 = 560.0;
+pub(crate) const PLOT_HEIGHT: f64 = 560.0;
 const LEAST_PLOT_HEIGHT: f64 = 200.0;
 /// Along a line with many points, markers keep this far apart.
 const MARKER_SPACING: f64 = 130.0;
@@ -21,7 +21,7 @@ const MARKER_SPACING: f64 = 130.0;
 const BAND: f64 = 46.0;
 
 /// The rectangle of the data, with its axes drawn.
-pub(super) struct Plot {
+pub(crate) struct Plot {
     scales: [Scale; 2],
     pub left: f64,
     pub right: f64,
@@ -77,7 +77,7 @@ impl Plot {
     }
 }
 
-pub(super) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], joining: Joining) {
+pub(crate) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], joining: Joining) {
     let values =
         |axis: usize| series.iter().flat_map(|series| &series.points).map(move |point| point[axis]);
     let plot = Plot::new(canvas, [x.fit(values(0), 6), y.fit(values(1), 6)], PLOT_HEIGHT, 0.0);
@@ -109,7 +109,7 @@ pub(super) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], 
     canvas.legend(series, if joining == Joining::None { Sample::Marker } else { Sample::Line });
 }
 
-pub(super) fn scatter(
+pub(crate) fn scatter(
     canvas: &mut Canvas,
     x: &Axis,
     y: &Axis,

@@ -12,7 +12,7 @@ use super::{
 const WIDEST_NAME: f64 = 600.0;
 
 /// A box from the first to the third quartile, with the median in it and whiskers to the extremes.
-pub(in crate::report) struct Spread {
+pub(crate) struct Spread {
     pub name: String,
     pub style: Style,
     pub count: usize,
@@ -59,7 +59,7 @@ impl Rows {
     }
 }
 
-pub(super) fn dots(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Series]) {
+pub(crate) fn dots(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Series]) {
     // Series that share rows lie a little apart, so that equal values stay visible.
     let shared = series.iter().map(|series| series.points.len()).sum::<usize>() > names.len();
     let (step, last) = (if shared { 9.0 } else { 0.0 }, (series.len() - 1) as f64);
@@ -80,7 +80,7 @@ pub(super) fn dots(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Se
     }
 }
 
-pub(super) fn intervals(canvas: &mut Canvas, x: &Axis, estimates: &[Estimate]) {
+pub(crate) fn intervals(canvas: &mut Canvas, x: &Axis, estimates: &[Estimate]) {
     let ends = |estimate: &Estimate| estimate.interval.unwrap_or([estimate.value; 2]);
     let names: Vec<&String> = estimates.iter().map(|estimate| &estimate.name).collect();
     let rows = Rows::new(canvas, x.fit(estimates.iter().flat_map(ends), 5), &names, LINE + 4.0);
@@ -91,7 +91,7 @@ pub(super) fn intervals(canvas: &mut Canvas, x: &Axis, estimates: &[Estimate]) {
     }
 }
 
-pub(super) fn boxes(canvas: &mut Canvas, x: &Axis, spreads: &[Spread]) {
+pub(crate) fn boxes(canvas: &mut Canvas, x: &Axis, spreads: &[Spread]) {
     let scale = x.fit(spreads.iter().flat_map(|spread| spread.summary), 5);
     let names: Vec<&String> = spreads.iter().map(|spread| &spread.name).collect();
     let rows = Rows::new(canvas, scale, &names, LINE + 18.0);

@@ -1,18 +1,18 @@
 use std::{fmt, str::FromStr};
 
 /// The unit of all drawing, and the resolution of the PNGs.
-pub(super) const UNITS_AN_INCH: f64 = 300.0;
+pub(crate) const UNITS_AN_INCH: f64 = 300.0;
 /// One column of a paper: 3.5 inches.
-pub(super) const COLUMN_WIDTH: f64 = 1050.0;
+pub(crate) const COLUMN_WIDTH: f64 = 1050.0;
 const UNITS_A_CENTIMETRE: f64 = UNITS_AN_INCH / 2.54;
 const CENTIMETRES: std::ops::RangeInclusive<f64> = 2.0..=50.0;
 const LEAST_WIDTH_CENTIMETRES: f64 = 5.0;
 
 /// A chart's size in print. Without a height, it is as high as its contents like.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::report) struct Size {
-    pub(super) width: f64,
-    pub(super) height: Option<f64>,
+pub(crate) struct Size {
+    pub(crate) width: f64,
+    pub(crate) height: Option<f64>,
 }
 
 impl Default for Size {
@@ -28,7 +28,7 @@ impl Size {
 }
 
 /// A length in drawing units, for people.
-pub(super) struct Centimetres(pub f64);
+pub(crate) struct Centimetres(pub f64);
 
 impl fmt::Display for Centimetres {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -33,7 +33,7 @@ const SHAPES: usize = 7;
 
 /// What is to a bar what dashes are to a line.
 #[derive(Clone, Copy)]
-pub(super) enum Hatching {
+pub(crate) enum Hatching {
     Solid,
     Hollow,
     /// With these slopes.
@@ -50,7 +50,7 @@ const HATCHINGS: [Hatching; DASHES.len()] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::report) struct Style {
+pub(crate) struct Style {
     colour: usize,
     marker: usize,
     dashes: usize,
@@ -93,7 +93,7 @@ impl Style {
         Self { dashes: 0, ..self }
     }
 
-    pub(super) fn hatching(self) -> Hatching {
+    pub(crate) fn hatching(self) -> Hatching {
         HATCHINGS[self.dashes]
     }
 
@@ -101,16 +101,16 @@ impl Style {
         COLOURS[self.colour]
     }
 
-    pub(super) fn dashes(self) -> &'static [f64] {
+    pub(crate) fn dashes(self) -> &'static [f64] {
         DASHES[self.dashes]
     }
 
-    pub(super) fn is_hollow(self) -> bool {
+    pub(crate) fn is_hollow(self) -> bool {
         self.marker >= SHAPES
     }
 
     /// The marker's corners, about a unit from its centre.
-    pub(super) fn outline(self) -> Vec<[f64; 2]> {
+    pub(crate) fn outline(self) -> Vec<[f64; 2]> {
         let (corners, radii, turn): (usize, &[f64], f64) = match self.marker % SHAPES {
             0 => (16, &[0.9], 0.0),
             1 => (4, &[1.1], 0.25),

@@ -2,10 +2,10 @@
 
 use super::{Drawing, Sketch};
 use crate::{
-    puzzles::{ChartShape, ChartSpec},
+    analysis::comparison::Contestant,
+    domain::{ChartShape, ChartSpec},
     report::{
         chart::{Axis, Body, Joining},
-        comparison::Contestant,
         spec::ScaleKind,
     },
 };

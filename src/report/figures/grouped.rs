@@ -3,13 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{Drawing, NO_DATA, Sketch, with_data};
-use crate::report::{
-    chart::{Axis, Bars, Body, Gap, Joining, Series, Spread, Style},
-    dimension::{Dimension, Word},
-    quantity::{Nature, Summary, reason},
-    scope::{Group, Grouped},
-    spec::text,
-    statistics::quantile,
+use crate::{
+    analysis::{
+        dimension::{Dimension, Word},
+        quantity::{Nature, Summary, reason},
+        statistics::quantile,
+    },
+    report::{
+        chart::{Axis, Bars, Body, Gap, Joining, Series, Spread, Style},
+        scope::{Group, Grouped},
+        spec::text,
+    },
 };
 
 /// A dot plot with more rows or series than these is split, unless it was given a size.

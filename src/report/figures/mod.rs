@@ -4,17 +4,20 @@ mod curves;
 mod grouped;
 mod rated;
 mod runs;
+pub(crate) mod styles;
 mod trend;
 
 pub(super) use rated::Ratings;
 
 use super::{
     chart::{Axis, Body, Chart, Series, Size},
-    comparison::{Batch, Contestant},
-    quantity::Quantity,
+    figures::styles::Styles,
     scope::Scope,
     spec::{FigureKind, FigureSpec, text},
-    styles::Styles,
+};
+use crate::analysis::{
+    comparison::{Batch, Contestant},
+    quantity::Quantity,
 };
 
 pub(super) struct Figure {

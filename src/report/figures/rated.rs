@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use super::{Drawing, Sketch};
 use crate::{
+    analysis::{
+        comparison::{Comparison, Contestant, PuzzleId, puzzle_id},
+        dimension::Dimension,
+        statistics::rank_correlation,
+    },
     record::Row,
     report::{
         chart::{Body, Joining},
-        comparison::{Comparison, Contestant, PuzzleId, puzzle_id},
-        dimension::Dimension,
         spec::text,
-        statistics::rank_correlation,
     },
 };
 

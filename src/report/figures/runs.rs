@@ -2,12 +2,11 @@
 
 use super::{Drawing, Sketch};
 use crate::{
-    puzzles::Better,
+    analysis::{comparison::Contestant, quantity::Nature},
+    domain::Better,
     record::Row,
     report::{
         chart::{Axis, Body, Joining},
-        comparison::Contestant,
-        quantity::Nature,
         spec::ScaleKind,
     },
 };

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use super::{Drawing, Sketch};
 use crate::{
-    record::Row,
-    report::{
-        chart::{Axis, Body, Joining},
+    analysis::{
         comparison::{Batch, Contestant, median_repeat, puzzle_id},
         quantity::{Nature, Summary},
     },
+    record::Row,
+    report::chart::{Axis, Body, Joining},
 };
 
 /// Each line is over the puzzles that count in all of its batches, so its points can be compared.
@@ -61,7 +61,7 @@ pub(super) fn draw(sketch: &Sketch) -> Drawing {
 fn runs_in<'a>(
     batch: &Batch<'a>,
     solver: &Contestant,
-    puzzles: &HashMap<crate::report::comparison::PuzzleId, usize>,
+    puzzles: &HashMap<crate::analysis::comparison::PuzzleId, usize>,
     limits: Option<crate::search::Limits>,
 ) -> Vec<Option<&'a Row>> {
     let (own, mut repeats) = (solver.key, vec![Vec::new(); puzzles.len()]);

@@ -9,14 +9,14 @@ use super::{
     texts::{Text, Texts},
 };
 use crate::{
-    catalog::Params,
-    puzzles::Better,
-    record::{Archive, Row, RunKey},
-    report::{
+    analysis::{
         comparison::{Contestant, Field, puzzle_id},
         standings::Standings,
-        styles::solver_id,
     },
+    catalog::Params,
+    domain::Better,
+    record::{Archive, Row, RunKey},
+    report::figures::styles::solver_id,
 };
 
 /// Answers are left out past this amount, so that the page stays quick.

@@ -19,17 +19,20 @@ use terms::Vocabulary;
 
 use super::{
     CHARTS,
+    builder::{Exhibition, Exhibits},
     chart::Chart,
-    comparison::{Batch, Field},
-    exhibits::{Exhibition, Exhibits},
+    claims::{Answer, findings},
     figures::Figure,
-    findings,
-    questions::Answer,
-    standings::Standings,
     tables,
+};
+use crate::{
+    analysis::{
+        comparison::{Batch, Field},
+        standings::Standings,
+    },
+    record::Results,
     text::{counted, unique},
 };
-use crate::record::Results;
 
 const FAILURES_SHOWN: usize = 12;
 /// A wider chart has a line of the page to itself.

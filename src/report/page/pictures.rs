@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::texts::{Text, Texts};
 use crate::{
-    puzzles::{Illustration, Registry},
+    domain::{Illustration, Registry},
     record::{Archive, Row, Run},
 };
 

@@ -6,9 +6,11 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::embedding::{downloads, embedded};
-use crate::report::{
-    TABLES,
-    tables::{Cell, Table},
+use crate::{
+    report::{
+        TABLES,
+        tables::{Cell, Table},
+    },
     text::figure,
 };
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{FigureKind, FigureSpec, Name, Narrowing, Spec, TableKind, TableSpec, items};
 use crate::{
+    analysis::{Applied, dimension::Dimension, quantity::Quantity},
+    domain::Registry,
     input::{InputError, unknown_name},
-    puzzles::Registry,
     record::{Experiment, Row, Run, SolverRecord},
-    report::{Applied, chart::Size, dimension::Dimension, quantity::Quantity},
+    report::chart::Size,
 };
 
 const LONGEST_FILE_NAME: usize = 120;
@@ -59,7 +60,7 @@ impl Vocabulary {
                 .info()
                 .charts
                 .iter()
-                .filter(|it| matches!(it.shape, crate::puzzles::ChartShape::Curve(_)));
+                .filter(|it| matches!(it.shape, crate::domain::ChartShape::Curve(_)));
             self.quantities.extend(curves.map(|chart| chart.name.into()));
             let settings =
                 catalog.components().into_iter().flat_map(|component| component.settings);

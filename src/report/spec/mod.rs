@@ -1,39 +1,39 @@
 //! The `[report]` section: which figures and tables a report has. `docs/reports.md` describes it.
 
 mod check;
-mod defaults;
 
 use std::collections::BTreeMap;
 
 pub(crate) use check::{Moment, Vocabulary};
-pub(super) use defaults::defaults;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::quantity::Summary;
-use crate::input::{InputError, List, Names, TomlFile};
+use crate::{
+    analysis::quantity::Summary,
+    input::{InputError, List, Names, TomlFile},
+};
 
 /// A word with its place in the file.
-pub(super) type Name = Spanned<String>;
+pub(crate) type Name = Spanned<String>;
 
 /// A name that the program chose.
-pub(super) fn unplaced(name: impl Into<String>) -> Name {
+pub(crate) fn unplaced(name: impl Into<String>) -> Name {
     Spanned::new(0..0, name.into())
 }
 
-pub(super) fn text(name: &Option<Name>) -> Option<&str> {
+pub(crate) fn text(name: &Option<Name>) -> Option<&str> {
     name.as_ref().map(|name| name.get_ref().as_str())
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Spec {
-    pub(super) section: Section,
+    pub(crate) section: Section,
     file: TomlFile,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Section {
+pub(crate) struct Section {
     pub title: Option<String>,
     /// Whether the default figures and tables are made too. They are, unless this says no.
     pub defaults: Option<bool>,
@@ -49,7 +49,7 @@ pub(super) struct Section {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct FigureSpec {
+pub(crate) struct FigureSpec {
     pub file: Name,
     pub kind: FigureKind,
     pub quantity: Name,
@@ -76,7 +76,7 @@ pub(super) struct FigureSpec {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum FigureKind {
+pub(crate) enum FigureKind {
     Bars,
     Box,
     Cactus,
@@ -91,14 +91,14 @@ pub(super) enum FigureKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum ScaleKind {
+pub(crate) enum ScaleKind {
     Linear,
     Log,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct TableSpec {
+pub(crate) struct TableSpec {
     pub file: Name,
     #[serde(default)]
     pub kind: TableKind,
@@ -115,7 +115,7 @@ pub(super) struct TableSpec {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum TableKind {
+pub(crate) enum TableKind {
     /// Any quantities, by any rows and columns.
     #[default]
     Grid,
@@ -127,14 +127,14 @@ pub(super) enum TableKind {
 
 /// The runs that a figure or a table is about. What is not given does not narrow them.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Narrowing<'a> {
+pub(crate) struct Narrowing<'a> {
     pub comparison: Option<&'a Name>,
     pub domains: Option<&'a [Name]>,
     pub corpora: Option<&'a [Name]>,
     pub solvers: Option<&'a [Name]>,
 }
 
-pub(super) fn items(list: &Option<Names>) -> Option<&[Name]> {
+pub(crate) fn items(list: &Option<Names>) -> Option<&[Name]> {
     list.as_ref().map(|list| &list.0[..])
 }
 
@@ -173,7 +173,7 @@ impl Spec {
         experiment.report.as_ref().map_or(Ok(Self::default()), Self::parse)
     }
 
-    pub(super) fn error(&self, at: &Name, cause: impl Into<String>) -> InputError {
+    pub(crate) fn error(&self, at: &Name, cause: impl Into<String>) -> InputError {
         self.file.error(at.span(), cause)
     }
 }

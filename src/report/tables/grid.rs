@@ -6,11 +6,15 @@
 use std::collections::BTreeSet;
 
 use super::table::{Cell, Table, mark_best};
-use crate::report::{
-    dimension::{Dimension, Word},
-    quantity::{Quantity, Summary, Unit, reason},
-    scope::{Group, Scope},
-    spec::{TableSpec, items, text},
+use crate::{
+    analysis::{
+        dimension::{Dimension, Word},
+        quantity::{Quantity, Summary, Unit, reason},
+    },
+    report::{
+        scope::{Group, Scope},
+        spec::{TableSpec, items, text},
+    },
     text::figure,
 };
 

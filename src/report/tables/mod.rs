@@ -8,17 +8,19 @@ use std::collections::BTreeMap;
 pub(super) use table::{Cell, Table};
 
 use super::{
-    paired::{FEWEST_INSTANCES, Paired},
     scope::Scope,
     spec::{TableKind, TableSpec},
-    standings::{Effort, Standing, Standings, score},
-    statistics::mean,
-    text::{counted, slug},
 };
 use crate::{
-    puzzles::{Better, Metric},
+    analysis::{
+        paired::{FEWEST_INSTANCES, Paired},
+        standings::{Effort, Standing, Standings, score},
+        statistics::mean,
+    },
+    domain::{Better, Metric},
     record::Row,
     search::Status,
+    text::{counted, slug},
 };
 
 /// The table that `spec` describes, or why there is none.

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::{
-    puzzles::Better,
+    domain::Better,
     record::csv_bytes,
-    report::text::{figure, latex, markdown, plain, probability},
+    text::{figure, latex, markdown, plain, probability},
 };
 
 const WIDEST_HEADING: usize = 8;

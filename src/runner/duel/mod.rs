@@ -12,7 +12,7 @@ pub(crate) use counting::Counting;
 pub(crate) use sides::Rivals;
 use sides::Sides;
 
-use crate::{puzzles::Registry, record::Duel, sys::interrupt::Interrupt};
+use crate::{domain::Registry, record::Duel, sys::interrupt::Interrupt};
 
 /// What is measured, besides memory.
 pub(crate) enum Measure {

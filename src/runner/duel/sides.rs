@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    puzzles::Registry,
+    domain::Registry,
     record::{Archive, Experiment, Redaction, Row, Run, Sample},
     runner::{
         batch::{Batch, Lane},

@@ -13,7 +13,7 @@ use rand::seq::SliceRandom;
 use tempfile::TempDir;
 
 use super::sides::{Pair, Sides};
-use crate::{puzzles::seeded, record::Sample, runner::progress::Progress, sys::program};
+use crate::{record::Sample, runner::progress::Progress, search::seeded, sys::program};
 
 /// A shorter run is mostly page faults and cold caches, and is not timed.
 const SHORTEST_TIMED_SECONDS: f64 = 0.001;

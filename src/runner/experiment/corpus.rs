@@ -16,8 +16,8 @@ use super::{
     source::{Source, with_slashes},
 };
 use crate::{
+    domain::{Domain, DomainInfo, Instance, Unreadable},
     input::{InputError, bundle, composed, folder_name, without_crlf},
-    puzzles::{Domain, DomainInfo, Instance, Unreadable},
     record::{Archive, ArchiveBuilder, Digest, InstanceId, InstanceRecord},
     runner::rehearsal::may_be_costly,
     search::Params,

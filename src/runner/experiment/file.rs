@@ -12,8 +12,8 @@ use toml::{Spanned, Value};
 use super::source::Source;
 use crate::{
     catalog::Offered,
+    domain::{NO_HEURISTIC, Registry},
     input::{InputError, List, TomlFile, parse_count, parse_duration, unknown_name},
-    puzzles::{NO_HEURISTIC, Registry},
     search::{Clock, Limits},
 };
 

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::source::Source;
 use crate::{
+    domain::Known,
     input::{Bytes, InputError, Table, TableRow, composed, decode},
-    puzzles::Known,
 };
 
 /// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`.

@@ -17,8 +17,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::tune::Tuning;
 use super::{defaults, external};
 use crate::{
+    domain::Registry,
     input::{TomlFile, unknown_name},
-    puzzles::Registry,
     record::{Archive, Experiment, MANIFEST, Manifest},
     search::Limits,
 };

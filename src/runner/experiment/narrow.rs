@@ -11,8 +11,8 @@ use super::{
     source::Source,
 };
 use crate::{
+    domain::{Domain, NO_HEURISTIC, Registry},
     input::unknown_name,
-    puzzles::{Domain, NO_HEURISTIC, Registry},
 };
 
 pub(super) fn apply(

@@ -14,8 +14,8 @@ use super::{
 };
 use crate::{
     catalog::{Offered, Params},
+    domain::{Domain, NO_HEURISTIC, Registry},
     input::{Bytes, InputError},
-    puzzles::{Domain, NO_HEURISTIC, Registry},
     record::{Archive, Experiment, External, SolverRecord, Suite},
     runner::{code::Scanner, external},
     search::{Clock, Limits},

@@ -6,8 +6,8 @@ use toml::{Spanned, Value};
 use super::file::{ExperimentFile, Name, RangeTable, TuneTable, bare};
 use crate::{
     catalog::{ParamSpec, Values},
+    domain::{Better, Domain, Registry},
     input::{InputError, parse_count, unknown_name},
-    puzzles::{Better, Domain, Registry},
     record::{Experiment, SolverRecord, runs_csv::is_own_column},
     runner::{
         external,

@@ -32,8 +32,8 @@ use super::{
     role,
 };
 use crate::{
+    domain::Registry,
     input::{Bytes, describe_duration},
-    puzzles::Registry,
     record::{Archive, JOURNAL, Journal, Manifest, write_atomically},
     sys::interrupt::Interrupt,
 };

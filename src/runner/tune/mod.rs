@@ -19,9 +19,9 @@ use serde::Serialize;
 
 use super::{batch::Batch, progress::Progress};
 use crate::{
-    puzzles::{Registry, seeded},
+    domain::Registry,
     record::{Archive, JOURNAL, Manifest, Run, SolverRecord, Suite},
-    search::Limits,
+    search::{Limits, seeded},
     sys::interrupt::Interrupt,
 };
 pub(crate) use allocation::Effort;

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::puzzles::{
-    brickoku::{number::spell, puzzle::cycles},
-    seeded,
+use crate::{
+    puzzles::brickoku::{number::spell, puzzle::cycles},
+    search::seeded,
 };
 
 const FAMILIES: [Family; 7] = {

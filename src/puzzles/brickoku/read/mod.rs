@@ -11,8 +11,8 @@ use super::{
     puzzle::imbalance,
 };
 use crate::{
+    domain::Instance,
     input::{InputError, Line, TITLE_LINES, Table, TableRow, decode, lines},
-    puzzles::Instance,
 };
 
 /// What `generate` and `encode` print above a model's bricks, and before its numbers.

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::pages::{LINE_WIDTH, SMALL, label};
-use crate::puzzles::{
-    Illustration,
-    brickoku::{
+use crate::{
+    domain::Illustration,
+    puzzles::brickoku::{
         model::{Brick, Model},
         number::{Face, Number},
     },

@@ -7,7 +7,7 @@ use drawings::{card, plans};
 use pages::Pages;
 
 use super::model::{Brick, Model};
-use crate::puzzles::Illustration;
+use crate::domain::Illustration;
 
 /// The most bricks in a puzzle of a sheet, and the most puzzles.
 pub(crate) const MOST_ON_A_SHEET: usize = 100;
@@ -55,7 +55,7 @@ pub(crate) fn sheet(models: &[(&Model, &str)], is_unique: bool, seed: u64) -> Ve
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::{brickoku::generate::generate, seeded};
+    use crate::{puzzles::brickoku::generate::generate, search::seeded};
 
     #[test]
     fn every_brick_is_printed_twice_and_no_page_has_both_a_puzzle_and_a_solution() {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::puzzles::Illustration;
+use crate::domain::Illustration;
 
 /// A4 at 300 units an inch. The margins leave room to print it on Letter paper too.
 const PAGE: [u32; 2] = [2480, 3508];

@@ -29,8 +29,8 @@ use super::{
     puzzle::Puzzle,
 };
 use crate::{
-    puzzles::{Attempt, seeded},
-    search::{AlgorithmInfo, Budget, Status, Stop},
+    domain::Attempt,
+    search::{AlgorithmInfo, Budget, Status, Stop, seeded},
 };
 
 /// The solver to use when none is named.

@@ -11,8 +11,8 @@ use super::{
     shapes,
 };
 use crate::{
-    puzzles::{brickoku::model::Brick, seeded},
-    search::{Budget, Stop},
+    puzzles::brickoku::model::Brick,
+    search::{Budget, Stop, seeded},
 };
 
 crate::settings! {

@@ -10,10 +10,9 @@ use super::{
     shapes::{Shape, ShapeId, Shapes},
     space::{DIRECTIONS, Demands, Influence, OF_PLACED, OF_SITE, Spot, step},
 };
-use crate::puzzles::{
-    bits::Bits,
-    brickoku::{model::Brick, puzzle::Puzzle},
-    cpu::Cpu,
+use crate::{
+    puzzles::brickoku::{model::Brick, puzzle::Puzzle},
+    search::tuned::{Bits, Cpu},
 };
 
 #[derive(Debug, Clone, Copy)]

@@ -1,12 +1,12 @@
 //! A number can stand for several sets of joins. Each kind of brick with one such set is a *shape*.
 
 use super::space::{Demands, Joins};
-use crate::puzzles::{
-    bits::Bits,
-    brickoku::{
+use crate::{
+    puzzles::brickoku::{
         number::{ARRANGEMENTS, Face},
         puzzle::{KindId, Puzzle},
     },
+    search::tuned::Bits,
 };
 
 /// The position of a [`Shape`] in its list.

@@ -3,15 +3,12 @@
 
 use super::edge_measure::SidePixels;
 use crate::{
-    puzzles::{
-        cpu::Cpu,
-        jigsaw::{
-            colour::Colour,
-            costs::{Dissimilarity, rough_ln},
-            layout::SideId,
-        },
+    puzzles::jigsaw::{
+        colour::Colour,
+        costs::{Dissimilarity, rough_ln},
+        layout::SideId,
     },
-    search::{Budget, Stop},
+    search::{Budget, Stop, tuned::Cpu},
 };
 
 const LANES: usize = 16;

@@ -10,7 +10,7 @@ use image::{
     imageops,
 };
 
-use crate::puzzles::Illustration;
+use crate::domain::Illustration;
 
 /// A small JPEG of the picture, for the report's page.
 pub(crate) fn thumbnail(picture: &RgbImage) -> Option<Illustration> {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::{
+    domain::Unreadable,
     input::{Bytes, InputError},
-    puzzles::Unreadable,
 };
 
 pub(crate) const LARGEST_FILE: Bytes = Bytes::mib(1024);

@@ -11,11 +11,9 @@ use super::{
     piece::Piece,
 };
 use crate::{
+    domain::Metrics,
     input::{InputError, Table, TableRow},
-    puzzles::{
-        Metrics,
-        jigsaw::layout::{Spot, Turns},
-    },
+    puzzles::jigsaw::layout::{Spot, Turns},
 };
 
 const HEADER: &str = "piece,photo,photo_x,photo_y,group,row,column,angle,neighbours,doubtful";

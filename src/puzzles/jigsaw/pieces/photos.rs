@@ -14,11 +14,9 @@ use super::{
     synthetic,
 };
 use crate::{
+    domain::{Illustration, Metrics, Posed, Verified},
     input::{InputError, bundle, decode},
-    puzzles::{
-        Illustration, Metrics, Posed, Verified,
-        jigsaw::{own_drawings::is_drawing, picture, variant::Variant},
-    },
+    puzzles::jigsaw::{own_drawings::is_drawing, picture, variant::Variant},
     search::{Budget, Limits, Stop},
 };
 

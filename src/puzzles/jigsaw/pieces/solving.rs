@@ -15,7 +15,7 @@ use super::{
     piece::{Piece, Tracing},
 };
 use crate::{
-    puzzles::Attempt,
+    domain::Attempt,
     search::{Budget, Status, Stop},
 };
 

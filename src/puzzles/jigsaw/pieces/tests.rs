@@ -5,18 +5,15 @@ use super::{
     finding::segment,
     geometry::{Point, point},
     listing::Listing,
-    piece::Flaw,
-    piece::Piece,
+    piece::{Flaw, Piece},
     *,
 };
 use crate::{
-    puzzles::{
-        Metrics,
-        jigsaw::{
-            Jigsaw, best_solver,
-            variant::{Cut, Variant},
-            vision::Vision,
-        },
+    domain::Metrics,
+    puzzles::jigsaw::{
+        Jigsaw, best_solver,
+        variant::{Cut, Variant},
+        vision::Vision,
     },
     search::{Budget, Limits, Params, Status},
 };
@@ -33,7 +30,7 @@ fn unlimited() -> Budget {
 }
 
 fn solved(pieces: &[Piece], truth: &Listing, algorithm: &str, settings: &str) -> (Status, Metrics) {
-    let mut solver = crate::puzzles::Solver { algorithm: algorithm.into(), ..best_solver(true) };
+    let mut solver = crate::domain::Solver { algorithm: algorithm.into(), ..best_solver(true) };
     solver.params = Params::of_key(settings);
     let method = Jigsaw::new().method(&solver, 1).unwrap();
     let (assembly, attempt) =
@@ -179,7 +176,7 @@ fn a_wall_on_one_side_is_not_part_of_the_outline() {
 #[test]
 fn a_painted_black_margin_is_not_taken_for_the_surface() {
     let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
-    let mut random = crate::puzzles::random::seeded(1, 0);
+    let mut random = crate::search::seeded(1, 0);
     let mut picture = RgbImage::from_fn(300, 300, |x, y| {
         let is_margin = x.min(y) < 30 || x.max(y) >= 270;
         Rgb([if is_margin { 0 } else { rand::RngExt::random_range(&mut random, 4..24) }; 3])
@@ -308,7 +305,10 @@ fn a_truth_without_joins_or_with_a_vague_row_is_refused() {
 
 #[test]
 fn only_a_synthetic_photo_without_pieces_is_the_solvers_failure() {
-    use crate::puzzles::{Domain, Task, jigsaw::picture};
+    use crate::{
+        domain::{Domain, Task},
+        puzzles::jigsaw::picture,
+    };
     let blank = picture::quick_png(&RgbImage::from_pixel(99, 99, Rgb([90, 20, 200])).into());
     let solve = |puzzle: &[u8], solver| {
         let mut task = Task::new(puzzle, solver);
@@ -317,5 +317,5 @@ fn only_a_synthetic_photo_without_pieces_is_the_solvers_failure() {
     };
     assert_eq!(solve(&blank, best_solver(true)), Ok(Status::Incomplete));
     assert!(solve(b"no picture", best_solver(true)).is_err());
-    assert!(solve(&blank, crate::puzzles::Solver::new("unheard-of", None)).is_err());
+    assert!(solve(&blank, crate::domain::Solver::new("unheard-of", None)).is_err());
 }

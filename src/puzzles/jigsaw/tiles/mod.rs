@@ -24,9 +24,9 @@ use super::{
     variant::{FrameKnowledge, Variant},
 };
 use crate::{
+    domain::{Attempt, Illustration, Metrics, Posed, Verified},
     input::InputError,
-    puzzles::{Attempt, Illustration, Metrics, Posed, Verified, seeded},
-    search::{Budget, Status, Stop},
+    search::{Budget, Status, Stop, seeded},
 };
 
 /// What a solver is told besides the tiles.

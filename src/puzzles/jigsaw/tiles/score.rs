@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::sheet::Sheet;
-use crate::puzzles::{
-    Metrics,
-    jigsaw::layout::{Layout, Oriented, Turns},
+use crate::{
+    domain::Metrics,
+    puzzles::jigsaw::layout::{Layout, Oriented, Turns},
 };
 
 /// The scores of `answer`, strictly and with pixel-identical tiles counted as interchangeable.

@@ -2,10 +2,8 @@ use image::{Rgb, RgbImage};
 
 use super::*;
 use crate::{
-    puzzles::{
-        Domain, Solver, Task,
-        jigsaw::{Jigsaw, vision::Vision},
-    },
+    domain::{Domain, Solver, Task},
+    puzzles::jigsaw::{Jigsaw, vision::Vision},
     search::{Limits, Params},
 };
 

@@ -11,8 +11,8 @@ mod stroll;
 #[cfg(test)]
 mod tests;
 
-pub use crate::puzzles::bits::Bits;
-pub(super) use crate::puzzles::cpu::Cpu;
+pub use crate::search::tuned::Bits;
+pub(super) use crate::search::tuned::Cpu;
 pub use board::Board;
 pub(super) use grid::Axis;
 pub use grid::Grid;

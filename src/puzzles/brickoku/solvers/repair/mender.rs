@@ -1,13 +1,13 @@
 //! Grows scaffolds past the sites that nothing fits. Such a site is a *flaw*, for a later round to mend.
 
 use super::standing::Standing;
-use crate::puzzles::{
-    bits::Bits,
-    brickoku::solvers::{
+use crate::{
+    puzzles::brickoku::solvers::{
         promise::{LOGARITHMS, WEIGHT, Weights},
         scaffold::{Builder, Grower, Scaffold},
         shapes::ShapeId,
     },
+    search::tuned::Bits,
 };
 
 crate::settings! {

@@ -19,16 +19,14 @@ use super::{
 };
 use crate::{
     input::InputError,
-    puzzles::{
-        jigsaw::{
-            colour::Colour,
-            damage,
-            layout::Frame,
-            picture,
-            variant::{Cut, Variant},
-        },
-        seeded,
+    puzzles::jigsaw::{
+        colour::Colour,
+        damage,
+        layout::Frame,
+        picture,
+        variant::{Cut, Variant},
     },
+    search::seeded,
 };
 
 const USUAL_PIECES: usize = 24;

@@ -1,0 +1,14 @@
+//! Where runs become numbers: which runs can be compared, their means, tests and ranks.
+
+pub(crate) mod applied;
+pub(crate) mod comparison;
+pub(crate) mod dimension;
+pub(crate) mod identity;
+pub(crate) mod machines;
+pub(crate) mod paired;
+pub(crate) mod quantity;
+pub(crate) mod ranking;
+pub(crate) mod standings;
+pub(crate) mod statistics;
+
+pub(crate) use applied::Applied;

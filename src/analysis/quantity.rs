@@ -1,0 +1,262 @@
+//! The numeric columns of `runs.csv`, and how several runs become one figure.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    standings::Effort,
+    statistics::{mean, median, shifted_geometric_mean},
+};
+use crate::{
+    domain::{Better, DomainInfo},
+    record::Row,
+    report::{chart::Axis, spec::ScaleKind},
+    search::Status,
+};
+
+/// Values that span more than this factor get a logarithmic axis.
+const WIDE: f64 = 25.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Summary {
+    Median,
+    Mean,
+    Geomean,
+    Total,
+    Worst,
+}
+
+impl Summary {
+    pub fn name(self) -> &'static str {
+        ["median", "mean", "geometric mean", "total", "worst"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Nature {
+    /// What it took to solve a puzzle. A run that did not solve it has none: giving up must not look cheap.
+    Spent,
+    /// How good an answer is, or with [`Better::Neither`] just a fact.
+    Score(Better),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unit {
+    Seconds,
+    Bytes,
+    Count,
+    Ratio,
+    Other,
+}
+
+#[derive(Clone)]
+pub(crate) struct Quantity {
+    pub name: String,
+    /// A word for titles and tables.
+    pub noun: String,
+    /// With its unit, for an axis.
+    pub label: String,
+    pub nature: Nature,
+    pub unit: Unit,
+    read: Read,
+}
+
+type Read = fn(&Row, &str) -> Option<f64>;
+
+fn count(value: Option<u64>) -> Option<f64> {
+    value.map(|value| value as f64)
+}
+
+/// To the microsecond, as in `runs.csv`.
+fn seconds(value: Option<f64>) -> Option<f64> {
+    value.map(|seconds| (seconds * 1e6).round() / 1e6)
+}
+
+const FACT: Nature = Nature::Score(Better::Neither);
+
+/// Name, noun, label, nature, unit and reader. The last two are derived, and not in `runs.csv`.
+#[rustfmt::skip]
+const OWN: [(&str, &str, &str, Nature, Unit, Read); 18] = [
+    ("cost", "length", "length", Nature::Spent, Unit::Count, |row, _| count(row.result.cost)),
+    ("expanded", "nodes", "nodes", Nature::Spent, Unit::Count, |row, _| count(row.result.expanded)),
+    ("generated", "generated", "successors made", Nature::Spent, Unit::Count, |row, _| count(row.result.generated)),
+    ("stored", "stored", "states stored", Nature::Spent, Unit::Count, |row, _| count(row.result.stored)),
+    ("seconds", "time", "solver time (s)", Nature::Spent, Unit::Seconds, |row, _| seconds(row.result.seconds)),
+    ("cpu_seconds", "processor time", "processor time (s)", Nature::Spent, Unit::Seconds, |row, _| seconds(row.result.cpu_seconds)),
+    ("peak_bytes", "memory", "peak memory (bytes)", Nature::Spent, Unit::Bytes, |row, _| count(row.result.peak_bytes)),
+    ("solver_bytes", "solver memory", "memory added by solving (bytes)", Nature::Spent, Unit::Bytes, |row, _| count(row.result.solver_bytes)),
+    ("optimal", "proved shortest", "share proved shortest", FACT, Unit::Other, |row, _| row.result.optimal.map(f64::from)),
+    ("shortest", "shortest", "shortest length", FACT, Unit::Count, |row, _| count(row.shortest)),
+    ("seed", "seed", "seed", FACT, Unit::Count, |row, _| count(Some(row.key.seed))),
+    ("repeat", "repeat", "repeat", FACT, Unit::Count, |row, _| count(Some(row.key.repeat))),
+    ("threads", "threads", "threads", FACT, Unit::Count, |row, _| Some(row.threads as f64)),
+    ("time_limit_seconds", "time limit", "time limit (s)", FACT, Unit::Seconds, |row, _| row.limits.time.map(|time| time.as_secs_f64())),
+    ("node_limit", "node limit", "node limit", FACT, Unit::Count, |row, _| count(row.limits.nodes)),
+    ("memory_limit_bytes", "memory limit", "memory limit (bytes)", FACT, Unit::Bytes, |row, _| count(row.limits.memory.map(|bytes| bytes.0))),
+    ("solved", "solved", "share solved", Nature::Score(Better::Higher), Unit::Other, |row, _| Some(row.is_solved().into())),
+    ("length_ratio", "length / shortest", "length over the shortest", Nature::Score(Better::Lower), Unit::Ratio, |row, _| Some(count(row.result.cost)? / count(row.shortest.filter(|&cost| cost > 0))?)),
+];
+
+impl Quantity {
+    pub fn own_names() -> impl Iterator<Item = &'static str> {
+        OWN.iter().map(|own| own.0)
+    }
+
+    /// The column that a word such as "memory" stands for in tables.
+    pub fn meant_by(noun: &str) -> Option<&'static str> {
+        OWN.iter().find(|own| own.1 == noun).map(|own| own.0)
+    }
+
+    /// Any other name is that of a metric or a counter.
+    pub fn named(name: &str, info: &DomainInfo) -> Self {
+        if let Some(&(_, noun, label, nature, unit, read)) = OWN.iter().find(|own| own.0 == name) {
+            let label = match (name, info.cost_unit) {
+                ("expanded", _) => info.work_unit.into(),
+                ("cost", Some(unit)) => format!("length ({unit})"),
+                ("length_ratio", Some(unit)) => format!("{unit} over the fewest"),
+                _ => label.into(),
+            };
+            return Self { name: name.into(), noun: noun.into(), label, nature, unit, read };
+        }
+        let declared = info.metrics.iter().find(|metric| metric.name == name);
+        Self {
+            name: name.into(),
+            noun: name.replace('_', " "),
+            label: declared.map_or(name, |metric| metric.label).into(),
+            nature: declared.map_or(FACT, |metric| Nature::Score(metric.better)),
+            unit: Unit::Other,
+            read: |row, name| row.result.metrics.get(name).copied(),
+        }
+    }
+
+    /// As it stands in `runs.csv`.
+    pub fn recorded(&self, row: &Row) -> Option<f64> {
+        (self.read)(row, &self.name)
+    }
+
+    /// As it counts. Where more is better, a run that gave nothing scores 0.
+    pub fn of(&self, row: &Row) -> Option<f64> {
+        match self.nature {
+            Nature::Spent => self.recorded(row).filter(|_| row.is_solved()),
+            Nature::Score(Better::Higher) => {
+                self.recorded(row).or((!row.is_solved()).then_some(0.0))
+            }
+            Nature::Score(_) => self.recorded(row),
+        }
+    }
+
+    /// Times and memory differ from run to run, so none of them is marked as the best.
+    pub fn better(&self) -> Better {
+        match (self.nature, self.unit) {
+            (_, Unit::Seconds | Unit::Bytes) => Better::Neither,
+            (Nature::Spent, _) => Better::Lower,
+            (Nature::Score(better), _) => better,
+        }
+    }
+
+    pub fn usual_summary(&self) -> Summary {
+        match (self.nature, self.unit) {
+            (Nature::Spent, _) => Summary::Median,
+            (_, Unit::Ratio) => Summary::Geomean,
+            _ => Summary::Mean,
+        }
+    }
+
+    /// Whether the summary is fair only over the puzzles that all solvers solved.
+    pub fn needs_common_puzzles(&self, summary: Summary) -> bool {
+        self.nature == Nature::Spent && !matches!(summary, Summary::Median | Summary::Worst)
+    }
+
+    /// One figure for runs that are in the order of their instances. In a median and in the worst,
+    /// an unsolved run has spent endlessly. In a mean, each instance counts once.
+    pub fn over(&self, runs: &[&Row], summary: Summary) -> Option<f64> {
+        let endless =
+            |row: &Row| (self.nature == Nature::Spent && !row.is_solved()).then_some(f64::INFINITY);
+        let all = || runs.iter().filter_map(|row| self.of(row).or(endless(row)));
+        let by_instance = |fold: &dyn Fn(Vec<f64>) -> Option<f64>| {
+            let instances = runs.chunk_by(|a, b| {
+                (&a.key.corpus, &a.key.instance) == (&b.key.corpus, &b.key.instance)
+            });
+            let one = |runs: &[&Row]| fold(runs.iter().filter_map(|row| self.of(row)).collect());
+            fold(instances.filter_map(one).collect())
+        };
+        let figure = match summary {
+            _ if runs.len() == 1 => self.of(runs[0]),
+            Summary::Median => median(all().collect()),
+            Summary::Worst if self.nature == Nature::Score(Better::Higher) => {
+                all().reduce(f64::min)
+            }
+            Summary::Worst => all().reduce(f64::max),
+            Summary::Total => all().reduce(|sum, value| sum + value),
+            Summary::Mean => by_instance(&mean),
+            Summary::Geomean => by_instance(&|values| match self.effort() {
+                Some(effort) => shifted_geometric_mean(values, effort.shift()),
+                None => mean(values.into_iter().map(libm::log)).map(libm::exp),
+            }),
+        };
+        figure.filter(|figure| figure.is_finite())
+    }
+
+    fn effort(&self) -> Option<Effort> {
+        match self.unit {
+            _ if self.nature != Nature::Spent || self.name == "cost" => None,
+            Unit::Seconds => Some(Effort::Time),
+            Unit::Count => Some(Effort::Nodes),
+            _ => None,
+        }
+    }
+
+    /// How to read a figure that stands for several runs.
+    pub fn remark(&self, summary: Summary) -> String {
+        let how = match summary {
+            Summary::Geomean if self.effort().is_some() => "Shifted geometric means",
+            Summary::Geomean => "Geometric means",
+            Summary::Median => "Medians",
+            Summary::Mean => "Means",
+            Summary::Total => "Totals",
+            Summary::Worst => "The worst values",
+        };
+        let over = match (self.nature, summary) {
+            (Nature::Spent, Summary::Median) => {
+                ", shown where more than half of the runs were solved"
+            }
+            (Nature::Spent, Summary::Worst) => ", shown where all runs were solved",
+            (Nature::Spent, _) => " over the instances that every solver shown solved",
+            _ if self.unit == Unit::Ratio => {
+                " over each solver's own answers, where the shortest is known"
+            }
+            _ => "",
+        };
+        format!("{how}{over}.")
+    }
+
+    /// The least that a logarithmic axis shows.
+    pub fn floor(&self) -> f64 {
+        if matches!(self.unit, Unit::Count | Unit::Bytes) { 1.0 } else { 1e-6 }
+    }
+
+    pub fn axis(
+        &self,
+        label: String,
+        scale: Option<ScaleKind>,
+        values: impl Iterator<Item = f64>,
+    ) -> Axis {
+        let (least, most) =
+            values.fold((f64::MAX, 0.0_f64), |ends, value| (ends.0.min(value), ends.1.max(value)));
+        let is_wide = match self.nature {
+            Nature::Spent => most > WIDE * least.max(self.floor()),
+            Nature::Score(better) => better != Better::Higher && least > 0.0 && most > WIDE * least,
+        };
+        match scale.map_or(is_wide || self.unit == Unit::Ratio, |scale| scale == ScaleKind::Log) {
+            true => Axis::log(label, self.floor()),
+            false if self.unit == Unit::Count => Axis::counts(label),
+            false => Axis::linear(label),
+        }
+    }
+}
+
+/// Why some runs have no figure: the commonest way in which they ended other than with an answer.
+pub(crate) fn reason(runs: &[&Row]) -> Option<Status> {
+    let ended = |status: &Status| runs.iter().filter(|row| row.result.status == *status).count();
+    Status::ALL.into_iter().filter(|it| *it != Status::Solved && ended(it) > 0).max_by_key(ended)
+}

@@ -1,0 +1,43 @@
+use super::Domain;
+use crate::{catalog::Catalog, input::unknown_name};
+
+/// The puzzles that a program offers, each with its algorithms and heuristics.
+#[derive(Default)]
+pub struct Registry {
+    domains: Vec<Box<dyn Domain>>,
+}
+
+impl Registry {
+    /// Adds a domain, or replaces the one of the same name.
+    #[must_use]
+    pub fn with(mut self, domain: impl Domain) -> Self {
+        match self.domains.iter_mut().find(|known| known.info().name == domain.info().name) {
+            Some(known) => *known = Box::new(domain),
+            None => self.domains.push(Box::new(domain)),
+        }
+        self
+    }
+
+    pub(crate) fn domains(&self) -> impl Iterator<Item = &dyn Domain> {
+        self.domains.iter().map(Box::as_ref)
+    }
+
+    pub(crate) fn domain(&self, name: &str) -> Result<&dyn Domain, String> {
+        (self.domains().find(|domain| domain.info().name == name))
+            .ok_or_else(|| unknown_name("domain", name, self.domains().map(|d| d.info().name)))
+    }
+}
+
+impl dyn Domain {
+    pub(crate) fn catalog(&self) -> Catalog {
+        let info = self.info();
+        Catalog {
+            domain: info.name,
+            has_costs: info.cost_unit.is_some(),
+            algorithms: self.algorithms(),
+            heuristics: self.heuristics(),
+            shared: info.params.specs(),
+            variants: info.variants.specs(),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! `difficulty` for photos of pieces.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{
+    cores,
+    difficulty::Arguments,
+    drawings::draw_within,
+    files::Places,
+    inputs::{paths_of, pictures_in},
+    photos::Photos,
+    ratings::{Rating, Ratings, Trial},
+};
+use crate::{
+    command::{Exit, print},
+    puzzles::jigsaw::{
+        Jigsaw, best_solver,
+        pieces::{
+            self,
+            approach::Approach,
+            drawing::{self, Style},
+            legend::with_legend,
+            listing::Listing,
+            rating,
+        },
+        vision::Vision,
+    },
+    search::Status,
+};
+
+/// Every mode is rated against the assembly that was made in colour.
+pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
+    let hint = "to rate a picture, give --tile or --pieces";
+    let (allowance, inputs) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
+    let heat_file = Places::sparing(&paths_of(&inputs), None).for_main(
+        arguments.out.as_deref(),
+        arguments.json,
+        &arguments.pictures[0],
+        "heat",
+    )?;
+    let mut ratings = Ratings::new(arguments.vision.unwrap_or(Vision::Colour));
+    let read = Photos::read_within(allowance, inputs, cores());
+    let photos = match read.map_err(|error| anyhow::anyhow!("{error}; {hint}"))? {
+        Ok(photos) => photos,
+        Err(stop) => {
+            ratings.status = stop.into();
+            return show(&ratings, &[], arguments.json);
+        }
+    };
+    anyhow::ensure!(photos.pieces.len() > 1, "found only one piece; {hint}");
+    let method = jigsaw.method(&best_solver(true), 1)?;
+    let budget = || allowance.budget();
+    let trial = |vision| {
+        let mut budget = budget();
+        let (assembly, attempt) =
+            pieces::solve(&photos.pieces, &Approach::new(&method, vision), &mut budget);
+        (assembly, attempt.status, budget.counters().expanded, budget.elapsed().as_secs_f64())
+    };
+    let (assembly, status, expanded, seconds) = trial(Vision::Colour);
+    (ratings.status, ratings.pieces) = (status, Some(photos.pieces.len()));
+    for vision in arguments.modes(&Vision::ALL).into_iter().filter(|_| status == Status::Solved) {
+        let solver = if vision == Vision::Colour {
+            Some(Trial { expanded, seconds, neighbour_accuracy: 1.0 })
+        } else {
+            let (own, status, expanded, seconds) = trial(vision);
+            let neighbour_accuracy =
+                Listing::of(&own).scores(&Listing::of(&assembly))["neighbour_accuracy"];
+            // What a limit cut short says nothing about the mode.
+            matches!(status, Status::Solved | Status::Incomplete).then_some(Trial {
+                expanded,
+                seconds,
+                neighbour_accuracy,
+            })
+        };
+        match rating::rate(&assembly, &Approach::new(&method, vision), &mut budget()) {
+            Ok(difficulty) => ratings.modes.push(Rating::new(vision, &[difficulty], solver)),
+            Err(stop) => {
+                ratings.status = stop.into();
+                break;
+            }
+        }
+    }
+    let mut written = Vec::new();
+    if let Some((rating, file)) = ratings.headline().zip(heat_file) {
+        let attempts = rating.difficulty.by_place.clone();
+        let draw = move || {
+            let map = drawing::assembled(&assembly, Style::HeatMap(&attempts));
+            Ok(vec![file.holding(with_legend(&map))?])
+        };
+        written = draw_within(allowance, draw)?;
+    }
+    show(&ratings, &written, arguments.json)
+}
+
+fn show(ratings: &Ratings, heat_maps: &[PathBuf], as_json: bool) -> Result<Exit> {
+    let mut lines = ratings.lines();
+    lines.extend(heat_maps.iter().map(|path| format!("heat map: {}", path.display())));
+    print(if as_json { ratings.json().to_string() } else { lines.join("\n") })?;
+    Ok(Exit::done_if(ratings.status == Status::Solved))
+}

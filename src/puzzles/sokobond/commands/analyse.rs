@@ -1,0 +1,152 @@
+use std::{any::Any, path::PathBuf};
+
+use anyhow::{Context, Error, Result};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::{RuleFlags, read_level};
+use crate::{
+    command::{Exit, options::LimitFlags, print},
+    domain::{Registry, Solver},
+    puzzles::sokobond::{
+        Sokobond,
+        analyse::{Analysis, Example, Verdict},
+        format,
+        level::Level,
+        rules::read_moves,
+    },
+    search::{Budget, Estimate, Status},
+};
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  puzzlebench sokobond analyse level.txt --heuristic manhattan --heuristic reach"
+)]
+pub(crate) struct Arguments {
+    /// A level in any of the four formats, or - for standard input
+    file: PathBuf,
+    /// See `puzzlebench list` (may repeat) [default: all]
+    #[arg(long, value_name = "NAME")]
+    heuristic: Vec<String>,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+    let domain = registry.domain("sokobond").map_err(Error::msg)?;
+    let sokobond = (domain as &dyn Any).downcast_ref::<Sokobond>();
+    let sokobond =
+        sokobond.context("this program has a Sokobond of its own, which cannot be analysed")?;
+    let (level, catalog) = (arguments.rules.apply(read_level(&arguments.file)?), domain.catalog());
+    let named = arguments.heuristic.iter().map(|name| catalog.heuristic(name).map_err(Error::msg));
+    let named = named.collect::<Result<Vec<_>>>()?;
+    let heuristics = if named.is_empty() { &catalog.heuristics } else { &named };
+    let solvers =
+        Vec::from_iter(heuristics.iter().map(|it| Solver::new("analysis", Some(it.name))));
+    let mut budget = Budget::new(arguments.limits.for_one_solver());
+    match sokobond.analyse(&level, &solvers, &mut budget)? {
+        Ok(found) if arguments.json => print(as_json(&level, &found).to_string())?,
+        Ok(found) => print(as_text(&level, &found))?,
+        Err(stop) => {
+            let (status, stored) = (Status::from(stop), budget.counters().stored);
+            let detail =
+                format!("stopped after {stored} states; only a whole state space can be judged");
+            let object = json!({ "status": status, "detail": detail, "states": null });
+            print(if arguments.json { object.to_string() } else { format!("{status}: {detail}") })?;
+            return Ok(Exit::Negative);
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// The example's state as a level, which `solve` and `analyse` can read.
+fn board(level: &Level, example: &Example) -> String {
+    let position = read_moves(&example.moves).and_then(|moves| level.replay(&moves));
+    position.map_or_else(|cause| cause, |position| format::write(level, &position))
+}
+
+fn as_json(level: &Level, found: &Analysis) -> Value {
+    let example = |it: &Example| json!({ "moves": it.moves, "estimate": it.estimate.0, "truth": it.truth, "board": board(level, it) });
+    let verdict =
+        |Verdict { name, claims_admissible, audit, overestimate, inconsistency }: &Verdict| {
+            json!({
+                "name": name, "claims_admissible": claims_admissible,
+                "overestimates": audit.overestimates, "inconsistent": audit.inconsistent,
+                "mean_ratio": audit.mean_ratio, "dead_found": audit.dead_found,
+                "overestimate_example": overestimate.as_ref().map(example),
+                "inconsistent_example": inconsistency.as_ref().map(|sides| sides.each_ref().map(example)),
+            })
+        };
+    let Analysis { states, dead, outcome, heuristics } = found;
+    json!({
+        "status": outcome.status, "detail": outcome.detail, "states": states, "dead": dead,
+        "shortest": outcome.answer.as_ref().map(String::len),
+        "heuristics": Vec::from_iter(heuristics.iter().map(verdict)),
+    })
+}
+
+fn as_text(level: &Level, Analysis { states, dead, outcome, heuristics }: &Analysis) -> String {
+    let ending = match &outcome.answer {
+        Some(moves) => format!("the shortest answer has {} moves", moves.len()),
+        None => format!("there is no answer: {}", outcome.detail.as_deref().unwrap_or_default()),
+    };
+    let width = heuristics.iter().map(|it| it.name.len()).fold("heuristic".len(), usize::max);
+    let row = |[name, a, b, c, d]: [&str; 5]| {
+        format!("{name:width$}  {a:>13}  {b:>12}  {c:>14}  {d:>10}\n")
+    };
+    let mut text = format!("{states} states, {dead} of them dead; {ending}\n\n");
+    text += &row(["heuristic", "overestimates", "inconsistent", "estimate/truth", "dead found"]);
+    for Verdict { name, audit, .. } in heuristics {
+        let ratio = audit.mean_ratio.map_or("-".into(), |ratio| format!("{ratio:.3}"));
+        let found = audit.dead_found.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
+        text += &row([
+            name,
+            &audit.overestimates.to_string(),
+            &audit.inconsistent.to_string(),
+            &ratio,
+            &found,
+        ]);
+    }
+    let place = |it: &Example| {
+        if it.moves.is_empty() { "at the start".into() } else { format!("after {}", it.moves) }
+    };
+    let rating = |it: &Example| {
+        if it.estimate >= Estimate::WORST { "the worst".into() } else { it.estimate.0.to_string() }
+    };
+    let drawn = |it| {
+        board(level, it)
+            .lines()
+            .skip(1)
+            .map(|line| format!("    {line}").trim_end().to_owned() + "\n")
+            .collect::<String>()
+    };
+    for Verdict { name, claims_admissible, overestimate, inconsistency, .. } in heuristics {
+        if let Some(state) = overestimate {
+            let claim =
+                if *claims_admissible { ", though it claims to be admissible," } else { "" };
+            let truth = state.truth.unwrap_or_default();
+            text += &format!(
+                "\n{name}{claim} overestimates {}: it says {}, and the truth is {truth}\n",
+                place(state),
+                rating(state)
+            );
+            text += &drawn(state);
+        }
+        if let Some([before, after]) = inconsistency {
+            let last = &after.moves[before.moves.len()..];
+            text += &format!(
+                "\n{name} is inconsistent {}: the move {last} takes it from {} to {}\n",
+                place(before),
+                rating(before),
+                rating(after)
+            );
+            text += &drawn(before);
+        }
+    }
+    text
+}

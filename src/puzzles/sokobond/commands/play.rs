@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use anyhow::{Error, Result, ensure};
+use clap::Args;
+
+use crate::{
+    command::{Exit, options::LimitFlags},
+    domain::Registry,
+    puzzles::sokobond::{format, game::Named},
+    runner::experiment::read_corpus,
+};
+
+pub(crate) const ABOUT: &str = "Play levels in the terminal, with hints from any solver";
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  puzzlebench sokobond play my-levels")]
+pub(crate) struct Arguments {
+    /// A level, or a folder of them
+    #[arg(value_name = "FILE or FOLDER", default_value = "builtin:sokobond/starter")]
+    levels: PathBuf,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    rules: super::RuleFlags,
+}
+
+pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+    let domain = registry.domain("sokobond").map_err(Error::msg)?;
+    let read = read_corpus(domain, &arguments.levels, format::read)?.into_iter();
+    let levels: Vec<Named> =
+        read.map(|(name, level)| (name, level.map(|it| arguments.rules.apply(it)))).collect();
+    ensure!(!levels.is_empty(), "{} holds no level", arguments.levels.display());
+    if let [(_, Err(error))] = &levels[..] {
+        return Err(error.clone().into());
+    }
+    super::super::game::play(domain, levels, arguments.limits.for_one_solver()).map(Exit::from)
+}

@@ -1,0 +1,218 @@
+//! One level while it is being played.
+
+use std::{
+    collections::VecDeque,
+    thread::Scope,
+    time::{Duration, Instant},
+};
+
+use ratatui::crossterm::event::KeyCode;
+
+use super::board;
+use crate::{
+    command::game::{job::Job, page::Page},
+    domain::{Attempt, Domain, Solver, Task},
+    puzzles::sokobond::{
+        finding_any, format,
+        level::{Direction, Level, Position},
+        proving_shortest,
+        rules::read_moves,
+    },
+    search::{Limits, Status},
+};
+
+const PACE: Duration = Duration::from_millis(160);
+/// After each move, this many nodes are spent on whether the level can still be won.
+const WATCH_NODES: u64 = 2_000_000;
+const LOST: &str = "This position can no longer be won. Undo or restart.";
+
+#[derive(Clone, Copy)]
+pub(super) struct Tools<'scope, 'env> {
+    pub scope: &'scope Scope<'scope, 'env>,
+    pub domain: &'env dyn Domain,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wish {
+    Hint,
+    Finish,
+}
+
+pub(super) struct Round<'scope, 'env> {
+    tools: Tools<'scope, 'env>,
+    name: String,
+    level: Level,
+    solver: Solver,
+    /// From the start to the present position.
+    history: Vec<Position>,
+    /// The chosen solver's moves from the present position, as far as they are known.
+    plan: VecDeque<Direction>,
+    wish: Option<Wish>,
+    asked: Option<Job<Attempt>>,
+    /// Looks for a dead end, or after a win for the fewest moves.
+    watch: Option<Job<Attempt>>,
+    moved: Instant,
+    message: String,
+}
+
+impl<'scope, 'env> Round<'scope, 'env> {
+    pub fn new(tools: Tools<'scope, 'env>, name: String, level: Level, solver: Solver) -> Self {
+        let (history, plan, moved, message) =
+            (vec![level.start()], VecDeque::new(), Instant::now(), String::new());
+        let mut round = Self {
+            tools,
+            name,
+            level,
+            solver,
+            history,
+            plan,
+            wish: None,
+            asked: None,
+            watch: None,
+            moved,
+            message,
+        };
+        round.arrive();
+        round
+    }
+
+    fn position(&self) -> &Position {
+        &self.history[self.history.len() - 1]
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.level.is_won(self.position())
+    }
+
+    fn solving(&self, from: &Position, solver: Solver, nodes: Option<u64>) -> Option<Job<Attempt>> {
+        let (puzzle, Tools { scope, domain, limits }) =
+            (format::write(&self.level, from), self.tools);
+        let variant = self.level.variant();
+        Some(Job::start(scope, Limits { nodes: nodes.or(limits.nodes), ..limits }, move |budget| {
+            let checked =
+                domain.run(&Task { variant, ..Task::new(puzzle.as_bytes(), solver) }, budget);
+            checked.map_or(Attempt::ended(Status::BadInput), |checked| checked.attempt)
+        }))
+    }
+
+    fn arrive(&mut self) {
+        (self.asked, self.watch, self.moved) = (None, None, Instant::now());
+        self.message.clear();
+        if self.is_won() {
+            self.message =
+                format!("Won in {} moves; looking for the fewest…", self.history.len() - 1);
+            (self.wish, self.watch) =
+                (None, self.solving(&self.history[0], proving_shortest(), None));
+        } else if self.plan.is_empty() {
+            self.watch = self.solving(self.position(), finding_any(), Some(WATCH_NODES));
+        }
+    }
+
+    fn step(&mut self, direction: Direction) {
+        let Some(next) =
+            self.level.after_move(self.position(), direction).filter(|_| !self.is_won())
+        else {
+            return;
+        };
+        if self.plan.pop_front() != Some(direction) {
+            self.plan.clear();
+        }
+        self.history.push(next);
+        self.arrive();
+    }
+
+    fn go_back_to(&mut self, moves: usize) {
+        self.history.truncate(moves + 1);
+        self.plan.clear();
+        self.arrive();
+    }
+
+    fn ask(&mut self, wish: Wish) {
+        self.wish = Some(wish);
+        if self.plan.is_empty() {
+            self.message = format!("{} is searching; esc cancels.", self.solver.algorithm);
+            self.asked = self.solving(self.position(), self.solver.clone(), None);
+        }
+    }
+
+    /// Any key takes over from the solver. Returns false to leave the level.
+    pub fn press(&mut self, key: KeyCode) -> bool {
+        let was_busy = self.wish.take().is_some();
+        if was_busy {
+            (self.asked, self.message) = (None, "Cancelled.".into());
+        }
+        match key {
+            KeyCode::Up => self.step(Direction::Up),
+            KeyCode::Left => self.step(Direction::Left),
+            KeyCode::Right => self.step(Direction::Right),
+            KeyCode::Down => self.step(Direction::Down),
+            KeyCode::Char('u' | 'z') | KeyCode::Backspace => {
+                self.go_back_to(self.history.len().saturating_sub(2))
+            }
+            KeyCode::Char('n') | KeyCode::Home => self.go_back_to(0),
+            KeyCode::Char('t') if !self.is_won() => self.ask(Wish::Hint),
+            KeyCode::Char('r') if !self.is_won() => self.ask(Wish::Finish),
+            _ => {}
+        }
+        was_busy || key != KeyCode::Esc
+    }
+
+    pub fn tick(&mut self) {
+        match Job::collect(&mut self.watch) {
+            Some(attempt) if self.is_won() => {
+                let fewest = attempt
+                    .answer
+                    .filter(|_| attempt.optimal)
+                    .map_or("not known".into(), |moves| moves.len().to_string());
+                self.message = format!(
+                    "Won in {} moves; the fewest is {fewest}. Enter: next level.",
+                    self.history.len() - 1
+                );
+            }
+            Some(attempt) if attempt.status == Status::Unsolvable => {
+                (self.asked, self.wish, self.message) = (None, None, LOST.into())
+            }
+            _ => {}
+        }
+        if let Some(attempt) = Job::collect(&mut self.asked) {
+            self.plan = attempt
+                .solution()
+                .and_then(|answer| read_moves(answer).ok())
+                .unwrap_or_default()
+                .into();
+            self.wish = self.wish.filter(|_| !self.plan.is_empty());
+            self.message = match attempt.status {
+                Status::Solved => String::new(),
+                Status::Unsolvable => LOST.into(),
+                status => format!("{} found no answer: {status}.", self.solver.algorithm),
+            };
+        }
+        match (self.wish, self.plan.front()) {
+            (Some(Wish::Hint), Some(&next)) => {
+                let way = ["up", "left", "right", "down"][next as usize];
+                (self.wish, self.message) = (
+                    None,
+                    format!("Hint: {way}. The solver needs {} moves from here.", self.plan.len()),
+                );
+            }
+            (Some(Wish::Finish), Some(&next)) if self.moved.elapsed() >= PACE => self.step(next),
+            _ => {}
+        }
+    }
+
+    pub fn page(&self) -> Page {
+        let (body, focus) = board::draw(&self.level, self.position());
+        Page {
+            title: format!("{}   moves: {}", self.name, self.history.len() - 1),
+            body,
+            focus,
+            message: self.message.clone(),
+            help: &[
+                "arrows: move  t: hint  r: solve  u: undo  n: restart  esc: back  q: quit",
+                board::LEGEND,
+            ],
+            ..Page::default()
+        }
+    }
+}

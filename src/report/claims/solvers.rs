@@ -1,0 +1,144 @@
+//! Answers about the contestants.
+
+use std::{cmp::Reverse, collections::HashSet, fmt::Write};
+
+use crate::{
+    analysis::{
+        paired::{FEWEST_INSTANCES, Paired, RISK},
+        ranking::nodes_on_shared_puzzles,
+        standings::{Effort, Standing, Standings},
+    },
+    record::Row,
+    search::Status,
+    text::{counted, figure, some_of},
+};
+
+pub(super) fn proves_its_answers(standing: &Standing) -> bool {
+    let answers =
+        || standing.solver.runs.iter().flatten().filter(|row| row.result.status == Status::Solved);
+    answers().next().is_some() && answers().all(|row| row.result.optimal == Some(true))
+}
+
+fn lengths(standing: &Standing) -> Option<String> {
+    Some(match standing.typical_length_ratio()? {
+        ..=1.0 => "shortest answers".into(),
+        ratio if ratio < 1.005 => "answers within 1% of the shortest".into(),
+        ratio => format!("answers {}× the shortest", figure(ratio)),
+    })
+}
+
+pub(super) fn best(standings: &Standings, is_eligible: fn(&Standing) -> bool) -> Option<String> {
+    let comparison = standings.comparison;
+    let field: Vec<&Standing> = standings.ranking.iter().filter(|it| is_eligible(it)).collect();
+    let first = field.first().filter(|first| first.solved > 0 && standings.ranking.len() > 1)?;
+    let (level, behind) = field.split_at(field.partition_point(|it| it.rank == first.rank));
+    let names = some_of(&level.iter().map(|it| it.solver.label.as_str()).collect::<Vec<_>>());
+    let puzzles = counted(comparison.puzzles.len(), comparison.unit());
+    let mut text = format!(
+        "{names}{}: {} of {puzzles} solved",
+        if level.len() > 1 { " tie" } else { "" },
+        first.solved
+    );
+    text.extend(
+        lengths(first)
+            .filter(|_| level.len() == 1 && !proves_its_answers(first))
+            .map(|it| format!(", with {it}")),
+    );
+    let Some(next) = behind.first() else {
+        return Some(text + ". No other solver here gives such answers.");
+    };
+    let _ = write!(text, ". Next is {}, with {}", next.solver.label, next.solved);
+    let by_time = standings.stopwatch.is_clearly_slower(next.solver, first.solver);
+    let (effort, amount) =
+        if by_time { (Effort::Time, "the time") } else { (Effort::Nodes, "the nodes") };
+    let paired = Paired::of(comparison, [next.solver, first.solver], effort);
+    text.extend(paired.map(|paired| {
+        format!(", and {}× {amount} on those that both solved", figure(paired.ratio))
+    }));
+    Some(text + ".")
+}
+
+pub(super) fn heuristics(
+    standings: &Standings,
+    algorithm: &str,
+    among: &[&str],
+    unaided: &str,
+) -> Option<String> {
+    let comparison = standings.comparison;
+    let mut field: Vec<&Standing> =
+        standings.ranking.iter().filter(|it| it.solver.key.algorithm == algorithm).collect();
+    field.sort_by_key(|it| it.place_in_plan);
+    // Like with like: all have the settings of the first.
+    let model = field.iter().find(|it| among.contains(&&*it.solver.key.heuristic))?.solver;
+    field.retain(|it| (&it.solver.key.params, it.solver.batch) == (&model.key.params, model.batch));
+    let plain = field.iter().copied().find(|it| it.solver.key.heuristic == unaided);
+    field.retain(|it| among.contains(&&*it.solver.key.heuristic));
+    let solvers: Vec<_> = field.iter().chain(&plain).map(|it| it.solver).collect();
+    let nodes =
+        nodes_on_shared_puzzles(comparison, &solvers).into_iter().collect::<Option<Vec<f64>>>()?;
+    let mut field: Vec<(&Standing, f64)> = field.into_iter().zip(nodes.iter().copied()).collect();
+    field.sort_by(|a, b| b.0.solved.cmp(&a.0.solved).then(a.1.total_cmp(&b.1)));
+    let [first, second, ..] = field[..] else { return None };
+    let pairs = field.len() * (field.len() - 1) / 2;
+    let paired = Paired::of(comparison, [second.0.solver, first.0.solver], Effort::Nodes)?;
+    let verdict = match paired.plain_p() {
+        _ if (first.0.solved, first.1) == (second.0.solved, second.1) => "None leads".into(),
+        _ if first.0.solved > second.0.solved => {
+            format!("{}, which solved the most", first.0.solver.key.heuristic)
+        }
+        Some(p) if p * (pairs as f64) < RISK && paired.ratio > 1.0 => {
+            first.0.solver.key.heuristic.clone()
+        }
+        Some(_) => {
+            format!("{}, though its lead in nodes may be chance", first.0.solver.key.heuristic)
+        }
+        None => format!(
+            "{}, though it takes {FEWEST_INSTANCES} instances to test that",
+            first.0.solver.key.heuristic
+        ),
+    };
+    let describe = |(standing, nodes): (&Standing, f64)| {
+        let length = lengths(standing).map(|it| format!(", {it}")).unwrap_or_default();
+        format!(
+            "{}: {} solved, {} nodes{length}",
+            standing.solver.key.heuristic,
+            standing.solved,
+            figure(nodes)
+        )
+    };
+    let all: Vec<String> =
+        field.into_iter().chain(plain.zip(nodes.last().copied())).map(describe).collect();
+    Some(format!("{verdict}. {}.", all.join("; ")))
+}
+
+/// An algorithm gets as far as the largest size of which its best solver solves at least half.
+pub(super) fn reach(standings: &Standings, size: &str) -> Option<String> {
+    let reach_of = |standing: &Standing, counts: fn(&Row) -> bool| {
+        let runs = standing.solver.runs.iter().flatten();
+        let mut runs: Vec<_> = runs
+            .filter_map(|row| Some((*row.result.metrics.get(size)? as u64, counts(row))))
+            .collect();
+        runs.sort_unstable();
+        let is_mastered =
+            |equal: &&[(u64, bool)]| 2 * equal.iter().filter(|run| run.1).count() >= equal.len();
+        runs.chunk_by(|a, b| a.0 == b.0).rfind(is_mastered).map(|equal| equal[0].0)
+    };
+    let largest = reach_of(standings.ranking.first()?, |_| true)?;
+    let mut all: Vec<_> =
+        standings.ranking.iter().map(|it| (reach_of(it, Row::is_solved), it)).collect();
+    all.sort_by_key(|(reach, standing)| {
+        (Reverse(*reach), Reverse(standing.solved), standing.place_in_plan)
+    });
+    let mut seen = HashSet::new();
+    all.retain(|(_, standing)| seen.insert(&standing.solver.key.algorithm));
+    let describe = |equal: &[(Option<u64>, &Standing)]| {
+        let names = some_of(&equal.iter().map(|it| it.1.solver.label.as_str()).collect::<Vec<_>>());
+        match equal[0].0 {
+            Some(reach) if reach == largest => format!("{names}: {reach} {size}, the largest here"),
+            Some(reach) => format!("{names}: {reach} {size}"),
+            None => format!("{names}: no size"),
+        }
+    };
+    let parts: Vec<String> = all.chunk_by(|a, b| a.0 == b.0).map(describe).collect();
+    Some(format!("The largest size of which it solves half. {}.", parts.join("; ")))
+}

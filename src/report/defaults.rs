@@ -1,0 +1,437 @@
+//! The figures and tables that a report has unless told otherwise, described as a user would.
+
+use std::collections::HashSet;
+
+use super::{
+    chart::round_step,
+    figures::Surroundings,
+    spec::{FigureKind, FigureSpec, Section, TableKind, TableSpec, unplaced},
+};
+use crate::{
+    analysis::{
+        comparison::{Contestant, varying},
+        quantity::{Nature, Quantity, Summary},
+        standings::{Effort, Standings},
+    },
+    domain::{Better, ChartShape, ChartSpec, Grouping},
+    input::{List, Names},
+    record::Row,
+    text::{slug, unique},
+};
+
+/// More lines than this cannot be told apart.
+const MOST_LINES: usize = 8;
+/// Bars by instance can be read up to these numbers, at the width of a page.
+const MOST_BAR_GROUPS: usize = 36;
+const MOST_BARS: usize = 90;
+const MOST_BARS_IN_A_COLUMN: usize = 40;
+const PAGE_WIDTH: &str = "7in";
+const LARGEST_HEAT_MAP: usize = 60;
+/// A table of more runs is no easier to read than `runs.csv`.
+const MOST_TABLED_RUNS: usize = 10_000;
+/// The charts of a comparison that the page shows at once.
+const LEADING_CHARTS: usize = 2;
+
+type Solvers<'a> = Vec<&'a Contestant<'a>>;
+
+pub(crate) fn defaults(all: &[Standings], around: Surroundings, is_ordered: bool) -> Section {
+    let (mut section, mut taken) = (Section::default(), HashSet::new());
+    for standings in all {
+        let ranked = standings.ranking.iter().map(|standing| standing.solver);
+        let solvers: Solvers = if is_ordered {
+            standings.comparison.solvers.iter().collect()
+        } else {
+            ranked.collect()
+        };
+        let mut gallery = Gallery {
+            standings,
+            around,
+            families: families(&solvers),
+            solvers,
+            figures: Vec::new(),
+        };
+        gallery.add_all();
+        for (number, figure) in gallery.figures.iter_mut().filter(|it| !it.folded).enumerate() {
+            figure.folded = number >= LEADING_CHARTS && figure.kind != FigureKind::Trend;
+        }
+        for figure in &mut gallery.figures {
+            figure.file = unplaced(unique(figure.file.get_ref().clone(), &mut taken));
+        }
+        section.figures.extend(gallery.figures);
+        section.tables.extend(tables(standings));
+    }
+    section
+}
+
+fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<Names> {
+    Some(Names(names.into_iter().map(unplaced).collect()))
+}
+
+fn tables(standings: &Standings) -> Vec<TableSpec> {
+    let comparison = standings.comparison;
+    let table = |name: &str, kind| TableSpec {
+        file: unplaced(format!("{}-{name}", comparison.name)),
+        kind,
+        rows: None,
+        columns: None,
+        quantities: None,
+        summary: None,
+        title: None,
+        comparison: Some(unplaced(&comparison.name)),
+        domain: None,
+        corpus: None,
+        solvers: None,
+    };
+    let is_contest = !comparison.is_measurement;
+    let mut tables =
+        Vec::from_iter(is_contest.then(|| table("performance", TableKind::Performance)));
+    if comparison.puzzles.len() * comparison.solvers.len() <= MOST_TABLED_RUNS {
+        let variants = varying(comparison.puzzles.iter().map(|key| &*key.variant).collect());
+        let rows = ["instance"].into_iter().chain((!variants.is_empty()).then_some("variant"));
+        let rows = rows.chain((!is_contest && comparison.solvers.len() > 1).then_some("solver"));
+        let measured =
+            |name: &&str| runs(standings).any(|row| row.result.metrics.contains_key(*name));
+        let quantities: Vec<&str> = if is_contest {
+            let answer = comparison
+                .info
+                .cost_unit
+                .map(|_| "cost")
+                .or(standings.quality.map(|metric| metric.name));
+            answer
+                .into_iter()
+                .chain(["expanded", Effort::Time.column(comparison.limits.clock), "peak_bytes"])
+                .collect()
+        } else {
+            comparison.info.metrics.iter().map(|metric| metric.name).filter(measured).collect()
+        };
+        tables.extend((!quantities.is_empty()).then(|| TableSpec {
+            rows: names(rows),
+            columns: is_contest.then(|| unplaced("solver")),
+            quantities: names(quantities),
+            title: Some(if is_contest { "Instances against solvers" } else { "Ratings" }.into()),
+            ..table("instances", TableKind::Grid)
+        }));
+    }
+    tables.push(table("coverage", TableKind::Coverage));
+    for (effort, kind) in
+        Effort::BOTH.into_iter().zip([TableKind::PairedTime, TableKind::PairedNodes])
+    {
+        let has_pairs =
+            standings.ranking.iter().any(|it| it.against_reference[effort as usize].is_some());
+        tables.extend(
+            (is_contest && has_pairs).then(|| table(&format!("paired-{}", effort.name()), kind)),
+        );
+    }
+    tables
+}
+
+fn runs<'a>(standings: &Standings<'a>) -> impl Iterator<Item = &'a Row> + use<'a> {
+    standings.comparison.solvers.iter().flat_map(|solver| solver.runs.iter().flatten().copied())
+}
+
+/// Solvers that fit one chart. The overview has no name.
+#[derive(Clone)]
+struct Family<'a> {
+    name: Option<&'a str>,
+    members: Solvers<'a>,
+}
+
+/// All solvers if they fit one chart. Otherwise the best of each leading algorithm, and then each
+/// algorithm's solvers, with the algorithms that have only one put together.
+fn families<'a>(solvers: &[&'a Contestant<'a>]) -> Vec<Family<'a>> {
+    if solvers.len() <= MOST_LINES {
+        return vec![Family { name: None, members: solvers.to_vec() }];
+    }
+    let mut seen = HashSet::new();
+    let leaders: Solvers =
+        solvers.iter().copied().filter(|it| seen.insert(&it.key.algorithm)).collect();
+    let mut overview = if leaders.len() > 2 { leaders.clone() } else { solvers.to_vec() };
+    overview.truncate(MOST_LINES);
+    let (mut groups, mut singles) = (Vec::new(), Vec::new());
+    for algorithm in leaders.iter().map(|leader| leader.key.algorithm.as_str()) {
+        let members: Solvers =
+            solvers.iter().copied().filter(|it| it.key.algorithm == algorithm).collect();
+        if members.len() == 1 { singles.extend(members) } else { groups.push((algorithm, members)) }
+    }
+    groups.push(("other algorithms", singles));
+    let details = groups.iter().flat_map(|(name, members)| {
+        members.chunks(MOST_LINES).map(|part| Family { name: Some(name), members: part.to_vec() })
+    });
+    [Family { name: None, members: overview }].into_iter().chain(details).collect()
+}
+
+/// Gathers a comparison's figures, the most telling first.
+struct Gallery<'a> {
+    standings: &'a Standings<'a>,
+    around: Surroundings<'a>,
+    solvers: Solvers<'a>,
+    families: Vec<Family<'a>>,
+    figures: Vec<FigureSpec>,
+}
+
+impl<'a> Gallery<'a> {
+    fn column(&self, effort: Effort) -> &'static str {
+        effort.column(self.standings.comparison.limits.clock)
+    }
+
+    fn figure(
+        &self,
+        name: &str,
+        kind: FigureKind,
+        quantity: &str,
+        solvers: &[&Contestant],
+    ) -> FigureSpec {
+        let comparison = &self.standings.comparison.name;
+        FigureSpec {
+            file: unplaced(format!("{comparison}-{name}")),
+            kind,
+            quantity: unplaced(quantity),
+            by: None,
+            band: None,
+            series: None,
+            summary: None,
+            control: None,
+            scale: None,
+            title: None,
+            note: None,
+            size: None,
+            folded: false,
+            comparison: Some(unplaced(comparison)),
+            domain: None,
+            corpus: None,
+            solvers: names(solvers.iter().map(|solver| solver.id.as_str())),
+        }
+    }
+
+    fn add_for_each_family(
+        &mut self,
+        name: &str,
+        title: &str,
+        kind: FigureKind,
+        quantity: &str,
+        by: Option<&str>,
+    ) {
+        for Family { name: family, members } in &self.families {
+            let (name, title) = match family {
+                Some(family) => (format!("{name}-{}", slug(family)), format!("{title}: {family}")),
+                None if self.families.len() > 1 => (name.into(), format!("{title}: the leaders")),
+                None => (name.into(), title.into()),
+            };
+            let figure = self.figure(&name, kind, quantity, members);
+            self.figures.push(FigureSpec {
+                by: by.map(unplaced),
+                title: Some(title),
+                folded: family.is_some(),
+                ..figure
+            });
+        }
+    }
+
+    fn add_all(&mut self) {
+        let comparison = self.standings.comparison;
+        // Where answers have a cost, effort is the first question; elsewhere the domain knows better.
+        let effort_leads = comparison.info.cost_unit.is_some() && !comparison.is_measurement;
+        if effort_leads {
+            self.add_effort();
+        }
+        comparison.info.charts.iter().for_each(|chart| self.add_declared(chart));
+        if !effort_leads && !comparison.is_measurement {
+            self.add_effort();
+        }
+    }
+
+    fn add_effort(&mut self) {
+        let (comparison, leaders) = (self.standings.comparison, self.families[0].members.clone());
+        self.add_bars(&leaders);
+        let is_timeable =
+            leaders.iter().any(|solver| self.standings.stopwatch.is_long_enough(solver));
+        for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
+            let (name, title) =
+                (format!("cactus-{}", effort.name()), format!("Solved against {}", effort.name()));
+            self.add_for_each_family(&name, &title, FigureKind::Cactus, self.column(effort), None);
+        }
+        for effort in Effort::BOTH.into_iter().filter(|_| leaders.len() > 1) {
+            for (name, kind) in [("profile", FigureKind::Profile), ("scatter", FigureKind::Scatter)]
+            {
+                self.figures.push(self.figure(
+                    &format!("{name}-{}", effort.name()),
+                    kind,
+                    self.column(effort),
+                    &leaders,
+                ));
+            }
+        }
+        let in_plan_order: Solvers = comparison.solvers.iter().collect();
+        let rows: HashSet<_> =
+            in_plan_order.iter().map(|it| (&it.key.algorithm, &it.key.params, it.batch)).collect();
+        if in_plan_order.len() > 1 && rows.len() <= LARGEST_HEAT_MAP {
+            self.figures.push(FigureSpec {
+                by: Some(unplaced("heuristic")),
+                summary: Some(List(vec![Summary::Geomean])),
+                title: Some("Nodes by algorithm and heuristic".into()),
+                solvers: None,
+                ..self.figure("heat-nodes", FigureKind::Heat, "expanded", &[])
+            });
+        }
+        if comparison.info.cost_unit.is_some() {
+            self.add_lengths();
+        }
+        if self.around.history.len() > 1 && comparison.solvers.iter().all(|it| it.batch.is_none()) {
+            let answers = comparison.info.cost_unit.map(|_| ("length", "cost"));
+            let quality = self.standings.quality.map(|metric| ("quality", metric.name));
+            let effort = [
+                ("time", self.column(Effort::Time)),
+                ("nodes", "expanded"),
+                ("memory", "peak_bytes"),
+            ];
+            for (name, quantity) in
+                [("solved", "solved")].into_iter().chain(effort).chain(answers).chain(quality)
+            {
+                self.figures.push(self.figure(
+                    &format!("trend-{name}"),
+                    FigureKind::Trend,
+                    quantity,
+                    &leaders,
+                ));
+            }
+        }
+    }
+
+    fn add_bars(&mut self, leaders: &[&Contestant]) {
+        let instances = self.standings.comparison.instances.len();
+        let shown = &leaders[..leaders.len().min(MOST_BARS / instances.max(1))];
+        if !(1..=MOST_BAR_GROUPS).contains(&instances) {
+            return;
+        }
+        let counts_nodes = runs(self.standings).any(|row| row.result.expanded.is_some());
+        let effort = if counts_nodes { Effort::Nodes } else { Effort::Time };
+        let leading = if shown.len() < self.solvers.len() { ": the leaders" } else { "" };
+        self.figures.push(FigureSpec {
+            by: Some(unplaced("instance")),
+            title: Some(format!(
+                "{} by instance{leading}",
+                if counts_nodes { "Nodes" } else { "Time" }
+            )),
+            size: (instances * shown.len() > MOST_BARS_IN_A_COLUMN).then(|| unplaced(PAGE_WIDTH)),
+            ..self.figure(
+                &format!("bars-{}", effort.name()),
+                FigureKind::Bars,
+                self.column(effort),
+                shown,
+            )
+        });
+    }
+
+    /// The longest answers first. Of many solvers, those that are always shortest are left out.
+    fn add_lengths(&mut self) {
+        let ranking = &self.standings.ranking;
+        let mut measured: Vec<_> =
+            ranking.iter().filter_map(|it| Some((it.typical_length_ratio()?, it))).collect();
+        measured
+            .sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.place_in_plan.cmp(&b.1.place_in_plan)));
+        let longer = measured.partition_point(|(ratio, _)| *ratio > 1.0);
+        let is_cut = measured.len() > 2 * MOST_LINES && (1..measured.len()).contains(&longer);
+        let shown: Solvers = measured
+            .iter()
+            .take(if is_cut { longer } else { usize::MAX })
+            .map(|it| it.1.solver)
+            .collect();
+        let rest = if is_cut {
+            format!(" ({} more solvers were always shortest)", measured.len() - longer)
+        } else {
+            String::new()
+        };
+        self.figures.extend((!shown.is_empty()).then_some(FigureSpec {
+            by: Some(unplaced("solver")),
+            summary: Some(List(vec![Summary::Geomean, Summary::Worst])),
+            title: Some(format!("Solution length against the shortest{rest}")),
+            ..self.figure("length", FigureKind::Dots, "length_ratio", &shown)
+        }));
+    }
+
+    fn add_declared(&mut self, chart: &ChartSpec) {
+        let (comparison, ChartSpec { name, title, .. }) = (self.standings.comparison, *chart);
+        let quantity = Quantity::named(chart.quantity, &comparison.info);
+        // Ratings and contests have their own metrics, and each leaves the other's charts alone.
+        let applies = match quantity.nature {
+            Nature::Score(Better::Neither) => {
+                runs(self.standings).any(|row| quantity.recorded(row).is_some())
+            }
+            _ => !comparison.is_measurement,
+        };
+        let sizes = |size: &'static str| {
+            runs(self.standings).filter_map(move |row| row.result.metrics.get(size).copied())
+        };
+        let span =
+            |size| sizes(size).fold(f64::MIN, f64::max) - sizes(size).fold(f64::MAX, f64::min);
+        let figure = |kind, by: &str, solvers: &[&Contestant]| FigureSpec {
+            by: Some(unplaced(by)),
+            title: Some(title.into()),
+            ..self.figure(name, kind, chart.quantity, solvers)
+        };
+        let figure = match chart.shape {
+            ChartShape::Curve(_) => {
+                if runs(self.standings).any(|row| row.result.curves.contains_key(name)) {
+                    self.add_for_each_family(name, title, FigureKind::Curve, name, None);
+                }
+                return;
+            }
+            _ if !applies => return,
+            ChartShape::Against(size)
+            | ChartShape::AgainstBands(size)
+            | ChartShape::AgainstBy(size, _)
+                if span(size) <= 0.0 =>
+            {
+                return;
+            }
+            ChartShape::AgainstBands(size) => FigureSpec {
+                band: Some(round_band(span(size), sizes(size).all(|it| it.fract() == 0.0))),
+                ..figure(FigureKind::Line, size, &self.families[0].members)
+            },
+            ChartShape::Against(size) => {
+                return self.add_for_each_family(
+                    name,
+                    title,
+                    FigureKind::Line,
+                    chart.quantity,
+                    Some(size),
+                );
+            }
+            ChartShape::AgainstBy(size, setting) => FigureSpec {
+                series: Some(unplaced(setting)),
+                ..figure(FigureKind::Line, size, &self.solvers)
+            },
+            ChartShape::AgainstRating([rating, size]) => {
+                let leader = self.standings.ranking[0].solver;
+                if leader
+                    .runs
+                    .iter()
+                    .flatten()
+                    .filter_map(|row| self.around.ratings.of(row))
+                    .count()
+                    < 2
+                {
+                    return;
+                }
+                FigureSpec {
+                    control: Some(unplaced(size)),
+                    ..figure(FigureKind::Scatter, rating, &[leader])
+                }
+            }
+            ChartShape::By(grouping) => {
+                let by = if grouping == Grouping::Solver { "solver" } else { "instance" };
+                FigureSpec {
+                    series: Some(unplaced("variant")),
+                    ..figure(FigureKind::Dots, by, &self.solvers)
+                }
+            }
+        };
+        self.figures.push(figure);
+    }
+}
+
+/// A round width that parts `span` into a readable number of bands.
+fn round_band(span: f64, is_whole: bool) -> f64 {
+    const MOST_BANDS: f64 = 10.0;
+    round_step((span / MOST_BANDS).max(f64::from(is_whole)))
+}
