@@ -13,7 +13,7 @@ use crate::{
     puzzles::jigsaw::{layout::Layout, pieces::listing::Listing},
     record::{Experiment, runs_csv},
     report::check_spec,
-    runner::experiment::{self, Choices},
+    runner::experiment::{self, choices::Choices},
     search::{Budget, Limits, Params, seeded},
 };
 

@@ -1,6 +1,6 @@
 //! Sorts runs into fair contests: one domain, equal limits, and the same solvers on every puzzle.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rustc_hash::FxHashMap;
 
@@ -10,11 +10,6 @@ use crate::{
     domain::{Domain, DomainInfo, Registry},
     input::folder_name,
     record::{Results, Row, RunKey},
-    report::{
-        chart::Style,
-        figures::styles::{Styles, solver_id},
-        spec::{Name, Narrowing, Section, items},
-    },
     search::{Limits, Status},
     text::{counted, slug, unique},
 };
@@ -77,7 +72,6 @@ pub(crate) struct Contestant<'a> {
     pub key: &'a RunKey,
     /// The batch's label, where several are side by side.
     pub batch: Option<&'a str>,
-    pub style: Style,
     /// Every run, with repeats and unreadable instances.
     pub rows: Vec<&'a Row>,
     /// For each puzzle, the repeat of median time, unsolved ones counting as slowest.
@@ -120,16 +114,17 @@ struct Block<'a> {
 pub(crate) struct Field<'a> {
     pub registry: &'a Registry,
     pub batches: &'a [Batch<'a>],
-    pub styles: &'a Styles<'a>,
-    pub section: &'a Section,
+    /// The solvers to compare, in order, if not all.
+    pub solvers: Option<&'a [Name]>,
+    pub baseline: Option<&'a Name>,
+    /// What the reader is to see in place of a label.
+    pub names: &'a BTreeMap<Name, String>,
 }
 
 /// Where a solver stands in a list of labels. A label without its batch means that of every batch.
 pub(crate) fn place_in(list: &[Name], key: &RunKey, batch: Option<&str>) -> Option<usize> {
-    let label = key.solver();
-    let with_batch = batch.map(|batch| format!("{label} @{batch}"));
-    list.iter()
-        .position(|name| *name.get_ref() == label || Some(name.get_ref()) == with_batch.as_ref())
+    let labels = [key.solver(), in_batch(key.solver(), batch)];
+    list.iter().position(|name| labels.contains(name.get_ref()))
 }
 
 struct Entrant<'a> {
@@ -144,7 +139,7 @@ struct Entrant<'a> {
 
 impl<'a> Field<'a> {
     pub fn comparisons(self, narrowing: Narrowing) -> Vec<Comparison<'a>> {
-        let listed = narrowing.solvers.or(items(&self.section.solvers));
+        let listed = narrowing.solvers.or(self.solvers);
         let admits = |list: Option<&[Name]>, name: &str| {
             list.is_none_or(|list| list.iter().any(|it| it.get_ref() == name))
         };
@@ -190,7 +185,7 @@ impl<'a> Field<'a> {
             comparison
                 .solvers
                 .sort_by_cached_key(|it| listed.and_then(|list| place_in(list, it.key, it.batch)));
-            let baseline = self.section.baseline.as_slice();
+            let baseline = self.baseline.map_or(&[][..], std::slice::from_ref);
             comparison.baseline = comparison
                 .solvers
                 .iter()
@@ -202,22 +197,22 @@ impl<'a> Field<'a> {
         all
     }
 
+    /// What the reader sees for a solver.
+    pub fn label(self, key: &RunKey, batch: Option<&str>) -> String {
+        let named = |label: String| self.names.get(label.as_str()).cloned().ok_or(label);
+        let in_every_batch = |_| in_batch(named(key.solver()).unwrap_or_else(|it| it), batch);
+        named(in_batch(key.solver(), batch)).unwrap_or_else(in_every_batch)
+    }
+
     fn contestant(self, &Entrant { key, batch, settings, .. }: &Entrant<'a>) -> Contestant<'a> {
-        let suffix = batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
-        let id = key.solver() + &suffix;
+        let id = in_batch(key.solver(), batch);
         let settings = Params::of_key(&key.params).or(settings.unwrap_or(&Params::default()));
         Contestant {
-            label: self
-                .section
-                .names
-                .get(id.as_str())
-                .cloned()
-                .unwrap_or(self.section.shown(&key.solver()) + &suffix),
+            label: self.label(key, batch),
             id,
             key,
             batch,
             settings,
-            style: self.styles.of_solver(solver_id(key, batch)),
             rows: Vec::new(),
             runs: Vec::new(),
         }
@@ -345,4 +340,28 @@ pub(crate) fn median_repeat(mut repeats: Vec<&Row>) -> Option<&Row> {
     let time = |row: &Row| row.time().filter(|_| row.is_solved()).unwrap_or(f64::INFINITY);
     repeats.sort_by(|a, b| time(a).total_cmp(&time(b)));
     repeats.get(repeats.len() / 2).copied()
+}
+
+/// A domain, an algorithm, a heuristic, parameters, and the label of a batch.
+pub(crate) type SolverId<'a> = (&'a str, &'a str, &'a str, &'a str, Option<&'a str>);
+
+pub(crate) fn solver_id<'a>(key: &'a RunKey, batch: Option<&'a str>) -> SolverId<'a> {
+    (&key.domain, &key.algorithm, &key.heuristic, &key.params, batch)
+}
+
+/// A label with its batch, where several batches are side by side.
+pub(crate) fn in_batch(label: String, batch: Option<&str>) -> String {
+    batch.map(|batch| format!("{label} @{batch}")).unwrap_or(label)
+}
+
+/// A word with its place in the user's file.
+pub(crate) type Name = toml::Spanned<String>;
+
+/// The runs that a figure or a table is about. What is not given does not narrow them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Narrowing<'a> {
+    pub comparison: Option<&'a Name>,
+    pub domains: Option<&'a [Name]>,
+    pub corpora: Option<&'a [Name]>,
+    pub solvers: Option<&'a [Name]>,
 }

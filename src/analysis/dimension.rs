@@ -1,7 +1,7 @@
 //! What runs can be grouped by.
 
 use super::{
-    comparison::{Comparison, Contestant},
+    comparison::{Comparison, Contestant, in_batch},
     quantity::Quantity,
 };
 use crate::{
@@ -164,7 +164,7 @@ impl Dimension {
                 let label = Some(rest.solver())
                     .filter(|it| !it.is_empty())
                     .unwrap_or("no heuristic".into());
-                label + &batch.map(|batch| format!(" @{batch}")).unwrap_or_default()
+                in_batch(label, batch)
             }
         })
     }

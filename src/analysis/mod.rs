@@ -3,11 +3,13 @@
 pub(crate) mod applied;
 pub(crate) mod comparison;
 pub(crate) mod dimension;
+pub(crate) mod effort;
 pub(crate) mod identity;
 pub(crate) mod machines;
 pub(crate) mod paired;
 pub(crate) mod quantity;
 pub(crate) mod ranking;
+pub(crate) mod standing;
 pub(crate) mod standings;
 pub(crate) mod statistics;
 

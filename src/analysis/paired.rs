@@ -3,7 +3,7 @@
 
 use super::{
     comparison::{Comparison, Contestant},
-    standings::Effort,
+    effort::Effort,
     statistics::{SignedRank, mean, mean_interval},
 };
 

@@ -3,18 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    standings::Effort,
+    effort::Effort,
     statistics::{mean, median, shifted_geometric_mean},
 };
 use crate::{
     domain::{Better, DomainInfo},
     record::Row,
-    report::{chart::Axis, spec::ScaleKind},
     search::Status,
 };
-
-/// Values that span more than this factor get a logarithmic axis.
-const WIDE: f64 = 25.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -233,25 +229,6 @@ impl Quantity {
     /// The least that a logarithmic axis shows.
     pub fn floor(&self) -> f64 {
         if matches!(self.unit, Unit::Count | Unit::Bytes) { 1.0 } else { 1e-6 }
-    }
-
-    pub fn axis(
-        &self,
-        label: String,
-        scale: Option<ScaleKind>,
-        values: impl Iterator<Item = f64>,
-    ) -> Axis {
-        let (least, most) =
-            values.fold((f64::MAX, 0.0_f64), |ends, value| (ends.0.min(value), ends.1.max(value)));
-        let is_wide = match self.nature {
-            Nature::Spent => most > WIDE * least.max(self.floor()),
-            Nature::Score(better) => better != Better::Higher && least > 0.0 && most > WIDE * least,
-        };
-        match scale.map_or(is_wide || self.unit == Unit::Ratio, |scale| scale == ScaleKind::Log) {
-            true => Axis::log(label, self.floor()),
-            false if self.unit == Unit::Count => Axis::counts(label),
-            false => Axis::linear(label),
-        }
     }
 }
 

@@ -3,8 +3,9 @@
 
 use super::{
     comparison::{Comparison, Contestant},
+    effort::Effort,
     paired::{Paired, RISK},
-    standings::{Effort, Standing},
+    standing::{Gap, Standing},
 };
 use crate::domain::{Better, Metric};
 
@@ -18,15 +19,6 @@ const EVIDENT_RATIO: f64 = 1.5;
 const SHORTEST_EVIDENT_SECONDS: f64 = 0.1;
 /// Means that differ by less differ by the order of a sum.
 const ROUNDING: f64 = 1e-9;
-
-/// What puts a solver below the one before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Gap {
-    Solved,
-    Quality,
-    Effort(Effort),
-    Tie,
-}
 
 /// Judges times, at a risk that is shared among `tests` tests.
 #[derive(Clone, Copy)]

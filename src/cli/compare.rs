@@ -10,11 +10,11 @@ use crate::{
     domain::Registry,
     output::{Outputs, write_together},
     record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv},
-    regression::gate::{Outcome, Tolerances, Verdict},
+    regression::gate::{Outcome, Verdict, finding::Tolerances},
     report::files_of,
     runner::{
         duel::{Counting, Measure, Rivals, duel},
-        experiment::{self, Choices},
+        experiment::{self, choices::Choices},
     },
 };
 

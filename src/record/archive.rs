@@ -3,66 +3,16 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fmt::Write,
     fs::File,
     io::{self, Read, Seek},
     path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
+use sha2::Digest as _;
 
-use super::{ARCHIVE, InstanceRecord, write_atomically};
+use super::{ARCHIVE, InstanceRecord, digest::Digest, write_atomically};
 use crate::sys::files::read_exact_at;
-
-/// A SHA-256 hash in hexadecimal.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Digest(String);
-
-impl Digest {
-    pub fn of(mut contents: impl Read) -> io::Result<Self> {
-        let (mut hasher, mut buffer) = (Sha256::new(), [0; 1 << 14]);
-        loop {
-            match contents.read(&mut buffer)? {
-                0 => break,
-                length => hasher.update(&buffer[..length]),
-            }
-        }
-        Ok(Self(hasher.finalize().iter().fold(String::new(), |mut text, byte| {
-            let _ = write!(text, "{byte:02x}");
-            text
-        })))
-    }
-
-    pub fn of_file(path: &Path) -> Result<Self> {
-        crate::sys::program::digest_source(path)
-            .and_then(Self::of)
-            .with_context(|| format!("cannot read {}", path.display()))
-    }
-
-    /// Reads what [`Self::as_str`] gives, in either case.
-    pub fn parse(text: &str) -> Option<Self> {
-        let is_one = text.len() == 64 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
-        is_one.then(|| Self(text.to_ascii_lowercase()))
-    }
-
-    /// Whether two instances are the same but perhaps for their line ends. Each has its hash, and
-    /// the one that it would have with LF for CRLF, where that is another and was noted.
-    pub fn agree(one: [&Option<Self>; 2], other: [&Option<Self>; 2]) -> bool {
-        let [with_lf, other_with_lf] =
-            [one, other].map(|[saved, lf]| lf.as_ref().or(saved.as_ref()));
-        one[0] == other[0] || with_lf == other_with_lf
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    pub fn short(&self) -> &str {
-        self.0.get(..12).unwrap_or(&self.0)
-    }
-}
 
 /// Gathers instances in a temporary file, so that a large corpus is read once and is never all in memory.
 pub(crate) struct ArchiveBuilder {
@@ -83,7 +33,7 @@ impl ArchiveBuilder {
     pub fn add(&mut self, source: &[u8]) -> Result<Digest> {
         let digest = Digest::of(source)?;
         if self.added.insert(digest.clone()) {
-            self.append(&digest.0, source)?;
+            self.append(digest.as_str(), source)?;
         }
         Ok(digest)
     }
@@ -129,8 +79,8 @@ impl Archive {
         file.rewind()?;
         for member in tar::Archive::new(&file).entries_with_seek()? {
             let member = member?;
-            let name = Digest(String::from_utf8_lossy(&member.path_bytes()).into());
-            members.insert(name, (member.raw_file_position(), member.size().min(length)));
+            let name = Digest::parse(&String::from_utf8_lossy(&member.path_bytes()));
+            members.extend(name.zip(Some((member.raw_file_position(), member.size().min(length)))));
         }
         Ok(Self { file, members })
     }

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{BuildId, Entry, Journal, MachineKind, Manifest, RunKey};
+use super::{BuildId, Entry, MachineKind, Manifest, RunKey};
 
 pub(crate) struct Current<'a> {
     /// What each amendment did, oldest first.
@@ -39,9 +39,9 @@ impl<'a> Current<'a> {
         self.changes.iter().any(|changes| changes.withdrawn.contains(key))
     }
 
-    /// As [`Journal::read`], for the entries that count, each with its build and machine.
+    /// As [`Entry::read_all`], for the entries that count, each with its build and machine.
     pub fn read(&self, journal: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u64> {
-        Journal::read(journal, |mut entry| {
+        Entry::read_all(journal, |mut entry| {
             for Changes { withdrawn, renamed } in self.changes.iter().skip(entry.edition) {
                 if withdrawn.contains(&entry.key) {
                     return Ok(());

@@ -1,15 +1,11 @@
 //! An outside solver as the manifest stores it: its command, and the hashes of its code.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    path::Path,
-    sync::Arc,
-};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Experiment, StoredPath};
+use super::{Digest, StoredPath};
 
 /// Files with the hashes of their contents.
 pub(crate) type FileHashes = Vec<(StoredPath, Digest)>;
@@ -35,7 +31,7 @@ pub(crate) struct External {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Sources {
-    id: Digest,
+    pub(super) id: Digest,
     #[serde(skip)]
     pub files: Arc<FileHashes>,
 }
@@ -50,37 +46,6 @@ impl Sources {
     pub fn new(mut files: FileHashes) -> Result<Self> {
         files.sort_by(|(a, _), (b, _)| a.cmp(b));
         Ok(Self { id: Digest::of(&serde_json::to_vec(&files)?[..])?, files: files.into() })
-    }
-}
-
-/// The manifest's table of each different list of [`Sources`].
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct SourceLists(BTreeMap<Digest, Arc<FileHashes>>);
-
-impl SourceLists {
-    pub fn of(experiment: &Experiment) -> Self {
-        let lists = experiment.externals().filter_map(|(_, external)| external.sources.as_ref());
-        Self(lists.map(|list| (list.id.clone(), list.files.clone())).collect())
-    }
-
-    pub fn fill_in(&self, experiment: &mut Experiment) -> Result<()> {
-        for list in experiment.externals_mut().filter_map(|external| external.sources.as_mut()) {
-            list.files = self.0.get(&list.id).context("a list of source files is missing")?.clone();
-        }
-        Ok(())
-    }
-}
-
-impl Experiment {
-    /// Each outside solver with its name.
-    pub fn externals(&self) -> impl Iterator<Item = (&str, &External)> {
-        let solvers = self.suites.iter().flat_map(|suite| &suite.solvers);
-        solvers.filter_map(|solver| Some((&*solver.algorithm, solver.external.as_ref()?)))
-    }
-
-    pub fn externals_mut(&mut self) -> impl Iterator<Item = &mut External> {
-        let solvers = self.suites.iter_mut().flat_map(|suite| &mut suite.solvers);
-        solvers.filter_map(|solver| solver.external.as_mut())
     }
 }
 

@@ -1,17 +1,15 @@
 //! All that is needed to say what a batch is, and to repeat it.
 
-use std::{fmt, path::Path, str::FromStr, sync::Arc};
+use std::{collections::BTreeMap, fmt, path::Path, str::FromStr, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, External, MANIFEST, RunKey, StoredPath, external::SourceLists, write_atomically,
+    Digest, MANIFEST, RunKey, StoredPath, experiment::Experiment, external::FileHashes,
+    write_atomically,
 };
-use crate::{
-    input::{Bytes, TomlFile, read_text},
-    search::{Limits, Params},
-};
+use crate::input::{Bytes, read_text};
 
 /// The version of the manifest, the archive and the journal together.
 const FORMAT_VERSION: u32 = 3;
@@ -111,87 +109,6 @@ impl fmt::Display for MachineKind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
     }
-}
-
-/// An experiment with every default filled in and every corpus listed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Experiment {
-    pub name: String,
-    /// Shuffles the order in which the runs are started.
-    pub order_seed: u64,
-    pub suites: Vec<Suite>,
-    pub instances: Vec<InstanceRecord>,
-    /// The experiment's file, if it has a `[report]` section. A change in it makes no other batch.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub report: Option<TomlFile>,
-}
-
-/// The product of its lists.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Suite {
-    pub limits: Limits,
-    pub threads: usize,
-    pub instances: Vec<InstanceId>,
-    pub variants: Vec<Params>,
-    /// For what a variant leaves out. Version 1 has none.
-    #[serde(default)]
-    pub variant_defaults: Arc<Params>,
-    /// The known answers hold only under those defaults.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub variants_change_answers: bool,
-    pub solvers: Vec<SolverRecord>,
-    pub seeds: Vec<u64>,
-    pub repeats: u64,
-}
-
-/// A position in [`Experiment::instances`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct InstanceId(pub usize);
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct InstanceRecord {
-    pub domain: String,
-    pub corpus: String,
-    pub name: String,
-    /// The file that it came from, for messages.
-    pub file: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-    /// Of its contents. There is none if the file could not be read.
-    pub sha256: Option<Digest>,
-    /// Of the archive's copy, if that leaves out private data such as a photo's location.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub copy_sha256: Option<Digest>,
-    /// What that hash would be with LF for each CRLF, if it has any.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lf_sha256: Option<Digest>,
-    /// Why it is no instance. The archive then has no copy.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unreadable: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub solvable: Option<bool>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shortest: Option<u64>,
-}
-
-impl InstanceRecord {
-    /// Its name in the archive, if it is there.
-    pub fn archived(&self) -> Option<&Digest> {
-        self.copy_sha256.as_ref().or(self.sha256.as_ref()).filter(|_| self.unreadable.is_none())
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SolverRecord {
-    pub algorithm: String,
-    pub heuristic: String,
-    /// The settings that were chosen, which are part of a run's key.
-    pub params: Params,
-    /// Every setting, defaults included. Version 1 has none.
-    #[serde(default)]
-    pub settings: Arc<Params>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub external: Option<External>,
 }
 
 /// One of `count` parts of an experiment, numbered from 1.
@@ -303,5 +220,23 @@ impl Manifest {
         }
         let stored = Stored { manifest: self, source_lists: SourceLists::of(&self.experiment) };
         write_atomically(&folder.join(MANIFEST), &serde_json::to_vec_pretty(&stored)?[..], true)
+    }
+}
+
+/// The manifest's table of each different list of source files.
+#[derive(Default, Serialize, Deserialize)]
+struct SourceLists(BTreeMap<Digest, Arc<FileHashes>>);
+
+impl SourceLists {
+    pub fn of(experiment: &Experiment) -> Self {
+        let lists = experiment.externals().filter_map(|(_, external)| external.sources.as_ref());
+        Self(lists.map(|list| (list.id.clone(), list.files.clone())).collect())
+    }
+
+    pub fn fill_in(&self, experiment: &mut Experiment) -> Result<()> {
+        for list in experiment.externals_mut().filter_map(|external| external.sources.as_mut()) {
+            list.files = self.0.get(&list.id).context("a list of source files is missing")?.clone();
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,10 @@
 mod archive;
 mod busy;
 mod current;
+mod digest;
 mod duel;
+mod entry;
+mod experiment;
 mod external;
 mod files;
 mod growth;
@@ -20,17 +23,17 @@ pub(crate) mod runs_csv;
 mod series;
 mod spelling;
 
-pub(crate) use archive::{Archive, ArchiveBuilder, Digest};
+pub(crate) use archive::{Archive, ArchiveBuilder};
 pub(crate) use current::Current;
+pub(crate) use digest::Digest;
 pub(crate) use duel::{Count, Counted, Duel, Instructions, Uncounted};
+pub(crate) use entry::{BuildId, Entry};
+pub(crate) use experiment::{Experiment, InstanceId, InstanceRecord, SolverRecord, Suite};
 pub(crate) use external::{External, Sources};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
-pub(crate) use journal::{BuildId, Entry, Journal};
+pub(crate) use journal::Journal;
 pub(crate) use loss::require_journal;
-pub(crate) use manifest::{
-    Build, Checkout, Experiment, InstanceId, InstanceRecord, Machine, MachineKind, Manifest, Shard,
-    SolverRecord, Suite,
-};
+pub(crate) use manifest::{Build, Checkout, Machine, MachineKind, Manifest, Shard};
 pub(crate) use plan::Run;
 pub(crate) use redaction::Redaction;
 pub(crate) use results::Results;

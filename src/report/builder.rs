@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::{
-    figures::{self, Figure, Surroundings},
+    figures::{self, Figure, input::Surroundings},
     scope::Scope,
-    spec::{Name, Narrowing, Section, Spec, TableKind, items},
+    spec::{Section, Spec, TableKind, items},
     tables::{self, Table},
 };
 use crate::{
     analysis::{
-        comparison::{Comparison, Contestant, Field, place_in},
+        comparison::{Comparison, Contestant, Field, Name, Narrowing, place_in},
         standings::Standings,
     },
     input::{InputError, unknown_name},

@@ -4,14 +4,15 @@ use std::collections::HashSet;
 
 use super::{
     chart::round_step,
-    figures::Surroundings,
+    figures::input::Surroundings,
     spec::{FigureKind, FigureSpec, Section, TableKind, TableSpec, unplaced},
 };
 use crate::{
     analysis::{
         comparison::{Contestant, varying},
+        effort::Effort,
         quantity::{Nature, Quantity, Summary},
-        standings::{Effort, Standings},
+        standings::Standings,
     },
     domain::{Better, ChartShape, ChartSpec, Grouping},
     input::{List, Names},

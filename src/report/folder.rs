@@ -10,7 +10,6 @@ use std::{
 
 use anyhow::{Result, ensure};
 
-use super::{CHARTS, PAGE, TABLES};
 use crate::{
     domain::Registry,
     output::{make_folder, require_writable, write_atomically},
@@ -19,6 +18,9 @@ use crate::{
     text::slug,
 };
 
+pub(crate) const PAGE: &str = "index.html";
+pub(super) const CHARTS: &str = "charts";
+pub(super) const TABLES: &str = "tables";
 const FILE_LIST: &str = ".report-files";
 const SUMMARY: &str = "summary.csv";
 const RECORD: [&str; 4] = [MANIFEST, ARCHIVE, JOURNAL, "program"];

@@ -9,6 +9,7 @@ pub(crate) mod figures;
 mod folder;
 mod page;
 mod scope;
+mod selection;
 pub(crate) mod spec;
 mod tables;
 mod trend;
@@ -16,7 +17,8 @@ mod trend;
 #[cfg(feature = "export")]
 pub(crate) use chart::export::{pdf_of, png_of};
 pub(crate) use chart::{ENDINGS as CHART_ENDINGS, Estimate, Estimates};
-pub(crate) use folder::{check_folder, files_of};
+pub(crate) use folder::{PAGE, check_folder, files_of};
+pub(crate) use selection::Selection;
 pub(crate) use spec::Spec;
 
 use std::{
@@ -24,83 +26,28 @@ use std::{
     path::Path,
 };
 
-use crate::{
-    analysis::{
-        Applied,
-        comparison::{Batch, Field},
-        identity, machines,
-        standings::Standings,
-    },
-    regression::trend::{CHANGES_CSV, Trend},
-    text,
-};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use builder::Curator;
 use claims::findings;
 use figures::styles::Styles;
-use figures::{Ratings, Surroundings};
-use folder::Output;
+use figures::{input::Surroundings, ratings::Ratings};
+use folder::{CHARTS, Output, TABLES};
 use rayon::prelude::*;
 use spec::{Moment, Section, Vocabulary};
 
 use crate::{
+    analysis::{
+        Applied,
+        comparison::{Batch, Field, Narrowing},
+        identity, machines,
+        standings::Standings,
+    },
     domain::Registry,
-    input::{InputError, unknown_name},
-    record::{Archive, Experiment, RUNS_CSV, Results, RunKey, csv_bytes, runs_csv},
+    input::InputError,
+    record::{Archive, Experiment, RUNS_CSV, Results, csv_bytes, runs_csv},
+    regression::trend::{CHANGES_CSV, Trend},
+    text,
 };
-
-pub(crate) const PAGE: &str = "index.html";
-const CHARTS: &str = "charts";
-const TABLES: &str = "tables";
-
-/// The runs to report on. An empty list selects all.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Selection {
-    pub domains: Vec<String>,
-    pub corpora: Vec<String>,
-    pub algorithms: Vec<String>,
-    pub heuristics: Vec<String>,
-}
-
-impl Selection {
-    fn lists<'a>(&'a self, key: &'a RunKey) -> [(&'static str, &'a [String], &'a String); 4] {
-        [
-            ("domain", &self.domains, &key.domain),
-            ("corpus", &self.corpora, &key.corpus),
-            ("algorithm", &self.algorithms, &key.algorithm),
-            ("heuristic", &self.heuristics, &key.heuristic),
-        ]
-    }
-
-    /// Leaves only the selected runs. Algorithms without a heuristic stay when heuristics are selected.
-    pub fn apply(&self, batches: &mut [Results]) -> Result<()> {
-        let keys = || batches.iter().flat_map(|batch| &batch.rows).map(|row| &row.key);
-        for (place, (kind, wanted, _)) in keys().take(1).flat_map(|key| self.lists(key)).enumerate()
-        {
-            let known: BTreeSet<&str> =
-                keys().map(|key| self.lists(key)[place].2.as_str()).collect();
-            if let Some(stranger) = wanted.iter().find(|name| !known.contains(name.as_str())) {
-                anyhow::bail!(unknown_name(kind, stranger, known));
-            }
-        }
-        let selects = |key: &RunKey| {
-            let admits = |(kind, wanted, name): (&str, &[String], &String)| {
-                wanted.is_empty()
-                    || wanted.contains(name)
-                    || (kind == "heuristic" && name == "none")
-            };
-            self.lists(key).into_iter().all(admits)
-        };
-        for batch in batches.iter_mut() {
-            batch.rows.retain(|row| selects(&row.key));
-            batch.missing.retain(|(key, _)| selects(key));
-            batch.elsewhere.retain(|(key, _)| selects(key));
-        }
-        let any_left = batches.iter().any(|batch| !batch.rows.is_empty());
-        ensure!(any_left || *self == Self::default(), "no run matches the selection");
-        Ok(())
-    }
-}
 
 /// How several batches are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -184,7 +131,7 @@ impl Request<'_> {
             let charts = charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?)));
             let (files, page) = rayon::join(
                 || tables.chain(charts).collect::<Result<Vec<_>>>(),
-                || page::render(field, standings, &exhibition, &answers),
+                || page::render(section.title.as_deref(), field, standings, &exhibition, &answers),
             );
             for (folder, name, forms) in files? {
                 for (ending, contents) in forms {
@@ -245,8 +192,14 @@ impl Request<'_> {
         }
         spec.check(&known, Moment::AfterTheRuns)?;
         let styles = Styles::new(registry, batches);
-        let field = Field { registry, batches, styles: &styles, section: &spec.section };
-        let compared = field.comparisons(spec::Narrowing::default());
+        let field = Field {
+            registry,
+            batches,
+            solvers: spec::items(&spec.section.solvers),
+            baseline: spec.section.baseline.as_ref(),
+            names: &spec.section.names,
+        };
+        let compared = field.comparisons(Narrowing::default());
         let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
         let around =
             Surroundings { styles: &styles, ratings: &Ratings::new(&compared), history: &history };

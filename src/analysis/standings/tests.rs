@@ -8,7 +8,6 @@ use crate::{
     analysis::paired::RISK,
     domain::DomainInfo,
     record::{RunKey, RunResult},
-    report::chart::Style,
     search::{Limits, Status, seeded},
 };
 
@@ -35,7 +34,6 @@ fn with_standings<R>(
         settings: Default::default(),
         key: &own[0].key,
         batch: None,
-        style: Style::new(0, 0, 0),
         rows: own.iter().collect(),
         runs: own.iter().map(Some).collect(),
     });

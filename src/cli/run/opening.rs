@@ -19,7 +19,7 @@ use crate::{
         checkout_of, choose_jobs,
         code::{self, Scanner},
         defaults,
-        experiment::{self, Choices},
+        experiment::{self, choices::Choices},
         folder::Folder,
         growth::{self, Retry},
         new_manifest, slurm, spot_check,

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Kind, Obstacle, Verdict};
+use super::{
+    Obstacle, Verdict,
+    finding::{Finding, Kind},
+};
 use crate::{
     record::{Count, Counted, Uncounted},
     text::{counted, figure},

@@ -1,7 +1,7 @@
 //! What changed between two results of one run, in all that the machine's speed cannot touch.
 
 use super::{
-    Kind,
+    finding::Kind,
     limits::{depends_on_machine, overrun},
 };
 use crate::{

@@ -4,6 +4,7 @@
 
 mod counted;
 mod exact;
+pub(crate) mod finding;
 pub(super) mod limits;
 mod output;
 #[cfg(test)]
@@ -12,62 +13,12 @@ mod timed;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::gate::finding::{Finding, Kind, Tolerances};
 use crate::{
     domain::Registry,
     record::{Duel, Row, RunKey, Sample},
     search::Status,
 };
-
-/// How much more is not yet a regression, each as a share.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Tolerances {
-    pub nodes: f64,
-    pub time: f64,
-    pub memory: f64,
-    pub instructions: f64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Regression,
-    /// The two sides solved different puzzles under one name.
-    ChangedInstance,
-    /// Only a time or memory limit changed the row, which a busy machine can do.
-    LimitOnly,
-    /// None of a solver's instructions were judged.
-    NotCounted,
-    Improvement,
-    New,
-    Advice,
-}
-
-impl Kind {
-    fn fails(self) -> bool {
-        matches!(self, Self::Regression | Self::ChangedInstance)
-    }
-}
-
-#[derive(Debug)]
-struct Finding {
-    kind: Kind,
-    domain: String,
-    solver: String,
-    /// The instance, or which runs of the solver.
-    subject: String,
-    message: String,
-}
-
-impl Finding {
-    fn about(key: &RunKey, kind: Kind, message: String) -> Self {
-        Self {
-            kind,
-            domain: key.domain.clone(),
-            solver: key.solver(),
-            subject: key.posed(),
-            message,
-        }
-    }
-}
 
 /// Why a run could not be judged.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 use maud::{PreEscaped, html};
 
-use super::{Finding, Kind, Obstacle, Outcome, Verdict};
+use super::{
+    Obstacle, Outcome, Verdict,
+    finding::{Finding, Kind},
+};
 use crate::text::{counted, markdown, plain};
 
 const SECTIONS: [(Kind, &str); 7] = [

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Finding, Kind, Tolerances, limits::overrun};
+use super::{
+    finding::{Finding, Kind, Tolerances},
+    limits::overrun,
+};
 use crate::{
     analysis::statistics::{SignedRank, holm, median},
     input::Bytes,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Night, Step};
+use super::night::{Night, Step};
 use crate::{
     domain::{Better, Metric},
     record::Row,

@@ -2,6 +2,7 @@
 //! a change is put down to the first night on which it shows.
 
 mod exact;
+mod night;
 mod noisy;
 #[cfg(test)]
 mod tests;
@@ -10,33 +11,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
+use super::trend::night::{Night, RunId, Step, run_id};
 use crate::{
-    analysis::comparison::{Batch, PuzzleId, median_repeat, puzzle_id},
+    analysis::comparison::{Batch, median_repeat},
     domain::Registry,
-    record::{Digest, Row},
+    record::Row,
 };
 
 pub(crate) const CHANGES_CSV: &str = "changes.csv";
-
-/// A puzzle with its content, so that an instance that was edited is another.
-type RunId<'a> = (PuzzleId<'a>, Option<&'a str>);
-
-/// One solver's runs on one night.
-struct Night<'a> {
-    /// Its place in the history.
-    number: usize,
-    runs: BTreeMap<RunId<'a>, &'a Row>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) struct Step {
-    pub night: usize,
-    /// A column of `runs.csv`, or `solved`.
-    pub quantity: &'static str,
-    pub before: f64,
-    pub after: f64,
-    pub is_worse: bool,
-}
 
 pub(crate) struct Change<'a> {
     pub domain: &'a str,
@@ -49,13 +31,6 @@ pub(crate) struct Trend<'a> {
     pub changes: Vec<Change<'a>>,
     /// What was left out or judged only in part, and why.
     pub notes: Vec<String>,
-}
-
-fn run_id(row: &Row) -> RunId<'_> {
-    (
-        puzzle_id(&row.key),
-        row.instance_lf_hash.as_ref().or(row.instance_hash.as_ref()).map(Digest::as_str),
-    )
 }
 
 impl<'a> Trend<'a> {

@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::{Night, RunId, Step};
+use super::night::{Night, RunId, Step};
 use crate::{
     analysis::{
-        standings::Effort,
+        effort::Effort,
         statistics::{mean, median},
     },
     record::{MachineKind, Row},

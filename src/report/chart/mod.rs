@@ -10,6 +10,7 @@ mod fonts;
 mod heat_map;
 mod plot;
 mod rows;
+mod series;
 mod size;
 mod style;
 
@@ -19,6 +20,7 @@ pub(crate) use bars::{Bars, Gap};
 use canvas::{Canvas, Flexible};
 pub(crate) use rows::Estimate;
 pub(crate) use rows::Spread;
+pub(crate) use series::{Joining, Series};
 use size::Centimetres;
 pub(crate) use size::Size;
 pub(crate) use style::Style;
@@ -74,20 +76,6 @@ pub(crate) enum Body {
         columns: Vec<String>,
         values: Vec<Vec<Option<f64>>>,
     },
-}
-
-/// What is drawn from one point of a series to the next.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Joining {
-    Straight,
-    Steps,
-    None,
-}
-
-pub(crate) struct Series {
-    pub label: String,
-    pub style: Style,
-    pub points: Vec<[f64; 2]>,
 }
 
 /// A chart outside any report: a row for each estimate of a quantity that is at least 1.

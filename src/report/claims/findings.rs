@@ -5,10 +5,11 @@ use std::{collections::BTreeSet, fmt::Write};
 use crate::{
     analysis::{
         comparison::Batch,
+        effort::Effort,
         machines,
         paired::FEWEST_INSTANCES,
-        ranking::Gap,
-        standings::{Effort, Standing, Standings},
+        standing::{Gap, Standing},
+        standings::Standings,
     },
     record::{BuildId, Row},
     report::tables,

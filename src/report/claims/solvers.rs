@@ -4,9 +4,11 @@ use std::{cmp::Reverse, collections::HashSet, fmt::Write};
 
 use crate::{
     analysis::{
+        effort::Effort,
         paired::{FEWEST_INSTANCES, Paired, RISK},
         ranking::nodes_on_shared_puzzles,
-        standings::{Effort, Standing, Standings},
+        standing::Standing,
+        standings::Standings,
     },
     record::Row,
     search::Status,

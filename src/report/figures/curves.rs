@@ -1,6 +1,6 @@
 //! Curves that the runs themselves give, put together over the puzzles.
 
-use super::{Drawing, Sketch};
+use super::input::{Drawing, Sketch};
 use crate::{
     analysis::comparison::Contestant,
     domain::{ChartShape, ChartSpec},

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Drawing, NO_DATA, Sketch, with_data};
+use super::input::{Drawing, NO_DATA, Sketch, axis_for, with_data};
 use crate::{
     analysis::{
         dimension::{Dimension, Word},
@@ -55,7 +55,7 @@ impl<'a> Sketch<'a> {
                     .groups
                     .iter()
                     .find(|group| group.places[number] == place)
-                    .map(|group| group.solver.style),
+                    .map(|group| self.around.styles.of_solver(group.solver)),
                 _ => None,
             };
             let other = || {
@@ -266,8 +266,12 @@ pub(super) fn boxes(sketch: &Sketch) -> Drawing {
             format!("it would have more than {MOST_NAMES} boxes")
         });
     }
-    let x =
-        quantity.axis(quantity.label.clone(), spec.scale, spreads.iter().flat_map(|it| it.summary));
+    let x = axis_for(
+        quantity,
+        quantity.label.clone(),
+        spec.scale,
+        spreads.iter().flat_map(|it| it.summary),
+    );
     let mut remark =
         String::from(if quantity.nature == Nature::Spent { "Over the solved runs." } else { "" });
     if spreads.len() < names.len() {

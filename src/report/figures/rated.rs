@@ -1,34 +1,14 @@
 //! How solvers fared on each puzzle, against another column, or against that puzzle's rating.
 
-use std::collections::HashMap;
-
-use super::{Drawing, Sketch};
+use super::input::{Drawing, Sketch, axis_for};
 use crate::{
-    analysis::{
-        comparison::{Comparison, Contestant, PuzzleId, puzzle_id},
-        dimension::Dimension,
-        statistics::rank_correlation,
-    },
+    analysis::{comparison::Contestant, dimension::Dimension, statistics::rank_correlation},
     record::Row,
     report::{
         chart::{Body, Joining},
         spec::text,
     },
 };
-
-/// The run that rated each puzzle.
-pub(in crate::report) struct Ratings<'a>(HashMap<PuzzleId<'a>, &'a Row>);
-
-impl<'a> Ratings<'a> {
-    pub fn new(comparisons: &[Comparison<'a>]) -> Self {
-        let raters = comparisons.iter().filter(|c| c.is_measurement).flat_map(|c| &c.solvers);
-        Self(raters.flat_map(|rater| &rater.rows).map(|&row| (puzzle_id(&row.key), row)).collect())
-    }
-
-    pub fn of(&self, row: &'a Row) -> Option<&'a Row> {
-        self.0.get(&puzzle_id(&row.key)).copied()
-    }
-}
 
 /// For one solver, the remark gives the rank correlation, and beside it that with the control.
 pub(super) fn against(sketch: &Sketch, by: &str) -> Drawing {
@@ -60,6 +40,6 @@ pub(super) fn against(sketch: &Sketch, by: &str) -> Drawing {
     }
     let (by, across) =
         (scope.quantity(by), series.iter().flat_map(|it| &it.points).map(|point| point[0]));
-    let (x, y) = (by.axis(by.label.clone(), None, across), sketch.axis(&series, 1));
+    let (x, y) = (axis_for(&by, by.label.clone(), None, across), sketch.axis(&series, 1));
     Ok((Body::Lines { x, y, series, joining: Joining::None }, remark))
 }

@@ -1,6 +1,6 @@
 //! The charts in which each run has a point of its own.
 
-use super::{Drawing, Sketch};
+use super::input::{Drawing, Sketch, axis_for};
 use crate::{
     analysis::{comparison::Contestant, quantity::Nature},
     domain::Better,
@@ -30,7 +30,7 @@ impl Sketch<'_> {
     /// What is spent spans decades, so its axis is logarithmic unless the figure says otherwise.
     fn wide_axis(&self, label: String, values: impl Iterator<Item = f64>) -> Axis {
         let usual = (self.quantity.nature == Nature::Spent).then_some(ScaleKind::Log);
-        self.quantity.axis(label, self.spec.scale.or(usual), values)
+        axis_for(&self.quantity, label, self.spec.scale.or(usual), values)
     }
 }
 

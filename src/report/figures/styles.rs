@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::{
-        comparison::Batch,
+        comparison::{Batch, Contestant, SolverId, solver_id},
         dimension::{Dimension, Word},
     },
     catalog::{Catalog, Values},
@@ -16,13 +16,6 @@ use crate::{
     record::RunKey,
     report::chart::Style,
 };
-
-/// A domain, an algorithm, a heuristic, parameters, and the label of a batch.
-pub(crate) type SolverId<'a> = (&'a str, &'a str, &'a str, &'a str, Option<&'a str>);
-
-pub(crate) fn solver_id<'a>(key: &'a RunKey, batch: Option<&'a str>) -> SolverId<'a> {
-    (&key.domain, &key.algorithm, &key.heuristic, &key.params, batch)
-}
 
 pub(crate) struct Styles<'a> {
     of_solvers: FxHashMap<SolverId<'a>, Style>,
@@ -107,8 +100,8 @@ impl<'a> Styles<'a> {
         Self { of_solvers, palettes }
     }
 
-    pub fn of_solver(&self, id: SolverId<'a>) -> Style {
-        self.of_solvers[&id]
+    pub fn of_solver(&self, solver: &Contestant<'a>) -> Style {
+        self.of_solvers[&solver_id(solver.key, solver.batch)]
     }
 
     /// For a series that stands for a value of a dimension, and is the `ordinal`th of its chart.

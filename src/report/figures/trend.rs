@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Drawing, Sketch};
+use super::input::{Drawing, Sketch};
 use crate::{
     analysis::{
         comparison::{Batch, Contestant, median_repeat, puzzle_id},

@@ -10,13 +10,12 @@ use super::{
 };
 use crate::{
     analysis::{
-        comparison::{Contestant, Field, puzzle_id},
+        comparison::{Contestant, Field, in_batch, puzzle_id, solver_id},
         standings::Standings,
     },
     catalog::Params,
     domain::Better,
     record::{Archive, Row, RunKey},
-    report::figures::styles::solver_id,
 };
 
 /// Answers are left out past this amount, so that the page stays quick.
@@ -79,17 +78,12 @@ struct Solver {
 
 impl Solver {
     fn new(field: Field, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
-        let suffix = batch.map(|batch| format!(" @{batch}")).unwrap_or_default();
-        let id = key.solver() + &suffix;
         let is_same = |it: &&Contestant| solver_id(it.key, it.batch) == solver_id(key, batch);
         let contestant = all.iter().flat_map(|it| &it.comparison.solvers).find(is_same);
         let metrics = field.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
         Self {
-            label: contestant.map_or_else(
-                || field.section.shown(&key.solver()) + &suffix,
-                |it| it.label.clone(),
-            ),
-            id,
+            label: field.label(key, batch),
+            id: in_batch(key.solver(), batch),
             algorithm: key.algorithm.clone(),
             heuristic: key.heuristic.clone(),
             params: key.params.clone(),

@@ -18,11 +18,11 @@ use sheets::DataFile;
 use terms::Vocabulary;
 
 use super::{
-    CHARTS,
     builder::{Exhibition, Exhibits},
     chart::Chart,
     claims::{Answer, findings},
     figures::Figure,
+    folder::CHARTS,
     tables,
 };
 use crate::{
@@ -51,12 +51,13 @@ const SCRIPT: &str = concat!(
 );
 
 pub(super) fn render(
+    heading: Option<&str>,
     field: Field,
     all: &[Standings],
     exhibition: &Exhibition,
     answers: &[Answer],
 ) -> Result<String> {
-    let Field { registry, batches, section, .. } = field;
+    let Field { registry, batches, .. } = field;
     let names: Vec<&str> = batches.iter().map(|batch| batch.label.as_str()).collect();
     let partial = if batches.iter().any(|batch| !batch.results.missing.is_empty()) {
         " (partial)"
@@ -76,7 +77,7 @@ pub(super) fn render(
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { @if let Some(own) = &section.title { (own) (partial) } @else { (title) } }
+                h1 { @if let Some(own) = heading { (own) (partial) } @else { (title) } }
                 nav aria-label="Views" {
                     a href="#report" { "Report" } a href="#runs" { "Runs" }
                     a href="#instances" { "Instances" } a href="#method" { "Method" }

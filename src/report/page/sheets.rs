@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::embedding::{downloads, embedded};
 use crate::{
     report::{
-        TABLES,
+        folder::TABLES,
         tables::{Cell, Table},
     },
     text::figure,

@@ -2,9 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{FigureKind, FigureSpec, Name, Narrowing, Spec, TableKind, TableSpec, items};
+use super::{FigureKind, FigureSpec, Spec, TableKind, TableSpec, items};
 use crate::{
-    analysis::{Applied, dimension::Dimension, quantity::Quantity},
+    analysis::{
+        Applied,
+        comparison::{Name, Narrowing},
+        dimension::Dimension,
+        quantity::Quantity,
+    },
     domain::Registry,
     input::{InputError, unknown_name},
     record::{Experiment, Row, Run, SolverRecord},

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::{
-    analysis::quantity::Summary,
+    analysis::{
+        comparison::{Name, Narrowing},
+        quantity::Summary,
+    },
     input::{InputError, List, Names, TomlFile},
 };
-
-/// A word with its place in the file.
-pub(crate) type Name = Spanned<String>;
 
 /// A name that the program chose.
 pub(crate) fn unplaced(name: impl Into<String>) -> Name {
@@ -123,15 +123,6 @@ pub(crate) enum TableKind {
     Coverage,
     PairedTime,
     PairedNodes,
-}
-
-/// The runs that a figure or a table is about. What is not given does not narrow them.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Narrowing<'a> {
-    pub comparison: Option<&'a Name>,
-    pub domains: Option<&'a [Name]>,
-    pub corpora: Option<&'a [Name]>,
-    pub solvers: Option<&'a [Name]>,
 }
 
 pub(crate) fn items(list: &Option<Names>) -> Option<&[Name]> {

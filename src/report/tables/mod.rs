@@ -13,8 +13,10 @@ use super::{
 };
 use crate::{
     analysis::{
+        effort::Effort,
         paired::{FEWEST_INSTANCES, Paired},
-        standings::{Effort, Standing, Standings, score},
+        standing::{Standing, score},
+        standings::Standings,
         statistics::mean,
     },
     domain::{Better, Metric},

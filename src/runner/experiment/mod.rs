@@ -1,5 +1,6 @@
 //! From a TOML file and the command line's choices to an [`Experiment`](crate::record::Experiment).
 
+pub(crate) mod choices;
 mod corpus;
 mod file;
 mod known;
@@ -9,22 +10,20 @@ mod source;
 #[cfg(feature = "tune")]
 mod tune;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 #[cfg(feature = "tune")]
 use super::tune::Tuning;
-use super::{defaults, external};
+use super::{defaults, experiment::choices::Choices, external};
 use crate::{
     domain::Registry,
     input::{TomlFile, unknown_name},
     record::{Archive, Experiment, MANIFEST, Manifest},
-    search::Limits,
 };
 pub(crate) use corpus::read_corpus;
 use file::ExperimentFile;
-use source::Source;
 
 const BUILTIN: [(&str, &str); 3] = [
     ("quick", include_str!("../../../experiments/quick.toml")),
@@ -36,25 +35,6 @@ const YOUR_CORPUS: &str = include_str!("../../../experiments/your-corpus.toml");
 
 pub(crate) fn builtin_names() -> [&'static str; 3] {
     BUILTIN.map(|(name, _)| name)
-}
-
-/// What the command line changes about an experiment.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Choices {
-    pub limits: Limits,
-    /// A factor on the experiment's own time limits.
-    pub time_scale: Option<f64>,
-    pub domains: Vec<String>,
-    pub corpora: Vec<PathBuf>,
-    pub algorithms: Vec<String>,
-    pub heuristics: Vec<String>,
-}
-
-impl Choices {
-    /// Whether it changes which runs there are, and not just their limits.
-    pub fn selects(&self) -> bool {
-        *self != Self { limits: self.limits, time_scale: self.time_scale, ..Self::default() }
-    }
 }
 
 /// Loads a built-in experiment, a TOML file, or the manifest of an earlier batch, with its instances.
@@ -127,14 +107,5 @@ fn lend_starts(file: &mut ExperimentFile) {
                 outsider.params.entry(name.clone()).or_insert_with(|| start.get_ref().clone());
             }
         }
-    }
-}
-
-fn source_of(file: &ExperimentFile, corpus: &str) -> Source {
-    match (corpus.strip_prefix(source::BUILTIN_PREFIX), &file.folder) {
-        (Some(builtin), _) => Source::Builtin(builtin.into()),
-        (None, Some(folder)) => Source::Disk(folder.join(corpus)),
-        // The built-in experiments are the files in `experiments/`, which name corpora by their path.
-        (None, None) => Source::Builtin(corpus.trim_start_matches("../corpora/").into()),
     }
 }

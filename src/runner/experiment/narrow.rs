@@ -6,7 +6,8 @@
 use anyhow::{Error, Result, bail};
 
 use super::{
-    Choices, corpus,
+    choices::Choices,
+    corpus,
     file::{ExperimentFile, Name, SuiteTable, unplaced},
     source::Source,
 };

@@ -6,11 +6,10 @@ use anyhow::{Error, Result, bail, ensure};
 use toml::Value;
 
 use super::{
-    Choices,
+    choices::Choices,
     corpus::Corpora,
     file::{ExperimentFile, ExternalTable, Name, SuiteTable, Sweep, bare},
-    source::Source,
-    source_of,
+    source::{BUILTIN_PREFIX, Source},
 };
 use crate::{
     catalog::{Offered, Params},
@@ -244,4 +243,13 @@ fn require_one_meaning_a_key(experiment: &Experiment) -> Result<()> {
         "the run {} is planned twice, with other limits or another command; a run has one row",
         run.key()
     )
+}
+
+fn source_of(file: &ExperimentFile, corpus: &str) -> Source {
+    match (corpus.strip_prefix(BUILTIN_PREFIX), &file.folder) {
+        (Some(builtin), _) => Source::Builtin(builtin.into()),
+        (None, Some(folder)) => Source::Disk(folder.join(corpus)),
+        // The built-in experiments are the files in `experiments/`, which name corpora by their path.
+        (None, None) => Source::Builtin(corpus.trim_start_matches("../corpora/").into()),
+    }
 }

@@ -34,7 +34,7 @@ use super::{
 use crate::{
     domain::Registry,
     input::{Bytes, describe_duration},
-    record::{Archive, JOURNAL, Journal, Manifest, write_atomically},
+    record::{Archive, Entry, JOURNAL, Journal, Manifest, write_atomically},
     sys::interrupt::Interrupt,
 };
 
@@ -211,7 +211,7 @@ pub(crate) fn collect(folder: &mut Folder) -> Result<()> {
     for path in journals {
         let _held = Journal::lock(&path)?
             .with_context(|| format!("a task is still writing {}", path.display()))?;
-        Journal::read(&path, |entry| folder.adopt(entry))?;
+        Entry::read_all(&path, |entry| folder.adopt(entry))?;
         folder.journal.sync()?;
         fs::remove_file(&path)?;
     }

@@ -53,7 +53,7 @@ impl<'a> Trials<'a> {
     ) -> Result<Self> {
         let mut finished =
             Finished { objective, results: HashMap::new(), metrics: BTreeSet::new() };
-        Journal::read(path, |entry| {
+        Entry::read_all(path, |entry| {
             finished.note(entry);
             Ok(())
         })?;

@@ -4,7 +4,7 @@ use clap::Args;
 use super::read_input;
 use crate::{
     command::{
-        Exit, game,
+        Exit,
         options::{LimitFlags, seed_or_fresh, up_to},
     },
     domain::Registry,
