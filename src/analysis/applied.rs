@@ -5,17 +5,16 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::{
     domain::{Registry, Setup},
-    record::{Archive, Experiment, Results, Run, RunKey},
-    search::Params,
+    record::{Archive, Chosen, Experiment, Results, Run, RunKey},
 };
 
 /// A domain, an algorithm, a variant, parameters, and whether the instance is a folder.
-type Given = (String, String, String, String, bool);
+type Given = (String, String, Chosen, Chosen, bool);
 
 /// What is left of a key's variant and parameters.
 struct InEffect {
-    variant: String,
-    params: String,
+    variant: Chosen,
+    params: Chosen,
     idle: Vec<&'static str>,
 }
 
@@ -71,8 +70,7 @@ impl Applied {
         self.warnings.extend(idle.iter().map(ToString::to_string));
         let idle: Vec<&str> = idle.iter().map(|setting| setting.name).collect();
         let key = run.key();
-        let [variant, params] =
-            [&key.variant, &key.params].map(|text| Params::of_key(text).without(&idle).to_string());
+        let [variant, params] = [&key.variant, &key.params].map(|chosen| chosen.without(&idle));
         let given = (key.domain, key.algorithm, key.variant, key.params, is_folder);
         self.in_effect.insert(given, InEffect { variant, params, idle });
     }

@@ -206,7 +206,7 @@ impl<'a> Field<'a> {
 
     fn contestant(self, &Entrant { key, batch, settings, .. }: &Entrant<'a>) -> Contestant<'a> {
         let id = in_batch(key.solver(), batch);
-        let settings = Params::of_key(&key.params).or(settings.unwrap_or(&Params::default()));
+        let settings = key.params.values.clone().or(settings.unwrap_or(&Params::default()));
         Contestant {
             label: self.label(key, batch),
             id,

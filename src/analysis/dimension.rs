@@ -5,8 +5,11 @@ use super::{
     quantity::Quantity,
 };
 use crate::{
-    catalog::{NO_HEURISTIC, ParamSpec, Params},
-    record::Row,
+    catalog::{NO_HEURISTIC, ParamSpec},
+    record::{
+        Row,
+        columns::{COLUMNS, Column},
+    },
 };
 
 #[derive(Clone)]
@@ -23,43 +26,23 @@ pub(crate) enum Dimension {
     RestOfSolver(Box<Dimension>),
 }
 
-/// The columns of `runs.csv` that hold text, and the batch.
+/// The name of a column of text, or `batch`.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Word {
-    Instance,
-    Solver,
-    Algorithm,
-    Heuristic,
-    Params,
-    Variant,
-    Corpus,
-    Domain,
-    Batch,
-    Status,
-    Detail,
-    InstanceHash,
-    Clock,
-}
+pub(crate) struct Word(&'static str);
 
-const WORDS: [(&str, Word); 13] = [
-    ("instance", Word::Instance),
-    ("solver", Word::Solver),
-    ("algorithm", Word::Algorithm),
-    ("heuristic", Word::Heuristic),
-    ("params", Word::Params),
-    ("variant", Word::Variant),
-    ("corpus", Word::Corpus),
-    ("domain", Word::Domain),
-    ("batch", Word::Batch),
-    ("status", Word::Status),
-    ("detail", Word::Detail),
-    ("instance_hash", Word::InstanceHash),
-    ("clock", Word::Clock),
-];
+impl Word {
+    pub const INSTANCE: Self = Self("instance");
+    pub const SOLVER: Self = Self("solver");
+    pub const ALGORITHM: Self = Self("algorithm");
+    pub const HEURISTIC: Self = Self("heuristic");
+    pub const PARAMS: Self = Self("params");
+    pub const VARIANT: Self = Self("variant");
+    pub const BATCH: Self = Self("batch");
+}
 
 impl Dimension {
     pub fn own_names() -> impl Iterator<Item = &'static str> {
-        WORDS.iter().map(|word| word.0)
+        COLUMNS.iter().filter(|it| it.number.is_none()).map(|it| it.name).chain([Word::BATCH.0])
     }
 
     /// Where a metric and a variant have one name, what was measured comes first.
@@ -68,8 +51,8 @@ impl Dimension {
         let mut rows = comparison.solvers.iter().flat_map(|solver| &solver.rows);
         let is_a_setting =
             || comparison.solvers.iter().any(|it| it.settings.chosen::<String>(name).is_some());
-        if let Some(&(_, word)) = WORDS.iter().find(|word| word.0 == name) {
-            Self::Word(word)
+        if let Some(word) = Self::own_names().find(|word| *word == name) {
+            Self::Word(Word(word))
         } else if rows.any(|row| number.recorded(row).is_some()) {
             Self::Number(number)
         } else if let Some(spec) =
@@ -89,13 +72,13 @@ impl Dimension {
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Word(word) => WORDS[*word as usize].0,
+            Self::Word(word) => word.0,
             Self::Setting(name) => name,
             Self::Variant(spec) => spec.name,
             Self::Number(quantity) => &quantity.name,
             Self::Band(exact, _) => exact.name(),
-            Self::RestOfSolver(less) if less.is(Word::Heuristic) => "algorithm",
-            Self::RestOfSolver(less) if less.is(Word::Algorithm) => "heuristic",
+            Self::RestOfSolver(less) if less.is(Word::HEURISTIC) => "algorithm",
+            Self::RestOfSolver(less) if less.is(Word::ALGORITHM) => "heuristic",
             Self::RestOfSolver(_) => "solver",
         }
     }
@@ -104,8 +87,8 @@ impl Dimension {
     pub fn is_of_solver(&self) -> bool {
         match self {
             Self::Word(word) => matches!(
-                word,
-                Word::Solver | Word::Algorithm | Word::Heuristic | Word::Params | Word::Batch
+                *word,
+                Word::SOLVER | Word::ALGORITHM | Word::HEURISTIC | Word::PARAMS | Word::BATCH
             ),
             Self::Setting(_) | Self::RestOfSolver(_) => true,
             Self::Number(quantity) => quantity.name == "threads",
@@ -119,7 +102,7 @@ impl Dimension {
         if self.is_of_solver() {
             Self::RestOfSolver(Box::new(self.clone()))
         } else {
-            Self::Word(Word::Solver)
+            Self::Word(Word::SOLVER)
         }
     }
 
@@ -127,22 +110,12 @@ impl Dimension {
     pub fn value(&self, comparison: &Comparison, solver: &Contestant, row: &Row) -> Option<String> {
         let key = &row.key;
         Some(match self {
-            Self::Word(Word::Instance) if comparison.corpora.len() > 1 => {
+            Self::Word(Word::INSTANCE) if comparison.corpora.len() > 1 => {
                 format!("{}/{}", key.corpus, key.instance)
             }
-            Self::Word(Word::Instance) => key.instance.clone(),
-            Self::Word(Word::Solver) => solver.label.clone(),
-            Self::Word(Word::Algorithm) => key.algorithm.clone(),
-            Self::Word(Word::Heuristic) => key.heuristic.clone(),
-            Self::Word(Word::Params) => key.params.clone(),
-            Self::Word(Word::Variant) => key.variant.clone(),
-            Self::Word(Word::Corpus) => key.corpus.clone(),
-            Self::Word(Word::Domain) => key.domain.clone(),
-            Self::Word(Word::Batch) => solver.batch.unwrap_or("").into(),
-            Self::Word(Word::Status) => row.result.status.to_string(),
-            Self::Word(Word::Detail) => row.result.detail.clone().unwrap_or_default(),
-            Self::Word(Word::InstanceHash) => row.instance_hash.as_ref()?.as_str().into(),
-            Self::Word(Word::Clock) => row.limits.clock.name().into(),
+            Self::Word(Word::SOLVER) => solver.label.clone(),
+            Self::Word(Word::BATCH) => solver.batch.unwrap_or("").into(),
+            Self::Word(Word(name)) => Column::named(name)?.text(row).unwrap_or_default(),
             Self::Setting(name) => solver.settings.chosen(name).unwrap_or(NO_HEURISTIC.into()),
             Self::Variant(spec) => row.variant().get(spec),
             Self::Number(quantity) => quantity.recorded(row)?.to_string(),
@@ -150,17 +123,17 @@ impl Dimension {
                 let value = exact.value(comparison, solver, row)?;
                 value.parse().map_or(value, |number| nearest_multiple(number, *width).to_string())
             }
-            Self::RestOfSolver(less) if less.is(Word::Solver) => String::new(),
+            Self::RestOfSolver(less) if less.is(Word::SOLVER) => String::new(),
             Self::RestOfSolver(less) => {
                 let mut rest = key.clone();
-                rest.params = Params::of_key(&key.params).without(&[less.name()]).to_string();
+                rest.params = key.params.without(&[less.name()]);
                 match **less {
-                    Self::Word(Word::Algorithm) => rest.algorithm.clear(),
-                    Self::Word(Word::Heuristic) => rest.heuristic.clear(),
-                    Self::Word(Word::Params) => rest.params.clear(),
+                    Self::Word(Word::ALGORITHM) => rest.algorithm.clear(),
+                    Self::Word(Word::HEURISTIC) => rest.heuristic.clear(),
+                    Self::Word(Word::PARAMS) => rest.params = Default::default(),
                     _ => {}
                 }
-                let batch = solver.batch.filter(|_| !less.is(Word::Batch));
+                let batch = solver.batch.filter(|_| !less.is(Word::BATCH));
                 let label = Some(rest.solver())
                     .filter(|it| !it.is_empty())
                     .unwrap_or("no heuristic".into());

@@ -9,7 +9,7 @@ use std::{
 use crate::{
     domain::Registry,
     input::composed,
-    record::{Resolved, Row, RunKey},
+    record::{Chosen, Resolved, Row, RunKey},
     search::Params,
 };
 
@@ -22,7 +22,7 @@ pub(crate) fn complete(registry: &Registry, rows: &mut [Row]) {
             let catalog = domain.catalog();
             let algorithm = catalog.algorithm(&key.algorithm).ok();
             let offered = algorithm.map(|it| catalog.settings_of(&it, &key.heuristic));
-            let here = offered.map(|it| it.resolved(&Params::of_key(&key.params)));
+            let here = offered.map(|it| it.resolved(&key.params.values));
             Arc::new(Params::clone(settings).or(&here.unwrap_or_default()))
         };
         let solver = (&key.domain, &key.algorithm, &key.heuristic, &key.params, settings.clone());
@@ -71,9 +71,9 @@ fn write_out_differences(row: &mut Row, other: &Row) -> bool {
     let settings = row.settings.differing_from(&other.settings);
     let variant = row.variant().differing_from(&other.variant());
     let differs = !settings.is_empty() || !variant.is_empty();
-    for (text, values) in [(&mut row.key.params, settings), (&mut row.key.variant, variant)] {
+    for (chosen, values) in [(&mut row.key.params, settings), (&mut row.key.variant, variant)] {
         if !values.is_empty() {
-            *text = values.or(&Params::of_key(text)).to_string();
+            *chosen = values.or(&chosen.values).into();
         }
     }
     differs
@@ -81,17 +81,23 @@ fn write_out_differences(row: &mut Row, other: &Row) -> bool {
 
 fn without_settings(key: &RunKey) -> RunKey {
     let (corpus, instance) = (composed(&key.corpus), composed(&key.instance));
-    RunKey { corpus, instance, variant: String::new(), params: String::new(), ..key.clone() }
+    RunKey {
+        corpus,
+        instance,
+        variant: Chosen::default(),
+        params: Chosen::default(),
+        ..key.clone()
+    }
 }
 
 fn is_same_run(one: &Row, other: &Row) -> bool {
-    let agree = |chosen: [&String; 2], all: [&Params; 2]| {
-        let [own, others] = chosen.map(|text| Params::of_key(text));
+    let agree = |chosen: [&Chosen; 2], all: [&Params; 2]| {
+        let [own, others] = chosen.map(|it| &it.values);
         match all.map(Params::is_empty) {
             // An outside solver's parameters are free text, and have no defaults.
             [true, true] => chosen[0] == chosen[1],
-            _ => Resolved { chosen: &own, all: all[0] }
-                .agrees_with(Resolved { chosen: &others, all: all[1] }),
+            _ => Resolved { chosen: own, all: all[0] }
+                .agrees_with(Resolved { chosen: others, all: all[1] }),
         }
     };
     one.threads == other.threads

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     domain::{Better, DomainInfo},
-    record::Row,
+    record::{
+        Row,
+        columns::{COLUMNS, Column, Unit},
+    },
     search::Status,
 };
 
@@ -36,15 +39,6 @@ pub(crate) enum Nature {
     Score(Better),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Unit {
-    Seconds,
-    Bytes,
-    Count,
-    Ratio,
-    Other,
-}
-
 #[derive(Clone)]
 pub(crate) struct Quantity {
     pub name: String,
@@ -54,80 +48,72 @@ pub(crate) struct Quantity {
     pub label: String,
     pub nature: Nature,
     pub unit: Unit,
-    read: Read,
+    source: Source,
 }
 
-type Read = fn(&Row, &str) -> Option<f64>;
-
-fn count(value: Option<u64>) -> Option<f64> {
-    value.map(|value| value as f64)
-}
-
-/// To the microsecond, as in `runs.csv`.
-fn seconds(value: Option<f64>) -> Option<f64> {
-    value.map(|seconds| (seconds * 1e6).round() / 1e6)
+#[derive(Clone, Copy)]
+enum Source {
+    Column(&'static Column),
+    Metric,
+    Solved,
+    LengthRatio,
 }
 
 const FACT: Nature = Nature::Score(Better::Neither);
-
-/// Name, noun, label, nature, unit and reader. The last two are derived, and not in `runs.csv`.
-#[rustfmt::skip]
-const OWN: [(&str, &str, &str, Nature, Unit, Read); 18] = [
-    ("cost", "length", "length", Nature::Spent, Unit::Count, |row, _| count(row.result.cost)),
-    ("expanded", "nodes", "nodes", Nature::Spent, Unit::Count, |row, _| count(row.result.expanded)),
-    ("generated", "generated", "successors made", Nature::Spent, Unit::Count, |row, _| count(row.result.generated)),
-    ("stored", "stored", "states stored", Nature::Spent, Unit::Count, |row, _| count(row.result.stored)),
-    ("seconds", "time", "solver time (s)", Nature::Spent, Unit::Seconds, |row, _| seconds(row.result.seconds)),
-    ("cpu_seconds", "processor time", "processor time (s)", Nature::Spent, Unit::Seconds, |row, _| seconds(row.result.cpu_seconds)),
-    ("peak_bytes", "memory", "peak memory (bytes)", Nature::Spent, Unit::Bytes, |row, _| count(row.result.peak_bytes)),
-    ("solver_bytes", "solver memory", "memory added by solving (bytes)", Nature::Spent, Unit::Bytes, |row, _| count(row.result.solver_bytes)),
-    ("optimal", "proved shortest", "share proved shortest", FACT, Unit::Other, |row, _| row.result.optimal.map(f64::from)),
-    ("shortest", "shortest", "shortest length", FACT, Unit::Count, |row, _| count(row.shortest)),
-    ("seed", "seed", "seed", FACT, Unit::Count, |row, _| count(Some(row.key.seed))),
-    ("repeat", "repeat", "repeat", FACT, Unit::Count, |row, _| count(Some(row.key.repeat))),
-    ("threads", "threads", "threads", FACT, Unit::Count, |row, _| Some(row.threads as f64)),
-    ("time_limit_seconds", "time limit", "time limit (s)", FACT, Unit::Seconds, |row, _| row.limits.time.map(|time| time.as_secs_f64())),
-    ("node_limit", "node limit", "node limit", FACT, Unit::Count, |row, _| count(row.limits.nodes)),
-    ("memory_limit_bytes", "memory limit", "memory limit (bytes)", FACT, Unit::Bytes, |row, _| count(row.limits.memory.map(|bytes| bytes.0))),
-    ("solved", "solved", "share solved", Nature::Score(Better::Higher), Unit::Other, |row, _| Some(row.is_solved().into())),
-    ("length_ratio", "length / shortest", "length over the shortest", Nature::Score(Better::Lower), Unit::Ratio, |row, _| Some(count(row.result.cost)? / count(row.shortest.filter(|&cost| cost > 0))?)),
-];
+/// The quantities that are computed, and not in `runs.csv`.
+const DERIVED: [&str; 2] = ["solved", "length_ratio"];
 
 impl Quantity {
     pub fn own_names() -> impl Iterator<Item = &'static str> {
-        OWN.iter().map(|own| own.0)
+        COLUMNS.iter().filter(|it| it.number.is_some()).map(|it| it.name).chain(DERIVED)
     }
 
     /// The column that a word such as "memory" stands for in tables.
     pub fn meant_by(noun: &str) -> Option<&'static str> {
-        OWN.iter().find(|own| own.1 == noun).map(|own| own.0)
+        Some(COLUMNS.iter().find(|it| it.number.is_some_and(|it| it.noun == noun))?.name)
     }
 
     /// Any other name is that of a metric or a counter.
     pub fn named(name: &str, info: &DomainInfo) -> Self {
-        if let Some(&(_, noun, label, nature, unit, read)) = OWN.iter().find(|own| own.0 == name) {
-            let label = match (name, info.cost_unit) {
-                ("expanded", _) => info.work_unit.into(),
-                ("cost", Some(unit)) => format!("length ({unit})"),
-                ("length_ratio", Some(unit)) => format!("{unit} over the fewest"),
-                _ => label.into(),
-            };
-            return Self { name: name.into(), noun: noun.into(), label, nature, unit, read };
-        }
-        let declared = info.metrics.iter().find(|metric| metric.name == name);
-        Self {
+        let new = |noun: &str, label: &str, nature, unit, source| Self {
             name: name.into(),
-            noun: name.replace('_', " "),
-            label: declared.map_or(name, |metric| metric.label).into(),
-            nature: declared.map_or(FACT, |metric| Nature::Score(metric.better)),
-            unit: Unit::Other,
-            read: |row, name| row.result.metrics.get(name).copied(),
+            noun: noun.into(),
+            label: label.into(),
+            nature,
+            unit,
+            source,
+        };
+        if let Some((column, number)) = Column::named(name).and_then(|it| Some((it, it.number?))) {
+            let label = match (name, info.cost_unit) {
+                ("expanded", _) => info.work_unit,
+                ("cost", Some(unit)) => &format!("length ({unit})"),
+                _ => number.label,
+            };
+            let nature = if number.is_cost { Nature::Spent } else { FACT };
+            new(number.noun, label, nature, number.unit, Source::Column(column))
+        } else if name == DERIVED[0] {
+            new(name, "share solved", Nature::Score(Better::Higher), Unit::Other, Source::Solved)
+        } else if name == DERIVED[1] {
+            let (label, nature) = ("length ratio to the shortest", Nature::Score(Better::Lower));
+            new("length / shortest", label, nature, Unit::Ratio, Source::LengthRatio)
+        } else {
+            let declared = info.metrics.iter().find(|metric| metric.name == name);
+            let (label, nature) =
+                declared.map_or((name, FACT), |it| (it.label, Nature::Score(it.better)));
+            new(&name.replace('_', " "), label, nature, Unit::Other, Source::Metric)
         }
     }
 
     /// As it stands in `runs.csv`.
     pub fn recorded(&self, row: &Row) -> Option<f64> {
-        (self.read)(row, &self.name)
+        match self.source {
+            Source::Column(column) => column.value(row),
+            Source::Metric => row.result.metrics.get(&self.name).copied(),
+            Source::Solved => Some(row.is_solved().into()),
+            Source::LengthRatio => {
+                Some(row.result.cost? as f64 / row.shortest.filter(|&it| it > 0)? as f64)
+            }
+        }
     }
 
     /// As it counts. Where more is better, a run that gave nothing scores 0.

@@ -3,6 +3,8 @@
 
 mod archive;
 mod busy;
+mod chosen;
+pub(crate) mod columns;
 mod current;
 mod digest;
 mod duel;
@@ -24,6 +26,7 @@ mod series;
 mod spelling;
 
 pub(crate) use archive::{Archive, ArchiveBuilder};
+pub(crate) use chosen::Chosen;
 pub(crate) use current::Current;
 pub(crate) use digest::Digest;
 pub(crate) use duel::{Count, Counted, Duel, Instructions, Uncounted};

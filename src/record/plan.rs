@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Experiment, InstanceRecord, Manifest, RunKey, Shard, SolverRecord, Suite};
+use super::{Chosen, Experiment, InstanceRecord, Manifest, RunKey, Shard, SolverRecord, Suite};
 use crate::search::Params;
 
 const MOST_RUNS: u128 = 10_000_000;
@@ -42,20 +42,14 @@ impl Run<'_> {
     }
 
     pub fn key(&self) -> RunKey {
-        // Threads are part of the solver, so that one experiment can compare several counts.
-        let threads = if self.suite.threads > 1 {
-            format!(" threads={}", self.suite.threads)
-        } else {
-            String::new()
-        };
         RunKey {
             domain: self.instance.domain.clone(),
             corpus: self.instance.corpus.clone(),
             instance: self.instance.name.clone(),
-            variant: self.variant.to_string(),
+            variant: self.variant.clone().into(),
             algorithm: self.solver.algorithm.clone(),
             heuristic: self.solver.heuristic.clone(),
-            params: format!("{}{threads}", self.solver.params).trim_start().into(),
+            params: Chosen::from(self.solver.params.clone()).with_threads(self.suite.threads),
             seed: self.seed,
             repeat: self.repeat,
         }

@@ -140,9 +140,12 @@ impl Redaction {
     pub fn apply_to_key(&self, key: &mut RunKey) {
         if key.params.contains(['/', '\\']) {
             let users = self.replacements.iter().filter(|(_, _, replacement)| replacement == USER);
-            key.params = users.fold(self.without_home(&key.params), |params, (_, user, _)| {
+            let params = users.fold(self.without_home(&key.params), |params, (_, user, _)| {
                 params.replace(&format!("/{user}/"), &format!("/{USER}/"))
             });
+            if params != *key.params {
+                key.params = params.into();
+            }
         }
     }
 

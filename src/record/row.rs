@@ -35,22 +35,18 @@ impl Row {
     /// `key` is that of `run`.
     pub fn new(key: RunKey, run: &Run, result: RunResult) -> Self {
         Self {
-            key,
             limits: run.suite.limits,
             threads: run.suite.threads,
             instance_hash: run.instance.sha256.clone(),
             instance_lf_hash: run.instance.lf_sha256.clone(),
             shortest: run.known_shortest(),
-            build: None,
-            machine: None,
             settings: run.solver.built_in_settings(),
             variant_defaults: run.suite.variant_defaults.clone(),
-            result,
+            ..Self::bare(key, result)
         }
     }
 
-    /// A row under no limits, for tests to fill in.
-    #[cfg(test)]
+    /// A row about which nothing else is known.
     pub fn bare(key: RunKey, result: RunResult) -> Self {
         Self {
             key,
@@ -69,7 +65,7 @@ impl Row {
 
     /// Every setting of its variant, defaults included.
     pub fn variant(&self) -> Params {
-        Params::of_key(&self.key.variant).or(&self.variant_defaults)
+        self.key.variant.values.clone().or(&self.variant_defaults)
     }
 
     pub fn has_instance_of(&self, other: &Self) -> bool {

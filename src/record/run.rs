@@ -2,6 +2,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
+use super::Chosen;
 use crate::search::{Clock, Status};
 
 /// What names a run. Resume, merge and compare join on it.
@@ -10,10 +11,10 @@ pub(crate) struct RunKey {
     pub domain: String,
     pub corpus: String,
     pub instance: String,
-    pub variant: String,
+    pub variant: Chosen,
     pub algorithm: String,
     pub heuristic: String,
-    pub params: String,
+    pub params: Chosen,
     pub seed: u64,
     pub repeat: u64,
 }

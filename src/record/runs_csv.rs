@@ -1,4 +1,4 @@
-//! `runs.csv`: one row a run. Columns that are not listed here are the domains' metrics.
+//! Writing and reading `runs.csv`: one row for each run, with the fixed columns and the metrics.
 
 use std::{collections::HashMap, path::Path, time::Duration};
 
@@ -6,58 +6,17 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{
-    Digest, MachineKind, Redaction, Row, RunKey, RunResult, csv_bytes, files::unprotected,
+    Redaction, Row, RunKey, RunResult,
+    columns::{Access, BEFORE_METRICS, COLUMNS, Column, KEY_COLUMNS, SOLVER, is_own_column},
+    csv_bytes,
+    files::unprotected,
 };
 use crate::{
     input::{Bytes, InputError, Table, TableRow, read_text},
-    search::{Clock, Limits, Params},
+    search::Status,
 };
 
 const ROWS_AT_A_TIME: usize = 2000;
-
-const KEY: [&str; 9] = [
-    "domain",
-    "corpus",
-    "instance",
-    "variant",
-    "algorithm",
-    "heuristic",
-    "params",
-    "seed",
-    "repeat",
-];
-const FIGURES: [&str; 10] = [
-    "status",
-    "cost",
-    "expanded",
-    "generated",
-    "stored",
-    "seconds",
-    "peak_bytes",
-    "cpu_seconds",
-    "optimal",
-    "shortest",
-];
-const SETTINGS: [&str; 13] = [
-    "time_limit_seconds",
-    "node_limit",
-    "memory_limit_bytes",
-    "threads",
-    "detail",
-    "solver_bytes",
-    "instance_hash",
-    "solver",
-    "clock",
-    "instance_lf_hash",
-    "machine_kind",
-    "all_params",
-    "all_variants",
-];
-
-/// Whether every `runs.csv` has this column, so that no metric may have its name.
-pub(crate) fn is_own_column(name: &str) -> bool {
-    KEY.iter().chain(&FIGURES).chain(&SETTINGS).any(|own| own.eq_ignore_ascii_case(name))
-}
 
 /// The file's contents, with the `metrics` columns in that order, and `label` for a run's solver.
 pub(crate) fn to_bytes(
@@ -65,52 +24,22 @@ pub(crate) fn to_bytes(
     metrics: &[&str],
     label: impl Fn(&RunKey) -> String + Sync,
 ) -> Result<Vec<u8>> {
+    let (before, after) = COLUMNS.split_at(BEFORE_METRICS);
+    let cells = |row: &Row| -> Vec<String> {
+        let own =
+            |it: &Column| if it.name == SOLVER { Some(label(&row.key)) } else { it.text(row) };
+        let metrics = metrics.iter().map(|&name| row.result.metrics.get(name).map(f64::to_string));
+        let all = before.iter().map(own).chain(metrics).chain(after.iter().map(own));
+        all.map(Option::unwrap_or_default).collect()
+    };
+    let name = |column: &Column| column.name;
     let header =
-        [&KEY[..], &FIGURES, metrics, &SETTINGS].concat().into_iter().map(str::to_owned).collect();
-    let lines =
-        |rows: &[Row]| csv_bytes(rows.iter().map(|row| cells(row, metrics, label(&row.key))));
+        before.iter().map(name).chain(metrics.iter().copied()).chain(after.iter().map(name));
+    let lines = |rows: &[Row]| csv_bytes(rows.iter().map(cells));
     let parts: Vec<Vec<u8>> = rows.par_chunks(ROWS_AT_A_TIME).map(lines).collect::<Result<_>>()?;
-    let mut file = csv_bytes::<String>([header])?;
+    let mut file = csv_bytes([header.collect()])?;
     parts.iter().for_each(|part| file.extend_from_slice(part));
     Ok(file)
-}
-
-fn cells(row: &Row, metrics: &[&str], solver: String) -> Vec<String> {
-    let Row { key, limits, threads, instance_hash, instance_lf_hash, shortest, result, .. } = row;
-    fn cell(value: Option<impl ToString>) -> String {
-        value.map(|value| value.to_string()).unwrap_or_default()
-    }
-    let seconds = |value: Option<f64>| cell(value.map(|seconds| format!("{seconds:.6}")));
-    let names = [
-        &key.domain,
-        &key.corpus,
-        &key.instance,
-        &key.variant,
-        &key.algorithm,
-        &key.heuristic,
-        &key.params,
-    ];
-    let mut cells = Vec::from(names.map(String::clone));
-    cells.extend([key.seed.to_string(), key.repeat.to_string(), result.status.to_string()]);
-    cells.extend([result.cost, result.expanded, result.generated, result.stored].map(cell));
-    cells.extend([seconds(result.seconds), cell(result.peak_bytes), seconds(result.cpu_seconds)]);
-    cells.extend([cell(result.optimal), cell(*shortest)]);
-    cells.extend(metrics.iter().map(|&name| cell(result.metrics.get(name))));
-    cells.extend([cell(limits.time.map(|time| time.as_secs_f64())), cell(limits.nodes)]);
-    cells.extend([
-        cell(limits.memory.map(|bytes| bytes.0)),
-        threads.to_string(),
-        cell(result.detail.as_ref()),
-        cell(result.solver_bytes),
-        cell(instance_hash.as_ref().map(Digest::as_str)),
-        solver,
-        limits.clock.name().into(),
-        cell(instance_lf_hash.as_ref().map(Digest::as_str)),
-        cell(row.machine.as_ref()),
-        row.settings.to_string(),
-        row.variant().to_string(),
-    ]);
-    cells
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<Row>, InputError> {
@@ -124,8 +53,8 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Row>, InputError> {
 fn parse(text: &str) -> Result<Vec<Row>, InputError> {
     let table = Table::find(text, "status")?
         .ok_or_else(|| InputError::new("no header with a `status` column"))?;
-    if let Some(absent) = KEY.iter().find(|name| table.column(name).is_none()) {
-        return Err(InputError::new(format!("the column `{absent}` is missing")));
+    if let Some(absent) = COLUMNS[..KEY_COLUMNS].iter().find(|it| table.column(it.name).is_none()) {
+        return Err(InputError::new(format!("the column `{}` is missing", absent.name)));
     }
     let mut lines = HashMap::new();
     let mut read_row = |cells: &TableRow| {
@@ -139,74 +68,44 @@ fn parse(text: &str) -> Result<Vec<Row>, InputError> {
 }
 
 fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
-    let text = |name| unprotected(cells.cell(table.column(name))).to_owned();
     // Spaces around a name belong to it, unless the file pads every cell.
     let status = table.column("status");
     let is_padded = cells.verbatim(status) != cells.cell(status);
-    let name = |name| match is_padded {
-        true => text(name),
-        false => unprotected(cells.verbatim(table.column(name))).to_owned(),
-    };
-    let (count, number) =
-        (|name| cells.count(table.column(name)), |name| cells.number(table.column(name)));
-    let fault = |name, cause: String| cells.error(table.column(name).unwrap_or(0), cause);
-    let mut result =
-        RunResult::new(text("status").parse().map_err(|cause| fault("status", cause))?);
-    (result.cost, result.expanded) = (count("cost")?, count("expanded")?);
-    (result.generated, result.stored) = (count("generated")?, count("stored")?);
-    (result.seconds, result.cpu_seconds) = (number("seconds")?, number("cpu_seconds")?);
-    (result.peak_bytes, result.solver_bytes) = (count("peak_bytes")?, count("solver_bytes")?);
-    result.optimal = text("optimal").to_lowercase().parse().ok();
-    result.detail = Some(text("detail")).filter(|detail| !detail.is_empty());
-    for (column, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
+    let mut row = Row::bare(RunKey::default(), RunResult::new(Status::Solved));
+    for Column { name, access, .. } in &COLUMNS {
+        let Some(place) = table.column(name) else { continue };
+        let (text, fault) = (unprotected(cells.cell(place)), |cause| cells.error(place, cause));
+        match *access {
+            Access::Name(_, field) => {
+                *field(&mut row) =
+                    if is_padded { text } else { unprotected(cells.verbatim(place)) }.into()
+            }
+            _ if text.is_empty() && Some(place) != status => {}
+            Access::Text(_, set) => set(&mut row, text).map_err(fault)?,
+            Access::Count(_, set) => {
+                cells.count(place)?.into_iter().for_each(|it| set(&mut row, it))
+            }
+            Access::Measured(_, set) => {
+                cells.number(place)?.into_iter().for_each(|it| set(&mut row, it))
+            }
+            Access::Duration(_, set) => {
+                let time = Duration::try_from_secs_f64(cells.number(place)?.unwrap_or_default());
+                set(&mut row, time.map_err(|error| fault(error.to_string()))?)
+            }
+            Access::Flag(_, set) => {
+                text.to_lowercase().parse().into_iter().for_each(|it| set(&mut row, it))
+            }
+        }
+    }
+    for (place, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
     {
         // A column of words is somebody's notes.
         if cells
-            .cell(column)
+            .cell(place)
             .starts_with(|first: char| first.is_ascii_digit() || "+-.,".contains(first))
         {
-            result.metrics.extend(cells.number(column)?.map(|value| (name.clone(), value)));
+            row.result.metrics.extend(cells.number(place)?.map(|value| (name.clone(), value)));
         }
     }
-    let time = number("time_limit_seconds")?.map(Duration::try_from_secs_f64).transpose();
-    let hash = |name| match text(name) {
-        text if text.is_empty() => Ok(None),
-        text => Digest::parse(&text)
-            .map(Some)
-            .ok_or_else(|| fault(name, format!("`{text}` is no hash"))),
-    };
-    Ok(Row {
-        instance_hash: hash("instance_hash")?,
-        instance_lf_hash: hash("instance_lf_hash")?,
-        key: RunKey {
-            domain: text("domain"),
-            corpus: name("corpus"),
-            instance: name("instance"),
-            variant: text("variant"),
-            algorithm: name("algorithm"),
-            heuristic: text("heuristic"),
-            params: text("params"),
-            seed: count("seed")?.unwrap_or(0),
-            repeat: count("repeat")?.unwrap_or(0),
-        },
-        limits: Limits {
-            time: time.map_err(|error| fault("time_limit_seconds", error.to_string()))?,
-            nodes: count("node_limit")?,
-            memory: count("memory_limit_bytes")?.map(Bytes),
-            clock: if text("clock").eq_ignore_ascii_case(Clock::Cpu.name()) {
-                Clock::Cpu
-            } else {
-                Clock::Wall
-            },
-        },
-        threads: count("threads")?.unwrap_or(1) as usize,
-        shortest: count("shortest")?,
-        build: None,
-        machine: Some(text("machine_kind"))
-            .filter(|kind| !kind.is_empty())
-            .map(|kind| MachineKind(kind.into())),
-        settings: Params::of_key(&text("all_params")).into(),
-        variant_defaults: Params::of_key(&text("all_variants")).into(),
-        result,
-    })
+    Ok(row)
 }

@@ -73,8 +73,8 @@ impl<'a> Scope<'a> {
     pub fn shown(&self, dimension: &Dimension, value: &str) -> String {
         match value {
             // A solver's label is already the name that it was given.
-            _ if dimension.is(Word::Solver) => value.into(),
-            "" if dimension.is(Word::Variant) || dimension.is(Word::Params) => "default".into(),
+            _ if dimension.is(Word::SOLVER) => value.into(),
+            "" if dimension.is(Word::VARIANT) || dimension.is(Word::PARAMS) => "default".into(),
             _ => self.section.shown(value),
         }
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use crate::{
     domain::DomainInfo,
     input::unknown_name,
-    record::{Digest, External, Run, RunResult, StoredPath, runs_csv::is_own_column},
+    record::{Digest, External, Run, RunResult, StoredPath, columns::is_own_column},
     search::Status,
     sys::program,
 };

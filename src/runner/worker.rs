@@ -1,6 +1,7 @@
 //! The process that does one run of a built-in solver.
 //!
 //! Its standard input is a line of JSON and then the puzzle; its standard output is a line of JSON.
+//! `compare --builds` speaks this protocol to other builds; `docs/architecture.md` describes it.
 
 use std::io::{self, Read, Write};
 
@@ -10,13 +11,19 @@ use serde::{Deserialize, Serialize};
 use crate::{
     domain::{Attempt, Registry, Solver, Task},
     input::Bytes,
-    record::{Run, RunResult, runs_csv::is_own_column},
+    record::{Run, RunResult, columns::is_own_column},
     search::{Budget, Limits, Params, Status},
     sys::{clock, memory, process::end_with_parent, program::take_standard_output},
 };
 
+/// Raised only for a change that an older worker would misread. A new optional field needs none.
+const PROTOCOL: u32 = 1;
+
 #[derive(Serialize, Deserialize)]
 struct Request {
+    /// Releases before 0.2 speak version 1 without saying so.
+    #[serde(default)]
+    protocol: u32,
     domain: String,
     variant: Params,
     solver: Solver,
@@ -48,6 +55,7 @@ pub(super) fn input_for(
     let mut solver = Solver::new(&run.solver.algorithm, Some(&run.solver.heuristic));
     solver.params = run.solver.params.clone();
     let request = Request {
+        protocol: PROTOCOL,
         domain: run.instance.domain.clone(),
         variant: run.variant.clone(),
         solver,
@@ -67,8 +75,12 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
     let end = input.iter().position(|&byte| byte == b'\n').context("no request")?;
-    let Request { domain, variant, solver, seed, threads, limits, truth, turn } =
+    let Request { protocol, domain, variant, solver, seed, threads, limits, truth, turn } =
         serde_json::from_slice(&input[..end])?;
+    ensure!(
+        protocol <= PROTOCOL,
+        "the request has protocol version {protocol}; this build knows {PROTOCOL}"
+    );
     let domain = registry.domain(&domain).map_err(Error::msg)?;
     let task = Task { puzzle: &input[end + 1..], variant, solver, seed, threads, truth };
     if turn == Turn::Last {

@@ -27,6 +27,7 @@ mod places;
 #[cfg(target_os = "linux")]
 mod play;
 mod privacy;
+mod protocol;
 mod puzzles;
 mod report_sections;
 mod reports;

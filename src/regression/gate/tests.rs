@@ -23,10 +23,10 @@ fn row(status: Status, expanded: u64) -> Row {
         domain: name("jigsaw"),
         corpus: name("c"),
         instance: name("<i>"),
-        variant: name(""),
+        variant: name("").into(),
         algorithm: name("a"),
         heuristic: name("none"),
-        params: name(""),
+        params: name("").into(),
         seed: 0,
         repeat: 0,
     };

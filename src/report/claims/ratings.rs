@@ -8,7 +8,6 @@ use crate::{
         paired::{FEWEST_INSTANCES, RISK},
         statistics::{mean, mean_interval},
     },
-    catalog::Params,
     text::{counted, figure},
 };
 
@@ -27,7 +26,7 @@ struct Rated {
 fn rated(comparison: &Comparison, rating: &str, variant: &str) -> Option<Vec<Rated>> {
     let spec = comparison.info.variants.specs().into_iter().find(|spec| spec.name == variant)?;
     let of_puzzle = |(key, run): (&&crate::record::RunKey, &Option<&crate::record::Row>)| {
-        let params = Params::of_key(&key.variant);
+        let params = key.variant.values.clone();
         let value: String = run.map_or_else(|| params.get(&spec), |row| row.variant().get(&spec));
         Rated {
             rating: run

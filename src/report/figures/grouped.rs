@@ -180,7 +180,7 @@ pub(super) fn dots(sketch: &Sketch) -> Vec<Drawing> {
     let names = sketch.names(&by, &grouped.values[0]);
     let variants: Vec<&str> = grouped.values[1].iter().map(String::as_str).collect();
     let is_by_variant =
-        across.is(Word::Variant) && variants.len() == series.len() && sketch.spec.size.is_none();
+        across.is(Word::VARIANT) && variants.len() == series.len() && sketch.spec.size.is_none();
     let families =
         if is_by_variant { series_groups(&variants) } else { vec![(0..series.len()).collect()] };
     let most_rows = if sketch.spec.size.is_some() { MOST_NAMES } else { MOST_ROWS };
@@ -226,7 +226,7 @@ pub(super) fn heat_map(sketch: &Sketch) -> Drawing {
     }
     let mut axes = [across.name(), by.name()].map(String::from);
     // Instances are many, and have long names.
-    if by.is(Word::Instance) || by.is(Word::Solver) {
+    if by.is(Word::INSTANCE) || by.is(Word::SOLVER) {
         values = (0..columns.len())
             .map(|column| values.iter().map(|row| row[column]).collect())
             .collect();

@@ -4,9 +4,10 @@ use super::{ratings::Ratings, styles::Styles};
 use crate::{
     analysis::{
         comparison::{Batch, Contestant},
-        quantity::{Nature, Quantity, Unit},
+        quantity::{Nature, Quantity},
     },
     domain::Better,
+    record::columns::Unit,
     report::{
         chart::{Axis, Body, Series},
         scope::Scope,

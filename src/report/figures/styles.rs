@@ -118,7 +118,7 @@ impl<'a> Styles<'a> {
             _ if dimension.name() == "heuristic" => {
                 among(&palette.heuristics).or(Some(palette.heuristics.len() + ordinal))
             }
-            Dimension::Word(Word::Algorithm) => {
+            Dimension::Word(Word::ALGORITHM) => {
                 among(&[&palette.informed[..], &palette.uninformed].concat())
             }
             Dimension::Variant(spec) => match spec.values {
@@ -145,7 +145,7 @@ mod tests {
                 keys.extend(catalog.heuristics.iter().map(|heuristic| RunKey {
                     algorithm: algorithm.name.into(),
                     heuristic: heuristic.name.into(),
-                    params: format!("setting={setting}"),
+                    params: format!("setting={setting}").into(),
                     ..RunKey::default()
                 }));
             }

@@ -86,10 +86,10 @@ impl Solver {
             id: in_batch(key.solver(), batch),
             algorithm: key.algorithm.clone(),
             heuristic: key.heuristic.clone(),
-            params: key.params.clone(),
+            params: key.params.to_string(),
             batch: batch.unwrap_or_default().into(),
             settings: contestant
-                .map_or_else(|| Params::of_key(&key.params), |it| it.settings.clone()),
+                .map_or_else(|| key.params.values.clone(), |it| it.settings.clone()),
             score: metrics.iter().find(|it| it.better != Better::Neither).map(|it| it.name),
         }
     }
@@ -139,8 +139,8 @@ pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
     for (place, rows) in rows.iter().enumerate() {
         let key = &rows[0].0.key;
         let [domain, corpus, instance, variant] =
-            [&key.domain, &key.corpus, &key.instance, &key.variant]
-                .map(|text| data.texts.number(text.clone()));
+            [&*key.domain, &key.corpus, &key.instance, &key.variant]
+                .map(|text| data.texts.number(text.to_owned()));
         let posed = drawn.get(&(place, None)).copied();
         data.puzzles.push(Puzzle(domain, corpus, instance, variant, key.seed.to_string(), posed));
         for &(row, batch) in rows {

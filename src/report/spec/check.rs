@@ -98,7 +98,12 @@ impl Vocabulary {
                     self.settings.extend(solver.params.iter().map(|(name, _)| name.into()));
                     let values = variant.iter().chain(solver.params.iter());
                     self.labels.extend(values.map(|(_, value)| value.into()));
-                    self.labels.extend([key.algorithm, key.heuristic, key.variant, key.params]);
+                    self.labels.extend([
+                        key.algorithm,
+                        key.heuristic,
+                        key.variant.into(),
+                        key.params.into(),
+                    ]);
                 }
             }
         }

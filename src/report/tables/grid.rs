@@ -9,8 +9,9 @@ use super::table::{Cell, Table, mark_best};
 use crate::{
     analysis::{
         dimension::{Dimension, Word},
-        quantity::{Quantity, Summary, Unit, reason},
+        quantity::{Quantity, Summary, reason},
     },
+    record::columns::Unit,
     report::{
         scope::{Group, Scope},
         spec::{TableSpec, items, text},
@@ -79,7 +80,7 @@ pub(super) fn of(spec: &TableSpec, scope: &Scope) -> Result<Table, String> {
     let columns = text(&spec.columns).map(named);
     // Solvers are never averaged together unless the table is about a part of them.
     if scope.solvers.len() > 1 && !rows.iter().chain(&columns).any(Dimension::is_of_solver) {
-        rows.push(Dimension::Word(Word::Solver));
+        rows.push(Dimension::Word(Word::SOLVER));
     }
     let entry = |name| match named(name) {
         Dimension::Number(_) => {

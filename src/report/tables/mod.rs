@@ -223,7 +223,7 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
             let (solver, key) = (standing.solver, standing.solver.key);
             let mut row =
                 vec![comparison.name.clone(), key.domain.clone(), comparison.corpora.join(" ")];
-            row.extend([&key.algorithm, &key.heuristic, &key.params].map(String::clone));
+            row.extend([&*key.algorithm, &key.heuristic, &key.params].map(String::from));
             row.extend([
                 solver.batch.unwrap_or("").into(),
                 comparison.limits.to_string(),

@@ -8,7 +8,7 @@ use crate::{
     catalog::{ParamSpec, Values},
     domain::{Better, Domain, Registry},
     input::{InputError, parse_count, unknown_name},
-    record::{Experiment, SolverRecord, runs_csv::is_own_column},
+    record::{Experiment, SolverRecord, columns::is_own_column},
     runner::{
         external,
         tune::{Effort, Objective, Parameter, Tuning, common_columns},

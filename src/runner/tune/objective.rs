@@ -2,58 +2,17 @@
 
 use serde::Serialize;
 
-use crate::{record::RunResult, search::Limits};
-
-/// A column of `runs.csv` that every domain has.
-struct Column {
-    name: &'static str,
-    /// Added to each value in the geometric mean, as in the report.
-    shift: f64,
-    read: fn(&RunResult) -> Option<f64>,
-    limit: fn(Limits) -> Option<f64>,
-}
-
-fn count(count: Option<u64>) -> Option<f64> {
-    count.map(|count| count as f64)
-}
-
-fn time_limit(limits: Limits) -> Option<f64> {
-    limits.time.map(|time| time.as_secs_f64())
-}
-
-fn memory_limit(limits: Limits) -> Option<f64> {
-    count(limits.memory.map(|bytes| bytes.0))
-}
-
-static COLUMNS: [Column; 8] = [
-    Column { name: "cost", shift: 1.0, read: |run| count(run.cost), limit: |_| None },
-    Column {
-        name: "expanded",
-        shift: 10.0,
-        read: |run| count(run.expanded),
-        limit: |it| count(it.nodes),
+use crate::{
+    record::{
+        Row,
+        columns::{COLUMNS, Column, Unit},
     },
-    Column { name: "generated", shift: 10.0, read: |run| count(run.generated), limit: |_| None },
-    Column { name: "stored", shift: 10.0, read: |run| count(run.stored), limit: |_| None },
-    Column { name: "seconds", shift: 0.001, read: |run| run.seconds, limit: time_limit },
-    Column { name: "cpu_seconds", shift: 0.001, read: |run| run.cpu_seconds, limit: time_limit },
-    Column {
-        name: "peak_bytes",
-        shift: 1.0,
-        read: |run| count(run.peak_bytes),
-        limit: memory_limit,
-    },
-    Column {
-        name: "solver_bytes",
-        shift: 1.0,
-        read: |run| count(run.solver_bytes),
-        limit: memory_limit,
-    },
-];
+    search::Limits,
+};
 
 /// The columns that measure a run in every domain.
 pub(crate) fn common_columns<'a>() -> impl Iterator<Item = &'a str> {
-    COLUMNS.iter().map(|column| column.name)
+    COLUMNS.iter().filter(|it| it.number.is_some_and(|it| it.is_cost)).map(|it| it.name)
 }
 
 /// Run times have long tails, so a run that a cap stopped would take about this many times as much.
@@ -76,20 +35,25 @@ pub(super) struct Outcome {
 }
 
 impl Objective {
-    fn common(&self) -> Option<&'static Column> {
-        COLUMNS.iter().find(|column| column.name == self.column)
+    fn unit(&self) -> Option<Unit> {
+        Some(Column::named(&self.column)?.number?.unit)
     }
 
-    pub(super) fn read(&self, result: &RunResult) -> Option<f64> {
-        match self.common() {
-            Some(column) => (column.read)(result),
-            None => result.metrics.get(&self.column).copied(),
+    pub(super) fn read(&self, row: &Row) -> Option<f64> {
+        match Column::named(&self.column) {
+            Some(column) => column.value(row),
+            None => row.result.metrics.get(&self.column).copied(),
         }
     }
 
     /// What an unsolved run counts as, if the column has a limit. `caps` are the limits that it had.
     pub(super) fn penalty(&self, limits: Limits, caps: Limits) -> Option<f64> {
-        let limit = self.common().filter(|_| !self.maximise)?.limit;
+        let unit = self.unit().filter(|_| !self.maximise)?;
+        let limit = |limits: Limits| match unit {
+            Unit::Seconds => limits.time.map(|time| time.as_secs_f64()),
+            Unit::Bytes => limits.memory.map(|bytes| bytes.0 as f64),
+            _ => limits.nodes.filter(|_| self.column == "expanded").map(|nodes| nodes as f64),
+        };
         Some((BEYOND_A_CAP * limit(caps)?).min(limit(limits).unwrap_or(f64::INFINITY)))
     }
 
@@ -101,7 +65,12 @@ impl Objective {
     /// The shifted geometric mean of each candidate's runs. Without a `penalty`, an unsolved run
     /// counts as worse than any run here; if none has a value either, there are no means.
     pub(super) fn means(&self, runs: &[Vec<Outcome>], penalty: Option<f64>) -> Option<Vec<f64>> {
-        let shift = self.common().map_or(1.0, |column| column.shift);
+        // The same shifts as in the report.
+        let shift = match self.unit() {
+            Some(Unit::Seconds) => 0.001,
+            Some(Unit::Count) if self.column != "cost" => 10.0,
+            _ => 1.0,
+        };
         let losses = runs.iter().flatten().filter_map(|run| Some(self.loss(run.value?)));
         let penalty = penalty.or(losses
             .reduce(f64::max)

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use super::objective::{Objective, Outcome, common_columns};
 use crate::{
     input::unknown_name,
-    record::{Entry, Journal, Run, RunKey, SolverRecord, Suite},
+    record::{Entry, Journal, Row, Run, RunKey, SolverRecord, Suite},
     runner::{batch::Batch, progress::Progress},
     search::Status,
 };
@@ -38,8 +38,10 @@ struct Finished<'a> {
 
 impl Finished<'_> {
     fn note(&mut self, Entry { key, result, .. }: Entry) {
-        self.results.entry(key).or_insert((result.status, self.objective.read(&result)));
-        self.metrics.extend(result.metrics.into_keys());
+        let row = Row::bare(key, result);
+        let value = self.objective.read(&row);
+        self.results.entry(row.key).or_insert((row.result.status, value));
+        self.metrics.extend(row.result.metrics.into_keys());
     }
 }
 
