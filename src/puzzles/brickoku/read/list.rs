@@ -58,10 +58,11 @@ pub(super) fn is_title(line: &Line) -> bool {
         .filter(|word| word.starts_with(char::is_alphabetic) && !word.contains(char::is_numeric));
     let has_two_words = words.next().is_some_and(|one| words.any(|other| other != one));
     // Numbers after a label are bricks, which must not be lost with it.
-    let ends_in_a_number =
-        text.rsplit(is_separator).next().is_some_and(|it| it.parse::<f64>().is_ok());
-    text.starts_with(char::is_alphabetic)
-        && (text.ends_with(':') || (has_two_words && !ends_in_a_number))
+    let is_number = |word: &&str| word.is_empty() || word.parse::<f64>().is_ok();
+    let has_values = text.rsplit_once(':').is_some_and(|(label, values)| {
+        !label.ends_with(char::is_numeric) && values.split(is_separator).all(|it| is_number(&it))
+    });
+    text.starts_with(char::is_alphabetic) && (text.ends_with(':') || (has_two_words && !has_values))
 }
 
 /// The lines that hold more than separators and a comment.
