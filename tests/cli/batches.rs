@@ -190,16 +190,14 @@ fn a_bad_instance_is_a_row_and_a_warning() {
 #[test]
 fn a_solver_that_refuses_an_instance_names_its_file() {
     let sandbox = Sandbox::new();
-    let tower: Vec<String> = (0..130).map(|z| format!("0,0,{z}")).collect();
-    sandbox.write("tower.txt", tower.join(" "));
-    sandbox.write(
-        "e.toml",
-        "[[suite]]\ndomain = 'brickoku'\ncorpus = 'tower.txt'\nalgorithms = ['bfs']",
-    );
+    sandbox.write("empty-table/truth.csv", "piece,x,y\n");
+    let blank = image::RgbImage::from_pixel(200, 200, [0, 0, 200].into());
+    blank.save(sandbox.path("empty-table/a.png")).unwrap();
+    let solver = "algorithms = ['greedy']\nheuristics = ['lab-difference']";
+    sandbox
+        .write("e.toml", format!("[[suite]]\ndomain = 'jigsaw'\ncorpus = 'empty-table'\n{solver}"));
     // Every row is `bad-input`, so nothing was measured.
-    let warnings = sandbox.run("run e.toml --out out", 2).stderr;
-    assert_contains(&warnings, "warning: tower.txt");
-    assert_contains(&warnings, "bfs takes at most 128 bricks");
+    assert_contains(&sandbox.run("run e.toml --out out", 2).stderr, "warning: empty-table");
 }
 
 #[test]

@@ -12,6 +12,11 @@ fn a_folder_of_format_version_2_opens_whole() {
     opens_whole(2);
 }
 
+#[test]
+fn a_folder_of_format_version_3_opens_whole() {
+    opens_whole(3);
+}
+
 fn opens_whole(version: u32) {
     let sample = in_repository("tests/formats").join(version.to_string());
     let sandbox = Sandbox::new();
