@@ -190,9 +190,11 @@ fn a_bad_instance_is_a_row_and_a_warning() {
 #[test]
 fn a_solver_that_refuses_an_instance_names_its_file() {
     let sandbox = Sandbox::new();
-    sandbox.write("empty-table/truth.csv", "piece,x,y\n");
+    sandbox.write("empty-table/truth.csv", "id,x,y\na,0,0\nb,1,0\n");
     let blank = image::RgbImage::from_pixel(200, 200, [0, 0, 200].into());
-    blank.save(sandbox.path("empty-table/a.png")).unwrap();
+    for name in ["a", "b"] {
+        blank.save(sandbox.path(&format!("empty-table/{name}.png"))).unwrap();
+    }
     let solver = "algorithms = ['greedy']\nheuristics = ['lab-difference']";
     sandbox
         .write("e.toml", format!("[[suite]]\ndomain = 'jigsaw'\ncorpus = 'empty-table'\n{solver}"));
