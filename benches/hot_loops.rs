@@ -19,8 +19,7 @@ fn bench_solvers(
         .expect("a corpus file");
     let source = domain.instances(bytes).expect("a valid file").swap_remove(0).source;
     let puzzle = domain.pose(&source, &Params::default(), 0).expect("a valid instance").puzzle();
-    let mut limits = Limits::default();
-    limits.nodes = Some(nodes);
+    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     let mut group = criterion.benchmark_group(file.split('/').next().unwrap_or(file));
     for &(algorithm, heuristic) in solvers {
         let task = Task::new(&puzzle, Solver::new(algorithm, heuristic));

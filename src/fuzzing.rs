@@ -78,7 +78,7 @@ fn levels() {
         "#,#,#,#,\n#,h, ,E,\n#, ,O,H,\n",
         "2_2\nW0W0W0W\n0000000\nW0H1O0h\n000-0.0\nW00000H\n",
     ];
-    fuzz_domain("sokobond", crate::puzzles::sokobond::proving_shortest(), &samples);
+    fuzz_domain("sokobond", crate::puzzles::sokobond::solve::proving_shortest(), &samples);
 }
 
 #[test]

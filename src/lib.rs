@@ -18,20 +18,21 @@
 //! }
 //! ```
 //!
-//! A new puzzle implements [`puzzles::Domain`], and a new search [`search::Algorithm`].
+//! A new puzzle implements [`domain::Domain`], and a new search [`search::Algorithm`].
 
 // Helpers that only a feature's code calls. The build with every feature finds what is truly unused.
 #![cfg_attr(not(all(feature = "games", feature = "tune")), allow(dead_code, unused_imports))]
 
 mod analysis;
 pub mod catalog;
+pub mod charts;
 mod cli;
-mod command;
+pub mod command;
 pub mod domain;
 #[cfg(test)]
 mod fuzzing;
 pub mod input;
-mod output;
+pub mod output;
 pub mod puzzles;
 mod record;
 mod regression;

@@ -55,7 +55,7 @@ impl Applied {
     fn note(&mut self, registry: &Registry, run: &Run, is_folder: bool) {
         let Ok(domain) = registry.domain(&run.instance.domain) else { return };
         let Run { suite, variant, solver, .. } = *run;
-        let mut idle = domain.idle_settings(&Setup {
+        let mut idle = domain.ignored_settings(&Setup {
             algorithm: &solver.algorithm,
             params: &solver.params,
             threads: suite.threads,

@@ -151,7 +151,7 @@ impl<'a> Field<'a> {
                     let domain = self.registry.domain(&key.domain);
                     let algorithm =
                         domain.and_then(|domain| domain.catalog().algorithm(&key.algorithm));
-                    let is_measurement = algorithm.is_ok_and(|algorithm| algorithm.given_truth);
+                    let is_measurement = algorithm.is_ok_and(|algorithm| algorithm.is_measurement);
                     // The report's own list chooses among contestants, and leaves the ratings alone.
                     let listed = listed.filter(|_| !is_measurement || narrowing.solvers.is_some());
                     let place = listed.map_or(Some(0), |list| place_in(list, key, label));

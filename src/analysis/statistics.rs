@@ -33,7 +33,7 @@ pub(crate) fn shifted_geometric_mean(
 }
 
 /// Student's interval of the mean, which misses it with the chance `risk`. It needs two values.
-pub(crate) fn mean_interval(values: &[f64], risk: f64) -> Option<[f64; 2]> {
+pub fn mean_interval(values: &[f64], risk: f64) -> Option<[f64; 2]> {
     let (centre, freedom) = (mean(values.iter().copied())?, values.len() - 1);
     let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
     let error = (squares / (freedom * values.len()) as f64).sqrt();

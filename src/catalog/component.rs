@@ -1,62 +1,25 @@
-//! What a component says about itself.
-
-use std::fmt;
-
-use serde::Serialize;
+//! The descriptions of components, and the list in which a puzzle registers them.
 
 use super::{ParamSpec, Settings};
+use crate::input::{InputError, unknown_name};
 
-/// What every component has, whatever its kind.
-pub(crate) struct Component {
-    pub kind: Kind,
-    pub name: &'static str,
-    pub help: &'static str,
-    pub settings: Vec<ParamSpec>,
-}
-
-/// Settings come one by one, or as the fields of a struct.
+/// The settings of a struct. They are listed on demand, so that a description can be a constant.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Declared {
-    pub listed: &'static [ParamSpec],
-    pub fields: fn() -> Vec<ParamSpec>,
-}
+pub(crate) struct Declared(pub fn() -> Vec<ParamSpec>);
 
 impl Declared {
-    pub const NONE: Self = Self { listed: &[], fields: Vec::new };
+    pub const NONE: Self = Self(Vec::new);
 
     pub fn specs(&self) -> Vec<ParamSpec> {
-        [self.listed, &(self.fields)()].concat()
+        self.0()
     }
 }
 
-/// The part that a component plays. In results, an assembler is an `algorithm` and a measure a
-/// `heuristic`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(into = "String")]
-pub(crate) enum Kind {
-    Algorithm,
-    Heuristic,
-    Assembler,
-    Measure,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(["algorithm", "heuristic", "assembler", "measure"][*self as usize])
-    }
-}
-
-impl From<Kind> for String {
-    fn from(kind: Kind) -> Self {
-        kind.to_string()
-    }
-}
-
-/// What an algorithm promises about the length of its answers.
+/// Whether an algorithm's answers are optimal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Guarantee {
-    /// Nothing.
+    /// They may be of any length.
     None,
     /// They are shortest.
     Shortest,
@@ -68,12 +31,16 @@ pub enum Guarantee {
 #[derive(Debug, Clone, Copy)]
 pub struct AlgorithmInfo {
     pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
+    /// Its line of help.
+    pub about: &'static str,
     pub(crate) settings: Declared,
-    pub(crate) kind: Kind,
-    pub(crate) uses_heuristic: bool,
+    pub(crate) kind: &'static str,
+    /// Whether it is [informed](Self::informed).
+    pub uses_heuristic: bool,
     pub(crate) guarantee: Guarantee,
-    pub(crate) given_truth: bool,
+    /// Whether it is a [measurement](Self::measurement).
+    pub is_measurement: bool,
+    pub(crate) needs_truth: bool,
     pub(crate) on_request: bool,
     pub(crate) one_thread: bool,
 }
@@ -85,40 +52,27 @@ impl AlgorithmInfo {
             name,
             about,
             settings: Declared::NONE,
-            kind: Kind::Algorithm,
+            kind: "algorithm",
             uses_heuristic: false,
             guarantee: Guarantee::None,
-            given_truth: false,
+            is_measurement: false,
+            needs_truth: false,
             on_request: false,
             one_thread: false,
         }
     }
 
-    /// It runs once for each heuristic.
+    /// It uses a heuristic, and a suite runs it once with each.
     #[must_use]
     pub const fn informed(mut self) -> Self {
         self.uses_heuristic = true;
         self
     }
 
-    /// It makes this promise.
+    /// Its answers come with this guarantee.
     #[must_use]
     pub const fn with_guarantee(mut self, guarantee: Guarantee) -> Self {
         self.guarantee = guarantee;
-        self
-    }
-
-    /// It takes these settings.
-    #[must_use]
-    pub const fn with_settings<S: Settings>(mut self) -> Self {
-        self.settings.fields = S::specs;
-        self
-    }
-
-    /// It takes these settings, which are declared one by one and not as a struct.
-    #[must_use]
-    pub const fn with_params(mut self, params: &'static [ParamSpec]) -> Self {
-        self.settings.listed = params;
         self
     }
 
@@ -129,31 +83,26 @@ impl AlgorithmInfo {
         self
     }
 
-    /// It measures the instance and is no contestant, so it may see the true answer.
-    pub(crate) const fn given_truth(mut self) -> Self {
-        self.given_truth = true;
+    /// It measures the instance, such as its difficulty, and is not ranked against the solvers.
+    #[must_use]
+    pub const fn measurement(mut self) -> Self {
+        self.is_measurement = true;
+        self
+    }
+
+    /// It is given the true answer in [`Task::truth`](crate::domain::Task::truth), provided that it
+    /// is a [measurement](Self::measurement).
+    #[must_use]
+    pub const fn needs_truth(mut self) -> Self {
+        self.needs_truth = true;
         self
     }
 
     /// A suite that names no algorithms leaves it out.
-    pub(crate) const fn on_request(mut self) -> Self {
+    #[must_use]
+    pub const fn on_request(mut self) -> Self {
         self.on_request = true;
         self
-    }
-
-    pub(crate) fn component(&self) -> Component {
-        let Self { kind, name, about: help, settings, .. } = *self;
-        Component { kind, name, help, settings: settings.specs() }
-    }
-
-    pub(crate) const fn of_kind(mut self, kind: Kind) -> Self {
-        self.kind = kind;
-        self
-    }
-
-    /// As in a [`Solver`](crate::domain::Solver) and in the results.
-    pub const fn name(&self) -> &'static str {
-        self.name
     }
 
     /// Whether an answer is proved shortest, given whether the heuristic is admissible.
@@ -170,39 +119,87 @@ impl AlgorithmInfo {
 #[derive(Debug, Clone, Copy)]
 pub struct HeuristicInfo {
     pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
+    /// Its line of help.
+    pub about: &'static str,
     pub(crate) settings: Declared,
-    pub(crate) kind: Kind,
+    pub(crate) kind: &'static str,
 }
 
 impl HeuristicInfo {
     /// `about` is shown by `list`, and should say when the heuristic is admissible.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
-        Self { name, about, settings: Declared::NONE, kind: Kind::Heuristic }
+        Self { name, about, settings: Declared::NONE, kind: "heuristic" }
+    }
+}
+
+/// An [`AlgorithmInfo`] or a [`HeuristicInfo`].
+pub trait Named: Copy {
+    /// The name that chooses the component.
+    fn name(&self) -> &'static str;
+}
+
+macro_rules! shared_methods {
+    ($($info:ty),*) => {$(
+        impl $info {
+            /// It takes these settings. A heuristic reads them with
+            /// [`Solver::heuristic_settings`](crate::domain::Solver::heuristic_settings).
+            #[must_use]
+            pub const fn with_settings<S: Settings>(self) -> Self {
+                Self { settings: Declared(S::specs), ..self }
+            }
+
+            /// What `list` calls it in place of "algorithm" or "heuristic", such as "assembler".
+            #[must_use]
+            pub const fn of_kind(self, kind: &'static str) -> Self {
+                Self { kind, ..self }
+            }
+
+            /// As in a [`Solver`](crate::domain::Solver) and in the results.
+            pub const fn name(&self) -> &'static str {
+                self.name
+            }
+        }
+
+        impl Named for $info {
+            fn name(&self) -> &'static str {
+                self.name
+            }
+        }
+    )*};
+}
+
+shared_methods!(AlgorithmInfo, HeuristicInfo);
+
+/// A puzzle's components of one kind, in order: each one's description, and the `T` that runs it.
+pub struct Components<I, T>(Vec<(I, T)>);
+
+impl<I, T> Default for Components<I, T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<I: Named, T: Copy> Components<I, T> {
+    /// Adds a component, or replaces the one of the same name.
+    pub fn add(&mut self, info: I, implementation: T) {
+        match self.0.iter_mut().find(|known| known.0.name() == info.name()) {
+            Some(known) => *known = (info, implementation),
+            None => self.0.push((info, implementation)),
+        }
     }
 
-    /// It takes these settings, which [`Solver::heuristic_settings`] reads. The built-in puzzles
-    /// see to this for whatever is added to them.
+    /// Their descriptions.
+    pub fn infos(&self) -> Vec<I> {
+        self.0.iter().map(|known| known.0).collect()
+    }
+
+    /// The component of this name.
     ///
-    /// [`Solver::heuristic_settings`]: crate::domain::Solver::heuristic_settings
-    #[must_use]
-    pub const fn with_settings<S: Settings>(mut self) -> Self {
-        self.settings.fields = S::specs;
-        self
-    }
-
-    pub(crate) fn component(&self) -> Component {
-        let Self { kind, name, about: help, settings, .. } = *self;
-        Component { kind, name, help, settings: settings.specs() }
-    }
-
-    pub(crate) const fn of_kind(mut self, kind: Kind) -> Self {
-        self.kind = kind;
-        self
-    }
-
-    /// As in a [`Solver`](crate::domain::Solver) and in the results.
-    pub const fn name(&self) -> &'static str {
-        self.name
+    /// # Errors
+    /// There is none.
+    pub fn get(&self, name: &str) -> Result<T, InputError> {
+        let names = self.0.iter().map(|known| known.0.name());
+        let found = self.0.iter().find(|known| known.0.name() == name).map(|known| known.1);
+        found.ok_or_else(|| InputError::new(unknown_name("component", name, names)))
     }
 }

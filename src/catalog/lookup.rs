@@ -1,12 +1,12 @@
-//! From names and text, as experiments and flags give them, to components and checked values.
+//! Looks up the components that experiments and flags name, and validates their settings.
 
 use std::collections::BTreeSet;
 
-use super::{AlgorithmInfo, Component, Guarantee, HeuristicInfo, ParamSpec, Params};
+use super::{AlgorithmInfo, Guarantee, HeuristicInfo, ParamSpec, Params};
 use crate::input::unknown_name;
 
 /// The `heuristic` of a run whose algorithm uses none.
-pub(crate) const NO_HEURISTIC: &str = "none";
+pub const NO_HEURISTIC: &str = "none";
 
 /// All that can be chosen in one domain.
 pub(crate) struct Catalog {
@@ -45,25 +45,23 @@ impl Catalog {
         }
     }
 
-    /// An algorithm's line of help, with what it promises in this domain.
+    /// An algorithm's line of help, with its guarantee if answers have a cost.
     pub fn help_of(&self, algorithm: &AlgorithmInfo) -> String {
-        let promise = match algorithm.guarantee {
+        let guarantee = match algorithm.guarantee {
             Guarantee::Shortest if self.has_costs => "; shortest",
             Guarantee::ShortestIfAdmissible if self.has_costs => {
                 "; shortest with an admissible heuristic"
             }
             _ => "",
         };
-        format!("{}{promise}", algorithm.about)
+        format!("{}{guarantee}", algorithm.about)
     }
 
-    /// Every component. An algorithm's settings include those that all of them take.
-    pub fn components(&self) -> Vec<Component> {
-        let mut all: Vec<Component> =
-            self.algorithms.iter().map(AlgorithmInfo::component).collect();
-        all.iter_mut().for_each(|algorithm| algorithm.settings.extend(&self.shared));
-        all.extend(self.heuristics.iter().map(HeuristicInfo::component));
-        all
+    /// The settings of all components, with repeats.
+    pub fn all_settings(&self) -> Vec<ParamSpec> {
+        let own = self.algorithms.iter().map(|info| info.settings);
+        let own = own.chain(self.heuristics.iter().map(|info| info.settings));
+        own.flat_map(|declared| declared.specs()).chain(self.shared.clone()).collect()
     }
 
     pub fn variant_settings(&self) -> Offered {

@@ -11,9 +11,10 @@ mod params;
 mod reference;
 mod settings;
 
-pub use component::{AlgorithmInfo, Guarantee, HeuristicInfo};
-pub(crate) use component::{Component, Declared, Kind};
-pub(crate) use lookup::{Catalog, NO_HEURISTIC, Offered};
+pub(crate) use component::Declared;
+pub use component::{AlgorithmInfo, Components, Guarantee, HeuristicInfo, Named};
+pub use lookup::NO_HEURISTIC;
+pub(crate) use lookup::{Catalog, Offered};
 pub(crate) use params::Values;
 pub use params::{ParamSpec, Params};
 pub(crate) use reference::reference;

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 /// A named setting, with its default and the values that it takes.
 #[derive(Debug, Clone, Copy)]
 pub struct ParamSpec {
-    pub(crate) name: &'static str,
+    /// What `params` and `--param` call it.
+    pub name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) values: Values,
 }
@@ -19,37 +20,8 @@ pub(crate) enum Values {
 }
 
 impl ParamSpec {
-    /// A whole number within `[least, most]`.
-    pub const fn integer(
-        name: &'static str,
-        default: u64,
-        [least, most]: [u64; 2],
-        about: &'static str,
-    ) -> Self {
-        let (default, least, most) = (default as i128, least as i128, most as i128);
-        Self { name, about, values: Values::Integer { default, least, most } }
-    }
-
-    /// A number within `[least, most]`.
-    pub const fn real(
-        name: &'static str,
-        default: f64,
-        [least, most]: [f64; 2],
-        about: &'static str,
-    ) -> Self {
-        Self { name, about, values: Values::Real { default, least, most } }
-    }
-
-    /// One of `words`; the first is the default.
-    pub const fn word(
-        name: &'static str,
-        words: &'static [&'static str],
-        about: &'static str,
-    ) -> Self {
-        Self::choice(name, words, 0, about)
-    }
-
-    /// One of `words`, by default the one at that position.
+    /// For [`choice!`](crate::choice): one of `words`, by default the one at that position.
+    #[doc(hidden)]
     pub const fn choice(
         name: &'static str,
         words: &'static [&'static str],
@@ -58,11 +30,6 @@ impl ParamSpec {
     ) -> Self {
         assert!(default < words.len());
         Self { name, about, values: Values::Word { default, words } }
-    }
-
-    /// `true` or `false`.
-    pub const fn switch(name: &'static str, default: bool, about: &'static str) -> Self {
-        Self { name, about, values: Values::Switch(default) }
     }
 
     pub(crate) fn default_value(&self) -> String {
@@ -91,7 +58,7 @@ impl ParamSpec {
         }
     }
 
-    /// The one spelling of `value` that goes into a run's key, or why it is not allowed.
+    /// The canonical spelling of `value`, which goes into a run's key, or why it is not allowed.
     pub(crate) fn canonical(&self, value: &str) -> Result<String, String> {
         let spelled = match self.values {
             Values::Integer { least, most, .. } => {
@@ -107,7 +74,7 @@ impl ParamSpec {
     }
 }
 
-/// Chosen values of [`ParamSpec`]s. They display as `name=value`, parted by spaces and sorted.
+/// Chosen values of [`ParamSpec`]s. They display as `name=value`, separated by spaces and sorted.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Params(BTreeMap<String, String>);
@@ -122,11 +89,8 @@ impl Params {
         Ok(())
     }
 
-    /// The chosen value, or the default.
-    ///
-    /// # Panics
-    /// `T` is not a type that the values of `spec` parse to.
-    pub fn get<T: std::str::FromStr>(&self, spec: &ParamSpec) -> T {
+    /// The chosen value, or the default. It panics if that does not parse as a `T`.
+    pub(crate) fn get<T: std::str::FromStr>(&self, spec: &ParamSpec) -> T {
         let value = self.0.get(spec.name).cloned().unwrap_or_else(|| spec.default_value());
         value.parse().unwrap_or_else(|_| panic!("`{}={value}` has another type", spec.name))
     }
@@ -136,8 +100,8 @@ impl Params {
         self.0.get(name)?.parse().ok()
     }
 
-    /// `value` is in its one spelling already.
-    pub(crate) fn insert(&mut self, name: &str, value: String) {
+    /// Chooses a value without validating it. Spell it as its type displays it.
+    pub fn insert(&mut self, name: &str, value: String) {
         self.0.insert(name.to_owned(), value);
     }
 
@@ -156,7 +120,7 @@ impl Params {
         name.strip_prefix(heuristic)?.strip_prefix('.')
     }
 
-    /// Reads what they display as.
+    /// Parses their displayed form.
     pub(crate) fn of_key(text: &str) -> Self {
         let pairs = text.split(' ').filter_map(|pair| pair.split_once('='));
         Self(pairs.map(|(name, value)| (name.into(), value.into())).collect())
@@ -170,7 +134,7 @@ impl Params {
         self
     }
 
-    /// The values to which `other` gives another.
+    /// The settings that have a different value in `other`.
     pub(crate) fn differing_from(&self, other: &Self) -> Self {
         let differs = |(name, value): &(&String, &String)| {
             other.0.get(*name).is_some_and(|theirs| theirs != *value)
@@ -191,7 +155,8 @@ impl Params {
         self
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+    /// The names and the chosen values, sorted by name.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 }

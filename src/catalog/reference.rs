@@ -37,12 +37,14 @@ fn settings(catalog: &Catalog) -> Vec<[String; 5]> {
     let of_all =
         catalog.shared.iter().map(|spec| (cells(spec), vec!["every algorithm".to_owned()]));
     let mut rows: Vec<([String; 4], Vec<String>)> = of_all.collect();
-    let algorithms = catalog.algorithms.iter().map(|info| info.component());
-    for component in algorithms.chain(catalog.heuristics.iter().map(|info| info.component())) {
-        for cells in component.settings.iter().map(cells) {
+    let algorithms = catalog.algorithms.iter().map(|info| (info.name, info.settings));
+    for (name, declared) in
+        algorithms.chain(catalog.heuristics.iter().map(|it| (it.name, it.settings)))
+    {
+        for cells in declared.specs().iter().map(cells) {
             match rows.iter_mut().find(|row| row.0 == cells) {
-                Some((_, owners)) => owners.push(code(component.name)),
-                None => rows.push((cells, vec![code(component.name)])),
+                Some((_, owners)) => owners.push(code(name)),
+                None => rows.push((cells, vec![code(name)])),
             }
         }
     }

@@ -62,7 +62,7 @@ impl Setting for bool {
         about: &'static str,
         _: Option<RangeInclusive<Self>>,
     ) -> ParamSpec {
-        ParamSpec::switch(name, self, about)
+        ParamSpec { name, about, values: Values::Switch(self) }
     }
 }
 

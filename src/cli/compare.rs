@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 use super::experiment_flags::ExperimentFlags;
 use crate::{
     analysis::identity,
-    command::{Exit, options::up_to, print},
+    command::{Exit, print, up_to},
     domain::Registry,
     output::{Outputs, write_together},
     record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv},

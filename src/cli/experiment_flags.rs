@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::{command::options::LimitFlags, runner::experiment::choices::Choices};
+use crate::{command::LimitFlags, runner::experiment::choices::Choices};
 
 // What may be changed about an experiment. As a doc comment, this would replace the help of a command.
 #[derive(Args)]

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
 use crate::{
-    catalog::{AlgorithmInfo, Component, HeuristicInfo, ParamSpec, reference},
+    catalog::{Declared, ParamSpec, reference},
     command::{Exit, print},
     domain::{Domain, Registry},
     runner::experiment::builtin_names,
@@ -20,79 +22,62 @@ pub(super) struct Arguments {
     markdown: bool,
 }
 
-/// A heading, and under it names with what they mean.
-type Part = (&'static str, Vec<(String, String)>);
-
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
-    if arguments.json {
-        let domain = |domain: &dyn Domain| {
-            let mut object =
-                json!({ "name": domain.info().name, "work_unit": domain.info().work_unit });
-            for (heading, entries) in parts(domain) {
-                object[heading] = entries
-                    .iter()
-                    .map(|(name, about)| json!({ "name": name, "about": about }))
-                    .collect();
-            }
-            object
-        };
-        let domains: Value = registry.domains().map(domain).collect();
-        let components: Value = registry.domains().flat_map(components).collect();
-        let all =
-            json!({ "domains": domains, "components": components, "experiments": builtin_names() });
-        return print(all.to_string()).map(|()| Exit::Done);
+    let text = if arguments.json {
+        as_json(registry).to_string()
     } else if arguments.markdown {
-        let catalogs: Vec<_> = registry.domains().map(|domain| domain.catalog()).collect();
-        return print(reference(&catalogs)).map(|()| Exit::Done);
-    }
-    let mut lines = Vec::new();
-    for domain in registry.domains() {
-        lines.push(format!("{} (a node: {})", domain.info().name, domain.info().work_unit));
-        for (heading, entries) in
-            parts(domain).into_iter().filter(|(_, entries)| !entries.is_empty())
-        {
-            lines.push(format!("  {heading}"));
-            lines.extend(entries.iter().map(|(name, about)| format!("    {name:<21} {about}")));
-        }
-        lines.push(String::new());
-    }
-    lines.push(format!("experiments: {}", builtin_names().join(", ")));
-    print(lines.join("\n")).map(|()| Exit::Done)
+        reference(&Vec::from_iter(registry.domains().map(|domain| domain.catalog())))
+    } else {
+        let domains: String = registry.domains().map(as_text).collect();
+        format!("{domains}experiments: {}", builtin_names().join(", "))
+    };
+    print(text).map(|()| Exit::Done)
 }
 
-fn components(domain: &dyn Domain) -> impl Iterator<Item = Value> {
-    let setting = |spec: &ParamSpec| json!({ "name": spec.name, "default": spec.default_json(), "help": spec.about, "values": spec.allowed() });
-    domain.catalog().components().into_iter().map(move |Component { kind, name, help, settings }| {
-        let (domain, settings) = (domain.info().name, Value::from_iter(settings.iter().map(setting)));
-        json!({ "domain": domain, "kind": kind, "name": name, "help": help, "settings": settings })
-    })
+fn as_json(registry: &Registry) -> Value {
+    let setting = |spec: &ParamSpec| {
+        let (default, values) = (spec.default_json(), spec.allowed());
+        json!({ "name": spec.name, "default": default, "help": spec.about, "values": values })
+    };
+    let (mut domains, mut components) = (Vec::new(), Vec::new());
+    for (info, catalog) in registry.domains().map(|domain| (domain.info(), domain.catalog())) {
+        let variants = Value::from_iter(catalog.variants.iter().map(setting));
+        domains
+            .push(json!({ "name": info.name, "work_unit": info.work_unit, "variants": variants }));
+        let mut add = |kind, name, help, own: Declared, shared: &[ParamSpec]| {
+            let settings = Value::from_iter(own.specs().iter().chain(shared).map(setting));
+            components.push(json!({ "domain": info.name, "kind": kind, "name": name, "help": help, "settings": settings }));
+        };
+        catalog
+            .algorithms
+            .iter()
+            .for_each(|it| add(it.kind, it.name, it.about, it.settings, &catalog.shared));
+        catalog.heuristics.iter().for_each(|it| add(it.kind, it.name, it.about, it.settings, &[]));
+    }
+    json!({ "domains": domains, "components": components, "experiments": builtin_names() })
 }
 
-fn parts(domain: &dyn Domain) -> [Part; 4] {
+fn as_text(domain: &dyn Domain) -> String {
     let catalog = domain.catalog();
-    let setting =
-        |spec: &ParamSpec| (spec.name.into(), format!("{} [{}]", spec.about, spec.default_value()));
-    let settings = catalog.components().into_iter().flat_map(|component| component.settings);
-    let mut params: Vec<(String, String)> = settings.map(|spec| setting(&spec)).collect();
-    params.sort();
-    params.dedup();
-    let described = |name: &str, about: String, takes: Option<&str>, settings: Vec<ParamSpec>| {
-        let takes: Vec<&str> = takes.into_iter().chain(settings.iter().map(|it| it.name)).collect();
-        (
-            name.into(),
-            if takes.is_empty() { about } else { format!("{about}; takes {}", takes.join(", ")) },
-        )
+    let line = |name: &str, about: String| format!("    {name:<21} {about}\n");
+    let setting = |it: &ParamSpec| line(it.name, format!("{} [{}]", it.about, it.default_value()));
+    let component = |name, about: String, informed: bool, own: Declared| {
+        let mut takes = Vec::from_iter(informed.then_some("a heuristic"));
+        takes.extend(own.specs().iter().map(|spec| spec.name));
+        line(name, if takes.is_empty() { about } else { about + "; takes " + &takes.join(", ") })
     };
-    let algorithm = |info: &AlgorithmInfo| {
-        let heuristic = info.uses_heuristic.then_some("a heuristic");
-        described(info.name, catalog.help_of(info), heuristic, info.settings.specs())
-    };
-    let heuristic =
-        |info: &HeuristicInfo| described(info.name, info.about.into(), None, info.settings.specs());
-    [
-        ("algorithms", catalog.algorithms.iter().map(algorithm).collect()),
-        ("heuristics", catalog.heuristics.iter().map(heuristic).collect()),
-        ("parameters", params),
+    let algorithms = (catalog.algorithms.iter())
+        .map(|it| component(it.name, catalog.help_of(it), it.uses_heuristic, it.settings));
+    let heuristics =
+        catalog.heuristics.iter().map(|it| component(it.name, it.about.into(), false, it.settings));
+    let parameters = BTreeSet::from_iter(catalog.all_settings().iter().map(setting));
+    let sections: [(_, String); 4] = [
+        ("algorithms", algorithms.collect()),
+        ("heuristics", heuristics.collect()),
+        ("parameters", parameters.into_iter().collect()),
         ("variants", catalog.variants.iter().map(setting).collect()),
-    ]
+    ];
+    let filled = sections.iter().filter(|(_, lines)| !lines.is_empty());
+    let body: String = filled.map(|(heading, lines)| format!("  {heading}\n{lines}")).collect();
+    format!("{} (a node: {})\n{body}\n", catalog.domain, domain.info().work_unit)
 }

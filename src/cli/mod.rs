@@ -15,34 +15,21 @@ use std::{
     process::ExitCode,
 };
 
-#[cfg(not(feature = "tune"))]
-use crate::command::left_out::tune;
-use crate::{
-    command::{Exit, print},
-    puzzles::{
-        brickoku::commands as brickoku, jigsaw::commands as jigsaw, sokobond::commands as sokobond,
-    },
-};
-use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::{
+    command::{Exit, print},
     domain::Registry,
     input::InputError,
     runner::{self, role},
     sys::{self, interrupt::Interrupt},
 };
 
-/// Benchmarks puzzle solvers: Sokobond, Brickoku and jigsaws.
+/// Benchmarks puzzle solvers
 #[derive(Parser)]
 #[command(name = "puzzlebench", version, after_help = "Example:\n  puzzlebench run")]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
 // Declaring every command's flags would take longer than solving a small puzzle.
-#[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
     /// Run an experiment, check every answer, and write the report
@@ -53,25 +40,32 @@ enum Command {
     Compare(compare::Arguments),
     /// Join the shards of one experiment, and write the report
     Merge(merge::Arguments),
+    #[cfg(feature = "tune")]
     #[command(about = tune::ABOUT)]
     Tune(tune::Arguments),
+    /// Not in this build: it needs the feature `tune`
+    #[cfg(not(feature = "tune"))]
+    Tune(crate::command::IgnoredArguments),
     /// List the puzzles with their algorithms, heuristics, parameters and variants
     List(list::Arguments),
-    /// Solve, check, analyse, show, generate and play Sokobond levels
-    #[command(subcommand, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
-    Sokobond(sokobond::Command),
-    /// Solve, count, generate, draw and play Brickoku puzzles
-    #[command(subcommand, after_help = "Example:\n  puzzlebench brickoku generate")]
-    Brickoku(brickoku::Command),
-    /// Cut, segment, solve and rate jigsaws
-    #[command(
-        subcommand,
-        after_help = "Example:\n  puzzlebench jigsaw difficulty photo.jpg --tile 28"
-    )]
-    Jigsaw(jigsaw::Command),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  puzzlebench completions bash > puzzlebench.bash")]
+    #[command(display_order = 100)]
     Completions { shell: clap_complete::Shell },
+}
+
+/// The shared commands, and those of the puzzles.
+fn command_line(registry: &Registry) -> Result<clap::Command> {
+    let mut all = Command::command();
+    for domain in registry.domains() {
+        let (name, Some(own)) = (domain.info().name, domain.command()) else { continue };
+        ensure!(
+            name != "help" && all.find_subcommand(name).is_none(),
+            "the puzzle `{name}` has the name of a shared command; rename it"
+        );
+        all = all.subcommand(own.name(name));
+    }
+    Ok(all)
 }
 
 /// Runs the command line with the puzzles and solvers of `registry`.
@@ -107,21 +101,32 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         _ => {}
     }
     sys::files::survive_size_limit()?;
-    match Arguments::parse_from(arguments).command {
+    let matches = command_line(registry)?.get_matches_from(arguments);
+    if let Some((name, arguments)) = matches.subcommand()
+        && !<Command as clap::Subcommand>::has_subcommand(name)
+    {
+        return registry.domain(name).map_err(anyhow::Error::msg)?.run_command(arguments);
+    }
+    match Command::from_arg_matches(&matches)? {
         Command::Run(arguments) => run::run(registry, arguments),
         Command::Report(arguments) => report::run(registry, arguments),
         Command::Compare(arguments) => compare::run(registry, arguments),
         Command::Merge(arguments) => merge::run(registry, &arguments),
+        #[cfg(feature = "tune")]
         Command::Tune(arguments) => tune::run(registry, &arguments),
+        #[cfg(not(feature = "tune"))]
+        Command::Tune(_) => Err(crate::command::missing_feature("tune")),
         Command::List(arguments) => list::run(registry, &arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "puzzlebench", &mut script);
+            clap_complete::generate(
+                shell,
+                &mut command_line(registry)?,
+                "puzzlebench",
+                &mut script,
+            );
             print(String::from_utf8_lossy(&script)).map(|()| Exit::Done)
         }
-        Command::Sokobond(command) => sokobond::run(registry, command),
-        Command::Brickoku(command) => brickoku::run(registry, command),
-        Command::Jigsaw(command) => jigsaw::run(registry, command),
     }
 }
 
@@ -132,7 +137,8 @@ mod tests {
 
     #[test]
     fn every_command_has_examples_that_parse() {
-        let mut waiting = vec![Arguments::command()];
+        let all = command_line(&Registry::builtin()).unwrap();
+        let mut waiting = vec![all.clone()];
         waiting[0].build();
         while let Some(command) = waiting.pop() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
@@ -141,7 +147,7 @@ mod tests {
             assert!(!examples.is_empty(), "{} has no example", command.get_name());
             for example in examples {
                 let words = example.split_whitespace().take_while(|word| *word != ">");
-                assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
+                assert!(all.clone().try_get_matches_from(words).is_ok(), "{example}");
             }
             waiting
                 .extend(command.get_subcommands().filter(|own| own.get_name() != "help").cloned());

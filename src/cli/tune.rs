@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    command::{Exit, options::up_to, print},
+    command::{Exit, print, up_to},
     domain::Registry,
     runner::{
         choose_jobs, experiment, new_manifest,

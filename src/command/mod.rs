@@ -1,12 +1,23 @@
-//! What commands are made of: flags, limits, exit statuses, and a terminal for games.
+//! What commands are made of: flags, limits, printing, and a terminal for games.
+//!
+//! A puzzle offers its command through [`Domain::command`](crate::domain::Domain::command).
+//! [`clap`], [`anyhow`] and [`serde_json`] are re-exported, so that it needs no other dependency.
 
-pub(crate) mod allowance;
-mod exit;
 #[cfg(feature = "games")]
-pub(crate) mod game;
-#[cfg(not(all(feature = "export", feature = "games", feature = "tune")))]
-pub(crate) mod left_out;
-pub(crate) mod options;
-pub(crate) mod solving;
+pub mod game;
+mod limits;
+mod machine;
+mod options;
+mod printing;
+mod solving;
 
-pub(crate) use exit::{Exit, print};
+pub use anyhow;
+pub use clap;
+pub use limits::CommandLimits;
+pub use machine::{cores, machine_memory, standard_input};
+pub use options::{IgnoredArguments, LimitFlags, missing_feature, seed_or_fresh, up_to};
+pub use printing::print;
+pub use serde_json;
+pub use solving::{SolveResult, SolverFlags};
+
+pub use crate::{domain::Exit, runner::experiment::read_corpus};

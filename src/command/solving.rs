@@ -6,16 +6,18 @@ use anyhow::{Context, Error, Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{Exit, options::LimitFlags, print};
+use super::{options::LimitFlags, printing::print};
 use crate::{
-    domain::{Attempt, Domain, NO_HEURISTIC, Setup, Solver, Task},
+    domain::{Attempt, Domain, Exit, NO_HEURISTIC, Posed, Setup, Solver, Task},
     input::InputError,
     search::{Budget, Counters, Status, Stop},
     sys::memory,
 };
 
+// Not a plain doc comment, for the same reason as on `LimitFlags`.
+#[doc = concat!("The flags of a `solve` command: the solver, its settings, its limits and `--json`.")]
 #[derive(Args)]
-pub(crate) struct SolverFlags {
+pub struct SolverFlags {
     /// See `puzzlebench list` [default: the best one]
     #[arg(long, value_name = "NAME")]
     pub algorithm: Option<String>,
@@ -25,6 +27,7 @@ pub(crate) struct SolverFlags {
     /// A setting of the algorithm or the heuristic, such as weight=1.5 (may repeat)
     #[arg(long, value_name = "NAME=VALUE")]
     param: Vec<String>,
+    /// The limits.
     #[command(flatten)]
     pub limits: LimitFlags,
     /// Print one JSON object
@@ -33,7 +36,8 @@ pub(crate) struct SolverFlags {
 }
 
 impl SolverFlags {
-    /// `best`, as far as the flags leave it. Another algorithm gets none of its settings.
+    /// The solver that the flags choose, with `best` as the default. Another algorithm inherits its
+    /// heuristic, but none of its settings.
     pub fn solver(&self, domain: &dyn Domain, mut best: Solver) -> Result<Solver> {
         if let Some(name) = self.algorithm.as_ref().filter(|name| **name != best.algorithm) {
             best = Solver::new(name, Some(&best.heuristic));
@@ -66,18 +70,19 @@ impl SolverFlags {
     }
 
     /// Poses the task's puzzle, solves it, and checks the answer.
-    pub fn solve(&self, domain: &dyn Domain, task: &Task) -> Result<Solving, InputError> {
+    pub fn solve(&self, domain: &dyn Domain, task: &Task) -> Result<SolveResult, InputError> {
         let Task { solver, variant, threads, .. } = task;
         let (algorithm, params) = (&solver.algorithm, &solver.params);
         let setup = Setup { algorithm, params, threads: *threads, variant, is_folder: false };
-        domain.idle_settings(&setup).iter().for_each(|idle| eprintln!("warning: {idle}"));
+        domain.ignored_settings(&setup).iter().for_each(|setting| eprintln!("warning: {setting}"));
         let mut budget = Budget::new(self.limits.for_one_solver());
-        Ok(Solving::new(domain.run(task, &mut budget)?.attempt, solver, &budget))
+        Ok(SolveResult::new(domain.run(task, &mut budget)?, solver, &budget))
     }
 }
 
-/// An attempt with what it cost.
-pub(crate) struct Solving {
+/// A checked attempt, with the time and the nodes that it took.
+pub struct SolveResult {
+    /// The solver's result, after the check.
     pub attempt: Attempt,
     solver: Solver,
     counters: Counters,
@@ -85,8 +90,14 @@ pub(crate) struct Solving {
     seconds: f64,
 }
 
-impl Solving {
-    pub fn new(attempt: Attempt, solver: &Solver, budget: &Budget) -> Self {
+impl SolveResult {
+    /// Checks the attempt of a solver that the command called itself, on input that it had decoded.
+    pub fn checked(posed: &dyn Posed, attempt: Attempt, solver: &Solver, budget: &Budget) -> Self {
+        let unchecked = Self::new(attempt, solver, budget);
+        Self { attempt: posed.judge(unchecked.attempt).attempt, ..unchecked }
+    }
+
+    fn new(attempt: Attempt, solver: &Solver, budget: &Budget) -> Self {
         Self {
             attempt,
             solver: solver.clone(),
@@ -107,6 +118,7 @@ impl Solving {
         print(self.describe(as_json, fields, lines)).map(|()| self.exit())
     }
 
+    /// `Done` if it is solved.
     pub fn exit(&self) -> Exit {
         Exit::done_if(self.attempt.status == Status::Solved)
     }

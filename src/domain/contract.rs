@@ -1,8 +1,8 @@
-use std::{any::Any, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DomainInfo, HeuristicInfo, NO_HEURISTIC};
+use super::{DomainInfo, Exit, HeuristicInfo, NO_HEURISTIC};
 use crate::{
     catalog::Settings,
     input::InputError,
@@ -16,7 +16,7 @@ pub type Metrics = BTreeMap<String, f64>;
 ///
 /// The runner calls [`pose`](Self::pose) and hands only [`Posed::puzzle`] to a worker process,
 /// which calls [`solve`](Self::solve). The answer comes back as text, and the runner checks it.
-pub trait Domain: Any + Send + Sync {
+pub trait Domain: Send + Sync + 'static {
     /// Its name, units, metrics and charts.
     fn info(&self) -> DomainInfo;
 
@@ -59,11 +59,24 @@ pub trait Domain: Any + Send + Sync {
     /// # Errors
     /// The puzzle is not valid, or is too large for this solver.
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError>;
+
+    /// Its own subcommand, if it has one, which takes the domain's name. This is called at every
+    /// start, so a large command should declare its flags with `#[command(defer = true)]`.
+    fn command(&self) -> Option<clap::Command> {
+        None
+    }
+
+    /// Runs [`command`](Self::command) with the arguments that it parsed.
+    ///
+    /// # Errors
+    /// The usage or the input is bad.
+    fn run_command(&self, _arguments: &clap::ArgMatches) -> anyhow::Result<Exit> {
+        anyhow::bail!("{} does not implement `run_command`", self.info().name)
+    }
 }
 
 /// One puzzle of a corpus file.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Instance {
     /// What [`Domain::pose`] will be given.
     pub source: Vec<u8>,
@@ -103,8 +116,8 @@ pub trait Posed {
     /// Why the answer is wrong.
     fn check(&self, answer: &str) -> Result<Verified, String>;
 
-    /// Whether an answer that fails the check only falls short, in a way that an honest solver cannot
-    /// know of. Its run is then `incomplete`, not `invalid`.
+    /// Whether an answer that fails the check is only incomplete, in a way that the solver could not
+    /// detect. Its run is then `incomplete`, not `invalid`.
     fn is_unfinished(&self, _answer: &str) -> bool {
         false
     }
@@ -132,7 +145,6 @@ pub trait Posed {
 
 /// A picture that may move. Its parts are SVG elements, which go into the report's page as they are.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Illustration {
     /// The width and height of the drawing.
     pub size: [u32; 2],
@@ -149,7 +161,7 @@ impl Illustration {
     }
 
     /// An SVG file of the backdrop.
-    pub(crate) fn to_svg(&self) -> String {
+    pub fn to_svg(&self) -> String {
         let [width, height] = self.size;
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">{}</svg>"#,
@@ -160,7 +172,6 @@ impl Illustration {
 
 /// What the check found out about a valid answer.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Verified {
     /// Its cost, in domains that have one.
     pub cost: Option<u64>,
@@ -177,7 +188,6 @@ impl Verified {
 
 /// An algorithm with its heuristic and parameters.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Solver {
     /// The algorithm's name.
     pub algorithm: String,
@@ -210,7 +220,6 @@ impl Solver {
 
 /// What a worker is to do.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Task<'a> {
     /// From [`Posed::puzzle`].
     pub puzzle: &'a [u8],
@@ -222,7 +231,8 @@ pub struct Task<'a> {
     pub seed: u64,
     /// How many threads the solver may use.
     pub threads: usize,
-    pub(crate) truth: Option<String>,
+    /// From [`Posed::truth`], for a measurement that [needs it](AlgorithmInfo::needs_truth).
+    pub truth: Option<String>,
 }
 
 impl<'a> Task<'a> {
@@ -232,9 +242,8 @@ impl<'a> Task<'a> {
     }
 }
 
-/// What a solver says, before the check.
+/// A solver's result.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Attempt {
     /// How it ended.
     pub status: Status,
@@ -242,13 +251,13 @@ pub struct Attempt {
     pub answer: Option<String>,
     /// Whether the solver has proved that no answer costs less.
     pub optimal: bool,
-    /// Figures that only the solver knows.
+    /// Metrics that only the solver knows.
     pub metrics: Metrics,
-    /// A word of explanation, such as why there is no answer.
+    /// An explanation, such as why there is no answer.
     pub detail: Option<String>,
-    /// The points of the domain's curves, by the names of their charts.
+    /// The points of the domain's [`Curve`](super::Curve)s, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) curves: BTreeMap<String, Vec<[f64; 2]>>,
+    pub curves: BTreeMap<String, Vec<[f64; 2]>>,
 }
 
 impl Attempt {

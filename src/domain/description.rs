@@ -2,23 +2,40 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Question, Setup};
+use super::{ChartSpec, Question};
 use crate::{
-    catalog::{Declared, ParamSpec, Settings},
+    catalog::{Declared, Params, Settings},
     input::Bytes,
 };
 
 /// Whether a folder is one instance, given the files directly in it and a way to read them.
-pub(crate) type FolderTest = fn(&[PathBuf], &dyn Fn(&Path) -> Option<Vec<u8>>) -> bool;
+pub type FolderTest = fn(&[PathBuf], &dyn Fn(&Path) -> Option<Vec<u8>>) -> bool;
 
-/// For the name of a variant or of one of the domain's parameters, what it does nothing to here.
-pub(crate) type IdleTest = fn(&str, &Setup) -> Option<&'static str>;
+/// Whether a run ignores the named variant or domain setting. If so, it gives the end of the warning
+/// "`name` does nothing …", such as "to square tiles".
+pub type IgnoredSettingTest = fn(&str, &Setup) -> Option<&'static str>;
 
-/// Files that users take for instances, and that cannot be read.
+/// How a run is configured.
+#[non_exhaustive]
+pub struct Setup<'a> {
+    /// The algorithm's name.
+    pub algorithm: &'a str,
+    /// The solver's settings.
+    pub params: &'a Params,
+    /// How many threads it may use.
+    pub threads: usize,
+    /// How the instance is posed.
+    pub variant: &'a Params,
+    /// Whether the instance is a folder of files.
+    pub is_folder: bool,
+}
+
+/// A file format that users may expect to work, and that the puzzle cannot read.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Unreadable {
+pub struct Unreadable {
+    /// Its file extensions, in lower case.
     pub extensions: &'static [&'static str],
-    /// What to do about one.
+    /// What to do about such a file.
     pub advice: &'static str,
 }
 
@@ -32,6 +49,7 @@ pub struct DomainInfo {
     pub(crate) variants: Declared,
     pub(crate) variants_change_answers: bool,
     pub(crate) params: Declared,
+    pub(crate) curves: &'static [Curve],
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
     pub(crate) extensions: &'static [&'static str],
@@ -41,7 +59,7 @@ pub struct DomainInfo {
     pub(crate) answer_letters: &'static str,
     pub(crate) measurement_table: Option<&'static str>,
     pub(crate) folder_test: Option<FolderTest>,
-    pub(crate) idle_test: Option<IdleTest>,
+    pub(crate) ignored_settings: Option<IgnoredSettingTest>,
 }
 
 impl DomainInfo {
@@ -55,6 +73,7 @@ impl DomainInfo {
             variants: Declared::NONE,
             variants_change_answers: false,
             params: Declared::NONE,
+            curves: &[],
             charts: &[],
             questions: &[],
             extensions: &[],
@@ -64,7 +83,7 @@ impl DomainInfo {
             answer_letters: "",
             measurement_table: None,
             folder_test: None,
-            idle_test: None,
+            ignored_settings: None,
         }
     }
 
@@ -84,35 +103,29 @@ impl DomainInfo {
 
     /// The ways in which an instance can be posed.
     #[must_use]
-    pub const fn with_variants(mut self, variants: &'static [ParamSpec]) -> Self {
-        self.variants.listed = variants;
-        self
-    }
-
-    /// The same, as the fields of a struct.
-    #[must_use]
     pub const fn with_variant_settings<S: Settings>(mut self) -> Self {
-        self.variants.fields = S::specs;
+        self.variants = Declared(S::specs);
         self
     }
 
     /// Its variants change the rules, so a corpus's known answers hold only under their defaults.
-    pub(crate) const fn with_variants_changing_answers(mut self) -> Self {
+    #[must_use]
+    pub const fn with_variants_changing_answers(mut self) -> Self {
         self.variants_change_answers = true;
         self
     }
 
-    /// Parameters that every algorithm takes in this domain.
+    /// Settings that every algorithm takes in this domain.
     #[must_use]
-    pub const fn with_params(mut self, params: &'static [ParamSpec]) -> Self {
-        self.params.listed = params;
+    pub const fn with_settings<S: Settings>(mut self) -> Self {
+        self.params = Declared(S::specs);
         self
     }
 
-    /// The same, as the fields of a struct.
+    /// The curves that its runs may give.
     #[must_use]
-    pub const fn with_settings<S: Settings>(mut self) -> Self {
-        self.params.fields = S::specs;
+    pub const fn with_curves(mut self, curves: &'static [Curve]) -> Self {
+        self.curves = curves;
         self
     }
 
@@ -123,15 +136,16 @@ impl DomainInfo {
         self
     }
 
-    /// In a corpus folder, only files with these lower-case endings are instances.
+    /// In a corpus folder, only files with these lower-case extensions are instances.
     #[must_use]
     pub const fn with_extensions(mut self, extensions: &'static [&'static str]) -> Self {
         self.extensions = extensions;
         self
     }
 
-    /// Such files in a corpus folder are named as they are passed over.
-    pub(crate) const fn with_unreadable(mut self, files: Unreadable) -> Self {
+    /// Such files in a corpus folder are skipped with a warning.
+    #[must_use]
+    pub const fn with_unreadable(mut self, files: Unreadable) -> Self {
         self.unreadable = Some(files);
         self
     }
@@ -143,7 +157,7 @@ impl DomainInfo {
         self
     }
 
-    /// The ending of the file that an outside solver is given. The default is `txt`.
+    /// The extension of the file that an outside solver is given. The default is `txt`.
     #[must_use]
     pub const fn with_puzzle_extension(mut self, extension: &'static str) -> Self {
         self.puzzle_extension = extension;
@@ -157,26 +171,31 @@ impl DomainInfo {
         self
     }
 
-    /// What the report's first screen answers.
-    pub(crate) const fn with_questions(mut self, questions: &'static [Question]) -> Self {
+    /// The questions that the report answers at the top of its page.
+    #[must_use]
+    pub const fn with_questions(mut self, questions: &'static [Question]) -> Self {
         self.questions = questions;
         self
     }
 
-    /// A folder that passes is one instance: a bundle of its instance files and its tables.
-    pub(crate) const fn with_folder_test(mut self, test: FolderTest) -> Self {
+    /// A folder that passes the test is one instance: a [bundle](crate::input::bundle) of its
+    /// instance files and its tables.
+    #[must_use]
+    pub const fn with_folder_test(mut self, test: FolderTest) -> Self {
         self.folder_test = Some(test);
         self
     }
 
-    /// Some of its settings apply to only some instances.
-    pub(crate) const fn with_idle_test(mut self, test: IdleTest) -> Self {
-        self.idle_test = Some(test);
+    /// Some of its settings apply to only some runs. Choosing one for another run gives a warning.
+    #[must_use]
+    pub const fn with_ignored_settings(mut self, test: IgnoredSettingTest) -> Self {
+        self.ignored_settings = Some(test);
         self
     }
 
-    /// The runs that measure an instance, rather than compete on it, get a CSV file of this name.
-    pub(crate) const fn with_measurement_table(mut self, name: &'static str) -> Self {
+    /// The runs of its measurements get a CSV file of this name.
+    #[must_use]
+    pub const fn with_measurement_table(mut self, name: &'static str) -> Self {
         self.measurement_table = Some(name);
         self
     }
@@ -194,7 +213,7 @@ pub enum Better {
     Neither,
 }
 
-/// A figure that a domain adds to each run.
+/// A numeric column that a domain adds to each run.
 #[derive(Debug, Clone, Copy)]
 pub struct Metric {
     pub(crate) name: &'static str,
@@ -207,104 +226,22 @@ impl Metric {
     pub const fn new(name: &'static str, label: &'static str, better: Better) -> Self {
         Self { name, label, better }
     }
+
+    /// Its key in [`Metrics`](super::Metrics).
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
 }
 
-/// A chart of one quantity: a metric's name, `expanded`, `seconds`, or `solved` for the share solved.
+/// A series of points that a run gives in [`Attempt::curves`](super::Attempt::curves).
 #[derive(Debug, Clone, Copy)]
-pub struct ChartSpec {
-    pub(crate) name: &'static str,
-    pub(crate) title: &'static str,
-    pub(crate) quantity: &'static str,
-    pub(crate) shape: ChartShape,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum ChartShape {
-    /// A line for each solver over the values of a metric.
-    Against(&'static str),
-    /// The same, over bands of a metric that has too many values.
-    AgainstBands(&'static str),
-    /// The same, with a line for each value of a variant.
-    AgainstBy(&'static str, &'static str),
-    /// A point for each run, over a metric of the run that rated the same puzzle. The second metric
-    /// is the size, which a rating should foretell the quantity better than.
-    AgainstRating([&'static str; 2]),
-    /// A row of means for each member of the grouping, with a marker for each variant.
-    By(Grouping),
-    /// A line for each solver through the points that its runs give under the chart's name.
-    Curve(Curve),
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Curve {
+pub struct Curve {
+    /// The `quantity` of a figure that draws it.
+    pub name: &'static str,
+    /// The label of the horizontal axis.
     pub x: &'static str,
+    /// The label of the vertical axis.
     pub y: &'static str,
-    /// Counts are summed over the puzzles, and from the left. Other values are averaged.
+    /// Counts are summed over the instances and drawn cumulatively. Other values are averaged.
     pub is_count: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grouping {
-    Solver,
-    Instance,
-}
-
-impl ChartSpec {
-    /// `quantity` against the metric `size`, with a line for each solver.
-    pub const fn against(
-        name: &'static str,
-        title: &'static str,
-        quantity: &'static str,
-        size: &'static str,
-    ) -> Self {
-        Self { name, title, quantity, shape: ChartShape::Against(size) }
-    }
-
-    /// For a chart made by [`Self::against`]: runs of about the same size are taken together.
-    pub(crate) const fn in_bands(mut self) -> Self {
-        if let ChartShape::Against(size) = self.shape {
-            self.shape = ChartShape::AgainstBands(size);
-        }
-        self
-    }
-
-    /// For a chart made by [`Self::against`]: a line for each value of this variant.
-    pub(crate) const fn with_a_line_for_each(mut self, variant: &'static str) -> Self {
-        if let ChartShape::Against(size) = self.shape {
-            self.shape = ChartShape::AgainstBy(size, variant);
-        }
-        self
-    }
-
-    /// The leading solver's `quantity` on each puzzle, against that puzzle's rating.
-    pub(crate) const fn against_rating(
-        name: &'static str,
-        title: &'static str,
-        quantity: &'static str,
-        rating_and_size: [&'static str; 2],
-    ) -> Self {
-        Self { name, title, quantity, shape: ChartShape::AgainstRating(rating_and_size) }
-    }
-
-    pub(crate) const fn curve(name: &'static str, title: &'static str, curve: Curve) -> Self {
-        Self { name, title, quantity: name, shape: ChartShape::Curve(curve) }
-    }
-
-    /// The mean of `quantity` for each solver and variant.
-    pub const fn by_solver(
-        name: &'static str,
-        title: &'static str,
-        quantity: &'static str,
-    ) -> Self {
-        Self { name, title, quantity, shape: ChartShape::By(Grouping::Solver) }
-    }
-
-    /// The mean of `quantity` for each instance and variant.
-    pub const fn by_instance(
-        name: &'static str,
-        title: &'static str,
-        quantity: &'static str,
-    ) -> Self {
-        Self { name, title, quantity, shape: ChartShape::By(Grouping::Instance) }
-    }
 }

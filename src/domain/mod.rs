@@ -1,20 +1,25 @@
 //! The contract that a puzzle implements, and the [`Registry`] of a program's puzzles.
+//!
+//! Structs with public fields may gain fields, so build one from its constructor:
+//! `Attempt { detail, ..Attempt::ended(status) }`.
 
+mod chart;
 mod contract;
 mod description;
+mod exit;
 mod question;
 mod registry;
-mod setup;
-mod trial;
+mod run;
 
-pub use crate::catalog::HeuristicInfo;
-pub(crate) use crate::catalog::NO_HEURISTIC;
+pub use crate::catalog::{HeuristicInfo, NO_HEURISTIC};
+pub use chart::{ChartSpec, FigureKind};
 pub use contract::{
     Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Solver, Task, Verified,
 };
-pub use description::{Better, ChartSpec, DomainInfo, Metric};
-pub(crate) use description::{ChartShape, Curve, Grouping, Unreadable};
-pub(crate) use question::{Ask, Question};
+pub use description::{
+    Better, Curve, DomainInfo, FolderTest, IgnoredSettingTest, Metric, Setup, Unreadable,
+};
+pub use exit::Exit;
+pub use question::{Ask, Question};
 pub use registry::Registry;
-pub(crate) use setup::Setup;
-pub(crate) use trial::Checked;
+pub(crate) use run::Checked;

@@ -1,25 +1,50 @@
-//! What a puzzle's users want to know first. The report answers those that a batch can answer.
+//! The questions that a report answers at the top of its page.
 
+/// A question about a puzzle. A report leaves it out if the batch has no runs that answer it.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Question {
+pub struct Question {
+    /// The question as the page prints it.
     pub text: &'static str,
+    /// The analysis that answers it.
     pub ask: Ask,
-    /// The ends of the names of the charts and tables that show the answer.
+    /// The charts and tables to link to, by their file names without the comparison's name.
     pub evidence: &'static [&'static str],
 }
 
+/// The analyses that can answer a [`Question`].
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Ask {
-    /// The best solver of those that prove each answer shortest.
-    BestProved,
+#[non_exhaustive]
+pub enum Ask {
+    /// The best solver of those that prove each answer optimal.
+    BestOptimal,
     /// The best solver.
     Best,
-    /// Which of the heuristics helps an algorithm most, and what the search takes with `unaided`.
-    Heuristics { algorithm: &'static str, among: &'static [&'static str], unaided: &'static str },
-    /// The largest size that each algorithm still solves, by the metric of that name.
-    Reach { size: &'static str },
-    /// The instances with the highest rating, while a variant has its default.
-    Hardest { rating: &'static str, variant: &'static str },
-    /// What each other value of the variant does to the rating.
-    Handicap { rating: &'static str, variant: &'static str },
+    /// Which heuristic helps an algorithm most.
+    Heuristics {
+        /// The algorithm that uses them.
+        algorithm: &'static str,
+        /// The heuristics to rank.
+        among: &'static [&'static str],
+        /// A heuristic that is reported beside them but not ranked, such as `zero`.
+        baseline: &'static str,
+    },
+    /// The largest size at which each algorithm solves half of the instances.
+    LargestSolved {
+        /// The metric that gives an instance's size.
+        size: &'static str,
+    },
+    /// The instances that a measurement rates highest.
+    Hardest {
+        /// The measurement's metric.
+        rating: &'static str,
+        /// Only runs with this variant at its default count.
+        variant: &'static str,
+    },
+    /// The factor by which each value of a variant changes a rating, against the default.
+    VariantEffect {
+        /// The measurement's metric.
+        rating: &'static str,
+        /// The variant's name.
+        variant: &'static str,
+    },
 }

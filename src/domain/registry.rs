@@ -1,4 +1,4 @@
-use super::Domain;
+use super::{Domain, HeuristicInfo};
 use crate::{catalog::Catalog, input::unknown_name};
 
 /// The puzzles that a program offers, each with its algorithms and heuristics.
@@ -29,6 +29,14 @@ impl Registry {
 }
 
 impl dyn Domain {
+    /// Finds a heuristic by a name that a user typed, in British or American spelling.
+    ///
+    /// # Errors
+    /// There is none. The message suggests the nearest name.
+    pub fn heuristic(&self, name: &str) -> Result<HeuristicInfo, String> {
+        self.catalog().heuristic(name)
+    }
+
     pub(crate) fn catalog(&self) -> Catalog {
         let info = self.info();
         Catalog {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-pub(crate) fn pack<B: AsRef<[u8]>>(files: impl IntoIterator<Item = (PathBuf, B)>) -> Vec<u8> {
+/// Bundles files, which have relative paths.
+pub fn pack<B: AsRef<[u8]>>(files: impl IntoIterator<Item = (PathBuf, B)>) -> Vec<u8> {
     let mut tar = tar::Builder::new(Vec::new());
     for (path, contents) in files {
         let mut header = tar::Header::new_gnu();
@@ -13,12 +14,13 @@ pub(crate) fn pack<B: AsRef<[u8]>>(files: impl IntoIterator<Item = (PathBuf, B)>
     tar.into_inner().expect("writing to memory does not fail")
 }
 
-pub(crate) fn is_one(bytes: &[u8]) -> bool {
+/// Whether the bytes are a bundle.
+pub fn is_one(bytes: &[u8]) -> bool {
     bytes.get(257..262) == Some(b"ustar")
 }
 
 /// The files in order, or nothing if this is no bundle.
-pub(crate) fn unpack(bytes: &[u8]) -> Option<Vec<(PathBuf, &[u8])>> {
+pub fn unpack(bytes: &[u8]) -> Option<Vec<(PathBuf, &[u8])>> {
     let mut tar = is_one(bytes).then(|| tar::Archive::new(bytes))?;
     let file = |entry: std::io::Result<tar::Entry<&[u8]>>| {
         let entry = entry.ok()?;

@@ -72,12 +72,12 @@ impl InputError {
     }
 
     /// The cause without its place.
-    pub(crate) fn cause(&self) -> &str {
+    pub fn cause(&self) -> &str {
         &self.cause
     }
 
     /// The message for a terminal, with the line quoted and a mark under the place.
-    pub(crate) fn annotated(&self) -> String {
+    pub fn annotated(&self) -> String {
         let Some(place) = &self.place else {
             return format!("error: {self}");
         };

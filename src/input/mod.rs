@@ -1,6 +1,6 @@
 //! Bytes to text, and errors that point at a line and column.
 
-pub(crate) mod bundle;
+pub mod bundle;
 mod error;
 mod line_ends;
 mod names;
@@ -11,10 +11,10 @@ mod toml_file;
 
 pub use error::InputError;
 pub(crate) use line_ends::without_crlf;
-pub(crate) use names::{composed, folder_name, unknown_name};
-pub use quantity::Bytes;
-pub(crate) use quantity::{describe_duration, parse_count, parse_duration};
-pub(crate) use table::{TITLE_LINES, Table, TableRow};
-pub use text::decode;
-pub(crate) use text::{Line, lines, read_bytes, read_text};
+pub use names::unknown_name;
+pub(crate) use names::{composed, folder_name};
+pub(crate) use quantity::describe_duration;
+pub use quantity::{Bytes, parse_count, parse_duration};
+pub use table::{TITLE_LINES, Table, TableRow};
+pub use text::{Line, decode, lines, read_bytes, read_text};
 pub(crate) use toml_file::{List, Names, TomlFile};

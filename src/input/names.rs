@@ -19,7 +19,7 @@ pub(crate) fn folder_name(folder: &Path) -> String {
 }
 
 /// The message for a name that is not among `known`, with the nearest one suggested.
-pub(crate) fn unknown_name<'a>(
+pub fn unknown_name<'a>(
     kind: &str,
     name: &str,
     known: impl IntoIterator<Item = &'a str>,

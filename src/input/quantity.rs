@@ -19,7 +19,7 @@ impl FromStr for Bytes {
 const LONGEST_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Reads `10s`, `1h 30m` or `250ms`; a bare number is seconds.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let parsed = match text.trim().parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text.trim()).ok(),
@@ -30,7 +30,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
 }
 
 /// Reads `20000000`, `20_000_000` or `2e7`.
-pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
+pub fn parse_count(text: &str) -> Result<u64, String> {
     let digits = text.trim().replace('_', "");
     let scientific = || {
         let value = digits.parse::<f64>().ok().filter(|_| digits.contains(['e', 'E']))?;

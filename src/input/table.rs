@@ -3,16 +3,20 @@
 use super::{InputError, lines};
 
 /// How far down a header is looked for.
-pub(crate) const TITLE_LINES: usize = 20;
+pub const TITLE_LINES: usize = 20;
 
 /// A table whose columns are found by name.
-pub(crate) struct Table {
+pub struct Table {
     header: Vec<String>,
+    /// The rows below the header that are not empty.
     pub rows: Vec<TableRow>,
+    /// What separates the cells.
     pub delimiter: u8,
 }
 
-pub(crate) struct TableRow {
+/// A row of a [`Table`].
+pub struct TableRow {
+    /// Its line in the file, from 1.
     pub line: usize,
     cells: csv::StringRecord,
     delimiter: u8,
@@ -54,10 +58,12 @@ impl Table {
         Ok(table)
     }
 
+    /// The column names, in lower case and with `_` for spaces.
     pub fn header(&self) -> &[String] {
         &self.header
     }
 
+    /// The index of a column.
     pub fn column(&self, name: &str) -> Option<usize> {
         self.header.iter().position(|column| column == name)
     }
@@ -100,6 +106,7 @@ impl TableRow {
         })
     }
 
+    /// An error that points at a cell.
     pub fn error(&self, column: usize, cause: impl Into<String>) -> InputError {
         let cells: Vec<&str> = self.cells.iter().collect();
         let start: usize = cells.iter().take(column).map(|cell| cell.chars().count() + 1).sum();

@@ -7,7 +7,7 @@ use super::{Bytes, InputError};
 use crate::sys::files;
 
 /// Reads a whole file, and refuses one that is larger than `limit` without loading it.
-pub(crate) fn read_bytes(path: &Path, limit: Bytes) -> Result<Vec<u8>, InputError> {
+pub fn read_bytes(path: &Path, limit: Bytes) -> Result<Vec<u8>, InputError> {
     let fail = |cause: String| InputError::new(cause).in_file(path.display());
     let too_large = || fail(format!("the file is larger than the limit of {limit}"));
     let file = files::open(path).map_err(|error| fail(error.to_string()))?;
@@ -20,7 +20,7 @@ pub(crate) fn read_bytes(path: &Path, limit: Bytes) -> Result<Vec<u8>, InputErro
 }
 
 /// Reads and [`decode`]s a whole file.
-pub(crate) fn read_text(path: &Path, limit: Bytes) -> Result<String, InputError> {
+pub fn read_text(path: &Path, limit: Bytes) -> Result<String, InputError> {
     decode(&read_bytes(path, limit)?).map_err(|error| error.in_file(path.display()))
 }
 
@@ -52,8 +52,10 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 /// One line of a text, with its number from 1.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Line<'a> {
+pub struct Line<'a> {
+    /// From 1.
     pub number: usize,
+    /// Without the line ending.
     pub text: &'a str,
 }
 
@@ -63,12 +65,14 @@ impl Line<'_> {
         InputError::new(cause).at(self.number, index + 1, self.text)
     }
 
+    /// Whether it has nothing to read.
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
 }
 
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+/// The lines of a text, with their numbers.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     (1..).zip(text.lines()).map(|(number, text)| Line { number, text })
 }
 

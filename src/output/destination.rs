@@ -17,7 +17,7 @@ use super::{
 
 /// The files that one command reads and writes.
 #[derive(Default)]
-pub(crate) struct Outputs {
+pub struct Outputs {
     inputs: HashMap<Identity, PathBuf>,
     claimed: HashMap<Identity, PathBuf>,
     /// By path in lower case, which is all that most disks of Windows and macOS tell apart.
@@ -65,7 +65,7 @@ impl Outputs {
 
 /// A place that was found fit to be written.
 #[derive(Debug)]
-pub(crate) struct Destination {
+pub struct Destination {
     path: PathBuf,
     place: Place,
     replaces: bool,
@@ -77,6 +77,7 @@ impl Destination {
         &self.path
     }
 
+    /// Writes the file atomically.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
         write_together(&[(self, contents)])
     }
@@ -107,7 +108,7 @@ impl Destination {
 }
 
 /// Writes files that belong together. None is replaced until all are on the disk.
-pub(crate) fn write_together(files: &[(&Destination, impl AsRef<[u8]>)]) -> Result<()> {
+pub fn write_together(files: &[(&Destination, impl AsRef<[u8]>)]) -> Result<()> {
     let mut drafts = Vec::new();
     for (to, contents) in files {
         drafts.push(to.draft(contents.as_ref()).with_context(|| cannot_write(&to.path))?);

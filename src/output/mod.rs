@@ -9,7 +9,8 @@ mod place;
 mod tests;
 mod whole;
 
-pub(crate) use destination::{Destination, Outputs, write_together};
+pub use destination::{Destination, Outputs, write_together};
 pub(crate) use draft::discard;
 pub(crate) use names::{is_device_name, portable_part};
-pub(crate) use whole::{make_folder, require_writable, write_atomically};
+pub use whole::make_folder;
+pub(crate) use whole::{require_writable, write_atomically};

@@ -14,7 +14,7 @@ pub(crate) fn write_atomically(path: &Path, contents: impl Read, durable: bool) 
 }
 
 /// Makes a folder, with those above it, and requires that it takes new files.
-pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     require_writable(folder)

@@ -14,7 +14,7 @@ use crate::{
         quantity::{Nature, Quantity, Summary},
         standings::Standings,
     },
-    domain::{Better, ChartShape, ChartSpec, Grouping},
+    domain::{Better, ChartSpec},
     input::{List, Names},
     record::Row,
     text::{slug, unique},
@@ -44,21 +44,21 @@ pub(crate) fn defaults(all: &[Standings], around: Surroundings, is_ordered: bool
         } else {
             ranked.collect()
         };
-        let mut gallery = Gallery {
+        let mut defaults = DefaultFigures {
             standings,
             around,
             families: families(&solvers),
             solvers,
             figures: Vec::new(),
         };
-        gallery.add_all();
-        for (number, figure) in gallery.figures.iter_mut().filter(|it| !it.folded).enumerate() {
+        defaults.add_all();
+        for (number, figure) in defaults.figures.iter_mut().filter(|it| !it.folded).enumerate() {
             figure.folded = number >= LEADING_CHARTS && figure.kind != FigureKind::Trend;
         }
-        for figure in &mut gallery.figures {
+        for figure in &mut defaults.figures {
             figure.file = unplaced(unique(figure.file.get_ref().clone(), &mut taken));
         }
-        section.figures.extend(gallery.figures);
+        section.figures.extend(defaults.figures);
         section.tables.extend(tables(standings));
     }
     section
@@ -161,8 +161,8 @@ fn families<'a>(solvers: &[&'a Contestant<'a>]) -> Vec<Family<'a>> {
     [Family { name: None, members: overview }].into_iter().chain(details).collect()
 }
 
-/// Gathers a comparison's figures, the most telling first.
-struct Gallery<'a> {
+/// Gathers a comparison's figures, the most informative first.
+struct DefaultFigures<'a> {
     standings: &'a Standings<'a>,
     around: Surroundings<'a>,
     solvers: Solvers<'a>,
@@ -170,7 +170,7 @@ struct Gallery<'a> {
     figures: Vec<FigureSpec>,
 }
 
-impl<'a> Gallery<'a> {
+impl<'a> DefaultFigures<'a> {
     fn column(&self, effort: Effort) -> &'static str {
         effort.column(self.standings.comparison.limits.clock)
     }
@@ -204,26 +204,20 @@ impl<'a> Gallery<'a> {
         }
     }
 
-    fn add_for_each_family(
-        &mut self,
-        name: &str,
-        title: &str,
-        kind: FigureKind,
-        quantity: &str,
-        by: Option<&str>,
-    ) {
+    fn add_for_each_family(&mut self, figure: &FigureSpec) {
+        let (file, title) = (figure.file.get_ref(), figure.title.as_deref().unwrap_or_default());
         for Family { name: family, members } in &self.families {
-            let (name, title) = match family {
-                Some(family) => (format!("{name}-{}", slug(family)), format!("{title}: {family}")),
-                None if self.families.len() > 1 => (name.into(), format!("{title}: the leaders")),
-                None => (name.into(), title.into()),
+            let (file, title) = match family {
+                Some(family) => (format!("{file}-{}", slug(family)), format!("{title}: {family}")),
+                None if self.families.len() > 1 => (file.into(), format!("{title}: the leaders")),
+                None => (file.into(), title.into()),
             };
-            let figure = self.figure(&name, kind, quantity, members);
             self.figures.push(FigureSpec {
-                by: by.map(unplaced),
+                file: unplaced(file),
                 title: Some(title),
                 folded: family.is_some(),
-                ..figure
+                solvers: names(members.iter().map(|solver| solver.id.as_str())),
+                ..figure.clone()
             });
         }
     }
@@ -235,7 +229,11 @@ impl<'a> Gallery<'a> {
         if effort_leads {
             self.add_effort();
         }
-        comparison.info.charts.iter().for_each(|chart| self.add_declared(chart));
+        for chart in comparison.info.charts {
+            if self.has_data_for(chart) {
+                self.add_chart(chart);
+            }
+        }
         if !effort_leads && !comparison.is_measurement {
             self.add_effort();
         }
@@ -249,7 +247,8 @@ impl<'a> Gallery<'a> {
         for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
             let (name, title) =
                 (format!("cactus-{}", effort.name()), format!("Solved against {}", effort.name()));
-            self.add_for_each_family(&name, &title, FigureKind::Cactus, self.column(effort), None);
+            let figure = self.figure(&name, FigureKind::Cactus, self.column(effort), &[]);
+            self.add_for_each_family(&FigureSpec { title: Some(title), ..figure });
         }
         for effort in Effort::BOTH.into_iter().filter(|_| leaders.len() > 1) {
             for (name, kind) in [("profile", FigureKind::Profile), ("scatter", FigureKind::Scatter)]
@@ -350,89 +349,68 @@ impl<'a> Gallery<'a> {
         }));
     }
 
-    fn add_declared(&mut self, chart: &ChartSpec) {
-        let (comparison, ChartSpec { name, title, .. }) = (self.standings.comparison, *chart);
+    /// The values that the runs have for the chart's `by`, if that is a metric.
+    fn values_of(&self, chart: &ChartSpec) -> Vec<f64> {
+        runs(self.standings).filter_map(|row| row.result.metrics.get(chart.by?).copied()).collect()
+    }
+
+    fn has_data_for(&self, chart: &ChartSpec) -> bool {
+        let (comparison, mut rows) = (self.standings.comparison, runs(self.standings));
         let quantity = Quantity::named(chart.quantity, &comparison.info);
-        // Ratings and contests have their own metrics, and each leaves the other's charts alone.
-        let applies = match quantity.nature {
-            Nature::Score(Better::Neither) => {
-                runs(self.standings).any(|row| quantity.recorded(row).is_some())
+        // Measurements and solvers have different metrics, so a chart suits only one of the two.
+        let has_quantity = match (chart.kind, quantity.nature) {
+            (FigureKind::Curve, _) => {
+                rows.any(|row| row.result.curves.contains_key(chart.quantity))
             }
+            (_, Nature::Score(Better::Neither)) => rows.any(|row| quantity.recorded(row).is_some()),
             _ => !comparison.is_measurement,
         };
-        let sizes = |size: &'static str| {
-            runs(self.standings).filter_map(move |row| row.result.metrics.get(size).copied())
+        has_quantity
+            && match (chart.kind, chart.by) {
+                (FigureKind::Line, _) => span(&self.values_of(chart)) > 0.0,
+                (FigureKind::Scatter, Some(by)) => {
+                    let rows = self.standings.ranking[0].solver.runs.iter().flatten();
+                    let is_rated = |row| self.around.ratings.of(row).is_some();
+                    rows.filter(|row| row.result.metrics.contains_key(by) || is_rated(row)).count()
+                        > 1
+                }
+                _ => true,
+            }
+    }
+
+    /// Adds one of the puzzle's own charts, with as many solvers as it can show.
+    fn add_chart(&mut self, chart: &ChartSpec) {
+        let solvers = match (chart.kind, chart.by) {
+            (FigureKind::Scatter, Some(_)) => Some(vec![self.standings.ranking[0].solver]),
+            _ if chart.series.is_some() => Some(self.solvers.clone()),
+            _ => chart.band.then(|| self.families[0].members.clone()),
         };
-        let span =
-            |size| sizes(size).fold(f64::MIN, f64::max) - sizes(size).fold(f64::MAX, f64::min);
-        let figure = |kind, by: &str, solvers: &[&Contestant]| FigureSpec {
-            by: Some(unplaced(by)),
-            title: Some(title.into()),
-            ..self.figure(name, kind, chart.quantity, solvers)
+        let shown = solvers.as_deref().unwrap_or_default();
+        let figure = FigureSpec {
+            title: Some(chart.title.into()),
+            by: chart.by.map(unplaced),
+            band: chart.band.then(|| band_width(&self.values_of(chart))),
+            series: chart.series.map(unplaced),
+            control: chart.control.map(unplaced),
+            ..self.figure(chart.file, chart.kind, chart.quantity, shown)
         };
-        let figure = match chart.shape {
-            ChartShape::Curve(_) => {
-                if runs(self.standings).any(|row| row.result.curves.contains_key(name)) {
-                    self.add_for_each_family(name, title, FigureKind::Curve, name, None);
-                }
-                return;
-            }
-            _ if !applies => return,
-            ChartShape::Against(size)
-            | ChartShape::AgainstBands(size)
-            | ChartShape::AgainstBy(size, _)
-                if span(size) <= 0.0 =>
-            {
-                return;
-            }
-            ChartShape::AgainstBands(size) => FigureSpec {
-                band: Some(round_band(span(size), sizes(size).all(|it| it.fract() == 0.0))),
-                ..figure(FigureKind::Line, size, &self.families[0].members)
-            },
-            ChartShape::Against(size) => {
-                return self.add_for_each_family(
-                    name,
-                    title,
-                    FigureKind::Line,
-                    chart.quantity,
-                    Some(size),
-                );
-            }
-            ChartShape::AgainstBy(size, setting) => FigureSpec {
-                series: Some(unplaced(setting)),
-                ..figure(FigureKind::Line, size, &self.solvers)
-            },
-            ChartShape::AgainstRating([rating, size]) => {
-                let leader = self.standings.ranking[0].solver;
-                if leader
-                    .runs
-                    .iter()
-                    .flatten()
-                    .filter_map(|row| self.around.ratings.of(row))
-                    .count()
-                    < 2
-                {
-                    return;
-                }
-                FigureSpec {
-                    control: Some(unplaced(size)),
-                    ..figure(FigureKind::Scatter, rating, &[leader])
-                }
-            }
-            ChartShape::By(grouping) => {
-                let by = if grouping == Grouping::Solver { "solver" } else { "instance" };
-                FigureSpec {
-                    series: Some(unplaced("variant")),
-                    ..figure(FigureKind::Dots, by, &self.solvers)
-                }
-            }
-        };
-        self.figures.push(figure);
+        if solvers.is_some() {
+            self.figures.push(figure)
+        } else {
+            self.add_for_each_family(&figure)
+        }
     }
 }
 
-/// A round width that parts `span` into a readable number of bands.
-fn round_band(span: f64, is_whole: bool) -> f64 {
+/// The largest value less the smallest. It is negative if there are none.
+fn span(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::MIN, f64::max)
+        - values.iter().copied().fold(f64::MAX, f64::min)
+}
+
+/// A round width that divides the values into a readable number of bins.
+fn band_width(values: &[f64]) -> f64 {
     const MOST_BANDS: f64 = 10.0;
-    round_step((span / MOST_BANDS).max(f64::from(is_whole)))
+    let is_whole = values.iter().all(|value| value.fract() == 0.0);
+    round_step((span(values) / MOST_BANDS).max(f64::from(is_whole)))
 }

@@ -14,9 +14,6 @@ pub(crate) mod spec;
 mod tables;
 mod trend;
 
-#[cfg(feature = "export")]
-pub(crate) use chart::export::{pdf_of, png_of};
-pub(crate) use chart::{ENDINGS as CHART_ENDINGS, Estimate, Estimates};
 pub(crate) use folder::{PAGE, check_folder, files_of};
 pub(crate) use selection::Selection;
 pub(crate) use spec::Spec;

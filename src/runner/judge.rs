@@ -81,12 +81,15 @@ pub(super) fn job_for(
         };
         (program, puzzle, memory, MOST_OUTSIDE_OUTPUT)
     } else {
-        let given_truth = (domain.algorithms().iter())
-            .any(|algorithm| algorithm.given_truth && algorithm.name == run.solver.algorithm);
+        let gets_truth = (domain.algorithms().iter()).any(|algorithm| {
+            algorithm.is_measurement
+                && algorithm.needs_truth
+                && algorithm.name == run.solver.algorithm
+        });
         let input = worker::input_for(
             run,
             &posed.puzzle(),
-            given_truth.then(|| posed.truth()).flatten(),
+            gets_truth.then(|| posed.truth()).flatten(),
             turn,
         )?;
         (

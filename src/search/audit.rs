@@ -7,8 +7,9 @@ use super::{Budget, Estimate, StateId, Stop, space::Space};
 /// A curve has no more points than this, so that wild estimates cannot swell a result.
 const MOST_POINTS: usize = 500;
 
+/// How a heuristic's estimates compare with the true distances in a [`Space`].
 #[derive(Default)]
-pub(crate) struct Audit {
+pub struct Audit {
     /// States whose estimate is above their true distance.
     pub overestimates: u64,
     /// Of those, one that is nearest to a goal, and then to the start.

@@ -18,7 +18,6 @@ use crate::{
 
 /// What one run may spend. `None` means no limit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Limits {
     /// The time of the solver itself, by [`Self::clock`].
     #[serde(with = "optional_seconds", rename = "seconds")]
@@ -219,7 +218,7 @@ impl Budget {
     }
 
     /// [`Self::check`] for a loop of cheap steps, given the number of this one.
-    pub(crate) fn check_now_and_then(&mut self, step: usize) -> Result<(), Stop> {
+    pub fn check_now_and_then(&mut self, step: usize) -> Result<(), Stop> {
         if step % 4096 == 4095 { self.check() } else { Ok(()) }
     }
 

@@ -4,15 +4,17 @@
 
 /// The instructions that may be used. Both paths give the same bits.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Cpu {
+pub struct Cpu {
     /// True only if BMI1, BMI2, POPCNT and AVX2 were detected.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     modern: bool,
 }
 
 impl Cpu {
+    /// Only the instructions that every processor has.
     pub const PORTABLE: Self = Self { modern: false };
 
+    /// Those of this processor.
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("bmi1")

@@ -9,14 +9,17 @@ use rayon::prelude::*;
 
 use super::{Budget, Limits};
 
+/// The time at which a generator must stop, if any.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Deadline(Option<Instant>);
+pub struct Deadline(Option<Instant>);
 
 impl Deadline {
+    /// This long from now, or never.
     pub fn after(time: Option<Duration>) -> Self {
         Self(time.and_then(|time| Instant::now().checked_add(time)))
     }
 
+    /// Whether the time is up.
     pub fn has_passed(self) -> bool {
         self.0.is_some_and(|end| Instant::now() >= end)
     }

@@ -6,7 +6,7 @@
 mod algorithm;
 pub(crate) mod algorithms;
 mod arena;
-pub(crate) mod audit;
+pub mod audit;
 mod bits;
 mod budget;
 mod counter;
@@ -15,7 +15,7 @@ mod deadline;
 mod problem;
 mod queue;
 mod random;
-pub(crate) mod space;
+pub mod space;
 mod status;
 mod store;
 #[cfg(test)]
@@ -23,22 +23,22 @@ mod tests;
 mod thread_team;
 mod tree;
 
-pub use crate::catalog::{AlgorithmInfo, Guarantee, ParamSpec, Params};
+pub use crate::catalog::{AlgorithmInfo, Guarantee, Params};
 pub use algorithm::{Algorithm, HeuristicSource, Outcome, Search};
 pub use algorithms::{AlgorithmSink, each_algorithm};
 pub use budget::{Budget, Clock, Counters, Limits, Stop};
 pub use counter::Counter;
-pub(crate) use deadline::Deadline;
+pub use deadline::Deadline;
 pub use problem::{Estimate, Heuristic, PackedState, Problem};
 pub use queue::{BucketQueue, Ties};
-pub(crate) use random::seeded;
+pub use random::seeded;
 pub use status::Status;
 pub use store::{Entry, StateId, StateStore};
 pub use tree::{Node, ROOT, SearchTree};
 
 /// What the fastest searches use beyond a [`SearchTree`]. See `batch-astar` for all of it at work.
 pub mod tuned {
-    pub(crate) use super::cpu::Cpu;
+    pub use super::cpu::Cpu;
     pub use super::{
         arena::{Arena, prefetch},
         bits::Bits,

@@ -7,7 +7,7 @@ use crate::input::Bytes;
 const DEAD: u32 = u32::MAX;
 
 /// States are numbered in breadth-first order, from the initial one. A goal has no moves.
-pub(crate) struct Space {
+pub struct Space {
     /// The moves of state `n` lead to `targets[first_move[n]..first_move[n + 1]]`.
     first_move: Vec<u32>,
     targets: Vec<StateId>,
@@ -20,6 +20,7 @@ pub(crate) struct Space {
 type WithStates<P> = (Space, StateStore<<P as Problem>::State>);
 
 impl Space {
+    /// Expands every reachable state.
     pub fn enumerate<P: Problem>(problem: &P, budget: &mut Budget) -> Result<WithStates<P>, Stop> {
         Self::enumerate_up_to(problem, usize::MAX, budget)?.ok_or(Stop::Memory)
     }
@@ -93,14 +94,18 @@ impl Space {
         Ok(())
     }
 
+    /// The number of states, which is at least 1.
+    #[expect(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
         self.depths.len()
     }
 
+    /// All states, in breadth-first order.
     pub fn states(&self) -> impl Iterator<Item = StateId> + use<> {
         (0..self.len() as u32).map(StateId)
     }
 
+    /// A state's successors.
     pub fn moves(&self, state: StateId) -> &[StateId] {
         &self.targets
             [self.first_move[state.index()] as usize..self.first_move[state.index() + 1] as usize]
@@ -124,6 +129,7 @@ impl Space {
         path
     }
 
+    /// The goal with the least depth.
     pub fn nearest_goal(&self) -> Option<StateId> {
         self.states().find(|&state| self.distance(state) == Some(0))
     }

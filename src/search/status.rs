@@ -58,7 +58,7 @@ impl Status {
     }
 
     /// Whether the run settled the instance, with an answer or with a proof that there is none.
-    pub(crate) fn is_settled(self) -> bool {
+    pub fn is_settled(self) -> bool {
         matches!(self, Self::Solved | Self::Unsolvable)
     }
 

@@ -140,8 +140,9 @@ impl<S: PackedState> StateStore<S> {
         self.find(state).is_some()
     }
 
+    /// The number of a state, if it is stored.
     #[inline(always)]
-    pub(crate) fn find(&self, state: &S) -> Option<StateId> {
+    pub fn find(&self, state: &S) -> Option<StateId> {
         (self.slots > 0).then(|| self.probe(state, state.fingerprint()).ok())?
     }
 

@@ -31,7 +31,7 @@ pub(crate) struct Usage {
 
 /// A request from outside that this program stop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Interruption {
+pub struct Interruption {
     /// By which a shell can tell what kind of request it was.
     pub exit_status: u8,
 }

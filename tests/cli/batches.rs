@@ -14,17 +14,15 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
     let folder = std::path::Path::new(page).parent().unwrap().display();
     let rows = sandbox.table(&format!("{folder}/runs.csv"));
     let listed: Value = serde_json::from_str(&sandbox.run("list --json", 0).stdout).unwrap();
-    for domain in listed["domains"].as_array().unwrap() {
-        for (list, column) in [("algorithms", "algorithm"), ("heuristics", "heuristic")] {
-            for entry in domain[list].as_array().unwrap() {
-                let solved = |row: &Row| {
-                    domain["name"] == row["domain"]
-                        && entry["name"] == row[column]
-                        && row["status"] == "solved"
-                };
-                assert!(rows.iter().any(solved), "{entry}");
-            }
-        }
+    for entry in listed["components"].as_array().unwrap() {
+        let is_algorithm = entry["kind"] == "algorithm" || entry["kind"] == "assembler";
+        let column = if is_algorithm { "algorithm" } else { "heuristic" };
+        let solved = |row: &Row| {
+            entry["domain"] == row["domain"]
+                && entry["name"] == row[column]
+                && row["status"] == "solved"
+        };
+        assert!(rows.iter().any(solved), "{entry}");
     }
     assert!(
         rows.iter()

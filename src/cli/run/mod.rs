@@ -16,7 +16,7 @@ use super::{
     report::{print_summary, report_on},
 };
 use crate::{
-    command::{Exit, options::up_to, print},
+    command::{Exit, print, up_to},
     domain::Registry,
     record::{Archive, Shard},
     runner::{batch::Batch, code::Scanner, folder::Folder, growth::Retry, slurm},

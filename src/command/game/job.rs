@@ -10,12 +10,13 @@ use std::{
 use crate::search::{Budget, Limits};
 
 /// A solver at work in the background. Dropping it cancels the solver.
-pub(crate) struct Job<T> {
+pub struct Job<T> {
     result: mpsc::Receiver<T>,
     cancelled: Arc<AtomicBool>,
 }
 
 impl<T: Send> Job<T> {
+    /// Runs `work` on a new thread, within the limits.
     pub fn start<'scope>(
         scope: &'scope Scope<'scope, '_>,
         limits: Limits,

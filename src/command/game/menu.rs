@@ -1,13 +1,15 @@
 use ratatui::{crossterm::event::KeyCode, layout::Position, style::Stylize, text::Line};
 
-use super::page::Page;
+use super::screen::Screen;
 
 /// No more entries than this are drawn around the chosen one.
 const SHOWN: usize = 400;
 
-pub(crate) struct Menu {
+/// A list to choose from with the arrow keys.
+pub struct Menu {
     title: &'static str,
     entries: Vec<String>,
+    /// The index of the highlighted entry.
     pub chosen: usize,
 }
 
@@ -32,19 +34,20 @@ impl Menu {
         matches!(key, KeyCode::Enter | KeyCode::Char(' '))
     }
 
-    pub fn page(&self, message: String) -> Page {
+    /// The list, with a message below it.
+    pub fn screen(&self, message: String) -> Screen {
         let first = self.chosen.saturating_sub(SHOWN / 2);
         let line = |(number, entry): (usize, &String)| match number == self.chosen {
             true => Line::from(format!("> {entry}")).reversed(),
             false => Line::from(format!("  {entry}")),
         };
-        Page {
+        Screen {
             title: self.title.into(),
             body: self.entries.iter().enumerate().skip(first).take(SHOWN).map(line).collect(),
             focus: Position::new(0, (self.chosen - first) as u16),
             message,
             help: &["up, down: choose   enter: pick   esc: back   q: quit"],
-            ..Page::default()
+            ..Screen::default()
         }
     }
 }

@@ -1,8 +1,12 @@
-//! The parts of a terminal game.
+//! The parts of a terminal game: implement [`Game`], and pass it to [`run`].
 
-pub(crate) mod job;
-pub(crate) mod menu;
-pub(crate) mod page;
-pub(crate) mod terminal;
+mod job;
+mod menu;
+mod screen;
+mod terminal;
 
-pub(crate) use terminal::Ending;
+pub use job::Job;
+pub use menu::Menu;
+pub use ratatui;
+pub use screen::Screen;
+pub use terminal::{Game, run};

@@ -1,4 +1,4 @@
-//! The loop of a game, and giving the terminal back however that ends.
+//! The event loop of a game. The terminal is restored however it ends.
 
 use std::{
     io::{self, IsTerminal},
@@ -12,24 +12,24 @@ use ratatui::{
     style::Color,
 };
 
-use super::page::Page;
-use crate::sys::{Interruption, interrupt::Interrupt};
+use super::screen::Screen;
+use crate::{
+    domain::Exit,
+    sys::{Interruption, interrupt::Interrupt},
+};
 
 const TICK: Duration = Duration::from_millis(40);
 
-pub(crate) trait Game {
-    fn page(&self) -> Page;
+/// A game that is played with the keyboard.
+pub trait Game {
+    /// What to draw now.
+    fn screen(&self) -> Screen;
 
-    /// Returns false to leave.
+    /// Handles a key, with letters in lower case. Returns false to quit.
     fn press(&mut self, key: KeyCode) -> bool;
 
-    /// Collects what was done in the background.
+    /// Called before each frame, to collect the results of background jobs.
     fn tick(&mut self);
-}
-
-pub(crate) enum Ending {
-    Left,
-    Interrupted(Interruption),
 }
 
 struct Restoring(DefaultTerminal);
@@ -40,7 +40,8 @@ impl Drop for Restoring {
     }
 }
 
-pub(crate) fn run(mut game: impl Game) -> Result<Ending> {
+/// Plays until the game ends, or the player presses q or Ctrl-C. It fails without a terminal.
+pub fn run(mut game: impl Game) -> Result<Exit> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "`play` needs a terminal");
     let interrupt = Interrupt::listen_at_terminal()?;
     let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
@@ -48,7 +49,7 @@ pub(crate) fn run(mut game: impl Game) -> Result<Ending> {
     while interrupt.received().is_none() {
         game.tick();
         terminal.0.draw(|frame| {
-            game.page().draw(frame);
+            game.screen().draw(frame);
             for cell in frame.buffer_mut().content.iter_mut().filter(|_| plain) {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
             }
@@ -57,14 +58,14 @@ pub(crate) fn run(mut game: impl Game) -> Result<Ending> {
         let Some(Event::Key(key)) = event else { continue };
         let code = match key.code {
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                return Ok(Ending::Interrupted(Interruption::CTRL_C));
+                return Ok(Exit::Interrupted(Interruption::CTRL_C));
             }
             KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
             other => other,
         };
         if key.kind != KeyEventKind::Release && (code == KeyCode::Char('q') || !game.press(code)) {
-            return Ok(Ending::Left);
+            return Ok(Exit::Done);
         }
     }
-    Ok(interrupt.received().map_or(Ending::Left, Ending::Interrupted))
+    Ok(interrupt.received().map_or(Exit::Done, Exit::Interrupted))
 }

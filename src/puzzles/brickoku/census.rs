@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 
 use super::{
-    each_model,
+    enumerate::each_model,
     model::Brick,
     number::{ARRANGEMENTS, Face, Number, SIDES},
     solvers::space::{DIRECTIONS, Joins, reversed, step},

@@ -7,7 +7,7 @@ use super::{
     view::View,
 };
 use crate::{
-    catalog::{AlgorithmInfo, Settings},
+    catalog::{AlgorithmInfo, Components, Settings},
     domain::{Attempt, Solver, Task},
     input::InputError,
     search::{Budget, Estimate, Status, Stop},
@@ -39,12 +39,12 @@ pub(super) trait Specialist: Settings {
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop>;
 }
 
-pub(super) fn specialist<S: Specialist>() -> (AlgorithmInfo, Solve) {
-    (S::INFO.with_settings::<S>().on_one_thread(), |job, budget| {
+pub(super) fn add_specialist<S: Specialist>(algorithms: &mut Components<AlgorithmInfo, Solve>) {
+    algorithms.add(S::INFO.with_settings::<S>().on_one_thread(), |job, budget| {
         let settings = S::from_params(&job.task.solver.params);
         let ended = settings.solve(job.puzzle, job.task.seed, budget);
         Ok(ended.unwrap_or_else(|stop| Attempt::ended(stop.into())))
-    })
+    });
 }
 
 /// The end of a search that has either found a model or proved that there is none.

@@ -1,84 +1,81 @@
-//! Brickoku: rebuild a model of 2×2 bricks from one number a brick.
+//! Brickoku: rebuild a model of 2×2 bricks from one number per brick.
 
 mod backtracking;
-pub(crate) mod census;
-pub(crate) mod commands;
-pub(crate) mod drawing;
+mod census;
+mod commands;
+mod drawing;
+mod enumerate;
 #[cfg(feature = "games")]
 mod game;
-pub(crate) mod generate;
+mod generate;
 mod heuristics;
 mod job;
-pub(crate) mod model;
-pub(crate) mod number;
+mod model;
+mod number;
 mod partial;
-pub(crate) mod plans;
+mod plans;
 mod problem;
-pub(crate) mod puzzle;
-pub(crate) mod rating;
-pub(crate) mod read;
-#[cfg(feature = "export")]
-pub(crate) mod sheet;
-pub(crate) mod solvers;
+mod puzzle;
+mod rating;
+mod read;
+mod sheet;
+mod solvers;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use std::ops::ControlFlow;
-
 pub use heuristics::Heuristic;
-use job::{BuildHeuristic, Job, Solve, specialist};
-pub(crate) use model::spell_model;
-use model::{Brick, Model};
+use job::{BuildHeuristic, Job, Solve, add_specialist};
+use model::Model;
 pub use number::Face;
 use number::Number;
 use puzzle::imbalance;
 pub use puzzle::{Kind, Puzzle};
 pub use view::{PlacedBrick, View};
 
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
 use crate::{
+    catalog::Components,
     domain::{
-        Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Instance,
-        Metric, Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
+        Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, Exit, HeuristicInfo, Illustration,
+        Instance, Metric, Metrics, NO_HEURISTIC, Posed, Question, Task, Verified,
     },
     input::{InputError, decode},
-    search::{
-        Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, Status, Stop, each_algorithm,
-    },
+    search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, Status, each_algorithm},
 };
+
+const JOINS: &str = "joins_a_brick";
+
+/// A line chart against a metric that has too many values to give each one a point.
+const fn binned(
+    file: &'static str,
+    title: &'static str,
+    y: &'static str,
+    x: &'static str,
+) -> ChartSpec {
+    ChartSpec { band: true, ..ChartSpec::against(file, title, y, x) }
+}
 
 const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
     .with_metrics(&[
         Metric::new("bricks", "bricks in the model", Better::Neither),
         Metric::new("cycles", "cycles in the model", Better::Neither),
-        Metric::new("joins_a_brick", "joins a brick", Better::Neither),
+        Metric::new(JOINS, "joins per brick", Better::Neither),
         Metric::new("one_model", "share of puzzles with one model", Better::Neither),
     ])
     .with_measurement_table("uniqueness")
     .with_questions(&[Question {
         text: "How far does each Brickoku solver get?",
-        ask: Ask::Reach { size: "bricks" },
+        ask: Ask::LargestSolved { size: "bricks" },
         evidence: &["solved-by-bricks", "performance"],
     }])
     .with_charts(&[
         ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks"),
         ChartSpec::against("solved-by-bricks", "Share solved against bricks", "solved", "bricks"),
-        ChartSpec::against("effort-by-cycles", "Effort against cycles", "expanded", "cycles")
-            .in_bands(),
-        ChartSpec::against(
-            "effort-by-joins",
-            "Effort against density",
-            "expanded",
-            "joins_a_brick",
-        )
-        .in_bands(),
-        ChartSpec::against(
-            "solved-by-joins",
-            "Share solved against density",
-            "solved",
-            "joins_a_brick",
-        )
-        .in_bands(),
+        binned("effort-by-cycles", "Effort against cycles", "expanded", "cycles"),
+        binned("effort-by-joins", "Effort against density", "expanded", JOINS),
+        binned("solved-by-joins", "Share solved against density", "solved", JOINS),
         ChartSpec::against(
             "unique-by-bricks",
             "Puzzles with one model against bricks",
@@ -89,26 +86,26 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
 
 /// The Brickoku domain, with its algorithms and heuristics.
 pub struct Brickoku {
-    algorithms: Vec<(AlgorithmInfo, Solve)>,
-    heuristics: Vec<(HeuristicInfo, BuildHeuristic)>,
+    algorithms: Components<AlgorithmInfo, Solve>,
+    heuristics: Components<HeuristicInfo, BuildHeuristic>,
 }
 
 impl Brickoku {
     /// With everything that is built in.
     pub fn new() -> Self {
-        let algorithms = vec![
-            specialist::<backtracking::Backtracking>(),
-            specialist::<solvers::Lookahead>(),
-            specialist::<solvers::Restarts>(),
-            specialist::<solvers::WideningBeam>(),
-            specialist::<solvers::RuinAndRebuild>(),
-            specialist::<solvers::Repair>(),
-            specialist::<solvers::Annealing>(),
-            specialist::<solvers::Portfolio>(),
-            specialist::<rating::Uniqueness>(),
-        ];
-        let mut domain = Self { algorithms, heuristics: Vec::new() };
+        let mut domain =
+            Self { algorithms: Components::default(), heuristics: Components::default() };
+
+        add_specialist::<backtracking::Backtracking>(&mut domain.algorithms);
+        add_specialist::<solvers::Lookahead>(&mut domain.algorithms);
+        add_specialist::<solvers::Restarts>(&mut domain.algorithms);
+        add_specialist::<solvers::WideningBeam>(&mut domain.algorithms);
+        add_specialist::<solvers::RuinAndRebuild>(&mut domain.algorithms);
+        add_specialist::<solvers::Repair>(&mut domain.algorithms);
+        add_specialist::<solvers::Annealing>(&mut domain.algorithms);
+        add_specialist::<solvers::Portfolio>(&mut domain.algorithms);
         each_algorithm(&mut domain);
+        add_specialist::<rating::Uniqueness>(&mut domain.algorithms);
         domain
             .with_heuristic::<heuristics::BricksLeft>()
             .with_heuristic::<heuristics::OpenJoins>()
@@ -125,8 +122,7 @@ impl Brickoku {
     /// Adds a heuristic for the generic searches, or replaces the one of the same name.
     #[must_use]
     pub fn with_heuristic<H: Heuristic>(mut self) -> Self {
-        self.heuristics.retain(|(known, _)| known.name() != H::INFO.name());
-        self.heuristics.push((H::INFO.with_settings::<H>(), job::build_heuristic::<H>));
+        self.heuristics.add(H::INFO.with_settings::<H>(), job::build_heuristic::<H>);
         self
     }
 }
@@ -139,9 +135,7 @@ impl Default for Brickoku {
 
 impl AlgorithmSink for Brickoku {
     fn add<A: Algorithm>(&mut self) {
-        self.algorithms.retain(|(known, _)| known.name() != A::INFO.name());
-        let contestants = self.algorithms.partition_point(|(known, _)| !known.given_truth);
-        self.algorithms.insert(contestants, (A::INFO, problem::solve::<A>));
+        self.algorithms.add(A::INFO, problem::solve::<A>);
     }
 }
 
@@ -151,11 +145,11 @@ impl Domain for Brickoku {
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
-        self.algorithms.iter().map(|(info, _)| *info).collect()
+        self.algorithms.infos()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
-        self.heuristics.iter().map(|(info, _)| *info).collect()
+        self.heuristics.infos()
     }
 
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
@@ -171,33 +165,21 @@ impl Domain for Brickoku {
         if let Some(reason) = imbalance(&numbers) {
             return Ok(Attempt { detail: Some(reason), ..Attempt::ended(Status::Unsolvable) });
         }
-        let solver = &task.solver;
-        let (info, solve) = (self.algorithms.iter())
-            .find(|(info, _)| info.name() == solver.algorithm)
-            .ok_or_else(|| solver.unknown())?;
-        let build_heuristic = if info.uses_heuristic && solver.heuristic != NO_HEURISTIC {
-            let named = self.heuristics.iter().find(|(info, _)| info.name() == solver.heuristic);
-            named.ok_or_else(|| solver.unknown())?.1
-        } else {
-            job::build_heuristic::<heuristics::BricksLeft>
+        let solve = self.algorithms.get(&task.solver.algorithm)?;
+        let build_heuristic = match task.solver.heuristic.as_str() {
+            NO_HEURISTIC => job::build_heuristic::<heuristics::BricksLeft>,
+            name => self.heuristics.get(name)?,
         };
         solve(&Job { puzzle: &Puzzle::new(&numbers), task, build_heuristic }, budget)
     }
-}
 
-/// Hands every model of the sorted `numbers` to `found`, once.
-pub(crate) fn each_model(
-    numbers: &[Number],
-    budget: &mut Budget,
-    mut found: impl FnMut(&[Brick]),
-) -> Result<(), Stop> {
-    if imbalance(numbers).is_some() {
-        return Ok(());
+    fn command(&self) -> Option<clap::Command> {
+        Some(commands::Command::command())
     }
-    solvers::each_model(&Puzzle::new(numbers), budget, &mut |bricks| {
-        found(bricks);
-        ControlFlow::Continue(())
-    })
+
+    fn run_command(&self, arguments: &ArgMatches) -> anyhow::Result<Exit> {
+        commands::run(self, commands::Command::from_arg_matches(arguments)?)
+    }
 }
 
 /// A puzzle's numbers, sorted, so that their order tells nothing about the model.
@@ -226,7 +208,7 @@ impl Posed for Numbers {
         Metrics::from([
             ("bricks".into(), bricks),
             ("cycles".into(), puzzle::cycles(&self.0) as f64),
-            ("joins_a_brick".into(), puzzle::joins(&self.0) as f64 / bricks),
+            (JOINS.into(), puzzle::joins(&self.0) as f64 / bricks),
         ])
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn solve<A: Algorithm>(
         ..=32 => Ok(Building::<16>(job.puzzle).solve::<A>(job, budget)),
         33..=MOST_SEARCHED_BRICKS => Ok(Building::<64>(job.puzzle).solve::<A>(job, budget)),
         bricks => {
-            let name = A::INFO.name;
+            let name = A::INFO.name();
             let limit = format!("{name} takes at most {MOST_SEARCHED_BRICKS} bricks, not {bricks}");
             Ok(Attempt { detail: Some(limit), ..Attempt::ended(Status::Incomplete) })
         }

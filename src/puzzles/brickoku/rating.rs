@@ -41,7 +41,7 @@ impl Specialist for Uniqueness {
         "uniqueness",
         "no contestant: finds out whether there is exactly one model",
     )
-    .given_truth();
+    .measurement();
 
     fn solve(self, puzzle: &Puzzle, _: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         let models = first_two_models(puzzle, budget)?;

@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
 use super::{
+    enumerate::each_model,
     generate::{Family, Recipe},
+    model::Brick,
     number::{ARRANGEMENTS, SIDES, spell},
     read::{read_model, read_puzzle},
     *,
@@ -10,7 +12,7 @@ use crate::{
     catalog::Values,
     domain::Solver,
     input::Table,
-    search::{Estimate, Limits, seeded},
+    search::{Estimate, Limits, Stop, seeded},
 };
 
 fn models(numbers: &str) -> Vec<Model> {
@@ -98,7 +100,7 @@ fn nodes_to_rebuild(domain: &Brickoku, model: &Model, solver: Solver, limit: u64
 /// With every numeric setting at the end of its range that `takes_most` picks.
 fn at_extremes(algorithm: &AlgorithmInfo, mut takes_most: impl FnMut() -> bool) -> Solver {
     let mut solver = Solver::new(algorithm.name(), None);
-    for spec in algorithm.component().settings {
+    for spec in algorithm.settings.specs() {
         let ends = match spec.values {
             Values::Integer { least, most, .. } => [least, most].map(|end| end.to_string()),
             Values::Real { least, most, .. } => [least, most].map(|end| end.to_string()),
@@ -114,8 +116,7 @@ fn no_setting_within_its_range_breaks_a_solver() {
     use rand::RngExt;
     let (domain, mut random) = (Brickoku::new(), seeded(1, 0));
     // Annealing needs a lattice, and has a test of its own.
-    let is_tunable =
-        |it: &&AlgorithmInfo| it.component().settings.len() > 10 && it.name != "annealing";
+    let is_tunable = |it: &&AlgorithmInfo| it.settings.specs().len() > 10 && it.name != "annealing";
     for algorithm in domain.algorithms().iter().filter(is_tunable) {
         for most in [false, true] {
             nodes_to_solve(&domain, 400, at_extremes(algorithm, || most), 400);

@@ -8,7 +8,7 @@ use super::{
 use crate::domain::{
     Ask,
     Better::{Higher, Neither},
-    ChartSpec, DomainInfo, Metric, Question,
+    ChartSpec, DomainInfo, FigureKind, Metric, Question,
 };
 
 const METRICS: &[Metric] = &[
@@ -35,7 +35,11 @@ const DIFFICULTY: &str = "attempts_per_piece";
 const PIECES: &str = "pieces_asked";
 
 const CHARTS: &[ChartSpec] = &[
-    ChartSpec::by_solver("accuracy", "Accuracy by solver", ACCURACY),
+    ChartSpec {
+        by: Some("solver"),
+        series: Some("variant"),
+        ..ChartSpec::new("accuracy", "Accuracy by solver", FigureKind::Dots, ACCURACY)
+    },
     ChartSpec::against("accuracy-by-pieces", "Accuracy against pieces", ACCURACY, PIECES),
     ChartSpec::against("accuracy-by-noise", "Accuracy against noise", ACCURACY, "noise"),
     ChartSpec::against("accuracy-by-wear", "Accuracy against worn edges", ACCURACY, "wear"),
@@ -56,22 +60,29 @@ const CHARTS: &[ChartSpec] = &[
     ChartSpec::against("effort-by-pieces", "Effort against pieces", "expanded", PIECES),
     ChartSpec::against("effort-by-noise", "Effort against noise", "expanded", "noise"),
     ChartSpec::against("effort-by-skew", "Effort against skew", "expanded", "skew"),
-    ChartSpec::by_instance("difficulty", "Difficulty by picture", DIFFICULTY),
-    ChartSpec::against("difficulty-by-pieces", "Difficulty against pieces", DIFFICULTY, PIECES)
-        .with_a_line_for_each("vision"),
-    ChartSpec::against_rating(
-        "accuracy-by-difficulty",
-        "Accuracy against difficulty",
-        ACCURACY,
-        [DIFFICULTY, "pieces"],
-    ),
-    ChartSpec::against_rating(
-        "effort-by-difficulty",
-        "Effort against difficulty",
-        "expanded",
-        [DIFFICULTY, "pieces"],
-    ),
+    ChartSpec {
+        by: Some("instance"),
+        series: Some("variant"),
+        ..ChartSpec::new("difficulty", "Difficulty by picture", FigureKind::Dots, DIFFICULTY)
+    },
+    ChartSpec {
+        series: Some("vision"),
+        ..ChartSpec::against(
+            "difficulty-by-pieces",
+            "Difficulty against pieces",
+            DIFFICULTY,
+            PIECES,
+        )
+    },
+    against_difficulty("accuracy-by-difficulty", "Accuracy against difficulty", ACCURACY),
+    against_difficulty("effort-by-difficulty", "Effort against difficulty", "expanded"),
 ];
+
+/// The number of pieces is the control: a useful rating predicts `y` better than the size does.
+const fn against_difficulty(file: &'static str, title: &'static str, y: &'static str) -> ChartSpec {
+    let scatter = ChartSpec::new(file, title, FigureKind::Scatter, y);
+    ChartSpec { by: Some(DIFFICULTY), control: Some("pieces"), ..scatter }
+}
 
 const QUESTIONS: &[Question] = &[
     Question {
@@ -81,7 +92,7 @@ const QUESTIONS: &[Question] = &[
     },
     Question {
         text: "How much does colour blindness add?",
-        ask: Ask::Handicap { rating: DIFFICULTY, variant: "vision" },
+        ask: Ask::VariantEffect { rating: DIFFICULTY, variant: "vision" },
         evidence: &["difficulty", "instances"],
     },
 ];
@@ -90,7 +101,7 @@ pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placeme
     .with_metrics(METRICS)
     .with_variant_settings::<Variant>()
     .with_settings::<PieceSettings>()
-    .with_idle_test(variant::idle_for)
+    .with_ignored_settings(variant::idle_for)
     .with_folder_test(pieces::photos::is_photo_set)
     .with_charts(CHARTS)
     .with_questions(QUESTIONS)

@@ -12,7 +12,8 @@ pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
     "reference-player",
     "rates difficulty; it is told which piece is the true one",
 )
-.given_truth();
+.measurement()
+.needs_truth();
 
 /// The name for less than so many attempts a piece.
 const GRADES: [(f64, &str); 4] =

@@ -1,59 +1,16 @@
-//! Assemblers and edge measures as they are registered, and as one run uses them.
+//! The assembler, the edge measure and the settings of one run.
 
 use super::{
-    assemblers::Assembler,
     costs::{Costs, Dissimilarity},
     layout::{Frame, Layout},
-    measures::{EdgeMeasure, SidePixels},
+    measures::SidePixels,
 };
-use crate::{
-    catalog::{AlgorithmInfo, HeuristicInfo, Kind, Settings},
-    domain::Solver,
-    search::{Budget, Stop},
-};
+use crate::search::{Budget, Stop};
 
-type Assemble =
+pub(super) type Assemble =
     Box<dyn Fn(&Costs, Option<Frame>, &mut Layout, &mut Budget) -> Result<(), Stop> + Send + Sync>;
-type Measure =
+pub(super) type Measure =
     Box<dyn Fn(&SidePixels, &mut Budget) -> Result<Box<dyn Dissimilarity>, Stop> + Send + Sync>;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct KnownAssembler {
-    pub info: AlgorithmInfo,
-    configured: fn(&Solver) -> Assemble,
-}
-
-impl KnownAssembler {
-    pub fn of<A: Assembler>() -> Self {
-        Self {
-            info: A::INFO.informed().with_settings::<A>().of_kind(Kind::Assembler),
-            configured: |solver| {
-                let assembler = A::from_params(&solver.params);
-                Box::new(move |costs, frame, layout, budget| {
-                    assembler.assemble(costs, frame, layout, budget)
-                })
-            },
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct KnownMeasure {
-    pub info: HeuristicInfo,
-    configured: fn(&Solver) -> Measure,
-}
-
-impl KnownMeasure {
-    pub fn of<M: EdgeMeasure>() -> Self {
-        Self {
-            info: M::INFO.with_settings::<M>().of_kind(Kind::Measure),
-            configured: |solver| {
-                let measure: M = solver.heuristic_settings();
-                Box::new(move |pixels, budget| Ok(Box::new(measure.build(pixels, budget)?)))
-            },
-        }
-    }
-}
 
 crate::settings! {
     /// What every solver is told about shaped pieces.
@@ -81,7 +38,7 @@ crate::choice! {
     }
 }
 
-/// A [`Solver`] with its names looked up and its settings read.
+/// A [`Solver`](crate::domain::Solver) with its names looked up and its settings read.
 pub(crate) struct Method {
     pub(super) assemble: Assemble,
     pub(super) measure: Measure,
@@ -91,20 +48,6 @@ pub(crate) struct Method {
 }
 
 impl Method {
-    pub(super) fn new(
-        assembler: &KnownAssembler,
-        measure: &KnownMeasure,
-        solver: &Solver,
-        threads: usize,
-    ) -> Self {
-        Self {
-            assemble: (assembler.configured)(solver),
-            measure: (measure.configured)(solver),
-            for_pieces: PieceSettings::from_params(&solver.params),
-            threads,
-        }
-    }
-
     /// Runs `work` with as many threads as this method may use.
     pub fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         let pool = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();

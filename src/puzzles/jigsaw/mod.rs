@@ -2,114 +2,48 @@
 
 mod assemblers;
 mod colour;
-pub(crate) mod commands;
+mod commands;
 mod costs;
 mod damage;
 mod description;
-pub(crate) mod difficulty;
+mod difficulty;
 mod heat;
 pub(crate) mod layout;
 mod least_squares;
 mod measures;
-pub(crate) mod method;
-pub(crate) mod own_drawings;
-pub(crate) mod picture;
+mod method;
+mod own_drawings;
+mod picture;
 pub(crate) mod pieces;
+mod solvers;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tiles;
-pub(crate) mod variant;
-pub(crate) mod vision;
+mod tiles;
+mod variant;
+mod vision;
 
 use std::io::Cursor;
 
 pub use assemblers::Assembler;
-use assemblers::{BestBuddies, BorderFirst, Greedy, Kruskal, Segments};
 pub use colour::Colour;
 pub use costs::{Costs, Dissimilarity, rough_ln};
 pub use layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns};
-use measures::{ColourDifference, Gradient, LabDifference, Learned, Mahalanobis};
 pub use measures::{EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
-use method::{KnownAssembler, KnownMeasure, Method};
 use pieces::{approach::Approach, photos::Photos};
+pub use solvers::Jigsaw;
+use solvers::best_solver;
 use tiles::{Rules, Shuffled, sheet::Sheet};
 use variant::{Cut, FrameKnowledge, Variant};
 use vision::Vision;
 
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
 use crate::{
     catalog::Settings,
-    domain::{Attempt, Domain, DomainInfo, HeuristicInfo, Instance, Posed, Solver, Task},
+    domain::{Attempt, Domain, DomainInfo, Exit, HeuristicInfo, Instance, Posed, Solver, Task},
     input::{InputError, bundle},
     search::{AlgorithmInfo, Budget, Params, Status, Stop},
 };
-
-/// The jigsaw domain: [`Assembler`]s are its algorithms, and [`EdgeMeasure`]s its heuristics.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Jigsaw {
-    assemblers: Vec<KnownAssembler>,
-    measures: Vec<KnownMeasure>,
-}
-
-impl Default for Jigsaw {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Jigsaw {
-    /// With everything that is built in.
-    pub fn new() -> Self {
-        Self { assemblers: Vec::new(), measures: Vec::new() }
-            .with_assembler::<Greedy>()
-            .with_assembler::<BestBuddies>()
-            .with_assembler::<Kruskal>()
-            .with_assembler::<Segments>()
-            .with_assembler::<BorderFirst>()
-            .with_measure::<ColourDifference>()
-            .with_measure::<LabDifference>()
-            .with_measure::<Gradient>()
-            .with_measure::<Mahalanobis>()
-            .with_measure::<Learned>()
-    }
-
-    /// Adds an assembler, or replaces the one of the same name.
-    ///
-    /// # Panics
-    /// It is called `reference-player`, which is the rating of difficulty.
-    #[must_use]
-    pub fn with_assembler<A: Assembler>(mut self) -> Self {
-        assert_ne!(A::INFO.name, difficulty::INFO.name, "an assembler cannot have this name");
-        match self.assemblers.iter_mut().find(|known| known.info.name == A::INFO.name) {
-            Some(known) => *known = KnownAssembler::of::<A>(),
-            None => self.assemblers.push(KnownAssembler::of::<A>()),
-        }
-        self
-    }
-
-    /// Adds an edge measure, or replaces the one of the same name.
-    #[must_use]
-    pub fn with_measure<M: EdgeMeasure>(mut self) -> Self {
-        match self.measures.iter_mut().find(|known| known.info.name == M::INFO.name) {
-            Some(known) => *known = KnownMeasure::of::<M>(),
-            None => self.measures.push(KnownMeasure::of::<M>()),
-        }
-        self
-    }
-
-    pub(crate) fn method(&self, solver: &Solver, threads: usize) -> Result<Method, InputError> {
-        let assembler = self.assemblers.iter().find(|known| known.info.name == solver.algorithm);
-        let measure = self.measures.iter().find(|known| known.info.name == solver.heuristic);
-        let (assembler, measure) = assembler.zip(measure).ok_or_else(|| solver.unknown())?;
-        Ok(Method::new(assembler, measure, solver, threads))
-    }
-}
-
-/// The solver to use when none is named. The edge of a real piece has no gradients worth learning.
-pub(crate) fn best_solver(for_shaped_pieces: bool) -> Solver {
-    let measure = if for_shaped_pieces { LabDifference::INFO } else { Learned::INFO };
-    Solver::new(Segments::INFO.name, Some(measure.name))
-}
 
 impl Domain for Jigsaw {
     fn info(&self) -> DomainInfo {
@@ -117,11 +51,11 @@ impl Domain for Jigsaw {
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
-        self.assemblers.iter().map(|assembler| assembler.info).chain([difficulty::INFO]).collect()
+        [self.assemblers.infos(), vec![difficulty::INFO]].concat()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
-        self.measures.iter().map(|measure| measure.info).collect()
+        self.measures.infos()
     }
 
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
@@ -171,8 +105,9 @@ impl Domain for Jigsaw {
         }
         let (sheet, _) = Sheet::of_tiles(picture::decode_any(task.puzzle)?, variant.worn_tile())?;
         let with_turns = variant.rotations;
-        if task.solver.algorithm == difficulty::INFO.name {
-            let truth = truth_of(task)?;
+        if task.solver.algorithm == difficulty::INFO.name() {
+            let missing = "reference-player needs the truth; use `jigsaw difficulty`";
+            let truth = task.truth.as_deref().ok_or_else(|| InputError::new(missing))?;
             let layout =
                 Layout::read(truth, sheet.tiles.len(), with_turns).map_err(InputError::new)?;
             return Ok(match tiles::rate(&sheet, &layout, with_turns, budget) {
@@ -189,16 +124,24 @@ impl Domain for Jigsaw {
         let method = self.method(&task.solver, task.threads)?;
         Ok(method.in_pool(|| tiles::solve(&sheet, rules, &method, budget)))
     }
+
+    fn command(&self) -> Option<clap::Command> {
+        Some(commands::Command::command())
+    }
+
+    fn run_command(&self, arguments: &ArgMatches) -> anyhow::Result<Exit> {
+        commands::run(self, commands::Command::from_arg_matches(arguments)?)
+    }
 }
 
-/// The reference player plays the assembly that the best solver makes in colour, if that is sure.
+/// To rate difficulty, the best solver first assembles the pieces in colour, as a stand-in for the truth.
 fn solve_pieces(
     jigsaw: &Jigsaw,
     task: &Task,
     vision: Vision,
     budget: &mut Budget,
 ) -> Result<Attempt, InputError> {
-    let is_rating = task.solver.algorithm == difficulty::INFO.name;
+    let is_rating = task.solver.algorithm == difficulty::INFO.name();
     let best = Solver { params: task.solver.params.clone(), ..best_solver(true) };
     let method = jigsaw.method(if is_rating { &best } else { &task.solver }, task.threads)?;
     let approach = |vision| Approach::new(&method, vision);
@@ -220,9 +163,4 @@ fn solve_pieces(
         Ok(attempt)
     };
     Ok(method.in_pool(attempt).unwrap_or_else(|stop| Attempt::ended(stop.into())))
-}
-
-fn truth_of<'a>(task: &'a Task) -> Result<&'a str, InputError> {
-    let missing = || InputError::new("reference-player needs the truth; use `jigsaw difficulty`");
-    task.truth.as_deref().ok_or_else(missing)
 }

@@ -56,7 +56,7 @@ fn added_components_get_their_settings_and_their_answers_are_checked() {
         let solver =
             Solver { params: Params::of_key(params), ..Solver::new("in-a-row", Some("learned")) };
         let checked = jigsaw.run(&Task::new(&picture, solver), &mut Budget::new(Limits::default()));
-        checked.map(|it| (it.attempt.status, it.attempt.metrics["level"])).unwrap()
+        checked.map(|it| (it.status, it.metrics["level"])).unwrap()
     };
     assert_eq!(run(""), (Status::Invalid, 1.0));
     assert_eq!(run("count=3 level=7"), (Status::Solved, 7.0));

@@ -1,15 +1,13 @@
 //! Heuristics against a level's whole state space, for `analyse` and for a batch.
 
 use super::{
-    Sokobond,
     component::{AnySize, Make, SokobondHeuristic},
     level::Level,
     packed::{Packed, with_packed},
     solve::explained,
 };
 use crate::{
-    domain::{Attempt, Better, ChartSpec, Curve, Metric, Solver, Task},
-    input::InputError,
+    domain::{Attempt, Better, Curve, Metric, Solver, Task},
     search::{AlgorithmInfo, Budget, Estimate, StateId, Status, Stop, audit::Audit, space::Space},
 };
 
@@ -19,7 +17,7 @@ pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
 )
 .informed()
 .on_one_thread()
-.given_truth()
+.measurement()
 .on_request();
 
 pub(super) const METRICS: [Metric; 6] = [
@@ -31,16 +29,18 @@ pub(super) const METRICS: [Metric; 6] = [
     Metric::new("dead_found", "share of dead states found", Better::Neither),
 ];
 
-pub(super) const ESTIMATES: ChartSpec = ChartSpec::curve(
-    "estimate-by-truth",
-    "Estimate against truth",
-    Curve { x: "true moves to a win", y: "mean estimate", is_count: false },
-);
-pub(super) const TOTALS: ChartSpec = ChartSpec::curve(
-    "nodes-by-f",
-    "Nodes by f-value",
-    Curve { x: "f = g + h, less the shortest length", y: "states up to this f", is_count: true },
-);
+pub(super) const ESTIMATES: Curve = Curve {
+    name: "estimate-by-truth",
+    x: "true moves to a win",
+    y: "mean estimate",
+    is_count: false,
+};
+pub(super) const TOTALS: Curve = Curve {
+    name: "nodes-by-f",
+    x: "f = g + h, less the shortest length",
+    y: "states up to this f",
+    is_count: true,
+};
 
 pub(crate) struct Analysis {
     pub states: usize,
@@ -66,22 +66,10 @@ pub(crate) struct Example {
     pub truth: Option<u32>,
 }
 
-impl Sokobond {
-    /// Each solver names a heuristic, with its settings.
-    pub(crate) fn analyse(
-        &self,
-        level: &Level,
-        solvers: &[Solver],
-        budget: &mut Budget,
-    ) -> Result<Result<Analysis, Stop>, InputError> {
-        let rated = solvers.iter().map(|solver| Ok((self.heuristic_of(solver)?, solver)));
-        Ok(analyse(level, &rated.collect::<Result<Vec<_>, InputError>>()?, budget))
-    }
-}
-
-fn analyse(
+/// Each heuristic comes with the solver that holds its settings.
+pub(super) fn analyse(
     level: &Level,
-    rated: &[(&SokobondHeuristic, &Solver)],
+    rated: &[(SokobondHeuristic, Solver)],
     budget: &mut Budget,
 ) -> Result<Analysis, Stop> {
     with_packed!(level, |packed| analyse_packed(level, &packed, rated, budget))
@@ -90,7 +78,7 @@ fn analyse(
 fn analyse_packed<const W: usize, const N: usize>(
     level: &Level,
     packed: &Packed<W, N>,
-    rated: &[(&SokobondHeuristic, &Solver)],
+    rated: &[(SokobondHeuristic, Solver)],
     budget: &mut Budget,
 ) -> Result<Analysis, Stop>
 where
@@ -120,7 +108,7 @@ where
             [example(before, path.clone()), example(after, [path, vec![after]].concat())]
         };
         heuristics.push(Verdict {
-            name: heuristic.info.name,
+            name: heuristic.info.name(),
             claims_admissible: built.is_admissible,
             overestimate: audit
                 .least_overestimate
@@ -145,7 +133,7 @@ pub(super) fn in_batch(
     budget: &mut Budget,
 ) -> Attempt {
     let Analysis { states, dead, mut outcome, heuristics } =
-        match analyse(level, &[(heuristic, &task.solver)], budget) {
+        match analyse(level, &[(*heuristic, task.solver.clone())], budget) {
             Ok(analysis) => analysis,
             Err(stop) => return Attempt::ended(stop.into()),
         };
@@ -158,10 +146,10 @@ pub(super) fn in_batch(
         let named = METRICS.iter().zip(values);
         outcome
             .metrics
-            .extend(named.filter_map(|(metric, value)| Some((metric.name.into(), value?))));
+            .extend(named.filter_map(|(metric, value)| Some((metric.name().into(), value?))));
         let curves = [(ESTIMATES, audit.estimate_by_truth), (TOTALS, audit.states_by_total)];
         let drawn = curves.into_iter().filter(|(_, points)| !points.is_empty());
-        outcome.curves.extend(drawn.map(|(chart, points)| (chart.name.into(), points)));
+        outcome.curves.extend(drawn.map(|(curve, points)| (curve.name.into(), points)));
     }
     outcome
 }
@@ -174,7 +162,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        puzzles::sokobond::{View, level::Direction, testing::levels_of_any_rules},
+        puzzles::sokobond::{Sokobond, View, level::Direction, testing::levels_of_any_rules},
         search::Limits,
         testing::seeded,
     };
@@ -214,9 +202,11 @@ mod tests {
     }
 
     fn analysed(domain: &Sokobond, level: &Level, nodes: u64) -> Option<Analysis> {
-        let solvers = domain.heuristics.iter().map(|it| Solver::new(INFO.name, Some(it.info.name)));
+        let named =
+            |name| (domain.heuristics.get(name).unwrap(), Solver::new(INFO.name(), Some(name)));
+        let rated = Vec::from_iter(domain.heuristics.infos().iter().map(|it| named(it.name())));
         let mut budget = Budget::new(Limits { nodes: Some(nodes), ..Limits::default() });
-        domain.analyse(level, &Vec::from_iter(solvers), &mut budget).unwrap().ok()
+        analyse(level, &rated, &mut budget).ok()
     }
 
     proptest! {

@@ -1,6 +1,6 @@
 //! What a Sokobond heuristic is, and how one is fitted to a level of any size.
 
-use std::{fmt, marker::PhantomData};
+use std::marker::PhantomData;
 
 use super::{
     analysis::{Blueprint, Blueprints},
@@ -110,7 +110,7 @@ impl<'a, const W: usize> PackedLevel<'a, W> {
 }
 
 /// A heuristic for [`Sokobond::with_heuristic`](super::Sokobond::with_heuristic).
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct SokobondHeuristic {
     pub(super) info: HeuristicInfo,
     admissible: fn(Mechanics) -> bool,
@@ -121,12 +121,6 @@ pub struct SokobondHeuristic {
 enum Maker {
     Function(fn(&View<'_>) -> Estimate),
     Component(&'static dyn AnySize),
-}
-
-impl fmt::Debug for Maker {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("..")
-    }
 }
 
 impl SokobondHeuristic {

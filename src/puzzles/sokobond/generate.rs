@@ -12,11 +12,11 @@ use rand::{
 };
 
 use super::{
-    Sokobond, finding_any,
+    Sokobond,
     level::{Cell, Contests, Direction, Element, Level, MOST_ATOMS, Modifier, Position},
     random_play::{Play, fit_to_random_play},
     rules::read_moves,
-    solve::with_assembly,
+    solve::{finding_any, with_assembly},
 };
 use crate::{
     domain::{Domain, Posed, Solver, Task},

@@ -3,57 +3,57 @@
 //! To add a heuristic, write a function of a [`View`] or a [`HeuristicComponent`], and pass it to
 //! [`Sokobond::with_heuristic`].
 
-pub(crate) mod analyse;
+mod analyse;
 mod analysis;
-pub(crate) mod commands;
+pub mod bitboard;
+mod commands;
 mod component;
 mod drawing;
-pub(crate) mod format;
+mod format;
 #[cfg(feature = "games")]
 mod game;
-pub(crate) mod generate;
+mod generate;
 mod heuristics;
-pub(crate) mod level;
+mod level;
 mod packed;
-pub(crate) mod random_play;
-pub(crate) mod rules;
-mod solve;
+mod random_play;
+mod rules;
+pub(crate) mod solve;
+mod solvers;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
-pub(crate) mod variant;
+mod variant;
 mod view;
 
 pub use analysis::{Blueprint, PlannedAtom};
 pub use component::{HeuristicComponent, PackedLevel, Rating, SokobondHeuristic};
 use level::Level;
 pub use level::{Cell, Element, Mechanics, Modifier};
-pub(crate) use solve::{finding_any, proving_shortest};
+pub use solvers::Sokobond;
 use variant::Rules;
 pub use view::{Atom, MoleculeId, View};
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::{
     catalog::Settings,
     domain::{
-        Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Illustration, Metric,
-        Metrics, NO_HEURISTIC, Posed, Question, Solver, Task, Verified,
+        Ask, Attempt, Better, ChartSpec, Curve, Domain, DomainInfo, Exit, FigureKind,
+        HeuristicInfo, Illustration, Metric, Metrics, NO_HEURISTIC, Posed, Question, Task,
+        Verified,
     },
     input::InputError,
-    search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, each_algorithm},
+    search::{AlgorithmInfo, Budget, Params},
 };
-
-/// Levels and positions as sets of cells, one bit a cell, for heuristics that must be fast.
-pub mod bitboard {
-    pub use super::packed::{Bits, Board, Grid, Sketch};
-}
 
 const CLASSIC: &[&str] = &["manhattan", "prioritise-electrons", "minimise-electrons"];
 
 const QUESTIONS: &[Question] = &[
     Question {
         text: "Which search is best for a shortest answer?",
-        ask: Ask::BestProved,
+        ask: Ask::BestOptimal,
         evidence: &["performance", "instances"],
     },
     Question {
@@ -63,12 +63,12 @@ const QUESTIONS: &[Question] = &[
     },
     Question {
         text: "Which of the classic heuristics helps A* most?",
-        ask: Ask::Heuristics { algorithm: "astar", among: CLASSIC, unaided: "zero" },
+        ask: Ask::Heuristics { algorithm: "astar", among: CLASSIC, baseline: "zero" },
         evidence: &["cactus-nodes-astar", "heat-nodes", "length"],
     },
     Question {
         text: "Which of the classic heuristics helps greedy search most?",
-        ask: Ask::Heuristics { algorithm: "greedy", among: CLASSIC, unaided: "zero" },
+        ask: Ask::Heuristics { algorithm: "greedy", among: CLASSIC, baseline: "zero" },
         evidence: &["cactus-nodes-greedy", "heat-nodes", "length"],
     },
 ];
@@ -78,74 +78,30 @@ const METRICS: [Metric; 7] = {
     [Metric::new("atoms", "atoms in the level", Better::Neither), a, b, c, d, e, f]
 };
 
+const fn curve_chart(curve: Curve, title: &'static str) -> ChartSpec {
+    ChartSpec::new(curve.name, title, FigureKind::Curve, curve.name)
+}
+
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
     .with_metrics(&METRICS)
     .with_measurement_table("analysis")
-    .with_idle_test(|name, setup| {
-        (["prune", "mirrors"].contains(&name) && setup.algorithm == analyse::INFO.name)
+    .with_ignored_settings(|name, setup| {
+        (["prune", "mirrors"].contains(&name) && setup.algorithm == analyse::INFO.name())
             .then_some("to an analysis")
     })
     .with_settings::<solve::Pruning>()
     .with_variant_settings::<Rules>()
     .with_variants_changing_answers()
+    .with_curves(&[analyse::ESTIMATES, analyse::TOTALS])
     .with_charts(&[
         ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms"),
-        analyse::ESTIMATES,
-        analyse::TOTALS,
+        curve_chart(analyse::ESTIMATES, "Estimate against truth"),
+        curve_chart(analyse::TOTALS, "Nodes by f-value"),
     ])
     .with_questions(QUESTIONS)
     .with_largest_file(format::LARGEST_FILE)
     .with_answer_letters("ULDR");
-
-/// The Sokobond domain, with its algorithms and heuristics.
-pub struct Sokobond {
-    algorithms: Vec<(AlgorithmInfo, solve::Solve)>,
-    heuristics: Vec<SokobondHeuristic>,
-}
-
-impl Sokobond {
-    /// With everything that is built in.
-    pub fn new() -> Self {
-        let mut domain = Self { algorithms: Vec::new(), heuristics: heuristics::BUILTIN.to_vec() };
-        each_algorithm(&mut domain);
-        domain.algorithms.push((analyse::INFO, analyse::in_batch));
-        domain
-    }
-
-    /// Adds a heuristic, or replaces the one of the same name.
-    #[must_use]
-    pub fn with_heuristic(mut self, heuristic: SokobondHeuristic) -> Self {
-        self.heuristics.retain(|known| known.info.name != heuristic.info.name);
-        self.heuristics.push(heuristic);
-        self
-    }
-
-    /// Adds an algorithm, or replaces the one of the same name.
-    #[must_use]
-    pub fn with_algorithm<A: Algorithm>(mut self) -> Self {
-        self.add::<A>();
-        self
-    }
-
-    fn heuristic_of(&self, solver: &Solver) -> Result<&SokobondHeuristic, InputError> {
-        let name = if solver.heuristic == NO_HEURISTIC { "zero" } else { &solver.heuristic };
-        self.heuristics.iter().find(|known| known.info.name == name).ok_or_else(|| solver.unknown())
-    }
-}
-
-impl Default for Sokobond {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl AlgorithmSink for Sokobond {
-    fn add<A: Algorithm>(&mut self) {
-        self.algorithms.retain(|(known, _)| known.name != A::INFO.name);
-        self.algorithms.push((A::INFO, solve::solve::<A>));
-    }
-}
 
 impl Domain for Sokobond {
     fn info(&self) -> DomainInfo {
@@ -153,11 +109,11 @@ impl Domain for Sokobond {
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
-        self.algorithms.iter().map(|(info, _)| *info).collect()
+        self.algorithms.infos()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
-        self.heuristics.iter().map(|heuristic| heuristic.info).collect()
+        self.heuristics.infos()
     }
 
     fn pose(&self, source: &[u8], variant: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {
@@ -165,11 +121,18 @@ impl Domain for Sokobond {
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let algorithm = self.algorithms.iter().find(|(info, _)| info.name == task.solver.algorithm);
-        let (_, solve) = algorithm.ok_or_else(|| task.solver.unknown())?;
-        let heuristic = self.heuristic_of(&task.solver)?;
+        let (solve, name) = (self.algorithms.get(&task.solver.algorithm)?, &task.solver.heuristic);
+        let heuristic = self.heuristics.get(if name == NO_HEURISTIC { "zero" } else { name })?;
         let level = format::read(task.puzzle)?.under(Rules::from_params(&task.variant));
-        Ok(solve(&level, heuristic, task, budget))
+        Ok(solve(&level, &heuristic, task, budget))
+    }
+
+    fn command(&self) -> Option<clap::Command> {
+        Some(commands::Command::command())
+    }
+
+    fn run_command(&self, arguments: &ArgMatches) -> anyhow::Result<Exit> {
+        commands::run(self, commands::Command::from_arg_matches(arguments)?)
     }
 }
 

@@ -71,7 +71,7 @@ where
         if let Some(attempt) = search_once::<A, W, N>(level, &packed, heuristic, task, budget) {
             return explained(attempt, level, &packed);
         }
-        assert!(packed.has_mirror_images(), "{} gave a path that no moves follow", A::INFO.name);
+        assert!(packed.has_mirror_images(), "{} gave a path that no moves follow", A::INFO.name());
         packed.part_mirror_images();
     }
 }

@@ -5,10 +5,12 @@ use proptest::prelude::*;
 use super::{
     component::{AnySize, Built, Make},
     packed::{Packed, with_packed},
+    solve::proving_shortest,
     testing::{levels, levels_of_any_rules, symmetric_levels},
     *,
 };
 use crate::{
+    domain::Solver,
     search::{Estimate, Limits, Problem, Status},
     testing::seeded,
 };
@@ -74,7 +76,7 @@ fn build<'a, const W: usize, const N: usize>(
 where
     dyn AnySize: Make<W, N>,
 {
-    let mut solver = Solver::new("astar", Some(heuristic.info.name));
+    let mut solver = Solver::new("astar", Some(heuristic.info.name()));
     solver.params.insert("pattern.states", "20000".into());
     heuristic.build(level, packed, &solver, &mut Budget::new(Limits::default())).unwrap()
 }
@@ -145,7 +147,7 @@ where
         let Built { source, is_admissible, .. } = build(heuristic, level, &packed);
         let mut built = source();
         for (number, distance) in solvable().filter(|_| is_admissible) {
-            assert!(built.estimate(&states[number]).0 <= distance, "{}", heuristic.info.name);
+            assert!(built.estimate(&states[number]).0 <= distance, "{}", heuristic.info.name());
         }
     }
     packed.prune_dead_ends();
@@ -268,7 +270,7 @@ fn same_for_every_image<const W: usize, const N: usize>(
     }
     for heuristic in heuristics::BUILTIN {
         let Built { source, is_symmetric, .. } = build(heuristic, level, &packed);
-        let (mut rating, name) = (source(), heuristic.info.name);
+        let (mut rating, name) = (source(), heuristic.info.name());
         let estimate = rating.estimate(&state);
         assert!(
             !is_symmetric || packed.images(&state).all(|image| rating.estimate(&image) == estimate),
@@ -327,7 +329,7 @@ fn the_pattern_database_allows_for_a_push_through_helium() {
     let rate = |text| {
         let level = level(text);
         let pattern =
-            heuristics::BUILTIN.iter().find(|known| known.info.name == "pattern").unwrap();
+            heuristics::BUILTIN.iter().find(|known| known.info.name() == "pattern").unwrap();
         with_packed!(&level, |packed| (build(pattern, &level, &packed).source)()
             .estimate(&packed.initial()))
     };

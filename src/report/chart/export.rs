@@ -45,12 +45,13 @@ fn rasterise(tree: &Tree, is_for_print: bool) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-pub(crate) fn png_of(svg: &str) -> Result<Vec<u8>> {
+/// An SVG drawing as a PNG file.
+pub fn png_of(svg: &str) -> Result<Vec<u8>> {
     rasterise(&parse(svg)?, false)
 }
 
 /// A PDF with one page for each drawing.
-pub(crate) fn pdf_of(pages: impl IntoIterator<Item = String>) -> Result<Vec<u8>> {
+pub fn pdf_of(pages: impl IntoIterator<Item = String>) -> Result<Vec<u8>> {
     bind(pages.into_iter().map(|svg| parse(&svg)))
 }
 

@@ -18,7 +18,7 @@ use anyhow::{Error, Result};
 pub(crate) use axis::{Axis, round_step};
 pub(crate) use bars::{Bars, Gap};
 use canvas::{Canvas, Flexible};
-pub(crate) use rows::Estimate;
+pub use rows::Estimate;
 pub(crate) use rows::Spread;
 pub(crate) use series::{Joining, Series};
 use size::Centimetres;
@@ -28,7 +28,7 @@ pub(crate) use style::Style;
 use crate::record::csv_bytes;
 
 /// The endings of a chart's files.
-pub(crate) const ENDINGS: &[&str] =
+pub const ENDINGS: &[&str] =
     if cfg!(feature = "export") { &["svg", "png", "pdf", "csv"] } else { &["svg", "csv"] };
 
 pub(crate) struct Chart {
@@ -79,10 +79,14 @@ pub(crate) enum Body {
 }
 
 /// A chart outside any report: a row for each estimate of a quantity that is at least 1.
-pub(crate) struct Estimates {
+pub struct Estimates {
+    /// The heading.
     pub title: String,
+    /// The line that says what was measured.
     pub note: String,
+    /// The label of the axis.
     pub quantity: String,
+    /// From the top down.
     pub rows: Vec<Estimate>,
 }
 

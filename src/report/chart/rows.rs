@@ -20,9 +20,13 @@ pub(crate) struct Spread {
     pub summary: [f64; 5],
 }
 
-pub(crate) struct Estimate {
+/// A row of [`Estimates`](super::Estimates).
+pub struct Estimate {
+    /// Its label.
     pub name: String,
+    /// The point estimate.
     pub value: f64,
+    /// Its confidence interval.
     pub interval: Option<[f64; 2]>,
 }
 

@@ -56,11 +56,11 @@ pub(super) fn answers(
 fn weight(ask: Ask, standings: &Standings) -> (u64, usize, usize) {
     let comparison = standings.comparison;
     let first = match ask {
-        Ask::Reach { size } => {
+        Ask::LargestSolved { size } => {
             let rows = comparison.solvers.iter().flat_map(|solver| &solver.rows);
             rows.filter_map(|row| row.result.metrics.get(size)).fold(0.0, |a, &b| b.max(a)) as u64
         }
-        Ask::Best | Ask::BestProved => {
+        Ask::Best | Ask::BestOptimal => {
             comparison.limits.time.map_or(u64::MAX, |time| time.as_secs())
         }
         _ => 0,
@@ -72,13 +72,15 @@ fn answer(ask: Ask, standings: &Standings) -> Option<String> {
     let comparison = standings.comparison;
     match (ask, comparison.is_measurement) {
         (Ask::Best, false) => solvers::best(standings, |_| true),
-        (Ask::BestProved, false) => solvers::best(standings, solvers::proves_its_answers),
-        (Ask::Heuristics { algorithm, among, unaided }, false) => {
-            solvers::heuristics(standings, algorithm, among, unaided)
+        (Ask::BestOptimal, false) => solvers::best(standings, solvers::proves_its_answers),
+        (Ask::Heuristics { algorithm, among, baseline }, false) => {
+            solvers::heuristics(standings, algorithm, among, baseline)
         }
-        (Ask::Reach { size }, false) => solvers::reach(standings, size),
+        (Ask::LargestSolved { size }, false) => solvers::reach(standings, size),
         (Ask::Hardest { rating, variant }, true) => ratings::hardest(comparison, rating, variant),
-        (Ask::Handicap { rating, variant }, true) => ratings::handicap(comparison, rating, variant),
+        (Ask::VariantEffect { rating, variant }, true) => {
+            ratings::handicap(comparison, rating, variant)
+        }
         _ => None,
     }
 }

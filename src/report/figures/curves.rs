@@ -3,7 +3,6 @@
 use super::input::{Drawing, Sketch};
 use crate::{
     analysis::comparison::Contestant,
-    domain::{ChartShape, ChartSpec},
     report::{
         chart::{Axis, Body, Joining},
         spec::ScaleKind,
@@ -12,11 +11,7 @@ use crate::{
 
 pub(super) fn draw(sketch: &Sketch) -> Drawing {
     let (scope, name) = (sketch.scope, sketch.spec.quantity.get_ref());
-    let declared = |chart: &ChartSpec| match chart.shape {
-        ChartShape::Curve(curve) if chart.name == name => Some(curve),
-        _ => None,
-    };
-    let curve = scope.comparison.info.charts.iter().find_map(declared);
+    let curve = scope.comparison.info.curves.iter().find(|curve| curve.name == name);
     let curve = curve.ok_or_else(|| format!("`{name}` is no curve of this puzzle"))?;
     let points_of =
         |solver: &Contestant, puzzle: usize| solver.runs[puzzle]?.result.curves.get(name).cloned();

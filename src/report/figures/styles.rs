@@ -42,7 +42,7 @@ fn place<'a>(known: &mut Vec<&'a str>, name: &'a str) -> usize {
 impl<'a> Palette<'a> {
     fn new(catalog: &Catalog) -> Self {
         let algorithms = |informed: bool| {
-            let contestants = catalog.algorithms.iter().filter(|it| !it.given_truth);
+            let contestants = catalog.algorithms.iter().filter(|it| !it.is_measurement);
             contestants.filter(|it| it.uses_heuristic == informed).map(|it| it.name).collect()
         };
         let heuristics = catalog.heuristics.iter().map(|it| it.name).collect();

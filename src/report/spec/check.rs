@@ -61,14 +61,8 @@ impl Vocabulary {
         {
             let catalog = domain.catalog();
             self.quantities.extend(domain.info().metrics.iter().map(|metric| metric.name.into()));
-            let curves = domain
-                .info()
-                .charts
-                .iter()
-                .filter(|it| matches!(it.shape, crate::domain::ChartShape::Curve(_)));
-            self.quantities.extend(curves.map(|chart| chart.name.into()));
-            let settings =
-                catalog.components().into_iter().flat_map(|component| component.settings);
+            self.quantities.extend(domain.info().curves.iter().map(|curve| curve.name.into()));
+            let settings = catalog.all_settings().into_iter();
             self.settings.extend(settings.chain(catalog.variants).map(|spec| spec.name.into()));
         }
         let builtin = Registry::builtin();

@@ -8,6 +8,7 @@ pub(crate) use check::{Moment, Vocabulary};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+pub(crate) use crate::domain::FigureKind;
 use crate::{
     analysis::{
         comparison::{Name, Narrowing},
@@ -72,21 +73,6 @@ pub(crate) struct FigureSpec {
     pub domain: Option<Names>,
     pub corpus: Option<Names>,
     pub solvers: Option<Names>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum FigureKind {
-    Bars,
-    Box,
-    Cactus,
-    Curve,
-    Dots,
-    Heat,
-    Line,
-    Profile,
-    Scatter,
-    Trend,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

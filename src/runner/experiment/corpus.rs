@@ -302,7 +302,7 @@ fn instance_files(source: &Source, info: &DomainInfo) -> Result<Vec<Source>, Inp
 type Named<T> = (String, Result<T, InputError>);
 
 /// The files that a batch would take from `path`, in its order.
-pub(crate) fn read_corpus<T>(
+pub fn read_corpus<T>(
     domain: &dyn Domain,
     path: &Path,
     read: fn(&[u8]) -> Result<T, InputError>,

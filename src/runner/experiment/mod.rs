@@ -22,7 +22,7 @@ use crate::{
     input::{TomlFile, unknown_name},
     record::{Archive, Experiment, MANIFEST, Manifest},
 };
-pub(crate) use corpus::read_corpus;
+pub use corpus::read_corpus;
 use file::ExperimentFile;
 
 const BUILTIN: [(&str, &str); 3] = [

@@ -5,11 +5,10 @@ use clap::Args;
 use serde_json::json;
 
 use crate::{
-    command::{Exit, allowance::Allowance, options::up_to, print},
+    command::{CommandLimits, Exit, machine_memory, print, up_to},
     input::{Bytes, parse_duration},
     puzzles::brickoku::census::{LARGEST_CENSUS, census},
     search::{Limits, Status},
-    sys::memory,
 };
 
 #[derive(Args)]
@@ -30,10 +29,10 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let memory = memory::machine_total().map_or(Bytes::mib(1024), |total| Bytes(total.0 / 5));
+    let memory = machine_memory().map_or(Bytes::mib(1024), |total| Bytes(total.0 / 5));
     let Arguments { bricks, check_solver, time_limit: time, json } = *arguments;
-    let allowance = Allowance::new(Limits { time, ..Limits::default() });
-    let census = match allowance.run(move || census(bricks, memory, check_solver)) {
+    let limits = CommandLimits::new(Limits { time, ..Limits::default() });
+    let census = match limits.run(move || census(bricks, memory, check_solver)) {
         Ok(census) => census,
         Err(stop) => {
             let status = Status::from(stop);

@@ -1,22 +1,27 @@
-use std::{collections::HashSet, path::PathBuf, sync::RwLock, time::Duration};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::RwLock,
+    time::Duration,
+};
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{as_json, as_text, sheet::Sheet};
+use super::model_text::{as_json, as_text};
 use crate::{
-    command::{
-        Exit,
-        options::{seed_or_fresh, up_to},
-        print,
-    },
+    charts::pdf_of,
+    command::{Exit, missing_feature, print, seed_or_fresh, up_to},
+    domain::Illustration,
     input::{parse_count, parse_duration},
+    output::{Destination, Outputs},
     puzzles::brickoku::{
         generate::{Family, Recipe},
         model::{MOST_BRICKS, Model},
         number::spell,
         rating::{Difficulty, difficulty, is_proved_unique},
+        sheet::{self, MOST_ON_A_SHEET},
     },
     search::{Deadline, seeded},
 };
@@ -69,13 +74,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { bricks, count, unique, .. } = *arguments;
     let recipe = Recipe::new(arguments.family, arguments.density).map_err(Error::msg)?;
     let sheet =
-        arguments.sheet.as_ref().map(|path| Sheet::claim(path, bricks, count)).transpose()?;
+        arguments.sheet.as_ref().map(|path| claim_sheet(path, bricks.max(count))).transpose()?;
     let seed = seed_or_fresh(arguments.seed);
     let (models, ran_out) = different_puzzles(arguments, recipe, seed);
     let rated = || models.iter().filter_map(|(model, rating)| Some((model, rating.as_ref()?)));
-    if let Some(sheet) = sheet.filter(|_| !models.is_empty()) {
+    if let Some(file) = sheet.filter(|_| !models.is_empty()) {
         let graded = Vec::from_iter(rated().map(|(model, rating)| (model, rating.grade)));
-        sheet.write(&graded, unique, seed)?;
+        file.write(pdf_of(sheet::sheet(&graded, unique, seed).iter().map(Illustration::to_svg))?)?;
     }
     print(if arguments.json {
         let entries: Vec<Value> = rated().map(json_entry).collect();
@@ -99,6 +104,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         eprintln!("found only {} of {count} puzzles {reason}", models.len());
     }
     Ok(Exit::done_if(models.len() == count))
+}
+
+/// This comes before any puzzle is generated, since finding unique ones can take long.
+fn claim_sheet(path: &Path, bricks_or_puzzles: usize) -> Result<Destination> {
+    ensure!(cfg!(feature = "export"), missing_feature("export"));
+    let is_pdf = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdf"));
+    ensure!(is_pdf, "{}: the name must end in .pdf", path.display());
+    ensure!(
+        bricks_or_puzzles <= MOST_ON_A_SHEET,
+        "a sheet has up to {MOST_ON_A_SHEET} puzzles, of up to {MOST_ON_A_SHEET} bricks each"
+    );
+    Outputs::default().claim(path)
 }
 
 /// Why there may be fewer puzzles than were asked for.

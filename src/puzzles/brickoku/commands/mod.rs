@@ -1,35 +1,24 @@
 mod census;
 mod generate;
+mod model_text;
 #[cfg(feature = "games")]
 mod play;
-#[cfg(feature = "export")]
-mod sheet;
 mod show;
 mod solve;
 
-use std::path::Path;
-
 use anyhow::Result;
-use clap::Subcommand;
-use serde_json::{Value, json};
+use clap::Parser;
+use model_text::{as_json, as_text, read_input};
 
-use super::{
-    model::{Brick, Model},
-    number::spell,
-    read::{PRINTED_HEADER, PRINTED_LABEL, read_model},
-};
-#[cfg(not(feature = "games"))]
-use crate::command::left_out::play;
-#[cfg(not(feature = "export"))]
-use crate::command::left_out::sheet;
+use super::read::read_model;
 use crate::{
     command::{Exit, print},
-    domain::Registry,
-    input::{Bytes, InputError, read_text},
+    domain::Domain,
 };
 
-#[derive(Subcommand)]
-#[command(defer = true)]
+/// Solve, count, generate, draw and play Brickoku puzzles
+#[derive(Parser)]
+#[command(defer = true, after_help = "Example:\n  puzzlebench brickoku generate")]
 pub(crate) enum Command {
     /// Rebuild a model from its numbers
     Solve(solve::Arguments),
@@ -39,8 +28,12 @@ pub(crate) enum Command {
     Show(show::Arguments),
     /// Enumerate all models of N bricks, and count them and their puzzles
     Census(census::Arguments),
-    #[command(about = play::ABOUT)]
+    /// Build a model from its numbers, in the terminal
+    #[cfg(feature = "games")]
     Play(play::Arguments),
+    /// Not in this build: it needs the feature `games`
+    #[cfg(not(feature = "games"))]
+    Play(crate::command::IgnoredArguments),
     /// Print the numbers and bit strings of a model
     #[command(after_help = "Example:\n  puzzlebench brickoku encode 0,0,0 1,0,1")]
     Encode {
@@ -53,36 +46,15 @@ pub(crate) enum Command {
     },
 }
 
-/// The file that a single argument names, unless it is the input itself.
-fn input_file(words: &[String]) -> Option<&Path> {
-    let [word] = words else { return None };
-    let is_path =
-        word.contains(char::is_alphabetic) && !word.starts_with("0b") && !word.contains(' ');
-    if word == "-" {
-        return Some(crate::sys::files::standard_input());
-    }
-    Some(Path::new(word)).filter(|path| is_path || (word.parse::<u64>().is_err() && path.exists()))
-}
-
-/// Reads the arguments themselves, or the file that a single one names.
-fn read_input<T>(
-    words: &[String],
-    read: fn(&str) -> Result<T, InputError>,
-) -> Result<T, InputError> {
-    match input_file(words) {
-        Some(path) => {
-            read(&read_text(path, Bytes::mib(16))?).map_err(|error| error.in_file(&words[0]))
-        }
-        None => read(&words.join(" ")).map_err(|error| error.in_file("arguments")),
-    }
-}
-
-pub(crate) fn run(registry: &Registry, command: Command) -> Result<Exit> {
+pub(crate) fn run(domain: &dyn Domain, command: Command) -> Result<Exit> {
     match command {
-        Command::Solve(arguments) => solve::run(registry, &arguments),
+        Command::Solve(arguments) => solve::run(domain, &arguments),
         Command::Generate(arguments) => generate::run(&arguments),
-        Command::Show(arguments) => show::run(registry, &arguments),
-        Command::Play(arguments) => play::run(registry, &arguments),
+        Command::Show(arguments) => show::run(domain, &arguments),
+        #[cfg(feature = "games")]
+        Command::Play(arguments) => play::run(domain, &arguments),
+        #[cfg(not(feature = "games"))]
+        Command::Play(_) => Err(crate::command::missing_feature("games")),
         Command::Census(arguments) => census::run(&arguments),
         Command::Encode { positions, json } => {
             let model = read_input(&positions, read_model)?;
@@ -90,31 +62,4 @@ pub(crate) fn run(registry: &Registry, command: Command) -> Result<Exit> {
             Ok(Exit::Done)
         }
     }
-}
-
-fn coordinates(model: &Model) -> Vec<[i32; 3]> {
-    model.bricks().map(Brick::coordinates).collect()
-}
-
-/// `numbers` and `bit_strings` are in the order of `bricks`.
-fn as_json(model: &Model) -> Value {
-    let numbers = model.bricks().map(|brick| model.number_of(brick));
-    let (values, bits): (Vec<u16>, Vec<String>) =
-        numbers.map(|number| (number.value(), number.bit_string())).unzip();
-    json!({ "bricks": coordinates(model), "numbers": values, "bit_strings": bits })
-}
-
-fn as_text(model: &Model) -> String {
-    let line = |brick: Brick| {
-        format!(
-            "{brick:<13} {:>5}  {}\n",
-            model.number_of(brick),
-            model.number_of(brick).bit_string()
-        )
-    };
-    format!(
-        "{PRINTED_HEADER}\n{}{PRINTED_LABEL} {}",
-        model.bricks().map(line).collect::<String>(),
-        spell(&model.numbers())
-    )
 }

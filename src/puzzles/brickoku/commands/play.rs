@@ -1,18 +1,13 @@
-use anyhow::{Error, Result};
+use anyhow::Result;
 use clap::Args;
 
-use super::read_input;
+use super::model_text::read_input;
 use crate::{
-    command::{
-        Exit,
-        options::{LimitFlags, seed_or_fresh, up_to},
-    },
-    domain::Registry,
+    command::{Exit, LimitFlags, seed_or_fresh, up_to},
+    domain::Domain,
     puzzles::brickoku::{generate::generate, model::MOST_BRICKS, read::read_single_puzzle},
     search::seeded,
 };
-
-pub(crate) const ABOUT: &str = "Build a model from its numbers, in the terminal";
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench brickoku play --bricks 6")]
@@ -30,7 +25,7 @@ pub(crate) struct Arguments {
     limits: LimitFlags,
 }
 
-pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     let (name, numbers) = if arguments.numbers.is_empty() {
         let seed = seed_or_fresh(arguments.seed);
         (
@@ -40,7 +35,5 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     } else {
         ("Brickoku".into(), read_input(&arguments.numbers, read_single_puzzle)?)
     };
-    let domain = registry.domain("brickoku").map_err(Error::msg)?;
     super::super::game::play(domain, &name, &numbers, arguments.limits.for_one_solver())
-        .map(Exit::from)
 }

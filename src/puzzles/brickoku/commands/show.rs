@@ -1,12 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
-use super::{input_file, read_input};
+use super::model_text::{input_file, read_input};
 use crate::{
-    command::{Exit, options::LimitFlags, print},
-    domain::{Registry, Solver, Task},
+    charts::png_of,
+    command::{Exit, LimitFlags, print},
+    domain::{Domain, Solver, Task},
     output::{Outputs, write_together},
     puzzles::brickoku::{
         drawing::isometric,
@@ -38,7 +39,6 @@ pub(crate) struct Arguments {
 
 enum Format {
     Svg,
-    #[cfg(feature = "export")]
     Png,
     LDraw,
 }
@@ -47,17 +47,14 @@ impl Format {
     fn of(path: &Path) -> Result<Self> {
         Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => Self::Svg,
-            #[cfg(feature = "export")]
             Some("png") => Self::Png,
-            #[cfg(not(feature = "export"))]
-            Some("png") => return Err(crate::command::left_out::lacking("export")),
             Some("ldr" | "dat") => Self::LDraw,
             _ => bail!("{}: the name must end in .svg, .png or .ldr", path.display()),
         })
     }
 }
 
-pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     let mut outputs = Outputs::sparing(input_file(&arguments.model));
     let claim = |path: &PathBuf| Ok((Format::of(path)?, outputs.claim(path)?));
     let files: Vec<_> = arguments.out.iter().map(claim).collect::<Result<_>>()?;
@@ -65,16 +62,16 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
         Given::Model(model) => model,
         Given::Numbers(numbers) => {
             let puzzle = spell(&numbers);
-            let attempt = registry.domain("brickoku").map_err(Error::msg)?.solve(
+            let attempt = domain.run(
                 &Task::new(puzzle.as_bytes(), Solver::new(BEST, None)),
                 &mut Budget::new(arguments.limits.for_one_solver()),
             )?;
-            let Some(answer) = attempt.answer else {
+            let Some(answer) = attempt.solution() else {
                 let reason = attempt.detail.unwrap_or_else(|| attempt.status.to_string());
                 eprintln!("there is no model to show: {reason}");
                 return Ok(Exit::Negative);
             };
-            read_model(&answer)?
+            read_model(answer)?
         }
     };
     if arguments.out.is_empty() {
@@ -84,8 +81,7 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     for (format, file) in &files {
         let bytes = match format {
             Format::Svg => svg().into_bytes(),
-            #[cfg(feature = "export")]
-            Format::Png => crate::report::png_of(&svg())?,
+            Format::Png => png_of(&svg())?,
             Format::LDraw => plans::ldraw(&model).into_bytes(),
         };
         contents.push((file, bytes));

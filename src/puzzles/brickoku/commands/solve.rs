@@ -2,21 +2,17 @@ use anyhow::{Error, Result};
 use clap::Args;
 use serde_json::json;
 
-use super::{coordinates, read_input};
+use super::model_text::{coordinates, read_input};
 use crate::{
-    command::{
-        Exit, print,
-        solving::{SolverFlags, Solving},
-    },
-    domain::{Attempt, Registry, Solver, Task},
+    command::{Exit, SolveResult, SolverFlags, print},
+    domain::{Attempt, Domain, Posed, Solver, Task},
     puzzles::brickoku::{
-        each_model,
-        model::{Brick, Model},
+        enumerate::each_model,
+        model::{Brick, Model, spell_model},
         number::{Number, spell},
         puzzle::imbalance,
         read::{read_model, read_single_puzzle},
         solvers::BEST,
-        spell_model,
     },
     search::{Budget, Params, Status},
 };
@@ -44,40 +40,39 @@ pub(crate) struct Arguments {
 
 const MOST_LISTED: u64 = 100_000;
 
-pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     let Arguments { count, list, seed, ref flags, .. } = *arguments;
     let numbers = read_input(&arguments.numbers, read_single_puzzle)?;
-    let (domain, puzzle) = (registry.domain("brickoku").map_err(Error::msg)?, spell(&numbers));
-    let (solving, counted) = if count || list {
-        let (mut solving, counted) = count_models(&numbers, list, flags)?;
+    let puzzle = spell(&numbers);
+    let (result, counted) = if count || list {
         let posed = domain.pose(puzzle.as_bytes(), &Params::default(), 0)?;
-        solving.attempt = posed.judge(solving.attempt).attempt;
-        (solving, Some(counted))
+        let (result, counted) = count_models(&*posed, &numbers, list, flags)?;
+        (result, Some(counted))
     } else {
         let algorithm = if flags.heuristic.is_some() { "greedy" } else { BEST };
         let solver = flags.solver(domain, Solver::new(algorithm, Some("open-joins")))?;
         (flags.solve(domain, &Task { seed, ..Task::new(puzzle.as_bytes(), solver) })?, None)
     };
-    let models = Vec::from_iter(solving.attempt.solution().map(read_model).transpose()?);
+    let models = Vec::from_iter(result.attempt.solution().map(read_model).transpose()?);
     let mut fields = json!({ "bricks": models.first().map(coordinates) });
     let Some(Counted { total, listed }) = counted else {
-        return solving.print(
+        return result.print(
             flags.json,
             fields,
             &Vec::from_iter(models.iter().map(Model::to_string)),
         );
     };
-    let exact = solving.attempt.status.is_settled();
+    let exact = result.attempt.status.is_settled();
     (fields["models"], fields["lower_bound"]) = (total.into(), (!exact).into());
     let mut lines: Vec<String> = models.iter().filter(|_| !list).map(Model::to_string).collect();
     lines.push(format!("models: {}{total}", if exact { "" } else { "at least " }));
     if !list {
-        return solving.print(flags.json, fields, &lines);
+        return result.print(flags.json, fields, &lines);
     } else if total > MOST_LISTED {
         eprintln!("note: only the first {MOST_LISTED} models are listed");
     }
-    print(around(listed, &solving.describe(flags.json, fields, &lines), flags.json))?;
-    Ok(solving.exit())
+    print(around(listed, &result.describe(flags.json, fields, &lines), flags.json))?;
+    Ok(result.exit())
 }
 
 /// Puts the rest of the output around the list, which may be too large to copy.
@@ -114,7 +109,12 @@ impl Counted {
     }
 }
 
-fn count_models(numbers: &[Number], list: bool, flags: &SolverFlags) -> Result<(Solving, Counted)> {
+fn count_models(
+    posed: &dyn Posed,
+    numbers: &[Number],
+    list: bool,
+    flags: &SolverFlags,
+) -> Result<(SolveResult, Counted)> {
     let (mut budget, mut counted) =
         (Budget::new(flags.limits.for_one_solver()), Counted::default());
     let (mut first, mut checked) = (None, Ok(()));
@@ -131,5 +131,5 @@ fn count_models(numbers: &[Number], list: bool, flags: &SolverFlags) -> Result<(
         None => Attempt { detail: imbalance(numbers), ..Attempt::ended(Status::Unsolvable) },
     };
     attempt.status = ended.map_or_else(Status::from, |()| attempt.status);
-    Ok((Solving::new(attempt, &Solver::new("lookahead", None), &budget), counted))
+    Ok((SolveResult::checked(posed, attempt, &Solver::new("lookahead", None), &budget), counted))
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     domain::{Domain, Solver, Task},
     puzzles::brickoku::{
-        each_model,
+        enumerate::each_model,
         model::Brick,
         number::{Number, spell},
         read::read_model,
@@ -32,8 +32,7 @@ pub(super) fn models(
     let puzzle = spell(numbers);
     let attempt = domain
         .run(&Task::new(puzzle.as_bytes(), Solver::new(BEST, None)), budget)
-        .map_err(|_| Status::BadInput)?
-        .attempt;
+        .map_err(|_| Status::BadInput)?;
     let first =
         attempt.solution().and_then(|answer| read_model(answer).ok()).ok_or(attempt.status)?;
     let mut models = vec![first.bricks().collect()];

@@ -14,12 +14,8 @@ use super::{
     number::Number,
 };
 use crate::{
-    command::game::{
-        Ending,
-        job::Job,
-        page::Page,
-        terminal::{self, Game},
-    },
+    command::Exit,
+    command::game::{self, Game, Job, Screen},
     domain::Domain,
     search::{Limits, Status},
 };
@@ -45,9 +41,9 @@ pub(crate) fn play(
     name: &str,
     numbers: &[Number],
     limits: Limits,
-) -> Result<Ending> {
+) -> Result<Exit> {
     std::thread::scope(|scope| {
-        terminal::run(Building {
+        game::run(Building {
             scope,
             domain,
             limits,
@@ -98,7 +94,7 @@ impl Building<'_, '_> {
 }
 
 impl Game for Building<'_, '_> {
-    fn page(&self) -> Page {
+    fn screen(&self) -> Screen {
         let (met, (body, focus)) = (
             view::met(&self.built, self.numbers),
             view::layer(&self.built, self.cursor, self.numbers),
@@ -111,7 +107,7 @@ impl Game for Building<'_, '_> {
             true => "The numbers are met, but the bricks do not hold together.",
             false => &self.message,
         };
-        Page {
+        Screen {
             title: format!(
                 "{}   layer {}   placed: {} of {all}   met: {count}",
                 self.name,

@@ -4,16 +4,14 @@ use anyhow::{Error, Result, ensure};
 use clap::{ArgGroup, Args};
 
 use super::{
-    files::{Places, was_written_with},
+    files::{OutputFiles, was_written_with},
     inputs::{contents, load},
 };
 use crate::{
     catalog::{Params, Settings},
-    command::{Exit, options::seed_or_fresh, print},
-    domain::Domain,
+    command::{Exit, print, seed_or_fresh},
     output::write_together,
     puzzles::jigsaw::{
-        Jigsaw,
         pieces::synthetic::scatter,
         tiles::Shuffled,
         variant::{Cut, Variant},
@@ -67,7 +65,6 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn variant(&self) -> Result<Variant, String> {
-        let offered = (&Jigsaw::new() as &dyn Domain).catalog().variant_settings();
         let given = [
             ("tile", &self.tile),
             ("pieces", &self.pieces),
@@ -77,8 +74,10 @@ impl Arguments {
             ("skew", &self.skew),
         ];
         let mut params = Params::default();
-        for (name, value) in given {
-            value.as_ref().map(|value| offered.choose(&mut params, name, value)).transpose()?;
+        for spec in Variant::specs() {
+            if let Some((_, Some(value))) = given.iter().find(|(name, _)| *name == spec.name) {
+                params.set(&spec, value)?;
+            }
         }
         let shaped = if self.irregular { Cut::Irregular } else { Cut::Regular };
         let cut = if self.tile.is_some() { Cut::Tiles } else { shaped };
@@ -89,10 +88,10 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let (variant, seed) = (arguments.variant().map_err(Error::msg)?, seed_or_fresh(arguments.seed));
     let out = &arguments.out;
-    let mut places = Places::sparing(std::slice::from_ref(&arguments.picture), None);
-    let picture_file = places.chosen(out)?;
+    let mut targets = OutputFiles::sparing(std::slice::from_ref(&arguments.picture), None);
+    let picture_file = targets.chosen(out)?;
     let path = arguments.truth.clone().unwrap_or_else(|| truth_beside(out));
-    let truth_file = places.outputs.claim(&path)?;
+    let truth_file = targets.outputs.claim(&path)?;
     let (picture, summary, truth) = if arguments.tile.is_none() {
         let (photo, truth) =
             load(&arguments.picture, |picture| scatter(&picture.into_rgb8(), &variant, seed))?;

@@ -6,23 +6,20 @@ use serde_json::{Value, json};
 
 use super::{
     drawings::draw_within,
-    files::{PictureFile, Places},
-    inputs::{Input, paths_of, pictures_in},
+    files::{OutputFiles, PictureFile},
+    inputs::{Input, paths_of, pictures_in, tile_size},
     ranking::{ChartFiles, Ranking},
-    rate_pieces,
     rate_tiles::{Cutting, Rater},
     ratings::Ratings,
-    tile_size,
 };
 use crate::{
-    command::{
-        Exit,
-        options::{LimitFlags, up_to},
-        print,
-    },
+    command::{Exit, LimitFlags, print, up_to},
     output::make_folder,
     puzzles::jigsaw::{
-        Jigsaw, best_solver, pieces::legend::with_legend, tiles::sheet::MOST_TILES, vision::Vision,
+        pieces::legend::with_legend,
+        solvers::{Jigsaw, best_solver},
+        tiles::sheet::MOST_TILES,
+        vision::Vision,
     },
     search::Status,
 };
@@ -57,7 +54,12 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    /// Colour first, since it is the measure of the others.
+    /// How a picture is cut into tiles, or `None` for photos of pieces.
+    pub(super) fn cutting(&self) -> Option<Cutting> {
+        self.tile.map(Cutting::Tile).or(self.pieces.map(Cutting::Pieces))
+    }
+
+    /// Colour first, since it is the baseline for the others.
     pub(super) fn modes(&self, all: &[Vision]) -> Vec<Vision> {
         let mut modes = self.vision.map_or(all.to_vec(), |vision| vec![Vision::Colour, vision]);
         modes.dedup();
@@ -65,19 +67,14 @@ impl Arguments {
     }
 }
 
-pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
-    let cutting = match (arguments.tile, arguments.pieces) {
-        (Some(tile), _) => Cutting::Tile(tile),
-        (None, Some(pieces)) => Cutting::Pieces(pieces),
-        (None, None) => return rate_pieces::run(jigsaw, arguments),
-    };
+pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments, cutting: Cutting) -> Result<Exit> {
     let rater = Rater {
         method: jigsaw.method(&best_solver(false), 1)?,
         cutting,
         rotations: arguments.rotations,
         modes: arguments.modes(&Vision::ALL[..5]),
         asked: arguments.vision.unwrap_or(Vision::Colour),
-        allowance: arguments.limits.allowance(),
+        limits: arguments.limits.for_command(),
     };
     let inputs = pictures_in(&arguments.pictures)?;
     let paths = paths_of(&inputs);
@@ -95,8 +92,8 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
         };
         let heat_path = match heat_map.zip(heat_file) {
             Some((map, file)) => {
-                let draw = move || Ok(vec![file.holding(with_legend(&map))?]);
-                draw_within(rater.allowance, draw)?.pop()
+                let draw = move || Ok(vec![file.with_drawing(with_legend(&map))?]);
+                draw_within(rater.limits, draw)?.pop()
             }
             None => None,
         };
@@ -148,16 +145,16 @@ fn files(
     is_one: bool,
     arguments: &Arguments,
 ) -> Result<(Vec<PictureFile>, Option<ChartFiles>)> {
-    let mut places = Places::sparing(paths, None);
+    let mut targets = OutputFiles::sparing(paths, None);
     let folder = match arguments.out.as_deref() {
         chosen if is_one => {
-            let file = places.for_main(chosen, arguments.json, &paths[0], "heat")?;
+            let file = targets.for_main(chosen, arguments.json, &paths[0], "heat")?;
             return Ok((Vec::from_iter(file), None));
         }
         Some(folder) => make_folder(folder).map(|()| folder)?,
         None if arguments.json => return Ok((Vec::new(), None)),
         None => Path::new(""),
     };
-    let chart = (paths.len() > 1).then(|| ChartFiles::claim(&mut places, folder)).transpose()?;
-    Ok((places.for_each(folder, "heat")?, chart))
+    let chart = (paths.len() > 1).then(|| ChartFiles::claim(&mut targets, folder)).transpose()?;
+    Ok((targets.for_each(folder, "heat")?, chart))
 }

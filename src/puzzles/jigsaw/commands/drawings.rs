@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::files::PictureFile;
-use crate::{command::allowance::Allowance, output::write_together, search::Status};
+use crate::{command::CommandLimits, output::write_together, search::Status};
 
 /// Writes the files that `draw` encodes, and gives their paths. If a limit ends it, there are none.
 pub(super) fn draw_within(
-    allowance: Allowance,
+    limits: CommandLimits,
     draw: impl FnOnce() -> Result<Vec<(PictureFile, Vec<u8>)>> + Send + 'static,
 ) -> Result<Vec<PathBuf>> {
-    let drawn = allowance.with_grace().run(draw).unwrap_or_else(|stop| {
+    let drawn = limits.with_grace().run(draw).unwrap_or_else(|stop| {
         eprintln!("warning: no picture is written: {}", Status::from(stop));
         Ok(Vec::new())
     })?;

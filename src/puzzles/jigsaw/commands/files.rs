@@ -1,4 +1,4 @@
-//! The places for the pictures that a command writes.
+//! The picture files that a command writes.
 
 use std::{
     ffi::OsString,
@@ -30,7 +30,7 @@ impl PictureFile {
         self.destination.path()
     }
 
-    /// The file for a puzzle, with the receipt of its truth. One with transparent cells needs a format
+    /// The file for a puzzle, with the checksum of its truth. One with transparent cells needs a format
     /// that keeps them.
     pub fn encode(&self, picture: &DynamicImage, truth: &[u8]) -> Result<Vec<u8>> {
         ensure!(
@@ -38,11 +38,11 @@ impl PictureFile {
             "{}: JPEG cannot hold the empty cells; use PNG",
             self.path().display()
         );
-        self.encode_with(picture, exif_naming(&receipt(truth)))
+        self.encode_with(picture, exif_naming(&checksum(truth)))
     }
 
-    /// Pairs the file with its contents: a drawing, and the mark by which it is known again.
-    pub fn holding(self, drawing: RgbImage) -> Result<(Self, Vec<u8>)> {
+    /// Encodes a drawing, with the EXIF mark that identifies it as this program's output.
+    pub fn with_drawing(self, drawing: RgbImage) -> Result<(Self, Vec<u8>)> {
         self.encode_with(&drawing.into(), exif_naming(MARK)).map(|bytes| (self, bytes))
     }
 
@@ -66,8 +66,8 @@ impl PictureFile {
     }
 }
 
-/// A file that has no room for a mark is known by this note in the picture that was written with it.
-pub(super) fn receipt(contents: &[u8]) -> String {
+/// A file without metadata is recognised by this checksum, kept in the picture written with it.
+pub(super) fn checksum(contents: &[u8]) -> String {
     let digest = Sha256::digest(contents);
     let digits: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
     format!("puzzlebench wrote {digits}")
@@ -75,7 +75,7 @@ pub(super) fn receipt(contents: &[u8]) -> String {
 
 /// Whether the file at `path` is still just what was written together with `picture`.
 pub(super) fn was_written_with(path: &Path, picture: &Path) -> bool {
-    contents(path).zip(contents(picture)).is_some_and(|(file, it)| has_note(&it, &receipt(&file)))
+    contents(path).zip(contents(picture)).is_some_and(|(file, it)| has_note(&it, &checksum(&file)))
 }
 
 /// EXIF data with one field, `Software`.
@@ -87,13 +87,13 @@ fn exif_naming(software: &str) -> Vec<u8> {
         .concat()
 }
 
-/// Hands out the places for one command's files.
-pub(super) struct Places {
+/// Chooses and checks the paths of one command's output files.
+pub(super) struct OutputFiles {
     pub outputs: Outputs,
     pictures: Vec<PathBuf>,
 }
 
-impl Places {
+impl OutputFiles {
     /// For a command that reads these pictures, and perhaps a truth.
     pub fn sparing(pictures: &[PathBuf], truth: Option<&PathBuf>) -> Self {
         Self {
@@ -102,7 +102,7 @@ impl Places {
         }
     }
 
-    /// Where the user said.
+    /// At the path that the user gave.
     pub fn chosen(&mut self, path: &Path) -> Result<PictureFile> {
         let destination = self.outputs.claim(path)?;
         let format = ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled);
@@ -126,7 +126,7 @@ impl Places {
         self.chosen(&path)
     }
 
-    /// Where the user said, or else, unless the output is JSON for a program, in the current folder.
+    /// At the path that the user gave. Without one it goes in the current folder, unless `json` is set.
     pub fn for_main(
         &mut self,
         chosen: Option<&Path>,

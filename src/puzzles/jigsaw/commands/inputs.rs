@@ -15,6 +15,7 @@ use crate::{
     puzzles::jigsaw::{
         own_drawings,
         picture::{self, HEIC},
+        tiles::sheet::{LARGEST_TILE, SMALLEST_TILE},
     },
 };
 
@@ -56,7 +57,7 @@ impl fmt::Display for Input {
     }
 }
 
-/// A file's name stands once for each of its pages.
+/// One path per input, so a file with several pages is repeated.
 pub(super) fn paths_of(inputs: &[Input]) -> Vec<PathBuf> {
     inputs.iter().map(|input| input.path.clone()).collect()
 }
@@ -118,4 +119,9 @@ fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     found.retain(|file| picture::is_named_as_one(file));
     Ok(found)
+}
+
+/// The parser of `--tile`.
+pub(super) fn tile_size() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(SMALLEST_TILE as i64..=LARGEST_TILE as i64)
 }

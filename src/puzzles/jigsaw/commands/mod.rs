@@ -1,4 +1,3 @@
-mod account;
 mod cut;
 mod difficulty;
 mod drawings;
@@ -13,20 +12,20 @@ mod segment;
 mod solve;
 mod solve_pieces;
 mod solve_tiles;
-
-use std::any::Any;
+mod summary;
 
 use anyhow::Result;
-use clap::{Subcommand, builder::RangedI64ValueParser};
+use clap::Parser;
 
-use super::{
-    Jigsaw,
-    tiles::sheet::{LARGEST_TILE, SMALLEST_TILE},
-};
-use crate::{command::Exit, domain::Registry, sys::machine::cores};
+use super::solvers::Jigsaw;
+use crate::command::Exit;
 
-#[derive(Subcommand)]
-#[command(defer = true)]
+/// Cut, segment, solve and rate jigsaws
+#[derive(Parser)]
+#[command(
+    defer = true,
+    after_help = "Example:\n  puzzlebench jigsaw difficulty photo.jpg --tile 28"
+)]
 pub(crate) enum Command {
     /// Put together a sheet of shuffled tiles (with --tile), or the pieces in photos or scans
     Solve(solve::Arguments),
@@ -38,21 +37,17 @@ pub(crate) enum Command {
     Difficulty(difficulty::Arguments),
 }
 
-pub(crate) fn run(registry: &Registry, command: Command) -> Result<Exit> {
+pub(crate) fn run(jigsaw: &Jigsaw, command: Command) -> Result<Exit> {
     match command {
-        Command::Solve(arguments) => solve::run(registry, &arguments),
+        Command::Solve(arguments) => match arguments.tile {
+            Some(tile) => solve_tiles::run(jigsaw, &arguments, tile),
+            None => solve_pieces::run(jigsaw, &arguments),
+        },
         Command::Segment(arguments) => segment::run(&arguments),
         Command::Cut(arguments) => cut::run(&arguments),
-        Command::Difficulty(arguments) => difficulty::run(&registered(registry), &arguments),
+        Command::Difficulty(arguments) => match arguments.cutting() {
+            Some(cutting) => difficulty::run(jigsaw, &arguments, cutting),
+            None => rate_pieces::run(jigsaw, &arguments),
+        },
     }
-}
-
-/// The registry's assemblers and measures, or the built-in ones if its jigsaws are of another type.
-fn registered(registry: &Registry) -> Jigsaw {
-    let domain = registry.domain("jigsaw").ok();
-    domain.and_then(|domain| (domain as &dyn Any).downcast_ref()).cloned().unwrap_or_default()
-}
-
-fn tile_size() -> RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(SMALLEST_TILE as i64..=LARGEST_TILE as i64)
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{files::PictureFile, inputs::Input};
 use crate::{
-    command::allowance::Allowance,
+    command::CommandLimits,
     puzzles::jigsaw::pieces::{
         drawing,
         finding::{no_pieces, pieces_in},
@@ -40,14 +40,14 @@ impl Photos {
         Ok(Self { inputs, pieces: numbered(found)? })
     }
 
-    /// As [`Self::read`], unless a limit ends it. The photos are kept for good, since work that is
-    /// abandoned later may still look at them.
+    /// As [`Self::read`], unless a limit ends it. The photos are leaked, since a drawing thread
+    /// that is abandoned at a limit may still read them.
     pub fn read_within(
-        allowance: Allowance,
+        limits: CommandLimits,
         inputs: Vec<Input>,
         threads: usize,
     ) -> Result<Result<&'static Self, Stop>> {
-        match allowance.run(move || Self::read(inputs, threads)) {
+        match limits.run(move || Self::read(inputs, threads)) {
             Ok(photos) => Ok(Ok(Box::leak(Box::new(photos?)))),
             Err(stop) => Ok(Err(stop)),
         }
@@ -91,7 +91,7 @@ impl Photos {
         files.into_iter().enumerate().filter(move |(photo, _)| is_needed(*photo)).map(
             |(photo, file)| {
                 let picture = self.inputs[photo].load(|picture| Ok(picture.into_rgb8()))?;
-                file.holding(drawing::overlay(&picture, self.in_photo(photo)))
+                file.with_drawing(drawing::overlay(&picture, self.in_photo(photo)))
             },
         )
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{
-    files::{PictureFile, Places, receipt, was_written_with},
+    files::{OutputFiles, PictureFile, checksum, was_written_with},
     inputs::{Input, is_drawing},
     ratings::{Ratings, phrase, range},
 };
 use crate::{
+    charts::{ENDINGS, Estimate, Estimates},
     output::{Destination, write_together},
     puzzles::jigsaw::{own_drawings::MARK, picture, vision::Vision},
-    report::{CHART_ENDINGS, Estimate, Estimates},
 };
 
 /// More rows than this make a chart that is too tall for any page.
@@ -65,7 +65,7 @@ impl Ranking {
         let line = |Ranked { estimate: Estimate { name, value, interval }, .. }: &Ranked| {
             format!("{:4}. {name}: {value:.2}{}", self.rank_at(*value), range(*interval))
         };
-        let title = format!("attempts a piece {}, the hardest first:", phrase(vision));
+        let title = format!("attempts per piece {}, the hardest first:", phrase(vision));
         [title].into_iter().chain(self.0.iter().map(line)).collect()
     }
 
@@ -76,13 +76,13 @@ impl Ranking {
         Estimates {
             title: format!("Jigsaw difficulty for a solver {}", phrase(vision)),
             note,
-            quantity: "attempts a piece".into(),
+            quantity: "attempts per piece".into(),
             rows: self.0.into_iter().take(MOST_CHARTED).map(|ranked| ranked.estimate).collect(),
         }
     }
 }
 
-/// The places for the chart in each of its forms.
+/// The destinations of the chart, one for each file format.
 pub(super) struct ChartFiles {
     png: Option<PictureFile>,
     others: Vec<Destination>,
@@ -90,13 +90,13 @@ pub(super) struct ChartFiles {
 
 impl ChartFiles {
     /// Files that are there are replaced only if they are an earlier chart. The SVG has the mark, and
-    /// the receipts of the forms that have no room for one.
-    pub fn claim(places: &mut Places, folder: &Path) -> Result<Self> {
+    /// the checksums of the formats that cannot hold one.
+    pub fn claim(targets: &mut OutputFiles, folder: &Path) -> Result<Self> {
         let path = |ending: &str| folder.join(format!("difficulty-ranking.{ending}"));
         let mut files = Self { png: None, others: Vec::new() };
-        for &ending in CHART_ENDINGS {
+        for &ending in ENDINGS {
             if ending == "png" {
-                files.png = Some(places.derived(folder, "difficulty".as_ref(), "ranking")?);
+                files.png = Some(targets.derived(folder, "difficulty".as_ref(), "ranking")?);
                 continue;
             }
             let is_ours = || match ending {
@@ -108,7 +108,7 @@ impl ChartFiles {
                 "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
                 path(ending).display()
             );
-            files.others.push(places.outputs.claim(&path(ending))?);
+            files.others.push(targets.outputs.claim(&path(ending))?);
         }
         Ok(files)
     }
@@ -117,14 +117,15 @@ impl ChartFiles {
     pub fn write(mut self, chart: Estimates) -> Result<Vec<PathBuf>> {
         let (mut files, forms) = (Vec::new(), Vec::from_iter(chart.files()?));
         let unmarked = forms.iter().filter(|(ending, _)| !["svg", "png"].contains(ending));
-        let receipts: String = unmarked.map(|(_, bytes)| format!("; {}", receipt(bytes))).collect();
+        let checksums: String =
+            unmarked.map(|(_, bytes)| format!("; {}", checksum(bytes))).collect();
         for (ending, mut bytes) in forms {
             if let Some(file) = self.png.take_if(|_| ending == "png") {
-                let (file, marked) = file.holding(picture::decode(&bytes)?)?;
+                let (file, marked) = file.with_drawing(picture::decode(&bytes)?)?;
                 files.push((file.destination, marked));
                 continue;
             } else if ending == "svg" {
-                bytes.extend(format!("<!-- {MARK}{receipts} -->\n").bytes());
+                bytes.extend(format!("<!-- {MARK}{checksums} -->\n").bytes());
             }
             let is_for_it = |file: &mut Destination| picture::has_ending(file.path(), &[ending]);
             files.extend(self.others.extract_if(.., is_for_it).zip([bytes]));

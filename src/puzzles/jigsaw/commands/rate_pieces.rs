@@ -5,18 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{
-    cores,
     difficulty::Arguments,
     drawings::draw_within,
-    files::Places,
+    files::OutputFiles,
     inputs::{paths_of, pictures_in},
     photos::Photos,
-    ratings::{Rating, Ratings, Trial},
+    ratings::{Rating, Ratings, SolverRun},
 };
 use crate::{
-    command::{Exit, print},
+    command::{Exit, cores, print},
     puzzles::jigsaw::{
-        Jigsaw, best_solver,
         pieces::{
             self,
             approach::Approach,
@@ -25,6 +23,7 @@ use crate::{
             listing::Listing,
             rating,
         },
+        solvers::{Jigsaw, best_solver},
         vision::Vision,
     },
     search::Status,
@@ -33,15 +32,15 @@ use crate::{
 /// Every mode is rated against the assembly that was made in colour.
 pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     let hint = "to rate a picture, give --tile or --pieces";
-    let (allowance, inputs) = (arguments.limits.allowance(), pictures_in(&arguments.pictures)?);
-    let heat_file = Places::sparing(&paths_of(&inputs), None).for_main(
+    let (limits, inputs) = (arguments.limits.for_command(), pictures_in(&arguments.pictures)?);
+    let heat_file = OutputFiles::sparing(&paths_of(&inputs), None).for_main(
         arguments.out.as_deref(),
         arguments.json,
         &arguments.pictures[0],
         "heat",
     )?;
     let mut ratings = Ratings::new(arguments.vision.unwrap_or(Vision::Colour));
-    let read = Photos::read_within(allowance, inputs, cores());
+    let read = Photos::read_within(limits, inputs, cores());
     let photos = match read.map_err(|error| anyhow::anyhow!("{error}; {hint}"))? {
         Ok(photos) => photos,
         Err(stop) => {
@@ -51,7 +50,7 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     };
     anyhow::ensure!(photos.pieces.len() > 1, "found only one piece; {hint}");
     let method = jigsaw.method(&best_solver(true), 1)?;
-    let budget = || allowance.budget();
+    let budget = || limits.budget();
     let trial = |vision| {
         let mut budget = budget();
         let (assembly, attempt) =
@@ -62,13 +61,13 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     (ratings.status, ratings.pieces) = (status, Some(photos.pieces.len()));
     for vision in arguments.modes(&Vision::ALL).into_iter().filter(|_| status == Status::Solved) {
         let solver = if vision == Vision::Colour {
-            Some(Trial { expanded, seconds, neighbour_accuracy: 1.0 })
+            Some(SolverRun { expanded, seconds, neighbour_accuracy: 1.0 })
         } else {
             let (own, status, expanded, seconds) = trial(vision);
             let neighbour_accuracy =
                 Listing::of(&own).scores(&Listing::of(&assembly))["neighbour_accuracy"];
             // What a limit cut short says nothing about the mode.
-            matches!(status, Status::Solved | Status::Incomplete).then_some(Trial {
+            matches!(status, Status::Solved | Status::Incomplete).then_some(SolverRun {
                 expanded,
                 seconds,
                 neighbour_accuracy,
@@ -87,9 +86,9 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
         let attempts = rating.difficulty.by_place.clone();
         let draw = move || {
             let map = drawing::assembled(&assembly, Style::HeatMap(&attempts));
-            Ok(vec![file.holding(with_legend(&map))?])
+            Ok(vec![file.with_drawing(with_legend(&map))?])
         };
-        written = draw_within(allowance, draw)?;
+        written = draw_within(limits, draw)?;
     }
     show(&ratings, &written, arguments.json)
 }

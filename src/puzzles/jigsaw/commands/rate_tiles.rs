@@ -6,10 +6,10 @@ use image::RgbImage;
 
 use super::{
     inputs::Input,
-    ratings::{Rating, Ratings, Trial},
+    ratings::{Rating, Ratings, SolverRun},
 };
 use crate::{
-    command::allowance::Allowance,
+    command::CommandLimits,
     domain::Posed,
     input::InputError,
     puzzles::jigsaw::{
@@ -47,18 +47,18 @@ impl Source {
 }
 
 /// Why a picture's rating ended early.
-enum Halt {
+enum Aborted {
     Limit(Stop),
     Input(InputError),
 }
 
-impl From<Stop> for Halt {
+impl From<Stop> for Aborted {
     fn from(stop: Stop) -> Self {
         Self::Limit(stop)
     }
 }
 
-impl From<InputError> for Halt {
+impl From<InputError> for Aborted {
     fn from(error: InputError) -> Self {
         Self::Input(error)
     }
@@ -72,7 +72,7 @@ pub(super) struct Rater {
     /// The mode of the headline and the heat map.
     pub asked: Vision,
     /// Each rating of a grid gets the node limit, and so does each run of the solver. The time is for all.
-    pub allowance: Allowance,
+    pub limits: CommandLimits,
 }
 
 impl Rater {
@@ -81,7 +81,7 @@ impl Rater {
         match self.cutting {
             Cutting::Tile(side) => format!("Tiles of {side} pixels{turned}, under one grid."),
             Cutting::Pieces(count) => format!(
-                "About {count} tiles{turned}. The mean over {} places of the grid, with its 95% interval.",
+                "About {count} tiles{turned}. The mean over {} offsets of the grid, with its 95% interval.",
                 sampling::GRIDS
             ),
         }
@@ -92,8 +92,8 @@ impl Rater {
         let (mut ratings, mut heat_map) = (Ratings::new(self.asked), None);
         match self.rate_modes(input.clone(), &mut ratings, &mut heat_map) {
             Ok(()) => {}
-            Err(Halt::Limit(stop)) => ratings.status = stop.into(),
-            Err(Halt::Input(error)) => return Err(error),
+            Err(Aborted::Limit(stop)) => ratings.status = stop.into(),
+            Err(Aborted::Input(error)) => return Err(error),
         }
         Ok((ratings, heat_map))
     }
@@ -103,27 +103,27 @@ impl Rater {
         input: Input,
         ratings: &mut Ratings,
         heat_map: &mut Option<RgbImage>,
-    ) -> Result<(), Halt> {
-        let Self { cutting, rotations, allowance, .. } = *self;
+    ) -> Result<(), Aborted> {
+        let Self { cutting, rotations, limits, .. } = *self;
         let prepare = move |picture: image::DynamicImage| match cutting {
             Cutting::Tile(_) => Ok(Source::AsItIs(picture.into_rgb8())),
             Cutting::Pieces(count) => {
                 Sampling::new(&picture.into_rgb8(), count).map(Source::Sampled)
             }
         };
-        let source = Arc::new(allowance.run(move || input.load(prepare))??);
+        let source = Arc::new(limits.run(move || input.load(prepare))??);
         let (tile, grids) = match cutting {
             Cutting::Tile(side) => (side, 1),
             Cutting::Pieces(_) => (sampling::TILE, sampling::GRIDS),
         };
         for &vision in &self.modes {
-            let pose = |grid| -> Result<Shuffled, Halt> {
+            let pose = |grid| -> Result<Shuffled, Aborted> {
                 let (source, variant) =
                     (source.clone(), Variant { tile, rotations, vision, ..Variant::default() });
-                Ok(allowance.run(move || Shuffled::new(source.under_grid(grid), &variant, 0))??)
+                Ok(limits.run(move || Shuffled::new(source.under_grid(grid), &variant, 0))??)
             };
             let rate = |posed: &Shuffled| {
-                tiles::rate(&posed.sheet, &posed.truth, rotations, &mut allowance.budget())
+                tiles::rate(&posed.sheet, &posed.truth, rotations, &mut limits.budget())
             };
             let first = pose(0)?;
             ratings.pieces = Some(first.sheet.tiles.len());
@@ -145,15 +145,15 @@ impl Rater {
         Ok(())
     }
 
-    fn try_solver(&self, posed: &Shuffled) -> (Status, Option<Trial>) {
-        let mut budget = self.allowance.budget();
+    fn try_solver(&self, posed: &Shuffled) -> (Status, Option<SolverRun>) {
+        let mut budget = self.limits.budget();
         let attempt = tiles::solve(&posed.sheet, posed.rules, &self.method, &mut budget);
         let (expanded, seconds) = (budget.counters().expanded, budget.elapsed().as_secs_f64());
         let scores = posed.score_unfinished(&attempt.answer.unwrap_or_default());
         let trial = scores
             .get("neighbour_accuracy")
             .filter(|_| attempt.status == Status::Solved)
-            .map(|&neighbour_accuracy| Trial { expanded, seconds, neighbour_accuracy });
+            .map(|&neighbour_accuracy| SolverRun { expanded, seconds, neighbour_accuracy });
         (attempt.status, trial)
     }
 }

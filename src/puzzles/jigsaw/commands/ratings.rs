@@ -4,17 +4,17 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    analysis::statistics::mean_interval,
+    charts::mean_interval,
     puzzles::jigsaw::{difficulty::Difficulty, vision::Vision},
     search::Status,
 };
 
-/// The chance that an interval misses the mean over all places of the grid.
-const RISK: f64 = 0.05;
+/// The chance that an interval misses the mean over all offsets of the grid.
+const ALPHA: f64 = 0.05;
 
-/// How the default solver fared.
+/// The default solver's effort and accuracy.
 #[derive(Serialize)]
-pub(super) struct Trial {
+pub(super) struct SolverRun {
     pub expanded: u64,
     pub seconds: f64,
     pub neighbour_accuracy: f64,
@@ -24,21 +24,21 @@ pub(super) struct Rating {
     pub vision: Vision,
     /// The mean over the grids.
     pub difficulty: Difficulty,
-    /// Attempts a piece, for each place of the grid.
+    /// Attempts per piece, for each offset of the grid.
     by_grid: Vec<f64>,
-    pub solver: Option<Trial>,
+    pub solver: Option<SolverRun>,
 }
 
 impl Rating {
-    pub fn new(vision: Vision, by_grid: &[Difficulty], solver: Option<Trial>) -> Self {
+    pub fn new(vision: Vision, by_grid: &[Difficulty], solver: Option<SolverRun>) -> Self {
         let difficulty = Difficulty::mean(by_grid);
         let by_grid = by_grid.iter().map(|one| one.attempts_per_piece).collect();
         Self { vision, difficulty, by_grid, solver }
     }
 
-    /// Of the attempts a piece. One grid gives none.
+    /// Of the attempts per piece. One grid gives none.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        mean_interval(&self.by_grid, RISK).map(|ends| ends.map(|end| end.max(1.0)))
+        mean_interval(&self.by_grid, ALPHA).map(|ends| ends.map(|end| end.max(1.0)))
     }
 
     /// The interval of a ratio of two means, by the delta method, with the grids paired.
@@ -50,7 +50,7 @@ impl Rating {
                 factor + (own - factor * base) / colour.difficulty.attempts_per_piece
             })
             .collect();
-        let interval = mean_interval(&linearised, RISK).map(|ends| ends.map(|end| end.max(0.0)));
+        let interval = mean_interval(&linearised, ALPHA).map(|ends| ends.map(|end| end.max(0.0)));
         Handicap { factor, interval }
     }
 }
@@ -132,7 +132,7 @@ impl Ratings {
             return vec![format!("{pieces}not rated{doubt}: {}", self.status)];
         };
         let mut lines = vec![format!(
-            "{pieces}{} for a solver {}: {:.0} attempts, {:.2} a piece",
+            "{pieces}{} for a solver {}: {:.0} attempts, {:.2} per piece",
             difficulty.grade(),
             phrase(*vision),
             difficulty.attempts,
@@ -141,7 +141,7 @@ impl Ratings {
         for rating in &self.modes {
             let attempts = match rating.vision {
                 Vision::Colour => format!(
-                    "{:.2}{} attempts a piece in colour",
+                    "{:.2}{} attempts per piece in colour",
                     rating.difficulty.attempts_per_piece,
                     range(rating.interval())
                 ),
@@ -196,7 +196,7 @@ mod tests {
         let colour = rating([2.0, 4.0, 6.0]);
         let words = |by_grid| rating(by_grid).handicap(&colour).in_words(Vision::Grey);
         assert_eq!(words([2.2, 4.4, 6.6]), "1.10 (1.10 to 1.10) times as many attempts in grey");
-        // The residuals are 1, −2 and 1, so the reach is 4.303 · √3 / √3 / 4.
+        // The residuals are 1, −2 and 1, so the half-width is 4.303 · √3 / √3 / 4.
         assert_eq!(words([4.0, 4.0, 10.0]), "no clear handicap in grey: 1.50 (0.42 to 2.58)");
         assert_eq!(range(colour.interval()), " (1.00 to 8.97)");
     }

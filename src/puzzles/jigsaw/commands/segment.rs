@@ -5,13 +5,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::{
-    cores,
-    files::Places,
+    files::OutputFiles,
     inputs::{Input, paths_of, pictures_in},
     photos::Photos,
 };
 use crate::{
-    command::{Exit, print},
+    command::{Exit, cores, print},
     output::make_folder,
     puzzles::jigsaw::picture,
 };
@@ -32,14 +31,14 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let inputs = pictures_in(&arguments.photos)?;
-    let mut places = Places::sparing(&paths_of(&inputs), None);
+    let mut targets = OutputFiles::sparing(&paths_of(&inputs), None);
     let files = match &arguments.out {
         Some(file) if inputs.len() == 1 && picture::is_named_as_one(file) => {
-            vec![places.chosen(file)?]
+            vec![targets.chosen(file)?]
         }
-        Some(folder) => make_folder(folder).and_then(|()| places.for_each(folder, "pieces"))?,
+        Some(folder) => make_folder(folder).and_then(|()| targets.for_each(folder, "pieces"))?,
         None if arguments.json => Vec::new(),
-        None => places.for_each("".as_ref(), "pieces")?,
+        None => targets.for_each("".as_ref(), "pieces")?,
     };
     let (photos, mut overlays) = (Photos::read(inputs, cores())?, Vec::new());
     for overlay in photos.overlays(files) {

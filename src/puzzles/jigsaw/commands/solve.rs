@@ -1,13 +1,21 @@
-use std::path::PathBuf;
+//! The arguments of `solve`, for tiles and for photos of pieces.
 
-use anyhow::{Error, Result, ensure};
+use std::{path::PathBuf, str::FromStr};
+
+use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::{cores, registered, solve_pieces, solve_tiles, tile_size};
+use super::inputs::tile_size;
 use crate::{
-    command::{Exit, options::up_to, solving::SolverFlags},
-    domain::Registry,
-    puzzles::jigsaw::best_solver,
+    command::{SolverFlags, cores, up_to},
+    domain::Solver,
+    input::{Bytes, InputError, read_text},
+    puzzles::jigsaw::{
+        difficulty,
+        layout::Frame,
+        method::Method,
+        solvers::{Jigsaw, best_solver},
+    },
 };
 
 #[derive(Args)]
@@ -27,7 +35,7 @@ pub(crate) struct Arguments {
     pub(super) rotations: bool,
     /// The finished picture in tiles, such as 18x24, or `unknown` [default: as the sheet]
     #[arg(long, value_name = "ROWSxCOLUMNS", requires = "tile")]
-    pub(super) frame: Option<solve_tiles::GivenFrame>,
+    pub(super) frame: Option<GivenFrame>,
     /// The true placement, as `cut` writes it: score the answer, and mark wrong joins of tiles
     #[arg(long, value_name = "FILE")]
     pub(super) truth: Option<PathBuf>,
@@ -37,26 +45,46 @@ pub(crate) struct Arguments {
     /// Write the assembled picture here, and for photos the numbered guides beside it [default: NAME-solved.png, but none with --json]
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
-    /// The answer is the same with any number [default: one a core]
+    /// The answer is the same with any number [default: one per core]
     #[arg(long, value_name = "N", value_parser = up_to(256))]
     pub(super) threads: Option<usize>,
     #[command(flatten)]
     pub(super) flags: SolverFlags,
 }
 
-pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
-    let domain = registry.domain("jigsaw").map_err(Error::msg)?;
-    let threads = arguments.threads.unwrap_or_else(cores);
-    let solver = arguments.flags.solver(domain, best_solver(arguments.tile.is_none()))?;
-    ensure!(
-        !domain.catalog().algorithm(&solver.algorithm).is_ok_and(|algorithm| algorithm.given_truth),
-        "{} solves nothing; use `jigsaw difficulty`",
-        solver.algorithm
-    );
-    let method = registered(registry).method(&solver, threads)?;
-    let Some(tile) = arguments.tile else {
-        return solve_pieces::run(arguments, &solver, &method, threads);
-    };
-    ensure!(arguments.pictures.len() == 1, "tiles come in one sheet");
-    solve_tiles::run(arguments, tile, &solver, &method)
+impl Arguments {
+    /// Parses the file of `--truth`, if one is given.
+    pub(super) fn truth<T>(
+        &self,
+        parse: impl Fn(&str) -> Result<T, InputError>,
+    ) -> Result<Option<T>> {
+        let Some(path) = &self.truth else { return Ok(None) };
+        let parsed = read_text(path, Bytes::mib(16)).and_then(|text| parse(&text));
+        Ok(Some(parsed.map_err(|error| error.in_file(path.display()))?))
+    }
+
+    pub(super) fn solver(&self, jigsaw: &Jigsaw) -> Result<(Solver, Method)> {
+        let solver = self.flags.solver(jigsaw, best_solver(self.tile.is_none()))?;
+        let name = &solver.algorithm;
+        ensure!(name != difficulty::INFO.name(), "{name} solves nothing; use `jigsaw difficulty`");
+        let method = jigsaw.method(&solver, self.threads.unwrap_or_else(cores))?;
+        Ok((solver, method))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct GivenFrame(pub Option<Frame>);
+
+impl FromStr for GivenFrame {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let count = |text: &str| text.parse::<u16>().ok().filter(|&n| n > 0).map(i32::from);
+        let frame = text.split_once(['x', 'X']).and_then(|(rows, columns)| {
+            Some(Frame { rows: count(rows)?, columns: count(columns)? })
+        });
+        (frame.is_some() || text == "unknown")
+            .then_some(Self(frame))
+            .ok_or("give a size such as 18x24, or `unknown`")
+    }
 }

@@ -4,19 +4,16 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
-    account::{account, to_retake},
     drawings::draw_within,
-    files::Places,
+    files::OutputFiles,
     inputs::{paths_of, pictures_in},
     photos::{Photos, tenths},
     solve::Arguments,
+    summary::{summary, to_retake},
 };
 use crate::{
-    command::{Exit, solving::Solving},
-    domain::Solver,
-    input::{Bytes, read_text},
+    command::{Exit, SolveResult},
     puzzles::jigsaw::{
-        method::Method,
         pieces::{
             self,
             approach::Approach,
@@ -24,61 +21,55 @@ use crate::{
             drawing::{self, Style},
             listing::Listing,
         },
+        solvers::Jigsaw,
         vision::Vision,
     },
-    search::Status,
 };
 
-pub(super) fn run(
-    arguments: &Arguments,
-    solver: &Solver,
-    method: &Method,
-    threads: usize,
-) -> Result<Exit> {
+pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
+    let (solver, method) = &arguments.solver(jigsaw)?;
     let flags = &arguments.flags;
-    let allowance = flags.limits.allowance();
-    let (mut budget, inputs) = (allowance.budget(), pictures_in(&arguments.pictures)?);
+    let limits = flags.limits.for_command();
+    let (mut budget, inputs) = (limits.budget(), pictures_in(&arguments.pictures)?);
     let paths = paths_of(&inputs);
-    let mut places = Places::sparing(&paths, arguments.truth.as_ref());
+    let mut targets = OutputFiles::sparing(&paths, arguments.truth.as_ref());
     // A file that is there may hold the user's corrections.
     let new_truth =
-        arguments.write_truth.as_ref().map(|path| places.outputs.claim_new(path)).transpose()?;
+        arguments.write_truth.as_ref().map(|path| targets.outputs.claim_new(path)).transpose()?;
     let out =
-        places.for_main(arguments.out.as_deref(), flags.json, &arguments.pictures[0], "solved")?;
+        targets.for_main(arguments.out.as_deref(), flags.json, &arguments.pictures[0], "solved")?;
     let files = out.map(|out| -> Result<_> {
         let folder = out.path().parent().unwrap_or(Path::new(""));
-        Ok((places.derived(folder, out.path(), "guide")?, places.for_each(folder, "pieces")?, out))
+        Ok((
+            targets.derived(folder, out.path(), "guide")?,
+            targets.for_each(folder, "pieces")?,
+            out,
+        ))
     });
     let files = files.transpose()?;
-    let truth = arguments.truth.as_ref().map(|path| {
-        let read = |text: String| Listing::read_truth(&text, &paths);
-        read_text(path, Bytes::mib(16))
-            .and_then(read)
-            .map_err(|error| error.in_file(path.display()))
-    });
-    let (truth, approach) = (truth.transpose()?, Approach::new(method, Vision::Colour));
-    let photos = match Photos::read_within(allowance, inputs, threads)? {
+    let truth = arguments.truth(|text| Listing::read_truth(text, &paths))?;
+    let approach = Approach::new(method, Vision::Colour);
+    let photos = match Photos::read_within(limits, inputs, method.threads)? {
         Ok(photos) => photos,
         Err(stop) => {
             let fields = json!({
                 "pieces": null, "rows": null, "columns": null, "groups": [], "placement": [], "left_over": [], "joins": [],
                 "retake": [],
             });
-            return Solving::stopped_reading(stop, solver, &budget).print(flags.json, fields, &[]);
+            return SolveResult::stopped_reading(stop, solver, &budget).print(
+                flags.json,
+                fields,
+                &[],
+            );
         }
     };
-    let (assembly, mut attempt) =
+    let posed = pieces::photos::Photos::segmented(paths, &photos.pieces, truth);
+    let (assembly, attempt) =
         method.in_pool(|| pieces::solve(&photos.pieces, &approach, &mut budget));
-    let shortfall = truth.as_ref().and_then(|truth| Listing::of(&assembly).shortfall(truth));
-    if attempt.status == Status::Solved && shortfall.is_some() {
-        (attempt.status, attempt.detail) = (Status::Incomplete, shortfall);
-    }
-    let solving = Solving::new(attempt, solver, &budget);
+    let result = SolveResult::checked(&posed, attempt, solver, &budget);
 
-    let (mut fields, mut lines) = (fields(photos, &assembly), account(photos, &assembly));
-    for (name, value) in
-        truth.map(|truth| Listing::of(&assembly).scores(&truth)).unwrap_or_default()
-    {
+    let (mut fields, mut lines) = (fields(photos, &assembly), summary(photos, &assembly));
+    for (name, value) in posed.scores(&Listing::of(&assembly)) {
         lines.extend(
             (name == "neighbour_accuracy")
                 .then(|| format!("{:.1}% of the true joins", 100.0 * value)),
@@ -89,9 +80,9 @@ pub(super) fn run(
         file.write(Listing::of(&assembly).for_correction().to_csv())?;
     }
     if let Some((guide, overlays, out)) = files {
-        let written = draw_within(allowance, move || {
+        let written = draw_within(limits, move || {
             let assembled = [(out, Style::Plain), (guide, Style::Guide)].into_iter();
-            (assembled.map(|(file, style)| file.holding(drawing::assembled(&assembly, style))))
+            (assembled.map(|(file, style)| file.with_drawing(drawing::assembled(&assembly, style))))
                 .chain(photos.overlays(overlays))
                 .collect()
         })?;
@@ -100,7 +91,7 @@ pub(super) fn run(
             titles.zip(written).map(|(title, path)| format!("{title}: {}", path.display())),
         );
     }
-    solving.print(flags.json, fields, &lines)
+    result.print(flags.json, fields, &lines)
 }
 
 fn fields(photos: &Photos, assembly: &Assembly) -> Value {
@@ -111,15 +102,12 @@ fn fields(photos: &Photos, assembly: &Assembly) -> Value {
             left_over.push(entry);
             continue;
         }
-        let place = json!({
-            "group": at.group, "row": at.spot.map(|spot| spot.row), "column": at.spot.map(|spot| spot.column),
-            "turns": (degrees / 90.0 + 0.5) as u8 % 4, "x": tenths(centre.x), "y": tenths(centre.y), "angle": tenths(degrees),
-        });
-        place
-            .as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(name, value)| entry[name] = value.clone());
+        entry["group"] = json!(at.group);
+        (entry["row"], entry["column"]) =
+            (json!(at.spot.map(|it| it.row)), json!(at.spot.map(|it| it.column)));
+        (entry["x"], entry["y"]) = (tenths(centre.x).into(), tenths(centre.y).into());
+        entry["turns"] = ((degrees / 90.0 + 0.5) as u8 % 4).into();
+        entry["angle"] = tenths(degrees).into();
         placement.push(entry);
     }
     let joins: Value = assembly

@@ -1,42 +1,21 @@
-use std::{path::Path, str::FromStr};
-
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{drawings::draw_within, files::Places, inputs::load, solve::Arguments};
+use super::{drawings::draw_within, files::OutputFiles, inputs::load, solve::Arguments};
 use crate::{
-    command::{Exit, solving::Solving},
-    domain::{Posed, Solver},
-    input::{Bytes, InputError, Table, read_text},
+    command::{Exit, SolveResult},
+    input::{InputError, Table},
     puzzles::jigsaw::{
         layout::{Frame, Layout, Oriented, PieceId, Spot, Turns},
-        method::Method,
+        solvers::Jigsaw,
         tiles::{self, Given, Rules, marking, sheet::Sheet},
     },
     search::Status,
 };
 
-#[derive(Clone, Copy)]
-pub(super) struct GivenFrame(Option<Frame>);
-
-impl FromStr for GivenFrame {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let count = |text: &str| text.parse::<u16>().ok().filter(|&n| n > 0).map(i32::from);
-        let frame = text.split_once(['x', 'X']).and_then(|(rows, columns)| {
-            Some(Frame { rows: count(rows)?, columns: count(columns)? })
-        });
-        (frame.is_some() || text == "unknown")
-            .then_some(Self(frame))
-            .ok_or("give a size such as 18x24, or `unknown`")
-    }
-}
-
 /// Reads the columns `piece`, `row`, `column` and, if it is there, `turns`.
-fn read_truth(path: &Path, cells: &[usize], with_turns: bool) -> Result<Layout, InputError> {
-    let text = read_text(path, Bytes::mib(16))?;
-    let table = Table::find(&text, "piece")?
+fn read_truth(text: &str, cells: &[usize], with_turns: bool) -> Result<Layout, InputError> {
+    let table = Table::find(text, "piece")?
         .ok_or_else(|| InputError::new("no header with a `piece` column"))?;
     let (mut truth, mut is_listed) = (Layout::default(), vec![false; cells.len()]);
     for line in &table.rows {
@@ -68,30 +47,30 @@ fn read_truth(path: &Path, cells: &[usize], with_turns: bool) -> Result<Layout, 
     }
 }
 
-pub(super) fn run(
-    arguments: &Arguments,
-    tile: u32,
-    solver: &Solver,
-    method: &Method,
-) -> Result<Exit> {
+pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments, tile: u32) -> Result<Exit> {
+    let (solver, method) = &arguments.solver(jigsaw)?;
+    ensure!(arguments.pictures.len() == 1, "tiles come in one sheet");
     let (path, flags, with_turns) = (&arguments.pictures[0], &arguments.flags, arguments.rotations);
-    let allowance = flags.limits.allowance();
-    let (mut budget, source) = (allowance.budget(), path.clone());
-    let out = Places::sparing(&arguments.pictures, arguments.truth.as_ref()).for_main(
+    let limits = flags.limits.for_command();
+    let (mut budget, source) = (limits.budget(), path.clone());
+    let out = OutputFiles::sparing(&arguments.pictures, arguments.truth.as_ref()).for_main(
         arguments.out.as_deref(),
         flags.json,
         path,
         "solved",
     )?;
-    let (sheet, cells) = match allowance
-        .run(move || load(&source, |picture| Sheet::of_tiles(picture, tile)))
-    {
-        Ok(read) => read?,
-        Err(stop) => {
-            let fields = json!({ "rows": null, "columns": null, "placement": [] });
-            return Solving::stopped_reading(stop, solver, &budget).print(flags.json, fields, &[]);
-        }
-    };
+    let (sheet, cells) =
+        match limits.run(move || load(&source, |picture| Sheet::of_tiles(picture, tile))) {
+            Ok(read) => read?,
+            Err(stop) => {
+                let fields = json!({ "rows": null, "columns": null, "placement": [] });
+                return SolveResult::stopped_reading(stop, solver, &budget).print(
+                    flags.json,
+                    fields,
+                    &[],
+                );
+            }
+        };
     let rules =
         Rules { frame: arguments.frame.map_or(Some(sheet.frame), |given| given.0), with_turns };
     ensure!(
@@ -99,15 +78,12 @@ pub(super) fn run(
         "the frame is too small for {} tiles",
         cells.len()
     );
-    let truth = arguments.truth.as_ref().map(|path| {
-        read_truth(path, &cells, with_turns).map_err(|error| error.in_file(path.display()))
-    });
-    let truth = truth.transpose()?;
+    let truth = arguments.truth(|text| read_truth(text, &cells, with_turns))?;
+    let posed = Given { sheet: &sheet, rules };
     let attempt = method.in_pool(|| tiles::solve(&sheet, rules, method, &mut budget));
-    let posed: &dyn Posed = &Given { sheet: &sheet, rules };
-    let solving = Solving::new(posed.judge(attempt).attempt, solver, &budget);
+    let result = SolveResult::checked(&posed, attempt, solver, &budget);
     let answer =
-        solving.attempt.answer.as_deref().filter(|_| solving.attempt.status != Status::Invalid);
+        result.attempt.answer.as_deref().filter(|_| result.attempt.status != Status::Invalid);
     let layout = Layout::read(answer.unwrap_or(""), cells.len(), with_turns).unwrap_or_default();
 
     let mut placed: Vec<_> = layout.0.iter().collect();
@@ -126,12 +102,13 @@ pub(super) fn run(
         scores.into_iter().for_each(|(name, value)| fields[name] = value.into());
     }
     if let Some(out) = out.filter(|_| !layout.0.is_empty()) {
-        let draw =
-            move || Ok(vec![out.holding(marking::assembled(&sheet, &layout, truth.as_ref())?)?]);
-        let written = draw_within(allowance, draw)?;
+        let draw = move || {
+            Ok(vec![out.with_drawing(marking::assembled(&sheet, &layout, truth.as_ref())?)?])
+        };
+        let written = draw_within(limits, draw)?;
         lines.extend(written.iter().map(|path| format!("picture: {}", path.display())));
     }
-    solving.print(flags.json, fields, &lines)
+    result.print(flags.json, fields, &lines)
 }
 
 /// Each tile's number, with its turns after a slash.

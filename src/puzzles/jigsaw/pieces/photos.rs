@@ -97,6 +97,12 @@ pub(in super::super) fn pieces_of(
     if photos.iter().all(Vec::is_empty) { Ok(Ok(Vec::new())) } else { numbered(photos).map(Ok) }
 }
 
+/// The pieces that an answer must have. What touches something or is cut off may be no piece.
+fn required(pieces: &[Piece]) -> Listing {
+    let sound = Listing::of_loose(pieces.iter().filter(|piece| piece.flaw.is_none()));
+    if sound.entries.len() > 1 { sound } else { Listing::of_loose(pieces.iter()) }
+}
+
 pub(in super::super) struct Photos {
     puzzle: Vec<u8>,
     /// One for each page.
@@ -149,14 +155,17 @@ impl Photos {
         })
     }
 
+    /// For a solver that is handed the pieces themselves, so the photos are not kept.
+    pub fn segmented(names: Vec<PathBuf>, pieces: &[Piece], truth: Option<Listing>) -> Self {
+        let seen = required(pieces).into();
+        Self { puzzle: Vec::new(), names, truth, seen, swept: Metrics::new() }
+    }
+
     /// Why `answer` cannot count as having all pieces.
     fn shortfall(&self, answer: &Listing) -> Option<String> {
         let segmented = || {
             let found = pieces_of(&self.puzzle, &mut Budget::new(Limits::default()));
-            let pieces = found.ok().and_then(Result::ok).unwrap_or_default();
-            // What touches something or is cut off may be no piece.
-            let sound = Listing::of_loose(pieces.iter().filter(|piece| piece.flaw.is_none()));
-            if sound.entries.len() > 1 { sound } else { Listing::of_loose(pieces.iter()) }
+            required(&found.ok().and_then(Result::ok).unwrap_or_default())
         };
         let wanted = self.truth.as_ref().unwrap_or_else(|| self.seen.get_or_init(segmented));
         if wanted.entries.is_empty() {
@@ -165,7 +174,7 @@ impl Photos {
         answer.shortfall(wanted)
     }
 
-    fn scores(&self, answer: &Listing) -> Metrics {
+    pub fn scores(&self, answer: &Listing) -> Metrics {
         self.truth.as_ref().map(|truth| answer.scores(truth)).unwrap_or_default()
     }
 }

@@ -51,8 +51,9 @@ fn every_assembler_and_each_kind_of_evidence_solves_a_skewed_photo() {
     let pieces = segment(photo.into()).unwrap();
     let by_assembler = Jigsaw::new()
         .assemblers
+        .infos()
         .into_iter()
-        .map(|assembler| (assembler.info.name, "evidence=both"));
+        .map(|assembler| (assembler.name, "evidence=both"));
     let others = ["evidence=shape", "evidence=colour", "matching=stretches"]
         .map(|setting| ("segments", setting));
     for (algorithm, setting) in by_assembler.chain(others) {

@@ -38,11 +38,11 @@ fn run(
 
 #[test]
 fn every_solver_rebuilds_a_smooth_picture() {
-    let Jigsaw { assemblers, measures } = Jigsaw::new();
+    let (assemblers, measures) = (Jigsaw::new().assemblers.infos(), Jigsaw::new().heuristics());
     for (assembler, measure) in assemblers.iter().flat_map(|a| measures.iter().map(move |m| (a, m)))
     {
         for rotations in [false, true] {
-            let solver = Solver::new(assembler.info.name, Some(measure.info.name));
+            let solver = Solver::new(assembler.name, Some(measure.name));
             let (posed, attempt) =
                 run(&waves(100, 64), variant(16, rotations), solver.clone(), 1, u64::MAX);
             let scores = posed.check(&attempt.answer.unwrap()).unwrap().metrics;

@@ -1,19 +1,19 @@
-use std::{any::Any, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Error, Result};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{RuleFlags, read_level};
+use super::input::{RuleFlags, read_level};
 use crate::{
-    command::{Exit, options::LimitFlags, print},
-    domain::{Registry, Solver},
+    command::{Exit, LimitFlags, print},
+    domain::{Domain, Solver},
     puzzles::sokobond::{
-        Sokobond,
-        analyse::{Analysis, Example, Verdict},
+        analyse::{Analysis, Example, INFO, Verdict, analyse},
         format,
         level::Level,
         rules::read_moves,
+        solvers::Sokobond,
     },
     search::{Budget, Estimate, Status},
 };
@@ -37,19 +37,17 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
-    let domain = registry.domain("sokobond").map_err(Error::msg)?;
-    let sokobond = (domain as &dyn Any).downcast_ref::<Sokobond>();
-    let sokobond =
-        sokobond.context("this program has a Sokobond of its own, which cannot be analysed")?;
-    let (level, catalog) = (arguments.rules.apply(read_level(&arguments.file)?), domain.catalog());
-    let named = arguments.heuristic.iter().map(|name| catalog.heuristic(name).map_err(Error::msg));
+pub(super) fn run(domain: &Sokobond, arguments: &Arguments) -> Result<Exit> {
+    let (heuristics, domain): (_, &dyn Domain) = (&domain.heuristics, domain);
+    let level = arguments.rules.apply(read_level(&arguments.file)?);
+    let named = arguments.heuristic.iter().map(|name| domain.heuristic(name).map_err(Error::msg));
     let named = named.collect::<Result<Vec<_>>>()?;
-    let heuristics = if named.is_empty() { &catalog.heuristics } else { &named };
-    let solvers =
-        Vec::from_iter(heuristics.iter().map(|it| Solver::new("analysis", Some(it.name))));
+    let mut rated = Vec::new();
+    for info in if named.is_empty() { heuristics.infos() } else { named } {
+        rated.push((heuristics.get(info.name())?, Solver::new(INFO.name(), Some(info.name()))));
+    }
     let mut budget = Budget::new(arguments.limits.for_one_solver());
-    match sokobond.analyse(&level, &solvers, &mut budget)? {
+    match analyse(&level, &rated, &mut budget) {
         Ok(found) if arguments.json => print(as_json(&level, &found).to_string())?,
         Ok(found) => print(as_text(&level, &found))?,
         Err(stop) => {

@@ -9,15 +9,11 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::{
+    input::read_level,
     known::{KNOWN_ANSWERS, KnownTable},
-    read_level,
 };
 use crate::{
-    command::{
-        Exit,
-        options::{seed_or_fresh, up_to},
-        print,
-    },
+    command::{Exit, print, seed_or_fresh, up_to},
     input::{parse_count, parse_duration},
     output::{Outputs, make_folder, write_together},
     puzzles::sokobond::{

@@ -1,28 +1,32 @@
 mod analyse;
 mod generate;
+mod input;
 mod known;
 #[cfg(feature = "games")]
 mod play;
-mod rules;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Error, Result};
-use clap::Subcommand;
-use rules::RuleFlags;
+use clap::Parser;
+use input::{RuleFlags, read_level};
 use serde_json::json;
 
-use super::{finding_any, format, level::Level, proving_shortest, rules::read_moves};
-#[cfg(not(feature = "games"))]
-use crate::command::left_out::play;
+use super::{
+    format,
+    level::Level,
+    rules::read_moves,
+    solve::{finding_any, proving_shortest},
+    solvers::Sokobond,
+};
 use crate::{
-    command::{Exit, options::up_to, print, solving::SolverFlags},
-    domain::{Posed, Registry, Task},
-    input::{InputError, read_bytes},
+    command::{Exit, SolverFlags, print, up_to},
+    domain::{Domain, Posed, Task},
 };
 
-#[derive(Subcommand)]
-#[command(defer = true)]
+/// Solve, check, analyse, show, generate and play Sokobond levels
+#[derive(Parser)]
+#[command(defer = true, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
 pub(crate) enum Command {
     /// Find the fewest moves that win a level
     #[command(
@@ -63,24 +67,22 @@ pub(crate) enum Command {
         #[command(flatten)]
         rules: RuleFlags,
     },
-    /// Set heuristics against the true distance to a win, in every state of a level
+    /// Compare heuristics with the true distance to a win, in every state of a level
     Analyse(analyse::Arguments),
     /// Make new levels that can be won
     Generate(generate::Arguments),
-    #[command(about = play::ABOUT)]
+    /// Play levels in the terminal, with hints from any solver
+    #[cfg(feature = "games")]
     Play(play::Arguments),
+    /// Not in this build: it needs the feature `games`
+    #[cfg(not(feature = "games"))]
+    Play(crate::command::IgnoredArguments),
 }
 
-fn read_level(file: &Path) -> Result<Level, InputError> {
-    let path = if file == "-" { crate::sys::files::standard_input() } else { file };
-    format::read(&read_bytes(path, format::LARGEST_FILE)?)
-        .map_err(|error| error.in_file(file.display()))
-}
-
-pub(crate) fn run(registry: &Registry, command: Command) -> Result<Exit> {
+pub(crate) fn run(domain: &Sokobond, command: Command) -> Result<Exit> {
     match command {
         Command::Solve { file, any, threads, flags, rules } => {
-            solve(registry, &rules.apply(read_level(&file)?), any, threads, &flags)
+            solve(domain, &rules.apply(read_level(&file)?), any, threads, &flags)
         }
         Command::Check { file, moves, json, rules } => {
             let (level, moves) =
@@ -105,29 +107,32 @@ pub(crate) fn run(registry: &Registry, command: Command) -> Result<Exit> {
             print(format::write(&level, replayed.as_ref().unwrap_or(&level.drawn)))
                 .map(|()| Exit::Done)
         }
-        Command::Analyse(arguments) => analyse::run(registry, &arguments),
-        Command::Play(arguments) => play::run(registry, &arguments),
+        Command::Analyse(arguments) => analyse::run(domain, &arguments),
+        #[cfg(feature = "games")]
+        Command::Play(arguments) => play::run(domain, &arguments),
+        #[cfg(not(feature = "games"))]
+        Command::Play(_) => Err(crate::command::missing_feature("games")),
         Command::Generate(arguments) => generate::run(arguments),
     }
 }
 
 fn solve(
-    registry: &Registry,
+    domain: &dyn Domain,
     level: &Level,
     any: bool,
     threads: usize,
     flags: &SolverFlags,
 ) -> Result<Exit> {
-    let (domain, puzzle) = (registry.domain("sokobond").map_err(Error::msg)?, level.puzzle());
+    let puzzle = level.puzzle();
     let solver = flags.solver(domain, if any { finding_any() } else { proving_shortest() })?;
-    let solving = flags
+    let result = flags
         .solve(domain, &Task { threads, variant: level.variant(), ..Task::new(&puzzle, solver) })?;
-    let moves = solving.attempt.solution().map(str::to_owned);
-    let optimal = solving.attempt.optimal;
+    let moves = result.attempt.solution().map(str::to_owned);
+    let optimal = result.attempt.optimal;
     let proof = if optimal { "proved shortest" } else { "not proved shortest" };
     let lines =
         moves.iter().flat_map(|moves| [moves.clone(), format!("{} moves, {proof}", moves.len())]);
     let fields =
         json!({ "solution": moves, "cost": moves.as_ref().map(String::len), "optimal": optimal });
-    solving.print(flags.json, fields, &lines.collect::<Vec<_>>())
+    result.print(flags.json, fields, &lines.collect::<Vec<_>>())
 }

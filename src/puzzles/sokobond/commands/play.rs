@@ -1,16 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::{
-    command::{Exit, options::LimitFlags},
-    domain::Registry,
+    command::{Exit, LimitFlags, read_corpus},
+    domain::Domain,
     puzzles::sokobond::{format, game::Named},
-    runner::experiment::read_corpus,
 };
-
-pub(crate) const ABOUT: &str = "Play levels in the terminal, with hints from any solver";
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  puzzlebench sokobond play my-levels")]
@@ -21,11 +18,10 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    rules: super::RuleFlags,
+    rules: super::input::RuleFlags,
 }
 
-pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
-    let domain = registry.domain("sokobond").map_err(Error::msg)?;
+pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     let read = read_corpus(domain, &arguments.levels, format::read)?.into_iter();
     let levels: Vec<Named> =
         read.map(|(name, level)| (name, level.map(|it| arguments.rules.apply(it)))).collect();
@@ -33,5 +29,5 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     if let [(_, Err(error))] = &levels[..] {
         return Err(error.clone().into());
     }
-    super::super::game::play(domain, levels, arguments.limits.for_one_solver()).map(Exit::from)
+    super::super::game::play(domain, levels, arguments.limits.for_one_solver())
 }

@@ -5,16 +5,12 @@ mod round;
 
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
-use round::{Round, Tools};
+use round::{Context, Round};
 
-use super::{level::Level, proving_shortest};
+use super::{level::Level, solve::proving_shortest};
 use crate::{
-    command::game::{
-        Ending,
-        menu::Menu,
-        page::Page,
-        terminal::{self, Game},
-    },
+    command::Exit,
+    command::game::{self, Game, Menu, Screen},
     domain::{Domain, NO_HEURISTIC, Solver},
     input::InputError,
     search::Limits,
@@ -22,7 +18,7 @@ use crate::{
 
 pub(crate) type Named = (String, Result<Level, InputError>);
 
-enum Screen<'scope, 'env> {
+enum Stage<'scope, 'env> {
     Main(Menu),
     Algorithms(Menu),
     Heuristics(Menu),
@@ -31,33 +27,33 @@ enum Screen<'scope, 'env> {
 }
 
 struct Menus<'scope, 'env> {
-    tools: Tools<'scope, 'env>,
+    context: Context<'scope, 'env>,
     levels: Vec<Named>,
     level_menu: Menu,
     solver: Solver,
-    screen: Screen<'scope, 'env>,
+    stage: Stage<'scope, 'env>,
 }
 
 /// There is at least one level. A single one is opened at once.
-pub(crate) fn play(domain: &dyn Domain, levels: Vec<Named>, limits: Limits) -> Result<Ending> {
+pub(crate) fn play(domain: &dyn Domain, levels: Vec<Named>, limits: Limits) -> Result<Exit> {
     std::thread::scope(|scope| {
         let entry = |(name, level): &Named| {
             format!("{name}{}", if level.is_ok() { "" } else { " (cannot be read)" })
         };
         let level_menu = Menu::new("Choose a level", levels.iter().map(entry), 0);
-        let tools = Tools { scope, domain, limits };
+        let context = Context { scope, domain, limits };
         let mut menus =
-            Menus { tools, levels, level_menu, solver: proving_shortest(), screen: main_menu(0) };
+            Menus { context, levels, level_menu, solver: proving_shortest(), stage: main_menu(0) };
         if menus.levels.len() == 1 {
-            menus.screen = menus.chosen_level();
+            menus.stage = menus.chosen_level();
         }
-        terminal::run(menus)
+        game::run(menus)
     })
 }
 
-fn main_menu<'scope, 'env>(chosen: usize) -> Screen<'scope, 'env> {
+fn main_menu<'scope, 'env>(chosen: usize) -> Stage<'scope, 'env> {
     let entries = ["Play a level", "Choose the algorithm and heuristic", "Quit"];
-    Screen::Main(Menu::new(
+    Stage::Main(Menu::new(
         "Sokobond: bond all atoms into a molecule",
         entries.into_iter().map(String::from),
         chosen,
@@ -74,54 +70,54 @@ fn choice<'a>(
 }
 
 impl<'scope, 'env> Menus<'scope, 'env> {
-    fn chosen_level(&self) -> Screen<'scope, 'env> {
+    fn chosen_level(&self) -> Stage<'scope, 'env> {
         let (name, level) = &self.levels[self.level_menu.chosen];
         let round = |level: &Level| {
-            Round::new(self.tools, name.clone(), level.clone(), self.solver.clone())
+            Round::new(self.context, name.clone(), level.clone(), self.solver.clone())
         };
-        level.as_ref().map_or(Screen::Levels, |level| Screen::Playing(Box::new(round(level))))
+        level.as_ref().map_or(Stage::Levels, |level| Stage::Playing(Box::new(round(level))))
     }
 }
 
 impl Game for Menus<'_, '_> {
-    fn page(&self) -> Page {
+    fn screen(&self) -> Screen {
         let heuristic = Some(&self.solver.heuristic).filter(|name| *name != NO_HEURISTIC);
         let solver = format!(
             "Solver: {}{}",
             self.solver.algorithm,
             heuristic.map_or(String::new(), |name| format!(" with {name}"))
         );
-        match &self.screen {
-            Screen::Main(menu) | Screen::Algorithms(menu) | Screen::Heuristics(menu) => {
-                menu.page(solver)
+        match &self.stage {
+            Stage::Main(menu) | Stage::Algorithms(menu) | Stage::Heuristics(menu) => {
+                menu.screen(solver)
             }
-            Screen::Levels => {
+            Stage::Levels => {
                 let fault = self.levels[self.level_menu.chosen].1.as_ref().err();
-                self.level_menu.page(fault.map_or(solver, InputError::to_string))
+                self.level_menu.screen(fault.map_or(solver, InputError::to_string))
             }
-            Screen::Playing(round) => round.page(),
+            Stage::Playing(round) => round.screen(),
         }
     }
 
     fn press(&mut self, key: KeyCode) -> bool {
         let (mut algorithms, heuristics) =
-            (self.tools.domain.algorithms(), self.tools.domain.heuristics());
-        algorithms.retain(|algorithm| !algorithm.given_truth);
-        let next = match &mut self.screen {
-            Screen::Playing(round) if round.is_won() && key == KeyCode::Enter => {
+            (self.context.domain.algorithms(), self.context.domain.heuristics());
+        algorithms.retain(|algorithm| !algorithm.is_measurement);
+        let next = match &mut self.stage {
+            Stage::Playing(round) if round.is_won() && key == KeyCode::Enter => {
                 self.level_menu.press(KeyCode::Down);
                 Some(self.chosen_level())
             }
-            Screen::Playing(round) => (!round.press(key)).then_some(Screen::Levels),
-            Screen::Main(_) if key == KeyCode::Esc => return false,
+            Stage::Playing(round) => (!round.press(key)).then_some(Stage::Levels),
+            Stage::Main(_) if key == KeyCode::Esc => return false,
             _ if key == KeyCode::Esc => Some(main_menu(0)),
-            Screen::Levels => self.level_menu.press(key).then(|| self.chosen_level()),
-            Screen::Main(menu) => match menu.press(key).then_some(menu.chosen) {
+            Stage::Levels => self.level_menu.press(key).then(|| self.chosen_level()),
+            Stage::Main(menu) => match menu.press(key).then_some(menu.chosen) {
                 None => None,
-                Some(0) => Some(Screen::Levels),
+                Some(0) => Some(Stage::Levels),
                 Some(1) => {
-                    let entries = algorithms.iter().map(|info| (info.name, info.about));
-                    Some(Screen::Algorithms(choice(
+                    let entries = algorithms.iter().map(|info| (info.name(), info.about));
+                    Some(Stage::Algorithms(choice(
                         "Choose an algorithm",
                         entries,
                         &self.solver.algorithm,
@@ -129,14 +125,14 @@ impl Game for Menus<'_, '_> {
                 }
                 Some(_) => return false,
             },
-            Screen::Algorithms(menu) => menu.press(key).then(|| {
+            Stage::Algorithms(menu) => menu.press(key).then(|| {
                 let (algorithm, best) = (algorithms[menu.chosen], proving_shortest().heuristic);
-                self.solver.algorithm = algorithm.name.into();
+                self.solver.algorithm = algorithm.name().into();
                 self.solver.heuristic =
                     if algorithm.uses_heuristic { best } else { NO_HEURISTIC.into() };
-                let entries = heuristics.iter().map(|info| (info.name, info.about));
+                let entries = heuristics.iter().map(|info| (info.name(), info.about));
                 match algorithm.uses_heuristic {
-                    true => Screen::Heuristics(choice(
+                    true => Stage::Heuristics(choice(
                         "Choose a heuristic",
                         entries,
                         &self.solver.heuristic,
@@ -144,19 +140,19 @@ impl Game for Menus<'_, '_> {
                     false => main_menu(0),
                 }
             }),
-            Screen::Heuristics(menu) => menu.press(key).then(|| {
-                self.solver.heuristic = heuristics[menu.chosen].name.into();
+            Stage::Heuristics(menu) => menu.press(key).then(|| {
+                self.solver.heuristic = heuristics[menu.chosen].name().into();
                 main_menu(0)
             }),
         };
         if let Some(next) = next {
-            self.screen = next;
+            self.stage = next;
         }
         true
     }
 
     fn tick(&mut self) {
-        if let Screen::Playing(round) = &mut self.screen {
+        if let Stage::Playing(round) = &mut self.stage {
             round.tick();
         }
     }

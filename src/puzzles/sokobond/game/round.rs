@@ -10,37 +10,37 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::board;
 use crate::{
-    command::game::{job::Job, page::Page},
+    command::game::{Job, Screen},
     domain::{Attempt, Domain, Solver, Task},
     puzzles::sokobond::{
-        finding_any, format,
+        format,
         level::{Direction, Level, Position},
-        proving_shortest,
         rules::read_moves,
+        solve::{finding_any, proving_shortest},
     },
     search::{Limits, Status},
 };
 
-const PACE: Duration = Duration::from_millis(160);
+const REPLAY_INTERVAL: Duration = Duration::from_millis(160);
 /// After each move, this many nodes are spent on whether the level can still be won.
-const WATCH_NODES: u64 = 2_000_000;
+const DEAD_END_CHECK_NODES: u64 = 2_000_000;
 const LOST: &str = "This position can no longer be won. Undo or restart.";
 
 #[derive(Clone, Copy)]
-pub(super) struct Tools<'scope, 'env> {
+pub(super) struct Context<'scope, 'env> {
     pub scope: &'scope Scope<'scope, 'env>,
     pub domain: &'env dyn Domain,
     pub limits: Limits,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Wish {
+enum Request {
     Hint,
     Finish,
 }
 
 pub(super) struct Round<'scope, 'env> {
-    tools: Tools<'scope, 'env>,
+    context: Context<'scope, 'env>,
     name: String,
     level: Level,
     solver: Solver,
@@ -48,32 +48,32 @@ pub(super) struct Round<'scope, 'env> {
     history: Vec<Position>,
     /// The chosen solver's moves from the present position, as far as they are known.
     plan: VecDeque<Direction>,
-    wish: Option<Wish>,
-    asked: Option<Job<Attempt>>,
+    request: Option<Request>,
+    requested_search: Option<Job<Attempt>>,
     /// Looks for a dead end, or after a win for the fewest moves.
-    watch: Option<Job<Attempt>>,
+    background_check: Option<Job<Attempt>>,
     moved: Instant,
     message: String,
 }
 
 impl<'scope, 'env> Round<'scope, 'env> {
-    pub fn new(tools: Tools<'scope, 'env>, name: String, level: Level, solver: Solver) -> Self {
+    pub fn new(context: Context<'scope, 'env>, name: String, level: Level, solver: Solver) -> Self {
         let (history, plan, moved, message) =
             (vec![level.start()], VecDeque::new(), Instant::now(), String::new());
         let mut round = Self {
-            tools,
+            context,
             name,
             level,
             solver,
             history,
             plan,
-            wish: None,
-            asked: None,
-            watch: None,
+            request: None,
+            requested_search: None,
+            background_check: None,
             moved,
             message,
         };
-        round.arrive();
+        round.position_changed();
         round
     }
 
@@ -85,27 +85,32 @@ impl<'scope, 'env> Round<'scope, 'env> {
         self.level.is_won(self.position())
     }
 
-    fn solving(&self, from: &Position, solver: Solver, nodes: Option<u64>) -> Option<Job<Attempt>> {
-        let (puzzle, Tools { scope, domain, limits }) =
-            (format::write(&self.level, from), self.tools);
+    fn start_solver(
+        &self,
+        from: &Position,
+        solver: Solver,
+        nodes: Option<u64>,
+    ) -> Option<Job<Attempt>> {
+        let (puzzle, Context { scope, domain, limits }) =
+            (format::write(&self.level, from), self.context);
         let variant = self.level.variant();
         Some(Job::start(scope, Limits { nodes: nodes.or(limits.nodes), ..limits }, move |budget| {
-            let checked =
-                domain.run(&Task { variant, ..Task::new(puzzle.as_bytes(), solver) }, budget);
-            checked.map_or(Attempt::ended(Status::BadInput), |checked| checked.attempt)
+            let task = Task { variant, ..Task::new(puzzle.as_bytes(), solver) };
+            domain.run(&task, budget).unwrap_or(Attempt::ended(Status::BadInput))
         }))
     }
 
-    fn arrive(&mut self) {
-        (self.asked, self.watch, self.moved) = (None, None, Instant::now());
+    fn position_changed(&mut self) {
+        (self.requested_search, self.background_check, self.moved) = (None, None, Instant::now());
         self.message.clear();
         if self.is_won() {
             self.message =
                 format!("Won in {} moves; looking for the fewest…", self.history.len() - 1);
-            (self.wish, self.watch) =
-                (None, self.solving(&self.history[0], proving_shortest(), None));
+            (self.request, self.background_check) =
+                (None, self.start_solver(&self.history[0], proving_shortest(), None));
         } else if self.plan.is_empty() {
-            self.watch = self.solving(self.position(), finding_any(), Some(WATCH_NODES));
+            self.background_check =
+                self.start_solver(self.position(), finding_any(), Some(DEAD_END_CHECK_NODES));
         }
     }
 
@@ -119,28 +124,28 @@ impl<'scope, 'env> Round<'scope, 'env> {
             self.plan.clear();
         }
         self.history.push(next);
-        self.arrive();
+        self.position_changed();
     }
 
     fn go_back_to(&mut self, moves: usize) {
         self.history.truncate(moves + 1);
         self.plan.clear();
-        self.arrive();
+        self.position_changed();
     }
 
-    fn ask(&mut self, wish: Wish) {
-        self.wish = Some(wish);
+    fn ask(&mut self, request: Request) {
+        self.request = Some(request);
         if self.plan.is_empty() {
             self.message = format!("{} is searching; esc cancels.", self.solver.algorithm);
-            self.asked = self.solving(self.position(), self.solver.clone(), None);
+            self.requested_search = self.start_solver(self.position(), self.solver.clone(), None);
         }
     }
 
     /// Any key takes over from the solver. Returns false to leave the level.
     pub fn press(&mut self, key: KeyCode) -> bool {
-        let was_busy = self.wish.take().is_some();
+        let was_busy = self.request.take().is_some();
         if was_busy {
-            (self.asked, self.message) = (None, "Cancelled.".into());
+            (self.requested_search, self.message) = (None, "Cancelled.".into());
         }
         match key {
             KeyCode::Up => self.step(Direction::Up),
@@ -151,15 +156,15 @@ impl<'scope, 'env> Round<'scope, 'env> {
                 self.go_back_to(self.history.len().saturating_sub(2))
             }
             KeyCode::Char('n') | KeyCode::Home => self.go_back_to(0),
-            KeyCode::Char('t') if !self.is_won() => self.ask(Wish::Hint),
-            KeyCode::Char('r') if !self.is_won() => self.ask(Wish::Finish),
+            KeyCode::Char('t') if !self.is_won() => self.ask(Request::Hint),
+            KeyCode::Char('r') if !self.is_won() => self.ask(Request::Finish),
             _ => {}
         }
         was_busy || key != KeyCode::Esc
     }
 
     pub fn tick(&mut self) {
-        match Job::collect(&mut self.watch) {
+        match Job::collect(&mut self.background_check) {
             Some(attempt) if self.is_won() => {
                 let fewest = attempt
                     .answer
@@ -171,39 +176,41 @@ impl<'scope, 'env> Round<'scope, 'env> {
                 );
             }
             Some(attempt) if attempt.status == Status::Unsolvable => {
-                (self.asked, self.wish, self.message) = (None, None, LOST.into())
+                (self.requested_search, self.request, self.message) = (None, None, LOST.into())
             }
             _ => {}
         }
-        if let Some(attempt) = Job::collect(&mut self.asked) {
+        if let Some(attempt) = Job::collect(&mut self.requested_search) {
             self.plan = attempt
                 .solution()
                 .and_then(|answer| read_moves(answer).ok())
                 .unwrap_or_default()
                 .into();
-            self.wish = self.wish.filter(|_| !self.plan.is_empty());
+            self.request = self.request.filter(|_| !self.plan.is_empty());
             self.message = match attempt.status {
                 Status::Solved => String::new(),
                 Status::Unsolvable => LOST.into(),
                 status => format!("{} found no answer: {status}.", self.solver.algorithm),
             };
         }
-        match (self.wish, self.plan.front()) {
-            (Some(Wish::Hint), Some(&next)) => {
+        match (self.request, self.plan.front()) {
+            (Some(Request::Hint), Some(&next)) => {
                 let way = ["up", "left", "right", "down"][next as usize];
-                (self.wish, self.message) = (
+                (self.request, self.message) = (
                     None,
                     format!("Hint: {way}. The solver needs {} moves from here.", self.plan.len()),
                 );
             }
-            (Some(Wish::Finish), Some(&next)) if self.moved.elapsed() >= PACE => self.step(next),
+            (Some(Request::Finish), Some(&next)) if self.moved.elapsed() >= REPLAY_INTERVAL => {
+                self.step(next)
+            }
             _ => {}
         }
     }
 
-    pub fn page(&self) -> Page {
+    pub fn screen(&self) -> Screen {
         let (body, focus) = board::draw(&self.level, self.position());
-        Page {
+        Screen {
             title: format!("{}   moves: {}", self.name, self.history.len() - 1),
             body,
             focus,
@@ -212,7 +219,7 @@ impl<'scope, 'env> Round<'scope, 'env> {
                 "arrows: move  t: hint  r: solve  u: undo  n: restart  esc: back  q: quit",
                 board::LEGEND,
             ],
-            ..Page::default()
+            ..Screen::default()
         }
     }
 }

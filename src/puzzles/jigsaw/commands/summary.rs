@@ -9,8 +9,8 @@ fn listed(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> St
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
 }
 
-/// The pieces whose outlines are the likely reason why the puzzle is not solved. Where no part holds
-/// most pieces, being outside it says nothing against a piece.
+/// The pieces whose outlines are the likely reason why the puzzle is not solved. A piece outside the
+/// largest part is suspect only if that part holds most of the pieces.
 pub(super) fn to_retake(photos: &Photos, assembly: &Assembly) -> Vec<usize> {
     let held = BTreeSet::from_iter(assembly.largest_sure_part());
     let is_main = held.len() > 1 && 2 * held.len() > photos.pieces.len();
@@ -37,7 +37,7 @@ fn advice(photos: &Photos, assembly: &Assembly) -> Vec<String> {
     std::iter::once(what.to_owned()).chain(by_photo).collect()
 }
 
-pub(super) fn account(photos: &Photos, assembly: &Assembly) -> Vec<String> {
+pub(super) fn summary(photos: &Photos, assembly: &Assembly) -> Vec<String> {
     let doubtful =
         assembly.joins.iter().filter(|join| !join.sure).map(|join| listed(join.pieces(), "-"));
     let shape = match (&assembly.groups[..], assembly.frame()) {

@@ -1,9 +1,24 @@
+//! Reading a level, and the flags that choose its rules.
+
+use std::path::Path;
+
 use clap::Args;
 
-use crate::puzzles::sokobond::{
-    level::{Contests, Level},
-    variant::{Goal, Rules},
+use crate::{
+    command::standard_input,
+    input::{InputError, read_bytes},
+    puzzles::sokobond::{
+        format,
+        level::{Contests, Level},
+        variant::{Goal, Rules},
+    },
 };
+
+pub(super) fn read_level(file: &Path) -> Result<Level, InputError> {
+    let path = if file == "-" { standard_input() } else { file };
+    format::read(&read_bytes(path, format::LARGEST_FILE)?)
+        .map_err(|error| error.in_file(file.display()))
+}
 
 #[derive(Args)]
 pub(crate) struct RuleFlags {

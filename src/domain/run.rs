@@ -1,7 +1,9 @@
 //! The steps of every run, in a batch, in `solve` and in the games: pose, solve, check. In a batch,
 //! the middle one happens in a worker process.
 
-use super::{Attempt, Domain, Posed, Task};
+use std::fmt;
+
+use super::{Attempt, Domain, Posed, Setup, Task};
 use crate::{
     input::InputError,
     search::{Budget, Status},
@@ -13,7 +15,36 @@ pub(crate) struct Checked {
     pub cost: Option<u64>,
 }
 
+/// A setting that was chosen for a run, and has no effect on it.
+pub(crate) struct IgnoredSetting {
+    pub name: &'static str,
+    /// Such as "to square tiles".
+    to_what: String,
+}
+
+impl fmt::Display for IgnoredSetting {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "`{}` does nothing {}", self.name, self.to_what)
+    }
+}
+
 impl dyn Domain {
+    pub(crate) fn ignored_settings(&self, setup: &Setup) -> Vec<IgnoredSetting> {
+        let (test, catalog) = (self.info().ignored_settings, self.catalog());
+        let given = [(&catalog.variants, setup.variant), (&catalog.shared, setup.params)];
+        let names = given.into_iter().flat_map(|(specs, chosen)| {
+            specs.iter().filter(|spec| chosen.has(spec)).map(|spec| spec.name)
+        });
+        let ignored = |name| Some(IgnoredSetting { name, to_what: test?(name, setup)?.into() });
+        let has_one_thread =
+            || catalog.algorithm(setup.algorithm).is_ok_and(|known| known.one_thread);
+        let threads = (setup.threads > 1 && has_one_thread()).then(|| IgnoredSetting {
+            name: "threads",
+            to_what: format!("to {}, which uses one", setup.algorithm),
+        });
+        names.filter_map(ignored).chain(threads).collect()
+    }
+
     /// Solves, and adds the components' own counters to the metrics.
     pub(crate) fn attempt(&self, task: &Task, budget: &mut Budget) -> Result<Attempt, InputError> {
         let mut attempt = self.solve(task, budget)?;
@@ -25,11 +56,14 @@ impl dyn Domain {
         Ok(attempt)
     }
 
-    /// All three steps, for a task whose `puzzle` is still the instance's source.
-    pub(crate) fn run(&self, task: &Task, budget: &mut Budget) -> Result<Checked, InputError> {
+    /// Poses, solves and checks, in this process. The task's `puzzle` is the instance's source.
+    ///
+    /// # Errors
+    /// The instance is not valid.
+    pub fn run(&self, task: &Task, budget: &mut Budget) -> Result<Attempt, InputError> {
         let posed = self.pose(task.puzzle, &task.variant, task.seed)?;
         let puzzle = posed.puzzle();
-        Ok(posed.judge(self.attempt(&Task { puzzle: &puzzle, ..task.clone() }, budget)?))
+        Ok(posed.judge(self.attempt(&Task { puzzle: &puzzle, ..task.clone() }, budget)?).attempt)
     }
 }
 
@@ -62,7 +96,7 @@ impl dyn Posed + '_ {
 
 impl Attempt {
     /// The answer, unless it is only the best so far, or has failed the check.
-    pub(crate) fn solution(&self) -> Option<&str> {
+    pub fn solution(&self) -> Option<&str> {
         self.answer.as_deref().filter(|_| self.status == Status::Solved)
     }
 }

@@ -1,5 +1,3 @@
-//! Limits that hold for a whole command: for reading and drawing as well as for its solvers.
-
 use std::{
     sync::mpsc::{self, RecvTimeoutError},
     thread,
@@ -12,13 +10,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// How long a command that ran out of time may take to draw what it has.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// Limits that hold for a whole command: for reading and drawing as well as for its solvers.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub struct CommandLimits {
     limits: Limits,
     started: Instant,
 }
 
-impl Allowance {
+impl CommandLimits {
     /// Starts the clock.
     pub fn new(limits: Limits) -> Self {
         Self { limits, started: Instant::now() }
@@ -30,7 +29,7 @@ impl Allowance {
         Budget::new(Limits { time, ..self.limits })
     }
 
-    /// For drawing a result, which is worth a moment past the limit.
+    /// With a little extra time, so that a result can still be drawn after the time limit.
     pub fn with_grace(self) -> Self {
         let longer =
             |time: Duration| time.max(self.started.elapsed()).saturating_add(GRACE + time / 20);
@@ -66,9 +65,9 @@ mod tests {
     fn work_that_never_ends_is_abandoned_at_the_limit() {
         let time = Some(Duration::from_millis(20));
         let (_kept_open, receiver) = mpsc::channel::<()>();
-        let allowance = Allowance::new(Limits { time, ..Limits::default() });
-        assert_eq!(allowance.run(move || receiver.recv()), Err(Stop::Time));
-        assert_eq!(allowance.budget().check(), Err(Stop::Time));
-        assert_eq!(Allowance::new(Limits::default()).run(|| 7), Ok(7));
+        let limits = CommandLimits::new(Limits { time, ..Limits::default() });
+        assert_eq!(limits.run(move || receiver.recv()), Err(Stop::Time));
+        assert_eq!(limits.budget().check(), Err(Stop::Time));
+        assert_eq!(CommandLimits::new(Limits::default()).run(|| 7), Ok(7));
     }
 }

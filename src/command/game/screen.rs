@@ -1,5 +1,3 @@
-//! What every screen is made of, fitted into a window of any size.
-
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Position},
@@ -10,20 +8,25 @@ use ratatui::{
 
 const SMALLEST: [u16; 2] = [24, 8];
 
+/// The parts of a game's screen, which are fitted into a window of any size.
 #[derive(Default)]
-pub(crate) struct Page {
+pub struct Screen {
+    /// The top line.
     pub title: String,
+    /// The board.
     pub body: Vec<Line<'static>>,
     /// The place in the body that stays in view if the body has to scroll.
     pub focus: Position,
     /// To the right of the body, in as many columns as fit.
     pub aside: Vec<Line<'static>>,
+    /// Below the body.
     pub message: String,
+    /// The keys, at the bottom.
     pub help: &'static [&'static str],
 }
 
-impl Page {
-    pub fn draw(self, frame: &mut Frame) {
+impl Screen {
+    pub(super) fn draw(self, frame: &mut Frame) {
         let area = frame.area();
         let wrapped = |text: &str| Paragraph::new(text.to_owned()).wrap(Wrap { trim: true });
         if area.width < SMALLEST[0] || area.height < SMALLEST[1] {
