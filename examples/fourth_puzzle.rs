@@ -2,17 +2,24 @@
 //!
 //! ```sh
 //! cargo run --release --example fourth_puzzle -- run examples/pancakes/experiment.toml
+//! cargo run --release --example fourth_puzzle -- pancakes 3 1 4 2
 //! ```
 
 use std::process::ExitCode;
 
 use puzzlebench::{
     Registry,
-    input::{InputError, decode},
-    puzzles::{
-        Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Instance, Metric, Metrics,
-        Posed, Task, Verified,
+    catalog::Components,
+    command::{
+        Exit, SolverFlags, anyhow,
+        clap::{self, ArgMatches, CommandFactory, FromArgMatches},
+        serde_json::json,
     },
+    domain::{
+        Ask, Attempt, Better, ChartSpec, Domain, DomainInfo, HeuristicInfo, Instance, Metric,
+        Metrics, Posed, Question, Solver, Task, Verified,
+    },
+    input::{InputError, decode},
     search::{
         Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Estimate, Heuristic, Params, Problem,
         Search, each_algorithm,
@@ -22,7 +29,7 @@ use puzzlebench::{
 /// The sizes from the top down: each of 1 to n once, and at most 15.
 struct Stack(Vec<u8>);
 
-/// Four bits a pancake, the top one lowest.
+/// Four bits per pancake, the top one lowest.
 type State = [u64; 1];
 
 impl Stack {
@@ -41,7 +48,7 @@ impl Stack {
         if place < self.0.len() { state[0] >> (4 * place) & 15 } else { place as u64 + 1 }
     }
 
-    /// Neighbours that are not next in size. A flip mends one at most.
+    /// Neighbours that are not next in size. A flip removes one at most.
     fn gaps(&self, state: &State) -> u32 {
         (0..self.0.len())
             .filter(|&place| self.size(state, place).abs_diff(self.size(state, place + 1)) != 1)
@@ -105,12 +112,22 @@ fn solve<A: Algorithm>(stack: &Stack, task: &Task, budget: &mut Budget) -> Attem
 
 type Solve = fn(&Stack, &Task, &mut Budget) -> Attempt;
 
+/// Sort a stack of pancakes with the fewest flips
+#[derive(clap::Parser)]
+struct Arguments {
+    /// The sizes from the top down
+    #[arg(required = true)]
+    sizes: Vec<String>,
+    #[command(flatten)]
+    flags: SolverFlags,
+}
+
 #[derive(Default)]
-struct Pancakes(Vec<(AlgorithmInfo, Solve)>);
+struct Pancakes(Components<AlgorithmInfo, Solve>);
 
 impl AlgorithmSink for Pancakes {
     fn add<A: Algorithm>(&mut self) {
-        self.0.push((A::INFO, solve::<A>));
+        self.0.add(A::INFO, solve::<A>);
     }
 }
 
@@ -124,14 +141,20 @@ impl Domain for Pancakes {
             "expanded",
             "pancakes",
         )];
+        const QUESTIONS: &[Question] = &[Question {
+            text: "How tall a stack does each search sort?",
+            ask: Ask::LargestSolved { size: "pancakes" },
+            evidence: &["effort-by-height", "performance"],
+        }];
         DomainInfo::new("pancakes", "stacks expanded")
             .with_cost("flips")
             .with_metrics(METRICS)
             .with_charts(CHARTS)
+            .with_questions(QUESTIONS)
     }
 
     fn algorithms(&self) -> Vec<AlgorithmInfo> {
-        self.0.iter().map(|known| known.0).collect()
+        self.0.infos()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
@@ -141,12 +164,11 @@ impl Domain for Pancakes {
         ]
     }
 
-    /// One stack a line.
+    /// One stack per line.
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
-        let instance = |(number, line): (usize, &str)| {
-            let mut instance = Instance::new(line.into());
-            instance.line = Some(number);
-            instance
+        let instance = |(number, line): (usize, &str)| Instance {
+            line: Some(number),
+            ..Instance::new(line.into())
         };
         Ok((1..)
             .zip(decode(&file)?.lines())
@@ -160,8 +182,21 @@ impl Domain for Pancakes {
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let named = self.0.iter().find(|known| known.0.name() == task.solver.algorithm);
-        Ok(named.ok_or_else(|| task.solver.unknown())?.1(&Stack::read(task.puzzle)?, task, budget))
+        let solve = self.0.get(&task.solver.algorithm)?;
+        Ok(solve(&Stack::read(task.puzzle)?, task, budget))
+    }
+
+    fn command(&self) -> Option<clap::Command> {
+        Some(Arguments::command())
+    }
+
+    fn run_command(&self, arguments: &ArgMatches) -> anyhow::Result<Exit> {
+        let Arguments { sizes, flags } = Arguments::from_arg_matches(arguments)?;
+        let solver = flags.solver(self, Solver::new("astar", Some("gaps")))?;
+        let result = flags.solve(self, &Task::new(sizes.join(" ").as_bytes(), solver))?;
+        let flips = result.attempt.solution().map(str::trim);
+        let lines = Vec::from_iter(flips.map(|flips| format!("flips: {flips}")));
+        result.print(flags.json, json!({ "flips": flips }), &lines)
     }
 }
 

@@ -105,6 +105,39 @@ fn an_assembler() {
 }
 
 #[test]
+fn an_outside_puzzle_has_its_own_command_chart_and_question() {
+    let (sandbox, program) = (Sandbox::new(), example("fourth_puzzle"));
+    let run = |line, status| expect(sandbox.command_of(&program, line).output().unwrap(), status);
+    let solved: Value = serde_json::from_str(&run("pancakes 2 3 1 --json", 0).stdout).unwrap();
+    assert_eq!([&solved["status"], &solved["flips"]], ["solved", "2 3"]);
+    run("pancakes 3 1 4 2 --node-limit 1", 1);
+    run("pancakes 1 1", 2);
+    assert_contains(&run("--help", 0).stdout, "pancakes");
+    assert_contains(&run("completions bash", 0).stdout, "pancakes");
+    sandbox.run("pancakes 2 3 1", 2);
+
+    sandbox.write("stacks.txt", "2 3 1\n3 1 4 2\n");
+    let suite = "domain = 'pancakes'\ncorpus = 'stacks.txt'\nalgorithms = ['bfs']";
+    sandbox.write("e.toml", format!("[[suite]]\n{suite}"));
+    run("run e.toml --out out", 0);
+    let page = sandbox.read("out/index.html");
+    for part in ["How tall a stack", "bfs: 4 pancakes", "effort-by-height"] {
+        assert_contains(&page, part);
+    }
+}
+
+#[test]
+fn shared_flags_leave_a_command_its_own_line_of_help() {
+    let sandbox = Sandbox::new();
+    for (parent, name) in [("", "run"), ("sokobond", "solve"), ("brickoku", "show")] {
+        let help = sandbox.run(format!("{parent} {name} --help").trim(), 0).stdout;
+        let listing = sandbox.run(format!("{parent} --help").trim(), 0).stdout;
+        let listed = listing.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap();
+        assert!(help.starts_with(listed.trim()), "{help}");
+    }
+}
+
+#[test]
 fn the_manual_has_the_catalogs_reference() {
     let written = fs::read_to_string(in_repository("docs/components.md")).unwrap();
     let printed = Sandbox::new().run("list --markdown", 0).stdout;
