@@ -26,7 +26,7 @@ use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 
 use super::{
     interrupt::Interrupt,
-    kernel::kin::{Kin, adopt_orphans},
+    kernel::tree::{Kin, adopt_orphans},
     process::{self, Reaping},
 };
 use crate::sys::{

@@ -12,7 +12,7 @@ use rustix::{
     process::{Pid, Signal, kill_process, kill_process_group},
 };
 
-use super::kernel::kin;
+use super::kernel::tree;
 
 /// This process's helpers. Any other child of it is the orphan of one that was killed.
 static HELPERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
@@ -25,8 +25,8 @@ pub(crate) struct Helper {
 
 impl Helper {
     pub fn start(command: &mut Command) -> io::Result<Self> {
-        kin::adopt_orphans()?;
-        kin::set_apart(command);
+        tree::adopt_orphans()?;
+        tree::set_apart(command);
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         helpers.push(Pid::from_child(&child));
@@ -70,7 +70,7 @@ impl Helper {
             self.child.wait().is_ok_and(|status| status.code().is_none_or(|code| code == 0));
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         helpers.retain(|&helper| helper != Pid::from_child(&self.child));
-        kin::sweep_after(Pid::from_child(&self.child), &helpers);
+        tree::sweep_after(Pid::from_child(&self.child), &helpers);
         killed
     }
 }

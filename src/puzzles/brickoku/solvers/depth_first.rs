@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    scaffold::{Builder, Grower, Scaffold},
+    state::{Builder, Grower, Scaffold},
     shapes::ShapeId,
 };
 use crate::{

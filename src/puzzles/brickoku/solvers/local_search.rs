@@ -6,8 +6,8 @@ use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    scaffold::{Builder, Placed, Scaffold},
-    sweep::Sweeper,
+    state::{Builder, Placed, Scaffold},
+    beam::Sweeper,
 };
 use crate::{
     puzzles::brickoku::model::Brick,

@@ -2,15 +2,15 @@
 
 mod annealing;
 mod depth_first;
-mod ledger;
+mod counts;
 mod local_search;
 mod portfolio;
-mod promise;
+mod evaluation;
 mod repair;
-mod scaffold;
+mod state;
 mod shapes;
 pub(super) mod space;
-mod sweep;
+mod beam;
 
 use std::ops::ControlFlow;
 
@@ -18,10 +18,10 @@ use annealing::{Annealer, Energy, Lattice, Sharing};
 use depth_first::{DepthFirst, Progress, Values};
 use local_search::{LocalSearch, Schedule};
 use portfolio::Shares;
-use promise::Weights;
+use evaluation::Weights;
 use repair::{DenseWeights, Repairer, Rounds};
-use scaffold::{Builder, Order};
-use sweep::Sweeper;
+use state::{Builder, Order};
+use beam::Sweeper;
 
 use super::{
     job::{Specialist, settled},

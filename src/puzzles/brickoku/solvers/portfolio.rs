@@ -7,7 +7,7 @@ use super::{
     depth_first::{DepthFirst, Values},
     local_search::{LocalSearch, Schedule},
     repair::{DenseWeights, Repairer},
-    scaffold::Builder,
+    state::Builder,
     shapes,
 };
 use crate::{

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     geometry::{Point, Pose, bounds, point},
-    matching::lens::{Contact, STEP, Shape},
+    matching::camera::{Contact, STEP, Shape},
 };
 use crate::puzzles::jigsaw::layout::{Bounds, Frame, PieceId, SideId, Spot};
 

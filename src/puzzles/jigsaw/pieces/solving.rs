@@ -9,7 +9,7 @@ use super::{
     matching::{
         calibration::{Likely, calibrated},
         fit::Slack,
-        lens::{Lens, Shape},
+        camera::{Lens, Shape},
         sides, stretches,
     },
     piece::{Piece, Tracing},

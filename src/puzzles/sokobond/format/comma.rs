@@ -1,7 +1,7 @@
 //! Cells parted by commas, or by what a spreadsheet puts in their place. The lower-case atom is
 //! controlled.
 
-use super::draft::{Draft, Mark, Tile, require_row};
+use super::builder::{Draft, Mark, Tile, require_row};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level},

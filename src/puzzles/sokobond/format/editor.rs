@@ -1,6 +1,6 @@
 //! After an `x_y` line that names the controlled atom, a grid of doubled coordinates.
 
-use super::draft::{Draft, Mark, Tile, require_row};
+use super::builder::{Draft, Mark, Tile, require_row};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level, Modifier},

@@ -1,7 +1,7 @@
 //! The four level formats, told apart by their content.
 
 mod comma;
-mod draft;
+mod builder;
 mod editor;
 mod plain;
 mod spaced;

@@ -1,6 +1,6 @@
 //! One character a cell; the capital atom is controlled.
 
-use super::draft::{Draft, Mark, Tile, require_row};
+use super::builder::{Draft, Mark, Tile, require_row};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level},

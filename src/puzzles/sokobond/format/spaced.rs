@@ -1,7 +1,7 @@
 //! After a `v2` line, cell rows alternate with corner rows. A digit between two cells is a bond.
 
 use super::{
-    draft::{Draft, Mark, require_row},
+    builder::{Draft, Mark, require_row},
     plain,
 };
 use crate::{

@@ -5,9 +5,9 @@ mod grid;
 mod key;
 mod mirror;
 mod moves;
-mod sketch;
-mod spelling;
-mod stroll;
+mod pattern_database;
+mod path;
+mod macro_moves;
 #[cfg(test)]
 mod tests;
 
@@ -19,8 +19,8 @@ pub use grid::Grid;
 use key::KeyFormat;
 use mirror::Mirrors;
 use moves::Mover;
-pub use sketch::Sketch;
-use stroll::Stroll;
+pub use pattern_database::Sketch;
+use macro_moves::Stroll;
 
 use super::{
     analysis::{Blueprints, DeadEnds},
@@ -126,7 +126,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
 
     /// The moves along a path of states, unless it is no path in the real game.
     pub fn spell(&self, path: &[[u64; N]]) -> Option<String> {
-        spelling::spell(&self.grid, &self.mirrors, &mut path.iter().map(|state| self.board(state)))
+        path::spell(&self.grid, &self.mirrors, &mut path.iter().map(|state| self.board(state)))
     }
 
     #[inline(always)]

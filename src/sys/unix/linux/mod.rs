@@ -1,7 +1,7 @@
 //! Linux, without privileges: `/proc` to see processes, and a subreaper to keep hold of them.
 
 mod descendants;
-pub(crate) mod kin;
+pub(crate) mod tree;
 pub(crate) mod machine;
 pub(crate) mod memory;
 

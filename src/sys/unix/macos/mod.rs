@@ -1,6 +1,6 @@
 //! macOS. It has no subreaper, so a session stands in, and `libproc` takes the place of `/proc`.
 
-pub(crate) mod kin;
+pub(crate) mod tree;
 mod libproc;
 pub(crate) mod memory;
 

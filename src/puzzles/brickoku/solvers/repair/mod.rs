@@ -3,17 +3,17 @@
 //! Each round takes out a ball of bricks and regrows the model with a beam that steps over flaws. A
 //! kind that is left over gets ever dearer, until leaving out another one is the better deal.
 
-mod mender;
-mod standing;
+mod operator;
+mod fixed;
 
-pub(super) use mender::DenseWeights;
-use mender::Mender;
+pub(super) use operator::DenseWeights;
+use operator::Mender;
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    scaffold::{Builder, Placed, Scaffold},
-    sweep::Sweeper,
+    state::{Builder, Placed, Scaffold},
+    beam::Sweeper,
 };
 use crate::{
     puzzles::brickoku::model::Brick,

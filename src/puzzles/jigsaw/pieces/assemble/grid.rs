@@ -11,7 +11,7 @@ use crate::{
             assembly::Joining,
             judge::grid::Judge,
             matching::{
-                lens::Shape,
+                camera::Shape,
                 sides::{Sides, prepared},
             },
         },

@@ -14,7 +14,7 @@ use crate::{
         },
         matching::{
             fit::{Fit, Slack},
-            lens::{Contact, STEP, Shape},
+            camera::{Contact, STEP, Shape},
             stretches::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher, rivals},
         },
     },

@@ -1,6 +1,6 @@
 //! Finding the outlines and the camera under which the likely joins fit best.
 
-use super::lens::{Contact, Lens, Shape};
+use super::camera::{Contact, Lens, Shape};
 use crate::{
     puzzles::jigsaw::{
         costs::rough_ln,

@@ -2,7 +2,7 @@
 
 pub(super) mod calibration;
 pub(super) mod fit;
-pub(super) mod lens;
+pub(super) mod camera;
 mod light;
 pub(super) mod seam;
 pub(super) mod sides;

@@ -1,6 +1,6 @@
 //! How well the print runs on across a join.
 
-use super::lens::Shape;
+use super::camera::Shape;
 use crate::puzzles::jigsaw::{
     colour::{Colour, minus, to_lab},
     costs::rough_ln,

@@ -5,8 +5,8 @@
 use std::ops::RangeBounds;
 
 use super::{
-    cut::best_region,
-    palette::{Bin, Palette},
+    total_variation::best_region,
+    histogram::{Bin, Palette},
     wall::Walls,
 };
 use crate::puzzles::jigsaw::{

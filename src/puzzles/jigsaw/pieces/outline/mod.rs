@@ -1,8 +1,8 @@
 //! From blobs of pixels to pieces with an outline.
 
-mod cut;
+mod total_variation;
 mod face;
-mod palette;
+mod histogram;
 mod tracing;
 mod wall;
 

@@ -5,7 +5,7 @@
 
 use super::{
     background::{BLOCK, Background, Field},
-    tone::{Look, Tone},
+    surface_colour::{Look, Tone},
 };
 use crate::puzzles::jigsaw::pieces::raster::{
     CHAMFER_STEP, Grid, blurred, connected_components, distance_transform, watershed,

@@ -2,13 +2,13 @@
 
 mod background;
 mod foreground;
-mod parting;
-mod tone;
+mod splitting;
+mod surface_colour;
 
 use background::{BLOCK, Background};
 use foreground::Scene;
 use image::{DynamicImage, GenericImageView, GrayImage, Luma, RgbImage};
-pub(super) use parting::Blob;
+pub(super) use splitting::Blob;
 
 use super::{
     geometry::median,
@@ -128,7 +128,7 @@ fn by_stencil(stencil: &GrayImage, colours: Option<RgbImage>) -> Segmented {
         })
     };
     let rough = working_factor(4.0 * WORKING_SIZE, stencil.dimensions());
-    let size = parting::usual_area(&connected_components(mask(&shrunk(stencil, rough))))
+    let size = splitting::usual_area(&connected_components(mask(&shrunk(stencil, rough))))
         .unwrap_or(0.0)
         .sqrt();
     let factor = working_factor(size * rough as f32 / 2.0, stencil.dimensions());
@@ -140,7 +140,7 @@ fn by_stencil(stencil: &GrayImage, colours: Option<RgbImage>) -> Segmented {
     let is_within = |x: usize, y: usize| (1..=width).contains(&x) && (1..=height).contains(&y);
     let framed =
         Grid::from_fn(width + 2, height + 2, |x, y| is_within(x, y) && bare.at(x - 1, y - 1));
-    let mut blobs = parting::blobs(&framed, None);
+    let mut blobs = splitting::blobs(&framed, None);
     blobs.retain(|blob| blob.area < width * height * 19 / 20);
     blobs.iter_mut().for_each(|blob| blob.origin = blob.origin.map(|place| place - 1));
     Segmented { blobs, factor, ground: Ground::Stencil { shape: grey, colours } }
@@ -157,13 +157,13 @@ fn by_surface(photo: &RgbImage) -> Option<Segmented> {
     let rough = grid(&shrunk(photo, rough_factor));
     let background = Background::learn(&rough)?;
     let things = Scene::new(&rough, &background, 1.0).things(ROUGH_SIDE as f32 / 16.0);
-    let size = parting::usual_area(&connected_components(things))?.sqrt() * rough_factor as f32;
+    let size = splitting::usual_area(&connected_components(things))?.sqrt() * rough_factor as f32;
     let factor = working_factor(size, (width, height));
     let (working, size) = (shrunk(photo, factor), size / factor as f32);
     let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);
     let bare = scene.bare();
     let blobs =
-        parting::blobs(&parting::opened(&scene.things(size), (HAIR * size).max(1.0)), Some(&bare));
+        splitting::blobs(&splitting::opened(&scene.things(size), (HAIR * size).max(1.0)), Some(&bare));
     let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let colours =
         background.colour.blocks([bare.width, bare.height], factor as f32 / rough_factor as f32);

@@ -16,7 +16,7 @@ use crate::{
             geometry::{Pose, median},
             matching::{
                 fit::{Fit, Slack},
-                lens::{Contact, Shape},
+                camera::{Contact, Shape},
                 seam::{Rim, Seam},
             },
         },

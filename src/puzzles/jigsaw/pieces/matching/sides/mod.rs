@@ -2,14 +2,14 @@
 
 mod corners;
 mod costs;
-mod mending;
+mod refinement;
 mod side;
 
 pub(crate) use costs::{LEAST_MISFIT, Sides};
 
 use super::{
     fit::Slack,
-    lens::{Contact, Shape},
+    camera::{Contact, Shape},
 };
 use crate::{
     puzzles::jigsaw::pieces::approach::Approach,

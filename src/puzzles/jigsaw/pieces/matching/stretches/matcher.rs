@@ -11,7 +11,7 @@ use crate::{
             geometry::Pose,
             matching::{
                 fit::{Sketch, Slack, fit},
-                lens::{Contact, STEP, Shape},
+                camera::{Contact, STEP, Shape},
                 seam::{Rim, Seam},
             },
         },

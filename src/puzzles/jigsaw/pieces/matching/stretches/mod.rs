@@ -6,7 +6,7 @@ pub(crate) use matcher::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher};
 
 use super::{
     fit::Slack,
-    lens::{Contact, Shape},
+    camera::{Contact, Shape},
 };
 use crate::{
     puzzles::jigsaw::pieces::approach::Approach,

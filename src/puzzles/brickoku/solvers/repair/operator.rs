@@ -1,10 +1,10 @@
 //! Grows scaffolds past the sites that nothing fits. Such a site is a *flaw*, for a later round to mend.
 
-use super::standing::Standing;
+use super::fixed::Standing;
 use crate::{
     puzzles::brickoku::solvers::{
-        promise::{LOGARITHMS, WEIGHT, Weights},
-        scaffold::{Builder, Grower, Scaffold},
+        evaluation::{LOGARITHMS, WEIGHT, Weights},
+        state::{Builder, Grower, Scaffold},
         shapes::ShapeId,
     },
     search::tuned::Bits,

@@ -11,7 +11,7 @@ use crate::{
         layout::{PieceId, SideId},
         pieces::{
             geometry::median,
-            matching::{fit::Slack, lens::Contact},
+            matching::{fit::Slack, camera::Contact},
         },
     },
     search::{Budget, Stop},

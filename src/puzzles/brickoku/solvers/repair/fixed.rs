@@ -3,7 +3,7 @@
 //! They are the same in every scaffold of a round, so they are looked up here and not copied along.
 
 use crate::puzzles::brickoku::solvers::{
-    scaffold::Placed,
+    state::Placed,
     space::{Joins, Spot},
 };
 

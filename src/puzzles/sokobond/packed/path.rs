@@ -2,7 +2,7 @@
 //!
 //! Two states on the path may be a leap apart, and each may stand for its mirror images.
 
-use super::{Bits, Board, Grid, Mover, mirror::Mirrors, stroll::Stroll};
+use super::{Bits, Board, Grid, Mover, mirror::Mirrors, macro_moves::Stroll};
 use crate::puzzles::sokobond::level::Direction;
 
 /// The moves along `path`, or `None` if real moves cannot follow it in time.

@@ -5,8 +5,8 @@
 //! seen, and dead ends found, a step before their bricks are chosen.
 
 use super::{
-    ledger::Ledger,
-    promise::{Promise, Weights},
+    counts::Ledger,
+    evaluation::{Promise, Weights},
     shapes::{Shape, ShapeId, Shapes},
     space::{DIRECTIONS, Demands, Influence, OF_PLACED, OF_SITE, Spot, step},
 };

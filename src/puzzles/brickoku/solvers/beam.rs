@@ -1,6 +1,6 @@
 //! One pass of a beam: add a brick to each scaffold in every way, and keep the most promising.
 
-use super::scaffold::{Grower, Scaffold};
+use super::state::{Grower, Scaffold};
 use crate::search::{Budget, Stop};
 
 pub(super) struct Swept<'a, const W: usize> {

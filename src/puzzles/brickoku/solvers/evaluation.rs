@@ -8,7 +8,7 @@
 use std::{ops::RangeInclusive, sync::LazyLock};
 
 use super::{
-    ledger::Ledger,
+    counts::Ledger,
     space::{Demands, reversed},
 };
 use crate::puzzles::brickoku::{
