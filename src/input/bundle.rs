@@ -1,4 +1,4 @@
-//! The files of a folder as one run of bytes: a tar archive that depends on nothing but their contents.
+//! Packs the files of a folder into a reproducible tar archive, and unpacks it.
 
 use std::path::PathBuf;
 

@@ -1,3 +1,5 @@
+//! The error type for bad input, which names the file, line, column and cause.
+
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};

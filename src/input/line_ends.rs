@@ -1,4 +1,4 @@
-//! Undoing what a checkout on Windows does to text.
+//! Converts CRLF to LF, so that an instance from a Windows checkout is recognised as the same.
 
 use super::bundle;
 

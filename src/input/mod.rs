@@ -1,4 +1,4 @@
-//! Bytes to text, and errors that point at a line and column.
+//! Reads users' input: text, CSV, TOML and quantities, with errors that give a line and column.
 
 pub(crate) mod bundle;
 mod error;

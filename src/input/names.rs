@@ -1,3 +1,5 @@
+//! Normalises the names of files, and suggests the nearest name for a mistyped one.
+
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;

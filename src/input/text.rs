@@ -1,3 +1,5 @@
+//! Reads files within a size limit, and decodes them into numbered lines of text.
+
 use std::{io::Read, path::Path};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};

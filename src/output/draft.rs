@@ -1,4 +1,4 @@
-//! A hidden file that is written in full and then renamed, and what a killed process leaves of one.
+//! Temporary files for atomic writes. A *draft* is a hidden file that is written and then renamed.
 //!
 //! A draft's name ends in a checksum of the rest, so no other file is taken for one. Its writer holds
 //! a lock on it, so a draft that can be locked has been abandoned.

@@ -1,5 +1,5 @@
-//! The one door for writing files. A command names its inputs, claims its destinations before it
-//! starts to work, and writes each of them whole or not at all.
+//! All writing of files. A command names its inputs, claims its destinations before it starts to
+//! work, and writes each of them atomically.
 
 mod destination;
 mod draft;

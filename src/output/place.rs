@@ -1,4 +1,4 @@
-//! Where a path leads, whatever its spelling and its links.
+//! Resolves a path through its links, and tells files from streams.
 
 use std::{
     fs,
@@ -72,7 +72,7 @@ fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
         let folder = (dunce::canonicalize(folder).ok())
             .with_context(|| format!("there is no folder {}", folder.display()))?;
         match fs::read_link(&path) {
-            _ if files::is_made_up_by_the_system(&folder) => return Ok(None),
+            _ if files::is_virtual(&folder) => return Ok(None),
             Ok(target) => path = folder.join(target),
             Err(_) => return Ok(Some(folder.join(path.file_name().context("it names no file")?))),
         }

@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all.
+//! Writes the program's own files atomically, and makes their folders.
 
 use std::{fs, io::Read, path::Path};
 

@@ -51,7 +51,7 @@ fn twice_if_disturbed(
     let first = take(Turn::First)?;
     let is_disturbed = first.as_ref().is_some_and(|Observed { end, was_suspended, .. }| {
         let was_killed =
-            matches!(end, End::WardenKilled | End::Killed(Death { may_be_ordered: true, .. }));
+            matches!(end, End::WardenKilled | End::Killed(Death { may_be_external: true, .. }));
         *was_suspended || was_killed || matches!(end, End::NotStarted(_))
     });
     if is_disturbed { take(Turn::Last) } else { Ok(first) }
@@ -190,7 +190,7 @@ impl Lane<'_> {
         let reply =
             self.warden.run(job, input, || failed.load(SeqCst) || interrupt.received().is_some());
         let end = reply.as_ref().map(|observed| &observed.end);
-        if matches!(end, Err(_) | Ok(End::Killed(Death { may_be_ordered: true, .. }))) {
+        if matches!(end, Err(_) | Ok(End::Killed(Death { may_be_external: true, .. }))) {
             if !self.is_stopped() {
                 std::thread::sleep(SIGNAL_LAG);
             }

@@ -1,3 +1,5 @@
+//! The interface of search algorithms: what they are given, and how they can end.
+
 use super::{Budget, Heuristic, Problem, Stop};
 use crate::catalog::{AlgorithmInfo, Params, Settings};
 

@@ -1,4 +1,4 @@
-//! A heuristic's estimates against the truth.
+//! Checks a heuristic for admissibility, consistency and accuracy on a whole state space.
 
 use std::collections::BTreeMap;
 
@@ -17,13 +17,13 @@ pub(crate) struct Audit {
     pub inconsistent: u64,
     /// Of those, one that is nearest to the start.
     pub first_inconsistent: Option<[StateId; 2]>,
-    /// Of estimate over truth, in the states that are neither dead nor goals.
+    /// The mean of estimate over true distance, in the states that are neither dead nor goals.
     pub mean_ratio: Option<f64>,
     /// The share of the dead states that have the worst estimate.
     pub dead_found: Option<f64>,
     /// For each true distance, the mean of the estimates that are not the worst.
     pub estimate_by_truth: Vec<[f64; 2]>,
-    /// The states with each sum of depth and estimate, which is given less the shortest length.
+    /// The number of states at each f-value, which is given relative to the shortest length.
     pub states_by_total: Vec<[f64; 2]>,
 }
 

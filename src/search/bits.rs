@@ -1,3 +1,5 @@
+//! A fixed-size bit set, which serves as a bitboard.
+
 use std::{
     array,
     ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr},

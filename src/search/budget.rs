@@ -1,3 +1,5 @@
+//! The limits on a run's nodes, time and memory, and the counters of its work.
+
 use std::{
     collections::BTreeMap,
     fmt,

@@ -1,4 +1,4 @@
-//! The processor's own bit and vector instructions where it has them, chosen at run time.
+//! Run-time dispatch to the processor's bit-manipulation and vector instructions.
 //!
 //! Every 64-bit ARM processor has vectors and counts bits, so there the plain path is compiled with both.
 
@@ -84,7 +84,7 @@ impl Cpu {
             // SAFETY: `modern` says that BMI2 was detected.
             return unsafe { std::arch::x86_64::_pdep_u64(value, mask) };
         }
-        // A floor's bits lie in rows, so it goes by runs of them.
+        // A floor's mask has long runs of ones, so this copies a whole run at a time.
         let (mut value, mut mask, mut spread) = (value, mask, 0);
         while mask != 0 {
             let lowest = mask & mask.wrapping_neg();

@@ -27,8 +27,8 @@ impl Deadline {
         Budget::new(Limits { time, nodes: Some(nodes), ..Limits::default() })
     }
 
-    /// What the draws from 0 to `tries` give, `together` at a time. It ends before the first draw that
-    /// was not done in time, so it is the start of what it would be without a deadline.
+    /// Runs the draws from 0 to `tries`, `together` at a time. It stops at the first that missed
+    /// the deadline, so the result is a prefix of what it would be without one.
     pub fn draws<T: Send>(
         self,
         tries: u64,

@@ -1,4 +1,4 @@
-//! State-space search that knows no puzzle.
+//! Domain-independent state-space search.
 //!
 //! A puzzle is posed as a [`Problem`] whose moves all cost 1. An [`Algorithm`] is compiled once for
 //! each problem type, spends a [`Budget`], and keeps what it has seen in a [`SearchTree`].

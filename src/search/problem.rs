@@ -1,3 +1,5 @@
+//! The interfaces of a search problem with unit costs, its states and its heuristics.
+
 use std::{fmt::Debug, hash::Hash};
 
 /// A state in a few machine words. Implemented for `[u64; N]`.
@@ -33,8 +35,8 @@ pub trait Problem: Sync {
     /// Appends the states one move away to `out`, always in the same order.
     fn successors(&self, state: &Self::State, out: &mut Vec<Self::State>);
 
-    /// Appends the states that are one *leap* away to `out`, and to `moves` how many moves each takes.
-    /// A leap passes over states that are not worth storing, none of them a goal. Leaps must reach a
+    /// Appends the states one macro-move (*leap*) away to `out`, and their lengths to `moves`. A
+    /// leap passes over states that are not worth storing, none of them a goal. Leaps must reach a
     /// goal in as few moves as single moves do. By default, every move is a leap.
     fn leaps(&self, state: &Self::State, out: &mut Vec<Self::State>, moves: &mut Vec<u32>) {
         self.successors(state, out);

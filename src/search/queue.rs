@@ -1,3 +1,5 @@
+//! A bucket queue: the open list of the best-first searches.
+
 use std::collections::{BTreeMap, VecDeque};
 
 use super::Estimate;
@@ -18,7 +20,7 @@ crate::choice! {
 /// Priorities below this have a bucket each in an array; the rare larger ones go into a map.
 const DIRECT_PRIORITIES: u64 = 1 << 16;
 
-/// A priority queue for small whole priorities, lowest first, in constant time an operation.
+/// A priority queue for small whole priorities, lowest first, in constant time per operation.
 pub struct BucketQueue<T> {
     direct: Vec<VecDeque<T>>,
     /// No direct bucket below this one has items.

@@ -1,3 +1,5 @@
+//! Seeded random numbers that are the same on every machine.
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

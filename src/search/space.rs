@@ -1,4 +1,4 @@
-//! A problem's whole state space, with every state's true distance to a goal.
+//! Enumerates a whole state space, and finds all goal distances by backward breadth-first search.
 
 use super::{Budget, Entry, Problem, StateId, StateStore, Stop};
 use crate::input::Bytes;
@@ -65,7 +65,7 @@ impl Space {
     /// Breadth-first from the goals, against the moves.
     fn spread_distances(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         budget.reserve(Bytes(4 * (self.targets.len() + 2 * self.len()) as u64))?;
-        // The moves into a state are filled in from the end of its part, which leaves its start.
+        // A counting sort of the moves by target. Filling a range from its end leaves its start.
         let mut starts = vec![0_u32; self.len() + 1];
         self.targets.iter().for_each(|target| starts[target.index()] += 1);
         (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);

@@ -1,3 +1,5 @@
+//! The statuses with which a run can end.
+
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! Every state once, named by the order of its arrival.
+//! A hash set of states for duplicate detection, which numbers them in the order of insertion.
 //!
 //! The states lie end to end in an arena. A table with linear probing finds them: a slot is 4 bytes,
 //! with the state's number in the low bits and as much of its hash as fits in the rest, so most

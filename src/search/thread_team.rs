@@ -1,4 +1,4 @@
-//! Threads that each own one piece of work and go through the same phases in step.
+//! Bulk-synchronous threads: each owns one piece of work, and a barrier ends each phase.
 //!
 //! A phase begins every few hundred microseconds, and waking a sleeping thread can take a tenth of that,
 //! so the threads wait by spinning and yielding.

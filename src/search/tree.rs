@@ -1,3 +1,5 @@
+//! The search tree: stored states with parent pointers, from which paths are reconstructed.
+
 use super::{Budget, Entry, PackedState, Problem, StateId, StateStore, Stop, arena::Arena};
 
 /// A [`StateStore`] in which each state has a parent and a note of the algorithm's own.

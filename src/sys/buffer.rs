@@ -1,4 +1,4 @@
-//! Memory that grows without ever being held twice.
+//! A growable buffer that never holds two copies of its contents.
 //!
 //! Most allocators copy in `realloc`, and the moment with both copies would be a run's peak. So a large
 //! buffer is a mapping of its own, which the system enlarges or which moves a piece at a time.

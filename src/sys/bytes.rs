@@ -1,3 +1,5 @@
+//! A type for sizes in bytes.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

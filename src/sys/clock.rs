@@ -1,4 +1,4 @@
-//! A clock that can stand still while the process is suspended.
+//! A monotonic clock that leaves out the time for which the process was suspended.
 //!
 //! No signal tells of a frozen container or a paused virtual machine. So a thread beats at a steady
 //! pace, and a long silence is taken off the time.
@@ -12,14 +12,14 @@ const BEAT: Duration = Duration::from_millis(20);
 /// A thread that only sleeps gets its turn sooner than this, even on a busy machine.
 const SILENCE: Duration = Duration::from_millis(250);
 
-static PULSE: OnceLock<Mutex<Pulse>> = OnceLock::new();
+static HEARTBEAT: OnceLock<Mutex<Heartbeat>> = OnceLock::new();
 
-struct Pulse {
+struct Heartbeat {
     last: Instant,
     suspended: Duration,
 }
 
-impl Pulse {
+impl Heartbeat {
     /// Gives `now` less the suspensions so far.
     fn beat(&mut self, now: Instant) -> Instant {
         let gap = now - std::mem::replace(&mut self.last, now);
@@ -32,7 +32,8 @@ impl Pulse {
 
 /// From here on, [`now`] leaves out suspensions.
 pub(crate) fn leave_out_suspensions() -> std::io::Result<()> {
-    PULSE.get_or_init(|| Mutex::new(Pulse { last: Instant::now(), suspended: Duration::ZERO }));
+    HEARTBEAT
+        .get_or_init(|| Mutex::new(Heartbeat { last: Instant::now(), suspended: Duration::ZERO }));
     let beat = || {
         loop {
             std::thread::sleep(BEAT);
@@ -45,7 +46,7 @@ pub(crate) fn leave_out_suspensions() -> std::io::Result<()> {
 /// Compare it only with other values of this function.
 pub(crate) fn now() -> Instant {
     // Reading is a beat too, so it does not matter which thread wakes first.
-    PULSE.get().map_or_else(Instant::now, |pulse| {
+    HEARTBEAT.get().map_or_else(Instant::now, |pulse| {
         pulse.lock().unwrap_or_else(PoisonError::into_inner).beat(Instant::now())
     })
 }
@@ -57,8 +58,9 @@ pub(crate) fn since(earlier: Instant) -> Duration {
 /// How much has been left out.
 pub(crate) fn suspended() -> Duration {
     now();
-    let of = |pulse: &Mutex<Pulse>| pulse.lock().unwrap_or_else(PoisonError::into_inner).suspended;
-    PULSE.get().map_or(Duration::ZERO, of)
+    let of =
+        |pulse: &Mutex<Heartbeat>| pulse.lock().unwrap_or_else(PoisonError::into_inner).suspended;
+    HEARTBEAT.get().map_or(Duration::ZERO, of)
 }
 
 #[cfg(test)]
@@ -68,7 +70,7 @@ mod tests {
     #[test]
     fn only_a_long_silence_is_left_out() {
         let start = Instant::now();
-        let mut pulse = Pulse { last: start, suspended: Duration::ZERO };
+        let mut pulse = Heartbeat { last: start, suspended: Duration::ZERO };
         let read = |at| (pulse.beat(start + Duration::from_millis(at)) - start).as_millis();
         assert_eq!([20, 200, 6200, 6210].map(read), [20, 200, 220, 230]);
     }

@@ -16,15 +16,15 @@ pub(crate) enum Exit {
 pub(crate) struct Death {
     /// In the system's words, such as `signal 11 (SIGSEGV)`.
     pub cause: String,
-    /// This is how a user or a scheduler ends a process, so it may be no fault of its own.
-    pub may_be_ordered: bool,
+    /// A user or a scheduler may have killed the process, so it need not be at fault.
+    pub may_be_external: bool,
 }
 
 /// What a process and all its descendants used.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Usage {
     pub cpu: Duration,
-    /// For a core, summed over the threads, up to the last time that memory was measured.
+    /// How long its threads waited for a core, up to the last time that memory was measured.
     pub waited: Option<Duration>,
     pub peak: Bytes,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Usage {
 /// A request from outside that this program stop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Interruption {
-    /// By which a shell can tell what kind of request it was.
+    /// The status to exit with, which tells a shell what kind of request it was.
     pub exit_status: u8,
 }
 

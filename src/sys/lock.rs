@@ -1,4 +1,4 @@
-//! Keeping a second writer away from a file, by a lock that ends with its process.
+//! An exclusive file lock that keeps out a second writer, and ends with its process.
 
 use std::{
     fs::{File, TryLockError},

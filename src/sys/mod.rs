@@ -41,8 +41,8 @@ pub(crate) mod files {
         lock::Lock,
         system::{
             files::{
-                FileId, is_made_up_by_the_system, open, read_exact_at, replace,
-                require_write_access, standard_input, survive_size_limit, sync,
+                FileId, is_virtual, open, read_exact_at, replace, require_write_access,
+                standard_input, survive_size_limit, sync,
             },
             scratch::Scratch,
         },

@@ -1,3 +1,5 @@
+//! Finds the running program's file, on systems without `/proc`.
+
 use std::{
     env,
     path::{Path, PathBuf},

@@ -1,3 +1,5 @@
+//! Zeroed anonymous memory mappings for large tables.
+
 use std::{
     io,
     ops::{Deref, DerefMut},
@@ -30,7 +32,7 @@ impl DerefMut for Pages {
 /// For a table that will be written all over.
 pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<Pages> {
     let pages = MmapMut::map_anon(bytes)?;
-    // Either is only a hint. Mapping ahead saves a small table two faults a page.
+    // Both are only hints. Populating a small table saves two faults per page.
     #[cfg(target_os = "linux")]
     let _ = pages.advise(match bytes {
         ..HUGE_PAGE => memmap2::Advice::PopulateWrite,

@@ -1,5 +1,5 @@
-//! Every model of a given size, by Redelmeier's method: grow from the first brick, and never come
-//! back to a place that was passed over. It shares no search code with the solvers.
+//! Enumerates all models of a given size by Redelmeier's algorithm for polyominoes. It shares no
+//! search code with the solvers, so it can check them.
 
 use std::sync::LazyLock;
 
@@ -28,7 +28,7 @@ pub(crate) struct Census {
     pub models_up_to_turns: u64,
     pub puzzles: u64,
     pub puzzles_with_one_model: u64,
-    /// If the solver was checked: the puzzles for which it counts otherwise.
+    /// If the solver was checked, the number of puzzles for which it counts other models.
     pub disagreements: Option<u64>,
 }
 
@@ -107,7 +107,7 @@ fn walk<T: Default + Send>(bricks: usize, visit: impl Fn(&mut T, &Growth) + Sync
     (0..TASKS).into_par_iter().map(task).collect()
 }
 
-/// Places are indices into a cube that no model reaches the side of.
+/// Places are indices into a cube of this side, which no model can outgrow.
 const SIDE: i32 = 32;
 const FIRST_PLACE: usize = ((SIDE + SIDE / 2) * SIDE + SIDE / 2) as usize;
 
@@ -215,7 +215,7 @@ impl Growth {
         places.map(|at| Brick { x: at % SIDE, y: at / SIDE % SIDE, z: at / SIDE / SIDE })
     }
 
-    /// Whether twice the mean x and y are whole, which is cheap, and true if a half turn keeps it.
+    /// A cheap necessary test for half-turn symmetry: twice the mean x and y are whole numbers.
     fn is_centred(&self) -> bool {
         let (x, y) = self.positions().fold((0, 0), |(x, y), brick| (x + brick.x, y + brick.y));
         (2 * x) % self.bricks as i32 == 0 && (2 * y) % self.bricks as i32 == 0

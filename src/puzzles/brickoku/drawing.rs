@@ -1,4 +1,4 @@
-//! A model as an isometric picture.
+//! Draws a model as an isometric SVG picture.
 
 use std::fmt::Write;
 

@@ -1,4 +1,4 @@
-//! How the generic searches rate a model under construction.
+//! The heuristics with which the generic searches rate a partial model.
 
 use super::{
     number::Face,

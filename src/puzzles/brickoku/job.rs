@@ -1,4 +1,4 @@
-//! What every algorithm is given, whether it is generic or made for Brickoku.
+//! The common interface through which generic and Brickoku-specific algorithms are run.
 
 use super::{
     heuristics::Heuristic,
@@ -47,7 +47,7 @@ pub(super) fn specialist<S: Specialist>() -> (AlgorithmInfo, Solve) {
     })
 }
 
-/// The end of a search that has either found a model or proved that there is none.
+/// The attempt of a search that has either found a model or proved that there is none.
 pub(super) fn settled(model: Option<Vec<Brick>>) -> Attempt {
     match model {
         Some(bricks) => Attempt::solved(spell_model(&bricks), false),

@@ -1,4 +1,4 @@
-//! A model under construction, and the ways to go on with it.
+//! A partial model and its successors, by the most-constrained-variable rule.
 //!
 //! An *open place* is a position on a placed brick that its number says is in use, and that nothing
 //! covers yet. Exactly one brick covers it in any model, so branching on one open place finds each

@@ -46,8 +46,8 @@ pub(crate) fn layers(model: &Model) -> String {
 
 /// Part 3003 is the 2×2 brick, with its origin in the middle of its top. LDraw's y points down.
 pub(crate) fn ldraw(model: &Model) -> String {
-    const UNITS_A_CELL: i32 = 20;
-    const UNITS_A_LAYER: i32 = 24;
+    const UNITS_PER_CELL: i32 = 20;
+    const UNITS_PER_LAYER: i32 = 24;
     const BLUE_YELLOW_GREEN_RED: [u8; 4] = [1, 14, 2, 4];
     let mut lines = vec![format!("0 Brickoku model of {} bricks", model.bricks().len())];
     for layer in model.bricks().collect::<Vec<_>>().chunk_by(|a, b| a.z == b.z) {
@@ -55,9 +55,9 @@ pub(crate) fn ldraw(model: &Model) -> String {
             format!(
                 "1 {} {} {} {} 1 0 0 0 1 0 0 0 1 3003.dat",
                 BLUE_YELLOW_GREEN_RED[z as usize % 4],
-                (x + 1) * UNITS_A_CELL,
-                -(z + 1) * UNITS_A_LAYER,
-                (y + 1) * UNITS_A_CELL
+                (x + 1) * UNITS_PER_CELL,
+                -(z + 1) * UNITS_PER_LAYER,
+                (y + 1) * UNITS_PER_CELL
             )
         }));
         lines.push("0 STEP".into());

@@ -1,5 +1,5 @@
-//! Brickoku for the generic algorithms. A state lists the bricks placed so far, and its successors
-//! fill the most constrained open place, so the states form a tree whose goals all lie equally deep.
+//! Brickoku as a search [`Problem`] for the generic algorithms. A state lists the placed bricks,
+//! and its successors fill the most constrained open place, so all goals lie equally deep .
 
 use std::cell::RefCell;
 
@@ -16,7 +16,7 @@ use crate::{
     search::{Algorithm, Budget, Heuristic, Problem, Search, Status},
 };
 
-/// Coordinates within a byte, and states within 512.
+/// This keeps each coordinate within a byte, and a state within 512 bytes.
 const MOST_SEARCHED_BRICKS: usize = 128;
 
 pub(super) fn solve<A: Algorithm>(

@@ -1,4 +1,4 @@
-//! What makes a puzzle fair, and how hard it is.
+//! Tests whether a puzzle has exactly one model, and grades it by the default solver's effort.
 
 use std::ops::ControlFlow;
 
@@ -14,7 +14,7 @@ use crate::{
     search::{AlgorithmInfo, Budget, Deadline, Status, Stop},
 };
 
-/// A rating gives up after this many expansions, divided by the bricks, since each costs about so much more.
+/// A rating may expand this many nodes divided by the bricks, since a node's cost grows with them.
 const RATING_WORK: u64 = 5_000_000;
 /// The grade for up to so many expansions.
 const GRADES: [(u64, &str); 3] = [(30, "easy"), (300, "medium"), (3000, "hard")];

@@ -1,4 +1,4 @@
-//! Colours, and how far apart they are.
+//! Colour arithmetic, and the conversion from sRGB to CIELAB.
 
 use super::vision::linear_light;
 

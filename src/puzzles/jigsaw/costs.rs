@@ -1,4 +1,4 @@
-//! What it costs to join two sides, and each side's likeliest mates.
+//! The matrix of pairwise costs between sides, with a shortlist of each side's best mates.
 
 use rayon::prelude::*;
 
@@ -28,13 +28,13 @@ impl<F: Fn(SideId, SideId) -> f32 + Sync> Dissimilarity for F {
 
 /// The mates that are kept for each side.
 const SHORTLIST: usize = 16;
-/// A mate this far down the list is good by chance alone.
+/// The cost of the mate of this rank stands for that of a chance match.
 const CHANCE_RANK: usize = 10;
 /// A larger puzzle keeps no table, and compares two sides again when asked.
 const MOST_TABLE_ENTRIES: usize = 16 << 20;
 /// This many sides stay in the fastest cache while all their mates stream past.
 const STRIPE: usize = 24;
-/// A bad join counts for little more than this, since a picture may have an edge just there.
+/// Gains are softly clipped here, since a true join may lie on an edge in the picture.
 const WORST_GAIN: f32 = -1.0;
 
 type Mate = (f32, SideId);

@@ -1,4 +1,4 @@
-//! What a camera and a file format do to a picture.
+//! Degrades a picture with Gaussian noise or JPEG compression.
 
 use image::{RgbImage, codecs::jpeg::JpegEncoder};
 use rand::Rng;

@@ -1,4 +1,4 @@
-//! Difficulty: the attempts that a reference player needs. `docs/jigsaw.md` defines it.
+//! Rates difficulty by simulating a reference player's attempts, as `docs/jigsaw.md` defines.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
 )
 .given_truth();
 
-/// The name for less than so many attempts a piece.
+/// The grade for less than so many attempts per piece.
 const GRADES: [(f64, &str); 4] =
     [(1.5, "easy"), (3.0, "moderate"), (8.0, "hard"), (25.0, "very hard")];
 
@@ -27,7 +27,7 @@ pub(crate) struct Difficulty {
 }
 
 impl Difficulty {
-    /// Of one picture under several grids, of which there is at least one. The places are the first's.
+    /// The mean over one or more grids of one picture. `by_place` is that of the first grid.
     pub fn mean(all: &[Self]) -> Self {
         let mean = |of: fn(&Self) -> f64| all.iter().map(of).sum::<f64>() / all.len() as f64;
         Self {
@@ -78,8 +78,8 @@ struct OpenPlace {
     /// For every candidate, its total cost against the placed neighbours.
     totals: Vec<f32>,
     neighbours: f32,
-    /// The doubt, and the two pieces that it rests on, while both are still free.
-    doubt: Option<(f32, [usize; 2])>,
+    /// The cached ambiguity with its two best pieces, valid until one of them is placed.
+    ambiguity: Option<(f32, [usize; 2])>,
 }
 
 impl Game<'_> {
@@ -111,20 +111,21 @@ impl Game<'_> {
             is_placed[placed] = true;
             free.retain(|candidate| candidate.piece != placed);
             for &place in self.neighbours[placed].iter().filter(|&&place| !is_placed[place]) {
-                let new = || OpenPlace { totals: vec![0.0; slots], neighbours: 0.0, doubt: None };
+                let new =
+                    || OpenPlace { totals: vec![0.0; slots], neighbours: 0.0, ambiguity: None };
                 let entry = open.entry(place).or_insert_with(new);
                 (self.prices)(placed, place, &free, &mut prices[..free.len()]);
                 free.iter()
                     .zip(&prices)
                     .for_each(|(&c, price)| entry.totals[self.slot(c)] += price);
-                (entry.neighbours, entry.doubt) = (entry.neighbours + 1.0, None);
+                (entry.neighbours, entry.ambiguity) = (entry.neighbours + 1.0, None);
             }
-            let doubts = open.iter_mut().map(|(&place, entry)| {
-                entry.doubt.take_if(|(_, pieces)| pieces.contains(&placed));
-                let doubt = entry.doubt.unwrap_or_else(|| self.doubt(entry, &free));
-                (entry.doubt.insert(doubt).0, place)
+            let ambiguities = open.iter_mut().map(|(&place, entry)| {
+                entry.ambiguity.take_if(|(_, pieces)| pieces.contains(&placed));
+                let ambiguity = entry.ambiguity.unwrap_or_else(|| self.ambiguity(entry, &free));
+                (entry.ambiguity.insert(ambiguity).0, place)
             });
-            let surest = doubts.min_by(|a, b| a.0.total_cmp(&b.0));
+            let surest = ambiguities.min_by(|a, b| a.0.total_cmp(&b.0));
             let Some((place, entry)) = surest.and_then(|(_, place)| open.remove_entry(&place))
             else {
                 return Ok(());
@@ -140,8 +141,8 @@ impl Game<'_> {
         }
     }
 
-    /// (best + 1) / (second best + 1), by mean cost.
-    fn doubt(&self, place: &OpenPlace, free: &[Candidate]) -> (f32, [usize; 2]) {
+    /// A ratio test on mean costs, (best + 1) / (second best + 1), and those two pieces.
+    fn ambiguity(&self, place: &OpenPlace, free: &[Candidate]) -> (f32, [usize; 2]) {
         let [mut best, mut second] = [(f32::INFINITY, 0); 2];
         for &candidate in free {
             let next = (place.totals[self.slot(candidate)], candidate.piece);

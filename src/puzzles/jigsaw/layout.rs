@@ -1,4 +1,4 @@
-//! Which tile lies where, and which way up.
+//! The grid types of a jigsaw: pieces, sides, rotations, places, frames and layouts.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

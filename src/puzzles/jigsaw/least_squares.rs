@@ -1,4 +1,4 @@
-//! Small weighted least-squares problems.
+//! Small weighted least-squares problems with ridge regularisation.
 
 /// The normal equations for `N` unknowns.
 pub(super) struct LeastSquares<const N: usize> {
@@ -7,9 +7,9 @@ pub(super) struct LeastSquares<const N: usize> {
 }
 
 impl<const N: usize> LeastSquares<N> {
-    /// Each unknown is pulled toward 0 with its own positive weight, so that there is one answer.
-    pub fn new(pulls: [f64; N]) -> Self {
-        let row = |i: usize| std::array::from_fn(|j| if i == j { pulls[i] } else { 0.0 });
+    /// Each unknown has its own positive regularisation weight, so the solution is unique.
+    pub fn new(ridge: [f64; N]) -> Self {
+        let row = |i: usize| std::array::from_fn(|j| if i == j { ridge[i] } else { 0.0 });
         Self { products: std::array::from_fn(row), targets: [0.0; N] }
     }
 

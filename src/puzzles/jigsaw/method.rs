@@ -1,4 +1,4 @@
-//! Assemblers and edge measures as they are registered, and as one run uses them.
+//! Type-erased assemblers and edge measures, and the pair of them that one run uses.
 
 use super::{
     assemblers::Assembler,

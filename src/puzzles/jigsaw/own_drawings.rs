@@ -1,5 +1,5 @@
-//! The mark that tells the pictures that the commands drew from those that a user took, so that an
-//! answer is never read as a puzzle. A file without it is the user's, whatever its name or looks.
+//! Marks the pictures that the commands write, so that an answer is never read as a puzzle. A file
+//! without the mark is the user's, whatever its name or contents.
 
 use crate::input::bundle;
 

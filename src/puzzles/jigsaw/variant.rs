@@ -85,7 +85,7 @@ pub(super) fn swept(chosen: &Params) -> Metrics {
     chosen.iter().filter_map(axis).collect()
 }
 
-/// What a variant or a parameter does nothing to.
+/// The kind of instance on which this setting has no effect, if the set-up is of that kind.
 pub(super) fn idle_for(name: &str, setup: &Setup) -> Option<&'static str> {
     if setup.is_folder {
         (!matches!(name, "vision" | "evidence" | "matching")).then_some("to a folder of photos")

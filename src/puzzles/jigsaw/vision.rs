@@ -1,4 +1,4 @@
-//! A picture as it looks with less colour.
+//! Simulates colour vision deficiencies and greyscale.
 //!
 //! The three dichromacies are the matrices for severity 1 of Machado, Oliveira and Fernandes (2009),
 //! applied in linear RGB. The transfer curves come from `libm`, so the result is the same everywhere.

@@ -1,4 +1,4 @@
-//! Heuristics against a level's whole state space, for `analyse` and for a batch.
+//! Measures heuristics against the true distances in a level's whole state space.
 
 use super::{
     Sokobond,
@@ -55,7 +55,7 @@ pub(crate) struct Verdict {
     pub claims_admissible: bool,
     pub audit: Audit,
     pub overestimate: Option<Example>,
-    /// Before and after the move.
+    /// The states before and after a move that lowers the estimate by more than one.
     pub inconsistency: Option<[Example; 2]>,
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct Example {
 }
 
 impl Sokobond {
-    /// Each solver names a heuristic, with its settings.
+    /// Measures the heuristic that each of `solvers` names, with that solver's settings.
     pub(crate) fn analyse(
         &self,
         level: &Level,
@@ -97,9 +97,9 @@ where
     dyn AnySize: Make<W, N>,
 {
     let (space, store) = Space::enumerate(packed, budget)?;
-    let spell = |path: Vec<StateId>| {
+    let moves_along = |path: Vec<StateId>| {
         let states = Vec::from_iter(path.into_iter().map(|id| *store.get(id)));
-        packed.spell(&states).expect("no mirror images are merged, so every step is a move")
+        packed.moves_along(&states).expect("no mirror images are merged, so every step is a move")
     };
     let mut heuristics = Vec::new();
     for (heuristic, solver) in rated {
@@ -111,7 +111,7 @@ where
         }
         let audit = Audit::of(&space, &estimates, budget)?;
         let example = |state: StateId, path| Example {
-            moves: spell(path),
+            moves: moves_along(path),
             estimate: estimates[state.index()],
             truth: space.distance(state),
         };
@@ -130,14 +130,14 @@ where
         });
     }
     let outcome = match space.nearest_goal() {
-        Some(goal) => Attempt::solved(spell(space.path_to(goal)), true),
+        Some(goal) => Attempt::solved(moves_along(space.path_to(goal)), true),
         None => explained(Attempt::ended(Status::Unsolvable), level, packed),
     };
     let dead = space.states().filter(|&state| space.distance(state).is_none()).count();
     Ok(Analysis { states: space.len(), dead, outcome, heuristics })
 }
 
-/// As one run of a batch.
+/// Runs the analysis as one run of a batch, and reports it as metrics and curves.
 pub(super) fn in_batch(
     level: &Level,
     heuristic: &SokobondHeuristic,

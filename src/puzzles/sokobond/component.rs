@@ -1,11 +1,11 @@
-//! What a Sokobond heuristic is, and how one is fitted to a level of any size.
+//! The interface of Sokobond heuristics, and their dispatch over the bitboard sizes.
 
 use std::{fmt, marker::PhantomData};
 
 use super::{
-    analysis::{Blueprint, Blueprints},
+    analysis::{GoalShape, GoalShapes},
     level::{Level, Mechanics},
-    packed::{Board, Grid, Packed, Sketch},
+    packed::{Board, Grid, Packed, PatternDatabase},
     view::View,
 };
 use crate::{
@@ -54,7 +54,7 @@ pub struct PackedLevel<'a, const W: usize> {
     level: &'a Level,
     grid: &'a Grid<W>,
     start: &'a Board<W>,
-    blueprints: &'a Blueprints,
+    goal_shapes: &'a GoalShapes,
 }
 
 impl<'a, const W: usize> PackedLevel<'a, W> {
@@ -90,22 +90,22 @@ impl<'a, const W: usize> PackedLevel<'a, W> {
         self.start
     }
 
-    /// Solves the level without its loose helium. Each of its states counts as expanded. `None` if
-    /// there is no such helium, or the rest has over ten atoms or over `most_states` states.
+    /// Builds a pattern database of the level without its loose helium. Its states count as
+    /// expanded. `None` if there is no such helium, or over ten atoms or `most_states` states.
     ///
     /// # Errors
     /// The budget ran out.
-    pub fn sketch(
+    pub fn pattern_database(
         self,
         most_states: usize,
         budget: &mut Budget,
-    ) -> Result<Option<Sketch<W>>, Stop> {
-        Sketch::new(self.level, most_states, budget)
+    ) -> Result<Option<PatternDatabase<W>>, Stop> {
+        PatternDatabase::new(self.level, most_states, budget)
     }
 
     /// Every molecule that can be part of a won position, or `None` if there are too many to list.
-    pub fn blueprints(self) -> Option<&'a [Blueprint]> {
-        self.blueprints.all()
+    pub fn goal_shapes(self) -> Option<&'a [GoalShape]> {
+        self.goal_shapes.all()
     }
 }
 
@@ -163,15 +163,15 @@ impl SokobondHeuristic {
     where
         dyn AnySize: Make<W, N>,
     {
-        let Packed { grid, start, blueprints, .. } = packed;
-        let level = PackedLevel { level, grid, start, blueprints };
+        let Packed { grid, start, goal_shapes, .. } = packed;
+        let level = PackedLevel { level, grid, start, goal_shapes };
         let mut built = match &self.maker {
             Maker::Function(rate) => Built::new(packed, level.rate_views(*rate), false),
             Maker::Component(maker) => Make::make(*maker, level, packed, solver, budget)?,
         };
         built.is_admissible |= (self.admissible)(grid.mechanics);
-        let is_lopsided = built.is_admissible && !built.is_symmetric && packed.has_mirror_images();
-        Ok(if is_lopsided { built.over_mirror_images(packed) } else { built })
+        let needs_images = built.is_admissible && !built.is_symmetric && packed.has_mirror_images();
+        Ok(if needs_images { built.over_mirror_images(packed) } else { built })
     }
 }
 
@@ -201,7 +201,7 @@ impl<'a, const N: usize> Built<'a, N> {
         Self { source, is_admissible, is_symmetric: false }
     }
 
-    /// A state that stands for its mirror images is as near to a win as the nearest of them.
+    /// Takes the least estimate over a state's mirror images, which keeps it admissible.
     fn over_mirror_images<const W: usize>(self, packed: &'a Packed<W, N>) -> Self {
         let source: Box<HeuristicSource<_>> = Box::new(move || {
             let mut plain = (self.source)();
@@ -216,7 +216,7 @@ impl<'a, const N: usize> Built<'a, N> {
     }
 }
 
-/// A component with its type forgotten, for one size of level.
+/// A type-erased heuristic for one bitboard size.
 pub(super) trait Make<const W: usize, const N: usize> {
     fn make<'a>(
         &self,
@@ -227,8 +227,8 @@ pub(super) trait Make<const W: usize, const N: usize> {
     ) -> Result<Built<'a, N>, Stop>;
 }
 
-/// For each size that `with_packed` picks. So a heuristic is compiled once a size, and not again for
-/// each algorithm.
+/// A type-erased heuristic for every size that `with_packed` picks. A heuristic is thus compiled
+/// once per size, and not again for each algorithm.
 pub(super) trait AnySize:
     Make<1, 1>
     + Make<1, 2>

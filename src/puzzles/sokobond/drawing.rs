@@ -1,4 +1,4 @@
-//! A level and its answer as SVG.
+//! Draws a level and the replay of its answer as SVG.
 
 use std::fmt::Write;
 

@@ -1,4 +1,4 @@
-//! New levels: random ones are drawn until one is shown to be as wanted.
+//! Generates levels by rejection sampling: random ones are drawn until one fits the recipe.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -25,9 +25,9 @@ use crate::{
 
 /// A drawn level is dropped if no answer is found within this many nodes.
 const NODES_TO_FIND: u64 = 100_000;
-/// Or if the shortest is not proved within this many.
+/// It is also dropped if the shortest answer is not proved within this many nodes.
 const NODES_TO_PROVE: u64 = 5_000_000;
-/// Levels drawn at a time. It does not depend on the threads, and so neither does the result.
+/// Levels drawn in parallel. It is fixed, so that the result does not depend on the threads.
 const DRAWN_TOGETHER: u64 = 8;
 
 /// The atoms of a level: `CH4`, or `H2O+H2O` for a level of several molecules.
@@ -64,10 +64,10 @@ impl FromStr for Formula {
 }
 
 pub(crate) struct Recipe {
-    /// Of the floor, inside the outer wall.
+    /// The size of the floor, inside the outer wall.
     pub rows: i32,
     pub columns: i32,
-    /// The answer that is found depends on each of these.
+    /// The kinds of modifier that the answer must make use of.
     pub modifiers: Vec<Modifier>,
     pub extra_helium: bool,
     pub least_moves: usize,
@@ -83,7 +83,7 @@ pub(crate) enum Method {
         /// The states that breadth-first search stores, if that matters.
         states: Option<RangeInclusive<u64>>,
     },
-    /// The atoms are made to fit a game of random moves, and no solver has a say.
+    /// The atoms are chosen so that a random walk wins, which avoids any bias toward a solver.
     Playing(Play),
 }
 

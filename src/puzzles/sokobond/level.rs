@@ -1,4 +1,4 @@
-//! The things that a level is made of.
+//! The data types of a level: cells, atoms, bonds, modifiers and positions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -169,7 +169,7 @@ pub(crate) struct Level {
     /// Each is named by the cell above and to the left of its corner.
     pub modifiers: BTreeMap<Cell, Modifier>,
     pub multiple: bool,
-    /// No file says this; it is a variant.
+    /// The tie-breaking rule for bonds. It comes from the variant, never from the file.
     pub contests: Contests,
     /// The atoms as the file has them, before those that touch have bonded.
     pub drawn: Position,

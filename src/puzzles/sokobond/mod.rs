@@ -25,7 +25,7 @@ mod tests;
 pub(crate) mod variant;
 mod view;
 
-pub use analysis::{Blueprint, PlannedAtom};
+pub use analysis::{GoalAtom, GoalShape};
 pub use component::{HeuristicComponent, PackedLevel, Rating, SokobondHeuristic};
 use level::Level;
 pub use level::{Cell, Element, Mechanics, Modifier};
@@ -45,7 +45,7 @@ use crate::{
 
 /// Levels and positions as sets of cells, one bit a cell, for heuristics that must be fast.
 pub mod bitboard {
-    pub use super::packed::{Bits, Board, Grid, Sketch};
+    pub use super::packed::{Bits, Board, Grid, PatternDatabase};
 }
 
 const CLASSIC: &[&str] = &["manhattan", "prioritise-electrons", "minimise-electrons"];

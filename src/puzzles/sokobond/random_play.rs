@@ -1,4 +1,4 @@
-//! Levels that can be won by construction.
+//! Generates levels that are solvable by construction, from a random walk.
 //!
 //! Random moves are played among atoms that have electrons to spare, until enough of them have bonded.
 //! Then each atom becomes the element with just the electrons that it used, so the same moves win.
@@ -82,7 +82,7 @@ pub(super) fn fit_to_random_play(
     (room.mechanics().helium == helium).then_some((room, moves))
 }
 
-/// Random moves until the atoms have bonded, less every loop that they made.
+/// Plays random moves until the atoms have bonded, and erases the loops of that walk.
 fn random_game(room: &Level, play: Play, random: &mut impl Rng) -> Option<Vec<Direction>> {
     let (mut positions, mut moves) = (vec![room.start()], Vec::new());
     let mut places = HashMap::from([(room.start(), 0)]);

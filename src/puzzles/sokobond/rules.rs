@@ -1,5 +1,5 @@
-//! The rules, written to be read. Every answer is checked here; the search has its own move
-//! generator in `packed`, and the two share no logic. `docs/sokobond.md` has the rules in words.
+//! The reference implementation of the rules, which checks every answer. It shares no logic with
+//! the search's move generator in `packed`. `docs/sokobond.md` has the rules in words.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -170,7 +170,7 @@ impl Move<'_> {
         Some(())
     }
 
-    /// Step 1.
+    /// Step 1: the atom pulls along those that are bonded to it, subject to the modifiers.
     fn pull(&mut self, atom: Cell) -> Option<()> {
         let heading = self.headings[&atom];
         for (side, order) in self.position.bonds_of(atom).collect::<Vec<_>>() {
@@ -200,7 +200,7 @@ impl Move<'_> {
         Some(())
     }
 
-    /// Step 2.
+    /// Step 2: the atom pushes the one ahead of it, and may not run into a wall.
     fn push(&mut self, atom: Cell) -> Option<()> {
         let heading = self.headings[&atom];
         let ahead = atom.toward(heading);
@@ -210,7 +210,7 @@ impl Move<'_> {
         self.level.floor.contains(&ahead).then_some(())
     }
 
-    /// Step 3.
+    /// Step 3: doublers raise the order of the bonds that swept them.
     fn double(&mut self) {
         for &bond in &self.to_double {
             if self.position.both_free(bond) {
@@ -219,7 +219,7 @@ impl Move<'_> {
         }
     }
 
-    /// Step 4.
+    /// Step 4: all atoms move at once, unless two would collide or swap places.
     fn step(&self) -> Option<Position> {
         let end = |cell: Cell| self.headings.get(&cell).map_or(cell, |&way| cell.toward(way));
         let Position { atoms, bonds, controlled } = &self.position;

@@ -1,4 +1,4 @@
-//! Joins a level, an algorithm and a heuristic. This is the one dispatch of a run.
+//! Runs a search algorithm with a heuristic on a level, packed into its smallest bitboards.
 
 use super::{
     analysis::why_unsolvable,
@@ -98,18 +98,18 @@ where
     let (result, optimal) =
         (A::search(&search, budget), A::INFO.proves_shortest(heuristic.is_admissible));
     let moves = match &result {
-        Ok(Outcome::Solved(path)) => packed.spell(path)?,
+        Ok(Outcome::Solved(path)) => packed.moves_along(path)?,
         _ => String::new(),
     };
     Some(Attempt::from_search(result, optimal, |_| moves))
 }
 
-/// With the reason, if there is no answer.
+/// Adds the reason to an attempt that found the level unsolvable.
 pub(super) fn explained<const W: usize, const N: usize>(
     attempt: Attempt,
     level: &Level,
     packed: &Packed<W, N>,
 ) -> Attempt {
-    let why = || why_unsolvable(level, &packed.grid, &packed.blueprints);
+    let why = || why_unsolvable(level, &packed.grid, &packed.goal_shapes);
     Attempt { detail: (attempt.status == Status::Unsolvable).then(why), ..attempt }
 }

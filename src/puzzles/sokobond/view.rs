@@ -1,4 +1,4 @@
-//! A state as a heuristic sees it, whatever its packing.
+//! A read-only view of a state as a list of atoms, for heuristics that do not use bitboards.
 
 use super::{
     level::{Cell, Element, Level, Mechanics, Modifier},

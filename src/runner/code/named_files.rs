@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::sys::files::is_made_up_by_the_system;
+use crate::sys::files::is_virtual;
 
 /// What parts the words of a shell line, an option from its value, or the items of a list.
 const SEPARATORS: &str = " \t\n=,:;&|<>()`@'\"";
@@ -19,7 +19,7 @@ pub(super) fn find(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
     for name in inputs.flat_map(|(argument, _)| possible_names(argument)) {
         let path = folder.join(name);
         let is_there = path.is_file() || (path.is_dir() && name.contains(char::is_alphanumeric));
-        if is_there && !is_made_up_by_the_system(&path) && !files.contains(&path) {
+        if is_there && !is_virtual(&path) && !files.contains(&path) {
             files.push(path);
         }
     }

@@ -1,5 +1,5 @@
-//! A* tuned for large searches, on any number of threads. Shortest answers if the heuristic is
-//! admissible; it need not be consistent.
+//! Hash-distributed A* (HDA*) in synchronous batches, on any number of threads. Shortest answers if
+//! the heuristic is admissible; it need not be consistent.
 //!
 //! Each thread owns the states whose hash falls to it, with their queue. In a round, every thread
 //! expands a batch of its states of the lowest total, deepest first, and sends each child to its
@@ -22,9 +22,9 @@ use crate::search::{
 const HIGHEST_ESTIMATE: u32 = 255;
 /// How far ahead memory is loaded.
 const LOOKAHEAD: usize = 12;
-/// The states that a thread expands in a round. Threads need more, to make up for meeting.
-const BATCH_ALONE: usize = 128;
-const BATCH_TOGETHER: usize = 1024;
+/// The states that a thread expands per round. Several threads need more, to pay for the barrier.
+const SERIAL_BATCH: usize = 128;
+const PARALLEL_BATCH: usize = 1024;
 
 crate::settings! {
     pub(super) struct BatchAStar {
@@ -61,7 +61,7 @@ struct Shard<'a, S> {
     number: usize,
     store: StateStore<S>,
     nodes: Arena<Node>,
-    /// By total, and then by the part of it that is estimate.
+    /// The open list, in buckets by f-value (the *total*) and then by estimate.
     open: Vec<Vec<Vec<StateId>>>,
     heuristic: Box<dyn Heuristic<S> + 'a>,
     /// For each shard, the messages to it; after the exchange, those from it.
@@ -146,7 +146,7 @@ fn rounds<S: PackedState>(
         }
         budget.check()?;
         // Early batches are small, or a short search would run far past its goal.
-        let most = (stored / 16).clamp(1, if threads == 1 { BATCH_ALONE } else { BATCH_TOGETHER });
+        let most = (stored / 16).clamp(1, if threads == 1 { SERIAL_BATCH } else { PARALLEL_BATCH });
         let mut allowed = usize::try_from(budget.nodes_left()).unwrap_or(usize::MAX);
         for shard in &mut shards {
             shard.quota = most.min(allowed).min(shard.waiting(total));
@@ -330,7 +330,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
             }
             Entry::Known(_) => return,
         };
-        // A parent's total is a bound for its children too.
+        // Pathmax: a parent's f-value is a lower bound for its children too.
         let (depth, estimate) =
             (node.depth as usize, self.heuristic.estimate(state).0.clamp(1, HIGHEST_ESTIMATE));
         let total = lowest_total.max(depth + estimate as usize);

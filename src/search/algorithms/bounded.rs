@@ -1,4 +1,4 @@
-//! Depth-first passes under a bound on depth plus estimate, for DLS, IDS and IDA*.
+//! Bounded depth-first passes with a transposition table, for DLS, IDS and IDA*.
 //!
 //! A table that lasts across passes holds the least depth at which each state was reached. A state
 //! is entered at most once a pass at that depth, and again only if a shorter way to it turns up, so

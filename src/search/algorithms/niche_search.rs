@@ -1,4 +1,4 @@
-//! A search for any answer, for problems whose heuristics lead astray. Complete, but not shortest.
+//! Best-first search with type-based exploration and novelty. It is complete, but not optimal.
 //!
 //! States are sorted into the problem's coarse [`niches`](Problem::niches), which take turns, so a
 //! rare kind of progress gets as much work as the commonest. Within a niche, the state goes first
@@ -36,15 +36,15 @@ impl Algorithm for NicheSearch {
         if problem.is_goal(tree.state(ROOT)) {
             return Ok(Outcome::Solved(tree.path_to(ROOT)));
         }
-        let (mut turns, mut children) = (Turns::default(), Vec::new());
-        turns.push(problem.niches(tree.state(ROOT)), Estimate(0), ROOT);
-        while let Some(parent) = turns.pop() {
+        let (mut open, mut children) = (RoundRobin::default(), Vec::new());
+        open.push(problem.niches(tree.state(ROOT)), Estimate(0), ROOT);
+        while let Some(parent) = open.pop() {
             tree.expand(problem, parent, &mut children, budget)?;
             for child in &children {
                 if problem.is_goal(child) {
                     return Ok(Outcome::Solved(tree.path_through(parent, child)));
                 } else if let Entry::New(id) = tree.insert(child, parent, (), budget)? {
-                    turns.push(problem.niches(child), heuristic.estimate(child), id);
+                    open.push(problem.niches(child), heuristic.estimate(child), id);
                 }
             }
         }
@@ -53,7 +53,7 @@ impl Algorithm for NicheSearch {
 }
 
 #[derive(Default)]
-struct Turns {
+struct RoundRobin {
     queues: Vec<BinaryHeap<Reverse<(u16, u16, StateId)>>>,
     numbers: FxHashMap<u64, usize>,
     /// The queues that are not empty, the next one first.
@@ -61,7 +61,7 @@ struct Turns {
     sightings: FxHashMap<u64, u32>,
 }
 
-impl Turns {
+impl RoundRobin {
     fn push(&mut self, [coarse, fine]: [u64; 2], estimate: Estimate, id: StateId) {
         let number = *self.numbers.entry(coarse).or_insert(self.queues.len());
         if number == self.queues.len() {

@@ -1,3 +1,5 @@
+//! Inhibits system sleep while a batch runs.
+
 use std::process::Stdio;
 
 use super::{helper::Helper, kernel::sleep_inhibitors};

@@ -1,4 +1,4 @@
-//! A process with all its descendants: starting it, measuring it, and leaving nothing of it behind.
+//! Starts, measures and kills a *family*: a process with all its descendants.
 
 use std::{
     fs::File,
@@ -26,7 +26,7 @@ use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 
 use super::{
     interrupt::Interrupt,
-    kernel::tree::{Kin, adopt_orphans},
+    kernel::tree::{ProcessTree, adopt_orphans},
     process::{self, Reaping},
 };
 use crate::sys::{
@@ -64,7 +64,7 @@ impl Supervisor {
             pipes: [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)]
                 .map(|pipe| pipe.map(File::from)),
             usage: Usage { cpu: Duration::ZERO, waited: None, peak: Bytes(0) },
-            kin: Kin::default(),
+            tree: ProcessTree::default(),
             started,
         };
         let unblocked = family
@@ -86,7 +86,7 @@ pub(crate) struct Family<'a> {
     /// Standard output and standard error, until they close.
     pipes: [Option<File>; 2],
     usage: Usage,
-    kin: Kin,
+    tree: ProcessTree,
     /// By [`clock::now`].
     pub started: Instant,
 }
@@ -137,8 +137,8 @@ impl Family<'_> {
 
     /// The memory that its members hold now.
     pub fn measure_memory(&mut self) -> Bytes {
-        let held = self.kin.memory(self.usage.peak);
-        (self.usage.peak, self.usage.waited) = (self.usage.peak.max(held), self.kin.waited());
+        let held = self.tree.memory(self.usage.peak);
+        (self.usage.peak, self.usage.waited) = (self.usage.peak.max(held), self.tree.waited());
         held
     }
 
@@ -149,7 +149,7 @@ impl Family<'_> {
 
     /// The processor time of all its members so far, the dead ones included.
     pub fn measure_cpu(&mut self) -> Duration {
-        self.usage.cpu + self.kin.cpu()
+        self.usage.cpu + self.tree.cpu()
     }
 
     /// Whether the supervisor was stopped and continued meanwhile, however briefly.
@@ -161,16 +161,16 @@ impl Family<'_> {
     pub fn kill(&mut self) -> Usage {
         loop {
             match self.reap_one() {
-                Reaping::NoChildren if !self.kin.has_strays() => {
+                Reaping::NoChildren if !self.tree.has_orphans() => {
                     return Usage {
-                        cpu: self.usage.cpu.max(self.kin.most_cpu_seen()),
+                        cpu: self.usage.cpu.max(self.tree.most_cpu_seen()),
                         ..self.usage
                     };
                 }
                 Reaping::Reaped { .. } => {}
                 Reaping::StillRunning | Reaping::NoChildren => {
                     // Those outside the group are found through their parents, so before these die.
-                    let members = self.kin.members();
+                    let members = self.tree.members();
                     // The group dies at one stroke, which no chain of forks can outrun.
                     let _ = kill_process_group(self.leader, Signal::KILL);
                     process::kill_all(&members);
@@ -191,6 +191,6 @@ impl Family<'_> {
 
 fn death_by(signal: i32) -> Death {
     let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
-    let may_be_ordered = matches!(signal, SIGINT | SIGTERM | SIGKILL);
-    Death { cause: format!("signal {signal} ({name})"), may_be_ordered }
+    let may_be_external = matches!(signal, SIGINT | SIGTERM | SIGKILL);
+    Death { cause: format!("signal {signal} ({name})"), may_be_external }
 }

@@ -1,3 +1,5 @@
+//! File identity, access checks, syncing and atomic replacement on Unix.
+
 use std::{
     fs::{self, File, Metadata},
     io,
@@ -46,8 +48,8 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 }
 
 /// Whether `path` shows the state of the system or an open descriptor, and so stores nothing.
-pub(crate) fn is_made_up_by_the_system(path: &Path) -> bool {
-    super::kernel::MADE_UP.iter().any(|folder| path.starts_with(folder))
+pub(crate) fn is_virtual(path: &Path) -> bool {
+    super::kernel::VIRTUAL_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
 pub(crate) fn require_write_access(path: &Path) -> io::Result<()> {

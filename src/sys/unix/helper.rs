@@ -1,4 +1,4 @@
-//! A child that takes orders on its standard input, and starts processes of its own.
+//! A helper process, which takes requests on its standard input and starts processes of its own.
 
 use std::{
     io::{self, BufRead, BufReader, ErrorKind, Write},
@@ -26,7 +26,7 @@ pub(crate) struct Helper {
 impl Helper {
     pub fn start(command: &mut Command) -> io::Result<Self> {
         tree::adopt_orphans()?;
-        tree::set_apart(command);
+        tree::detach(command);
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         helpers.push(Pid::from_child(&child));
@@ -70,7 +70,7 @@ impl Helper {
             self.child.wait().is_ok_and(|status| status.code().is_none_or(|code| code == 0));
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         helpers.retain(|&helper| helper != Pid::from_child(&self.child));
-        tree::sweep_after(Pid::from_child(&self.child), &helpers);
+        tree::kill_orphans(Pid::from_child(&self.child), &helpers);
         killed
     }
 }

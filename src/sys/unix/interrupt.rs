@@ -1,3 +1,5 @@
+//! Handles the signals that ask the program to stop.
+
 use std::{
     io,
     sync::{

@@ -1,3 +1,5 @@
+//! The parts of file locking that Linux and macOS share.
+
 use std::{fs::File, io, os::unix::fs::MetadataExt};
 
 use rustix::io::Errno;

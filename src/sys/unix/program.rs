@@ -1,3 +1,5 @@
+//! Finds and executes programs, and redirects standard output, on Unix.
+
 use std::{
     fs::{self, File},
     io::{self, Read},

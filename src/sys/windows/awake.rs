@@ -1,3 +1,5 @@
+//! Inhibits system sleep while a batch runs, by a power request.
+
 use std::{
     io,
     os::windows::io::{AsRawHandle, OwnedHandle},

@@ -1,4 +1,4 @@
-//! A process with all its descendants: starting it, measuring it, and leaving nothing of it behind.
+//! Starts, measures and kills a *family*: a process with all its descendants.
 
 use std::{
     io,

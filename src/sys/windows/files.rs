@@ -1,3 +1,5 @@
+//! File identity, access checks, syncing and atomic replacement on Windows.
+
 use std::{
     fs::{self, File},
     io::{self, ErrorKind},
@@ -42,7 +44,7 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 }
 
 /// Whether `path` shows the state of the system, and so stores nothing.
-pub(crate) fn is_made_up_by_the_system(_: &Path) -> bool {
+pub(crate) fn is_virtual(_: &Path) -> bool {
     false
 }
 

@@ -1,4 +1,4 @@
-//! The arguments and results of Windows' calls as Rust's.
+//! Converts the handles, errors and strings of Windows calls to and from Rust types.
 
 use std::{
     io,

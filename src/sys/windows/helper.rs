@@ -1,4 +1,4 @@
-//! A child that takes orders on its standard input, and starts processes of its own.
+//! A helper process, which takes requests on its standard input and starts processes of its own.
 
 use std::{
     io::{self, BufRead, BufReader, ErrorKind, Write},

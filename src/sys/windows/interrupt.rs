@@ -1,3 +1,5 @@
+//! Handles Ctrl-C and Ctrl-Break.
+
 use std::{
     io,
     sync::atomic::{AtomicBool, Ordering::SeqCst},

@@ -1,3 +1,5 @@
+//! Locks files by a byte range, or by a named mutex where the file system has no locks.
+
 use std::{
     fs::{File, TryLockError},
     io,

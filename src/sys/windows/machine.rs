@@ -1,3 +1,5 @@
+//! Reads the host's name, the Windows version and the processor's name and cores.
+
 use std::{collections::HashSet, ptr};
 
 use windows_sys::Win32::System::SystemInformation::{

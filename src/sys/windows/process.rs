@@ -1,4 +1,4 @@
-//! Single processes.
+//! Opens, times, resumes and awaits single processes, and decodes their exit codes.
 
 use std::{
     fs::File,
@@ -130,6 +130,6 @@ pub(super) fn exit_of(status: ExitStatus) -> Exit {
         _ => return Exit::Status(code),
     };
     // The second is how new processes end while the machine shuts down.
-    let may_be_ordered = matches!(code, STATUS_CONTROL_C_EXIT | STATUS_DLL_INIT_FAILED);
-    Exit::Killed(Death { cause: format!("exception {code:#010x} ({name})"), may_be_ordered })
+    let may_be_external = matches!(code, STATUS_CONTROL_C_EXIT | STATUS_DLL_INIT_FAILED);
+    Exit::Killed(Death { cause: format!("exception {code:#010x} ({name})"), may_be_external })
 }

@@ -1,3 +1,5 @@
+//! Finds and executes programs, and redirects standard output, on Windows.
+
 use std::{
     env,
     fs::File,

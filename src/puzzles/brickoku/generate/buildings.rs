@@ -1,4 +1,4 @@
-//! Things that people build. Each has at least the bricks asked for, and holds together.
+//! Regular models: blocks, walls, towers, arches and stairs, each of at least a given size.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Growth from brick to brick, which keeps a model in one piece.
+//! Random growth (the Eden model), which adds one joined brick at a time.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use rand::{Rng, RngExt, seq::SliceRandom};
 use super::Density;
 use crate::puzzles::brickoku::model::Brick;
 
-const CELLS_A_BRICK: f64 = 4.0;
+const CELLS_PER_BRICK: f64 = 4.0;
 
 #[derive(Default)]
 struct Growth {
@@ -54,7 +54,7 @@ pub(super) fn free(bricks: usize, random: &mut impl Rng) -> Vec<Brick> {
 /// Growth from the middle of the smallest cube that the bricks fill to no more than `density`. If
 /// that jams, the box gets another layer.
 pub(super) fn packed(bricks: usize, density: Density, random: &mut impl Rng) -> Vec<Brick> {
-    let cells = (CELLS_A_BRICK * bricks as f64 / density.0).round() as i32;
+    let cells = (CELLS_PER_BRICK * bricks as f64 / density.0).round() as i32;
     let side = (2..).find(|side: &i32| side.pow(3) >= cells).expect("some cube is large enough");
     let mut placed = vec![Brick { x: side / 2 - 1, y: side / 2 - 1, z: side / 2 }];
     let (mut layers, across) = (side, 0..side - 1);
@@ -86,7 +86,7 @@ pub(super) fn largest_part(mut plan: BTreeSet<Brick>) -> Vec<Brick> {
     parts.max_by_key(Vec::len).unwrap_or_default()
 }
 
-/// A random choice of so many bricks of a building. Those that it would leave loose go elsewhere.
+/// Keeps a random subset of a building's bricks, and regrows those that it would leave loose.
 pub(super) fn thinned(
     mut building: Vec<Brick>,
     bricks: usize,

@@ -1,4 +1,4 @@
-//! A list: values between separators, with comments, and perhaps a title above them.
+//! Reads a list of values with any common separator, comments and an optional title.
 
 use super::Given;
 use crate::{
@@ -140,7 +140,7 @@ pub(super) fn given_by(words: &[Word]) -> Result<Given, InputError> {
     numbers_of(words).map(Given::Numbers)
 }
 
-/// They are sorted.
+/// Reads brick numbers, and sorts them.
 pub(super) fn numbers_of(words: &[Word]) -> Result<Vec<Number>, InputError> {
     let (mut numbers, mut rest) = (Vec::new(), words);
     while let Some(first) = rest.first() {

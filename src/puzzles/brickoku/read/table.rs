@@ -1,4 +1,4 @@
-//! A table with one brick a row.
+//! Reads a table with one brick per row.
 
 use super::list::{self, Word};
 use crate::{

@@ -1,10 +1,10 @@
-//! Pages that fill from the top, with rows of equal drawings.
+//! Lays out headings, text and rows of drawings on A4 pages.
 
 use std::fmt::Write;
 
 use crate::domain::Illustration;
 
-/// A4 at 300 units an inch. The margins leave room to print it on Letter paper too.
+/// A4 at 300 units per inch. The margins leave room to print it on Letter paper too.
 const PAGE: [u32; 2] = [2480, 3508];
 const MARGIN: u32 = 220;
 pub(super) const LINE_WIDTH: u32 = PAGE[0] - 2 * MARGIN;

@@ -1,32 +1,32 @@
-//! One pass of a beam: add a brick to each scaffold in every way, and keep the most promising.
+//! Beam search: extends each state by one brick in every way, and keeps the highest scores.
 
-use super::state::{Grower, Scaffold};
+use super::state::{Expander, State};
 use crate::search::{Budget, Stop};
 
-pub(super) struct Swept<'a, const W: usize> {
-    /// A finished scaffold, or else the most promising of those that got farthest.
-    pub farthest: &'a Scaffold<W>,
-    /// Whether the beam was wide enough for every scaffold.
+pub(super) struct BeamResult<'a, const W: usize> {
+    /// A finished state, or else the best of those with the most bricks.
+    pub farthest: &'a State<W>,
+    /// Whether the beam was wide enough for every state.
     pub complete: bool,
 }
 
 /// The memory of a beam, kept from one pass to the next.
 #[derive(Default)]
-pub(super) struct Sweeper<const W: usize> {
-    parents: Vec<Scaffold<W>>,
-    children: Vec<Scaffold<W>>,
+pub(super) struct Beam<const W: usize> {
+    parents: Vec<State<W>>,
+    children: Vec<State<W>>,
 }
 
-impl<const W: usize> Sweeper<W> {
-    /// `noise` is added to each promise. Ties go to the scaffold that was made first.
-    pub fn sweep(
+impl<const W: usize> Beam<W> {
+    /// `noise` is added to each score. Ties go to the state that was made first.
+    pub fn search(
         &mut self,
-        grower: &impl Grower<W>,
-        start: &Scaffold<W>,
+        expander: &impl Expander<W>,
+        start: &State<W>,
         width: usize,
         mut noise: impl FnMut() -> i32,
         budget: &mut Budget,
-    ) -> Result<Swept<'_, W>, Stop> {
+    ) -> Result<BeamResult<'_, W>, Stop> {
         match self.parents.first_mut() {
             Some(first) => first.copy_from(start),
             None => self.parents.push(start.clone()),
@@ -34,7 +34,7 @@ impl<const W: usize> Sweeper<W> {
         let (mut kept, mut made, mut complete) = (vec![(0, 0)], Vec::new(), true);
         loop {
             for &(_, parent) in &kept {
-                let parent: &Scaffold<W> = &self.parents[parent];
+                let parent: &State<W> = &self.parents[parent];
                 budget.expand()?;
                 budget.count_generated(parent.choices.count() as usize);
                 for shape in parent.choices() {
@@ -42,17 +42,17 @@ impl<const W: usize> Sweeper<W> {
                     if slot == self.children.len() {
                         self.children.push(start.clone());
                     }
-                    if grower.extend(parent, shape, &mut self.children[slot]) {
+                    if expander.extend(parent, shape, &mut self.children[slot]) {
                         if self.children[slot].is_finished() {
-                            return Ok(Swept { farthest: &self.children[slot], complete });
+                            return Ok(BeamResult { farthest: &self.children[slot], complete });
                         }
-                        made.push((-self.children[slot].promise - noise(), slot));
+                        made.push((-self.children[slot].score - noise(), slot));
                     }
                 }
             }
             budget.note_stored(kept.len() + made.len());
             if made.is_empty() {
-                return Ok(Swept { farthest: &self.parents[kept[0].1], complete });
+                return Ok(BeamResult { farthest: &self.parents[kept[0].1], complete });
             }
             if made.len() > width {
                 complete = false;

@@ -1,4 +1,4 @@
-//! The counts that the numbers fix for the whole model, and how much of each is not yet spent.
+//! Global counting constraints: the bricks, cycles and joins that a partial model has left.
 
 use super::{
     shapes::Shape,
@@ -7,7 +7,7 @@ use super::{
 use crate::puzzles::brickoku::puzzle::Puzzle;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Ledger {
+pub(super) struct Counts {
     /// The bricks whose place is not known.
     pub bricks: i16,
     /// The cycles still to be closed. A model has as many as it has joins beyond those of a tree.
@@ -17,7 +17,7 @@ pub(super) struct Ledger {
     /// For each direction, the most joins there can be, less the fewest in the reverse direction.
     balance: [i16; DIRECTIONS],
     /// Whether one of them has fallen below zero, so that no model can be finished.
-    pub overdrawn: bool,
+    pub infeasible: bool,
 }
 
 #[inline(always)]
@@ -26,46 +26,46 @@ fn spend(count: &mut i16, amount: i16) -> bool {
     *count < 0
 }
 
-impl Ledger {
-    /// With the place of one brick known.
+impl Counts {
+    /// The counts at the start, when only the place of the first brick is known.
     pub fn new(puzzle: &Puzzle, shapes: &[Shape]) -> Self {
-        let (mut ledger, mut ends) = (Self::default(), 0);
+        let (mut counts, mut ends) = (Self::default(), 0);
         for shape in shapes.chunk_by(|a, b| a.kind == b.kind).map(|of_kind| &of_kind[0]) {
             let copies = puzzle.kind(shape.kind).copies as i16;
             ends += copies * shape.joins.count() as i16;
             for direction in shape.possible.directions() {
-                ledger.joins[direction] += copies;
-                ledger.balance[direction] += copies;
+                counts.joins[direction] += copies;
+                counts.balance[direction] += copies;
             }
             for direction in shape.certain.directions() {
-                ledger.balance[reversed(direction)] -= copies;
+                counts.balance[reversed(direction)] -= copies;
             }
         }
-        ledger.bricks = puzzle.bricks as i16 - 1;
-        ledger.cycles = ends / 2 - ledger.bricks;
-        ledger.overdrawn = ledger.balance.iter().any(|&slack| slack < 0);
-        ledger
+        counts.bricks = puzzle.bricks as i16 - 1;
+        counts.cycles = ends / 2 - counts.bricks;
+        counts.infeasible = counts.balance.iter().any(|&slack| slack < 0);
+        counts
     }
 
-    /// One brick has taken this shape, and so none of the others of its kind.
+    /// Updates the counts when a brick takes this shape, and so none of the others of its kind.
     #[inline(always)]
     pub fn choose(&mut self, shape: &Shape) {
         for direction in shape.possible.without(shape.joins).directions() {
-            self.overdrawn |=
+            self.infeasible |=
                 spend(&mut self.joins[direction], 1) | spend(&mut self.balance[direction], 1);
         }
         for direction in shape.joins.without(shape.certain).directions() {
-            self.overdrawn |= spend(&mut self.balance[reversed(direction)], 1);
+            self.infeasible |= spend(&mut self.balance[reversed(direction)], 1);
         }
     }
 
-    /// One more place is known to hold a brick, which has these joins to the known ones.
+    /// Updates the counts for a new site, which has these joins to the known places.
     #[inline(always)]
     pub fn occupy(&mut self, joins: Joins) {
-        self.overdrawn |=
+        self.infeasible |=
             spend(&mut self.bricks, 1) | spend(&mut self.cycles, joins.count() as i16 - 1);
         for direction in joins.directions() {
-            self.overdrawn |= spend(&mut self.joins[direction], 1)
+            self.infeasible |= spend(&mut self.joins[direction], 1)
                 | spend(&mut self.joins[reversed(direction)], 1);
         }
     }

@@ -1,11 +1,11 @@
-//! Backtracking over scaffolds, in a form that can be paused.
+//! Depth-first backtracking that can be paused and resumed.
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    state::{Builder, Grower, Scaffold},
     shapes::ShapeId,
+    state::{Builder, Expander, State},
 };
 use crate::{
     puzzles::brickoku::model::Brick,
@@ -15,13 +15,13 @@ use crate::{
 /// The order in which the shapes for a site are tried.
 pub(super) enum Values {
     AsListed,
-    MostPromising,
-    /// The same, with random noise of up to this much added to each promise.
-    Shaken(Box<ChaCha8Rng>, i32),
+    BestFirst,
+    /// As `BestFirst`, with random noise of up to this much added to each score.
+    Noisy(Box<ChaCha8Rng>, i32),
 }
 
 pub(super) enum Progress<'a, const W: usize> {
-    Found(&'a Scaffold<W>),
+    Found(&'a State<W>),
     Exhausted,
     Paused,
 }
@@ -38,8 +38,8 @@ impl<const W: usize> Progress<'_, W> {
 }
 
 pub(super) struct DepthFirst<const W: usize> {
-    /// The scaffold with each number of bricks on the way to the present one.
-    path: Vec<Scaffold<W>>,
+    /// The states from the root to the present one.
+    path: Vec<State<W>>,
     /// The rank, depth and shape of each step not yet taken, the next one last.
     untried: Vec<(i32, usize, ShapeId)>,
     values: Values,
@@ -87,8 +87,8 @@ impl<const W: usize> DepthFirst<W> {
                 let rank = match &mut self.values {
                     Values::AsListed => 0,
                     _ if !builder.extend(child, shape, trial) => continue,
-                    Values::MostPromising => trial.promise,
-                    Values::Shaken(random, noise) => trial.promise + random.random_range(0..*noise),
+                    Values::BestFirst => trial.score,
+                    Values::Noisy(random, noise) => trial.score + random.random_range(0..*noise),
                 };
                 self.untried.push((rank, depth + 1, shape));
             }

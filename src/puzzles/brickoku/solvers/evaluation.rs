@@ -1,4 +1,4 @@
-//! How likely a scaffold is to be finished, as a sum of weighted features.
+//! The evaluation function: a weighted sum of features that scores a partial model.
 //!
 //! Closing cycles is what is hard: a rest that is a tree nearly always fits. So cycles and bricks
 //! with many joins are rewarded, which keeps bricks with one join for last. The default weights were
@@ -8,8 +8,8 @@
 use std::{ops::RangeInclusive, sync::LazyLock};
 
 use super::{
-    counts::Ledger,
-    space::{Demands, reversed},
+    counts::Counts,
+    space::{Constraints, reversed},
 };
 use crate::puzzles::brickoku::{
     model::MOST_BRICKS,
@@ -17,40 +17,40 @@ use crate::puzzles::brickoku::{
     puzzle::{Kind, KindId, Puzzle},
 };
 
-/// Within this, no promise of the largest puzzle overflows.
+/// Weights within this range cannot overflow the score of the largest puzzle.
 pub(super) const WEIGHT: RangeInclusive<i32> = -5000..=5000;
 
 crate::settings! {
     pub(in super::super) struct Weights {
-        /// promise for each join of a placed brick
+        /// weight of each join of a placed brick
         pub(super) brick_join: i32 = 110, within WEIGHT;
-        /// promise for a quarter of the square of a placed brick's joins
+        /// weight of a quarter of the square of a placed brick's joins
         pub(super) brick_joins_squared: i32 = -12, within WEIGHT;
-        /// promise for a placed brick with a single join
+        /// weight of a placed brick with a single join
         pub(super) brick_one_join: i32 = 38, within WEIGHT;
-        /// promise for a placed brick with joins on both faces
+        /// weight of a placed brick with joins on both faces
         pub(super) brick_both_faces: i32 = 3, within WEIGHT;
-        /// promise for each position in use on a placed brick
+        /// weight of each position in use on a placed brick
         pub(super) brick_position: i32 = 14, within WEIGHT;
-        /// promise for the logarithm of the copies that were left of a placed brick
+        /// weight of the logarithm of the copies that were left of a placed brick
         pub(super) brick_ln_copies: i32 = 145, within WEIGHT;
-        /// promise for each open site
+        /// weight of each open site
         site: i32 = -235, within WEIGHT;
-        /// promise for the logarithm of the shapes that fit a site
+        /// weight of the logarithm of the shapes that fit a site
         site_ln_shapes: i32 = 63, within WEIGHT;
-        /// promise for one over the shapes that fit a site
+        /// weight of one over the shapes that fit a site
         site_inverse_shapes: i32 = -80, within WEIGHT;
-        /// promise for each join that a site needs beyond its first
+        /// weight of each join that a site needs beyond its first
         site_further_join: i32 = -75, within WEIGHT;
-        /// promise for each cycle that is still to be closed
+        /// weight of each cycle that is still to be closed
         cycle_left: i32 = -1140, within WEIGHT;
-        /// promise for the logarithm of the joins left in each direction
+        /// weight of the logarithm of the joins left in each direction
         ln_spare_joins: i32 = -80, within WEIGHT;
-        /// promise for the logarithm of the number of open sites
+        /// weight of the logarithm of the number of open sites
         ln_sites: i32 = 265, within WEIGHT;
-        /// ease for each join that a site needs; the least easy site is filled next
+        /// branching order: weight of each join that a site needs; the lowest sum goes first
         ease_join: i32 = -90, within WEIGHT;
-        /// ease for every eight open sites that are older than a site
+        /// branching order: weight of every eight open sites that are older than a site
         ease_youth: i32 = -12, within WEIGHT;
     }
 }
@@ -60,15 +60,15 @@ pub(super) static LOGARITHMS: LazyLock<Vec<i32>> = LazyLock::new(|| {
     (0..=MOST_BRICKS + 1).map(|n| (64.0 * libm::log(n.max(1) as f64)) as i32).collect()
 });
 
-pub(super) struct Promise {
-    /// What placing a brick of each kind earns.
-    pub worth: Vec<i32>,
+pub(super) struct Evaluation {
+    /// The score for placing a brick of each kind.
+    pub kind_score: Vec<i32>,
     weights: Weights,
     by_choices: Vec<i32>,
     logarithms: &'static [i32],
 }
 
-fn worth(kind: &Kind, weights: &Weights) -> i32 {
+fn kind_score(kind: &Kind, weights: &Weights) -> i32 {
     let sides = Face::BOTH.map(|face| kind.number.side(face));
     let joins: i32 = sides.iter().map(|side| i32::from(side.count)).sum();
     let covered: i32 = sides.iter().map(|side| side.mask.count_ones() as i32).sum();
@@ -80,7 +80,7 @@ fn worth(kind: &Kind, weights: &Weights) -> i32 {
         + weights.brick_joins_squared * joins * joins / 4
 }
 
-impl Promise {
+impl Evaluation {
     pub fn new(puzzle: &Puzzle, weights: Weights) -> Self {
         let by_choices = |count: usize| {
             weights.site_ln_shapes * LOGARITHMS[count] / 64
@@ -88,7 +88,7 @@ impl Promise {
                 + weights.site
         };
         Self {
-            worth: puzzle.kinds.iter().map(|kind| worth(kind, &weights)).collect(),
+            kind_score: puzzle.kinds.iter().map(|kind| kind_score(kind, &weights)).collect(),
             weights,
             // A kind has at most 16 shapes.
             by_choices: (0..=MOST_BRICKS.min(16 * puzzle.kinds.len())).map(by_choices).collect(),
@@ -98,33 +98,34 @@ impl Promise {
 
     #[inline(always)]
     pub fn of_placing(&self, kind: KindId, copies_left: u16) -> i32 {
-        self.worth[usize::from(kind.0)]
+        self.kind_score[usize::from(kind.0)]
             + self.weights.brick_ln_copies * self.logarithms[usize::from(copies_left)] / 64
     }
 
     #[inline(always)]
-    pub fn of_site(&self, choices: usize, demands: Demands) -> i32 {
-        self.by_choices[choices] + self.weights.site_further_join * (demands.needed().count() - 1)
+    pub fn of_site(&self, choices: usize, constraints: Constraints) -> i32 {
+        self.by_choices[choices]
+            + self.weights.site_further_join * (constraints.needed().count() - 1)
     }
 
-    /// The site with the least ease is filled next.
+    /// The variable-ordering key. The site with the lowest is filled next.
     #[inline(always)]
-    pub fn ease(&self, choices: usize, demands: Demands, age_rank: i32) -> i32 {
+    pub fn ease(&self, choices: usize, constraints: Constraints, age_rank: i32) -> i32 {
         self.logarithms[choices]
-            + self.weights.ease_join * demands.needed().count()
+            + self.weights.ease_join * constraints.needed().count()
             + self.weights.ease_youth * age_rank / 8
     }
 
     #[inline(always)]
-    pub fn of_rest(&self, ledger: &Ledger, sites: usize) -> i32 {
+    pub fn of_rest(&self, counts: &Counts, sites: usize) -> i32 {
         let spare = |direction: usize| {
-            let joins = ledger.joins[direction].min(ledger.joins[reversed(direction)]);
+            let joins = counts.joins[direction].min(counts.joins[reversed(direction)]);
             self.logarithms[joins.max(0) as usize + 1]
         };
         let variety: i32 = (0..9).map(spare).sum();
         (self.weights.ln_spare_joins * variety
             + self.weights.ln_sites * self.logarithms[sites.min(MOST_BRICKS)])
             / 64
-            + self.weights.cycle_left * i32::from(ledger.cycles)
+            + self.weights.cycle_left * i32::from(counts.cycles)
     }
 }

@@ -1,13 +1,13 @@
-//! Ruin and rebuild: take a piece out of a scaffold that got stuck, and regrow it with a narrow beam.
+//! Ruin-and-recreate local search: removes part of a stuck model and regrows it by beam search.
 //!
-//! Kinds that are left over at the end of a round gain worth, so that later rounds place them sooner.
+//! Acceptance is record-to-record travel. Kinds that are left over score more in later rounds.
 
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    state::{Builder, Placed, Scaffold},
-    beam::Sweeper,
+    beam::Beam,
+    state::{Builder, Placed, State},
 };
 use crate::{
     puzzles::brickoku::model::Brick,
@@ -15,29 +15,29 @@ use crate::{
 };
 
 crate::settings! {
-    /// The defaults were fitted together with the weights of the promise.
+    /// The defaults were fitted together with the weights of the score.
     pub(in super::super) struct Schedule {
         /// the width of the beam in the first round
         first_width: usize = 4, within 1..=1000;
         /// the beam grows by its first width in this many rounds
         rounds_to_widen: usize = 400, within 1..=1_000_000;
-        /// each promise gets a random addition below this
+        /// the upper bound of the noise that is added to each score
         beam_noise: i32 = 90, within 1..=100_000;
-        /// the promise that a number gains when a round leaves it over
+        /// the score that a number gains when a round leaves it over
         left_over_gain: i32 = 100, within 0..=1000;
         /// the thousandths of its gains that a number loses each round
         forgetting: i32 = 85, within 10..=1000;
-        /// the per cent of the bricks that a ruin keeps is drawn between this and `most_kept`
+        /// the least percentage of the bricks that a ruin step keeps
         least_kept: u32 = 34, within 0..=100;
-        /// the other end of the per cent that a ruin keeps
+        /// the greatest percentage of the bricks that a ruin step keeps
         most_kept: u32 = 96, within 0..=100;
-        /// a ruin is a ball in which a layer, squared, counts this many times as much as a stud
+        /// the weight of vertical against horizontal squared distance, in choosing bricks to remove
         layer_distance: i32 = 6, within 0..=100;
-        /// the shortfall of a stuck model for each brick that it lacks
+        /// the cost of a stuck model for each brick that it lacks
         brick_shortfall: i32 = 1, within 0..=1000;
-        /// the shortfall of a stuck model for each cycle that it lacks
+        /// the cost of a stuck model for each cycle that it lacks
         cycle_shortfall: i32 = 24, within 0..=1000;
-        /// a model is accepted if its shortfall is at most this much above the record
+        /// a model is accepted if its cost is at most this much above the best so far
         shortfall_slack: i32 = 14, within 0..=100_000;
         /// after this many rounds without a record, the search starts afresh
         stale_rounds: i32 = 115, within 1..=1_000_000;
@@ -47,15 +47,15 @@ crate::settings! {
 pub(super) struct LocalSearch<const W: usize> {
     schedule: Schedule,
     random: ChaCha8Rng,
-    sweeper: Sweeper<W>,
-    start: Scaffold<W>,
-    /// The bricks of the scaffold that is being improved.
+    beam: Beam<W>,
+    start: State<W>,
+    /// The bricks of the state that is being improved.
     present: Vec<Placed>,
-    /// The least shortfall since the last fresh start, and the rounds since it was reached.
+    /// The least cost since the last restart.
     record: i32,
     stale_rounds: i32,
     rounds: usize,
-    first_worth: Vec<i32>,
+    first_scores: Vec<i32>,
 }
 
 impl<const W: usize> LocalSearch<W> {
@@ -63,13 +63,13 @@ impl<const W: usize> LocalSearch<W> {
         Self {
             schedule,
             random,
-            sweeper: Sweeper::default(),
+            beam: Beam::default(),
             start: builder.start(),
             present: Vec::new(),
             record: i32::MAX,
             stale_rounds: 0,
             rounds: 0,
-            first_worth: builder.promise.worth.clone(),
+            first_scores: builder.evaluation.kind_score.clone(),
         }
     }
 
@@ -84,24 +84,28 @@ impl<const W: usize> LocalSearch<W> {
             (self.record, self.stale_rounds) = (i32::MAX, 0);
             self.present.clear();
         }
-        let start = self.ruined(builder);
+        let start = self.destroyed(builder);
         let width = schedule.first_width
             + schedule.first_width * self.rounds.min(100_000) / schedule.rounds_to_widen;
         let noise = || self.random.random_range(0..schedule.beam_noise);
-        let reached = self.sweeper.sweep(builder, &start, width, noise, budget)?.farthest;
+        let reached = self.beam.search(builder, &start, width, noise, budget)?.farthest;
         if reached.is_finished() {
             return Ok(Some(reached.bricks()));
         }
 
         let bricks_left = (builder.puzzle.bricks - reached.placed.len()) as i32;
-        for ((worth, first), &left) in
-            builder.promise.worth.iter_mut().zip(&self.first_worth).zip(&reached.copies_left)
+        for ((kind_score, first), &left) in builder
+            .evaluation
+            .kind_score
+            .iter_mut()
+            .zip(&self.first_scores)
+            .zip(&reached.copies_left)
         {
-            *worth += schedule.left_over_gain * i32::from(left > 0)
-                - (*worth - first) * schedule.forgetting / 1000;
+            *kind_score += schedule.left_over_gain * i32::from(left > 0)
+                - (*kind_score - first) * schedule.forgetting / 1000;
         }
         let shortfall = schedule.brick_shortfall * bricks_left
-            + schedule.cycle_shortfall * i32::from(reached.ledger.cycles);
+            + schedule.cycle_shortfall * i32::from(reached.counts.cycles);
         if shortfall < self.record {
             (self.record, self.stale_rounds) = (shortfall, 0);
         }
@@ -111,16 +115,16 @@ impl<const W: usize> LocalSearch<W> {
         Ok(None)
     }
 
-    /// What holds together of the present scaffold without the bricks around a random one.
-    fn ruined(&mut self, builder: &Builder<W>) -> Scaffold<W> {
-        let mut scaffold = self.start.clone();
+    /// The ruin step: removes the bricks around a random one, and keeps a connected part.
+    fn destroyed(&mut self, builder: &Builder<W>) -> State<W> {
+        let mut state = self.start.clone();
         let Some(centre) = self.present.choose(&mut self.random).map(|at| at.spot.brick()) else {
             let kind = self.random.random_range(0..builder.puzzle.kinds.len() as u32);
             let rival = self.random.random_range(0..builder.puzzle.kinds.len() as u32);
-            let worth = |kind: &u32| builder.promise.worth[*kind as usize];
-            scaffold.choices =
-                builder.shapes.of_kind[std::cmp::max_by_key(kind, rival, worth) as usize];
-            return scaffold;
+            let kind_score = |kind: &u32| builder.evaluation.kind_score[*kind as usize];
+            state.choices =
+                builder.shapes.of_kind[std::cmp::max_by_key(kind, rival, kind_score) as usize];
+            return state;
         };
         let mut kept = self.present.clone();
         kept.sort_by_cached_key(|placed| -placed.distance(centre, self.schedule.layer_distance));
@@ -129,7 +133,7 @@ impl<const W: usize> LocalSearch<W> {
         kept.truncate((kept.len() * percent / 100).max(1));
         // The anchor is a brick from the middle of the order, which is seldom cut off from the rest.
         let anchor = kept.len() / 2;
-        builder.reassemble(&mut scaffold, kept, anchor);
-        if builder.survey(&mut scaffold) { scaffold } else { self.start.clone() }
+        builder.reassemble(&mut state, kept, anchor);
+        if builder.evaluate(&mut state) { state } else { self.start.clone() }
     }
 }

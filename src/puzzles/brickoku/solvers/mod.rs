@@ -1,27 +1,27 @@
-//! The solvers that are made for Brickoku. All but [`annealing`] build [`scaffold`]s.
+//! The solvers that are specific to Brickoku. All but [`annealing`] extend partial [`state`]s.
 
 mod annealing;
-mod depth_first;
+mod beam;
 mod counts;
+mod depth_first;
+mod evaluation;
 mod local_search;
 mod portfolio;
-mod evaluation;
 mod repair;
-mod state;
 mod shapes;
 pub(super) mod space;
-mod beam;
+mod state;
 
 use std::ops::ControlFlow;
 
 use annealing::{Annealer, Energy, Lattice, Sharing};
+use beam::Beam;
 use depth_first::{DepthFirst, Progress, Values};
+use evaluation::Weights;
 use local_search::{LocalSearch, Schedule};
 use portfolio::Shares;
-use evaluation::Weights;
-use repair::{DenseWeights, Repairer, Rounds};
+use repair::{DenseWeights, LargeNeighbourhoodSearch, Rounds};
 use state::{Builder, Order};
-use beam::Sweeper;
 
 use super::{
     job::{Specialist, settled},
@@ -57,7 +57,7 @@ macro_rules! with_builder {
 /// The attempt that `$search` makes, unless the counts alone show that there is no model.
 macro_rules! attempt {
     ($puzzle:expr, $weights:expr, |$builder:ident| $search:expr) => {
-        with_builder!($puzzle, $weights, |$builder| if $builder.start().ledger.overdrawn {
+        with_builder!($puzzle, $weights, |$builder| if $builder.start().counts.infeasible {
             Ok(Attempt::ended(Status::Unsolvable))
         } else {
             $search.map(settled)
@@ -83,7 +83,7 @@ crate::settings! {
     pub(super) struct Branching {
         /// the site to fill next: the one that fewest shapes fit, the oldest or the newest
         order: Order = Order::FewestShapes;
-        /// the order in which shapes are tried: the most promising first, or by number
+        /// the order in which shapes are tried: the highest score first, or by number
         values: ValueOrder = ValueOrder::Promising;
         /// what ends a branch: a site that nothing fits, or also the counts of joins and cycles
         propagation: Propagation = Propagation::Counts;
@@ -105,7 +105,7 @@ crate::settings! {
     pub(super) struct Restarting {
         /// the nodes in the shortest run between two restarts, for each brick
         restart_nodes: u64 = 4, within 1..=1_000_000;
-        /// each promise gets a random addition below this
+        /// the upper bound of the noise that is added to each score
         restart_noise: i32 = 200, within 1..=100_000;
     }
 }
@@ -155,8 +155,8 @@ impl Specialist for Repair {
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         attempt!(puzzle, self.1.of_bricks(), |builder| {
-            let mut repairer = Repairer::new(builder, self, seeded(seed, 0));
-            until_found(|| repairer.round(budget))
+            let mut repair = LargeNeighbourhoodSearch::new(builder, self, seeded(seed, 0));
+            until_found(|| repair.round(budget))
         })
     }
 }
@@ -164,7 +164,7 @@ impl Specialist for Repair {
 pub(super) type Annealing = (Sharing, Energy);
 
 impl Specialist for Annealing {
-    // Most puzzles lie on no lattice, and means are taken over those that every solver solved.
+    // It runs only on request, as most puzzles lie on no lattice and would drop out of the means.
     const INFO: AlgorithmInfo =
         AlgorithmInfo::new("annealing", "anneals whole models of evenly staggered layers")
             .on_request();
@@ -232,9 +232,9 @@ fn lookahead<const W: usize>(
     budget: &mut Budget,
 ) -> Found {
     builder.order = branching.order;
-    builder.keeps_ledger = branching.propagation == Propagation::Counts;
+    builder.prunes_by_counts = branching.propagation == Propagation::Counts;
     let values = match branching.values {
-        ValueOrder::Promising => Values::MostPromising,
+        ValueOrder::Promising => Values::BestFirst,
         ValueOrder::Listed => Values::AsListed,
     };
     Ok(DepthFirst::new(&builder, values).advance(&builder, u64::MAX, budget)?.verdict().flatten())
@@ -246,7 +246,7 @@ fn restarts<const W: usize>(
     seed: u64,
     budget: &mut Budget,
 ) -> Found {
-    let values = Values::Shaken(Box::new(seeded(seed, 0)), settings.restart_noise);
+    let values = Values::Noisy(Box::new(seeded(seed, 0)), settings.restart_noise);
     let mut search = DepthFirst::new(builder, values);
     // Knuth's reluctant doubling makes `length` run through 1, 1, 2, 1, 1, 2, 4, …
     let (mut series, mut length) = (1_u64, 1);
@@ -262,11 +262,11 @@ fn restarts<const W: usize>(
 }
 
 fn widening_beam<const W: usize>(builder: &Builder<W>, budget: &mut Budget) -> Found {
-    let (mut sweeper, start, mut width) = (Sweeper::default(), builder.start(), 4);
+    let (mut beam, start, mut width) = (Beam::default(), builder.start(), 4);
     loop {
-        let swept = sweeper.sweep(builder, &start, width, || 0, budget)?;
-        if swept.farthest.is_finished() || swept.complete {
-            return Ok(swept.farthest.is_finished().then(|| swept.farthest.bricks()));
+        let result = beam.search(builder, &start, width, || 0, budget)?;
+        if result.farthest.is_finished() || result.complete {
+            return Ok(result.farthest.is_finished().then(|| result.farthest.bricks()));
         }
         width *= 2;
     }

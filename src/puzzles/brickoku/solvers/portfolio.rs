@@ -1,4 +1,4 @@
-//! Turns for several solvers, in shares that follow from the numbers.
+//! An algorithm portfolio that interleaves solvers, in shares chosen from the puzzle's density.
 //!
 //! Turns are measured in nodes, so a run is the same on every machine.
 
@@ -6,9 +6,9 @@ use super::{
     annealing::{Annealer, Lattice},
     depth_first::{DepthFirst, Values},
     local_search::{LocalSearch, Schedule},
-    repair::{DenseWeights, Repairer},
-    state::Builder,
+    repair::{DenseWeights, LargeNeighbourhoodSearch},
     shapes,
+    state::Builder,
 };
 use crate::{
     puzzles::brickoku::model::Brick,
@@ -21,13 +21,14 @@ crate::settings! {
         nodes_a_proof_node: u64 = 16, within 1..=1_000_000;
         /// repair waits until the local search has had this many nodes for each brick
         head_start: u64 = 300, within 0..=1_000_000;
-        /// repair is favoured from this many cycles for a hundred bricks
+        /// repair is favoured from this many cycles per hundred bricks
         dense_from: u32 = 26, within 0..=400;
-        /// on a lattice, annealing is favoured from this many, and below it the local search
+        /// on a lattice, annealing is favoured over the local search from this many cycles per
+        /// hundred bricks
         solid_from: u32 = 85, within 0..=400;
         /// on a lattice, the favoured solver gets this many nodes for one of each other solver
         lattice_favour: u64 = 10, within 1..=1000;
-        /// likewise for repair, where it is favoured
+        /// where repair is favoured, it gets this many nodes for one of each other solver
         repair_favour: u64 = 3, within 1..=1000;
     }
 }
@@ -42,9 +43,9 @@ enum Member {
     Annealing,
 }
 
-struct Seat {
+struct Slot {
     member: Member,
-    /// The member whose clock is lowest goes next.
+    /// Its weighted node count so far. The member with the lowest runs next.
     clock: u64,
 }
 
@@ -57,7 +58,7 @@ pub(super) fn solve<const W: usize>(
 ) -> Result<Option<Vec<Brick>>, Stop> {
     let (puzzle, bricks) = (builder.puzzle, builder.puzzle.bricks as u64);
     let lattice = Lattice::of(puzzle, &builder.shapes.list);
-    let cycles = builder.start().ledger.cycles.max(0) as u64;
+    let cycles = builder.start().counts.cycles.max(0) as u64;
     let reaches = |per_hundred: u32| 100 * cycles >= u64::from(per_hundred) * bricks;
     let (favoured, favour) = match lattice {
         Some(_) if reaches(shares.solid_from) => (Member::Annealing, shares.lattice_favour),
@@ -65,26 +66,26 @@ pub(super) fn solve<const W: usize>(
         None if reaches(shares.dense_from) => (Member::Repair, shares.repair_favour),
         None => (Member::Repair, 1),
     };
-    let seat = |member, wait: u64| Seat { member, clock: wait * bricks * favour };
-    let mut seats = vec![seat(Member::LocalSearch, 0), seat(Member::Repair, shares.head_start)];
-    seats.extend(lattice.as_ref().map(|_| seat(Member::Annealing, NODES_BEFORE_ANNEALING)));
+    let slot = |member, wait: u64| Slot { member, clock: wait * bricks * favour };
+    let mut slots = vec![slot(Member::LocalSearch, 0), slot(Member::Repair, shares.head_start)];
+    slots.extend(lattice.as_ref().map(|_| slot(Member::Annealing, NODES_BEFORE_ANNEALING)));
 
     let mut local = LocalSearch::new(&builder, schedule, seeded(seed, 0));
     let mut exhaustive = DepthFirst::new(&builder, Values::AsListed);
-    let (mut repairer, mut annealer) = (None, None);
-    let new_repairer = || {
+    let (mut repair, mut annealer) = (None, None);
+    let new_repair = || {
         let weights = DenseWeights::default().of_bricks();
         let builder = Builder::<W>::new(puzzle, shapes::list(puzzle), weights);
-        Repairer::new(builder, Default::default(), seeded(seed, 1))
+        LargeNeighbourhoodSearch::new(builder, Default::default(), seeded(seed, 1))
     };
     loop {
-        let seat = seats.iter_mut().min_by_key(|seat| seat.clock).expect("there are two or three");
+        let slot = slots.iter_mut().min_by_key(|slot| slot.clock).expect("there are two or three");
         let before = budget.counters().expanded;
-        let found = match seat.member {
+        let found = match slot.member {
             Member::LocalSearch => local.round(&mut builder, budget)?,
-            Member::Repair => repairer.get_or_insert_with(new_repairer).round(budget)?,
+            Member::Repair => repair.get_or_insert_with(new_repair).round(budget)?,
             Member::Annealing => {
-                let lattice = lattice.as_ref().expect("it has a seat only with a lattice");
+                let lattice = lattice.as_ref().expect("it has a slot only with a lattice");
                 let annealer = match &mut annealer {
                     Some(begun) => begun,
                     none => none.insert(Annealer::new(
@@ -101,7 +102,7 @@ pub(super) fn solve<const W: usize>(
             return Ok(found);
         }
         let nodes = budget.counters().expanded - before;
-        seat.clock += if favoured == seat.member { nodes } else { nodes * favour };
+        slot.clock += if favoured == slot.member { nodes } else { nodes * favour };
         let proof_nodes = nodes.div_ceil(shares.nodes_a_proof_node);
         if let Some(end) = exhaustive.advance(&builder, proof_nodes, budget)?.verdict() {
             return Ok(end);

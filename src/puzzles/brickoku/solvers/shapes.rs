@@ -1,6 +1,6 @@
-//! A number can stand for several sets of joins. Each kind of brick with one such set is a *shape*.
+//! The values of the search: a *shape* is a kind of brick with one set of joins that it allows.
 
-use super::space::{Demands, Joins};
+use super::space::{Constraints, Joins};
 use crate::{
     puzzles::brickoku::{
         number::{ARRANGEMENTS, Face},
@@ -83,9 +83,9 @@ impl<const W: usize> Shapes<W> {
     }
 
     #[inline(always)]
-    pub fn meeting(&self, demands: Demands) -> Bits<W> {
-        let needed = demands.needed();
-        self.within(demands.allowed())
+    pub fn meeting(&self, constraints: Constraints) -> Bits<W> {
+        let needed = constraints.needed();
+        self.within(constraints.allowed())
             & self.containing[usize::from(needed.on(Face::Top).0)][0]
             & self.containing[usize::from(needed.on(Face::Bottom).0)][1]
     }

@@ -1,4 +1,4 @@
-//! Places for bricks, and what a brick at one place means for another.
+//! Packed coordinates, and look-up tables of the constraints that a brick puts on nearby places.
 
 use std::sync::LazyLock;
 
@@ -86,16 +86,16 @@ impl Spot {
     }
 }
 
-/// What the surroundings of a place ask of the brick there.
+/// The joins that a brick at a place needs, may not have, or would close a cycle with.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Demands(u64);
+pub(super) struct Constraints(u64);
 
-/// Where its sets of directions start, after that of the needed joins.
+/// The bit offsets of the barred and the touching directions. The needed ones come first.
 const BARRED: usize = DIRECTIONS;
 const TOUCHING: usize = 2 * DIRECTIONS;
 const ALL: u32 = (1 << DIRECTIONS) - 1;
 
-impl Demands {
+impl Constraints {
     /// The same, but no further brick may be joined in these directions.
     #[inline(always)]
     pub fn barring(self, joins: Joins) -> Self {
@@ -126,15 +126,15 @@ impl Demands {
     }
 }
 
-/// The demands that one brick makes on the places around it.
-pub(super) struct Influence([Demands; 512]);
+/// The constraints that one brick makes on the places around it.
+pub(super) struct ConstraintTable([Constraints; 512]);
 
-/// Of a brick that must be there, whose number is not chosen yet.
-pub(super) static OF_SITE: LazyLock<Influence> = LazyLock::new(|| Influence::new(0));
-/// Of a brick whose joins are all known, so that no further brick may touch it.
-pub(super) static OF_PLACED: LazyLock<Influence> = LazyLock::new(|| Influence::new(1));
+/// The table for a site: a brick that must be there, but whose number is not chosen yet.
+pub(super) static OF_SITE: LazyLock<ConstraintTable> = LazyLock::new(|| ConstraintTable::new(0));
+/// The table for a placed brick, whose joins are all known, so that no other may touch it.
+pub(super) static OF_PLACED: LazyLock<ConstraintTable> = LazyLock::new(|| ConstraintTable::new(1));
 
-impl Influence {
+impl ConstraintTable {
     /// The brick keeps others away from the layers up to `reach` above and below its own.
     fn new(reach: i32) -> Self {
         Self(std::array::from_fn(|index| {
@@ -146,12 +146,12 @@ impl Influence {
                 let touching = u64::from(in_line && apart.z.abs() == 1) << TOUCHING;
                 (u64::from(apart == Brick::ORIGIN) | barred | touching) << direction
             };
-            Demands((0..DIRECTIONS).map(demand).sum())
+            Constraints((0..DIRECTIONS).map(demand).sum())
         }))
     }
 
     #[inline(always)]
-    pub fn on(&self, place: Spot, from: Spot) -> Demands {
+    pub fn on(&self, place: Spot, from: Spot) -> Constraints {
         self.0[place.index_of(from)]
     }
 }

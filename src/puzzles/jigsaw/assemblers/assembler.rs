@@ -1,4 +1,4 @@
-//! What an assembler is given, and what it gives.
+//! The interface of assemblers, which lay pieces out in a grid by the costs of their joins.
 
 use crate::{
     catalog::{AlgorithmInfo, Settings},

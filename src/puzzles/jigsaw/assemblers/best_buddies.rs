@@ -1,4 +1,4 @@
-//! Two sides are best buddies when each is the other's best mate. Such joins are made first.
+//! Greedy placement that prefers best buddies: two sides that are each other's best mate.
 
 use super::{
     assembler::Assembler,
@@ -38,5 +38,5 @@ fn priority(growth: &Growth, opening: &Opening) -> f32 {
         .around
         .iter()
         .filter(|(side, way)| growth.costs.lead(*side, best.side_facing(*way)) > 0.0);
-    buddies.count() as f32 + opening.sureness()
+    buddies.count() as f32 + opening.confidence()
 }

@@ -1,4 +1,4 @@
-//! As a person works: the frame first, then inward from its corners, turning back when stuck.
+//! Greedy placement with limited backtracking, which builds the border first and then goes inward.
 //!
 //! Tiles show no border, so there the start is the surest corner: a tile with two clear neighbours.
 
@@ -17,9 +17,9 @@ use crate::{
 /// A piece matches if its mean gain over the settled neighbours is at least this.
 const THRESHOLD: f32 = 0.0;
 /// After a dead end, this many placements may be tried to get farther before the fit is forced.
-const PATIENCE: usize = 60;
+const MOST_RETRIES: usize = 60;
 /// No more pieces than this are taken back from the farthest point.
-const DEEPEST_RETREAT: usize = 12;
+const MOST_UNDONE: usize = 12;
 
 fn matches(gain: f32, opening: &Opening) -> bool {
     gain >= THRESHOLD * opening.around.len() as f32
@@ -34,7 +34,7 @@ fn priority(growth: &Growth, opening: &Opening) -> f32 {
         true => 0.5,
         false => 0.0,
     };
-    2.0 * rank + opening.sureness()
+    2.0 * rank + opening.confidence()
 }
 
 /// A placement, and the matching pieces that have not been tried there.
@@ -80,7 +80,7 @@ fn build(growth: &mut Growth, budget: &mut Budget) -> Result<(), Stop> {
     while let Some(opening) = growth.next(budget)? {
         if !advance(growth, &opening, &mut decisions, budget)? {
             growth.reconsider(opening.spot);
-            let recent = decisions.split_off(decisions.len().saturating_sub(DEEPEST_RETREAT));
+            let recent = decisions.split_off(decisions.len().saturating_sub(MOST_UNDONE));
             if !find_another_way(growth, &recent, budget)? {
                 growth.place(opening.spot, opening.candidates[0].1, budget)?;
             }
@@ -113,7 +113,7 @@ fn find_another_way(
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let (mut decisions, mut stuck) = (recent.to_vec(), true);
-    for _ in 0..PATIENCE {
+    for _ in 0..MOST_RETRIES {
         if stuck {
             let Some(mut last) = decisions.pop() else { break };
             growth.take_back();

@@ -1,4 +1,4 @@
-//! Rigid groups of pieces that can be merged.
+//! A disjoint-set forest of rigid groups of pieces, for Kruskal's algorithm.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-//! Fitting a frame to a group of pieces.
+//! Crops a group of pieces to the puzzle's frame, by a summed-area table, or guesses the frame.
 
 use crate::puzzles::jigsaw::{
     costs::Costs,

@@ -1,4 +1,4 @@
-//! Starts at the surest join and adds one piece at a time, never taking one back.
+//! Greedy placement: starts at the clearest join and adds the best piece, without backtracking.
 
 use super::{
     assembler::Assembler,

@@ -1,4 +1,4 @@
-//! Building outward, one piece at a time, at the open place with the highest priority.
+//! The loop of the greedy assemblers, which fills the open place of highest priority, as in Prim's.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -28,7 +28,7 @@ pub(super) struct Opening {
 
 impl Opening {
     /// How far the best candidate is ahead, with a little credit for being good in itself.
-    pub fn sureness(&self) -> f32 {
+    pub fn confidence(&self) -> f32 {
         let best = self.candidates[0].0;
         best - self.candidates.get(1).map_or(best, |second| second.0) + best / 4.0
     }
@@ -39,7 +39,7 @@ pub(super) type Priority = fn(&Growth, &Opening) -> f32;
 pub(super) struct Growth<'a> {
     pub costs: &'a Costs<'a>,
     pub cells: FxHashMap<Spot, Oriented>,
-    /// It floats until the pieces pin it down.
+    /// Only its size is known, so it limits the extent of the pieces and not their position.
     frame: Option<Frame>,
     priority: Priority,
     /// Each placed spot in order, with the bounds of all up to it.
@@ -112,7 +112,7 @@ impl<'a> Growth<'a> {
         self.queue.push((i32::MAX, Reverse(spot)));
     }
 
-    /// After pieces were taken back: places that the frame ruled out meanwhile are open again.
+    /// Queues again the places that the frame ruled out before pieces were taken back.
     pub fn reconsider_all(&mut self) {
         self.queue.extend(self.shut_out.drain(..).map(|spot| (i32::MAX, Reverse(spot))));
     }

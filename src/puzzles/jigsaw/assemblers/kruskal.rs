@@ -1,7 +1,7 @@
-//! Merges groups of pieces, the surest merger first; then trims the largest and fills its holes.
+//! Assembly by Kruskal's algorithm: merges groups, then crops the largest and fills its holes.
 //!
-//! A merger is judged by all the joins that it makes at once, so every loop that it closes speaks
-//! for or against it. It is as sure as it is ahead of every other merger that wants one of its sides.
+//! A merger is scored by all the joins that it makes, so every loop that it closes counts. Mergers
+//! are made in the order of their lead over the best other merger that needs one of their sides.
 
 use rustc_hash::FxHashMap;
 
@@ -51,7 +51,7 @@ pub(super) fn complete(
     if let Some(frame) = frame {
         *layout = framing::trimmed(layout, frame, costs.with_turns);
     }
-    fill(costs, frame, layout, |_, opening| opening.sureness(), budget)
+    fill(costs, frame, layout, |_, opening| opening.confidence(), budget)
 }
 
 fn merge_all(costs: &Costs, forest: &mut Forest, budget: &mut Budget) -> Result<(), Stop> {

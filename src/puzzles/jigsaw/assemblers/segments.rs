@@ -1,5 +1,5 @@
-//! Refines Kruskal's answer: breaks it into segments at its weak joins and merges those anew, so that
-//! whole segments move; then swaps single pieces. It keeps whatever raises the total gain.
+//! Local search on Kruskal's answer: splits it into segments at weak joins, merges those anew, and
+//! swaps single pieces. It keeps whatever raises the total gain.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,8 +12,8 @@ use crate::{
     search::{AlgorithmInfo, Budget, Stop},
 };
 
-/// The rounds take these in turn: a block of four stays together if each join has this much gain.
-const FIRMNESS: [f32; 4] = [0.05, 0.2, -0.05, 0.45];
+/// Each round takes the next of these. A 2×2 block stays together if all its joins gain more.
+const GAIN_THRESHOLDS: [f32; 4] = [0.05, 0.2, -0.05, 0.45];
 const MOST_ROUNDS: usize = 24;
 /// Smaller improvements are rounding.
 const LEAST_IMPROVEMENT: f32 = 1e-3;
@@ -40,9 +40,9 @@ impl Assembler for Segments {
         kruskal::Kruskal::default().assemble(costs, frame, best, budget)?;
         swap_pieces(costs, best, budget)?;
         let (mut record, mut failures) = (total_gain(costs, best), 0);
-        for &firmness in FIRMNESS.iter().cycle().take(MOST_ROUNDS) {
+        for &threshold in GAIN_THRESHOLDS.iter().cycle().take(MOST_ROUNDS) {
             let is_firm =
-                |block: &[[SideId; 2]; 4]| block.iter().all(|&[a, b]| costs.gain(a, b) > firmness);
+                |block: &[[SideId; 2]; 4]| block.iter().all(|&[a, b]| costs.gain(a, b) > threshold);
             let kept: FxHashSet<SideId> =
                 best.loops().filter(is_firm).flatten().flatten().collect();
             let mut forest = Forest::new(costs, frame);
@@ -56,7 +56,7 @@ impl Assembler for Segments {
             failures += 1;
             if gain > record + f64::from(LEAST_IMPROVEMENT) {
                 (*best, record, failures) = (trial, gain, 0);
-            } else if failures == FIRMNESS.len() {
+            } else if failures == GAIN_THRESHOLDS.len() {
                 break;
             }
         }
@@ -64,7 +64,7 @@ impl Assembler for Segments {
     }
 }
 
-/// Tries at each place the pieces that its neighbours like, until no swap helps.
+/// Hill climbing: swaps in pieces from the neighbours' shortlists until no swap helps.
 fn swap_pieces(costs: &Costs, layout: &mut Layout, budget: &mut Budget) -> Result<(), Stop> {
     let mut cells: FxHashMap<Spot, Oriented> = layout.0.iter().map(|(&s, &at)| (s, at)).collect();
     let mut spots = vec![None; costs.pieces];

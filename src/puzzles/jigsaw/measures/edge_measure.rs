@@ -1,4 +1,4 @@
-//! What an edge measure is given, and what it gives.
+//! The interface of edge measures, which compute the dissimilarity of two sides from their pixels.
 
 use crate::{
     catalog::{HeuristicInfo, Settings},

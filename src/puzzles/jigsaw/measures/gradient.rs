@@ -1,3 +1,5 @@
+//! An edge measure that extrapolates each side's gradient across the join.
+
 use super::{
     edge_measure::{EdgeMeasure, SidePixels},
     residuals::{Pooling, Prediction, Residuals},

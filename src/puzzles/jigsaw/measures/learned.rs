@@ -1,8 +1,7 @@
-//! A measure that learns from the puzzle itself how its picture goes on.
+//! An edge measure that fits a linear predictor to the puzzle's own pixels, by least squares.
 //!
-//! Inside a piece, what lies beyond a line of pixels is known. So a linear predictor is fitted there,
-//! across as wide a gap as the joins seem to have, and each side weighs an error by the errors that
-//! the predictor makes just inside it. Noise makes the predictor smooth; wear makes it reach farther.
+//! The predictor is trained inside the pieces, across as wide a gap as the joins seem to have. Each
+//! side weighs an error by the covariance of the predictor's errors just inside it.
 
 use super::{
     edge_measure::{EdgeMeasure, SidePixels},
@@ -49,7 +48,7 @@ const SIDES_PROBED: usize = 32;
 const DISTANCES: [usize; 4] = [1, 2, 3, 5];
 /// The variance of an error is never taken to be less, for rounding alone makes some.
 const LEAST_VARIANCE: f64 = 0.3;
-/// A squared error of this many variances is where a pixel begins to count as wild.
+/// The scale of the robust loss: a squared error of this many variances counts as an outlier.
 const TAIL: f64 = 6.0;
 
 /// Brightness and two colour differences, which noise and compression treat differently.

@@ -1,5 +1,5 @@
-//! Comparing what each side predicts with what its mate shows: the hot loop, laid out for vector
-//! instructions.
+//! The vectorised inner loop of the edge measures: one side's prediction against the other's
+//! pixels.
 
 use super::edge_measure::SidePixels;
 use crate::{
@@ -46,14 +46,14 @@ pub enum Pooling {
     Sum,
     /// The logarithm of their mean plus this floor.
     LogOfMean(f32),
-    /// The mean of their logarithms, which a few wild pixels cannot spoil.
+    /// The mean of their logarithms, which is robust against outliers.
     MeanOfLogs,
 }
 
-/// A stretch of a side, one channel after another. `shown` runs the way that a mate reads it.
+/// `LANES` pixels of a side, one channel after another. `shown` is in the mate's order.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Stretch {
+struct Chunk {
     expected: [Lanes; 3],
     shown: [Lanes; 3],
 }
@@ -62,10 +62,10 @@ struct Stretch {
 /// vector instructions, and gives the same bits with any of them.
 pub struct Residuals {
     pooling: Pooling,
-    stretches: Vec<Stretch>,
-    stretches_a_side: usize,
+    chunks: Vec<Chunk>,
+    chunks_per_side: usize,
     weights: Vec<[f32; 6]>,
-    share_a_pixel: f32,
+    pixel_weight: f32,
     cpu: Cpu,
 }
 
@@ -84,10 +84,10 @@ impl Residuals {
         mut predict: impl FnMut(SideId) -> Prediction,
     ) -> Result<Self, Stop> {
         let length = pixels.line(SideId(0), 0).len();
-        let stretches_a_side = length.div_ceil(LANES);
-        let mut stretches = vec![Stretch::default(); pixels.sides().len() * stretches_a_side];
+        let chunks_per_side = length.div_ceil(LANES);
+        let mut chunks = vec![Chunk::default(); pixels.sides().len() * chunks_per_side];
         let mut weights = Vec::with_capacity(pixels.sides().len());
-        for (side, own) in pixels.sides().zip(stretches.chunks_mut(stretches_a_side)) {
+        for (side, own) in pixels.sides().zip(chunks.chunks_mut(chunks_per_side)) {
             budget.check()?;
             let prediction = predict(side);
             assert_eq!([prediction.shown.len(), prediction.expected.len()], [length; 2]);
@@ -101,21 +101,14 @@ impl Residuals {
             }
             weights.push(prediction.weights);
         }
-        let share_a_pixel = 0.5 / length as f32;
-        Ok(Self {
-            pooling,
-            stretches,
-            stretches_a_side,
-            weights,
-            share_a_pixel,
-            cpu: Cpu::detect(),
-        })
+        let pixel_weight = 0.5 / length as f32;
+        Ok(Self { pooling, chunks, chunks_per_side, weights, pixel_weight, cpu: Cpu::detect() })
     }
 
     #[inline(always)]
-    fn of(&self, side: SideId) -> (&[Stretch], &[f32; 6]) {
-        let first = side.index() * self.stretches_a_side;
-        (&self.stretches[first..first + self.stretches_a_side], &self.weights[side.index()])
+    fn of(&self, side: SideId) -> (&[Chunk], &[f32; 6]) {
+        let first = side.index() * self.chunks_per_side;
+        (&self.chunks[first..first + self.chunks_per_side], &self.weights[side.index()])
     }
 
     /// For each lane, the total of `pool` over the pixels of that lane.
@@ -139,13 +132,13 @@ impl Residuals {
     fn cost(&self, side: SideId, mate: SideId) -> f32 {
         if matches!(self.pooling, Pooling::MeanOfLogs) {
             let logs = self.lanes(side, mate, |one, other| rough_ln((1.0 + one) * (1.0 + other)));
-            let mean = total(logs) * self.share_a_pixel;
+            let mean = total(logs) * self.pixel_weight;
             // Near ln(exp(mean) - 1), which takes out the 1 that was added to each error.
             return rough_ln(mean + 0.02) + mean / 2.0;
         }
         let sum = total(self.lanes(side, mate, |one, other| one + other));
         match self.pooling {
-            Pooling::LogOfMean(floor) => rough_ln(sum * self.share_a_pixel + floor),
+            Pooling::LogOfMean(floor) => rough_ln(sum * self.pixel_weight + floor),
             _ => sum,
         }
     }

@@ -1,4 +1,4 @@
-//! From a file's bytes to an upright picture in sRGB.
+//! Decodes a picture file, and applies its orientation and colour profile.
 
 use std::io::Cursor;
 

@@ -1,4 +1,4 @@
-//! Pictures for the report's page and for solvers.
+//! Encodes JPEG thumbnails for the report, and uncompressed PNGs for solvers.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use image::{

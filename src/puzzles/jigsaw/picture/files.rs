@@ -13,7 +13,7 @@ const MOST_MEGAPIXELS: u64 = 120;
 pub(super) const MOST_DECODED_BYTES: u64 = 16 * MOST_MEGAPIXELS * 1_000_000;
 
 pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp"];
-/// The decoders that are in Rust alone are very young, or not under a licence like ours.
+/// HEIC is refused, as its pure-Rust decoders are immature or have incompatible licences.
 pub(crate) const HEIC: Unreadable = Unreadable {
     extensions: &["heic", "heif"],
     advice: "HEIC cannot be read; convert it, as with `heif-convert IN.heic OUT.jpg` (libheif) or on a Mac `sips -s format jpeg IN.heic --out OUT.jpg`",
@@ -23,7 +23,7 @@ pub(crate) fn is_named_as_one(path: &Path) -> bool {
     has_ending(path, EXTENSIONS)
 }
 
-/// A hidden file has none.
+/// Whether the file has one of these extensions and is not hidden.
 pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let is_hidden = path.file_name().is_none_or(|name| name.as_encoded_bytes().starts_with(b"."));
     let is_own = |known| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));

@@ -1,5 +1,5 @@
-//! A photo without the metadata that can say where it was taken: Exif, XMP, IPTC, comments and
-//! embedded pictures. Its pixels, orientation and colour profile stay.
+//! Strips the metadata that can say where a photo was taken: Exif, XMP, IPTC, comments and embedded
+//! pictures. The pixels, orientation and colour profile stay.
 
 use image::{ImageFormat, metadata::Orientation};
 use img_parts::{Bytes, ImageEXIF, png::Png, webp::WebP};

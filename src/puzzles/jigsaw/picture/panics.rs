@@ -1,4 +1,4 @@
-//! The decoders panic on some valid files and on some damaged ones.
+//! Turns a decoder's panic into an error, since some valid and some damaged files cause one.
 
 use std::{
     cell::Cell,

@@ -1,4 +1,4 @@
-//! Applying a colour profile.
+//! Converts a picture to sRGB by its ICC colour profile.
 
 use image::{DynamicImage, RgbImage, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};

@@ -1,4 +1,4 @@
-//! A picture as its file has it.
+//! Reads a picture's raw pixels, orientation and colour profile, within a memory limit.
 
 use std::{fmt::Display, io::Cursor};
 

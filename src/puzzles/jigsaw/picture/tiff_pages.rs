@@ -1,4 +1,4 @@
-//! What `image` leaves out of TIFF 6.0: further pages, palettes, YCbCr and extra channels.
+//! Reads what `image` leaves out of TIFF 6.0: further pages, palettes, YCbCr and extra channels.
 //!
 //! A page is read from a copy of the file whose header points to it.
 
@@ -46,7 +46,7 @@ fn directories(file: &mut Decoder<impl Read + Seek>) -> Result<Vec<u64>, InputEr
     Err(InputError::new(format!("the file has more than {MOST_PAGES} pages")))
 }
 
-/// A file that is no TIFF has one.
+/// The number of pages, which is 1 for a file that is not a TIFF.
 pub(crate) fn count_pages(file: impl Read + Seek) -> Result<usize, InputError> {
     caught(|| Decoder::new(file).map_or(Ok(1), |mut file| Ok(directories(&mut file)?.len())))
 }

@@ -1,4 +1,4 @@
-//! The choices that a run makes for every stage.
+//! The settings of a run that all stages of solving shaped pieces share.
 
 use crate::puzzles::jigsaw::{
     method::{Evidence, Matching, Method, PieceSettings},
@@ -27,7 +27,7 @@ impl<'a> Approach<'a> {
         }
     }
 
-    /// The camera can be found only from shapes.
+    /// The same with shape as evidence too, since the camera cannot be calibrated by colour alone.
     pub(super) fn by_everything(&self) -> Self {
         let evidence =
             if self.evidence == Evidence::Colour { Evidence::Both } else { self.evidence };

@@ -1,4 +1,4 @@
-//! From joins to groups in which every piece has its place.
+//! Computes each piece's pose from the joins, by pose-graph relaxation, and lays the groups out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,14 +8,14 @@ use super::{
 };
 use crate::puzzles::jigsaw::layout::{Bounds, Frame, PieceId, SideId, Spot};
 
-/// Between groups, as they are laid out.
+/// The gap between groups in the layout, in piece sides.
 const MARGIN: f32 = 0.4;
 /// A doubtful join that fits this well still keeps a crack from opening along it.
 const FAIR_MISFIT: f32 = 0.025 * 0.025;
 
 pub(crate) struct Join {
     pub(super) contact: Contact,
-    /// If the pieces have four.
+    /// The two sides, if the pieces are four-sided.
     pub(super) sides: Option<[SideId; 2]>,
     pub sure: bool,
 }
@@ -27,15 +27,15 @@ impl Join {
     }
 }
 
-/// What a solver has found.
+/// The joins and grid places that a solver has found.
 #[derive(Default)]
-pub(crate) struct Joining {
+pub(crate) struct JoinSet {
     pub joins: Vec<Join>,
     /// For the pieces that are in a grid, their places within their group.
     pub spots: BTreeMap<usize, Spot>,
 }
 
-/// The sets that `pairs` hold together, the largest first, each in the order of a breadth-first walk.
+/// The connected components of `pairs`, the largest first, each in breadth-first order.
 pub(super) fn groups(pieces: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<usize>> {
     let (mut neighbours, mut seen) = (vec![Vec::new(); pieces], vec![false; pieces]);
     for [a, b] in pairs {
@@ -57,9 +57,9 @@ pub(super) fn groups(pieces: usize, pairs: impl Iterator<Item = [usize; 2]>) -> 
     groups
 }
 
-/// Sets each piece of `order` in turn where its joins want it, `sweeps` times over, so that small
-/// errors spread and do not add up. A piece with no pose yet pulls at none.
-pub(super) fn settle<'a>(
+/// Gauss-Seidel relaxation: aligns each piece of `order` with its neighbours, `sweeps` times over,
+/// so that small errors do not add up. Neighbours without a pose yet are ignored.
+pub(super) fn relax_poses<'a>(
     shapes: &[Shape],
     joins: impl IntoIterator<Item = &'a Join>,
     order: &[usize],
@@ -87,14 +87,14 @@ pub(super) fn settle<'a>(
     }
 }
 
-/// The joins that say where pieces lie: the sure ones, those that fit fairly, and the best of the
-/// rest that link what those leave apart. The others could only bend the assembly.
-fn bearing(pieces: usize, joins: &[Join]) -> Vec<&Join> {
-    let (mut bearing, mut doubtful): (Vec<&Join>, Vec<&Join>) =
+/// The joins that determine the poses: the sure ones, those that fit fairly well, and a minimum
+/// spanning forest of the rest. Any others would only distort the assembly.
+fn pose_joins(pieces: usize, joins: &[Join]) -> Vec<&Join> {
+    let (mut pose_joins, mut doubtful): (Vec<&Join>, Vec<&Join>) =
         joins.iter().partition(|join| join.sure || join.contact.fit.misfit < FAIR_MISFIT);
     let mut part_of = vec![0; pieces];
     for (part, members) in
-        groups(pieces, bearing.iter().map(|join| join.pieces())).iter().enumerate()
+        groups(pieces, pose_joins.iter().map(|join| join.pieces())).iter().enumerate()
     {
         members.iter().for_each(|&piece| part_of[piece] = part);
     }
@@ -103,10 +103,10 @@ fn bearing(pieces: usize, joins: &[Join]) -> Vec<&Join> {
         let [kept, merged] = join.pieces().map(|piece| part_of[piece]);
         if kept != merged {
             part_of.iter_mut().filter(|part| **part == merged).for_each(|part| *part = kept);
-            bearing.push(join);
+            pose_joins.push(join);
         }
     }
-    bearing
+    pose_joins
 }
 
 pub(crate) struct Placement {
@@ -118,7 +118,7 @@ pub(crate) struct Placement {
 
 pub(crate) struct Assembly<'a> {
     pub(super) shapes: Vec<Shape<'a>>,
-    /// In pixels of the photos.
+    /// The side of the median piece, in pixels of the photos.
     pub(super) unit: f32,
     pub placements: Vec<Placement>,
     pub joins: Vec<Join>,
@@ -131,10 +131,10 @@ impl<'a> Assembly<'a> {
     pub(super) fn new(
         shapes: Vec<Shape<'a>>,
         unit: f32,
-        Joining { joins, spots }: Joining,
+        JoinSet { joins, spots }: JoinSet,
     ) -> Self {
-        let bearing = bearing(shapes.len(), &joins);
-        let groups = groups(shapes.len(), bearing.iter().map(|join| join.pieces()));
+        let pose_joins = pose_joins(shapes.len(), &joins);
+        let groups = groups(shapes.len(), pose_joins.iter().map(|join| join.pieces()));
         let mut placements: Vec<_> = (0..shapes.len())
             .map(|piece| Placement {
                 group: None,
@@ -145,9 +145,9 @@ impl<'a> Assembly<'a> {
         let (mut poses, width) = (vec![None; shapes.len()], 2.0 * (shapes.len() as f32).sqrt());
         let (mut corner, mut bottom) = (point(0.0, 0.0), 0.0_f32);
         for (number, group) in groups.iter().enumerate() {
-            settle(
+            relax_poses(
                 &shapes,
-                bearing.iter().copied(),
+                pose_joins.iter().copied(),
                 group,
                 &mut poses,
                 if group.len() > 1 { 200 } else { 1 },
@@ -190,7 +190,7 @@ impl<'a> Assembly<'a> {
         let spots =
             self.placements.iter().enumerate().filter_map(|(piece, at)| Some((piece, at.spot?)));
         let spots = spots.filter(|(piece, _)| !pieces.contains(piece)).collect();
-        Self::new(self.shapes, self.unit, Joining { joins: self.joins, spots })
+        Self::new(self.shapes, self.unit, JoinSet { joins: self.joins, spots })
     }
 
     /// Piece n becomes piece `numbers[n]`.

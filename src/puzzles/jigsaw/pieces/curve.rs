@@ -1,4 +1,4 @@
-//! Closed curves, clockwise.
+//! Closed clockwise curves: area, centroid, resampling, normals and smoothing.
 
 use super::geometry::{Point, point};
 
@@ -47,7 +47,7 @@ impl Stretch {
     }
 }
 
-/// Evenly spaced points, each with the way out.
+/// Evenly spaced points of a closed curve, each with its outward normal.
 #[derive(Debug, Clone)]
 pub(crate) struct Outline {
     pub points: Vec<Point>,

@@ -1,4 +1,4 @@
-//! Where a point lies with regard to an outline, and where two outlines meet.
+//! Signed distances to an outline, by a grid of nearest points, and contacts between outlines.
 
 use crate::puzzles::jigsaw::pieces::{
     curve::{Outline, Stretch},

@@ -1,4 +1,4 @@
-//! The pictures that show what was found and where it goes.
+//! Draws the segmented photo and the assembled puzzle.
 
 use image::{Rgb, RgbImage, imageops};
 

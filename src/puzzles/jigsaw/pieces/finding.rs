@@ -1,4 +1,4 @@
-//! The pieces of a photo: the first two stages, and whether what they found is pieces at all.
+//! Finds the pieces in a photo by segmentation and tracing, and rejects photos of other things.
 
 use image::{DynamicImage, GenericImageView};
 
@@ -15,13 +15,13 @@ use crate::input::InputError;
 const SMALLEST_SIZE: f32 = 20.0;
 const SMALLEST_USUAL_SIZE: f32 = 40.0;
 pub(crate) const MOST_PIECES: usize = 5000;
-/// An outline's length, in sides of a square of the same area. Past this, it is no cut.
+/// The longest perimeter of a piece, in sides of a square of the same area.
 const MOST_RAGGED: f32 = 11.0;
-/// Below this it is a disc or a square, whose lengths are 3.5 and 4.
+/// The shortest perimeter. That of a disc is 3.5, and that of a square 4.
 const LEAST_RAGGED: f32 = 3.9;
 /// Two pieces in three have a size within this range of the usual one.
 const LIKE_SIZES: std::ops::Range<f32> = 0.7..1.4;
-/// At this distance around the usual piece, as a share of its size, so much is bare surface.
+/// In a ring this far around the median piece, at least the second share must be background.
 const AROUND: f32 = 0.12;
 const LEAST_IN_THE_OPEN: f32 = 0.25;
 
@@ -60,8 +60,8 @@ pub(crate) fn pieces_in(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
     Ok(in_reading_order(pieces))
 }
 
-/// Any picture has things before a plain sky. Pieces are of a size, are no mere discs, and have the
-/// surface around them. What the frame cuts off says nothing either way.
+/// Tells pieces from other objects on a plain background: they are alike in size, have knobs, and
+/// are surrounded by background. Those that the frame cuts off are ignored.
 fn look_like_pieces(pieces: &[Piece], bare: &Grid<bool>, factor: f32) -> bool {
     let pieces: Vec<&Piece> = pieces.iter().filter(|piece| piece.is_whole()).collect();
     let usual = |of: &dyn Fn(&Piece) -> f32| median(pieces.iter().copied().map(of)).unwrap_or(0.0);

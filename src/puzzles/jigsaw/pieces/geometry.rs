@@ -1,4 +1,4 @@
-//! Points and motions of the plane. As in a picture, y runs down, so a positive angle is clockwise.
+//! Points, rigid motions and homographies. y runs down, so a positive angle is clockwise.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -52,7 +52,7 @@ impl Point {
         libm::atan2f(self.cross(other), self.dot(other))
     }
 
-    /// For a step along a clockwise outline, the way out of it.
+    /// The outward normal, for a tangent of a clockwise outline.
     pub fn outward(self) -> Self {
         point(self.y, -self.x)
     }

@@ -1,4 +1,4 @@
-//! An assembly as a table, one row a piece: the form of `truth.csv`, and of a solver's answer.
+//! Reads, writes and scores an assembly as a CSV table, the form of `truth.csv` and of answers.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -75,7 +75,7 @@ impl Listing {
         Self { entries: pieces.map(entry).collect(), joins: BTreeMap::new() }
     }
 
-    /// With nothing that a correction would have to keep in step: no angles, and in a grid no joins.
+    /// Drops the angles and grid joins, which a user's corrections would have to keep consistent.
     pub fn for_correction(mut self) -> Self {
         self.entries.iter_mut().for_each(|entry| entry.degrees = None);
         self.joins.retain(|&[first, _], _| self.entries[first].spot.is_none());
@@ -164,7 +164,7 @@ impl Listing {
         Self::read(text, photos)?.into_truth()
     }
 
-    /// Without joins, any answer would be perfect.
+    /// Refuses a truth without joins, against which any answer would be perfect.
     pub fn into_truth(self) -> Result<Self, InputError> {
         if self.joins.is_empty() {
             return Err(InputError::new(
@@ -204,7 +204,7 @@ impl Listing {
         (placed < all).then(|| format!("only {placed} of {all} pieces are placed"))
     }
 
-    /// Each piece stands for the nearest true one in its photo, unless another is nearer to that.
+    /// Matches each piece to a true one in its photo, by mutual nearest neighbours.
     fn meant_in(&self, truth: &Self) -> Vec<Option<usize>> {
         let nearest = |entry: &Entry, among: &Self| {
             let distance = |other: &Entry| {

@@ -6,7 +6,7 @@
 //! | `outline` | that | `Piece`s, each with the outline of its face and its silhouette |
 //! | `matching` | the pieces of all photos | `Sides` or `Matcher`: what each join costs, with the camera undone |
 //! | `assemble` | those | groups that might be right |
-//! | `judge` | a group | `Joining`: its joins, sure or doubtful |
+//! | `judge` | a group | `JoinSet`: its joins, sure or doubtful |
 
 pub(crate) mod approach;
 mod assemble;

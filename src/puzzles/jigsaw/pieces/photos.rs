@@ -1,4 +1,4 @@
-//! Photos of pieces as an instance of a batch: a folder of real ones, or one that is made up.
+//! Poses and checks a batch's instance that is a folder of real photos, or a synthetic photo.
 
 use std::{
     cell::OnceCell,

@@ -49,11 +49,11 @@ pub(super) struct Cutout {
 }
 
 /// A surface that is darker than this, from 0 to 255, shows more noise than light.
-const DARKEST_TELLING: f32 = 90.0;
+const DARKEST_USABLE: f32 = 90.0;
 
 /// How bright the light is where the surface has this colour, up to a factor.
 pub(super) fn light_of(surface: Colour) -> f32 {
-    surface.into_iter().fold(DARKEST_TELLING, f32::max)
+    surface.into_iter().fold(DARKEST_USABLE, f32::max)
 }
 
 /// Places and lengths are in pixels of the photo, from its top left corner.
@@ -62,11 +62,11 @@ pub(crate) struct Piece {
     pub photo: usize,
     pub centre: Point,
     pub area: f32,
-    /// Of its face.
+    /// The outline of its printed face.
     pub outline: Vec<Point>,
-    /// With whatever shows of its wall. Where nothing does, this is the more exact of the two.
+    /// The outline with any visible side wall. Where none is visible, it is the more exact one.
     pub(super) silhouette: Option<Vec<Point>>,
-    /// A mask has none.
+    /// Its pixels, unless it came from a black and white mask.
     pub(super) cutout: Option<Cutout>,
     pub flaw: Option<Flaw>,
 }

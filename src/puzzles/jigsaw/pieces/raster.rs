@@ -1,4 +1,4 @@
-//! Grids of pixels, and the classic operations on them.
+//! Raster operations: downsampling, blur, connected components, distance transform and watershed.
 
 use std::ops::{Index, IndexMut};
 
@@ -109,7 +109,7 @@ pub(super) fn blurred(picture: &Grid<[u8; 3]>) -> Grid<[u8; 3]> {
     soft
 }
 
-/// Cells that hold together by their sides.
+/// A 4-connected component.
 #[derive(Debug, Clone)]
 pub(super) struct Region {
     /// The first is the first in reading order.

@@ -1,4 +1,4 @@
-//! The difficulty of shaped pieces, with the solver's assembly in place of the truth.
+//! Rates the difficulty of shaped pieces, with the solver's assembly in place of the truth.
 
 use std::{cell::RefCell, collections::HashMap};
 
@@ -7,7 +7,7 @@ use super::{
     assembly::{Assembly, Join},
     curve::Stretch,
     geometry::{bounds, point},
-    matching::{fit::Slack, sides, stretches::Matcher},
+    matching::{fit::Penalties, sides, stretches::Matcher},
 };
 use crate::{
     puzzles::jigsaw::{
@@ -71,7 +71,7 @@ pub(crate) fn rate(
         };
         play(4, &price, budget)
     } else {
-        let matcher = Matcher::new(&assembly.shapes, approach, Slack::TIGHT, budget)?;
+        let matcher = Matcher::new(&assembly.shapes, approach, Penalties::TIGHT, budget)?;
         play(
             1,
             &|join, placed, candidate| {

@@ -1,15 +1,15 @@
-//! The stages that follow the outlines, in turn.
+//! The pipeline from outlines to an answer: calibrate, match, assemble, verify and perhaps retry.
 
 use super::{
     approach::Approach,
     assemble::{grid, groups},
-    assembly::{Assembly, Joining},
+    assembly::{Assembly, JoinSet},
     judge::overlap,
     listing::Listing,
     matching::{
         calibration::{Likely, calibrated},
-        fit::Slack,
-        camera::{Lens, Shape},
+        camera::{CameraModel, Shape},
+        fit::Penalties,
         sides, stretches,
     },
     piece::{Piece, Tracing},
@@ -21,13 +21,13 @@ use crate::{
 
 /// A grid that is in doubt is tried again by stretches up to this many pieces, since that is slow.
 const MOST_RETRIED: usize = 120;
-/// Pieces that are less odd than this are tried again only if they are as few as this.
+/// Pieces that are more regular than this are tried again only if they are as few as `FEW`.
 const PLAINLY_FOUR_SIDED: f32 = 0.5;
 const FEW: usize = 20;
 /// Many pieces are not tried again once this share of them holds together.
 const GOOD_ENOUGH: f32 = 0.95;
 
-type Assemble = fn(&[Shape], &Approach, &mut Joining, &mut Budget) -> Result<(), Stop>;
+type Assemble = fn(&[Shape], &Approach, &mut JoinSet, &mut Budget) -> Result<(), Stop>;
 
 fn attempt<'a>(
     pieces: &[&'a Piece],
@@ -39,20 +39,20 @@ fn attempt<'a>(
         true => (sides::likely as Likely, grid::assemble as Assemble),
         false => (stretches::likely as Likely, groups::assemble as Assemble),
     };
-    let (lens, ended) = match calibrated(pieces, likely, approach, budget) {
-        Ok(lens) => (lens, Ok(())),
-        Err(stop) => (Lens::new(pieces, Tracing::Face), Err(stop)),
+    let (model, ended) = match calibrated(pieces, likely, approach, budget) {
+        Ok(model) => (model, Ok(())),
+        Err(stop) => (CameraModel::new(pieces, Tracing::Face), Err(stop)),
     };
-    let (shapes, mut joining) = (lens.shapes(), Joining::default());
-    let ended = ended.and_then(|()| assemble(&shapes, approach, &mut joining, budget));
-    let mut assembly = Assembly::new(shapes, lens.unit, joining);
+    let (shapes, mut join_set) = (model.shapes(), JoinSet::default());
+    let ended = ended.and_then(|()| assemble(&shapes, approach, &mut join_set, budget));
+    let mut assembly = Assembly::new(shapes, model.unit, join_set);
     loop {
-        let intruders = overlap::intruders(&assembly);
-        if intruders.is_empty() {
+        let overlapping = overlap::overlapping(&assembly);
+        if overlapping.is_empty() {
             let sure = assembly.joins.iter().filter(|join| join.sure).count();
             return (assembly, sure, ended);
         }
-        assembly = assembly.without(&intruders);
+        assembly = assembly.without(&overlapping);
     }
 }
 
@@ -77,9 +77,10 @@ pub(crate) fn solve<'a>(
 ) -> (Assembly<'a>, Attempt) {
     let order = by_content(pieces);
     let pieces = &Vec::from_iter(order.iter().map(|&number| &pieces[number]));
-    let oddness =
-        sides::Sides::new(&Lens::new(pieces, Tracing::Face).shapes(), Slack::LOOSE).oddness;
-    let by_sides = approach.by_sides.unwrap_or(oddness <= sides::MOST_ODDNESS);
+    let irregularity =
+        sides::Sides::new(&CameraModel::new(pieces, Tracing::Face).shapes(), Penalties::LOOSE)
+            .irregularity;
+    let by_sides = approach.by_sides.unwrap_or(irregularity <= sides::MOST_IRREGULAR);
     let (mut assembly, sure, mut ended) = attempt(pieces, by_sides, approach, budget);
     let count = pieces.len();
     let is_good = assembly.largest_sure_part().len() as f32 >= GOOD_ENOUGH * count as f32;
@@ -88,12 +89,13 @@ pub(crate) fn solve<'a>(
         true if count <= FEW => {
             !is_good || assembly.frame().is_none_or(|frame| frame.area() != count)
         }
-        true => !is_good && count <= MOST_RETRIED && oddness > PLAINLY_FOUR_SIDED,
+        true => !is_good && count <= MOST_RETRIED && irregularity > PLAINLY_FOUR_SIDED,
     };
     if ended.is_ok() && approach.by_sides.is_none() && is_worth_retrying {
         let (other, other_sure, other_ended) = attempt(pieces, !by_sides, approach, budget);
         // The knobs of four-sided pieces are so alike that stretches of them fit by chance.
-        let is_credible = oddness > PLAINLY_FOUR_SIDED || other.is_solved() && other_sure >= count;
+        let is_credible =
+            irregularity > PLAINLY_FOUR_SIDED || other.is_solved() && other_sure >= count;
         (assembly, ended) =
             (if other_sure > sure && is_credible { other } else { assembly }, other_ended);
     }

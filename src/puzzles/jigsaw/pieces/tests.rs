@@ -144,11 +144,11 @@ fn the_last_piece_goes_into_the_last_hole_however_bad_its_outline() {
 fn of_two_pieces_in_one_place_one_is_an_intruder() {
     let pieces = segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap();
     let (mut assembly, _) = assembled(&pieces);
-    assert!(judge::overlap::intruders(&assembly).is_empty());
+    assert!(judge::overlap::overlapping(&assembly).is_empty());
     assembly.placements[1].pose = assembly.placements[0].pose;
-    let intruders = judge::overlap::intruders(&assembly);
-    assert!(intruders.contains(&0) || intruders.contains(&1));
-    assert!(!assembly.without(&intruders).is_solved());
+    let overlapping = judge::overlap::overlapping(&assembly);
+    assert!(overlapping.contains(&0) || overlapping.contains(&1));
+    assert!(!assembly.without(&overlapping).is_solved());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Pictures of tiles with something marked on them.
+//! Draws assembled tiles with their wrong joins marked, or as a heat map of difficulty.
 
 use std::collections::HashSet;
 

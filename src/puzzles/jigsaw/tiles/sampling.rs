@@ -1,4 +1,4 @@
-//! A picture as a puzzle of so many pieces, whatever the size of its file and wherever the grid falls.
+//! Resamples a picture to a number of pieces, under several grid offsets, to rate its difficulty.
 
 use image::{RgbImage, imageops};
 
@@ -10,7 +10,7 @@ use crate::{
 
 /// The side of a piece in pixels. It is small, so that most files have the detail that it asks for.
 pub(crate) const TILE: u32 = 14;
-/// The places of the grid. No two share a row or a column.
+/// The number of grid offsets. No two share a row or a column.
 pub(crate) const GRIDS: u32 = 7;
 const STEP: u32 = TILE / GRIDS;
 /// In pixels. Finer detail is left out, since there a small file and a large one differ.

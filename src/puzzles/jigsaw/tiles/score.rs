@@ -1,4 +1,4 @@
-//! How right an answer is.
+//! Scores an answer by the usual measures: neighbour accuracy and direct accuracy.
 
 use std::collections::{BTreeMap, HashMap};
 

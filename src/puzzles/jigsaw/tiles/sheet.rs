@@ -1,4 +1,4 @@
-//! A picture as square tiles.
+//! Cuts a picture into square tiles, shuffles them, and draws them in a layout.
 
 use image::{DynamicImage, GenericImageView, Rgb, RgbImage, RgbaImage, imageops};
 use rand::{Rng, RngExt, seq::SliceRandom};

@@ -1,6 +1,6 @@
-//! Sound tests for states that cannot be won. None of them assumes any symmetry.
+//! Dead-end detection: sound tests for states that cannot be won. None assumes any symmetry.
 
-use super::{Blueprints, floor::Floor, fragments::FragmentTable};
+use super::{GoalShapes, floor::Floor, fragments::FragmentTable};
 use crate::puzzles::sokobond::{
     level::{Direction, Element},
     packed::{Axis, Bits, Board, Grid, board},
@@ -11,39 +11,38 @@ pub(crate) struct DeadEnds<const W: usize>(Test<W>);
 enum Test<const W: usize> {
     /// The level is lost from the start.
     Hopeless,
-    /// Molecules are rigid: each must be part of a blueprint, at a place from which it can be finished.
+    /// Molecules are rigid, so each must be a part of a goal shape that can still be completed.
     Fragments(FragmentTable<W>),
-    /// Bonds are for good and one molecule is wanted: none may close early or waste electrons.
+    /// Bonds are permanent and one molecule is wanted, so none may close early or waste electrons.
     Electrons { spare_bonds: i32 },
     /// With splitters, any bond may yet be undone.
     Nothing,
 }
 
 impl<const W: usize> DeadEnds<W> {
-    pub fn new(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Self {
-        let dead_ends = Self(Self::test_for(grid, start, blueprints));
+    pub fn new(grid: &Grid<W>, start: &Board<W>, goal_shapes: &GoalShapes) -> Self {
+        let dead_ends = Self(Self::test_for(grid, start, goal_shapes));
         // Later, only the molecules that move are looked at.
         if dead_ends.is_dead(grid, start, start.atoms) { Self(Test::Hopeless) } else { dead_ends }
     }
 
-    fn test_for(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Test<W> {
+    fn test_for(grid: &Grid<W>, start: &Board<W>, goal_shapes: &GoalShapes) -> Test<W> {
         let passages = [Direction::Right, Direction::Down].map(|side| grid.open_toward(side));
         let floor = Floor::new(grid);
-        let nothing_fits =
-            |all: &[_]| !all.iter().any(|blueprint| floor.places_of(blueprint).any());
+        let nothing_fits = |all: &[_]| !all.iter().any(|shape| floor.places_of(shape).any());
         if start.open.meets(!grid.connected(start.controlled, passages))
-            || (start.bonding().any() && blueprints.all().is_some_and(nothing_fits))
+            || (start.bonding().any() && goal_shapes.all().is_some_and(nothing_fits))
         {
             return Test::Hopeless;
         }
         let mechanics = grid.mechanics;
         let controlled =
             Element::ALL[usize::from(board::read(start.electrons(), start.controlled.first()))];
-        let rigid = blueprints.all().filter(|_| !mechanics.splitters && !mechanics.rotators);
+        let rigid = goal_shapes.all().filter(|_| !mechanics.splitters && !mechanics.rotators);
         match rigid.and_then(|all| FragmentTable::new(grid, controlled, all)) {
             Some(table) => Test::Fragments(table),
             None if mechanics.splitters || mechanics.multiple => Test::Nothing,
-            None => Test::Electrons { spare_bonds: blueprints.spare_bonds() },
+            None => Test::Electrons { spare_bonds: goal_shapes.spare_bonds() },
         }
     }
 

@@ -1,12 +1,12 @@
-//! Where a shape fits between the walls, and where it can slide.
+//! Computes on bitboards where a rigid shape fits between the walls, and where it can slide.
 
-use super::Blueprint;
+use super::GoalShape;
 use crate::puzzles::sokobond::{
     level::{Cell, Direction},
     packed::{Bits, Grid},
 };
 
-/// A shape's place is the cell of its first atom.
+/// The floor of a level. A shape's place on it is the cell of the shape's first atom.
 pub(super) struct Floor<'a, const W: usize> {
     grid: &'a Grid<W>,
     /// For each step of -1 to `rows` down and -`columns` to `columns` across, the cells that have
@@ -48,13 +48,13 @@ impl<'a, const W: usize> Floor<'a, W> {
         self.width() + self.grid.columns as usize + to - from
     }
 
-    pub fn places_of(&self, blueprint: &Blueprint) -> Bits<W> {
-        let far = blueprint.far_corner();
+    pub fn places_of(&self, shape: &GoalShape) -> Bits<W> {
+        let far = shape.far_corner();
         if far.row >= self.grid.rows as i32 || far.column >= self.grid.columns as i32 {
             return Bits::EMPTY;
         }
-        let first = self.key(blueprint.atoms[0].cell);
-        let fits = blueprint
+        let first = self.key(shape.atoms[0].cell);
+        let fits = shape
             .atoms
             .iter()
             .map(|atom| self.with_floor_at[self.step(first, self.key(atom.cell))]);

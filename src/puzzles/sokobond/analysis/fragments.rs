@@ -1,14 +1,14 @@
-//! Where each part of a finished molecule may stand and still be completed.
+//! A dead-end table, by retrograde analysis: where each part of a goal shape can be completed.
 //!
 //! Without splitters and rotators, a molecule only ever slides and grows. So every molecule on the
-//! way to a win is a connected part of a blueprint, and gets there by sliding between the walls and
-//! gaining atoms. This is worked out backward from each whole blueprint, on an otherwise empty floor
+//! way to a win is a connected part of a goal shape, and gets there by sliding between the walls and
+//! gaining atoms. This is worked out backward from each whole goal shape, on an otherwise empty floor
 //! and as if any missing atom could be had anywhere. A molecule without the controlled atom slides
 //! only where there is floor behind it to push from.
 
 use rustc_hash::FxHashMap;
 
-use super::{Blueprint, floor::Floor};
+use super::{GoalShape, floor::Floor};
 use crate::{
     puzzles::sokobond::{
         level::{Direction, Element},
@@ -40,18 +40,18 @@ impl<const W: usize> Places<W> {
 }
 
 impl<const W: usize> FragmentTable<W> {
-    pub fn new(grid: &Grid<W>, controlled: Element, blueprints: &[Blueprint]) -> Option<Self> {
+    pub fn new(grid: &Grid<W>, controlled: Element, goal_shapes: &[GoalShape]) -> Option<Self> {
         let (floor, mut table, mut parts) = (Floor::new(grid), FxHashMap::default(), 0);
         let fitting: Vec<_> =
-            blueprints.iter().filter(|blueprint| floor.places_of(blueprint).any()).collect();
-        for (done, blueprint) in fitting.iter().enumerate() {
-            // Blueprints have about equally many parts, so a table that will be too large shows early.
+            goal_shapes.iter().filter(|shape| floor.places_of(shape).any()).collect();
+        for (done, shape) in fitting.iter().enumerate() {
+            // GoalShapes have about equally many parts, so a table that will be too large shows early.
             if done > 0 && parts * fitting.len() / done > 2 * MOST_PARTS {
                 return None;
             }
-            let whole = laid_out(blueprint, grid);
+            let whole = laid_out(shape, grid);
             let (links, steerable) = (whole.links(), whole.atoms_of(controlled));
-            let anywhere = floor.places_of(blueprint);
+            let anywhere = floor.places_of(shape);
             let may_be_pushed = grid.mechanics.multiple || controlled == Element::Helium;
             let pushed = if may_be_pushed { anywhere } else { Bits::EMPTY };
             let mut layer =
@@ -125,10 +125,10 @@ fn links_within<const W: usize>(
     Axis::BOTH.map(|axis| links[axis as usize] & part & part >> grid.stride(axis))
 }
 
-/// The blueprint in the top left corner of the grid, with every bond of order 1.
-fn laid_out<const W: usize>(blueprint: &Blueprint, grid: &Grid<W>) -> Board<W> {
+/// The goal shape in the top left corner of the grid, with every bond of order 1.
+fn laid_out<const W: usize>(shape: &GoalShape, grid: &Grid<W>) -> Board<W> {
     let mut whole = Board::EMPTY;
-    for atom in &blueprint.atoms {
+    for atom in &shape.atoms {
         let index = atom.cell.row as u32 * grid.columns + atom.cell.column as u32;
         whole.atoms |= Bits::single(index);
         board::write(&mut whole.counts[0], index, atom.element.electrons());

@@ -1,4 +1,4 @@
-//! Every finished molecule that a level's atoms could make on a grid, whatever the walls.
+//! Enumerates by backtracking the goal shapes: the finished molecules that the atoms could form.
 
 use std::{collections::BTreeSet, sync::OnceLock};
 
@@ -13,14 +13,14 @@ type Formula = [u8; 5];
 /// A finished molecule, moved against the top and left edges.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Blueprint {
+pub struct GoalShape {
     /// In reading order.
-    pub atoms: Vec<PlannedAtom>,
+    pub atoms: Vec<GoalAtom>,
 }
 
-/// An atom of a [`Blueprint`].
+/// An atom of a [`GoalShape`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PlannedAtom {
+pub struct GoalAtom {
     /// Where it stands.
     pub cell: Cell,
     /// What it is.
@@ -29,7 +29,7 @@ pub struct PlannedAtom {
     pub(crate) bonded: [bool; 4],
 }
 
-impl Blueprint {
+impl GoalShape {
     /// The lowest row and the rightmost column.
     pub fn far_corner(&self) -> Cell {
         let cells = self.atoms.iter().map(|atom| atom.cell);
@@ -51,15 +51,15 @@ fn formula(elements: impl Iterator<Item = Element>) -> Formula {
     counts
 }
 
-/// A level's blueprints, made when first asked for.
-pub(crate) struct Blueprints {
+/// A level's goal shapes, made when first asked for.
+pub(crate) struct GoalShapes {
     formula: Formula,
     highest_order: u8,
     multiple: bool,
-    found: OnceLock<Option<Vec<Blueprint>>>,
+    found: OnceLock<Option<Vec<GoalShape>>>,
 }
 
-impl Blueprints {
+impl GoalShapes {
     pub fn new(level: &Level) -> Self {
         Self {
             formula: formula(level.drawn.atoms.values().copied()),
@@ -80,11 +80,11 @@ impl Blueprints {
     }
 
     /// Every molecule that can be part of a won position, or `None` if there are too many to list.
-    pub fn all(&self) -> Option<&[Blueprint]> {
+    pub fn all(&self) -> Option<&[GoalShape]> {
         self.found.get_or_init(|| self.enumerate()).as_deref()
     }
 
-    fn enumerate(&self) -> Option<Vec<Blueprint>> {
+    fn enumerate(&self) -> Option<Vec<GoalShape>> {
         if self.electrons() % 2 == 1 || (!self.multiple && self.spare_bonds() < 0) {
             return Some(Vec::new());
         }
@@ -106,10 +106,10 @@ impl Blueprints {
                 }
             }
         }
-        let formulas: BTreeSet<Formula> = builder.found.iter().map(Blueprint::formula).collect();
+        let formulas: BTreeSet<Formula> = builder.found.iter().map(GoalShape::formula).collect();
         let sums = sums_within(&formulas, self.formula);
-        let leaves_molecules = |blueprint: &Blueprint| {
-            let used = blueprint.formula();
+        let leaves_molecules = |shape: &GoalShape| {
+            let used = shape.formula();
             sums.contains(&std::array::from_fn(|element| self.formula[element] - used[element]))
         };
         Some(builder.found.into_iter().filter(leaves_molecules).collect())
@@ -128,18 +128,18 @@ fn sums_within(formulas: &BTreeSet<Formula>, most: Formula) -> BTreeSet<Formula>
 }
 
 struct Site {
-    atom: PlannedAtom,
+    atom: GoalAtom,
     free: u8,
 }
 
-/// Settles the four sides of each atom in turn. `None` means that the steps ran out.
+/// Decides the four sides of each atom in turn. `None` means that the step limit was reached.
 struct Builder<'a> {
-    of: &'a Blueprints,
+    of: &'a GoalShapes,
     left: Formula,
     spare: i32,
     sites: Vec<Site>,
     steps: u32,
-    found: BTreeSet<Blueprint>,
+    found: BTreeSet<GoalShape>,
 }
 
 impl Builder<'_> {
@@ -180,7 +180,7 @@ impl Builder<'_> {
         element: Element,
         then: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        let atom = PlannedAtom { cell, element, bonded: [false; 4] };
+        let atom = GoalAtom { cell, element, bonded: [false; 4] };
         self.sites.push(Site { atom, free: element.electrons() });
         self.left[element as usize] -= 1;
         then(self)?;
@@ -218,14 +218,14 @@ impl Builder<'_> {
         }
         // Keeping a molecule costs about as much as this many steps.
         self.steps += 20;
-        let mut atoms: Vec<PlannedAtom> = self.sites.iter().map(|site| site.atom).collect();
+        let mut atoms: Vec<GoalAtom> = self.sites.iter().map(|site| site.atom).collect();
         atoms.sort_unstable();
         let top = atoms[0].cell.row;
         let left = atoms.iter().map(|atom| atom.cell.column).min().unwrap_or(0);
         for atom in &mut atoms {
             atom.cell = Cell::new(atom.cell.row - top, atom.cell.column - left);
         }
-        self.found.insert(Blueprint { atoms });
+        self.found.insert(GoalShape { atoms });
     }
 }
 
@@ -235,7 +235,7 @@ mod tests {
     use crate::puzzles::sokobond::format::read;
 
     fn count(level: &str) -> usize {
-        Blueprints::new(&read(level.as_bytes()).unwrap()).all().unwrap().len()
+        GoalShapes::new(&read(level.as_bytes()).unwrap()).all().unwrap().len()
     }
 
     #[test]

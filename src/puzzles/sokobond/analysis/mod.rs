@@ -1,12 +1,12 @@
-//! What can be worked out about a level before it is searched.
+//! Static analysis of a level: its goal shapes, its dead ends, and why it is unsolvable.
 
-mod goal_shapes;
 mod dead_ends;
 mod floor;
 mod fragments;
+mod goal_shapes;
 mod reasons;
 
-pub(super) use goal_shapes::Blueprints;
-pub use goal_shapes::{Blueprint, PlannedAtom};
 pub(super) use dead_ends::DeadEnds;
+pub(super) use goal_shapes::GoalShapes;
+pub use goal_shapes::{GoalAtom, GoalShape};
 pub(super) use reasons::why_unsolvable;

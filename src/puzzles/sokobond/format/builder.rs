@@ -1,4 +1,4 @@
-//! A level while it is being read. The checks that all formats share are here.
+//! Collects a level while it is read, and makes the checks that all formats share.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,14 +12,14 @@ use crate::{
 /// The most rows and columns in a file, walls and outside included.
 const LONGEST_DRAWN_SIDE: usize = 128;
 
-/// A character of the file.
+/// The position of a character in the file, for error messages.
 #[derive(Clone, Copy)]
-pub(super) struct Mark<'a> {
+pub(super) struct Location<'a> {
     pub line: Line<'a>,
     pub index: usize,
 }
 
-impl Mark<'_> {
+impl Location<'_> {
     pub fn error(self, cause: impl Into<String>) -> InputError {
         self.line.error(self.index, cause)
     }
@@ -32,17 +32,17 @@ pub(super) enum Tile {
 }
 
 #[derive(Default)]
-pub(super) struct Draft<'a> {
+pub(super) struct LevelBuilder<'a> {
     rows: i32,
     columns: i32,
     floor: BTreeSet<Cell>,
     atoms: BTreeMap<Cell, Element>,
-    controlled: Option<(Cell, Mark<'a>)>,
-    modifiers: Vec<(Cell, Modifier, Mark<'a>)>,
-    bonds: Vec<(Pair, u8, Mark<'a>)>,
+    controlled: Option<(Cell, Location<'a>)>,
+    modifiers: Vec<(Cell, Modifier, Location<'a>)>,
+    bonds: Vec<(Pair, u8, Location<'a>)>,
 }
 
-fn cell_at(row: usize, column: usize, mark: Mark) -> Result<Cell, InputError> {
+fn cell_at(row: usize, column: usize, mark: Location) -> Result<Cell, InputError> {
     if row.max(column) >= LONGEST_DRAWN_SIDE {
         return Err(
             mark.error(format!("a level has at most {LONGEST_DRAWN_SIDE} rows and columns"))
@@ -59,13 +59,13 @@ pub(super) fn require_row(line: &Line) -> Result<(), InputError> {
     Ok(())
 }
 
-impl<'a> Draft<'a> {
+impl<'a> LevelBuilder<'a> {
     pub fn tile(
         &mut self,
         row: usize,
         column: usize,
         tile: Tile,
-        mark: Mark<'a>,
+        mark: Location<'a>,
     ) -> Result<(), InputError> {
         let cell = cell_at(row, column, mark)?;
         self.rows = self.rows.max(cell.row + 1);
@@ -98,7 +98,7 @@ impl<'a> Draft<'a> {
         y: usize,
         x: usize,
         modifier: Modifier,
-        mark: Mark<'a>,
+        mark: Location<'a>,
     ) -> Result<(), InputError> {
         if y.is_multiple_of(2) || x.is_multiple_of(2) {
             return Err(mark.error(
@@ -115,7 +115,7 @@ impl<'a> Draft<'a> {
         y: usize,
         x: usize,
         order: u8,
-        mark: Mark<'a>,
+        mark: Location<'a>,
     ) -> Result<(), InputError> {
         if y % 2 == x % 2 {
             return Err(mark.error("a bond belongs between two cells"));

@@ -1,7 +1,6 @@
-//! Cells parted by commas, or by what a spreadsheet puts in their place. The lower-case atom is
-//! controlled.
+//! Reads the format with cells between commas or the like. The lower-case atom is controlled.
 
-use super::builder::{Draft, Mark, Tile, require_row};
+use super::builder::{LevelBuilder, Location, Tile, require_row};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level},
@@ -22,22 +21,22 @@ pub(super) fn read(rows: &[Line], delimiter: char, has_title: bool) -> Result<Le
     let last_filled = fields.iter().filter_map(filled).max().unwrap_or(0);
     let trailing_commas =
         fields.iter().all(|row| row.last().is_none_or(|(_, field)| field.is_empty()));
-    let mut draft = Draft::default();
+    let mut builder = LevelBuilder::default();
     for (row, (line, fields)) in rows.iter().zip(&fields).enumerate() {
         if !line.text.contains(delimiter) {
             require_row(line)?;
         }
         for (column, &(index, field)) in fields.iter().enumerate() {
-            let mark = Mark { line: *line, index };
+            let mark = Location { line: *line, index };
             let is_last = column + 1 == fields.len();
             if !(is_last && field.is_empty() && (trailing_commas || column != last_filled)) {
-                draft.tile(row, column, tile(field, mark)?, mark)?;
+                builder.tile(row, column, tile(field, mark)?, mark)?;
             }
         }
     }
     let cause = "no atom is controlled; in this format, write exactly one in lower case";
-    let level = draft.finish(false, rows[0].error(0, cause))?;
-    // The plain format's walls suggest its rule too, by which the capital is controlled.
+    let level = builder.finish(false, rows[0].error(0, cause))?;
+    // Walls written `x` suggest the plain format, where the capital is the controlled atom.
     let cells =
         || rows.iter().zip(&fields).flat_map(|(line, row)| row.iter().map(move |it| (line, *it)));
     if level.drawn.atoms.len() == 2
@@ -62,7 +61,7 @@ pub(super) fn is_text(line: &Line, delimiter: char) -> bool {
     filled.iter().any(|&(index, field)| {
         let is_long = field.chars().count() > 2;
         let is_letter = field.chars().count() == 1 && field.starts_with(char::is_alphabetic);
-        tile(field, Mark { line: *line, index }).is_err()
+        tile(field, Location { line: *line, index }).is_err()
             && ((is_alone && !is_letter) || (is_long && (index == 0 || filled.len() == 1)))
     })
 }
@@ -78,7 +77,7 @@ fn fields<'a>(line: &Line<'a>, delimiter: char) -> Vec<(usize, &'a str)> {
     line.text.split(delimiter).map(locate).collect()
 }
 
-fn tile(field: &str, mark: Mark) -> Result<Tile, InputError> {
+fn tile(field: &str, mark: Location) -> Result<Tile, InputError> {
     let element = match field.chars().collect::<Vec<_>>()[..] {
         [] | ['-' | '.'] => return Ok(Tile::Floor),
         ['#' | 'x' | 'X'] => return Ok(Tile::Wall),

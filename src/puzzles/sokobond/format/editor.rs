@@ -1,6 +1,6 @@
-//! After an `x_y` line that names the controlled atom, a grid of doubled coordinates.
+//! Reads the editor format: a line `x_y` for the controlled atom, then a grid at double scale.
 
-use super::builder::{Draft, Mark, Tile, require_row};
+use super::builder::{LevelBuilder, Location, Tile, require_row};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level, Modifier},
@@ -17,27 +17,27 @@ pub(super) fn read(
     lines: &[Line],
     controlled: (usize, usize),
 ) -> Result<Level, InputError> {
-    let mut draft = Draft::default();
+    let mut builder = LevelBuilder::default();
     for (y, line) in lines.iter().enumerate() {
         require_row(line)?;
         for (x, symbol) in line.text.trim_end().chars().enumerate() {
-            let mark = Mark { line: *line, index: x };
+            let mark = Location { line: *line, index: x };
             let on_cell = y % 2 == 0 && x % 2 == 0;
             let atom = |element| Tile::Atom { element, controlled: (x, y) == controlled };
             let element = Element::from_letter(symbol).filter(|_| "HONC".contains(symbol));
             match (symbol, element) {
-                ('-', _) => draft.modifier(y, x, Modifier::Splitter, mark)?,
-                ('+', _) => draft.modifier(y, x, Modifier::Doubler, mark)?,
-                ('.', _) => draft.modifier(y, x, Modifier::Rotator, mark)?,
-                ('1'..='4', _) => draft.bond(y, x, symbol as u8 - b'0', mark)?,
+                ('-', _) => builder.modifier(y, x, Modifier::Splitter, mark)?,
+                ('+', _) => builder.modifier(y, x, Modifier::Doubler, mark)?,
+                ('.', _) => builder.modifier(y, x, Modifier::Rotator, mark)?,
+                ('1'..='4', _) => builder.bond(y, x, symbol as u8 - b'0', mark)?,
                 ('0' | 'W', _) if !on_cell => {}
                 ('h', _) | (_, Some(_)) if !on_cell => {
                     return Err(mark.error("an atom belongs in an even row and column, from 0"));
                 }
-                ('0', _) => draft.tile(y / 2, x / 2, Tile::Floor, mark)?,
-                ('W', _) => draft.tile(y / 2, x / 2, Tile::Wall, mark)?,
-                ('h', _) => draft.tile(y / 2, x / 2, atom(Element::Helium), mark)?,
-                (_, Some(element)) => draft.tile(y / 2, x / 2, atom(element), mark)?,
+                ('0', _) => builder.tile(y / 2, x / 2, Tile::Floor, mark)?,
+                ('W', _) => builder.tile(y / 2, x / 2, Tile::Wall, mark)?,
+                ('h', _) => builder.tile(y / 2, x / 2, atom(Element::Helium), mark)?,
+                (_, Some(element)) => builder.tile(y / 2, x / 2, atom(element), mark)?,
                 _ => {
                     let known = "0 W H O N C h 1 2 3 4 - + .";
                     return Err(mark
@@ -47,7 +47,7 @@ pub(super) fn read(
         }
     }
     let (x, y) = controlled;
-    draft.finish(
+    builder.finish(
         false,
         header.error(0, format!("there is no atom to control at column {x}, row {y}")),
     )

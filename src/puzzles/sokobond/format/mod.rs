@@ -1,7 +1,7 @@
-//! The four level formats, told apart by their content.
+//! Detects which of the four level formats a file has, and reads it.
 
-mod comma;
 mod builder;
+mod comma;
 mod editor;
 mod plain;
 mod spaced;

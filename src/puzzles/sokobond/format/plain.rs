@@ -1,6 +1,6 @@
-//! One character a cell; the capital atom is controlled.
+//! Reads the plain format: one character per cell, with the controlled atom as a capital.
 
-use super::builder::{Draft, Mark, Tile, require_row};
+use super::builder::{LevelBuilder, Location, Tile, require_row};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level},
@@ -8,15 +8,15 @@ use crate::{
 
 pub(super) fn read(rows: &[Line]) -> Result<Level, InputError> {
     require_unspaced(rows)?;
-    let mut draft = Draft::default();
+    let mut builder = LevelBuilder::default();
     for (row, (line, text)) in rows.iter().zip(without_padding(rows)).enumerate() {
         require_row(line)?;
         for (index, symbol) in text.chars().enumerate() {
-            let mark = Mark { line: *line, index };
-            draft.tile(row, index, tile(symbol, mark)?, mark)?;
+            let mark = Location { line: *line, index };
+            builder.tile(row, index, tile(symbol, mark)?, mark)?;
         }
     }
-    draft.finish(false, no_capital_atom(rows))
+    builder.finish(false, no_capital_atom(rows))
 }
 
 /// Refuses a spaced level that lacks its header, since its spaces would be read as floor.
@@ -24,7 +24,7 @@ fn require_unspaced(rows: &[Line]) -> Result<(), InputError> {
     let is_wall = |symbol| "xX#".contains(symbol);
     let is_spaced = |row: &&Line| row.text.split_whitespace().all(|cell| cell.len() == 1);
     let mut open = rows.iter().filter(|row| !row.text.trim().chars().all(is_wall));
-    // The spaces of `# H h #` alone may well be floor.
+    // A row such as `# H h #` is not enough to tell, since its spaces may be floor.
     let shows_it = |row: &&Line| {
         let cells = Vec::from_iter(row.text.split_whitespace());
         let is_spaced_wall = cells.iter().all(|cell| cell.starts_with(is_wall))
@@ -61,7 +61,7 @@ pub(super) fn no_capital_atom(rows: &[Line]) -> InputError {
     first_atom.unwrap_or_else(|| InputError::new("the level has no atoms"))
 }
 
-pub(super) fn tile(symbol: char, mark: Mark) -> Result<Tile, InputError> {
+pub(super) fn tile(symbol: char, mark: Location) -> Result<Tile, InputError> {
     match (symbol, Element::from_letter(symbol)) {
         (_, Some(element)) => Ok(Tile::Atom { element, controlled: symbol.is_ascii_uppercase() }),
         ('x' | 'X' | '#', _) => Ok(Tile::Wall),

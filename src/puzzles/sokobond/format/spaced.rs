@@ -1,7 +1,7 @@
-//! After a `v2` line, cell rows alternate with corner rows. A digit between two cells is a bond.
+//! Reads and writes the `v2` format, in which rows of cells alternate with rows of corners.
 
 use super::{
-    builder::{Draft, Mark, require_row},
+    builder::{LevelBuilder, Location, require_row},
     plain,
 };
 use crate::{
@@ -21,19 +21,19 @@ pub(super) fn header(line: &Line) -> Option<Result<bool, InputError>> {
 }
 
 pub(super) fn read(lines: &[Line], multiple: bool) -> Result<Level, InputError> {
-    let mut draft = Draft::default();
+    let mut builder = LevelBuilder::default();
     for (y, (line, text)) in lines.iter().zip(plain::without_padding(lines)).enumerate() {
         if y % 2 == 0 {
             require_row(line)?;
         }
         for (x, symbol) in text.chars().enumerate() {
-            let mark = Mark { line: *line, index: x };
+            let mark = Location { line: *line, index: x };
             if let Some(modifier) = Modifier::ALL.into_iter().find(|m| m.symbol() == symbol) {
-                draft.modifier(y, x, modifier, mark)?;
+                builder.modifier(y, x, modifier, mark)?;
             } else if ('1'..='4').contains(&symbol) {
-                draft.bond(y, x, symbol as u8 - b'0', mark)?;
+                builder.bond(y, x, symbol as u8 - b'0', mark)?;
             } else if y % 2 == 0 && x % 2 == 0 {
-                draft.tile(y / 2, x / 2, plain::tile(symbol, mark)?, mark)?;
+                builder.tile(y / 2, x / 2, plain::tile(symbol, mark)?, mark)?;
             } else if symbol != ' ' {
                 return Err(mark.error(if y % 2 == 0 {
                     format!("{symbol:?} where the space between two cells belongs")
@@ -43,7 +43,7 @@ pub(super) fn read(lines: &[Line], multiple: bool) -> Result<Level, InputError> 
             }
         }
     }
-    draft.finish(multiple, plain::no_capital_atom(lines))
+    builder.finish(multiple, plain::no_capital_atom(lines))
 }
 
 /// The level in the spaced format, with the atoms and bonds of `position`.

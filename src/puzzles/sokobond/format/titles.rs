@@ -1,4 +1,4 @@
-//! Telling a level's rows from the titles and comments above and below them.
+//! Separates a level's rows from the titles and comments above and below them.
 //!
 //! Most text cannot be a row, and is left out by its spelling. But `Xenon` and `# one` are spelled
 //! with cells alone. Such a line is left out if the file makes sense in no other way, and is refused
@@ -10,7 +10,7 @@ use crate::{
     puzzles::sokobond::level::{Element, Level},
 };
 
-/// A line with this many characters that the format lacks is no row with a typing error.
+/// A line with this many foreign characters is text, and not a mistyped row.
 const MANY_UNKNOWN: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +79,7 @@ fn ambiguous(line: &Line) -> InputError {
     )
 }
 
-/// The lines without the text at both ends, and without whatever that text parts from the grid.
+/// Strips the text at both ends, and any lines that lie beyond that text.
 pub(super) fn without_text<'b, 'a>(mut lines: &'b [Line<'a>], format: Format) -> &'b [Line<'a>] {
     let is_gap = |line: &Line| match format {
         // With tabs, a row of nothing but floor looks like an empty line.
@@ -175,7 +175,7 @@ fn without_lookalike<'b, 'a>(
     let Some(neighbour) = side.inward(rest).next() else { return Ok(rows) };
     let text = line.text.trim();
     let Ok(level) = format.read(rest) else {
-        // If the level lacks its capital, that of a title must not take its place.
+        // If the level has no controlled atom, a capital in the title must not become one.
         let is_cut_off = |whole: Level| {
             let reach = whole.floor_around([whole.drawn.controlled]);
             reach.iter().all(|cell| cell.row == whole.drawn.controlled.row)
@@ -191,7 +191,7 @@ fn without_lookalike<'b, 'a>(
     let is_as_wide = width(&line) == width(&neighbour);
     let has_digit = text.contains(|symbol: char| symbol.is_ascii_digit());
     let is_apart = side.inward(rows).nth(1).is_some_and(|next| next.text.is_empty());
-    // Only then may a line that is no valid row be left out, and not be refused as a faulty one.
+    // An invalid line is dropped as a title only if it is off the grid. Otherwise it is an error.
     let is_off_grid = is_outside || is_comment || is_apart || (has_digit && !is_as_wide);
     let is_title_like = match format {
         Format::Plain if is_walled(text) => {

@@ -1,9 +1,9 @@
-//! How far the atoms are from the nearest finished molecule.
+//! An admissible heuristic: the moves needed to bring the atoms into the nearest goal shape.
 //!
 //! Without rotators, all atoms that move in one move go the same way. So an answer has at least as
 //! many moves to the right as any atom must go right, and likewise for the other three directions,
 //! and the four counts add up. Columns and rows are treated apart: matching each element's atoms to
-//! a blueprint's in sorted order is the best that any matching can do on one axis. With rotators one
+//! a goal shape's in sorted order is the best that any matching can do on one axis. With rotators one
 //! move may serve several directions, and only the longest single journey counts.
 //!
 //! A controlled helium changes nothing before it touches an atom, so that walk is added. The result
@@ -15,7 +15,7 @@ use super::reach::{moves_to_first_touch, moves_to_reach_all};
 use crate::{
     catalog::HeuristicInfo,
     puzzles::sokobond::{
-        Blueprint, Cell, Element, HeuristicComponent, Mechanics, PackedLevel, Rating,
+        Cell, Element, GoalShape, HeuristicComponent, Mechanics, PackedLevel, Rating,
         bitboard::{Board, Grid},
     },
     search::{Budget, Estimate, Stop},
@@ -54,8 +54,8 @@ impl HeuristicComponent for Assembly {
 
 const BONDING: [Element; 4] =
     [Element::Hydrogen, Element::Oxygen, Element::Nitrogen, Element::Carbon];
-/// With more blueprints than this, the bound costs more than it saves.
-const MOST_BLUEPRINTS: usize = 512;
+/// With more goal shapes than this, the bound costs more than it saves.
+const MOST_GOAL_SHAPES: usize = 512;
 /// The cache of each axis is emptied when it passes this size.
 const CACHE_BYTES: usize = 16 << 20;
 
@@ -67,15 +67,15 @@ pub(super) struct Tables {
     weights: Vec<Vec<[u64; 2]>>,
 }
 
-/// The blueprints as seen along one axis.
+/// The goal shapes as seen along one axis.
 #[derive(Clone)]
 struct Projection {
     coordinate: fn(Cell) -> i32,
     length: i32,
     rotators: bool,
-    /// Each blueprint's coordinates, sorted by element and then by value.
+    /// Each goal shape's coordinates, sorted by element and then by value.
     targets: Vec<Vec<i32>>,
-    /// Where in `costs` the row for a key begins. A row has the moves to each blueprint.
+    /// Where in `costs` the row for a key begins. A row has the moves to each goal shape.
     rows: FxHashMap<u64, usize>,
     costs: Vec<u8>,
 }
@@ -87,13 +87,13 @@ impl Tables {
             BONDING.iter().copied().filter(|&element| start.atoms_of(element).any()).collect();
         let counts = elements.iter().map(|&element| start.atoms_of(element).count());
         let weights = weights(grid, counts);
-        let fits = |blueprint: &&Blueprint| {
-            let far = blueprint.far_corner();
+        let fits = |shape: &&GoalShape| {
+            let far = shape.far_corner();
             far.row < grid.rows as i32 && far.column < grid.columns as i32
         };
         let usable =
-            (!grid.mechanics.multiple && weights.is_some()).then(|| level.blueprints()).flatten();
-        let fitting: Vec<&Blueprint> = usable.unwrap_or_default().iter().filter(fits).collect();
+            (!grid.mechanics.multiple && weights.is_some()).then(|| level.goal_shapes()).flatten();
+        let fitting: Vec<&GoalShape> = usable.unwrap_or_default().iter().filter(fits).collect();
         let project = |coordinate: fn(Cell) -> i32, length: u32| Projection {
             coordinate,
             length: length as i32,
@@ -106,7 +106,7 @@ impl Tables {
             rows: FxHashMap::default(),
             costs: Vec::new(),
         };
-        let axes = (1..=MOST_BLUEPRINTS).contains(&fitting.len()).then(|| {
+        let axes = (1..=MOST_GOAL_SHAPES).contains(&fitting.len()).then(|| {
             [project(|cell| cell.column, grid.columns), project(|cell| cell.row, grid.rows)]
         });
         Self { axes, elements, weights: weights.unwrap_or_default() }
@@ -138,8 +138,8 @@ impl Tables {
     }
 }
 
-/// Weights whose sum over the atoms numbers the ways to spread them over an axis, without gaps or
-/// collisions within an element's range; `None` if there are too many ways for 64 bits.
+/// A perfect hash: the weights of the atoms add up to a mixed-radix number that identifies their
+/// distribution along an axis. `None` if that number could exceed 64 bits.
 fn weights<const W: usize>(
     grid: &Grid<W>,
     counts: impl Iterator<Item = u32>,
@@ -193,10 +193,10 @@ impl Projection {
         }));
         let start = self.costs.len();
         for target in &self.targets {
-            let journeys = target.iter().zip(&atoms).map(|(to, from)| to - from);
+            let displacements = target.iter().zip(&atoms).map(|(to, from)| to - from);
             let (least, most) =
-                journeys.fold((i32::MAX, i32::MIN), |(a, b), n| (a.min(n), b.max(n)));
-            // The cost is convex in where the blueprint stands, and least where the journeys balance.
+                displacements.fold((i32::MAX, i32::MIN), |(a, b), n| (a.min(n), b.max(n)));
+            // The cost is convex in the shape's offset, and least where the extremes balance.
             let room = self.length - 1 - target.iter().max().unwrap_or(&0);
             let place = (-(least + most)).div_euclid(2).clamp(0, room);
             let (forward, back) = ((most + place).max(0), (-least - place).max(0));

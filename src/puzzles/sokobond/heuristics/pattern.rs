@@ -36,11 +36,13 @@ impl HeuristicComponent for Pattern {
         level: PackedLevel<'a, W>,
         budget: &mut Budget,
     ) -> Result<impl Rating<W> + 'a, Stop> {
-        let (sketch, mut assembly) =
-            (level.sketch(self.states as usize, budget)?.map(Arc::new), Tables::new(level));
+        let (table, mut assembly) = (
+            level.pattern_database(self.states as usize, budget)?.map(Arc::new),
+            Tables::new(level),
+        );
         Ok(move |board: &Board<W>| {
             let least = Estimate(assembly.bound(level.grid(), board));
-            sketch.as_ref().map_or(least, |sketch| least.max(sketch.estimate(board)))
+            table.as_ref().map_or(least, |table| least.max(table.estimate(board)))
         })
     }
 }

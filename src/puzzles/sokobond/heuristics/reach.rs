@@ -1,4 +1,4 @@
-//! How long it takes for anything to get to the last atom that has a free electron.
+//! An admissible heuristic: a flood fill counts the moves until every open atom can be touched.
 //!
 //! A wave holds every cell where an atom that has moved could be. It starts at the controlled atom,
 //! takes in each chain of atoms that touches it, since those may be pulled or pushed, and spreads by

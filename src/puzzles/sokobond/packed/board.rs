@@ -1,3 +1,5 @@
+//! A position as bitboards, with bit-sliced arithmetic on electrons and bond orders.
+
 use super::{Axis, Bits, Grid};
 use crate::puzzles::sokobond::level::{Contests, Direction, Element, Position};
 

@@ -1,3 +1,5 @@
+//! The walls and modifiers of a level as bitboards, with shifts and flood fills over them.
+
 use super::Bits;
 use crate::puzzles::sokobond::level::{
     Cell, Contests, Direction, Level, Mechanics, Modifier, Playfield,

@@ -1,4 +1,4 @@
-//! A board in as few bits as its level allows.
+//! Packs a board into a search state of as few bits as its level allows, and unpacks it.
 //!
 //! From the high end: where the atoms are; one bit an atom, in reading order, from each plane that
 //! can vary in this level; which atom is controlled, if its element does not tell; and whether the

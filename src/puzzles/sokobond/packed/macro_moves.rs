@@ -1,26 +1,26 @@
-//! Where the controlled molecule can go without changing anything else, for all places at once.
+//! Macro-moves (the setting `leaps`), found by a breadth-first flood fill on bitboards.
 //!
-//! A move is *quiet* if it pushes nothing, makes no bond and sweeps no modifier. A leap is a shortest
-//! stroll of quiet moves and then one move that is not. A place is the cell of the molecule's first atom.
+//! A move is *quiet* if it pushes nothing, makes no bond and sweeps no modifier. A macro-move is a
+//! shortest run of quiet moves and then one other move. A molecule's place is its first cell.
 
 use super::{Axis, Bits, Board, Grid};
 use crate::puzzles::sokobond::level::{Direction, Modifier};
 
-pub(super) struct Stroll<'a, const W: usize> {
+pub(super) struct MacroMoves<'a, const W: usize> {
     grid: &'a Grid<W>,
-    /// The molecule with its first atom in cell 0, and all else.
+    /// The controlled molecule, shifted so that its first atom is in cell 0.
     carried: Board<W>,
     others: Board<W>,
     /// For each heading, the places from which that move is quiet.
     quiet: [Bits<W>; 4],
-    /// And those from which it is not, and may be legal.
+    /// For each heading, the places from which that move is not quiet and may be legal.
     eventful: [Bits<W>; 4],
     seen: Bits<W>,
-    /// The places that the longest strolls so far have got to.
-    pub front: Bits<W>,
+    /// The places that the flood fill reached last.
+    pub frontier: Bits<W>,
 }
 
-impl<'a, const W: usize> Stroll<'a, W> {
+impl<'a, const W: usize> MacroMoves<'a, W> {
     #[inline(always)]
     pub fn new(grid: &'a Grid<W>, board: &Board<W>) -> Self {
         let molecule = board.molecules_of(board.controlled, grid);
@@ -33,17 +33,17 @@ impl<'a, const W: usize> Stroll<'a, W> {
             #[inline(always)]
             |plane| plane & !molecule,
         );
-        let (links, inviting) = (carried.links(), grid.spread(others.open));
+        let (links, bond_sites) = (carried.links(), grid.spread(others.open));
         let (mut blocked, mut disturbs, mut sweeps) =
             ([Bits::EMPTY; 4], [Bits::EMPTY; 4], [Bits::EMPTY; 4]);
         for atom in carried.atoms.cells() {
             let back = -(atom as i32);
-            let stirring = if carried.open.has(atom) { inviting } else { others.atoms };
+            let triggers = if carried.open.has(atom) { bond_sites } else { others.atoms };
             for heading in Direction::ALL {
                 let way = heading as usize;
                 blocked[way] |= (!grid.open_toward(heading)).offset(back);
                 disturbs[way] |=
-                    grid.shift(stirring | others.atoms, heading.opposite()).offset(back);
+                    grid.shift(triggers | others.atoms, heading.opposite()).offset(back);
                 if links[Axis::swept_by(heading) as usize].has(atom) {
                     for modifier in Modifier::ALL {
                         sweeps[way] |= grid.sweeping(modifier, heading).offset(back);
@@ -57,21 +57,21 @@ impl<'a, const W: usize> Stroll<'a, W> {
             // A modifier can free an atom that faces a wall, or turn it aside.
             eventful[way] = disturbs[way] & !blocked[way] | sweeps[way];
         }
-        let front = Bits::single(place);
-        Self { grid, carried, others, quiet, eventful, seen: front, front }
+        let frontier = Bits::single(place);
+        Self { grid, carried, others, quiet, eventful, seen: frontier, frontier }
     }
 
-    /// If more than `most` moves can end the stroll, makes every move end it.
+    /// Falls back to single moves if there are more than `most` macro-moves.
     #[inline(always)]
     pub fn cut_short_if_over(&mut self, most: u32) {
-        let (start, mut ends) = (self.front, 0);
-        while self.front.any() {
+        let (start, mut ends) = (self.frontier, 0);
+        while self.frontier.any() {
             self.advance();
         }
         for eventful in self.eventful {
             ends += (eventful & self.seen).count();
         }
-        (self.front, self.seen) = (start, start);
+        (self.frontier, self.seen) = (start, start);
         if ends > most {
             for (eventful, quiet) in self.eventful.iter_mut().zip(&mut self.quiet) {
                 *eventful |= std::mem::replace(quiet, Bits::EMPTY);
@@ -79,20 +79,20 @@ impl<'a, const W: usize> Stroll<'a, W> {
         }
     }
 
-    /// The places of the front from which this move is not quiet.
+    /// The places of the frontier from which this move is not quiet.
     #[inline(always)]
     pub fn events(&self, heading: Direction) -> Bits<W> {
-        self.front & self.eventful[heading as usize]
+        self.frontier & self.eventful[heading as usize]
     }
 
-    /// Takes the front one move further.
+    /// Advances the frontier by one quiet move.
     #[inline(always)]
     pub fn advance(&mut self) {
         let mut next = Bits::EMPTY;
         for heading in Direction::ALL {
-            next |= self.grid.shift(self.front & self.quiet[heading as usize], heading);
+            next |= self.grid.shift(self.frontier & self.quiet[heading as usize], heading);
         }
-        self.front = next & !self.seen;
+        self.frontier = next & !self.seen;
         self.seen |= next;
     }
 

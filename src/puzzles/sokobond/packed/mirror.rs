@@ -1,8 +1,8 @@
-//! The reflections and turns that leave a level as it is.
+//! Symmetry reduction: the reflections and rotations that leave a level unchanged.
 //!
-//! A position and its mirror image have mirrored futures, except where the rules go by an order: of
-//! contested bonds, or of the atoms in the queue. A search that takes the two as one must then try
-//! the order of each image, so it plays a game with a few more moves than the real one.
+//! Mirrored positions have mirrored successors, except where the rules break ties by order, as for
+//! contested bonds. The search then tries the order of each image, so it solves a slight relaxation
+//! of the real game.
 
 use super::{Axis, Bits, Board, Grid};
 use crate::puzzles::sokobond::level::{Cell, Direction, Level};
@@ -124,7 +124,7 @@ impl Mirrors {
         Self { all, first_images, is_sole_first }
     }
 
-    /// Whether this board is sure to be the one that stands for its images.
+    /// A quick test of whether this board is the canonical one among its images.
     #[inline(always)]
     pub fn is_chosen<const W: usize>(&self, board: &Board<W>) -> bool {
         self.is_sole_first.get(board.controlled.first() as usize).is_none_or(|&sole| sole)

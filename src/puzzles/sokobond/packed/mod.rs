@@ -1,13 +1,13 @@
-//! The tuned path: a level as a [`Problem`] on bitboards of `W` words, with keys of `N` words.
+//! A level as a search [`Problem`], on bitboards of `W` words and with states of `N` words.
 
 pub(super) mod board;
 mod grid;
 mod key;
+mod macro_moves;
 mod mirror;
 mod moves;
-mod pattern_database;
 mod path;
-mod macro_moves;
+mod pattern_database;
 #[cfg(test)]
 mod tests;
 
@@ -17,25 +17,25 @@ pub use board::Board;
 pub(super) use grid::Axis;
 pub use grid::Grid;
 use key::KeyFormat;
+use macro_moves::MacroMoves;
 use mirror::Mirrors;
-use moves::Mover;
-pub use pattern_database::Sketch;
-use macro_moves::Stroll;
+use moves::MoveGenerator;
+pub use pattern_database::PatternDatabase;
 
 use super::{
-    analysis::{Blueprints, DeadEnds},
+    analysis::{DeadEnds, GoalShapes},
     level::{Direction, Level, Playfield},
 };
 use crate::search::{PackedState, Problem};
 
-/// A state with more leaps than this gets single moves. Where there is so much to bump into, most
-/// leaps would end beyond the answer's length, and a heuristic is better asked at every move.
+/// A state with more macro-moves (leaps) than this gets single moves. Most of so many would
+/// overshoot the answer's length, so it is better to consult the heuristic after every move.
 const MOST_LEAPS: u32 = 20;
 
 pub(super) struct Packed<const W: usize, const N: usize> {
     pub grid: Grid<W>,
     pub start: Board<W>,
-    pub blueprints: Blueprints,
+    pub goal_shapes: GoalShapes,
     format: KeyFormat,
     cpu: Cpu,
     dead_ends: Option<DeadEnds<W>>,
@@ -73,11 +73,11 @@ impl<const W: usize, const N: usize> Packed<W, N> {
         let (grid, format) = (Grid::new(level, field), KeyFormat::new(level, field));
         let mut start = Board::of(&level.drawn, &grid);
         start.bond_touching_atoms(&grid);
-        let blueprints = Blueprints::new(level);
+        let goal_shapes = GoalShapes::new(level);
         Self {
             grid,
             start,
-            blueprints,
+            goal_shapes,
             format,
             cpu: Cpu::detect(),
             dead_ends: None,
@@ -87,7 +87,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
 
     /// From now on, states that are shown to be lost are no successors.
     pub fn prune_dead_ends(&mut self) {
-        self.dead_ends = Some(DeadEnds::new(&self.grid, &self.start, &self.blueprints));
+        self.dead_ends = Some(DeadEnds::new(&self.grid, &self.start, &self.goal_shapes));
     }
 
     /// From now on, one state stands for all its mirror images.
@@ -125,12 +125,22 @@ impl<const W: usize, const N: usize> Packed<W, N> {
     }
 
     /// The moves along a path of states, unless it is no path in the real game.
-    pub fn spell(&self, path: &[[u64; N]]) -> Option<String> {
-        path::spell(&self.grid, &self.mirrors, &mut path.iter().map(|state| self.board(state)))
+    pub fn moves_along(&self, path: &[[u64; N]]) -> Option<String> {
+        path::moves_along(
+            &self.grid,
+            &self.mirrors,
+            &mut path.iter().map(|state| self.board(state)),
+        )
     }
 
     #[inline(always)]
-    fn try_move(&self, mover: &Mover<W>, heading: Direction, cpu: Cpu, out: &mut Vec<[u64; N]>) {
+    fn try_move(
+        &self,
+        mover: &MoveGenerator<W>,
+        heading: Direction,
+        cpu: Cpu,
+        out: &mut Vec<[u64; N]>,
+    ) {
         if let Some((next, arrived)) = mover.step(heading)
             && !self.is_dead(&next, arrived)
         {
@@ -140,7 +150,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
                 self.key(&next)
             });
         }
-        if mover.went_by_order() && self.has_mirror_images() {
+        if mover.depended_on_order() && self.has_mirror_images() {
             self.try_in_mirror_images(mover.board, heading, out);
         }
     }
@@ -150,7 +160,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
         for mirror in &self.mirrors.all {
             let image = mirror.board(board, &self.grid);
             if let Some((next, arrived)) =
-                Mover::new(&self.grid, &image).step_by_call(mirror.heading(heading))
+                MoveGenerator::new(&self.grid, &image).step_by_call(mirror.heading(heading))
                 && !self.is_dead(&next, arrived)
             {
                 let key = self.key(&next);
@@ -169,7 +179,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
         }
     }
 
-    /// The state that stands for this board and its mirror images.
+    /// The canonical state of this board: the least among its mirror images.
     #[inline(never)]
     fn key(&self, board: &Board<W>) -> [u64; N] {
         self.cpu.run::<W, _>(
@@ -188,10 +198,21 @@ impl<const W: usize, const N: usize> Packed<W, N> {
     }
 
     #[inline(always)]
-    fn try_leaps(&self, stroll: &Stroll<W>, heading: Direction, cpu: Cpu, out: &mut Vec<[u64; N]>) {
-        for place in stroll.events(heading).cells() {
-            let (board, molecule) = stroll.board_at(place);
-            self.try_move(&Mover::knowing(&self.grid, &board, molecule), heading, cpu, out);
+    fn try_leaps(
+        &self,
+        macros: &MacroMoves<W>,
+        heading: Direction,
+        cpu: Cpu,
+        out: &mut Vec<[u64; N]>,
+    ) {
+        for place in macros.events(heading).cells() {
+            let (board, molecule) = macros.board_at(place);
+            self.try_move(
+                &MoveGenerator::with_molecule(&self.grid, &board, molecule),
+                heading,
+                cpu,
+                out,
+            );
         }
     }
 }
@@ -239,7 +260,7 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
             #[inline(always)]
             |cpu| {
                 let board = self.format.unpack(state, &self.grid, cpu);
-                let mover = Mover::new(&self.grid, &board);
+                let mover = MoveGenerator::new(&self.grid, &board);
                 each_heading::<W>(
                     #[inline(always)]
                     |heading| self.try_move(&mover, heading, cpu, out),
@@ -252,17 +273,17 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
         self.cpu.run::<W, _>(
             #[inline(always)]
             |cpu| {
-                let mut stroll =
-                    Stroll::new(&self.grid, &self.format.unpack(state, &self.grid, cpu));
-                stroll.cut_short_if_over(MOST_LEAPS);
+                let mut macros =
+                    MacroMoves::new(&self.grid, &self.format.unpack(state, &self.grid, cpu));
+                macros.cut_short_if_over(MOST_LEAPS);
                 let mut length = 1;
-                while stroll.front.any() {
+                while macros.frontier.any() {
                     each_heading::<W>(
                         #[inline(always)]
-                        |heading| self.try_leaps(&stroll, heading, cpu, out),
+                        |heading| self.try_leaps(&macros, heading, cpu, out),
                     );
                     moves.resize(out.len(), length);
-                    stroll.advance();
+                    macros.advance();
                     length += 1;
                 }
             },

@@ -1,4 +1,4 @@
-//! Moves on bitboards.
+//! The move generator on bitboards.
 //!
 //! Unless a bond sweeps a rotator, all moving atoms have one heading, the order in which the rules
 //! visit them cannot matter, and the move is a few flood fills. Only rotators, and doublers that
@@ -14,32 +14,32 @@ use super::{
 };
 use crate::puzzles::sokobond::level::{Contests, Direction, MOST_ATOMS, Modifier};
 
-/// A board, with what its four moves share.
-pub(super) struct Mover<'a, const W: usize> {
+/// A board, with the data that its four moves share.
+pub(super) struct MoveGenerator<'a, const W: usize> {
     grid: &'a Grid<W>,
     pub board: &'a Board<W>,
     links: [Bits<W>; 2],
     molecule: Bits<W>,
-    went_by_order: Cell<bool>,
+    depended_on_order: Cell<bool>,
 }
 
-impl<'a, const W: usize> Mover<'a, W> {
+impl<'a, const W: usize> MoveGenerator<'a, W> {
     #[inline(always)]
     pub fn new(grid: &'a Grid<W>, board: &'a Board<W>) -> Self {
-        Self::knowing(grid, board, board.molecules_of(board.controlled, grid))
+        Self::with_molecule(grid, board, board.molecules_of(board.controlled, grid))
     }
 
-    /// Given the controlled molecule.
+    /// As [`Self::new`], when the controlled molecule is already known.
     #[inline(always)]
-    pub fn knowing(grid: &'a Grid<W>, board: &'a Board<W>, molecule: Bits<W>) -> Self {
-        Self { grid, board, links: board.links(), molecule, went_by_order: Cell::new(false) }
+    pub fn with_molecule(grid: &'a Grid<W>, board: &'a Board<W>, molecule: Bits<W>) -> Self {
+        Self { grid, board, links: board.links(), molecule, depended_on_order: Cell::new(false) }
     }
 
     /// Whether the last move, legal or not, may have turned on the order in which the rules take
     /// atoms and bonds. Any other move has the mirrored outcome on a mirrored board.
     #[inline(always)]
-    pub fn went_by_order(&self) -> bool {
-        self.went_by_order.get()
+    pub fn depended_on_order(&self) -> bool {
+        self.depended_on_order.get()
     }
 
     /// The board after a legal move, and where the atoms that moved are now.
@@ -56,25 +56,25 @@ impl<'a, const W: usize> Mover<'a, W> {
 
     #[inline(always)]
     fn slide_and_bond(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
-        self.went_by_order.set(false);
+        self.depended_on_order.set(false);
         let (mut next, arrived) = self.slide(heading)?;
         if next.bond_touching_atoms(self.grid) {
             if self.grid.contests == Contests::Forbid {
                 return None;
             }
-            self.went_by_order.set(true);
+            self.depended_on_order.set(true);
         }
         Some((next, arrived))
     }
 
-    /// In a molecule without a ring, each atom is pulled by one other, whatever the order.
+    /// The slow path. The order of the queue can matter only if the molecule has a ring.
     #[inline(always)]
     fn through_queue(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
         let bonds =
             (self.links[0] & self.molecule).count() + (self.links[1] & self.molecule).count();
         let mut by_order = bonds >= self.molecule.count();
         let moved = walk_queue(self.grid, self.board, heading, &mut by_order);
-        self.went_by_order.set(by_order);
+        self.depended_on_order.set(by_order);
         moved
     }
 
@@ -133,9 +133,9 @@ fn walk_queue<const W: usize>(
         unhandled: board.links(),
         headed: [Bits::EMPTY; 4],
         moving: Bits::EMPTY,
-        queue: Short::new(),
-        to_double: Short::new(),
-        turned: Short::new(),
+        queue: SmallList::new(),
+        to_double: SmallList::new(),
+        turned: SmallList::new(),
     };
     walk.head(board.controlled.first(), first_heading)?;
     let (mut pulled, mut checked) = (0, 0);
@@ -159,8 +159,8 @@ fn walk_queue<const W: usize>(
     walk.finish()
 }
 
-/// An atom has at most one bond on each axis to its name.
-type Short<T> = ArrayVec<T, { 2 * MOST_ATOMS }>;
+/// Each atom owns at most one bond per axis, which bounds these lists.
+type SmallList<T> = ArrayVec<T, { 2 * MOST_ATOMS }>;
 
 struct Walk<'a, const W: usize> {
     grid: &'a Grid<W>,
@@ -168,10 +168,10 @@ struct Walk<'a, const W: usize> {
     unhandled: [Bits<W>; 2],
     headed: [Bits<W>; 4],
     moving: Bits<W>,
-    queue: Short<(u16, Direction)>,
-    to_double: Short<(u16, Axis)>,
+    queue: SmallList<(u16, Direction)>,
+    to_double: SmallList<(u16, Axis)>,
     /// Where each bond that a rotator turns will lie, and its order.
-    turned: Short<(u16, Axis, u8)>,
+    turned: SmallList<(u16, Axis, u8)>,
 }
 
 impl<const W: usize> Walk<'_, W> {

@@ -1,12 +1,12 @@
-//! From the states on a search's path to the moves of an answer.
+//! Reconstructs the moves of an answer from the states on a search's path.
 //!
 //! Two states on the path may be a leap apart, and each may stand for its mirror images.
 
-use super::{Bits, Board, Grid, Mover, mirror::Mirrors, macro_moves::Stroll};
+use super::{Bits, Board, Grid, MoveGenerator, macro_moves::MacroMoves, mirror::Mirrors};
 use crate::puzzles::sokobond::level::Direction;
 
 /// The moves along `path`, or `None` if real moves cannot follow it in time.
-pub(super) fn spell<const W: usize>(
+pub(super) fn moves_along<const W: usize>(
     grid: &Grid<W>,
     mirrors: &Mirrors,
     path: &mut dyn Iterator<Item = Board<W>>,
@@ -23,7 +23,7 @@ pub(super) fn spell<const W: usize>(
     Some(moves.into_iter().map(Direction::letter).collect())
 }
 
-/// A real board on the path, and how it was reached from one of the stage before.
+/// A real board on the path, with its parent's index in the stage before and the moves from there.
 struct Arrival<const W: usize> {
     board: Board<W>,
     after: usize,
@@ -76,41 +76,43 @@ fn append_way<const W: usize>(
     // The controlled atom always goes the way of the move.
     let leads_there = |board: &Board<W>, heading| {
         grid.shift(board.controlled, heading) == to.controlled
-            && Mover::new(grid, board).step_by_call(heading).is_some_and(|(next, _)| next == *to)
+            && MoveGenerator::new(grid, board)
+                .step_by_call(heading)
+                .is_some_and(|(next, _)| next == *to)
     };
     if let Some(heading) = Direction::ALL.into_iter().find(|&heading| leads_there(from, heading)) {
         moves.push(heading);
         return Some(());
     }
-    let (mut stroll, mut fronts) = (Stroll::new(grid, from), Vec::new());
-    while stroll.front.any() {
+    let (mut macros, mut frontiers) = (MacroMoves::new(grid, from), Vec::new());
+    while macros.frontier.any() {
         for heading in Direction::ALL {
-            let mut places = stroll.events(heading).cells();
-            if let Some(place) = places.find(|&at| leads_there(&stroll.board_at(at).0, heading)) {
-                moves.extend(retrace(&stroll, &fronts, Bits::single(place)));
+            let mut places = macros.events(heading).cells();
+            if let Some(place) = places.find(|&at| leads_there(&macros.board_at(at).0, heading)) {
+                moves.extend(retrace(&macros, &frontiers, Bits::single(place)));
                 moves.push(heading);
                 return Some(());
             }
         }
-        fronts.push(stroll.front);
-        stroll.advance();
+        frontiers.push(macros.frontier);
+        macros.advance();
     }
     None
 }
 
-/// The quiet moves through the earlier `fronts` to `place`.
+/// The quiet moves through the earlier `frontiers` to `place`.
 fn retrace<const W: usize>(
-    stroll: &Stroll<W>,
-    fronts: &[Bits<W>],
+    macros: &MacroMoves<W>,
+    frontiers: &[Bits<W>],
     mut place: Bits<W>,
 ) -> Vec<Direction> {
-    let step_back = |&front: &Bits<W>| {
+    let step_back = |&frontier: &Bits<W>| {
         let heading =
-            Direction::ALL.into_iter().find(|&way| stroll.before(place, way).meets(front))?;
-        place = stroll.before(place, heading);
+            Direction::ALL.into_iter().find(|&way| macros.before(place, way).meets(frontier))?;
+        place = macros.before(place, heading);
         Some(heading)
     };
-    let mut moves: Vec<_> = fronts.iter().rev().map_while(step_back).collect();
+    let mut moves: Vec<_> = frontiers.iter().rev().map_while(step_back).collect();
     moves.reverse();
     moves
 }

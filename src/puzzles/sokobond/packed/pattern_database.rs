@@ -1,12 +1,12 @@
-//! A level without the helium that stands about, solved for every state: a pattern database.
+//! A pattern database: the exact distances in an abstraction of the level without loose helium.
 //!
-//! Such helium can block a move, which only makes an answer longer. It can also pass a push along a
-//! straight gap to another atom. So a move of the sketch may first fill any gaps between atoms with
-//! helium, as far as the level has some, and then every real move is also a move of the sketch.
+//! Helium can block a move, which only makes an answer longer. It can also pass a push across a
+//! straight gap. So an abstract move may first fill gaps between atoms with as much helium as the
+//! level has. Every real move is then an abstract move too, and the distances are admissible.
 
 use arrayvec::ArrayVec;
 
-use super::{Axis, Bits, Board, Mover, Packed, words_for};
+use super::{Axis, Bits, Board, MoveGenerator, Packed, words_for};
 use crate::{
     puzzles::sokobond::level::{Direction, Element, Level},
     search::{Budget, Estimate, Problem, StateStore, Stop, space::Space},
@@ -19,19 +19,19 @@ const KEY_WORDS: usize = 2;
 type Key = [u64; KEY_WORDS];
 
 /// The true distances to a win in a level from which all helium but the controlled atom is taken.
-pub struct Sketch<const W: usize> {
-    game: Game<W>,
+pub struct PatternDatabase<const W: usize> {
+    problem: Abstraction<W>,
     states: StateStore<Key>,
     distances: Vec<Estimate>,
 }
 
-struct Game<const W: usize> {
+struct Abstraction<const W: usize> {
     packed: Packed<W, KEY_WORDS>,
     /// The atoms that were taken out.
     heliums: u32,
 }
 
-impl<const W: usize> Sketch<W> {
+impl<const W: usize> PatternDatabase<W> {
     pub(crate) fn new(
         level: &Level,
         most_states: usize,
@@ -51,10 +51,10 @@ impl<const W: usize> Sketch<W> {
         let mut packed = Packed::new(&bare, &field);
         packed.prune_dead_ends();
         packed.merge_mirror_images(&bare);
-        let game = Game { packed, heliums };
-        Ok(Space::enumerate_up_to(&game, most_states, budget)?.map(|(space, states)| {
+        let problem = Abstraction { packed, heliums };
+        Ok(Space::enumerate_up_to(&problem, most_states, budget)?.map(|(space, states)| {
             let distance = |state| space.distance(state).map_or(Estimate::WORST, Estimate);
-            Self { game, states, distances: space.states().map(distance).collect() }
+            Self { problem, states, distances: space.states().map(distance).collect() }
         }))
     }
 
@@ -62,7 +62,7 @@ impl<const W: usize> Sketch<W> {
     /// is the same for the position's mirror images.
     #[inline(always)]
     pub fn estimate(&self, board: &Board<W>) -> Estimate {
-        let (packed, bare) = (&self.game.packed, without_helium(board));
+        let (packed, bare) = (&self.problem.packed, without_helium(board));
         match self.states.find(&packed.key(&bare)) {
             Some(state) => self.distances[state.index()],
             None => self.unlisted(&bare),
@@ -72,7 +72,7 @@ impl<const W: usize> Sketch<W> {
     /// The table leaves out states that are lost, and those that only follow a win.
     #[cold]
     fn unlisted(&self, bare: &Board<W>) -> Estimate {
-        if self.game.packed.is_dead(bare, bare.atoms) { Estimate::WORST } else { Estimate(0) }
+        if self.problem.packed.is_dead(bare, bare.atoms) { Estimate::WORST } else { Estimate(0) }
     }
 }
 
@@ -81,7 +81,7 @@ fn without_helium<const W: usize>(board: &Board<W>) -> Board<W> {
     Board { atoms: board.bonding() | board.controlled, ..*board }
 }
 
-impl<const W: usize> Game<W> {
+impl<const W: usize> Abstraction<W> {
     /// The stretches of floor from an atom to the next one on `side` that the helium could fill.
     fn gaps(&self, board: &Board<W>, side: Direction) -> impl Iterator<Item = Bits<W>> {
         let grid = &self.packed.grid;
@@ -124,10 +124,10 @@ impl<const W: usize> Game<W> {
         }
     }
 
-    /// Tells whether the move went by the rules' order.
+    /// Appends the successor, and tells whether it depended on the rules' tie-breaking order.
     #[inline(never)]
     fn try_move(&self, board: &Board<W>, heading: Direction, out: &mut Vec<Key>) -> bool {
-        let mover = Mover::new(&self.packed.grid, board);
+        let mover = MoveGenerator::new(&self.packed.grid, board);
         if let Some((next, arrived)) = mover.step_by_call(heading)
             && !self.packed.is_dead(&next, arrived)
         {
@@ -136,11 +136,11 @@ impl<const W: usize> Game<W> {
                 out.push(key);
             }
         }
-        mover.went_by_order()
+        mover.depended_on_order()
     }
 }
 
-impl<const W: usize> Problem for Game<W> {
+impl<const W: usize> Problem for Abstraction<W> {
     type State = Key;
 
     fn initial(&self) -> Key {

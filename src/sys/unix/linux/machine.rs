@@ -1,3 +1,5 @@
+//! Reads the processor's name and its number of physical cores from `/proc` and `/sys`.
+
 use std::{collections::HashSet, fs};
 
 pub(crate) fn processor() -> Option<String> {

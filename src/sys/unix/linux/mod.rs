@@ -1,9 +1,9 @@
 //! Linux, without privileges: `/proc` to see processes, and a subreaper to keep hold of them.
 
 mod descendants;
-pub(crate) mod tree;
 pub(crate) mod machine;
 pub(crate) mod memory;
+pub(crate) mod tree;
 
 use std::{
     fs::{File, TryLockError},
@@ -31,7 +31,7 @@ use crate::sys::{AWAKE_REASON, Bytes};
 
 pub(super) const MAXRSS_UNIT: Bytes = Bytes(1024);
 /// The folders that show the state of the system or open descriptors.
-pub(super) const MADE_UP: [&str; 2] = ["/proc", "/sys"];
+pub(super) const VIRTUAL_FOLDERS: [&str; 2] = ["/proc", "/sys"];
 
 /// The running program, even after its file has been replaced.
 pub(crate) fn own_program() -> &'static Path {

@@ -1,5 +1,5 @@
-//! Who belongs to a family. Orphans are handed to the supervisor, so none can slip away, and every
-//! descendant of the supervisor belongs to its one family.
+//! Tracks a solver's process tree. The supervisor is a subreaper, so orphans stay its descendants
+//! and none can escape.
 
 use std::{io, os::unix::process::CommandExt, process::Command, time::Duration};
 
@@ -14,12 +14,12 @@ pub(crate) fn adopt_orphans() -> io::Result<()> {
 }
 
 /// Keeps the terminal's signals away from a helper.
-pub(crate) fn set_apart(helper: &mut Command) {
+pub(crate) fn detach(helper: &mut Command) {
     helper.process_group(0);
 }
 
 /// Kills what a helper that has ended left behind: any child of this process but the `others`.
-pub(crate) fn sweep_after(_helper: Pid, others: &[Pid]) {
+pub(crate) fn kill_orphans(_helper: Pid, others: &[Pid]) {
     loop {
         let mut orphans = children(getpid());
         orphans.retain(|child| !others.contains(child));
@@ -34,18 +34,18 @@ pub(crate) fn sweep_after(_helper: Pid, others: &[Pid]) {
 }
 
 #[derive(Default)]
-pub(crate) struct Kin {
+pub(crate) struct ProcessTree {
     waits: Waits,
 }
 
-impl Kin {
+impl ProcessTree {
     /// Parents come before their children.
     pub fn members(&mut self) -> Vec<Pid> {
         with_descendants(children(getpid()))
     }
 
     /// Whether a member lives although the supervisor has no child left.
-    pub fn has_strays(&mut self) -> bool {
+    pub fn has_orphans(&mut self) -> bool {
         false
     }
 
@@ -56,7 +56,7 @@ impl Kin {
         descendants::resident(&members, above)
     }
 
-    /// For a core, up to the last time that memory was measured.
+    /// How long the members waited for a core, up to the last time that memory was measured.
     pub fn waited(&self) -> Option<Duration> {
         self.waits.total()
     }
@@ -67,7 +67,7 @@ impl Kin {
         descendants::cpu_time(&self.members())
     }
 
-    /// Reaping tells all of it here, so none is kept.
+    /// Always zero, since on Linux reaping accounts for all processor time.
     pub fn most_cpu_seen(&self) -> Duration {
         Duration::ZERO
     }

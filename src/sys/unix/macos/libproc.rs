@@ -31,9 +31,9 @@ pub(super) struct Ticks(u64);
 impl From<Ticks> for Duration {
     fn from(ticks: Ticks) -> Self {
         // Unlike `mach_timebase_info`, this is the kernel's own rate under Rosetta too.
-        static A_SECOND: LazyLock<u64> =
+        static PER_SECOND: LazyLock<u64> =
             LazyLock::new(|| machine::number("hw.tbfrequency").unwrap_or(1_000_000_000));
-        Self::from_secs_f64(ticks.0 as f64 / *A_SECOND as f64)
+        Self::from_secs_f64(ticks.0 as f64 / *PER_SECOND as f64)
     }
 }
 

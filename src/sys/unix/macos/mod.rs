@@ -1,8 +1,8 @@
 //! macOS. It has no subreaper, so a session stands in, and `libproc` takes the place of `/proc`.
 
-pub(crate) mod tree;
 mod libproc;
 pub(crate) mod memory;
+pub(crate) mod tree;
 
 use std::{
     env,
@@ -20,9 +20,9 @@ pub(crate) use crate::sys::own_file::own_program;
 
 pub(super) const MAXRSS_UNIT: Bytes = Bytes(1);
 /// The folder that shows open descriptors.
-pub(super) const MADE_UP: [&str; 1] = ["/dev/fd"];
+pub(super) const VIRTUAL_FOLDERS: [&str; 1] = ["/dev/fd"];
 /// How often to look for a change that nothing announces.
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The parent of every orphan.
 const LAUNCHD: u32 = 1;
 
@@ -68,7 +68,7 @@ pub(super) fn sleep_inhibitors() -> Vec<Command> {
 pub(crate) fn end_with_parent() -> io::Result<()> {
     let watch = || {
         while parent_id() != LAUNCHD {
-            thread::sleep(GLANCE);
+            thread::sleep(POLL_INTERVAL);
         }
         process::exit(1)
     };
@@ -86,7 +86,7 @@ pub(crate) fn input_file() -> io::Result<File> {
 /// Returns when standard input's terminal has gone. Here `poll` does not work on a device.
 pub(super) fn await_hangup() -> io::Result<()> {
     while io::stdin().is_terminal() {
-        thread::sleep(GLANCE);
+        thread::sleep(POLL_INTERVAL);
     }
     Ok(())
 }

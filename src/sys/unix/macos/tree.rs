@@ -1,5 +1,5 @@
-//! Who belongs to a family: all in its supervisor's session, all that were once seen in the family,
-//! and their descendants.
+//! Tracks a solver's process tree: the processes in the supervisor's session, those that were seen
+//! in the tree before, and their descendants.
 
 use std::{
     collections::HashMap, io, os::unix::process::CommandExt, process::Command, time::Duration,
@@ -10,27 +10,27 @@ use rustix::process::{Pid, getpid, setsid};
 use super::libproc::{self, Ticks};
 use crate::sys::{Bytes, unix::process::kill_all};
 
-/// There is no way to. Orphans stay in the session, though.
+/// Does nothing, as macOS has no subreaper. Orphans stay in the session, though.
 pub(crate) fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
 /// Gives a helper a session of its own, which the terminal's signals do not reach.
-pub(crate) fn set_apart(helper: &mut Command) {
+pub(crate) fn detach(helper: &mut Command) {
     // SAFETY: between fork and exec this makes one system call, and allocates nothing.
     unsafe { helper.pre_exec(|| Ok(setsid().map(drop)?)) };
 }
 
 /// Kills what a helper that has ended left in its session.
-pub(crate) fn sweep_after(helper: Pid, _others: &[Pid]) {
-    let mut kin = Kin { session: helper, ..Kin::default() };
-    while kin.has_strays() {
-        kill_all(&kin.members());
+pub(crate) fn kill_orphans(helper: Pid, _others: &[Pid]) {
+    let mut tree = ProcessTree { session: helper, ..ProcessTree::default() };
+    while tree.has_orphans() {
+        kill_all(&tree.members());
         std::thread::sleep(Duration::from_millis(1));
     }
 }
 
-pub(crate) struct Kin {
+pub(crate) struct ProcessTree {
     session: Pid,
     /// The members at the last look, and when each began.
     known: HashMap<Pid, Ticks>,
@@ -38,13 +38,13 @@ pub(crate) struct Kin {
     most_cpu: Duration,
 }
 
-impl Default for Kin {
+impl Default for ProcessTree {
     fn default() -> Self {
         Self { session: getpid(), known: HashMap::new(), most_cpu: Duration::ZERO }
     }
 }
 
-impl Kin {
+impl ProcessTree {
     /// Parents come before their children.
     pub fn members(&mut self) -> Vec<Pid> {
         let started = |process| libproc::read(process).map(|reading| reading.started);
@@ -62,7 +62,7 @@ impl Kin {
     }
 
     /// Whether a member lives although the supervisor has no child left.
-    pub fn has_strays(&mut self) -> bool {
+    pub fn has_orphans(&mut self) -> bool {
         !self.members().is_empty()
     }
 

@@ -1,4 +1,4 @@
-//! One model within a block, which changes a brick at a time by the Metropolis rule.
+//! A Markov chain over the models in a block, which flips one brick by the Metropolis rule.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    energy::{EMPTY, Tally, UNITS_A_TEMPERATURE},
+    energy::{EMPTY, Histogram, UNITS_PER_TEMPERATURE},
     lattice::{Block, Lattice, Pattern},
 };
 use crate::{
@@ -16,15 +16,15 @@ use crate::{
 };
 
 /// This many tries take about as long as an expansion of the other solvers, and count as one.
-const TRIES_A_NODE: usize = 32;
-/// The prices move after this many nodes.
-pub(super) const NODES_A_STEP: u64 = 32;
+const TRIES_PER_NODE: usize = 32;
+/// The multipliers are updated after this many nodes.
+pub(super) const NODES_PER_STEP: u64 = 32;
 
 const THRESHOLD_BITS: u32 = 12;
-/// Rises in energy, exponentially distributed. A change is kept if it is below one drawn from these.
+/// Quantiles of the exponential distribution. A flip is accepted if its rise is below a random one.
 static THRESHOLDS: LazyLock<[i32; 1 << THRESHOLD_BITS]> = LazyLock::new(|| {
     let chance = |index: usize| (index as f64 + 0.5) / f64::from(1 << THRESHOLD_BITS);
-    std::array::from_fn(|index| (-UNITS_A_TEMPERATURE * libm::log(chance(index))) as i32)
+    std::array::from_fn(|index| (-UNITS_PER_TEMPERATURE * libm::log(chance(index))) as i32)
 });
 
 #[derive(Clone, Copy)]
@@ -39,12 +39,12 @@ pub(super) struct Chain {
     neighbours: Vec<ArrayVec<Neighbour, 8>>,
     /// The pattern of each place, plus [`EMPTY`] if it holds no brick.
     states: Vec<usize>,
-    tally: Tally,
+    histogram: Histogram,
 }
 
 impl Chain {
     /// With no bricks yet.
-    pub fn new(lattice: &Lattice, block: Block, tally: Tally) -> Self {
+    pub fn new(lattice: &Lattice, block: Block, histogram: Histogram) -> Self {
         let places: Vec<Brick> = lattice.places(block).collect();
         let around = |place: &Brick| {
             let steps = lattice.steps.iter().rev().zip(0..);
@@ -55,44 +55,44 @@ impl Chain {
             inside.collect()
         };
         let neighbours = places.iter().map(around).collect();
-        Self { neighbours, states: vec![EMPTY; places.len()], places, tally }
+        Self { neighbours, states: vec![EMPTY; places.len()], places, histogram }
     }
 
-    /// Goes on until the prices have moved, or a model is found.
+    /// Runs until the next update of the multipliers, or until a model is found.
     pub fn step(
         &mut self,
         random: &mut ChaCha8Rng,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Brick>>, Stop> {
         let thresholds = &*THRESHOLDS;
-        for _ in 0..NODES_A_STEP {
+        for _ in 0..NODES_PER_STEP {
             budget.expand()?;
-            budget.count_generated(TRIES_A_NODE);
-            for _ in 0..TRIES_A_NODE {
+            budget.count_generated(TRIES_PER_NODE);
+            for _ in 0..TRIES_PER_NODE {
                 let draw = random.next_u32();
                 let spread = u64::from(draw >> THRESHOLD_BITS) * self.places.len() as u64;
                 let place = (spread >> (u32::BITS - THRESHOLD_BITS)) as usize;
-                if self.tally_flip::<false>(place) > thresholds[draw as usize % thresholds.len()] {
-                    self.tally_flip::<true>(place);
+                if self.count_flip::<false>(place) > thresholds[draw as usize % thresholds.len()] {
+                    self.count_flip::<true>(place);
                     continue;
                 }
                 self.flip(place);
-                if self.tally.is_as_wanted() && self.drop_loose_parts() == 0 {
+                if self.histogram.is_as_wanted() && self.drop_loose_parts() == 0 {
                     let held = self.places.iter().zip(&self.states).filter(|it| *it.1 < EMPTY);
                     return Ok(Some(held.map(|(&place, _)| place).collect()));
                 }
             }
         }
-        self.tally.move_prices();
+        self.histogram.move_prices();
         Ok(None)
     }
 
-    /// Tallies what adding or removing the brick at a place would do, or takes that back.
+    /// Counts the flip of a place in the histogram, or undoes that. Returns the rise in energy.
     #[inline(always)]
-    fn tally_flip<const UNDO: bool>(&mut self, place: usize) -> i32 {
+    fn count_flip<const UNDO: bool>(&mut self, place: usize) -> i32 {
         let mut change = |state: usize, bit: usize| {
             let (from, to) = if UNDO { (state ^ bit, state) } else { (state, state ^ bit) };
-            self.tally.change(from, to)
+            self.histogram.change(from, to)
         };
         let mut rise = change(self.states[place], EMPTY);
         for neighbour in &self.neighbours[place] {
@@ -127,7 +127,7 @@ impl Chain {
         parts.pop();
         let loose = parts.concat();
         for &place in &loose {
-            self.tally_flip::<false>(place);
+            self.count_flip::<false>(place);
             self.flip(place);
         }
         loose.len()

@@ -1,4 +1,4 @@
-//! Guesses the block that a model fills.
+//! Estimates by maximum likelihood the size of the block that a model fills.
 //!
 //! Bricks on the faces, edges and corners of a block lack certain neighbours, so the numbers say much
 //! about its size. A block is rated by how likely they would be if its places were filled at random.
@@ -11,7 +11,7 @@ use crate::search::{Budget, Stop};
 /// The search for likelier blocks ends when this many in a row were no better than the best.
 const GUESSES: usize = 48;
 /// The chance of a pattern that no place of the block can have. Above 0, so that such blocks compare.
-const MISFIT: f64 = 1e-9;
+const LEAST_PROBABILITY: f64 = 1e-9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Guess {
@@ -64,7 +64,7 @@ fn nearby(lattice: &Lattice, block: Block) -> Vec<Block> {
     blocks
 }
 
-/// In nats. `None` if the block has too few places.
+/// The log-likelihood in nats, or `None` if the block has too few places.
 fn likelihood(lattice: &Lattice, block: Block) -> Option<f64> {
     let (mut with_room, mut places) = ([0_u32; PATTERNS], 0);
     for place in lattice.places(block) {
@@ -84,7 +84,7 @@ fn likelihood(lattice: &Lattice, block: Block) -> Option<f64> {
         let chances = fitting
             .map(|&(room, count)| f64::from(count) * empty[(room ^ pattern).count_ones() as usize]);
         let chance = chances.sum::<f64>() * full[pattern.count_ones() as usize] / places as f64;
-        f64::from(copies) * libm::log(chance + MISFIT)
+        f64::from(copies) * libm::log(chance + LEAST_PROBABILITY)
     };
     Some(lattice.wanted.into_iter().enumerate().filter(|&(_, n)| n > 0).map(of_pattern).sum())
 }

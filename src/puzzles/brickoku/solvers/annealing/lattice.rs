@@ -21,7 +21,7 @@ pub(super) const PATTERNS: usize = 1 << Pattern::BITS;
 pub(in super::super) struct Lattice {
     /// Whether each layer is shifted against the last along x, and along y.
     stagger: [bool; 2],
-    /// From a place to its neighbours. The reverse of a step is as far from the other end.
+    /// The offsets to a place's neighbours. Reversing the list gives the opposite offsets.
     pub(super) steps: Vec<Brick>,
     /// How many of the puzzle's bricks have each pattern.
     pub(super) wanted: [u16; PATTERNS],

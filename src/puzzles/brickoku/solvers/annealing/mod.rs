@@ -1,4 +1,4 @@
-//! Annealing over whole models, for puzzles that lie on a [`lattice`].
+//! Simulated annealing over whole models, for puzzles that lie on a [`lattice`].
 //!
 //! It works only within about the right block, so it shares its time among the likely ones.
 
@@ -7,9 +7,9 @@ mod energy;
 mod guess;
 mod lattice;
 
-use chain::{Chain, NODES_A_STEP};
+use chain::{Chain, NODES_PER_STEP};
 pub(super) use energy::Energy;
-use energy::Tally;
+use energy::Histogram;
 use guess::likely_blocks;
 use lattice::Block;
 pub(super) use lattice::Lattice;
@@ -26,7 +26,7 @@ crate::settings! {
         likelihood_power: f64 = 0.5, within 0.0..=4.0;
         /// a block's share is multiplied by this for each axis along which its layers differ in size
         uneven_share: f64 = 0.3, within 0.01..=1.0;
-        /// the nodes after which a block is emptied and its prices are forgotten
+        /// the nodes after which the chain in a block restarts
         restart_nodes: u64 = 100_000, within 1..=1_000_000_000;
     }
 }
@@ -36,22 +36,22 @@ const LEAST_SHARE: f64 = 0.002;
 
 struct Candidate {
     block: Block,
-    /// The steps that the likeliest block gets for each one of this.
-    patience: f64,
+    /// This block gets one step for every so many of the likeliest block.
+    period: f64,
     steps: u64,
     chain: Option<Chain>,
 }
 
 impl Candidate {
     fn due(&self) -> f64 {
-        (self.steps + 1) as f64 * self.patience
+        (self.steps + 1) as f64 * self.period
     }
 }
 
 pub(super) struct Annealer<'a> {
     lattice: &'a Lattice,
-    empty: Tally,
-    steps_a_chain: u64,
+    empty: Histogram,
+    steps_per_chain: u64,
     candidates: Vec<Candidate>,
     random: ChaCha8Rng,
 }
@@ -70,21 +70,27 @@ impl<'a> Annealer<'a> {
                 * libm::pow(sharing.uneven_share, lattice.uneven_axes(guess.block) as f64);
             Candidate {
                 block: guess.block,
-                patience: 1.0 / share.max(LEAST_SHARE),
+                period: 1.0 / share.max(LEAST_SHARE),
                 steps: 0,
                 chain: None,
             }
         };
         let candidates = guesses.iter().map(candidate).collect();
-        let steps_a_chain = sharing.restart_nodes.div_ceil(NODES_A_STEP);
-        Ok(Self { empty: Tally::new(lattice, energy), steps_a_chain, lattice, candidates, random })
+        let steps_per_chain = sharing.restart_nodes.div_ceil(NODES_PER_STEP);
+        Ok(Self {
+            empty: Histogram::new(lattice, energy),
+            steps_per_chain,
+            lattice,
+            candidates,
+            random,
+        })
     }
 
     /// A step in the block whose turn it is.
     pub fn round(&mut self, budget: &mut Budget) -> Result<Option<Vec<Brick>>, Stop> {
         let next = self.candidates.iter_mut().min_by(|a, b| a.due().total_cmp(&b.due()));
         let next = next.expect("a large enough cube is always among the guesses");
-        if next.steps.is_multiple_of(self.steps_a_chain) {
+        if next.steps.is_multiple_of(self.steps_per_chain) {
             next.chain = None;
         }
         next.steps += 1;

@@ -1,24 +1,24 @@
-//! The room that the bricks which a ruin left standing take up.
+//! A bitmap of the space that is taken up by the bricks that a destroy step kept.
 //!
-//! They are the same in every scaffold of a round, so they are looked up here and not copied along.
+//! They are the same in every state of a round, so they are looked up here and not copied along.
 
 use crate::puzzles::brickoku::solvers::{
-    state::Placed,
     space::{Joins, Spot},
+    state::Placed,
 };
 
 /// Places this many layers or rows apart share a bit. That can bar a free place, but never frees a
 /// barred one.
 const SIDE: usize = 64;
 
-/// For each z and y, the x at which a further brick would touch or overlap a standing one.
-pub(super) struct Standing(Box<[[u64; SIDE]; SIDE]>);
+/// For each z and y, the x at which a further brick would touch or overlap a fixed one.
+pub(super) struct FixedBricks(Box<[[u64; SIDE]; SIDE]>);
 
 fn wrapped(coordinate: i32) -> usize {
     coordinate as usize % SIDE
 }
 
-impl Standing {
+impl FixedBricks {
     pub fn new() -> Self {
         Self(Box::new([[0; SIDE]; SIDE]))
     }

@@ -1,19 +1,19 @@
-//! Many small repairs to one nearly whole model, for puzzles with many cycles.
+//! Large neighbourhood search on one nearly complete model, for puzzles with many cycles.
 //!
-//! Each round takes out a ball of bricks and regrows the model with a beam that steps over flaws. A
-//! kind that is left over gets ever dearer, until leaving out another one is the better deal.
+//! Each round removes a ball of bricks, regrows the model by beam search, and accepts it by the
+//! Metropolis rule. A kind that stays left over gains a growing penalty, its *price*.
 
-mod operator;
 mod fixed;
+mod operator;
 
 pub(super) use operator::DenseWeights;
-use operator::Mender;
+use operator::RepairOperator;
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    state::{Builder, Placed, Scaffold},
-    beam::Sweeper,
+    beam::Beam,
+    state::{Builder, Placed, State},
 };
 use crate::{
     puzzles::brickoku::model::Brick,
@@ -24,47 +24,47 @@ crate::settings! {
     pub(in super::super) struct Rounds {
         /// the width of the beam
         width: usize = 64, within 1..=1000;
-        /// each promise gets a random addition below this
+        /// the upper bound of the noise that is added to each score
         beam_noise: i32 = 7, within 1..=100_000;
-        /// a ruin takes out up to this many bricks
+        /// a destroy step removes up to this many bricks
         most_ruined: u32 = 24, within 1..=2000;
-        /// the per cent of ruins that are around a flaw
+        /// the percentage of destroy steps that centre on a site that nothing fits
         at_flaw: u32 = 75, within 0..=100;
-        /// the per cent of rounds that make a second ruin elsewhere
+        /// the percentage of rounds that have a second destroy step elsewhere
         twice: u32 = 29, within 0..=100;
-        /// the bricks that such a ruin takes out
+        /// the bricks that the second destroy step removes
         second_ruin: usize = 21, within 1..=2000;
-        /// a ruin is a ball in which a layer, squared, counts this many times as much as a stud
+        /// the weight of vertical against horizontal squared distance, in choosing bricks to remove
         layer_distance: i32 = 10, within 0..=100;
-        /// the promise that a number gains in each round that leaves it over
+        /// the penalty that a number gains in each round that leaves it over
         price_gain: f64 = 15.0, within 0.0..=100.0;
-        /// the share of that price which is lost in each round
+        /// the share by which that penalty decays in each round
         price_decay: f64 = 0.003, within 0.0005..=1.0;
-        /// the shortfall of a model for each brick that it lacks, besides that brick's price
+        /// the cost of a model for each brick that it lacks, besides that brick's penalty
         brick_shortfall: f64 = 160.0, within 0.0..=10_000.0;
-        /// the shortfall of a model for each cycle that it lacks
+        /// the cost of a model for each cycle that it lacks
         cycle_shortfall: f64 = 500.0, within 0.0..=10_000.0;
-        /// the shortfall of a model for each of its open sites
+        /// the cost of a model for each of its open sites
         site_shortfall: f64 = 170.0, within 0.0..=10_000.0;
-        /// a repair is kept if it raises the shortfall by less than a random amount of this mean
+        /// a repair is accepted if it raises the cost by less than a random amount of this mean
         temperature: f64 = 80.0, within 0.0..=10_000.0;
     }
 }
 
-pub(super) struct Repairer<'a, const W: usize> {
+pub(super) struct LargeNeighbourhoodSearch<'a, const W: usize> {
     rounds: Rounds,
     random: ChaCha8Rng,
-    mender: Mender<'a, W>,
-    sweeper: Sweeper<W>,
-    start: Scaffold<W>,
+    operator: RepairOperator<'a, W>,
+    beam: Beam<W>,
+    start: State<W>,
     /// The model that is being improved, with all its bricks.
-    present: Option<Scaffold<W>>,
-    /// For each kind, what it is worth beyond `first_worth`.
+    present: Option<State<W>>,
+    /// For each kind, the penalty for leaving it over, which is added to its score.
     prices: Vec<f64>,
-    first_worth: Vec<i32>,
+    first_scores: Vec<i32>,
 }
 
-impl<'a, const W: usize> Repairer<'a, W> {
+impl<'a, const W: usize> LargeNeighbourhoodSearch<'a, W> {
     /// The builder has the weights [`DenseWeights::of_bricks`].
     pub fn new(
         builder: Builder<'a, W>,
@@ -74,23 +74,23 @@ impl<'a, const W: usize> Repairer<'a, W> {
         Self {
             rounds,
             random,
-            sweeper: Sweeper::default(),
+            beam: Beam::default(),
             start: builder.start(),
             present: None,
             prices: vec![0.0; builder.puzzle.kinds.len()],
-            first_worth: builder.promise.worth.clone(),
-            mender: Mender::new(builder, weights),
+            first_scores: builder.evaluation.kind_score.clone(),
+            operator: RepairOperator::new(builder, weights),
         }
     }
 
     pub fn round(&mut self, budget: &mut Budget) -> Result<Option<Vec<Brick>>, Stop> {
-        let mut ruin = self.ruined();
-        let standing = std::mem::take(&mut ruin.placed);
-        self.mender.standing.set(&standing);
+        let mut ruin = self.destroyed();
+        let fixed = std::mem::take(&mut ruin.placed);
+        self.operator.fixed.set(&fixed);
         let noise = || self.random.random_range(0..self.rounds.beam_noise);
-        let swept = self.sweeper.sweep(&self.mender, &ruin, self.rounds.width, noise, budget)?;
-        let mut repaired = swept.farthest.clone();
-        repaired.placed.extend(standing);
+        let result = self.beam.search(&self.operator, &ruin, self.rounds.width, noise, budget)?;
+        let mut repaired = result.farthest.clone();
+        repaired.placed.extend(fixed);
         if repaired.is_finished() {
             return Ok(Some(repaired.bricks()));
         }
@@ -99,30 +99,30 @@ impl<'a, const W: usize> Repairer<'a, W> {
             Some(old) if self.shortfall(&repaired) > self.shortfall(&old) + slack => old,
             _ => repaired,
         };
-        let worths = self.mender.builder.promise.worth.iter_mut().zip(&self.first_worth);
-        for ((price, &left), (worth, first)) in
-            self.prices.iter_mut().zip(&present.copies_left).zip(worths)
+        let scores = self.operator.builder.evaluation.kind_score.iter_mut().zip(&self.first_scores);
+        for ((price, &left), (kind_score, first)) in
+            self.prices.iter_mut().zip(&present.copies_left).zip(scores)
         {
             *price +=
                 self.rounds.price_gain * f64::from(left > 0) - *price * self.rounds.price_decay;
-            *worth = first + *price as i32;
+            *kind_score = first + *price as i32;
         }
         self.present = Some(present);
         Ok(None)
     }
 
-    fn shortfall(&self, model: &Scaffold<W>) -> f64 {
+    fn shortfall(&self, model: &State<W>) -> f64 {
         let of_kinds = (model.copies_left.iter().zip(&self.prices))
             .map(|(&left, price)| f64::from(left) * (self.rounds.brick_shortfall + price));
         of_kinds.sum::<f64>()
-            + self.rounds.cycle_shortfall * f64::from(model.ledger.cycles)
+            + self.rounds.cycle_shortfall * f64::from(model.counts.cycles)
             + self.rounds.site_shortfall * model.sites.len() as f64
     }
 
-    /// What holds together of the present model without one or two balls of its bricks.
-    fn ruined(&mut self) -> Scaffold<W> {
-        let (mut scaffold, rounds, random) = (self.start.clone(), self.rounds, &mut self.random);
-        let Some(present) = &self.present else { return scaffold };
+    /// The destroy step: removes one or two balls of bricks, and keeps a connected part.
+    fn destroyed(&mut self) -> State<W> {
+        let (mut state, rounds, random) = (self.start.clone(), self.rounds, &mut self.random);
+        let Some(present) = &self.present else { return state };
         let mut kept = present.placed.clone();
         let mut take_out = |around: Option<Brick>, bricks: usize, random: &mut ChaCha8Rng| {
             let Some(centre) = around.or_else(|| Some(kept.choose(random)?.spot.brick())) else {
@@ -144,9 +144,9 @@ impl<'a, const W: usize> Repairer<'a, W> {
         }
         if !kept.is_empty() {
             let anchor = random.random_range(0..kept.len() as u32) as usize;
-            self.mender.builder.reassemble(&mut scaffold, kept, anchor);
-            self.mender.survey(&mut scaffold);
+            self.operator.builder.reassemble(&mut state, kept, anchor);
+            self.operator.evaluate(&mut state);
         }
-        scaffold
+        state
     }
 }

@@ -1,4 +1,4 @@
-//! Pieces with four sides: the tile assemblers lay the grid.
+//! Assembles four-sided pieces with a tile assembler, and keeps the parts that can be trusted.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -8,7 +8,7 @@ use crate::{
         layout::{Frame, Layout, Oriented, PieceId, SideId, Turns},
         pieces::{
             approach::Approach,
-            assembly::Joining,
+            assembly::JoinSet,
             judge::grid::Judge,
             matching::{
                 camera::Shape,
@@ -70,7 +70,7 @@ impl Dissimilarity for Subset<'_> {
 pub(crate) fn assemble(
     shapes: &[Shape],
     approach: &Approach,
-    joining: &mut Joining,
+    join_set: &mut JoinSet,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
     let sides = prepared(shapes, approach, budget)?;
@@ -101,7 +101,7 @@ pub(crate) fn assemble(
             continue;
         }
         frames.clear();
-        let kept = judge.keep(&layout, joining);
+        let kept = judge.keep(&layout, join_set);
         ended?;
         if kept.is_empty() {
             break;

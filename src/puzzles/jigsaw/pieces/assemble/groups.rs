@@ -1,20 +1,20 @@
-//! Pieces of any shape: groups are merged where they do not overlap.
+//! Assembles pieces of any shape by greedy agglomeration, rejecting mergers that overlap.
 
 use std::collections::BTreeSet;
 
 use crate::{
     puzzles::jigsaw::pieces::{
         approach::Approach,
-        assembly::{Join, Joining, groups, settle},
+        assembly::{Join, JoinSet, groups, relax_poses},
         curve::Stretch,
         geometry::{Pose, median, quantile},
         judge::{
-            groups::borne_out,
+            groups::confirmed_joins,
             odds::{self, LogOdds},
         },
         matching::{
-            fit::{Fit, Slack},
             camera::{Contact, STEP, Shape},
+            fit::{Fit, Penalties},
             stretches::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher, rivals},
         },
     },
@@ -26,11 +26,11 @@ const LEAST_SCORE: f32 = 1.5;
 const CLEAR_RATIO: f32 = 1.25;
 /// One with less than this share of its rival's score is not tried at all.
 const HOPEFUL_RATIO: f32 = 0.5;
-/// After each merger, to spread its error over the group.
+/// The relaxation sweeps after each merger, which spread its error over the group.
 const SWEEPS: usize = 8;
-/// It merges groups by itself only within this multiple of the misfit of the best share of clear
-/// matches, since many of those may be false. Other joins may have a multiple of the usual misfit.
-const SNUG: f32 = 5.0;
+/// A match merges groups unconfirmed only within this multiple of the `BEST_SHARE` quantile of
+/// clear matches' misfits, as many are false. Other joins may have `TOLERANCE` times the median.
+const TIGHT_FIT: f32 = 5.0;
 const BEST_SHARE: f32 = 0.25;
 const TOLERANCE: f32 = 6.0;
 /// Errors add up across a group, so groups get more leeway than single pieces.
@@ -41,7 +41,7 @@ const SHORTEST_JOIN: f32 = 0.14;
 /// A shorter join is too straight to say where its pieces belong.
 const SHORTEST_FIRM_JOIN: f32 = 0.5;
 
-struct Table<'a> {
+struct Groups<'a> {
     shapes: &'a [Shape<'a>],
     matcher: &'a Matcher<'a>,
     poses: Vec<Option<Pose>>,
@@ -50,7 +50,7 @@ struct Table<'a> {
     tolerance: f32,
 }
 
-impl Table<'_> {
+impl Groups<'_> {
     fn pose(&self, piece: usize) -> Pose {
         self.poses[piece].unwrap_or(Pose::STILL)
     }
@@ -131,7 +131,7 @@ impl Table<'_> {
                     made.extend(joins);
                     let group = self.members(a);
                     budget.note_stored(group.len());
-                    settle(
+                    relax_poses(
                         self.shapes,
                         made.iter().map(|one| &one.0),
                         &group,
@@ -184,21 +184,21 @@ impl Table<'_> {
 pub(crate) fn assemble(
     shapes: &[Shape],
     approach: &Approach,
-    joining: &mut Joining,
+    join_set: &mut JoinSet,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let matcher = Matcher::new(shapes, approach, Slack::TIGHT, budget)?;
+    let matcher = Matcher::new(shapes, approach, Penalties::TIGHT, budget)?;
     let matches = matcher.matches(budget)?;
     let rivals = rivals(shapes, &matches);
     let is_clear = |number: &usize| {
-        matches[*number].is_telling
+        matches[*number].is_distinctive
             && matches[*number].score >= LEAST_SCORE.max(CLEAR_RATIO * rivals[*number])
     };
     let misfit = |number: usize| matches[number].contact.fit.misfit;
     let likeliest: Vec<f32> = (0..matches.len()).filter(is_clear).map(misfit).collect();
     let among_best = quantile(likeliest.iter().copied(), BEST_SHARE).unwrap_or(0.0);
-    let (snug, usual) = (SNUG * among_best + LEAST_MISFIT, median(likeliest));
-    let mut table = Table {
+    let (tight, usual) = (TIGHT_FIT * among_best + LEAST_MISFIT, median(likeliest));
+    let mut state = Groups {
         shapes,
         matcher: &matcher,
         poses: vec![Some(Pose::STILL); shapes.len()],
@@ -208,15 +208,16 @@ pub(crate) fn assemble(
     };
     // A match that has a rival may be borne out later, by the other joins of its groups.
     let likely = (0..matches.len()).filter(|&n| matches[n].score >= HOPEFUL_RATIO * rivals[n]);
-    let likely: Vec<_> = likely.map(|n| (&matches[n], is_clear(&n) && misfit(n) <= snug)).collect();
+    let likely: Vec<_> =
+        likely.map(|n| (&matches[n], is_clear(&n) && misfit(n) <= tight)).collect();
     let mut made = Vec::new();
-    let ended = table.merge_all(&likely, &mut made, budget);
-    let implied = table.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
-    joining.joins = borne_out(shapes.len(), made, &implied);
-    let parts = groups(shapes.len(), joining.joins.iter().map(Join::pieces));
+    let ended = state.merge_all(&likely, &mut made, budget);
+    let implied = state.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
+    join_set.joins = confirmed_joins(shapes.len(), made, &implied);
+    let parts = groups(shapes.len(), join_set.joins.iter().map(Join::pieces));
     let is_within_a_part = |join: &Join| {
         parts.iter().any(|part| join.pieces().iter().all(|piece| part.contains(piece)))
     };
-    joining.joins.extend(implied.into_iter().filter(is_within_a_part));
+    join_set.joins.extend(implied.into_iter().filter(is_within_a_part));
     ended
 }

@@ -1,4 +1,4 @@
-//! Which joins of a layout can be trusted.
+//! Decides which joins of a grid are sure, by loop consistency, leads and estimated odds.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::{
     holes,
-    odds::{Clues, Company, LogOdds, SURE},
+    odds::{Features, LogOdds, SURE, SideCounts},
 };
 use crate::puzzles::jigsaw::{
     costs::Costs,
     layout::{Layout, PieceId, SideId, Turns},
     pieces::{
-        assembly::{Join, Joining},
+        assembly::{Join, JoinSet},
         geometry::{Pose, median, quantile},
         matching::sides::{LEAST_MISFIT, Sides},
     },
@@ -21,19 +21,19 @@ use crate::puzzles::jigsaw::{
 /// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
 const TOLERANCE: f32 = 6.0;
 const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
-/// A join is clear if no rival comes nearer to its cost than this. A greater lead than the second says no more.
+/// A join is clear if it leads its best rival by this much. Leads are capped at the second value.
 const CLEAR_LEAD: f32 = 0.7;
 const LONGEST_LEAD: f32 = 5.0;
-/// For the two worst joins of a loop together. That it closes is strong evidence in itself.
+/// The least summed odds of a loop's two worst joins. It is low, as closing is evidence itself.
 const SURE_LOOP: LogOdds = LogOdds(-3.0);
-/// Going round a loop of four may lead no farther from the start.
+/// The most that the poses around a loop of four may differ from the identity.
 const LOOP_ERROR: f32 = 0.16;
 /// A layout that fills its frame is taken as a whole if this share of it holds together.
 const CONVINCING_SHARE: f32 = 0.7;
 /// And if this share of the sides around it are straight.
 const CONVINCING_BORDER: f32 = 0.9;
-/// A few border pieces can make a frame of their own, so up to this size all but a share of the
-/// joins need some odds.
+/// A few border pieces can form a false frame. So up to this size, all joins but the weakest share
+/// must have the odds below.
 const SMALL_FRAME: usize = 20;
 const WEAKER_SHARE: f32 = 0.25;
 const CONVINCING_ODDS: LogOdds = LogOdds(-2.0);
@@ -56,7 +56,7 @@ pub(crate) struct Judge<'a> {
     costs: &'a Costs<'a>,
     /// Up to this misfit, a join is plausible.
     tolerance: f32,
-    company: Company,
+    counts: SideCounts,
 }
 
 impl<'a> Judge<'a> {
@@ -68,13 +68,13 @@ impl<'a> Judge<'a> {
         let buddies = ahead(0.0).filter(|(side, mate)| side < mate);
         let usual = median(buddies.map(|(side, mate)| sides.fit(side, mate).misfit)).unwrap_or(0.0);
         let tolerance = (TOLERANCE * (usual + LEAST_MISFIT)).clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
-        let company = Company { sides: open.count(), clear: ahead(CLEAR_LEAD).count() };
-        Self { sides, costs, tolerance, company }
+        let counts = SideCounts { sides: open.count(), clear: ahead(CLEAR_LEAD).count() };
+        Self { sides, costs, tolerance, counts }
     }
 
     fn odds(&self, [side, mate]: [SideId; 2], join: &Join) -> LogOdds {
         let fit = join.contact.fit;
-        self.company.odds(&Clues {
+        self.counts.odds(&Features {
             misfit: fit.misfit,
             pattern: self.sides.seam(side, mate, fit.pose).map_or(0.0, |seam| seam.pattern()),
             lead: self.costs.lead(side, mate),
@@ -214,7 +214,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
-    pub fn keep(&self, layout: &Layout, joining: &mut Joining) -> FxHashSet<PieceId> {
+    pub fn keep(&self, layout: &Layout, join_set: &mut JoinSet) -> FxHashSet<PieceId> {
         let (mut joins, mut parts) = self.sure_parts(layout, Set::Partial);
         if self.is_convincing(layout) {
             parts = vec![layout.clone()];
@@ -222,8 +222,10 @@ impl<'a> Judge<'a> {
         }
         parts.retain(|part| part.0.len() > 1);
         for part in &parts {
-            joining.joins.extend(part.touching_sides().filter_map(|ends| joins.remove(&key(ends))));
-            joining.spots.extend(
+            join_set
+                .joins
+                .extend(part.touching_sides().filter_map(|ends| joins.remove(&key(ends))));
+            join_set.spots.extend(
                 part.turned(Turns::NONE).0.into_iter().map(|(spot, at)| (at.piece.index(), spot)),
             );
         }

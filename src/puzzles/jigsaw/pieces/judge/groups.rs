@@ -1,11 +1,15 @@
-//! Which joins between pieces of any shape can be trusted.
+//! Decides which joins between pieces of any shape are sure: the likely ones and those in a cycle.
 
 use super::odds::{LogOdds, SURE};
 use crate::puzzles::jigsaw::pieces::assembly::{Join, groups};
 
 /// Keeps the joins that are sure by their own odds, and those that lie in a loop, which
 /// may also go through the sure ones among the `implied` joins.
-pub(crate) fn borne_out(pieces: usize, joins: Vec<(Join, LogOdds)>, implied: &[Join]) -> Vec<Join> {
+pub(crate) fn confirmed_joins(
+    pieces: usize,
+    joins: Vec<(Join, LogOdds)>,
+    implied: &[Join],
+) -> Vec<Join> {
     let pairs: Vec<[usize; 2]> = joins
         .iter()
         .map(|(join, _)| join)

@@ -1,4 +1,4 @@
-//! The last pieces of a puzzle that has none missing: each only has to suit its hole best.
+//! Fills the last holes of a complete puzzle greedily, each with the piece that suits it best.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Which joins can be trusted.
+//! Verifies an assembly: which joins are sure, and which are doubtful.
 
 pub(super) mod grid;
 pub(super) mod groups;

@@ -1,6 +1,6 @@
-//! How likely a join is to be true, when any piece may be missing.
+//! A logistic regression for the probability that a join is true, when any piece may be missing.
 //!
-//! The weights are those of a logistic regression on parts of real puzzles. See docs/jigsaw-photos.md.
+//! The weights were fitted on parts of real puzzles. See docs/jigsaw-photos.md.
 
 use crate::puzzles::jigsaw::pieces::matching::sides::LEAST_MISFIT;
 
@@ -17,43 +17,43 @@ const BY_PATTERN: f32 = 3.91;
 const BY_LEAD: f32 = 1.22;
 const BY_CLEAR_SHARE: f32 = 1.62;
 const BY_BROKEN_BORDER: f32 = -3.25;
-/// A lead counts only within these bounds, and by half among this many sides.
+/// A lead is clamped to these bounds, and counts half in a set of `FEW_SIDES` sides.
 const LEADS: [f32; 2] = [-1.0, 4.0];
 const FEW_SIDES: f32 = 15.0;
-/// Not fitted: a handful of pieces cannot show that a maker used one cut twice, so they pay up to this.
-const BY_FEWNESS: f32 = -3.4;
-/// The share of clear sides is taken as if there were also these: one clear among six.
+/// A penalty for small sets, which cannot reveal that a maker used one cut twice. It is not fitted.
+const BY_SMALL_SET: f32 = -3.4;
+/// Pseudo-counts for the share of clear sides: one among six.
 const PRIOR_SIDES: [f32; 2] = [1.0, 6.0];
 
-/// What the pieces at hand say about any of their joins.
+/// Statistics of the whole set of pieces, which are features of every join.
 #[derive(Clone, Copy)]
-pub(crate) struct Company {
-    /// Those that are not straight.
+pub(crate) struct SideCounts {
+    /// The number of sides that are not straight.
     pub sides: usize,
     /// Those with one clearly best mate. If they are few, most mates are not here.
     pub clear: usize,
 }
 
-pub(crate) struct Clues {
+pub(crate) struct Features {
     pub misfit: f32,
     /// See [`Seam::pattern`](crate::puzzles::jigsaw::pieces::matching::seam::Seam::pattern).
     pub pattern: f32,
-    /// Over the cost of its best rival.
+    /// How much cheaper the join is than its best rival.
     pub lead: f32,
     pub broken_borders: usize,
 }
 
-impl Company {
-    pub fn odds(self, clues: &Clues) -> LogOdds {
+impl SideCounts {
+    pub fn odds(self, features: &Features) -> LogOdds {
         let sides = self.sides as f32;
-        let fewness = FEW_SIDES / (sides + FEW_SIDES);
+        let smallness = FEW_SIDES / (sides + FEW_SIDES);
         LogOdds(
-            BASE + BY_FEWNESS * fewness * fewness
-                + BY_MISFIT * libm::logf(clues.misfit + LEAST_MISFIT)
-                + BY_PATTERN * clues.pattern.max(0.0).sqrt()
-                + BY_LEAD * clues.lead.clamp(LEADS[0], LEADS[1]) * (1.0 - fewness)
+            BASE + BY_SMALL_SET * smallness * smallness
+                + BY_MISFIT * libm::logf(features.misfit + LEAST_MISFIT)
+                + BY_PATTERN * features.pattern.max(0.0).sqrt()
+                + BY_LEAD * features.lead.clamp(LEADS[0], LEADS[1]) * (1.0 - smallness)
                 + BY_CLEAR_SHARE * (self.clear as f32 + PRIOR_SIDES[0]) / (sides + PRIOR_SIDES[1])
-                + BY_BROKEN_BORDER * clues.broken_borders as f32,
+                + BY_BROKEN_BORDER * features.broken_borders as f32,
         )
     }
 }

@@ -1,4 +1,4 @@
-//! Pieces that lie on top of one another, which shows that a join on the way between them is false.
+//! Finds pieces that overlap in an assembly, which shows that a join between them is false.
 
 use std::collections::BTreeSet;
 
@@ -23,27 +23,27 @@ fn inner_points(field: &DistanceField) -> Vec<Point> {
 }
 
 /// The pieces to take out: of two that overlap, the one with fewer sure joins.
-pub(crate) fn intruders(assembly: &Assembly) -> BTreeSet<usize> {
+pub(crate) fn overlapping(assembly: &Assembly) -> BTreeSet<usize> {
     let Assembly { shapes, placements, joins, .. } = assembly;
     let fields: Vec<_> = shapes.iter().map(|shape| DistanceField::new(&shape.outline)).collect();
     let mut support = vec![0; shapes.len()];
     for piece in joins.iter().filter(|join| join.sure).flat_map(|join| join.pieces()) {
         support[piece] += 1;
     }
-    let mut intruders = BTreeSet::new();
+    let mut overlapping = BTreeSet::new();
     for (a, own) in placements.iter().enumerate().filter(|(_, at)| at.group.is_some()) {
         let inner = inner_points(&fields[a]);
         for (b, other) in placements[..a].iter().enumerate() {
             let reach = fields[a].radius + fields[b].radius;
             let is_near = (own.pose.shift - other.pose.shift).length() < reach;
-            if is_near && !intruders.contains(&a) && !intruders.contains(&b) {
+            if is_near && !overlapping.contains(&a) && !overlapping.contains(&b) {
                 let pose = own.pose.then(other.pose.inverse());
                 let shared = inner.iter().filter(|&&at| fields[b].holds(pose.apply(at))).count();
                 if shared as f32 > MOST_SHARED * inner.len() as f32 {
-                    intruders.insert(if support[b] < support[a] { b } else { a });
+                    overlapping.insert(if support[b] < support[a] { b } else { a });
                 }
             }
         }
     }
-    intruders
+    overlapping
 }

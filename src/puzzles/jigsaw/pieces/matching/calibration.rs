@@ -1,6 +1,6 @@
-//! Finding the outlines and the camera under which the likely joins fit best.
+//! Self-calibration: alternates between finding likely joins and fitting the cameras to them.
 
-use super::camera::{Contact, Lens, Shape};
+use super::camera::{CameraModel, Contact, Shape};
 use crate::{
     puzzles::jigsaw::{
         costs::rough_ln,
@@ -15,14 +15,14 @@ use crate::{
 const MOST_STEPS: usize = 8;
 /// A tracing is judged by this share of its likely joins, since the worse ones may be false.
 const TRUSTED_SHARE: f32 = 0.5;
-/// In natural logarithms of misfit. Where both fit about alike, the face has fewer gross faults.
+/// A bias toward the face's outline, in log misfit, since it has fewer gross faults.
 const FACE_CREDIT: f32 = 0.2;
 
 /// Gives joins that are likely to be true, although the camera is not yet known.
 pub(crate) type Likely = fn(&[Shape], &Approach, &mut Budget) -> Result<Vec<Contact>, Stop>;
 
 /// The mean logarithm of the misfits of the best joins.
-fn coarseness(contacts: &[Contact]) -> f32 {
+fn mean_log_misfit(contacts: &[Contact]) -> f32 {
     let mut misfits: Vec<f32> =
         contacts.iter().map(|contact| rough_ln(contact.fit.misfit)).collect();
     misfits.sort_by(f32::total_cmp);
@@ -35,24 +35,24 @@ pub(crate) fn calibrated<'a>(
     likely: Likely,
     approach: &Approach,
     budget: &mut Budget,
-) -> Result<Lens<'a>, Stop> {
+) -> Result<CameraModel<'a>, Stop> {
     let approach = approach.by_everything();
     let mut begin = |tracing| {
-        let lens = Lens::new(pieces, tracing);
-        likely(&lens.shapes(), &approach, budget).map(|contacts| (lens, contacts))
+        let model = CameraModel::new(pieces, tracing);
+        likely(&model.shapes(), &approach, budget).map(|contacts| (model, contacts))
     };
-    let (mut lens, mut contacts) = begin(Tracing::Face)?;
+    let (mut model, mut contacts) = begin(Tracing::Face)?;
     if pieces.iter().any(|piece| piece.silhouette.is_some()) {
         let other = begin(Tracing::Silhouette)?;
-        if coarseness(&other.1) + FACE_CREDIT < coarseness(&contacts) {
-            (lens, contacts) = other;
+        if mean_log_misfit(&other.1) + FACE_CREDIT < mean_log_misfit(&contacts) {
+            (model, contacts) = other;
         }
     }
     for step in 1..=MOST_STEPS {
-        if !lens.adjust(&lens.shapes(), &contacts) || step == MOST_STEPS {
+        if !model.adjust(&model.shapes(), &contacts) || step == MOST_STEPS {
             break;
         }
-        contacts = likely(&lens.shapes(), &approach, budget)?;
+        contacts = likely(&model.shapes(), &approach, budget)?;
     }
-    Ok(lens)
+    Ok(model)
 }

@@ -1,10 +1,10 @@
-//! Undoing the camera: its tilt, the scale of each photo, what walls and shadows have added to the
-//! outlines, and the wear that all pieces share.
+//! The camera model, fitted by robust least squares as in bundle adjustment. It has a homography
+//! for each photo, the dilation of outlines by side walls and shadows, and the wear of all pieces.
 //!
 //! Two stretches that fit have the same shape on the table, wherever and however they lie in the
 //! photos. So every likely join gives equations for the projections.
 
-use super::{fit::Fit, light::evening};
+use super::{fit::Fit, light::light_gain};
 use crate::puzzles::jigsaw::{
     colour::Colour,
     least_squares::LeastSquares,
@@ -16,21 +16,21 @@ use crate::puzzles::jigsaw::{
     vision::Vision,
 };
 
-/// Between the points of a [`Shape`], in which the usual piece has an area of 1.
+/// The spacing of a [`Shape`]'s points, in units in which the median piece has an area of 1.
 pub(crate) const STEP: f32 = 0.0125;
 /// A photo with fewer pieces says too little about its camera.
 const FEWEST_PIECES: usize = 3;
-/// How strongly corrections are held back, in usual misfits.
-const DOUBT: f32 = 2000.0;
-const SWELLING_DOUBT: f32 = 1e6;
+/// The regularisation weights of the corrections, as multiples of the median misfit.
+const PROJECTION_REGULARISATION: f32 = 2000.0;
+const DILATION_REGULARISATION: f32 = 1e6;
 /// Colours are taken inside the blur of the edge and the bevel of the cut, in lines this far apart.
 const BLUR_PIXELS: f32 = 2.5;
 const BEVEL: f32 = 0.045;
 const LINE_SPACING: f32 = 0.015;
 
-/// A photo's scale, stretch, shear and two tilts, and then the terms of its [`Swelling`].
-const UNKNOWNS: usize = 5 + SWELLINGS;
-const SWELLINGS: usize = 4;
+/// A photo's scale, stretch, shear and two tilts, and then the terms of its [`Dilation`].
+const UNKNOWNS: usize = 5 + DILATIONS;
+const DILATIONS: usize = 4;
 /// No step changes a photo by more than this share, and no outline moves by more than this much.
 const LONGEST_STEP: f32 = 0.12;
 const MOST_WEAR: f32 = 0.04;
@@ -42,12 +42,12 @@ type Changes = [f32; UNKNOWNS];
 /// How far a photo's outlines are moved outward, as a sum of terms. A wall that shows on one side
 /// shifts an outline, which does no harm, and widens it in that direction by half as much each way.
 #[derive(Clone, Copy, Default)]
-struct Swelling([f32; SWELLINGS]);
+struct Dilation([f32; DILATIONS]);
 
-impl Swelling {
-    /// All round; two for a direction that is the same everywhere, as that of a shadow; and along the
-    /// line to the middle, where a camera sees more wall the farther out a piece lies.
-    fn terms(place: Point, normal: Point) -> [f32; SWELLINGS] {
+impl Dilation {
+    /// The basis functions: a constant, two for a fixed direction such as a shadow's, and a radial
+    /// one, since a camera sees more of a piece's side wall the farther out the piece lies.
+    fn terms(place: Point, normal: Point) -> [f32; DILATIONS] {
         let doubled = normal.turned(normal);
         [1.0, doubled.x, doubled.y, normal.dot(place).abs()]
     }
@@ -62,7 +62,7 @@ struct Camera {
     to_table: Projection,
     /// How far its pieces lie from the middle, if they are enough to correct it by.
     radius: Option<f32>,
-    swelling: Swelling,
+    dilation: Dilation,
 }
 
 /// What the corrections of a contact's two photos do to the distance between its outlines at a point.
@@ -81,8 +81,8 @@ pub(crate) struct Shape<'a> {
     centre: Point,
     pub to_photo: Projection,
     camera: usize,
-    /// The factors that bring its colours into the usual light.
-    evening: Colour,
+    /// The gain of each channel that corrects for uneven lighting.
+    light_gain: Colour,
 }
 
 impl Shape<'_> {
@@ -93,7 +93,7 @@ impl Shape<'_> {
         for place in place - 1..=place + 1 {
             let at = self.outline.at(place) - self.outline.normal(place) * inward;
             let colour = self.piece.colour(self.to_photo.apply(at));
-            sum = [0, 1, 2].map(|n| sum[n] + self.evening[n] * colour[n] / 3.0);
+            sum = [0, 1, 2].map(|n| sum[n] + self.light_gain[n] * colour[n] / 3.0);
         }
         vision.see(sum.map(|value| (value + 0.5) as u8)).map(f32::from)
     }
@@ -109,8 +109,8 @@ pub(crate) struct Contact {
     pub tips: Option<[[Point; 2]; 2]>,
 }
 
-pub(crate) struct Lens<'a> {
-    /// Each with the number of its camera, and its evening.
+pub(crate) struct CameraModel<'a> {
+    /// Each piece, with the index of its camera and its lighting gain.
     pieces: Vec<(&'a Piece, usize, Colour)>,
     cameras: Vec<Camera>,
     tracing: Tracing,
@@ -120,8 +120,8 @@ pub(crate) struct Lens<'a> {
     pub unit: f32,
 }
 
-impl<'a> Lens<'a> {
-    /// The pieces of one photo stand together.
+impl<'a> CameraModel<'a> {
+    /// The pieces of each photo must be consecutive in `pieces`.
     pub fn new(pieces: &[&'a Piece], tracing: Tracing) -> Self {
         /// Within this range of the usual size, a photo may simply hold the larger or the smaller pieces.
         const SAME_SCALE: std::ops::Range<f32> = 0.87..1.15;
@@ -129,45 +129,54 @@ impl<'a> Lens<'a> {
             Vec::from_iter(pieces.iter().filter(|piece| piece.is_whole()).map(|piece| piece.size()))
         };
         let unit = median(sizes(pieces)).unwrap_or(1.0);
-        let mut lens = Self { pieces: Vec::new(), cameras: Vec::new(), tracing, wear: 0.0, unit };
-        let evening = evening(pieces);
+        let mut model = Self { pieces: Vec::new(), cameras: Vec::new(), tracing, wear: 0.0, unit };
+        let light_gain = light_gain(pieces);
         for own in pieces.chunk_by(|a, b| a.photo == b.photo) {
             let middle = Point::mean(own.iter().map(|piece| piece.centre));
             let own_sizes = sizes(own);
-            let is_telling = own_sizes.len() >= FEWEST_PIECES;
-            let differs = |size: &f32| is_telling && !SAME_SCALE.contains(&(size / unit));
+            let has_enough = own_sizes.len() >= FEWEST_PIECES;
+            let differs = |size: &f32| has_enough && !SAME_SCALE.contains(&(size / unit));
             let size = median(own_sizes).filter(differs).unwrap_or(unit);
             let farthest =
                 own.iter().map(|piece| (piece.centre - middle).length()).fold(size, f32::max);
-            lens.pieces
-                .extend(own.iter().map(|&piece| (piece, lens.cameras.len(), evening(piece))));
-            lens.cameras.push(Camera {
+            model
+                .pieces
+                .extend(own.iter().map(|&piece| (piece, model.cameras.len(), light_gain(piece))));
+            model.cameras.push(Camera {
                 to_table: Projection::scaling(1.0 / size, -middle * (1.0 / size)),
-                radius: is_telling.then_some(farthest / size),
-                swelling: Swelling::default(),
+                radius: has_enough.then_some(farthest / size),
+                dilation: Dilation::default(),
             });
         }
-        lens
+        model
     }
 
     pub fn shapes(&self) -> Vec<Shape<'a>> {
-        let shape = |&(piece, camera, evening): &(&'a Piece, usize, Colour)| {
-            let Camera { to_table, radius, swelling } = self.cameras[camera];
+        let shape = |&(piece, camera, light_gain): &(&'a Piece, usize, Colour)| {
+            let Camera { to_table, radius, dilation } = self.cameras[camera];
             let flat: Vec<Point> =
                 piece.traced(self.tracing).iter().map(|&at| to_table.apply(at)).collect();
             let centre = centroid(&flat);
             let seen = Outline::new(&Vec::from_iter(flat.iter().map(|&at| at - centre)), STEP);
             let in_photo = centre * (1.0 / radius.unwrap_or(1.0));
             let grown = seen.grown(|place| {
-                (self.wear + swelling.at(in_photo, seen.normal(place))).clamp(-MOST_WEAR, MOST_WEAR)
+                (self.wear + dilation.at(in_photo, seen.normal(place))).clamp(-MOST_WEAR, MOST_WEAR)
             });
             let to_photo = Projection::scaling(1.0, centre).then(&to_table.inverse());
-            Shape { piece, outline: Outline::new(&grown, STEP), centre, to_photo, camera, evening }
+            Shape {
+                piece,
+                outline: Outline::new(&grown, STEP),
+                centre,
+                to_photo,
+                camera,
+                light_gain,
+            }
         };
         self.pieces.iter().map(shape).collect()
     }
 
-    /// Takes a step toward making the contacts fit. Says whether that changed anything of note.
+    /// Takes one Gauss-Newton step on the contacts, and tells whether it changed anything
+    /// noticeably.
     pub fn adjust(&mut self, shapes: &[Shape], contacts: &[Contact]) -> bool {
         if contacts.len() < FEWEST_PIECES {
             return false;
@@ -177,41 +186,41 @@ impl<'a> Lens<'a> {
         let changes = self.changes(shapes, contacts, gap);
         for (camera, change) in self.cameras.iter_mut().zip(&changes) {
             let Some(radius) = camera.radius else { continue };
-            let [scale, stretch, shear, across, down, swelling @ ..] =
+            let [scale, stretch, shear, across, down, dilation @ ..] =
                 change.map(|value| value.clamp(-LONGEST_STEP, LONGEST_STEP));
             camera.to_table = camera.to_table.then(&Projection([
                 [1.0 + scale + stretch, shear, 0.0],
                 [shear, 1.0 + scale - stretch, 0.0],
                 [across / radius, down / radius, 1.0],
             ]));
-            camera.swelling.0.iter_mut().zip(swelling).for_each(|(amount, more)| *amount += more);
+            camera.dilation.0.iter_mut().zip(dilation).for_each(|(amount, more)| *amount += more);
         }
         changes.as_flattened().iter().chain([&gap]).any(|change| change.abs() > NOTICEABLE)
     }
 
-    /// How far each of a photo's corrections moves a point of a piece along `normal`.
+    /// The Jacobian: how far each of a photo's corrections moves a point of a piece along `normal`.
     fn effects(&self, shape: &Shape, at: Point, normal: Point) -> Changes {
         let Some(radius) = self.cameras[shape.camera].radius else { return [0.0; UNKNOWNS] };
         let at = shape.centre + at;
         let (outward, doubled) = (normal.dot(at), normal.turned(at));
         let tilt = at * (-outward / radius);
-        let [round, first, second, radial] = Swelling::terms(shape.centre * (1.0 / radius), normal);
+        let [round, first, second, radial] = Dilation::terms(shape.centre * (1.0 / radius), normal);
         [outward, doubled.x, doubled.y, tilt.x, tilt.y, round, first, second, radial]
     }
 
-    /// For points along a contact. What moving a piece can explain is taken out, and so is `gap`.
+    /// The equations for points along a contact, with rigid motion and `gap` projected out.
     fn equations(&self, shapes: &[Shape], contact: &Contact, gap: f32) -> Vec<Equation> {
         const POINTS: usize = 24;
         let ([moving, fixed], pose) =
             (contact.pieces.map(|piece| &shapes[piece]), contact.fit.pose);
         let row = |own: Point, other: Point, normal: Point, is_across: bool| {
             let at = pose.apply(own);
-            // Across the join, each is seen along its own way out, which swelling follows.
+            // Dilation moves each outline along its own outward normal.
             let mut ours = self.effects(moving, own, -normal.turned(pose.turn.mirrored()));
             let mut theirs = self.effects(fixed, at, normal);
             if !is_across {
-                ours[UNKNOWNS - SWELLINGS..].fill(0.0);
-                theirs[UNKNOWNS - SWELLINGS..].fill(0.0);
+                ours[UNKNOWNS - DILATIONS..].fill(0.0);
+                theirs[UNKNOWNS - DILATIONS..].fill(0.0);
             }
             let distance = normal.dot(other - at) + if is_across { gap } else { 0.0 };
             (Equation { effects: [ours, theirs], distance }, [at.cross(normal), normal.x, normal.y])
@@ -228,14 +237,14 @@ impl<'a> Lens<'a> {
         let (mut rows, mut motions): (Vec<Equation>, Vec<[f32; 3]>) = along.chain(ends).unzip();
         for free in 0..3 {
             let motion: Vec<f32> = motions.iter().map(|motion| motion[free]).collect();
-            take_out(&motion, &mut motions, |motion| &mut motion[..]);
-            take_out(&motion, &mut rows, |row| row.effects.as_flattened_mut());
-            take_out(&motion, &mut rows, |row| std::slice::from_mut(&mut row.distance));
+            project_out(&motion, &mut motions, |motion| &mut motion[..]);
+            project_out(&motion, &mut rows, |row| row.effects.as_flattened_mut());
+            project_out(&motion, &mut rows, |row| std::slice::from_mut(&mut row.distance));
         }
         rows
     }
 
-    /// Least squares, one photo at a time. Contacts that fit badly may be false, and count for little.
+    /// Iteratively reweighted least squares, one photo at a time, which discounts false contacts.
     fn changes(&self, shapes: &[Shape], contacts: &[Contact], gap: f32) -> Vec<Changes> {
         const SWEEPS: usize = 12;
         let cameras = |contact: &Contact| contact.pieces.map(|piece| shapes[piece].camera);
@@ -257,10 +266,15 @@ impl<'a> Lens<'a> {
             let usual = median(misfits.iter().copied()).unwrap_or(0.0).max(1e-6);
             for camera in (0..changes.len()).filter(|&camera| self.cameras[camera].radius.is_some())
             {
-                let doubts = std::array::from_fn(|n| {
-                    if n < UNKNOWNS - SWELLINGS { DOUBT } else { SWELLING_DOUBT }
+                let weights = std::array::from_fn(|n| {
+                    if n < UNKNOWNS - DILATIONS {
+                        PROJECTION_REGULARISATION
+                    } else {
+                        DILATION_REGULARISATION
+                    }
                 });
-                let mut problem = LeastSquares::new(doubts.map(|doubt| f64::from(doubt * usual)));
+                let mut problem =
+                    LeastSquares::new(weights.map(|weight| f64::from(weight * usual)));
                 for ((cameras, rows), misfit) in
                     all.iter().zip(&misfits).filter(|(one, _)| one.0.contains(&camera))
                 {
@@ -282,7 +296,7 @@ impl<'a> Lens<'a> {
 }
 
 /// Makes each of some columns orthogonal to `direction`, which has a value for each row.
-fn take_out<R>(direction: &[f32], rows: &mut [R], columns: fn(&mut R) -> &mut [f32]) {
+fn project_out<R>(direction: &[f32], rows: &mut [R], columns: fn(&mut R) -> &mut [f32]) {
     let norm = direction.iter().map(|value| value * value).sum::<f32>() + 1e-6;
     for column in 0..columns(&mut rows[0]).len() {
         let along = rows.iter_mut().zip(direction).map(|(row, value)| columns(row)[column] * value);

@@ -1,4 +1,4 @@
-//! How well a stretch of one outline lies against another outline.
+//! Aligns two stretches of outline, by Procrustes analysis and by iterative closest point (ICP).
 
 use crate::puzzles::jigsaw::{
     costs::rough_ln,
@@ -9,23 +9,23 @@ use crate::puzzles::jigsaw::{
     },
 };
 
-/// Points farther off than this count less and less, since an outline may have a fault.
-const WILD: f32 = 0.015;
+/// The scale of the Cauchy loss, which discounts points where an outline has a fault.
+const OUTLIER_SCALE: f32 = 0.015;
 const ROUNDS: usize = 4;
-/// What keeps a step small where the outlines do not fix it: turn, two shifts, gap and growth.
+/// The damping of each step, for the rotation, two shifts, the gap and the scale.
 const DAMPING: [f64; 5] = [1e-3, 1e-2, 1e-2, 1e-6, 1e-6];
-/// A sketch's squared difference of radius costs this many times as much as growth does in a fit.
-const SKETCH_GROWTH: f32 = 20.0;
+/// The weight of a squared difference of radius in [`Samples`], relative to growth in a fit.
+const RADIUS_WEIGHT: f32 = 20.0;
 
-/// What a gap and a change of scale cost, as shares of their squares.
+/// The regularisation weights of the squared gap and the squared change of scale.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Slack {
+pub(crate) struct Penalties {
     gap: f32,
     growth: f32,
 }
 
-impl Slack {
-    /// While the camera is unknown.
+impl Penalties {
+    /// Weak penalties, for use before the camera is calibrated.
     pub const LOOSE: Self = Self { gap: 0.01, growth: 0.0005 };
     pub const TIGHT: Self = Self { gap: 0.06, growth: 0.1 };
 }
@@ -34,7 +34,7 @@ impl Slack {
 pub(crate) struct Fit {
     /// Takes the first outline to the second.
     pub pose: Pose,
-    /// A robust mean of the squared distances, with the price of the two figures below.
+    /// The robust mean squared distance, plus the penalties for `gap` and `growth`.
     pub misfit: f32,
     /// The even gap that is left between the two.
     pub gap: f32,
@@ -42,14 +42,14 @@ pub(crate) struct Fit {
     pub growth: f32,
 }
 
-/// Iterated closest points, point to line. `pose` roughly lays `stretch` along `mate`, backward.
+/// Point-to-line ICP. The initial `pose` roughly lays `stretch` along `mate`, backward.
 pub(crate) fn fit(
     moving: &Outline,
     stretch: Stretch,
     fixed: &Outline,
     mate: Stretch,
     pose: Pose,
-    slack: Slack,
+    penalties: Penalties,
 ) -> Fit {
     const POINTS: usize = 40;
     let mut pairs = [(Point::default(), 0); POINTS];
@@ -68,19 +68,19 @@ pub(crate) fn fit(
             *other = fixed.nearest_from(*other, target + arm);
             let normal = fixed.normal(*other);
             let error = normal.dot(target + arm - fixed.at(*other)) - gap;
-            let wildness = 1.0 + (error / WILD).powi(2);
-            total += rough_ln(wildness) / std::f32::consts::LN_2;
+            let damping = 1.0 + (error / OUTLIER_SCALE).powi(2);
+            total += rough_ln(damping) / std::f32::consts::LN_2;
             if round < ROUNDS {
                 let terms = [arm.cross(normal), normal.x, normal.y, -1.0, arm.dot(normal)];
-                problem.add(terms, -error, 1.0 / wildness);
+                problem.add(terms, -error, 1.0 / damping);
             }
         }
-        misfit = total * WILD * WILD / POINTS as f32
-            + slack.gap * gap * gap
-            + slack.growth * growth * growth;
+        misfit = total * OUTLIER_SCALE * OUTLIER_SCALE / POINTS as f32
+            + penalties.gap * gap * gap
+            + penalties.growth * growth * growth;
         if round < ROUNDS {
-            problem.add([0.0, 0.0, 0.0, 1.0, 0.0], -gap, slack.gap * POINTS as f32);
-            problem.add([0.0, 0.0, 0.0, 0.0, 1.0], -growth, slack.growth * POINTS as f32);
+            problem.add([0.0, 0.0, 0.0, 1.0, 0.0], -gap, penalties.gap * POINTS as f32);
+            problem.add([0.0, 0.0, 0.0, 0.0, 1.0], -growth, penalties.growth * POINTS as f32);
             let [spin, x, y, wider, larger] = problem.solve();
             (turn, target) = (turn.turned(point(1.0, spin)).unit(), target + point(x, y));
             (gap, growth) = (gap + wider, growth + larger);
@@ -91,7 +91,7 @@ pub(crate) fn fit(
 
 /// `N` evenly spaced points of a stretch, about their centre, for a quick comparison.
 #[derive(Clone)]
-pub(crate) struct Sketch<const N: usize> {
+pub(crate) struct Samples<const N: usize> {
     x: [f32; N],
     y: [f32; N],
     centre: Point,
@@ -99,7 +99,7 @@ pub(crate) struct Sketch<const N: usize> {
     pub radius: f32,
 }
 
-impl<const N: usize> Sketch<N> {
+impl<const N: usize> Samples<N> {
     pub fn new(outline: &Outline, places: impl Iterator<Item = isize> + Clone) -> Self {
         let centre = Point::mean(places.clone().map(|place| outline.at(place)));
         let (mut x, mut y, mut squares) = ([0.0; N], [0.0; N], 0.0);
@@ -122,11 +122,12 @@ impl<const N: usize> Sketch<N> {
         point(along.iter().sum(), across.iter().sum()) * (1.0 / N as f32)
     }
 
-    /// The mean square distance under the best motion, with a difference in size priced by `slack`.
+    /// The mean squared distance after Procrustes alignment, plus a penalty for unequal size.
     #[inline]
-    pub fn misfit(&self, other: &Self, slack: Slack) -> f32 {
+    pub fn misfit(&self, other: &Self, penalties: Penalties) -> f32 {
         let of_shape = 2.0 * (self.radius * other.radius - self.correlation(other).length());
-        of_shape.max(0.0) + (SKETCH_GROWTH * slack.growth) * (self.radius - other.radius).powi(2)
+        of_shape.max(0.0)
+            + (RADIUS_WEIGHT * penalties.growth) * (self.radius - other.radius).powi(2)
     }
 
     pub fn pose(&self, other: &Self) -> Pose {

@@ -1,4 +1,4 @@
-//! Bringing the colours of all pieces into one light, with the surface beside each as the measure.
+//! Corrects for uneven lighting, with the background beside each piece as the reference.
 
 use crate::puzzles::jigsaw::{
     colour::{Colour, colour_distance},
@@ -8,13 +8,13 @@ use crate::puzzles::jigsaw::{
     },
 };
 
-/// A surface is another one if, at the usual brightness, its colour is farther off than this.
+/// A background whose colour differs by more than this, at equal brightness, is another surface.
 const SAME_SURFACE: f32 = 45.0;
 /// The light on a table varies by less than this factor.
 const MOST_UNEVEN: f32 = 1.8;
 
 /// Gives the factor for each channel of a piece.
-pub(super) fn evening(pieces: &[&Piece]) -> impl Fn(&Piece) -> Colour + use<> {
+pub(super) fn light_gain(pieces: &[&Piece]) -> impl Fn(&Piece) -> Colour + use<> {
     let surface = |piece: &Piece| piece.cutout.as_ref()?.surface;
     let surfaces = || pieces.iter().filter_map(|piece| surface(piece));
     let usual = [0, 1, 2].map(|n| median(surfaces().map(|colour| colour[n])).unwrap_or(0.0));

@@ -1,8 +1,8 @@
-//! What it costs to join two pieces, once the camera is undone.
+//! Calibrates the cameras, and computes the cost of joining two pieces.
 
 pub(super) mod calibration;
-pub(super) mod fit;
 pub(super) mod camera;
+pub(super) mod fit;
 mod light;
 pub(super) mod seam;
 pub(super) mod sides;

@@ -1,4 +1,4 @@
-//! How well the print runs on across a join.
+//! Measures how well the printed colours continue across a join.
 
 use super::camera::Shape;
 use crate::puzzles::jigsaw::{
@@ -51,20 +51,20 @@ impl Seam {
         seam
     }
 
-    /// The mean logarithm of the squared differences, which a few wild points cannot spoil. It is 0
-    /// where the colours are the same.
-    pub fn clash(&self) -> f32 {
-        self.clash_when_slid(0)
+    /// The mean logarithm of the squared colour differences, which is robust against outliers. It
+    /// is 0 where the colours are the same.
+    pub fn colour_error(&self) -> f32 {
+        self.error_at_shift(0)
     }
 
-    /// How much more the colours clash when one bank is slid along the other. It is near 0 for a
-    /// plain print, and for patterns that have nothing to do with each other.
+    /// How much the colour error grows when one side is shifted along the other. It is near 0 for a
+    /// plain print, and for unrelated patterns.
     pub fn pattern(&self) -> f32 {
-        let slid = (1..4).map(|quarters| self.clash_when_slid(quarters * POINTS / 4));
-        slid.sum::<f32>() / 3.0 - self.clash()
+        let slid = (1..4).map(|quarters| self.error_at_shift(quarters * POINTS / 4));
+        slid.sum::<f32>() / 3.0 - self.colour_error()
     }
 
-    fn clash_when_slid(&self, by: usize) -> f32 {
+    fn error_at_shift(&self, by: usize) -> f32 {
         let steps = || (0..POINTS).map(|n| minus(&self.ours[n], &self.theirs[(n + by) % POINTS]));
         let lighter = LIGHTING * steps().map(|step| step[0]).sum::<f32>() / POINTS as f32;
         let squares = steps().map(|[l, a, b]| (l - lighter).powi(2) + a * a + b * b);

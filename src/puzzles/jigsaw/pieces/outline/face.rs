@@ -1,12 +1,12 @@
-//! The printed face of each blob, without its side wall and its shadow.
+//! Segments each piece's printed face from its side wall and shadow, by colour histograms.
 //!
 //! Wall and shadow have colours that line the rims of all blobs in a photo, and are rare inside them.
 
 use std::ops::RangeBounds;
 
 use super::{
+    histogram::{Bin, Histogram},
     total_variation::best_region,
-    histogram::{Bin, Palette},
     wall::Walls,
 };
 use crate::puzzles::jigsaw::{
@@ -34,20 +34,20 @@ const CORE: f32 = 0.07;
 const STEP_INSIDE: f32 = 0.05;
 const STEP_OUTSIDE: f32 = 0.012;
 
-// Widths, as multiples of the estimated wall's.
+// Multiples of the estimated wall's width. The wall's colours are learned within the first.
 /// Where its colours are learned.
 const USUAL_WALL: f32 = 1.3;
-/// Where they are looked for, since a socket holds more shadow.
+/// They are looked for within this one, since a socket holds more shadow.
 const WIDEST_WALL: f32 = 2.5;
 
-// How much a palette counts, where that of the prints counts 1.
+// Histogram weights, relative to the prints'. This much print is subtracted from a rim's colours.
 /// The prints that reach a rim, when they are taken away from it.
 const PRINT_IN_RIM: f32 = 1.5;
-/// The lining: all round while the wall is unknown, then on the wall's side, and on the others.
-const LINING_ALL_ROUND: f32 = 2.0;
-const LINING_AT_WALL: f32 = 4.0;
-const LINING_ELSEWHERE: f32 = 0.3;
-/// The share of a colour that was never seen. Such a colour is twice as likely to be print.
+/// The wall colours' weight: before the wall is located, then on its side, and on the others.
+const WALL_ALL_ROUND: f32 = 2.0;
+const WALL_ON_ITS_SIDE: f32 = 4.0;
+const WALL_ELSEWHERE: f32 = 0.3;
+/// The probability of a colour that was never seen. It is doubled for the print.
 const UNSEEN: f32 = 2e-5;
 /// Neighbouring pixels are alike, so none counts for more than this natural logarithm of odds.
 const SUREST_COLOUR: f32 = 3.0;
@@ -64,7 +64,7 @@ const CUT_SCALE: f32 = 0.3;
 /// A blob with the pixels around it.
 struct Window {
     origin: [isize; 2],
-    /// In evened light.
+    /// The colours, corrected for uneven lighting.
     colours: Grid<Colour>,
     /// As a share of the side of a piece, and negative outside.
     depths: Grid<f32>,
@@ -84,18 +84,18 @@ impl Window {
         let unit = 1.0 / (CHAMFER_STEP * surface.size);
         let depths = mask.like(|cell| (f32::from(inward[cell]) - f32::from(outward[cell])) * unit);
         let colours = Grid::from_fn(mask.width, mask.height, |x, y| {
-            surface.evened([origin[0] + x as isize, origin[1] + y as isize])
+            surface.flat_fielded([origin[0] + x as isize, origin[1] + y as isize])
         });
         Self { origin, colours, depths }
     }
 
-    fn palette(&self, holds: impl Fn(usize) -> bool) -> Palette {
+    fn histogram(&self, holds: impl Fn(usize) -> bool) -> Histogram {
         let cells = (0..self.colours.cells.len()).filter(|&cell| holds(cell));
-        Palette::of(cells.map(|cell| Bin::of(self.colours[cell])))
+        Histogram::of(cells.map(|cell| Bin::of(self.colours[cell])))
     }
 
-    fn at_depths(&self, depths: impl RangeBounds<f32>) -> Palette {
-        self.palette(|cell| depths.contains(&self.depths[cell]))
+    fn at_depths(&self, depths: impl RangeBounds<f32>) -> Histogram {
+        self.histogram(|cell| depths.contains(&self.depths[cell]))
     }
 
     fn middle(&self) -> Point {
@@ -115,8 +115,8 @@ impl Window {
         })
     }
 
-    /// A wall covers the outline in proportion as that faces its way. So the ways out of its pixels
-    /// add up to the wall times a quarter of the outline's length.
+    /// Estimates the wall's offset. A wall shows in proportion as the outline faces its way, so the
+    /// normals at its pixels add up to the offset times a quarter of the outline's length.
     fn wall(&self, is_wall: impl Fn(Bin) -> bool, size: f32) -> Point {
         let (mut sum, mut rim) = (point(0.0, 0.0), 0.0);
         for cell in (0..self.depths.cells.len())
@@ -135,49 +135,50 @@ impl Window {
 
 /// The colours that line all of these rims and are rare in the prints. It takes the geometric mean
 /// over each pair of rims, so a colour that few of them have counts little.
-fn lining(rims: impl ExactSizeIterator<Item = Palette>, prints: &Palette) -> Palette {
+fn wall_colours(rims: impl ExactSizeIterator<Item = Histogram>, prints: &Histogram) -> Histogram {
     let pairs = (rims.len() * rims.len().saturating_sub(1)).max(1) as f32;
-    let (mut sums, mut lining) = (Palette::empty(), Palette::empty());
+    let (mut sums, mut wall_colours) = (Histogram::empty(), Histogram::empty());
     for rim in rims {
         sums.update(&rim, |sum, more| sum + more);
-        lining.update(&rim, |roots, more| roots + more.sqrt());
+        wall_colours.update(&rim, |roots, more| roots + more.sqrt());
     }
-    lining.update(&sums, |roots, sum| (roots * roots - sum) / pairs);
-    lining.update(prints, |rim, print| (rim - PRINT_IN_RIM * print).max(0.0));
-    lining
+    wall_colours.update(&sums, |roots, sum| (roots * roots - sum) / pairs);
+    wall_colours.update(prints, |rim, print| (rim - PRINT_IN_RIM * print).max(0.0));
+    wall_colours
 }
 
 /// What the blobs of one photo have in common.
 pub(super) struct Faces<'a> {
     surface: &'a Surface,
-    prints: Palette,
-    around: Palette,
-    /// Of walls and shadows.
-    lining: Palette,
+    prints: Histogram,
+    around: Histogram,
+    /// The colours of walls and shadows.
+    wall_colours: Histogram,
     walls: Walls,
 }
 
 impl<'a> Faces<'a> {
     pub fn learn(blobs: &[Blob], surface: &'a Surface) -> Self {
         let windows: Vec<_> = blobs.iter().map(|blob| Window::new(blob, surface)).collect();
-        let (mut prints, mut around) = (Palette::empty(), Palette::empty());
+        let (mut prints, mut around) = (Histogram::empty(), Histogram::empty());
         let count = blobs.len() as f32;
         for window in &windows {
             prints.update(&window.at_depths(CORE..), |sum, more| sum + more / count);
             around.update(&window.at_depths(-MARGIN..-FRINGE), |sum, more| sum + more / count);
         }
-        let all_round = lining(windows.iter().map(|window| window.at_depths(0.0..RIM)), &prints);
+        let all_round =
+            wall_colours(windows.iter().map(|window| window.at_depths(0.0..RIM)), &prints);
         let is_wall =
-            |bin| LINING_ALL_ROUND * all_round.share(bin) + around.share(bin) > prints.share(bin);
+            |bin| WALL_ALL_ROUND * all_round.share(bin) + around.share(bin) > prints.share(bin);
         let seen =
             windows.iter().map(|window| (window.middle(), window.wall(is_wall, surface.size)));
         let walls = Walls::estimate(&Vec::from_iter(seen));
         let behind_wall = |window: &Window| {
             let ahead = window.depths_ahead(walls.at(window.middle()) * USUAL_WALL);
-            window.palette(|cell| window.depths[cell] > 0.0 && ahead[cell] < 0.0)
+            window.histogram(|cell| window.depths[cell] > 0.0 && ahead[cell] < 0.0)
         };
-        let lining = lining(windows.iter().map(behind_wall), &prints);
-        Self { surface, prints, around, lining, walls }
+        let wall_colours = wall_colours(windows.iter().map(behind_wall), &prints);
+        Self { surface, prints, around, wall_colours, walls }
     }
 
     pub fn of(&self, blob: &Blob) -> Blob {
@@ -189,11 +190,11 @@ impl<'a> Faces<'a> {
             let (bin, depth) = (Bin::of(colours[cell]), window.depths[cell]);
             let print = (own.share(bin) + self.prints.share(bin)) / 2.0;
             let weight = match depth {
-                _ if depth.min(farthest[cell]) < 0.0 => LINING_AT_WALL,
-                ..=BEVEL => LINING_ELSEWHERE,
+                _ if depth.min(farthest[cell]) < 0.0 => WALL_ON_ITS_SIDE,
+                ..=BEVEL => WALL_ELSEWHERE,
                 _ => 0.0,
             };
-            let other = self.around.share(bin) + weight * self.lining.share(bin);
+            let other = self.around.share(bin) + weight * self.wall_colours.share(bin);
             let by_colour = rough_ln((print + 2.0 * UNSEEN) / (other + UNSEEN));
             let by_place = if depth > 0.0 {
                 depth.min(usual[cell]) / STEP_INSIDE

@@ -1,13 +1,13 @@
-//! How common each colour is among some pixels.
+//! A smoothed RGB colour histogram.
 
 use crate::puzzles::jigsaw::colour::Colour;
 
-/// Bins a channel. A bin is then about as wide as a camera's noise.
+/// The bins per channel. A bin is then about as wide as a camera's noise.
 const LEVELS: usize = 36;
-/// The brightest channel value that is told apart, in evened light.
+/// The brightest channel value that is told apart, after the correction for lighting.
 const BRIGHTEST: f32 = 288.0;
 
-/// A colour, as coarsely as a [`Palette`] sees it.
+/// The index of a colour in a [`Histogram`].
 #[derive(Clone, Copy)]
 pub(super) struct Bin(u16);
 
@@ -20,9 +20,9 @@ impl Bin {
 
 /// The share of the pixels in each bin.
 #[derive(Clone)]
-pub(super) struct Palette(Vec<f32>);
+pub(super) struct Histogram(Vec<f32>);
 
-impl Palette {
+impl Histogram {
     pub fn empty() -> Self {
         Self(vec![0.0; LEVELS.pow(3)])
     }

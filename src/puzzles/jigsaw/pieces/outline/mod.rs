@@ -1,8 +1,8 @@
-//! From blobs of pixels to pieces with an outline.
+//! Turns the blobs of a segmented photo into pieces with sub-pixel outlines.
 
-mod total_variation;
 mod face;
 mod histogram;
+mod total_variation;
 mod tracing;
 mod wall;
 
@@ -61,20 +61,21 @@ pub(super) fn outlined(Segmented { blobs, factor, ground }: &Segmented) -> Vec<P
 
 fn in_stencil(blob: &Blob, shape: &GrayImage) -> Vec<Point> {
     let (width, height) = shape.dimensions();
-    tracing::sharpened(tracing::trace(blob), CLEAR_OF_EDGE, |at| {
+    tracing::subpixel(tracing::trace(blob), CLEAR_OF_EDGE, |at| {
         let is_inside = at.x >= 0.0 && at.y >= 0.0 && at.x <= width as f32 && at.y <= height as f32;
         if is_inside { colour_at(shape, at) } else { [0.0; 3] }
     })
 }
 
 fn silhouette(blob: &Blob, Surface { picture, size, sharpness, .. }: &Surface) -> Vec<Point> {
-    let steady = tracing::steadied(tracing::trace(blob), *size, |at| colour_at(sharpness, at)[0]);
-    tracing::sharpened(steady, CLEAR_OF_EDGE, |at| colour_at(picture, at))
+    let steady =
+        tracing::snapped_to_edges(tracing::trace(blob), *size, |at| colour_at(sharpness, at)[0]);
+    tracing::subpixel(steady, CLEAR_OF_EDGE, |at| colour_at(picture, at))
 }
 
 fn of_face(face: &Blob, Surface { picture, size, .. }: &Surface) -> Vec<Point> {
     let coarse = smoothed(Outline::new(&tracing::trace(face), FACE_STEP * size).points, 1);
-    smoothed(tracing::sharpened(coarse, CLEAR_OF_FACE, |at| colour_at(picture, at)), FACE_SMOOTHING)
+    smoothed(tracing::subpixel(coarse, CLEAR_OF_FACE, |at| colour_at(picture, at)), FACE_SMOOTHING)
 }
 
 fn cutout(blob: &Blob, colours: &RgbImage, surface: Option<Colour>, factor: usize) -> Cutout {

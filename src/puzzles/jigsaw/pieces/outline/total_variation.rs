@@ -1,4 +1,4 @@
-//! The region that gains the most for the price of its boundary.
+//! Binary segmentation by total-variation minimisation, the continuous form of a graph cut.
 
 use crate::puzzles::jigsaw::pieces::raster::Grid;
 

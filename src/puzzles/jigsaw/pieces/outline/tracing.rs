@@ -1,4 +1,4 @@
-//! From a blob to an outline that is right to a fraction of a pixel.
+//! Traces a blob's contour, snaps it to edges as an active contour, and refines it to sub-pixels.
 
 use crate::puzzles::jigsaw::{
     colour::Colour,
@@ -40,7 +40,7 @@ pub(super) fn trace(blob: &Blob) -> Vec<Point> {
 
 /// The curve near `polygon` that best combines smoothness with lying on sharp edges, by dynamic
 /// programming. It bridges the places where a mask strays into a print or down a piece's wall.
-pub(super) fn steadied(
+pub(super) fn snapped_to_edges(
     polygon: Vec<Point>,
     size: f32,
     sharpness: impl Fn(Point) -> f32,
@@ -83,7 +83,7 @@ pub(super) fn steadied(
 
 /// Moves each point to where the colour is halfway between what lies inside and what lies outside,
 /// `reach` half pixels to either side.
-pub(super) fn sharpened(
+pub(super) fn subpixel(
     polygon: Vec<Point>,
     reach: i32,
     colour: impl Fn(Point) -> Colour,

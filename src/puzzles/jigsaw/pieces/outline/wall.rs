@@ -1,16 +1,16 @@
-//! Wall and shadow as the trace that a face leaves when it is moved a little.
+//! Fits a robust linear model of how far the side walls and shadows of a photo's pieces extend.
 
 use crate::puzzles::jigsaw::{
     least_squares::LeastSquares,
     pieces::geometry::{Point, median, point},
 };
 
-/// Of least squares, each of which gives less weight to the pieces that disagree.
+/// The rounds of iteratively reweighted least squares.
 const ROUNDS: usize = 5;
 /// In square pixels: no estimate is more exact.
 const LEAST_ERROR: f32 = 0.01;
-/// How strongly each unknown is held at 0. Growth needs pieces some hundreds of pixels apart.
-const DOUBTS: [f64; 3] = [0.1, 0.1, 1e5];
+/// The ridge weights. That of `growth` is outweighed only by pieces hundreds of pixels apart.
+const REGULARISATION: [f64; 3] = [0.1, 0.1, 1e5];
 
 /// The width and direction of the wall in one photo, in pixels.
 pub(super) struct Walls {
@@ -28,7 +28,7 @@ impl Walls {
         for _ in 0..ROUNDS {
             let error = |&(place, wall): &(Point, Point)| (wall - walls.at(place)).squared();
             let usual = median(seen.iter().map(error)).unwrap_or(0.0) + LEAST_ERROR;
-            let mut problem = LeastSquares::new(DOUBTS);
+            let mut problem = LeastSquares::new(REGULARISATION);
             for one @ &(place, wall) in seen {
                 let (away, weight) = (place - middle, 1.0 / (1.0 + error(one) / usual));
                 problem.add([1.0, 0.0, away.x], wall.x, weight);

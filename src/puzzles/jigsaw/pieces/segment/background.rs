@@ -1,4 +1,4 @@
-//! What the surface under the pieces looks like: a colour and a grain that change slowly.
+//! Estimates the background under the pieces as a smooth colour field, from coarse to fine.
 
 use crate::puzzles::jigsaw::{
     colour::colour_distance,
@@ -12,7 +12,7 @@ use crate::puzzles::jigsaw::{
 const STAGES: [usize; 4] = [7, 10, 16, 28];
 /// The surface is at least this share of the photo.
 const LEAST_SHARE: f32 = 0.04;
-/// A thing on it has this many pixels. One that covers more than this share of the photo is a sheet.
+/// An object has at least this many pixels. One that covers over this share is a sheet of paper.
 const LEAST_THING: usize = 400;
 const LARGEST_THING: f32 = 0.6;
 /// So much of a photo is taken to be plain, and its grain to change by at most so many levels.
@@ -31,7 +31,7 @@ const LEAK_DEPTH: u16 = 4;
 const FITTING_ERRORS: f32 = 2.0;
 const FITTING_LEVELS: f32 = 2.0;
 /// A cell of a [`Field`] has enough samples with one for so many of its pixels.
-const PIXELS_A_SAMPLE: usize = 24;
+const PIXELS_PER_SAMPLE: usize = 24;
 /// The weight of a neighbour's samples in a cell that has too few, and once in every other cell.
 const FILLING_WEIGHT: f32 = 0.25;
 const SMOOTHING_WEIGHT: f32 = 0.1;
@@ -39,7 +39,7 @@ const SMOOTHING_WEIGHT: f32 = 0.1;
 /// Values that were averaged over cells, and spread to the cells that had none.
 pub(super) struct Field<const N: usize> {
     means: Grid<[f32; N]>,
-    cells_a_pixel: [f32; 2],
+    cells_per_pixel: [f32; 2],
 }
 
 impl<const N: usize> Field<N> {
@@ -59,7 +59,7 @@ impl<const N: usize> Field<N> {
             }
         }
         // A cell with few samples takes after its neighbours.
-        let enough = (size[0] * size[1]) as f32 / (PIXELS_A_SAMPLE * columns * rows) as f32;
+        let enough = (size[0] * size[1]) as f32 / (PIXELS_PER_SAMPLE * columns * rows) as f32;
         for round in 0..2 * cells {
             sums = sums.like(|cell| {
                 let (mut sum, mut count) = sums[cell];
@@ -78,7 +78,7 @@ impl<const N: usize> Field<N> {
         let means = sums.map(|(sum, count)| sum.map(|value| value / count.max(f32::MIN_POSITIVE)));
         Self {
             means,
-            cells_a_pixel: [columns as f32 / size[0] as f32, rows as f32 / size[1] as f32],
+            cells_per_pixel: [columns as f32 / size[0] as f32, rows as f32 / size[1] as f32],
         }
     }
 
@@ -87,8 +87,8 @@ impl<const N: usize> Field<N> {
             let place = (place - 0.5).clamp(0.0, (count - 1) as f32);
             (place as usize, (place as usize + 1).min(count - 1), place - (place as usize) as f32)
         };
-        let (left, right, across) = between(x * self.cells_a_pixel[0], self.means.width);
-        let (top, bottom, down) = between(y * self.cells_a_pixel[1], self.means.height);
+        let (left, right, across) = between(x * self.cells_per_pixel[0], self.means.width);
+        let (top, bottom, down) = between(y * self.cells_per_pixel[1], self.means.height);
         let mix = |a: [f32; N], b: [f32; N], share: f32| {
             std::array::from_fn(|n| a[n] + (b[n] - a[n]) * share)
         };
@@ -126,8 +126,9 @@ impl Background {
         let mean = |cells, of: &Grid<bool>| {
             Field::new(size, cells, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
         };
-        // A stiff field comes first, which cannot bend to a piece that passed for surface. On the way,
-        // soft shadows drop out, and a grain too rough to count as smooth comes in.
+        // The coarse field comes first, as it cannot adapt to a piece that was taken for
+        // background. The finer ones drop soft shadows, and take in texture that was too rough to
+        // count as smooth.
         let (mut bare, mut colour) = (smooth.clone(), mean(STAGES[0], &smooth));
         for cells in STAGES {
             let expected = colour.blocks(size, 1.0);
@@ -161,7 +162,7 @@ fn slopes(soft: &Grid<[u8; 3]>) -> (Grid<u8>, u8) {
     (slope, (usual as u8).min(COARSEST_GRAIN))
 }
 
-/// The large smooth region that has the most things lying on it. So a sheet wins over its table.
+/// The large smooth region that encloses the most objects, so a sheet wins over the table under it.
 fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
     let mut smooth = connected_components(
         distance_transform(&slope.map(|change| change <= steepest)).map(|depth| depth > LEAK_DEPTH),

@@ -1,11 +1,11 @@
-//! Which pixels are not the surface.
+//! Separates foreground from background by colour thresholds and a marker-based watershed.
 //!
 //! Colour settles the clear cases. A shadow and a grey print look alike, so where colour leaves a
 //! doubt the boundary goes to the sharpest edge.
 
 use super::{
     background::{BLOCK, Background, Field},
-    surface_colour::{Look, Tone},
+    surface_colour::{PixelClass, SurfaceColour},
 };
 use crate::puzzles::jigsaw::pieces::raster::{
     CHAMFER_STEP, Grid, blurred, connected_components, distance_transform, watershed,
@@ -39,8 +39,8 @@ pub(super) struct Scene<'a> {
     background: &'a Background,
     /// Takes a pixel to one of the picture that the background was learned from.
     zoom: f32,
-    tones: Grid<Tone>,
-    looks: Grid<Look>,
+    tones: Grid<SurfaceColour>,
+    classes: Grid<PixelClass>,
     /// Neither a thing nor an edge.
     is_flat: Grid<bool>,
     pub sharpness: Grid<u8>,
@@ -55,7 +55,7 @@ fn is_in(rough: &Grid<bool>, zoom: f32, x: usize, y: usize) -> bool {
 impl<'a> Scene<'a> {
     pub fn new(picture: &Grid<[u8; 3]>, background: &'a Background, zoom: f32) -> Self {
         let (soft, [width, height]) = (blurred(picture), [picture.width, picture.height]);
-        let tones = background.colour.blocks([width, height], zoom).map(Tone::new);
+        let tones = background.colour.blocks([width, height], zoom).map(SurfaceColour::new);
         let tone = |x: usize, y: usize| &tones[y / BLOCK * tones.width + x / BLOCK];
         let sharpness = Grid::from_fn(width, height, |x, y| {
             let across = tone(x, y)
@@ -75,39 +75,40 @@ impl<'a> Scene<'a> {
         let tolerances = grain.map(|[brightness, hue, _]| {
             [brightness, hue].map(|mean| (DEVIATIONS * mean).max(LEAST_TOLERANCE))
         });
-        let looks = Grid::from_fn(width, height, |x, y| {
+        let classes = Grid::from_fn(width, height, |x, y| {
             tone(x, y).look(soft.at(x, y), tolerances.at(x / BLOCK, y / BLOCK))
         });
         let is_flat = Grid::from_fn(width, height, |x, y| {
             let edge = (1.9 * grain.at(x / BLOCK, y / BLOCK)[2]).max(FAINTEST_EDGE);
-            looks.at(x, y) != Look::Thing && f32::from(sharpness.at(x, y)) < edge
+            classes.at(x, y) != PixelClass::Thing && f32::from(sharpness.at(x, y)) < edge
         });
-        Self { background, zoom, tones, looks, is_flat, sharpness }
+        Self { background, zoom, tones, classes, is_flat, sharpness }
     }
 
-    fn tone(&self, cell: usize) -> Tone {
-        self.tones.at(cell % self.looks.width / BLOCK, cell / self.looks.width / BLOCK)
+    fn tone(&self, cell: usize) -> SurfaceColour {
+        self.tones.at(cell % self.classes.width / BLOCK, cell / self.classes.width / BLOCK)
     }
 
     /// What has the surface's own colour.
     pub fn bare(&self) -> Grid<bool> {
-        self.looks.map(|look| look == Look::Surface)
+        self.classes.map(|look| look == PixelClass::Surface)
     }
 
     /// What the surface cannot reach without crossing an edge.
     fn enclosed(&self, size: f32) -> Grid<bool> {
-        let (mut is_flat, width) = (self.is_flat.clone(), self.looks.width);
+        let (mut is_flat, width) = (self.is_flat.clone(), self.classes.width);
         let obstacles = connected_components(is_flat.map(|flat| !flat));
         for speck in
             obstacles.iter().filter(|region| (region.cells.len() as f32) < SPECK * size * size)
         {
             speck.cells().for_each(|cell| is_flat[cell] = true);
         }
-        let mut enclosed = self.looks.map(|_| true);
+        let mut enclosed = self.classes.map(|_| true);
         for region in connected_components(
             distance_transform(&is_flat).map(|depth| pixels(depth) > WIDEST_LEAK * size / 2.0),
         ) {
-            let own_colour = region.cells().filter(|&cell| self.looks[cell] == Look::Surface);
+            let own_colour =
+                region.cells().filter(|&cell| self.classes[cell] == PixelClass::Surface);
             let known = own_colour
                 .clone()
                 .any(|cell| is_in(&self.background.bare, self.zoom, cell % width, cell / width));
@@ -120,14 +121,16 @@ impl<'a> Scene<'a> {
 
     /// A print is seldom just the colour of a vivid surface, so there only a thing can shut it in.
     fn may_be_print(&self, enclosed: &Grid<bool>) -> Grid<bool> {
-        let mut may = self.looks.map(|_| true);
-        for region in connected_components(self.looks.map(|look| look != Look::Thing)) {
+        let mut may = self.classes.map(|_| true);
+        for region in connected_components(self.classes.map(|look| look != PixelClass::Thing)) {
             if region
                 .cells()
                 .find(|&cell| !enclosed[cell])
                 .is_some_and(|cell| self.tone(cell).is_vivid())
             {
-                region.cells().for_each(|cell| may[cell] = self.looks[cell] != Look::Surface);
+                region
+                    .cells()
+                    .for_each(|cell| may[cell] = self.classes[cell] != PixelClass::Surface);
             }
         }
         may
@@ -135,32 +138,37 @@ impl<'a> Scene<'a> {
 
     /// `size` is about the side of a piece.
     pub fn things(&self, size: f32) -> Grid<bool> {
-        let (looks, enclosed) = (&self.looks, self.enclosed(size));
-        let clearing = distance_transform(
-            &distance_transform(&looks.map(|look| look == Look::Thing))
+        let (classes, enclosed) = (&self.classes, self.enclosed(size));
+        let from_thing = distance_transform(
+            &distance_transform(&classes.map(|look| look == PixelClass::Thing))
                 .map(|depth| pixels(depth) <= 2.0),
         );
-        let (inland, may_be_print) = (distance_transform(&enclosed), self.may_be_print(&enclosed));
-        let unlike =
-            distance_transform(&looks.like(|cell| enclosed[cell] && looks[cell] != Look::Surface));
-        let rim = (0..looks.cells.len()).filter(|&cell| pixels(unlike[cell]) == 1.0);
-        let clean = rim.clone().filter(|&cell| pixels(clearing[cell]) < 6.0).count();
+        let (depth_inside, may_be_print) =
+            (distance_transform(&enclosed), self.may_be_print(&enclosed));
+        let unlike = distance_transform(
+            &classes.like(|cell| enclosed[cell] && classes[cell] != PixelClass::Surface),
+        );
+        let rim = (0..classes.cells.len()).filter(|&cell| pixels(unlike[cell]) == 1.0);
+        let clean = rim.clone().filter(|&cell| pixels(from_thing[cell]) < 6.0).count();
         let is_shadowless = clean as f32 > CLEAN_RIM * rim.count() as f32;
         let [surface, thing] = [1_u8, 2];
-        let mut labels = looks.like(|cell| match (pixels(inland[cell]), pixels(clearing[cell])) {
-            (0.0, _) => surface,
-            (_, 0.0) => thing,
-            _ if is_shadowless && pixels(unlike[cell]) > 2.5 && !self.tone(cell).is_dark() => thing,
-            // What is close beside a thing may be a shaded socket, or a narrow lane between two.
-            (inland, clear)
-                if may_be_print[cell]
-                    && inland > WIDEST_SHADOW * size
-                    && clear > SOCKET_RADIUS * size =>
-            {
-                thing
-            }
-            _ => 0,
-        });
+        let mut labels =
+            classes.like(|cell| match (pixels(depth_inside[cell]), pixels(from_thing[cell])) {
+                (0.0, _) => surface,
+                (_, 0.0) => thing,
+                _ if is_shadowless && pixels(unlike[cell]) > 2.5 && !self.tone(cell).is_dark() => {
+                    thing
+                }
+                // What is close beside a thing may be a shaded socket, or a narrow lane between two.
+                (depth_inside, clear)
+                    if may_be_print[cell]
+                        && depth_inside > WIDEST_SHADOW * size
+                        && clear > SOCKET_RADIUS * size =>
+                {
+                    thing
+                }
+                _ => 0,
+            });
         watershed(&mut labels, |cell| self.sharpness[cell]);
         labels.map(|label| label == thing)
     }

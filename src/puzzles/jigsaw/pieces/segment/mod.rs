@@ -1,4 +1,4 @@
-//! Which pixels of a photo, a scan or a mask are which piece.
+//! Segments a photo, a scan or a mask into one blob of pixels per piece.
 
 mod background;
 mod foreground;
@@ -54,8 +54,8 @@ pub(super) struct Surface {
     pub bare: Grid<bool>,
     /// Its colour, for each block of pixels.
     colours: Grid<Colour>,
-    /// For each block, the factor that makes its light as bright as the usual one.
-    evening: Grid<f32>,
+    /// For each block, the gain that corrects for uneven lighting.
+    light_gain: Grid<f32>,
 }
 
 impl Surface {
@@ -71,9 +71,9 @@ impl Surface {
     }
 
     /// A pixel as it would be if the light were even.
-    pub fn evened(&self, at: [isize; 2]) -> Colour {
+    pub fn flat_fielded(&self, at: [isize; 2]) -> Colour {
         let [x, y] = self.nearest(at);
-        let factor = self.evening.at(x / BLOCK, y / BLOCK);
+        let factor = self.light_gain.at(x / BLOCK, y / BLOCK);
         self.picture[(x as u32, y as u32)].0.map(|value| f32::from(value) * factor)
     }
 }
@@ -162,13 +162,15 @@ fn by_surface(photo: &RgbImage) -> Option<Segmented> {
     let (working, size) = (shrunk(photo, factor), size / factor as f32);
     let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);
     let bare = scene.bare();
-    let blobs =
-        splitting::blobs(&splitting::opened(&scene.things(size), (HAIR * size).max(1.0)), Some(&bare));
+    let blobs = splitting::blobs(
+        &splitting::opened(&scene.things(size), (HAIR * size).max(1.0)),
+        Some(&bare),
+    );
     let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let colours =
         background.colour.blocks([bare.width, bare.height], factor as f32 / rough_factor as f32);
     let usual = median(colours.cells.iter().copied().map(light_of))?;
-    let evening = colours.map(|colour| usual / light_of(colour));
-    let surface = Surface { picture: working, size, sharpness, bare, colours, evening };
+    let light_gain = colours.map(|colour| usual / light_of(colour));
+    let surface = Surface { picture: working, size, sharpness, bare, colours, light_gain };
     Some(Segmented { blobs, factor, ground: Ground::Surface(surface) })
 }

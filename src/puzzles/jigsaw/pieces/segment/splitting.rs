@@ -1,4 +1,4 @@
-//! From a mask to single pieces: without dust, without the table, and parted where they touch.
+//! Splits a foreground mask into pieces: drops dust, and separates touching pieces by watershed.
 
 use std::collections::BTreeMap;
 
@@ -80,7 +80,7 @@ impl Blob {
         self.mask.width.max(self.mask.height) as f32
     }
 
-    /// Watershed basins of the depth, merged from the widest neck down until each is a piece's worth.
+    /// Splits by a watershed of the distance transform. Small basins merge at their widest neck.
     fn parted(&self, usual_area: f32) -> Vec<Self> {
         let (depth, size) = (distance_transform(&self.mask), CHAMFER_STEP * usual_area.sqrt());
         let mut basins = self.mask.map(|set| if set { 0 } else { u32::MAX });
@@ -123,8 +123,8 @@ impl Blob {
     }
 }
 
-/// The area of the region that holds the middle pixel, when those clear of the frame are lined up
-/// by size and weighed by their side, so that neither dust nor a clump decides.
+/// The median area of the regions that are clear of the frame. It is weighted by their side, so
+/// that neither dust nor a clump decides.
 pub(super) fn usual_area(regions: &[Region]) -> Option<f32> {
     let clear = regions.iter().any(|region| region.on_frame == 0 && region.cells.len() > 200);
     let mut areas: Vec<f32> = regions
@@ -142,7 +142,7 @@ pub(super) fn usual_area(regions: &[Region]) -> Option<f32> {
     })
 }
 
-/// Takes away what is thinner than twice `radius`: hairs, and dust that touches a piece.
+/// A morphological opening, which removes hairs and dust thinner than twice `radius`.
 pub(super) fn opened(mask: &Grid<bool>, radius: f32) -> Grid<bool> {
     let reach = (radius * CHAMFER_STEP) as u16;
     let outside = distance_transform(&distance_transform(mask).map(|depth| depth <= reach));

@@ -1,4 +1,4 @@
-//! Telling a pixel from the surface and its shadows by colour alone.
+//! Classifies a pixel as background, possible shadow or object, by brightness and chromaticity.
 
 use crate::puzzles::jigsaw::colour::Colour;
 
@@ -25,7 +25,7 @@ const BRIGHTNESS_WEIGHT: f32 = 0.5;
 const LEAST_BRIGHTNESS_SHARE: f32 = 0.35;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum PixelClass {
     Surface,
     Doubtful,
     Thing,
@@ -33,7 +33,7 @@ pub(super) enum Look {
 
 /// The surface's colour at some place.
 #[derive(Clone, Copy)]
-pub(super) struct Tone {
+pub(super) struct SurfaceColour {
     colour: Colour,
     direction: Colour,
     brightness: f32,
@@ -41,7 +41,7 @@ pub(super) struct Tone {
     vividness: f32,
 }
 
-impl Tone {
+impl SurfaceColour {
     pub fn new(colour: Colour) -> Self {
         let lifted = colour.map(|value| value + BLACK_LIFT);
         let brightness = lifted.iter().map(|value| value * value).sum::<f32>().sqrt();
@@ -61,20 +61,20 @@ impl Tone {
     }
 
     #[inline]
-    pub fn look(&self, pixel: [u8; 3], [of_brightness, of_hue]: [f32; 2]) -> Look {
+    pub fn look(&self, pixel: [u8; 3], [of_brightness, of_hue]: [f32; 2]) -> PixelClass {
         let (brighter, hue) = self.split(pixel, self.colour);
         let (shade, hue) = ((-brighter).max(0.0), hue.sqrt());
         let drift = (HUE_DRIFT + VIVID_HUE_DRIFT * self.vividness) * shade;
         let too_dark = shade > (DEEPEST_SHADE * self.brightness).max(NEAR_BLACK);
         if brighter.abs() < of_brightness && hue < of_hue {
-            Look::Surface
+            PixelClass::Surface
         } else if brighter > SURE_TOLERANCES * of_brightness
             || hue > SURE_TOLERANCES * of_hue + drift
             || too_dark
         {
-            Look::Thing
+            PixelClass::Thing
         } else {
-            Look::Doubtful
+            PixelClass::Doubtful
         }
     }
 

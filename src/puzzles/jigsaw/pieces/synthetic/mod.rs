@@ -1,4 +1,4 @@
-//! A made-up photo of a picture's pieces, scattered on a table, with the truth about them.
+//! Renders a synthetic photo of a picture's pieces scattered on a table, with its ground truth.
 
 mod pattern;
 
@@ -115,9 +115,9 @@ pub(crate) fn scatter(
         let centre = centroid(outline);
         outline.iter().map(|&at| (at - centre).length()).fold(0.0, f32::max)
     };
-    let berth = 2.0 * cells.iter().map(|cell| reach(&cell.outline)).fold(0.0, f32::max) + 0.12;
+    let spacing = 2.0 * cells.iter().map(|cell| reach(&cell.outline)).fold(0.0, f32::max) + 0.12;
     let columns = (order.len() * 4 / 3).isqrt().max(2);
-    let table = point(columns as f32 + 0.5, order.len().div_ceil(columns) as f32 + 0.5) * berth;
+    let table = point(columns as f32 + 0.5, order.len().div_ceil(columns) as f32 + 0.5) * spacing;
     let (view, [width, height]) = camera(table, variant.skew.into(), random);
     picture::check_size(width, height)?;
     let (surface, lamp) =
@@ -132,9 +132,9 @@ pub(crate) fn scatter(
     });
     let mut truth = Listing::default();
     for (number, cell) in order.iter().map(|&cell| &cells[cell]).enumerate() {
-        let leeway = berth / 2.0 - 0.06 - reach(&cell.outline) + 1e-3;
+        let leeway = spacing / 2.0 - 0.06 - reach(&cell.outline) + 1e-3;
         let place = point((number % columns) as f32 + 0.75, (number / columns) as f32 + 0.75)
-            * berth
+            * spacing
             + Point::at_angle(random.random_range(0.0..TAU)) * random.random_range(0.0..leeway);
         let turn = Point::at_angle(random.random_range(0.0..TAU));
         let to_photo =

@@ -1,4 +1,4 @@
-//! The cuts of a puzzle, in units in which a piece has an area of 1.
+//! Generates cutting patterns, as a jittered grid or Voronoi cells. A piece has an area of 1.
 
 use std::collections::BTreeMap;
 

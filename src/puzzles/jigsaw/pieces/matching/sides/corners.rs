@@ -1,4 +1,4 @@
-//! The four corners of a piece, if it has four.
+//! Finds a piece's four corners: the curvature peaks that come closest to forming a rectangle.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -17,7 +17,7 @@ const LEAST_TURN: f32 = 0.4;
 const REACHES: [isize; 2] = [3, 7];
 const BESIDE: isize = 5;
 
-// The prices of faults, where a squared radian between two sides and a right angle costs 1.
+// Penalty weights, where a squared radian of deviation from a right angle costs 1.
 const BY_BLUNTNESS: f32 = 0.5;
 /// For an arm that does not point along its side.
 const BY_STRAY_ARM: f32 = 0.4;

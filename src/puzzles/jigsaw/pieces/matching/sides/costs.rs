@@ -1,4 +1,4 @@
-//! The cost of joining two sides of four-sided pieces, by shape and by colour.
+//! The cost of join_set two sides of four-sided pieces, by shape and by colour.
 
 use super::{
     corners::corners,
@@ -15,8 +15,8 @@ use crate::{
             approach::Approach,
             geometry::{Pose, median},
             matching::{
-                fit::{Fit, Slack},
                 camera::{Contact, Shape},
+                fit::{Fit, Penalties},
                 seam::{Rim, Seam},
             },
         },
@@ -24,7 +24,7 @@ use crate::{
     search::{Budget, Stop},
 };
 
-/// Each side is fitted closely to this many of the others. The rest are judged by their sketches.
+/// Each side is fitted by ICP to this many others. The rest get only a Procrustes estimate.
 const CLOSE_FITS: usize = 24;
 /// No outline is better than this, so no misfit counts as less.
 pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
@@ -33,11 +33,11 @@ pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 const IMPOSSIBLE: f32 = 20.0;
 /// For a join at which the border would end.
 const BROKEN_BORDER: f32 = 2.5;
-/// The [`Seam::clash`] of colours that have nothing in common.
-const WORST_CLASH: f32 = 4.8;
-/// A mate that leads by this much is likely enough to find the camera by.
+/// The [`Seam::colour_error`] of colours that have nothing in common.
+const WORST_COLOUR_ERROR: f32 = 4.8;
+/// A mate that leads by this much is reliable enough for calibration.
 const LIKELY_LEAD: f32 = 1.2;
-/// Where few do, the best of each so many are taken.
+/// If few mates do, the best one in this many is taken.
 const ONE_LIKELY_IN: usize = 10;
 
 // Weights, where that of the misfit is 1.
@@ -45,7 +45,7 @@ const KINK_WEIGHT: f32 = 0.45;
 const MOST_COLOUR_WEIGHT: f32 = 0.6;
 /// As a multiple of the weight of the edge measure.
 const SEAM_WEIGHT: f32 = 1.55;
-/// In square radians: corners are not found more exactly.
+/// The error of a corner's direction, in square radians.
 const USUAL_KINK: f32 = 0.03;
 
 /// An edge measure is given this many colours along a side, each the mean of so many lines, against grain.
@@ -55,15 +55,15 @@ const LINES: usize = 3;
 /// a likely mate to another side, or by how much the sides differ in CIELAB.
 const TRUSTED_WINS: [f32; 2] = [0.65, 0.9];
 const TRUSTED_VARIETY: [f32; 2] = [8.0, 16.0];
-/// About this many sides are enough to find the camera by.
+/// About this many sides are enough for calibration.
 const SAMPLED_SIDES: usize = 600;
 
 pub(crate) struct Sides<'a> {
     pub shapes: &'a [Shape<'a>],
     pub(super) sides: Vec<Side>,
     /// The median of how unlike a rectangle the pieces are.
-    pub oddness: f32,
-    slack: Slack,
+    pub irregularity: f32,
+    penalties: Penalties,
     /// For each side, the rough cost up to which it is fitted closely.
     close: Vec<f32>,
     colours: Option<Box<dyn Dissimilarity>>,
@@ -73,19 +73,19 @@ pub(crate) struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(shapes: &'a [Shape<'a>], slack: Slack) -> Self {
+    pub fn new(shapes: &'a [Shape<'a>], penalties: Penalties) -> Self {
         let best = |shape: &Shape| {
             let (four, fault) = corners(&shape.outline, 1)[0];
             (Side::between(&shape.outline, four), fault)
         };
         let (sides, faults): (Vec<[Side; 4]>, Vec<f32>) = shapes.iter().map(best).unzip();
         let sides = sides.into_flattened();
-        let (oddness, close) = (median(faults).unwrap_or(0.0), vec![0.0; sides.len()]);
+        let (irregularity, close) = (median(faults).unwrap_or(0.0), vec![0.0; sides.len()]);
         Self {
             shapes,
             sides,
-            oddness,
-            slack,
+            irregularity,
+            penalties,
             close,
             colours: None,
             shape_weight: 1.0,
@@ -100,10 +100,10 @@ impl<'a> Sides<'a> {
 
     fn rough(&self, side: SideId, mate: SideId) -> f32 {
         let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
-        self.cost(side, mate, ours.forward.misfit(&theirs.backward, self.slack))
+        self.cost(side, mate, ours.forward.misfit(&theirs.backward, self.penalties))
     }
 
-    /// The `count` sides whose sketches and colours suit this one best, in no order but with the worst last.
+    /// The `count` sides whose samples and colours suit this one best, in no order but with the worst last.
     fn likeliest(&self, side: SideId, count: usize) -> Vec<(f32, SideId)> {
         let others =
             self.ids().filter(|&mate| mate.piece() != side.piece() && !self.is_straight(mate));
@@ -127,7 +127,7 @@ impl<'a> Sides<'a> {
     pub(super) fn contact_of(&self, piece: PieceId, ours: &Side, mate: SideId) -> Contact {
         let (pieces, theirs) = ([piece.index(), mate.piece().index()], &self.sides[mate.index()]);
         let outlines = pieces.map(|piece| &self.shapes[piece].outline);
-        let fit = ours.fit(theirs, outlines, self.slack);
+        let fit = ours.fit(theirs, outlines, self.penalties);
         Contact { pieces, stretch: ours.stretch, fit, tips: Some(ours.tips_with(theirs)) }
     }
 
@@ -230,9 +230,10 @@ impl<'a> Sides<'a> {
     /// With the outlines fitted, and the colours compared where they then meet.
     fn close_cost(&self, side: SideId, mate: SideId) -> f32 {
         let fit = self.fit(side, mate);
-        let clash = self.seam(side, mate, fit.pose).map_or(WORST_CLASH, |seam| seam.clash());
+        let colour_error =
+            self.seam(side, mate, fit.pose).map_or(WORST_COLOUR_ERROR, |seam| seam.colour_error());
         self.cost(side, mate, fit.misfit)
-            + self.colour_weight * SEAM_WEIGHT * (clash - WORST_CLASH).min(0.0)
+            + self.colour_weight * SEAM_WEIGHT * (colour_error - WORST_COLOUR_ERROR).min(0.0)
     }
 
     /// For a sample of the sides, the mate that is clearly the best.

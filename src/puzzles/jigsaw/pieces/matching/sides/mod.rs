@@ -1,4 +1,4 @@
-//! The quick way for pieces with four sides: each side is a unit.
+//! Matches four-sided pieces side against side, which is faster than matching any stretch.
 
 mod corners;
 mod costs;
@@ -8,23 +8,23 @@ mod side;
 pub(crate) use costs::{LEAST_MISFIT, Sides};
 
 use super::{
-    fit::Slack,
     camera::{Contact, Shape},
+    fit::Penalties,
 };
 use crate::{
     puzzles::jigsaw::pieces::approach::Approach,
     search::{Budget, Stop},
 };
 
-/// Pieces that are no odder than this are taken to have four sides.
-pub(crate) const MOST_ODDNESS: f32 = 1.3;
+/// Pieces that deviate from a rectangle by no more than this are taken to have four sides.
+pub(crate) const MOST_IRREGULAR: f32 = 1.3;
 
 pub(crate) fn likely(
     shapes: &[Shape],
     approach: &Approach,
     budget: &mut Budget,
 ) -> Result<Vec<Contact>, Stop> {
-    let mut sides = Sides::new(shapes, Slack::LOOSE);
+    let mut sides = Sides::new(shapes, Penalties::LOOSE);
     weigh(&mut sides, approach, budget)?;
     let clear = sides.clear_matches(budget)?;
     Ok(clear.into_iter().map(|[side, mate]| sides.contact(side, mate)).collect())
@@ -41,8 +41,8 @@ pub(crate) fn prepared<'a>(
     approach: &Approach,
     budget: &mut Budget,
 ) -> Result<Sides<'a>, Stop> {
-    let mut sides = Sides::new(shapes, Slack::TIGHT);
-    sides.mend_corners(budget)?;
+    let mut sides = Sides::new(shapes, Penalties::TIGHT);
+    sides.refine_corners(budget)?;
     sides.find_gentle_sides();
     weigh(&mut sides, approach, budget)?;
     sides.shortlist(budget)?;

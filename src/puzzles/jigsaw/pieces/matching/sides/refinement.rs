@@ -1,4 +1,4 @@
-//! Second thoughts about corners and borders, in the light of the other pieces.
+//! Revises the corners and straight sides of pieces by how well they match the other pieces.
 
 use super::{
     corners::corners,
@@ -11,17 +11,17 @@ use crate::{
         layout::{PieceId, SideId},
         pieces::{
             geometry::median,
-            matching::{fit::Slack, camera::Contact},
+            matching::{camera::Contact, fit::Penalties},
         },
     },
     search::{Budget, Stop},
 };
 
-/// In natural logarithms above the usual misfit of a side's best mate.
+/// A side is suspect if its best log misfit is this far above the median.
 const ODD_MISMATCH: f32 = 1.5;
 /// What a straight side counts for, on the same scale, so that a border is not assumed lightly.
 const STRAIGHT_MISMATCH: f32 = 1.0;
-/// The price on that scale of corners that are unlike a rectangle's.
+/// The weight, on that scale, of the corners' deviation from a rectangle.
 const BY_FAULT: f32 = 2.0;
 const BY_FAULT_IN_HOLE: f32 = 0.5;
 /// The choices of corners that are tried against all sides, and against the few around a hole.
@@ -32,11 +32,11 @@ const WAVE_SHARE: f32 = 0.5;
 
 impl Sides<'_> {
     /// Where a piece has a side that suits no other, chooses the corners whose sides suit best.
-    pub fn mend_corners(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn refine_corners(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         let mismatch = |sides: &[Side], piece: usize, side: &Side| {
             let others = sides[..4 * piece].iter().chain(&sides[4 * piece + 4..]);
             let least = others
-                .map(|other| side.forward.misfit(&other.backward, Slack::TIGHT))
+                .map(|other| side.forward.misfit(&other.backward, Penalties::TIGHT))
                 .fold(1.0, f32::min);
             (!side.is_straight).then(|| rough_ln(least + LEAST_MISFIT))
         };
@@ -69,13 +69,13 @@ impl Sides<'_> {
         Ok(())
     }
 
-    /// A side that only waves is no border if another side waves just like it.
+    /// A nearly straight side is not on the border if another side has the same slight curve.
     pub fn find_gentle_sides(&mut self) {
         for number in 0..self.sides.len() {
             let side = &self.sides[number];
             let close = (WAVE_SHARE * side.forward.bend()).powi(2);
             let suits = |other: &Side| {
-                side.forward.misfit(&other.backward, Slack::TIGHT) + 4.0 * LEAST_MISFIT < close
+                side.forward.misfit(&other.backward, Penalties::TIGHT) + 4.0 * LEAST_MISFIT < close
             };
             self.sides[number].is_straight = side.is_straight && !self.sides.iter().any(suits);
         }
@@ -88,7 +88,7 @@ impl Sides<'_> {
         let mismatch = |sides: &[Side; 4], fault: f32| {
             let of_side = |(side, mate): (&Side, Option<SideId>)| {
                 let mate = &self.sides[mate?.index()];
-                Some(rough_ln(side.forward.misfit(&mate.backward, Slack::TIGHT) + LEAST_MISFIT))
+                Some(rough_ln(side.forward.misfit(&mate.backward, Penalties::TIGHT) + LEAST_MISFIT))
             };
             sides.iter().zip(around).filter_map(of_side).sum::<f32>() + BY_FAULT_IN_HOLE * fault
         };

@@ -1,10 +1,10 @@
-//! The stretch between two corners.
+//! One side of a four-sided piece: the outline between two corners, and its fit to a mate.
 
 use super::corners::Corner;
 use crate::puzzles::jigsaw::pieces::{
     curve::{Outline, Stretch},
     geometry::Point,
-    matching::fit::{Fit, Sketch, Slack, fit},
+    matching::fit::{Fit, Penalties, Samples, fit},
 };
 
 /// A side that strays no farther from a line is on the border.
@@ -15,15 +15,15 @@ pub(super) const WORN_END: f32 = 0.03;
 const ROUNDED_END: f32 = 0.12;
 /// The share of a squared distance between two tips that is added to a misfit, up to this distance.
 const TIP_WEIGHT: f32 = 0.035;
-const WILD_TIP: f32 = 0.14;
+const MOST_TIP_ERROR: f32 = 0.14;
 
 pub(super) struct Side {
     pub stretch: Stretch,
     tips: [Point; 2],
     /// The ways in which the sides before and after it run at its tips.
     arms: [Point; 2],
-    pub forward: Sketch<POINTS>,
-    pub backward: Sketch<POINTS>,
+    pub forward: Samples<POINTS>,
+    pub backward: Samples<POINTS>,
     pub is_straight: bool,
 }
 
@@ -40,9 +40,9 @@ impl Side {
                 stretch,
                 tips: [from.tip, to.tip],
                 arms: [from.arriving, to.leaving],
-                forward: Sketch::new(outline, stretch.spread(POINTS)),
-                backward: Sketch::new(outline, stretch.spread(POINTS).rev()),
-                is_straight: Sketch::<POINTS>::new(outline, middle.spread(POINTS)).bend()
+                forward: Samples::new(outline, stretch.spread(POINTS)),
+                backward: Samples::new(outline, stretch.spread(POINTS).rev()),
+                is_straight: Samples::<POINTS>::new(outline, middle.spread(POINTS)).bend()
                     < STRAIGHT,
             }
         })
@@ -53,13 +53,14 @@ impl Side {
         [[self.tips[0], mate.tips[1]], [self.tips[1], mate.tips[0]]]
     }
 
-    pub fn fit(&self, mate: &Self, [moving, fixed]: [&Outline; 2], slack: Slack) -> Fit {
+    pub fn fit(&self, mate: &Self, [moving, fixed]: [&Outline; 2], penalties: Penalties) -> Fit {
         let [ours, theirs] = [self, mate].map(|side| side.stretch.inner(WORN_END));
-        let mut fit = fit(moving, ours, fixed, theirs, self.forward.pose(&mate.backward), slack);
+        let mut fit =
+            fit(moving, ours, fixed, theirs, self.forward.pose(&mate.backward), penalties);
         let middle = self.tips[0].toward(self.tips[1], 0.5);
         for [own, other] in self.tips_with(mate) {
             let apart = fit.pose.apply(middle.toward(own, 1.0 + fit.growth)) - other;
-            fit.misfit += TIP_WEIGHT * apart.squared().min(WILD_TIP * WILD_TIP);
+            fit.misfit += TIP_WEIGHT * apart.squared().min(MOST_TIP_ERROR * MOST_TIP_ERROR);
         }
         fit
     }

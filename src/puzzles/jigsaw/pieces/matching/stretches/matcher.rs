@@ -1,4 +1,4 @@
-//! Stretches of two outlines that fit, found by sliding a window along both.
+//! Partial curve matching: slides a window along two outlines, then extends the best fits by ICP.
 
 use crate::{
     puzzles::jigsaw::{
@@ -10,8 +10,8 @@ use crate::{
             distance_field::DistanceField,
             geometry::Pose,
             matching::{
-                fit::{Sketch, Slack, fit},
                 camera::{Contact, STEP, Shape},
+                fit::{Penalties, Samples, fit},
                 seam::{Rim, Seam},
             },
         },
@@ -24,25 +24,25 @@ const WINDOW: isize = 56;
 /// A straighter window fits anywhere.
 const LEAST_BEND: f32 = 0.02;
 const MOST_ROUGH_MISFIT: f32 = 0.03 * 0.03;
-const TRIED_A_PAIR: usize = 6;
+const TRIED_PER_PAIR: usize = 6;
 /// Outlines that are nearer than this touch, and one that reaches twice as far in overlaps.
 const TOUCH: f32 = 0.03;
-/// A stretch speaks for a join if it fits better than chance, and colours if they are nearer.
+/// The misfit of a chance match. A stretch scores by the log ratio of this to its own.
 pub(crate) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
 pub(crate) const LEAST_MISFIT: f32 = 0.002 * 0.002;
-/// In radians, to either side.
+/// A stretch that turns by this many radians in total interlocks, as a knob does.
 const LOCKING_TURN: f32 = 4.0;
 const CHANCE_COLOUR: f32 = 14.0;
 /// In CIELAB: no two colours count as nearer.
 const LEAST_COLOUR: f32 = 5.0;
 /// Windows whose radii differ by more than this share are not compared.
 const LIKE_RADIUS: f32 = 0.15;
-/// No sketch counts as fitting better than this.
+/// A floor on the Procrustes misfit of two windows.
 const LEAST_ROUGH_MISFIT: f32 = 0.006 * 0.006;
 /// Two poses are the same within this distance and this cosine.
 const SAME_SHIFT: f32 = 0.4;
 const SAME_TURN: f32 = 0.9;
-/// A radian of winding says as much as this length.
+/// A radian of total curvature is as much evidence as this length.
 const BY_WINDING: f32 = 0.1;
 /// Brings colour alone to the scale of shape and colour together.
 const COLOUR_ALONE: f32 = 3.0;
@@ -53,28 +53,28 @@ pub(crate) struct Match {
     pub mate: Stretch,
     /// The evidence for it, as a sum along its length.
     pub score: f32,
-    /// Whether it locks the pieces, as a knob does, with no clash of colours.
-    pub is_telling: bool,
+    /// Whether it interlocks, as a knob does, and its colours do not disagree.
+    pub is_distinctive: bool,
 }
 
-type Windows = Vec<(Stretch, Sketch<16>)>;
+type Windows = Vec<(Stretch, Samples<16>)>;
 
 pub(crate) struct Matcher<'a> {
     pub fields: Vec<DistanceField<'a>>,
     rims: Vec<Rim<'a>>,
     evidence: Evidence,
-    slack: Slack,
+    penalties: Penalties,
 }
 
 fn windows(outline: &Outline, stride: usize, backward: bool) -> Windows {
     let stretches =
         (0..outline.count()).step_by(stride).map(|first| Stretch { first, last: first + WINDOW });
-    let sketch = |stretch: Stretch| match backward {
-        true => Sketch::new(outline, stretch.spread(16).rev()),
-        false => Sketch::new(outline, stretch.spread(16)),
+    let samples = |stretch: Stretch| match backward {
+        true => Samples::new(outline, stretch.spread(16).rev()),
+        false => Samples::new(outline, stretch.spread(16)),
     };
     stretches
-        .map(|stretch| (stretch, sketch(stretch)))
+        .map(|stretch| (stretch, samples(stretch)))
         .filter(|window| window.1.bend() > LEAST_BEND)
         .collect()
 }
@@ -83,11 +83,11 @@ impl<'a> Matcher<'a> {
     pub fn new(
         shapes: &'a [Shape],
         approach: &Approach,
-        slack: Slack,
+        penalties: Penalties,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let mut matcher =
-            Self { fields: Vec::new(), rims: Vec::new(), evidence: approach.evidence, slack };
+            Self { fields: Vec::new(), rims: Vec::new(), evidence: approach.evidence, penalties };
         for shape in shapes {
             budget.check()?;
             matcher.fields.push(DistanceField::new(&shape.outline));
@@ -96,7 +96,7 @@ impl<'a> Matcher<'a> {
         Ok(matcher)
     }
 
-    /// Every match that speaks for itself, the best first.
+    /// Every match with a positive score, the best first.
     pub fn matches(&self, budget: &mut Budget) -> Result<Vec<Match>, Stop> {
         let outlines = || self.fields.iter().map(|field| field.outline);
         let backward: Vec<Windows> = outlines().map(|outline| windows(outline, 2, true)).collect();
@@ -124,12 +124,12 @@ impl<'a> Matcher<'a> {
             let alike = theirs
                 .iter()
                 .filter(|other| (other.1.radius - own.1.radius).abs() < LIKE_RADIUS * own.1.radius);
-            let rated = alike.map(|other| (own.1.misfit(&other.1, self.slack), own, other));
+            let rated = alike.map(|other| (own.1.misfit(&other.1, self.penalties), own, other));
             hits.extend(rated.filter(|hit| hit.0 < MOST_ROUGH_MISFIT));
         }
-        // A winding window that fits says more than a gentle one that fits as well.
+        // Of two windows that fit equally well, the more curved one is better evidence.
         let doubt =
-            |hit: &(f32, &(Stretch, Sketch<16>), _)| (hit.0 + LEAST_ROUGH_MISFIT) / hit.1.1.bend();
+            |hit: &(f32, &(Stretch, Samples<16>), _)| (hit.0 + LEAST_ROUGH_MISFIT) / hit.1.1.bend();
         hits.sort_by_cached_key(|hit| doubt(hit).to_bits());
         let (mut tried, mut found) = (Vec::new(), Vec::new());
         let [moving, fixed] = pieces.map(|piece| self.fields[piece].outline);
@@ -139,9 +139,9 @@ impl<'a> Matcher<'a> {
                 (known.shift - pose.shift).length() < SAME_SHIFT
                     && known.turn.dot(pose.turn) > SAME_TURN
             };
-            if tried.len() < TRIED_A_PAIR && !tried.iter().any(is_same) {
+            if tried.len() < TRIED_PER_PAIR && !tried.iter().any(is_same) {
                 tried.push(pose);
-                let fit = fit(moving, own.0, fixed, other.0, pose, self.slack);
+                let fit = fit(moving, own.0, fixed, other.0, pose, self.penalties);
                 found.extend(
                     self.grown(Contact { pieces, stretch: own.0, fit, tips: None }, TOUCH)
                         .filter(|found| found.score > 0.0),
@@ -165,7 +165,7 @@ impl<'a> Matcher<'a> {
                 fixed.outline,
                 mate,
                 contact.fit.pose,
-                self.slack,
+                self.penalties,
             );
         }
         let depth = 2.0 * TOUCH + contact.fit.growth.abs() / 2.0;
@@ -189,9 +189,9 @@ impl<'a> Matcher<'a> {
             Evidence::Shape => by_shape,
             Evidence::Colour => COLOUR_ALONE * by_colour,
         };
-        let is_telling =
+        let is_distinctive =
             winding > LOCKING_TURN && (self.evidence == Evidence::Shape || by_colour > -length);
-        Some(Match { contact, mate, score, is_telling })
+        Some(Match { contact, mate, score, is_distinctive })
     }
 
     /// None if colour is no evidence.
@@ -212,16 +212,16 @@ impl<'a> Matcher<'a> {
     /// The cost of the best place on `other` for a given stretch of `piece`. It is above 0.
     pub fn price(&self, piece: usize, stretch: Stretch, other: usize) -> f32 {
         let [moving, fixed] = [piece, other].map(|piece| self.fields[piece].outline);
-        let own = Sketch::<16>::new(moving, stretch.spread(16));
+        let own = Samples::<16>::new(moving, stretch.spread(16));
         let places = (0..fixed.count()).step_by(3).map(|first| {
             let mate = Stretch { first, last: first + stretch.steps() };
-            let sketch = Sketch::new(fixed, mate.spread(16).rev());
-            (own.misfit(&sketch, self.slack), mate, own.pose(&sketch))
+            let samples = Samples::new(fixed, mate.spread(16).rev());
+            (own.misfit(&samples, self.penalties), mate, own.pose(&samples))
         });
         let Some((_, mate, pose)) = places.min_by(|a, b| a.0.total_cmp(&b.0)) else {
             return f32::MAX;
         };
-        let misfit = fit(moving, stretch, fixed, mate, pose, self.slack).misfit;
+        let misfit = fit(moving, stretch, fixed, mate, pose, self.penalties).misfit;
         (1.0 + misfit / LEAST_MISFIT)
             * (1.0 + self.colour_distance([piece, other], [stretch, mate]) / LEAST_COLOUR)
     }

@@ -1,12 +1,12 @@
-//! The way for pieces of any shape: any stretch of an outline may fit any other.
+//! Matches pieces of any shape, where any stretch of an outline may fit any other.
 
 mod matcher;
 
 pub(crate) use matcher::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher};
 
 use super::{
-    fit::Slack,
     camera::{Contact, Shape},
+    fit::Penalties,
 };
 use crate::{
     puzzles::jigsaw::pieces::approach::Approach,
@@ -53,7 +53,7 @@ pub(crate) fn likely(
     approach: &Approach,
     budget: &mut Budget,
 ) -> Result<Vec<Contact>, Stop> {
-    let matches = Matcher::new(shapes, approach, Slack::LOOSE, budget)?.matches(budget)?;
+    let matches = Matcher::new(shapes, approach, Penalties::LOOSE, budget)?.matches(budget)?;
     let unrivalled = rivals(shapes, &matches)
         .into_iter()
         .zip(matches)
