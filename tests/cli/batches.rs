@@ -14,7 +14,9 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
     let folder = std::path::Path::new(page).parent().unwrap().display();
     let rows = sandbox.table(&format!("{folder}/runs.csv"));
     let listed: Value = serde_json::from_str(&sandbox.run("list --json", 0).stdout).unwrap();
-    for domain in listed["domains"].as_array().unwrap() {
+    let domains = listed["domains"].as_array().unwrap();
+    let sokobond = domains.iter().find(|domain| domain["name"] == "sokobond").unwrap();
+    for domain in domains {
         for (list, column) in [("algorithms", "algorithm"), ("heuristics", "heuristic")] {
             for entry in domain[list].as_array().unwrap() {
                 let solved = |row: &Row| {
@@ -22,7 +24,11 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
                         && entry["name"] == row[column]
                         && row["status"] == "solved"
                 };
-                assert!(rows.iter().any(solved), "{entry}");
+                // Sokobond runs every generic search, and Brickoku only a few.
+                let is_generic = |other: &Value| other["name"] == entry["name"];
+                let is_optional = domain["name"] == "brickoku"
+                    && sokobond["algorithms"].as_array().unwrap().iter().any(is_generic);
+                assert!(is_optional || rows.iter().any(solved), "{entry}");
             }
         }
     }
