@@ -14,7 +14,7 @@ pub(crate) fn without_crlf(source: &[u8]) -> Option<Vec<u8>> {
     })
 }
 
-/// As for git, what has a zero byte is no text.
+/// As in git, data with a zero byte is not text.
 fn in_text(bytes: &[u8]) -> Option<Vec<u8>> {
     let is_cr_of_pair = |place: usize| bytes[place..].starts_with(b"\r\n");
     (!bytes.contains(&0) && (0..bytes.len()).any(is_cr_of_pair)).then(|| {

@@ -28,7 +28,7 @@ impl TomlFile {
         })
     }
 
-    /// An empty span is that of something that is not in the file.
+    /// An error at `span`. An empty span stands for something that is not in the file.
     pub fn error(&self, span: Range<usize>, cause: impl Into<String>) -> InputError {
         let error = InputError::new(cause);
         if span.is_empty() {

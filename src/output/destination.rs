@@ -20,12 +20,12 @@ use super::{
 pub(crate) struct Outputs {
     inputs: HashMap<Identity, PathBuf>,
     claimed: HashMap<Identity, PathBuf>,
-    /// By path in lower case, which is all that most disks of Windows and macOS tell apart.
+    /// The outputs by lower-case path, since most disks on Windows and macOS ignore case.
     spelled: HashMap<String, PathBuf>,
 }
 
 impl Outputs {
-    /// For a command that reads these files.
+    /// Starts the checks for a command that reads these files, which must not be overwritten.
     pub fn sparing(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let identified = |path: &Path| Some((Identity::of(path)?, path.to_owned()));
         let inputs = inputs.into_iter().filter_map(|path| identified(path.as_ref())).collect();

@@ -14,7 +14,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use super::whole::folder_of;
+use super::place::folder_of;
 use crate::sys::{
     files::{self, Lock},
     machine::host,
@@ -22,7 +22,7 @@ use crate::sys::{
 
 const PREFIX: &str = ".part-";
 
-/// It is removed when it is dropped, unless it has been renamed.
+/// A temporary file, which is removed when it is dropped unless it has been renamed.
 pub(super) struct Draft {
     path: PathBuf,
     pub file: File,
@@ -76,7 +76,7 @@ impl Draft {
         }
     }
 
-    /// For FAT and many network shares, which have neither links nor a rename that spares a file.
+    /// The fallback for FAT and many network shares, which have no hard links or exclusive rename.
     fn create_by_renaming(self, path: &Path) -> io::Result<()> {
         File::create_new(path)?;
         self.replace(path).inspect_err(|_| drop(fs::remove_file(path)))
@@ -116,7 +116,7 @@ fn is_draft(name: &str) -> bool {
         && name.rsplit_once('-').is_some_and(|(stem, sum)| checksum(stem) == sum)
 }
 
-/// What cannot be listed, locked or removed stays, and is no reason to fail.
+/// Removes the drafts of killed processes. Any that cannot be removed stay, without an error.
 fn remove_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().into_string().unwrap_or_default();

@@ -8,7 +8,6 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::whole::folder_of;
 use crate::sys::files::{self, FileId};
 
 /// Equal for all names of one file.
@@ -19,7 +18,7 @@ pub(super) enum Identity {
 }
 
 impl Identity {
-    /// A device or a pipe has none, as it holds nothing that could be lost.
+    /// Gives `None` for a device or a pipe, which holds nothing that could be overwritten.
     pub fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
             Ok(found) => FileId::of(path).filter(|_| found.is_file()).map(Self::Existing),
@@ -64,7 +63,7 @@ fn is_standard_output(path: &Path) -> bool {
 
 /// Like `canonicalize`, but the file need not exist. A link to an open descriptor gives `None`.
 fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
-    /// As in the kernel.
+    /// The kernel has the same limit.
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
@@ -78,4 +77,8 @@ fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
         }
     }
     bail!("its links go in a circle")
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| parent != &"").unwrap_or(Path::new("."))
 }

@@ -20,14 +20,10 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     require_writable(folder)
 }
 
-/// Tries it, since permissions do not tell of a read-only mount or a full disk.
+/// Writes a trial file, since permissions do not reveal a read-only mount or a full disk.
 pub(crate) fn require_writable(folder: &Path) -> Result<()> {
     (Draft::beside(&folder.join("trial"), &b"\n"[..], false).map(drop))
         .with_context(|| format!("cannot write in the folder {}", folder.display()))
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| parent != &"").unwrap_or(Path::new("."))
 }
 
 pub(super) fn cannot_write(path: &Path) -> String {

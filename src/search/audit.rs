@@ -11,11 +11,11 @@ const MOST_POINTS: usize = 500;
 pub(crate) struct Audit {
     /// States whose estimate is above their true distance.
     pub overestimates: u64,
-    /// Of those, one that is nearest to a goal, and then to the start.
+    /// The overestimated state that is nearest to a goal, and then to the start.
     pub least_overestimate: Option<StateId>,
     /// Moves that lower the estimate by more than one.
     pub inconsistent: u64,
-    /// Of those, one that is nearest to the start.
+    /// The inconsistent move that is nearest to the start.
     pub first_inconsistent: Option<[StateId; 2]>,
     /// The mean of estimate over true distance, in the states that are neither dead nor goals.
     pub mean_ratio: Option<f64>,
@@ -44,7 +44,7 @@ impl Mean {
 }
 
 impl Audit {
-    /// `estimates` has one for each state.
+    /// Checks `estimates`, which has one entry for each state of `space`.
     pub fn of(space: &Space, estimates: &[Estimate], budget: &mut Budget) -> Result<Self, Stop> {
         let (mut audit, mut ratio, mut found) = (Self::default(), Mean::default(), Mean::default());
         let (mut by_truth, mut by_total) =

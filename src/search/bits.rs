@@ -108,7 +108,7 @@ impl<const W: usize> Not for Bits<W> {
     }
 }
 
-/// Toward later cells, by less than 64.
+/// Shifts toward later cells, by less than 64.
 impl<const W: usize> Shl<u32> for Bits<W> {
     type Output = Self;
 
@@ -119,7 +119,7 @@ impl<const W: usize> Shl<u32> for Bits<W> {
     }
 }
 
-/// Toward earlier cells, by less than 64.
+/// Shifts toward earlier cells, by less than 64.
 impl<const W: usize> Shr<u32> for Bits<W> {
     type Output = Self;
 

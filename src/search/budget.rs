@@ -5,14 +5,13 @@ use std::{
     fmt,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::{Duration, Instant},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::Counter;
 use crate::{
     input::{Bytes, describe_duration},
     sys::{clock, memory, process::own_cpu_time},
@@ -110,6 +109,24 @@ pub struct Counters {
     pub generated: u64,
     /// The most states held at one time.
     pub stored: u64,
+}
+
+/// A count that a component keeps for itself, from [`Budget::counter`].
+/// Its clones share one value, so any thread may add to it.
+#[derive(Debug, Clone, Default)]
+pub struct Counter(Arc<AtomicU64>);
+
+impl Counter {
+    /// Raises the count.
+    #[inline]
+    pub fn add(&self, amount: u64) {
+        self.0.fetch_add(amount, Ordering::Relaxed);
+    }
+
+    /// The count so far.
+    pub fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 /// The limit that ended a run.

@@ -21,7 +21,7 @@ impl Deadline {
         self.0.is_some_and(|end| Instant::now() >= end)
     }
 
-    /// For a solver that may take this many nodes, and the time that is left.
+    /// A budget of this many nodes and of the time that is left.
     pub fn budget(self, nodes: u64) -> Budget {
         let time = self.0.map(|end| end.saturating_duration_since(Instant::now()));
         Budget::new(Limits { time, nodes: Some(nodes), ..Limits::default() })

@@ -1,7 +1,7 @@
 //! A monotonic clock that leaves out the time for which the process was suspended.
 //!
-//! No signal tells of a frozen container or a paused virtual machine. So a thread beats at a steady
-//! pace, and a long silence is taken off the time.
+//! No signal tells of a frozen container or a paused virtual machine. So a heartbeat thread wakes
+//! at a steady pace, and any long gap between its beats is taken off the time.
 
 use std::{
     sync::{Mutex, OnceLock, PoisonError},

@@ -7,7 +7,7 @@ use std::{
 
 use super::system::lock::{Claim, means_no_locks, number_of, try_lock};
 
-/// It never keeps a reader out.
+/// A held lock. It never keeps a reader out.
 pub(crate) struct Lock(Holder);
 
 enum Holder {

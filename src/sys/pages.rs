@@ -1,9 +1,6 @@
 //! Zeroed anonymous memory mappings for large tables.
 
-use std::{
-    io,
-    ops::{Deref, DerefMut},
-};
+use std::io;
 
 use memmap2::MmapMut;
 
@@ -11,25 +8,9 @@ use memmap2::MmapMut;
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Memory straight from the system, which gets it back at once when this is dropped.
-pub(crate) struct Pages(MmapMut);
+pub(crate) type Pages = MmapMut;
 
-impl Deref for Pages {
-    type Target = [u8];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl DerefMut for Pages {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.0
-    }
-}
-
-/// For a table that will be written all over.
+/// Maps zeroed memory for a table that will be written all over.
 pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<Pages> {
     let pages = MmapMut::map_anon(bytes)?;
     // Both are only hints. Populating a small table saves two faults per page.
@@ -38,5 +19,5 @@ pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<Pages> {
         ..HUGE_PAGE => memmap2::Advice::PopulateWrite,
         _ => memmap2::Advice::HugePage,
     });
-    Ok(Pages(pages))
+    Ok(pages)
 }

@@ -18,7 +18,7 @@ use crate::{
 
 /// Ten bricks would take a day.
 pub(crate) const LARGEST_CENSUS: usize = 9;
-/// The work is dealt out to this many tasks, by the models of `DEALT_AT` bricks.
+/// The work is split into this many tasks, at the models of `DEALT_AT` bricks.
 const TASKS: u64 = 64;
 const DEALT_AT: usize = 4;
 

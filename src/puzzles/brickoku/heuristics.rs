@@ -29,66 +29,45 @@ pub trait Heuristic: Settings {
     ) -> Result<impl Fn(&View<'_>) -> Estimate + Sync + 'static, Stop>;
 }
 
-crate::settings! {
-    pub(super) struct BricksLeft {}
+/// Declares a heuristic that has no settings and needs no preparation.
+macro_rules! stateless {
+    ($type:ident, $name:literal, $about:literal, $rate:expr) => {
+        crate::settings! {
+            pub(super) struct $type {}
+        }
+
+        impl Heuristic for $type {
+            const INFO: HeuristicInfo = HeuristicInfo::new($name, $about);
+
+            fn build(
+                self,
+                _: &Puzzle,
+                _: &mut Budget,
+            ) -> Result<impl Fn(&View<'_>) -> Estimate + Sync + 'static, Stop> {
+                Ok(|view: &View<'_>| Estimate($rate(view)))
+            }
+        }
+    };
 }
 
-impl Heuristic for BricksLeft {
-    const INFO: HeuristicInfo = HeuristicInfo::new(
-        "bricks-left",
-        "the bricks not yet placed; exact wherever a model can be finished",
-    );
-
-    fn build(
-        self,
-        _: &Puzzle,
-        _: &mut Budget,
-    ) -> Result<impl Fn(&View<'_>) -> Estimate + Sync + 'static, Stop> {
-        Ok(|view: &View<'_>| Estimate(view.bricks_left()))
-    }
-}
-
-crate::settings! {
-    pub(super) struct OpenJoins {}
-}
-
-impl Heuristic for OpenJoins {
-    const INFO: HeuristicInfo = HeuristicInfo::new(
-        "open-joins",
-        "the bricks left plus the joins that placed bricks lack; not admissible",
-    );
-
-    fn build(
-        self,
-        _: &Puzzle,
-        _: &mut Budget,
-    ) -> Result<impl Fn(&View<'_>) -> Estimate + Sync + 'static, Stop> {
-        Ok(|view: &View<'_>| {
-            Estimate(view.bricks_left() + over_faces(view, |brick, face| brick.open_joins(face)))
-        })
-    }
-}
-
-crate::settings! {
-    pub(super) struct OpenPlaces {}
-}
-
-impl Heuristic for OpenPlaces {
-    const INFO: HeuristicInfo = HeuristicInfo::new(
-        "open-places",
-        "the positions in use that nothing covers yet; not admissible",
-    );
-
-    fn build(
-        self,
-        _: &Puzzle,
-        _: &mut Budget,
-    ) -> Result<impl Fn(&View<'_>) -> Estimate + Sync + 'static, Stop> {
-        Ok(|view: &View<'_>| {
-            Estimate(over_faces(view, |brick, face| brick.open_places(face).count_ones()))
-        })
-    }
-}
+stateless!(
+    BricksLeft,
+    "bricks-left",
+    "the bricks not yet placed; exact wherever a model can be finished",
+    View::bricks_left
+);
+stateless!(
+    OpenJoins,
+    "open-joins",
+    "the bricks left plus the joins that placed bricks lack; not admissible",
+    |view: &View<'_>| view.bricks_left() + over_faces(view, |brick, face| brick.open_joins(face))
+);
+stateless!(
+    OpenPlaces,
+    "open-places",
+    "the positions in use that nothing covers yet; not admissible",
+    |view| over_faces(view, |brick, face| brick.open_places(face).count_ones())
+);
 
 fn over_faces(view: &View<'_>, count: impl Fn(PlacedBrick<'_>, Face) -> u32) -> u32 {
     view.placed().map(|brick| count(brick, Face::Top) + count(brick, Face::Bottom)).sum()

@@ -27,10 +27,10 @@ pub(super) struct Placed {
 
 #[derive(Default)]
 pub(super) struct Partial {
-    placed: Vec<Placed>,
+    pub placed: Vec<Placed>,
     /// The bricks of each layer, with layer 0 in the middle.
     layers: Vec<Vec<usize>>,
-    copies_left: Vec<u16>,
+    pub copies_left: Vec<u16>,
 }
 
 impl Partial {
@@ -50,14 +50,6 @@ impl Partial {
 
     pub fn bricks(&self) -> Vec<Brick> {
         self.placed.iter().map(|placed| placed.at.brick).collect()
-    }
-
-    pub fn placed(&self) -> &[Placed] {
-        &self.placed
-    }
-
-    pub fn copies_left(&self) -> &[u16] {
-        &self.copies_left
     }
 
     pub fn is_finished(&self, puzzle: &Puzzle) -> bool {

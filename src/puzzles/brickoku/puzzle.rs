@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::number::{ARRANGEMENTS, Face, Neighbours, Number, SIDES};
+use super::number::{ARRANGEMENTS, Face, Number, SIDES, Side};
 
 /// A set of [`SIDES`].
 pub(super) type SideSet = u32;
@@ -12,14 +12,14 @@ pub(super) static SIDES_AHEAD: LazyLock<[SideSet; 512]> = LazyLock::new(|| {
     let mut table = [0; 512];
     for whole in ARRANGEMENTS.iter() {
         for part in ARRANGEMENTS.iter().filter(|part| part.0 & !whole.0 == 0) {
-            table[usize::from(part.0)] |= side_bit(*whole);
+            table[usize::from(part.0)] |= side_bit(whole.side());
         }
     }
     table
 });
 
-fn side_bit(neighbours: Neighbours) -> SideSet {
-    SIDES.binary_search(&neighbours.side()).map_or(0, |index| 1 << index)
+fn side_bit(side: Side) -> SideSet {
+    SIDES.binary_search(&side).map_or(0, |index| 1 << index)
 }
 
 /// The position of a [`Kind`] in its puzzle.
@@ -78,13 +78,12 @@ impl Puzzle {
         self.bricks as u32
     }
 
-    /// `numbers` are sorted, and there is at least one.
+    /// `numbers` must be sorted and not empty.
     pub(super) fn new(numbers: &[Number]) -> Self {
         let kind = |copies: &[Number]| Kind {
             number: copies[0],
             copies: copies.len() as u16,
-            sides: Face::BOTH
-                .map(|face| SIDES.binary_search(&copies[0].side(face)).map_or(0, |n| 1 << n)),
+            sides: Face::BOTH.map(|face| side_bit(copies[0].side(face))),
         };
         let kinds: Vec<Kind> = numbers.chunk_by(|a, b| a == b).map(kind).collect();
         let rank = |&index: &usize| {
@@ -107,7 +106,7 @@ pub(super) fn joins(numbers: &[Number]) -> usize {
     ends.map(usize::from).sum::<usize>() / 2
 }
 
-/// Its joins beyond those of a tree.
+/// The cycle rank of a model with these numbers: its joins beyond those of a spanning tree.
 pub(super) fn cycles(numbers: &[Number]) -> usize {
     (joins(numbers) + 1).saturating_sub(numbers.len())
 }

@@ -39,7 +39,7 @@ crate::settings! {
 impl Specialist for Uniqueness {
     const INFO: AlgorithmInfo = AlgorithmInfo::new(
         "uniqueness",
-        "no contestant: finds out whether there is exactly one model",
+        "not ranked: finds out whether there is exactly one model",
     )
     .given_truth();
 

@@ -22,7 +22,7 @@ impl<'a> View<'a> {
     /// The bricks in the order in which they were placed. The first is at the origin.
     pub fn placed(&self) -> impl ExactSizeIterator<Item = PlacedBrick<'a>> + use<'a> {
         let puzzle = self.puzzle;
-        self.partial.placed().iter().map(move |placed| PlacedBrick { puzzle, placed })
+        self.partial.placed.iter().map(move |placed| PlacedBrick { puzzle, placed })
     }
 
     /// How many bricks are not placed yet.
@@ -32,7 +32,7 @@ impl<'a> View<'a> {
 
     /// The same for each of [`Puzzle::kinds`], in their order.
     pub fn copies_left(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
-        self.partial.copies_left().iter().map(|&copies| copies.into())
+        self.partial.copies_left.iter().map(|&copies| copies.into())
     }
 }
 

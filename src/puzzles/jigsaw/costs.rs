@@ -41,12 +41,12 @@ type Mate = (f32, SideId);
 
 /// All that an [`Assembler`](super::Assembler) knows of a puzzle.
 pub struct Costs<'a> {
-    /// How many there are. They are numbered from 0.
+    /// The number of pieces. They are numbered from 0.
     pub pieces: usize,
     /// Whether pieces may be turned. If not, only sides that face each other have a cost.
     pub with_turns: bool,
     compare: &'a dyn Dissimilarity,
-    /// For each side, or empty if pieces show no border.
+    /// Whether each side is straight. It is empty if the pieces show no border.
     straight: Vec<bool>,
     /// A row for each side, with a column for each side that could touch it.
     table: Option<Vec<f32>>,
@@ -56,7 +56,7 @@ pub struct Costs<'a> {
 }
 
 impl<'a> Costs<'a> {
-    /// Compares all pairs. The result does not depend on `threads`.
+    /// Compares all pairs of sides. The result does not depend on `threads`.
     pub(super) fn new(
         pieces: usize,
         with_turns: bool,

@@ -67,7 +67,7 @@ pub(super) struct Game<'a> {
     pub prices: Prices<'a>,
 }
 
-/// A sixth, a half and five sixths of the way down and across.
+/// The nine starting places: a sixth, a half and five sixths of the way down and across.
 pub(super) fn starting_spots(frame: Frame) -> impl Iterator<Item = Spot> {
     let sixths = |length: i32| [1, 3, 5].map(|k| length * k / 6);
     let row = move |row| sixths(frame.columns).map(|column| Spot { row, column });

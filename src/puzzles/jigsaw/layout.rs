@@ -17,6 +17,10 @@ impl PieceId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    pub(crate) fn upright(self) -> Oriented {
+        Oriented { piece: self, turns: Turns::NONE }
+    }
 }
 
 /// Clockwise quarter turns. As a direction or a side, it counts from the top.
@@ -89,9 +93,9 @@ impl SideId {
 /// A tile with the turns applied to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Oriented {
-    /// Which one.
+    /// The piece.
     pub piece: PieceId,
-    /// From how it lies in the sheet.
+    /// The rotation, relative to how the piece lies in the sheet.
     pub turns: Turns,
 }
 
@@ -104,6 +108,11 @@ impl Oriented {
     /// The side that faces in `direction`.
     pub fn side_facing(self, direction: Turns) -> SideId {
         SideId(self.piece.0 * 4 + u32::from((direction + self.turns.inverse()).0))
+    }
+
+    /// The two sides that touch when `other` lies beside it in `direction`.
+    pub(crate) fn join_with(self, other: Self, direction: Turns) -> [SideId; 2] {
+        [self.side_facing(direction), other.side_facing(direction + Turns::HALF)]
     }
 
     /// Turned further.
@@ -217,7 +226,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Without spots, it is around the origin.
+    /// The least rectangle around `spots`, or around the origin if there are none.
     pub fn around(mut spots: impl Iterator<Item = Spot>) -> Self {
         let first = spots.next().unwrap_or(Spot::ORIGIN);
         spots.fold(Self { first, last: first }, Self::including)
@@ -297,12 +306,7 @@ impl Layout {
             while let Some(&(spot, at)) = part.get(next) {
                 next += 1;
                 for direction in Turns::ALL {
-                    let is_held = |other: &Oriented| {
-                        holds([
-                            at.side_facing(direction),
-                            other.side_facing(direction + Turns::HALF),
-                        ])
-                    };
+                    let is_held = |&other: &Oriented| holds(at.join_with(other, direction));
                     if rest.get(&spot.toward(direction)).is_some_and(is_held) {
                         part.extend(rest.remove_entry(&spot.toward(direction)));
                     }
@@ -319,9 +323,9 @@ impl Layout {
         self.0.keys().filter_map(|&corner| {
             let (mut spot, mut joins) = (corner, [[SideId(0); 2]; 4]);
             for (join, direction) in joins.iter_mut().zip([1, 2, 3, 0].map(Turns)) {
-                let from = self.0.get(&spot)?.side_facing(direction);
+                *join =
+                    self.0.get(&spot)?.join_with(*self.0.get(&spot.toward(direction))?, direction);
                 spot = spot.toward(direction);
-                *join = [from, self.0.get(&spot)?.side_facing(direction + Turns::HALF)];
             }
             Some(joins)
         })

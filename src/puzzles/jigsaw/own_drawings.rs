@@ -5,7 +5,7 @@ use crate::input::bundle;
 
 /// Every drawing has this near the start or the end of its file.
 pub(crate) const MARK: &str = "puzzlebench drawing, not a puzzle";
-/// How near that is, in bytes.
+/// The mark is within this many bytes of either end.
 const MARK_WITHIN: usize = 512;
 
 /// Whether `note` stands where a mark does.

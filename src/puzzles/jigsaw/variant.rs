@@ -21,7 +21,7 @@ crate::settings! {
         pub rotations: bool = false;
         /// whether the sheet has the picture's shape
         pub frame: FrameKnowledge = FrameKnowledge::Known;
-        /// the per cent of the pieces that are taken away
+        /// the percentage of the pieces that are taken away
         pub missing: usize = 0, within 0..=50;
         /// the standard deviation of noise, in 255ths
         pub noise: u8 = 0, within 0..=100;

@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
     "analysis",
-    "no contestant: sets a heuristic against every state's true distance; runs only when named",
+    "not ranked: compares a heuristic with every state's true distance; runs only when named",
 )
 .informed()
 .on_one_thread()

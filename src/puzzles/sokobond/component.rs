@@ -130,7 +130,7 @@ impl fmt::Debug for Maker {
 }
 
 impl SokobondHeuristic {
-    /// A heuristic with settings, or with tables to build.
+    /// Wraps a heuristic that has settings, or tables to build.
     pub const fn of<H: HeuristicComponent>() -> Self {
         let maker = Maker::Component(&Typed::<H>(PhantomData));
         Self { info: H::INFO.with_settings::<H>(), admissible: |_| false, maker }

@@ -1,10 +1,6 @@
 //! Generates levels by rejection sampling: random ones are drawn until one fits the recipe.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    ops::RangeInclusive,
-    str::FromStr,
-};
+use std::{collections::HashSet, ops::RangeInclusive, str::FromStr};
 
 use rand::{
     Rng, RngExt,
@@ -13,7 +9,7 @@ use rand::{
 
 use super::{
     Sokobond, finding_any,
-    level::{Cell, Contests, Direction, Element, Level, MOST_ATOMS, Modifier, Position},
+    level::{Cell, Direction, Element, Level, MOST_ATOMS, Modifier},
     random_play::{Play, fit_to_random_play},
     rules::read_moves,
     solve::with_assembly,
@@ -78,9 +74,9 @@ pub(crate) struct Recipe {
 pub(crate) enum Method {
     /// Levels that the solvers cannot win are dropped.
     Solving {
-        /// Each level has one of these.
+        /// Each level's atoms are drawn from these formulas.
         formulas: Vec<Formula>,
-        /// The states that breadth-first search stores, if that matters.
+        /// If given, the range for the number of states that breadth-first search stores.
         states: Option<RangeInclusive<u64>>,
     },
     /// The atoms are chosen so that a random walk wins, which avoids any bias toward a solver.
@@ -151,18 +147,9 @@ fn draw(
         .collect();
     cells.shuffle(random);
     cells.truncate(cells.len() - random.random_range(0..=cells.len() as u32 / 4) as usize);
-    let drawn = Position { atoms: BTreeMap::new(), bonds: BTreeMap::new(), controlled: cells[0] };
-    let (rows, columns, floor) =
-        (recipe.rows + 2, recipe.columns + 2, cells.iter().copied().collect());
-    let mut level = Level {
-        rows,
-        columns,
-        floor,
-        modifiers: BTreeMap::new(),
-        multiple,
-        contests: Contests::Reading,
-        drawn,
-    };
+    let floor = cells.iter().copied().collect();
+    let mut level =
+        Level { multiple, ..Level::empty(recipe.rows + 2, recipe.columns + 2, floor, cells[0]) };
     level.floor = level.floor_around([cells[0]]);
     cells.retain(|cell| level.floor.contains(cell));
     // Atoms start apart, so that none has bonded before the first move.
@@ -201,7 +188,7 @@ fn assess(
         Some((read_moves(&answer).ok()?, budget.counters().stored))
     };
     let fits = |moves: &[Direction]| recipe.is_met_by(&level, moves);
-    // Not the default solver: which level a seed gives must not change as that improves.
+    // The solver is fixed, so that a seed gives the same level when the default solver changes.
     let prover = with_assembly("batch-astar", &["prune"]);
     solve(finding_any(), NODES_TO_FIND).filter(|(moves, _)| fits(moves))?;
     let (moves, _) = solve(prover, NODES_TO_PROVE).filter(|(moves, _)| fits(moves))?;

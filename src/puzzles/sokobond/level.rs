@@ -68,18 +68,18 @@ impl Direction {
 pub enum Element {
     /// No electrons to bond with.
     Helium,
-    /// One.
+    /// Has one electron to bond with.
     Hydrogen,
-    /// Two.
+    /// Has two electrons to bond with.
     Oxygen,
-    /// Three.
+    /// Has three electrons to bond with.
     Nitrogen,
-    /// Four.
+    /// Has four electrons to bond with.
     Carbon,
 }
 
 impl Element {
-    /// By their number of electrons.
+    /// All elements, indexed by their number of electrons.
     pub(crate) const ALL: [Self; 5] =
         [Self::Helium, Self::Hydrogen, Self::Oxygen, Self::Nitrogen, Self::Carbon];
 
@@ -103,7 +103,7 @@ impl Element {
 pub enum Modifier {
     /// Lowers a bond's order.
     Splitter,
-    /// Raises it.
+    /// Raises a bond's order.
     Doubler,
     /// Swings the bond around the corner.
     Rotator,
@@ -166,7 +166,7 @@ pub(crate) struct Level {
     pub rows: i32,
     pub columns: i32,
     pub floor: BTreeSet<Cell>,
-    /// Each is named by the cell above and to the left of its corner.
+    /// The modifiers, each keyed by the cell above and to the left of its corner.
     pub modifiers: BTreeMap<Cell, Modifier>,
     pub multiple: bool,
     /// The tie-breaking rule for bonds. It comes from the variant, never from the file.
@@ -176,6 +176,13 @@ pub(crate) struct Level {
 }
 
 impl Level {
+    /// A level without atoms or modifiers yet, under the default rules.
+    pub fn empty(rows: i32, columns: i32, floor: BTreeSet<Cell>, controlled: Cell) -> Self {
+        let drawn = Position { atoms: BTreeMap::new(), bonds: BTreeMap::new(), controlled };
+        let (modifiers, contests) = (BTreeMap::new(), Contests::Reading);
+        Self { rows, columns, floor, modifiers, multiple: false, contests, drawn }
+    }
+
     pub fn mechanics(&self) -> Mechanics {
         let has = |kind| self.modifiers.values().any(|&modifier| modifier == kind);
         Mechanics {

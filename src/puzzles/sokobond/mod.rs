@@ -43,10 +43,7 @@ use crate::{
     search::{Algorithm, AlgorithmInfo, AlgorithmSink, Budget, Params, each_algorithm},
 };
 
-/// Levels and positions as sets of cells, one bit a cell, for heuristics that must be fast.
-pub mod bitboard {
-    pub use super::packed::{Bits, Board, Grid, PatternDatabase};
-}
+pub mod bitboard;
 
 const CLASSIC: &[&str] = &["manhattan", "prioritise-electrons", "minimise-electrons"];
 

@@ -9,9 +9,9 @@ use rand::{Rng, RngExt, seq::IndexedRandom};
 
 use super::level::{Cell, Direction, Element, Level, MOST_ATOMS, Position};
 
-/// Atoms beyond those that are to bond, as play rarely gets to the last few.
+/// Extra atoms are drawn, since a random walk rarely bonds the last few.
 const SPARE_ATOMS: usize = 3;
-/// The most of those that stay in the level as helium.
+/// The most extra atoms that stay in the level as helium.
 const MOST_HELIUMS: usize = 2;
 /// The moves, legal or not, after which a game is given up.
 const MOST_TRIES: usize = 3000;
@@ -20,7 +20,7 @@ pub(crate) const MOST_BONDING: usize = MOST_ATOMS - SPARE_ATOMS;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Play {
-    /// How many are to bond.
+    /// The number of atoms that must bond.
     pub atoms: usize,
     /// Whether they make several molecules, or one.
     pub several: bool,

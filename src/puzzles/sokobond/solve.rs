@@ -14,9 +14,9 @@ use crate::{
 
 crate::settings! {
     pub(super) struct Pruning {
-        /// leave out states that are shown to be lost
+        /// dead-end pruning: drop the states that provably cannot be won
         prune: bool = false;
-        /// where the level is symmetric, search only one of a state's mirror images
+        /// symmetry reduction: search only one of a state's mirror images
         mirrors: bool = false;
     }
 }
@@ -68,40 +68,27 @@ where
         packed.merge_mirror_images(level);
     }
     loop {
-        if let Some(attempt) = search_once::<A, W, N>(level, &packed, heuristic, task, budget) {
-            return explained(attempt, level, &packed);
+        let built = match heuristic.build(level, &packed, &task.solver, budget) {
+            Ok(built) => built,
+            Err(stop) => return Attempt::ended(stop.into()),
+        };
+        let source = || -> Box<dyn Heuristic<_>> { (built.source)() };
+        let mut search = Search::new(&packed, &source, &task.solver.params);
+        (search.threads, search.seed) = (task.threads, task.seed);
+        let result = A::search(&search, budget);
+        let moves = match &result {
+            Ok(Outcome::Solved(path)) => packed.moves_along(path),
+            _ => Some(String::new()),
+        };
+        // Merging mirror images takes no move away, so a playable path is as short as promised.
+        if let Some(moves) = moves {
+            let optimal = A::INFO.proves_shortest(built.is_admissible);
+            return explained(Attempt::from_search(result, optimal, |_| moves), level, &packed);
         }
         assert!(packed.has_mirror_images(), "{} gave a path that no moves follow", A::INFO.name);
+        drop(built);
         packed.part_mirror_images();
     }
-}
-
-/// `None` if the path that was found cannot be played. One that can is as short as the algorithm
-/// promises, since merging mirror images takes no move away.
-fn search_once<A: Algorithm, const W: usize, const N: usize>(
-    level: &Level,
-    packed: &Packed<W, N>,
-    heuristic: &SokobondHeuristic,
-    task: &Task<'_>,
-    budget: &mut Budget,
-) -> Option<Attempt>
-where
-    dyn AnySize: Make<W, N>,
-{
-    let heuristic = match heuristic.build(level, packed, &task.solver, budget) {
-        Ok(built) => built,
-        Err(stop) => return Some(Attempt::ended(stop.into())),
-    };
-    let source = || -> Box<dyn Heuristic<_>> { (heuristic.source)() };
-    let mut search = Search::new(packed, &source, &task.solver.params);
-    (search.threads, search.seed) = (task.threads, task.seed);
-    let (result, optimal) =
-        (A::search(&search, budget), A::INFO.proves_shortest(heuristic.is_admissible));
-    let moves = match &result {
-        Ok(Outcome::Solved(path)) => packed.moves_along(path)?,
-        _ => String::new(),
-    };
-    Some(Attempt::from_search(result, optimal, |_| moves))
 }
 
 /// Adds the reason to an attempt that found the level unsolvable.
@@ -110,6 +97,6 @@ pub(super) fn explained<const W: usize, const N: usize>(
     level: &Level,
     packed: &Packed<W, N>,
 ) -> Attempt {
-    let why = || why_unsolvable(level, &packed.grid, &packed.goal_shapes);
+    let why = || why_unsolvable(level, &packed.grid, &packed.start, &packed.goal_shapes);
     Attempt { detail: (attempt.status == Status::Unsolvable).then(why), ..attempt }
 }

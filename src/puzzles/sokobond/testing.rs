@@ -8,16 +8,17 @@ use rand::{RngExt, seq::SliceRandom};
 use super::level::{Cell, Contests, Direction, Element, Level, Modifier, Pair, Position};
 use crate::search::seeded;
 
+const RULES: [Contests; 3] = [Contests::Reading, Contests::Horizontal, Contests::Forbid];
+
 /// Levels of up to `side` rows and columns and `atoms` atoms, with any mix of mechanics.
 pub(super) fn levels(side: i32, atoms: usize) -> impl Strategy<Value = Level> {
     any::<u64>().prop_map(move |seed| random_level(seed, side, atoms))
 }
 
-/// The same under each rule for contested electrons.
+/// As [`levels`], under each rule for contested electrons.
 pub(super) fn levels_of_any_rules(side: i32, atoms: usize) -> impl Strategy<Value = Level> {
-    let rules = [Contests::Reading, Contests::Horizontal, Contests::Forbid];
-    (levels(side, atoms), 0..rules.len())
-        .prop_map(move |(level, rule)| Level { contests: rules[rule], ..level })
+    (levels(side, atoms), 0..RULES.len())
+        .prop_map(move |(level, rule)| Level { contests: RULES[rule], ..level })
 }
 
 /// Levels of five rows and columns that some reflection or turn leaves as they are, under each rule.
@@ -43,16 +44,10 @@ fn symmetric_level(seed: u64) -> Level {
             .map(|(y, x)| Cell::new(y / 2, x / 2))
     };
     let controlled = Cell::new(2, 2);
-    let mut level = Level {
-        rows: 5,
-        columns: 5,
-        floor: (0..25).map(|n| Cell::new(n / 5, n % 5)).collect(),
-        modifiers: BTreeMap::new(),
-        multiple: random.random_bool(0.5),
-        contests: [Contests::Reading, Contests::Horizontal, Contests::Forbid]
-            [random.random_range(0..3_usize)],
-        drawn: Position { atoms: BTreeMap::new(), bonds: BTreeMap::new(), controlled },
-    };
+    let mut level =
+        Level::empty(5, 5, (0..25).map(|n| Cell::new(n / 5, n % 5)).collect(), controlled);
+    level.multiple = random.random_bool(0.5);
+    level.contests = RULES[random.random_range(0..3_usize)];
     let mut place =
         |parity: i32| [(); 2].map(|()| 2 * random.random_range(0..5 - parity) + parity).into();
     let (walls, atoms, corners) =
@@ -94,7 +89,7 @@ fn random_level(seed: u64, side: i32, most_atoms: usize) -> Level {
     }
     cells.shuffle(&mut random);
     cells.truncate(cells.len() - random.random_range(0..=cells.len() / 5));
-    // Atoms huddle, so that they meet within a few moves on a large floor too.
+    // Atoms start close together, so that they meet within a few moves even on a large floor.
     let centre = cells[0];
     cells.sort_by_key(|cell| cell.distance(centre) > 4);
     let elements = random_elements(&mut random, most_atoms.min(cells.len() * 2 / 3));
@@ -107,13 +102,10 @@ fn random_level(seed: u64, side: i32, most_atoms: usize) -> Level {
     }
     let multiple = random.random_bool(0.3);
     Level {
-        rows,
-        columns,
-        floor: cells.into_iter().collect(),
         modifiers,
         multiple,
-        contests: Contests::Reading,
         drawn,
+        ..Level::empty(rows, columns, cells.into_iter().collect(), centre)
     }
 }
 

@@ -28,7 +28,7 @@ const PARALLEL_BATCH: usize = 1024;
 
 crate::settings! {
     pub(super) struct BatchAStar {
-        /// take several moves as one step where the puzzle allows: in Sokobond, a walk and the move that ends it
+        /// use macro-moves where the puzzle has them: in Sokobond, a walk and the move that ends it
         leaps: bool = false;
     }
 }
@@ -75,16 +75,18 @@ struct Shard<'a, S> {
     moves: Vec<u32>,
     expanded: u64,
     generated: usize,
-    /// The nearest one so far.
+    /// The nearest goal so far.
     goal: Option<Goal<S>>,
 }
 
 impl Algorithm for BatchAStar {
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("batch-astar", "A* in batches, tuned, on any number of threads")
-            .informed()
-            .with_settings::<Self>()
-            .with_guarantee(Guarantee::ShortestIfAdmissible);
+    const INFO: AlgorithmInfo = AlgorithmInfo::new(
+        "batch-astar",
+        "hash-distributed A* in batches, on any number of threads",
+    )
+    .informed()
+    .with_settings::<Self>()
+    .with_guarantee(Guarantee::ShortestIfAdmissible);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,
@@ -177,7 +179,7 @@ fn rounds<S: PackedState>(
 
 type Held<'team, 'a, S> = MutexGuard<'team, Shard<'a, S>>;
 
-/// From the low bits of the hash, since the table goes by the high ones.
+/// The thread that owns a state. It uses the hash's low bits, as the table uses the high ones.
 #[inline(always)]
 fn owner(hash: u64, threads: usize) -> usize {
     (usize::from(hash as u16) * threads) >> 16

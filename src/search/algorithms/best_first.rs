@@ -9,6 +9,13 @@ use crate::search::{
     Ties,
 };
 
+crate::settings! {
+    pub(super) struct TieBreaking {
+        /// among equally good states, take the oldest (fifo), the newest (lifo) or the lowest estimate
+        ties: Ties = Ties::Fifo;
+    }
+}
+
 /// The priority of a state is `depth × moves made + estimate × heuristic value`.
 #[derive(Clone, Copy)]
 pub(super) struct Weights {
@@ -26,11 +33,11 @@ const _: () = assert!(size_of::<Node<Progress>>() == 8);
 pub(super) fn best_first<P: Problem>(
     search: &Search<'_, P>,
     weights: Weights,
-    ties: Ties,
     budget: &mut Budget,
 ) -> Result<Outcome<P::State>, Stop> {
     let (problem, mut heuristic) = (search.problem, (search.heuristic)());
     let mut tree = SearchTree::new(&problem.initial(), Progress(0), budget)?;
+    let TieBreaking { ties } = search.settings();
     let (mut queue, mut children) = (BucketQueue::new(ties), Vec::new());
     queue.push(0, Estimate(0), ROOT);
     while let Some(parent) = queue.pop() {

@@ -22,7 +22,7 @@ pub(super) struct NicheSearch;
 impl Algorithm for NicheSearch {
     const INFO: AlgorithmInfo = AlgorithmInfo::new(
         "niche-search",
-        "takes turns between kinds of progress, to find any answer",
+        "type-based exploration with novelty, to find any answer",
     )
     .on_one_thread()
     .informed();

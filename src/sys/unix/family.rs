@@ -34,7 +34,7 @@ use crate::sys::{
     ending::{Death, Exit, Usage},
 };
 
-/// This process in charge of one family at a time, for as long as its standard input stays open.
+/// Makes this process supervise one family at a time, while its standard input stays open.
 pub(crate) struct Supervisor {
     /// Becomes readable when a child ends.
     child_ended: UnixStream,
@@ -79,7 +79,7 @@ impl Supervisor {
     }
 }
 
-/// It lives until [`Self::kill`].
+/// A running process with its descendants. They live until [`Self::kill`].
 pub(crate) struct Family<'a> {
     supervisor: &'a Supervisor,
     leader: Pid,
@@ -87,7 +87,7 @@ pub(crate) struct Family<'a> {
     pipes: [Option<File>; 2],
     usage: Usage,
     tree: ProcessTree,
-    /// By [`clock::now`].
+    /// When it started, by [`clock::now`].
     pub started: Instant,
 }
 

@@ -17,7 +17,7 @@ use super::kernel::tree;
 /// This process's helpers. Any other child of it is the orphan of one that was killed.
 static HELPERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-/// Ctrl-C does not reach it, and nothing that it started outlives this value.
+/// A running helper. Ctrl-C does not reach it, and nothing that it started outlives this value.
 pub(crate) struct Helper {
     child: Child,
     replies: BufReader<ChildStdout>,

@@ -6,7 +6,7 @@ use rustix::io::Errno;
 
 pub(crate) use super::kernel::{Claim, try_lock};
 
-/// Lustre without its `flock` option, NFS without its lock daemon and others each say it their way.
+/// Whether the file system has no locks. Lustre, NFS and others each give a different error.
 pub(crate) fn means_no_locks(error: &io::Error) -> bool {
     let ways = [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP, Errno::NOTSUP, Errno::INVAL];
     Errno::from_io_error(error).is_some_and(|errno| ways.contains(&errno))

@@ -15,7 +15,7 @@ use rustix::fs::{Access, access};
 
 pub(crate) use super::kernel::{is_installed, own_program as own};
 
-/// The main thread has 8 MiB already.
+/// Runs `work` directly, since the main thread already has a stack of 8 MiB.
 pub(crate) fn with_ample_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     work()
 }
@@ -38,12 +38,12 @@ pub(crate) fn digest_source(path: &Path) -> io::Result<impl Read + use<>> {
     File::open(path)
 }
 
-/// Also false on a file system that is mounted `noexec`.
+/// Whether the file may be executed. It is false on a file system that is mounted `noexec`.
 pub(crate) fn can_start(program: &Path) -> bool {
     access(program, Access::EXEC_OK).is_ok()
 }
 
-/// Lets those start the file who may read it. Where the file system refuses, [`can_start`] tells.
+/// Lets those who may read the file execute it. If that is refused, [`can_start`] shows it.
 pub(crate) fn make_executable(program: &Path) -> io::Result<()> {
     let mut permissions = program.metadata()?.permissions();
     if permissions.mode() & 0o100 == 0 {
@@ -53,7 +53,7 @@ pub(crate) fn make_executable(program: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Goes on as `command`, and ends as that does. Returns only if it cannot be started.
+/// Replaces this process with `command`. Returns only if that cannot be started.
 pub(crate) fn hand_over_to(command: &mut Command) -> io::Error {
     command.exec()
 }

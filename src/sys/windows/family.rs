@@ -27,7 +27,7 @@ use crate::sys::{
 /// A process that is stuck in a driver cannot be killed, and must not hold up the batch.
 const TIME_TO_DIE: Duration = Duration::from_secs(30);
 
-/// This process in charge of one family at a time, for as long as its standard input stays open.
+/// Makes this process supervise one family at a time, while its standard input stays open.
 pub(crate) struct Supervisor(());
 
 impl Supervisor {
@@ -53,7 +53,7 @@ impl Supervisor {
     }
 }
 
-/// It lives until [`Self::kill`].
+/// A running process with its descendants. They live until [`Self::kill`].
 pub(crate) struct Family<'a> {
     supervisor: PhantomData<&'a Supervisor>,
     job: Job,
@@ -63,7 +63,7 @@ pub(crate) struct Family<'a> {
     /// There was output at the last look, so a member may be waiting to write more.
     is_talking: bool,
     peak: Bytes,
-    /// By [`clock::now`].
+    /// When it started, by [`clock::now`].
     pub started: Instant,
 }
 

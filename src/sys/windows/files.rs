@@ -48,7 +48,7 @@ pub(crate) fn is_virtual(_: &Path) -> bool {
     false
 }
 
-/// Only trying tells, as another program may have the file open.
+/// Opens the file to find out, as another program may hold it.
 pub(crate) fn require_write_access(path: &Path) -> io::Result<()> {
     File::options().write(true).open(path).map(drop)
 }

@@ -36,7 +36,7 @@ pub(crate) fn try_lock(file: &File) -> Result<(), TryLockError> {
     }
 }
 
-/// The first is what `\\wsl$` says.
+/// Whether the file system has no locks. `\\wsl$` gives the first of these errors.
 pub(crate) fn means_no_locks(error: &io::Error) -> bool {
     is_among(error, &[ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED])
 }

@@ -41,7 +41,7 @@ impl ProcessId {
     }
 }
 
-/// A worker is in its supervisor's job, which sees to that.
+/// Does nothing, since a worker is in its supervisor's job object and dies with it.
 pub(crate) fn end_with_parent() -> io::Result<()> {
     Ok(())
 }

@@ -94,7 +94,7 @@ fn reparse_data(path: &Path) -> io::Result<Vec<u8>> {
     Ok(data)
 }
 
-/// No mark on a file says so here.
+/// Windows has no permission bit for executing a file.
 pub(crate) fn can_start(program: &Path) -> bool {
     program.is_file()
 }

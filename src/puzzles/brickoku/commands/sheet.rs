@@ -9,7 +9,7 @@ use crate::{
     output::{Destination, Outputs},
     puzzles::brickoku::{
         model::Model,
-        sheet::{MOST_ON_PER_SHEET, sheet},
+        sheet::{MOST_ON_A_SHEET, sheet},
     },
     report::pdf_of,
 };
@@ -22,8 +22,8 @@ impl Sheet {
         let is_pdf = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdf"));
         ensure!(is_pdf, "{}: the name must end in .pdf", path.display());
         ensure!(
-            bricks.max(puzzles) <= MOST_ON_PER_SHEET,
-            "a sheet has up to {MOST_ON_PER_SHEET} puzzles, of up to {MOST_ON_PER_SHEET} bricks each"
+            bricks.max(puzzles) <= MOST_ON_A_SHEET,
+            "a sheet has up to {MOST_ON_A_SHEET} puzzles, of up to {MOST_ON_A_SHEET} bricks each"
         );
         Outputs::sparing(None::<&Path>).claim(path).map(Self)
     }

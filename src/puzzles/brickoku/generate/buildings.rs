@@ -7,8 +7,8 @@ use rand::{Rng, RngExt};
 use super::growth::largest_part;
 use crate::puzzles::brickoku::model::Brick;
 
-/// Layers of `across` by `deep` bricks, each shifted against the last by a stud along x and, if it is
-/// more than one brick deep, along y.
+/// Layers of `across` by `deep` bricks, each shifted against the last by a stud along x and, if it
+/// is more than one brick deep, along y.
 fn staggered([across, deep, layers]: [i32; 3]) -> impl Iterator<Item = Brick> {
     (0..layers).flat_map(move |z| {
         let shift = [z % 2, if deep > 1 { z % 2 } else { 0 }];

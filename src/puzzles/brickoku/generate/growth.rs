@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use rand::{Rng, RngExt, seq::SliceRandom};
 
-use super::Density;
 use crate::puzzles::brickoku::model::Brick;
 
 const CELLS_PER_BRICK: f64 = 4.0;
@@ -53,8 +52,8 @@ pub(super) fn free(bricks: usize, random: &mut impl Rng) -> Vec<Brick> {
 
 /// Growth from the middle of the smallest cube that the bricks fill to no more than `density`. If
 /// that jams, the box gets another layer.
-pub(super) fn packed(bricks: usize, density: Density, random: &mut impl Rng) -> Vec<Brick> {
-    let cells = (CELLS_PER_BRICK * bricks as f64 / density.0).round() as i32;
+pub(super) fn packed(bricks: usize, density: f64, random: &mut impl Rng) -> Vec<Brick> {
+    let cells = (CELLS_PER_BRICK * bricks as f64 / density).round() as i32;
     let side = (2..).find(|side: &i32| side.pow(3) >= cells).expect("some cube is large enough");
     let mut placed = vec![Brick { x: side / 2 - 1, y: side / 2 - 1, z: side / 2 }];
     let (mut layers, across) = (side, 0..side - 1);

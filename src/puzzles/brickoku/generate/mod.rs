@@ -23,15 +23,12 @@ crate::choice! {
     }
 }
 
-/// For `packed`, the share of the box that is filled. Otherwise, the share of the bricks that is kept.
-#[derive(Debug, Clone, Copy)]
-struct Density(f64);
-
 /// A family with its density.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Recipe {
     family: Family,
-    density: Density,
+    /// The share of the box that is filled for `packed`, and otherwise of the bricks that is kept.
+    density: f64,
 }
 
 impl Recipe {
@@ -40,13 +37,13 @@ impl Recipe {
             Family::Free if density.is_some() => {
                 return Err("the family `free` has no density; `packed` has".into());
             }
-            // Random growth jams at little more than this.
+            // Random growth runs out of free places at little more than this density.
             Family::Free | Family::Packed => (0.6, 0.05..=0.7),
             Family::Holed => (0.8, 0.5..=1.0),
             Family::Wall | Family::Tower | Family::Arch | Family::Stairs => (0.9, 0.5..=1.0),
         };
         match density.unwrap_or(usual) {
-            density if range.contains(&density) => Ok(Self { family, density: Density(density) }),
+            density if range.contains(&density) => Ok(Self { family, density }),
             other => Err(format!(
                 "this family has a density from {} to {}, not {other}",
                 range.start(),
@@ -57,7 +54,7 @@ impl Recipe {
 
     /// `bricks` is from 1 to [`MOST_BRICKS`](super::model::MOST_BRICKS).
     pub fn model(self, bricks: usize, random: &mut impl Rng) -> Model {
-        let whole = (bricks as f64 / self.density.0).round() as usize;
+        let whole = (bricks as f64 / self.density).round() as usize;
         let building = match self.family {
             Family::Free => return generate(bricks, random),
             Family::Packed => return checked(&growth::packed(bricks, self.density, random)),

@@ -1,6 +1,5 @@
 //! Reads a list of values with any common separator, comments and an optional title.
 
-use super::Given;
 use crate::{
     input::{InputError, Line},
     puzzles::brickoku::{
@@ -13,6 +12,22 @@ use crate::{
 /// which tells numbers from positions.
 const LEAST_CARRYING_NUMBER: i64 = 1 << 11;
 const FARTHEST_COORDINATE: i32 = 1_000_000;
+
+/// How a puzzle was written down.
+pub(crate) enum Given {
+    /// Sorted brick numbers, which were written in decimal or as bit strings.
+    Numbers(Vec<Number>),
+    Model(Model),
+}
+
+impl Given {
+    pub fn numbers(self) -> Vec<Number> {
+        match self {
+            Self::Numbers(numbers) => numbers,
+            Self::Model(model) => model.numbers(),
+        }
+    }
+}
 
 pub(super) struct Word<'a> {
     line: Line<'a>,
@@ -40,7 +55,7 @@ pub(super) fn is_separator(symbol: char) -> bool {
     symbol.is_whitespace() || ",;|\"'()[]{}".contains(symbol)
 }
 
-/// The space after `#` tells a comment from a spreadsheet's error value, such as `#N/A`.
+/// Strips a comment. The space after `#` tells one from a spreadsheet's error value, like `#N/A`.
 pub(super) fn without_comment(text: &str) -> &str {
     let starts_comment = |&(at, _): &(usize, &str)| {
         text[at + 1..].starts_with(char::is_whitespace)
@@ -51,7 +66,7 @@ pub(super) fn without_comment(text: &str) -> &str {
     text.split_once("//").map_or(text, |(before, _)| before)
 }
 
-/// One word alone is no title, since `NaN` may stand where a value is missing.
+/// Whether the line is a title. A single word is not, since `NaN` may mark a missing value.
 pub(super) fn is_title(line: &Line) -> bool {
     let text = without_comment(line.text).trim_matches(is_separator);
     let mut words = (text.split(is_separator))
@@ -112,12 +127,12 @@ pub(super) fn digits_of(text: &str) -> String {
     text.chars().filter(char::is_ascii_digit).collect()
 }
 
-/// Data frames and spreadsheets write a whole number as `122.0` or `122.00`.
+/// Parses a whole number, which data frames and spreadsheets may write as `122.0` or `122.00`.
 fn whole(text: &str) -> Option<i64> {
     text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text).parse().ok()
 }
 
-/// Positions if the words are small and come in threes, and otherwise numbers.
+/// Reads the words as positions if they are small and come in threes, and else as numbers.
 pub(super) fn given_by(words: &[Word]) -> Result<Given, InputError> {
     let in_threes = |starts_group: fn(&Word) -> bool| {
         words.iter().enumerate().all(|(place, word)| starts_group(word) == (place % 3 == 0))

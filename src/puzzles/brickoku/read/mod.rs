@@ -5,6 +5,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use list::Given;
+
 use super::{
     model::Model,
     number::{Face, Number},
@@ -19,22 +21,6 @@ use crate::{
 pub(crate) const PRINTED_HEADER: &str = "position     number  bit string";
 pub(crate) const PRINTED_LABEL: &str = "numbers:";
 
-/// How a puzzle was written down.
-pub(crate) enum Given {
-    /// In decimal or as bit strings. They are sorted.
-    Numbers(Vec<Number>),
-    Model(Model),
-}
-
-impl Given {
-    pub fn numbers(self) -> Vec<Number> {
-        match self {
-            Self::Numbers(numbers) => numbers,
-            Self::Model(model) => model.numbers(),
-        }
-    }
-}
-
 /// The form of a text. Its header decides, and a text without one is a list.
 enum Form<'a> {
     /// The lines with values. They are one puzzle, or one each.
@@ -43,7 +29,7 @@ enum Form<'a> {
     NumberColumn(Vec<Line<'a>>),
     NumberTable(Table),
     PositionTable(Table),
-    /// One puzzle a row or a line.
+    /// One puzzle per row or line.
     Puzzles(Vec<Entry>),
 }
 
@@ -113,7 +99,7 @@ impl<'a> Form<'a> {
         })
     }
 
-    /// All of it as one puzzle.
+    /// Reads the whole text as one puzzle.
     fn given(&self) -> Result<Given, InputError> {
         match self {
             Self::List(lines) => list::given_by(&list::words(lines.iter().copied())?),
@@ -139,7 +125,7 @@ fn is_shuffled_xyz(header: &str) -> bool {
     names == ["x", "y", "z"] && !is_in_order
 }
 
-/// From the columns `numbers` and, if it is there, `models`.
+/// Reads the puzzles in the column `numbers`, with their known counts of `models` if given.
 fn puzzles_in(table: &Table) -> Result<Vec<Entry>, InputError> {
     let puzzle = |row: &TableRow| {
         let solvable = row.count(table.column("models"))?.map(|models| models > 0);
@@ -198,7 +184,7 @@ pub(crate) fn read_single_puzzle(text: &str) -> Result<Vec<Number>, InputError> 
     read_single(text).map(Given::numbers)
 }
 
-/// One puzzle a line or a row, but a table with one brick a row is one puzzle.
+/// Splits a file into one puzzle per line or row. A table with one brick per row is one puzzle.
 pub(super) fn split_corpus(file: &[u8]) -> Result<Vec<Instance>, InputError> {
     let text = decode(file)?;
     let puzzles = match Form::of(&text)? {

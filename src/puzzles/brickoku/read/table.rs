@@ -37,7 +37,7 @@ fn value_in<T>(
     only.ok_or_else(|| row.error(column, format!("each row needs one value for `{name}`")))
 }
 
-/// From the columns `x`, `y` and `z`.
+/// Reads a model from the columns `x`, `y` and `z`.
 pub(super) fn model(table: &Table) -> Result<Model, InputError> {
     let brick = |row| {
         let at = |name| value_in(table, row, name, |it| it.iter().map(list::coordinate).collect());
@@ -47,7 +47,7 @@ pub(super) fn model(table: &Table) -> Result<Model, InputError> {
     Model::new(&bricks).map_err(InputError::new)
 }
 
-/// From the column `number`. They are sorted.
+/// Reads the column `number`, and sorts it.
 pub(super) fn numbers(table: &Table) -> Result<Vec<Number>, InputError> {
     let number = |row| value_in(table, row, "number", list::numbers_of);
     let mut numbers: Vec<Number> = data_rows(table).map(number).collect::<Result<_, _>>()?;

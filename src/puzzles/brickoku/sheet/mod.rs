@@ -10,7 +10,7 @@ use super::model::{Brick, Model};
 use crate::domain::Illustration;
 
 /// The most bricks in a puzzle of a sheet, and the most puzzles.
-pub(crate) const MOST_ON_PER_SHEET: usize = 100;
+pub(crate) const MOST_ON_A_SHEET: usize = 100;
 
 const RULES: [&str; 8] = [
     "Take one 2×2 brick for each card, and build one model that holds together.",

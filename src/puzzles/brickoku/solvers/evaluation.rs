@@ -1,9 +1,9 @@
 //! The evaluation function: a weighted sum of features that scores a partial model.
 //!
-//! Closing cycles is what is hard: a rest that is a tree nearly always fits. So cycles and bricks
-//! with many joins are rewarded, which keeps bricks with one join for last. The default weights were
-//! fitted by CMA-ES on generated puzzles of 40 to 100 bricks, none of them in the corpus.
-//! `experiments/tune-brickoku.toml` fits them anew.
+//! Closing cycles is the hard part, as a remainder that is a tree nearly always fits. So cycles and
+//! bricks with many joins are rewarded, which keeps bricks with one join for last. The default
+//! weights were fitted by CMA-ES on generated puzzles of 40 to 100 bricks, none of them in the
+//! corpus. `experiments/tune-brickoku.toml` fits them anew.
 
 use std::{ops::RangeInclusive, sync::LazyLock};
 

@@ -15,7 +15,7 @@ use crate::{
 };
 
 crate::settings! {
-    /// The defaults were fitted together with the weights of the score.
+    /// The defaults were fitted together with the weights of the evaluation function.
     pub(in super::super) struct Schedule {
         /// the width of the beam in the first round
         first_width: usize = 4, within 1..=1000;

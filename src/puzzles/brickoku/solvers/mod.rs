@@ -94,7 +94,7 @@ pub(super) type Lookahead = (Branching, Weights);
 
 impl Specialist for Lookahead {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("lookahead", "backtracking that propagates what each brick implies");
+        AlgorithmInfo::new("lookahead", "backtracking with forward checking");
 
     fn solve(self, puzzle: &Puzzle, _: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         attempt!(puzzle, self.1, |builder| lookahead(builder, self.0, budget))
@@ -136,7 +136,7 @@ pub(super) type RuinAndRebuild = (Schedule, Weights);
 
 impl Specialist for RuinAndRebuild {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("local-search", "ruins part of a stuck model and rebuilds it");
+        AlgorithmInfo::new("local-search", "ruin-and-recreate local search");
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         attempt!(puzzle, self.1, |builder| {
@@ -151,7 +151,7 @@ pub(super) type Repair = (Rounds, DenseWeights);
 
 impl Specialist for Repair {
     const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("repair", "mends a nearly whole model piece by piece; for dense ones");
+        AlgorithmInfo::new("repair", "large neighbourhood search, for dense models");
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         attempt!(puzzle, self.1.of_bricks(), |builder| {
@@ -165,9 +165,11 @@ pub(super) type Annealing = (Sharing, Energy);
 
 impl Specialist for Annealing {
     // It runs only on request, as most puzzles lie on no lattice and would drop out of the means.
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("annealing", "anneals whole models of evenly staggered layers")
-            .on_request();
+    const INFO: AlgorithmInfo = AlgorithmInfo::new(
+        "annealing",
+        "simulated annealing, for models of evenly staggered layers",
+    )
+    .on_request();
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
         let Some(lattice) = Lattice::of(puzzle, &shapes::list(puzzle)) else {
@@ -184,7 +186,7 @@ pub(super) type Portfolio = (Shares, RuinAndRebuild);
 impl Specialist for Portfolio {
     const INFO: AlgorithmInfo = AlgorithmInfo::new(
         BEST,
-        "turns for the solvers that suit the numbers, and for lookahead, which can prove failure",
+        "interleaves the solvers that suit the numbers with lookahead, which can prove failure",
     );
 
     fn solve(self, puzzle: &Puzzle, seed: u64, budget: &mut Budget) -> Result<Attempt, Stop> {
@@ -202,9 +204,8 @@ pub(super) fn each_model(
     found: &mut dyn FnMut(&[Brick]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     with_builder!(puzzle, Weights::default(), |builder| {
-        let anchored = builder.shapes.of_kind[usize::from(puzzle.root.0)];
         let mut builder = builder;
-        builder.anchored = anchored;
+        builder.anchored = builder.shapes.of_kind[usize::from(puzzle.root.0)];
         let mut search = DepthFirst::new(&builder, Values::AsListed);
         while let Progress::Found(model) = search.advance(&builder, u64::MAX, budget)? {
             if found(&model.bricks()).is_break() {

@@ -1,6 +1,6 @@
 //! An algorithm portfolio that interleaves solvers, in shares chosen from the puzzle's density.
 //!
-//! Turns are measured in nodes, so a run is the same on every machine.
+//! Time slices are measured in nodes, so a run is the same on every machine.
 
 use super::{
     annealing::{Annealer, Lattice},

@@ -46,7 +46,7 @@ pub(super) struct Shapes<const W: usize> {
     pub of_kind: Vec<Bits<W>>,
     /// For each set of neighbours and each face, the shapes that have no others.
     within: Box<[[Bits<W>; 2]; 512]>,
-    /// Likewise, the shapes that have all of them.
+    /// For each set of neighbours and each face, the shapes that have all of them.
     containing: Box<[[Bits<W>; 2]; 512]>,
 }
 

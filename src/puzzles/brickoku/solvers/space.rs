@@ -96,7 +96,7 @@ const TOUCHING: usize = 2 * DIRECTIONS;
 const ALL: u32 = (1 << DIRECTIONS) - 1;
 
 impl Constraints {
-    /// The same, but no further brick may be joined in these directions.
+    /// These constraints, with further joins barred in these directions.
     #[inline(always)]
     pub fn barring(self, joins: Joins) -> Self {
         Self(self.0 | u64::from(joins.0) << BARRED)

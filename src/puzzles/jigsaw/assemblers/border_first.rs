@@ -1,6 +1,6 @@
 //! Greedy placement with limited backtracking, which builds the border first and then goes inward.
 //!
-//! Tiles show no border, so there the start is the surest corner: a tile with two clear neighbours.
+//! Square tiles show no border, so the start is then a tile with two clear neighbours.
 
 use super::{
     assembler::Assembler,
@@ -61,7 +61,7 @@ impl Assembler for BorderFirst {
         budget: &mut Budget,
     ) -> Result<(), Stop> {
         *layout = seed(costs, |piece, leads| {
-            let side = |way| Oriented { piece, turns: Turns::NONE }.side_facing(way);
+            let side = |way| piece.upright().side_facing(way);
             let straight = Turns::ALL.into_iter().filter(|&way| costs.is_straight(side(way)));
             let corner =
                 (0..4).map(|way| leads[way].min(leads[(way + 1) % 4])).fold(f32::MIN, f32::max);

@@ -33,7 +33,6 @@ struct Home {
 }
 
 struct Group {
-    size: usize,
     bounds: Bounds,
     members: Vec<PieceId>,
 }
@@ -50,14 +49,10 @@ pub(super) struct Forest<'a> {
 impl<'a> Forest<'a> {
     /// Every piece by itself.
     pub fn new(costs: &'a Costs, frame: Option<Frame>) -> Self {
-        let home = |n| Home {
-            group: GroupId(n),
-            spot: Spot::ORIGIN,
-            at: Oriented { piece: PieceId(n), turns: Turns::NONE },
-        };
+        let home = |n| Home { group: GroupId(n), spot: Spot::ORIGIN, at: PieceId(n).upright() };
         let homes: Vec<Home> = (0..costs.pieces as u32).map(home).collect();
         let bounds = Bounds { first: Spot::ORIGIN, last: Spot::ORIGIN };
-        let alone = |home: &Home| Group { size: 1, bounds, members: vec![home.at.piece] };
+        let alone = |home: &Home| Group { bounds, members: vec![home.at.piece] };
         Self {
             groups: homes.iter().map(alone).collect(),
             cells: homes.iter().map(|home| ((home.group, home.spot), home.at)).collect(),
@@ -82,7 +77,7 @@ impl<'a> Forest<'a> {
             let home = self.homes[side.piece().index()];
             (home, side.side() + home.at.turns)
         });
-        let rank = |home: &Home| (self.group(home.group).size, home.group.0);
+        let rank = |home: &Home| (self.group(home.group).members.len(), home.group.0);
         if rank(&ends[0].0) > rank(&ends[1].0) {
             ends.swap(0, 1);
         }
@@ -116,7 +111,7 @@ impl<'a> Forest<'a> {
             }
             for way in open {
                 if let Some(other) = self.cells.get(&(merger.large, spot.toward(way))) {
-                    let join = [at.side_facing(way), other.side_facing(way + Turns::HALF)];
+                    let join = at.join_with(*other, way);
                     gain += self.costs.gain(join[0], join[1]);
                     joins.push(join);
                 }
@@ -141,8 +136,8 @@ impl<'a> Forest<'a> {
         }
         let large = &mut self.groups[merger.large.0 as usize];
         large.members.extend(moved);
-        (large.size, large.bounds) = (large.members.len(), bounds);
-        Some(large.size)
+        large.bounds = bounds;
+        Some(large.members.len())
     }
 
     pub fn largest(&self) -> Layout {

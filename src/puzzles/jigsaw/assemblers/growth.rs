@@ -22,7 +22,7 @@ pub(super) struct Opening {
     pub spot: Spot,
     /// The sides that face it, each with the direction in which it lies.
     pub around: Vec<(SideId, Turns)>,
-    /// The total gain of each, the best first. There are from one to three.
+    /// One to three candidates with their total gains, the best first.
     pub candidates: Vec<(f32, Oriented)>,
 }
 
@@ -203,11 +203,11 @@ pub(super) fn fill(
 pub(super) fn seed(costs: &Costs, rate: impl Fn(PieceId, [f32; 4]) -> f32) -> Layout {
     let rated = (0..costs.pieces as u32).map(PieceId).map(|piece| {
         let leads = Turns::ALL.map(|way| {
-            let side = Oriented { piece, turns: Turns::NONE }.side_facing(way);
+            let side = piece.upright().side_facing(way);
             costs.mates(side).first().map_or(0.0, |&(_, mate)| costs.lead(side, mate).min(3.0))
         });
         (rate(piece, leads), piece)
     });
     let piece = rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(PieceId(0), |best| best.1);
-    Layout([(Spot::ORIGIN, Oriented { piece, turns: Turns::NONE })].into())
+    Layout([(Spot::ORIGIN, piece.upright())].into())
 }

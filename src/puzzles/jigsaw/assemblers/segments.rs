@@ -15,7 +15,7 @@ use crate::{
 /// Each round takes the next of these. A 2×2 block stays together if all its joins gain more.
 const GAIN_THRESHOLDS: [f32; 4] = [0.05, 0.2, -0.05, 0.45];
 const MOST_ROUNDS: usize = 24;
-/// Smaller improvements are rounding.
+/// Smaller improvements are rounding errors.
 const LEAST_IMPROVEMENT: f32 = 1e-3;
 
 fn total_gain(costs: &Costs, layout: &Layout) -> f64 {
@@ -96,10 +96,8 @@ fn swap_pieces(costs: &Costs, layout: &mut Layout, budget: &mut Budget) -> Resul
             let both = |cells: &FxHashMap<Spot, Oriented>| {
                 let shared =
                     Turns::ALL.into_iter().find(|&way| here.toward(way) == there).map(|way| {
-                        costs.gain(
-                            cells[&here].side_facing(way),
-                            cells[&there].side_facing(way + Turns::HALF),
-                        )
+                        let [side, mate] = cells[&here].join_with(cells[&there], way);
+                        costs.gain(side, mate)
                     });
                 let at = |spot| fit(&around(cells, spot), cells[&spot]);
                 at(here) + at(there) - shared.unwrap_or(0.0)

@@ -5,8 +5,7 @@
 
 use super::{
     edge_measure::{EdgeMeasure, SidePixels},
-    residuals::{Pooling, Prediction, Residuals},
-    whitening::whitening,
+    residuals::{Pooling, Prediction, Residuals, whitening},
 };
 use crate::{
     catalog::HeuristicInfo,
@@ -25,7 +24,7 @@ crate::settings! {
 
 impl EdgeMeasure for Learned {
     const INFO: HeuristicInfo =
-        HeuristicInfo::new("learned", "a predictor fitted to the puzzle; bears noise and wear");
+        HeuristicInfo::new("learned", "a predictor fitted to the puzzle; robust to noise and wear");
 
     fn build(
         &self,
@@ -44,7 +43,7 @@ impl EdgeMeasure for Learned {
 const TERMS: usize = 9;
 const SIDES_STUDIED: usize = 192;
 const SIDES_PROBED: usize = 32;
-/// From an outermost line to the mate's: 1 if nothing is worn off.
+/// The candidate gaps across a join, in pixels. It is 1 if nothing is worn off.
 const DISTANCES: [usize; 4] = [1, 2, 3, 5];
 /// The variance of an error is never taken to be less, for rounding alone makes some.
 const LEAST_VARIANCE: f64 = 0.3;
@@ -117,7 +116,7 @@ impl Predictor {
     }
 }
 
-/// An odd step reaches sides that face every way.
+/// Samples about so many sides. The odd step reaches sides that face every way.
 fn sample(pixels: &SidePixels, about: usize) -> impl Iterator<Item = SideId> + use<> {
     pixels.sides().step_by((pixels.sides().len() / about) | 1)
 }

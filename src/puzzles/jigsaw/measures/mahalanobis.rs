@@ -5,8 +5,7 @@ use std::array;
 
 use super::{
     edge_measure::{EdgeMeasure, SidePixels},
-    residuals::{Pooling, Prediction, Residuals},
-    whitening::whitening,
+    residuals::{Pooling, Prediction, Residuals, whitening},
 };
 use crate::{
     catalog::HeuristicInfo,

@@ -20,9 +20,9 @@ type Lanes = [f32; LANES];
 /// A pixel's error is the squared length of `weights` times the difference between the two.
 #[derive(Debug, Clone)]
 pub struct Prediction {
-    /// For the mate to compare its expectation with.
+    /// Its own pixels, with which the mate compares its prediction.
     pub shown: Vec<Colour>,
-    /// Beyond each of its pixels.
+    /// Its prediction of the colour beyond each of its pixels.
     pub expected: Vec<Colour>,
     /// A lower triangular matrix, row by row.
     pub weights: [f32; 6],
@@ -36,6 +36,19 @@ impl Prediction {
     pub fn unchanged(edge: Vec<Colour>) -> Self {
         Self { expected: edge.clone(), shown: edge, weights: Self::EVEN_WEIGHTS }
     }
+}
+
+/// The inverse of the Cholesky factor of a covariance, which makes a difference's length its
+/// Mahalanobis distance. It is lower triangular, and given row by row.
+pub(super) fn whitening(covariance: impl Fn(usize, usize) -> f64) -> [f32; 6] {
+    // The factor's rows are (a), (b c) and (d e f).
+    let a = covariance(0, 0).sqrt();
+    let (b, d) = (covariance(1, 0) / a, covariance(2, 0) / a);
+    let c = (covariance(1, 1) - b * b).sqrt();
+    let e = (covariance(2, 1) - d * b) / c;
+    let f = (covariance(2, 2) - d * d - e * e).sqrt();
+    [1.0 / a, -b / (a * c), 1.0 / c, (b * e - c * d) / (a * c * f), -e / (c * f), 1.0 / f]
+        .map(|weight| weight as f32)
 }
 
 /// How the errors at the pixels of both sides become one cost.

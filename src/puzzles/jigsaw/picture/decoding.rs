@@ -27,7 +27,7 @@ pub(crate) fn decode_any(bytes: &[u8]) -> Result<DynamicImage, InputError> {
     }
 }
 
-/// `page` counts from 0.
+/// Decodes one page, counted from 0.
 pub(crate) fn decode_page(bytes: &[u8], page: usize) -> Result<DynamicImage, InputError> {
     if is_heic(bytes) {
         return Err(InputError::new(HEIC.advice));
@@ -47,8 +47,8 @@ fn is_heic(bytes: &[u8]) -> bool {
     matches!(bytes.get(4..12), Some(b"ftypheic" | b"ftypheix" | b"ftypmif1"))
 }
 
-/// The decoder would fill in what is missing. A whole JPEG has an end marker after its first scan.
-/// Segments before that scan may hold a thumbnail with markers of its own, and anything may follow.
+/// Detects a truncated JPEG, which the decoder would silently pad. A whole one has an end marker
+/// after its first scan. Earlier segments may hold a thumbnail's markers, and anything may follow.
 fn is_jpeg_cut_short(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];

@@ -44,7 +44,7 @@ fn png(file: &[u8]) -> Option<Vec<u8>> {
     Some(png.encoder().bytes().into())
 }
 
-/// Nothing for a turned picture, as the library writes Exif in a form that the decoder ignores.
+/// Gives `None` for a rotated picture, as the library writes Exif that the decoder ignores.
 fn webp(file: &[u8]) -> Option<Vec<u8>> {
     let mut webp = WebP::from_bytes(Bytes::copy_from_slice(file)).ok()?;
     let exif = webp.chunk_by_id(*b"EXIF").and_then(|chunk| chunk.content().data());

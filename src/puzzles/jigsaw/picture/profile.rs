@@ -10,8 +10,8 @@ const ROUNDING: u8 = 1;
 /// The values at which that is tried, in each channel.
 const PROBES: [u8; 6] = [0, 51, 102, 153, 204, 255];
 
-/// Nothing if the picture can stay as it is: its profile is sRGB, or is damaged or made for another
-/// kind of picture, in which cases viewers ignore it too.
+/// Gives `None` if the picture can stay as it is: its profile is sRGB, or is damaged or made for
+/// another kind of picture, in which cases viewers ignore it too.
 pub(super) fn in_srgb(
     picture: &DynamicImage,
     profile: &[u8],

@@ -19,7 +19,7 @@ pub(super) fn unreadable(cause: impl Display) -> InputError {
 }
 
 impl Stored {
-    /// Without a `format`, the first bytes tell it.
+    /// Decodes the file. Without a `format`, its first bytes decide.
     pub fn read(bytes: &[u8], format: Option<ImageFormat>) -> Result<Self, InputError> {
         let mut reader = match format {
             Some(format) => ImageReader::with_format(Cursor::new(bytes), format),

@@ -51,7 +51,7 @@ pub(crate) fn count_pages(file: impl Read + Seek) -> Result<usize, InputError> {
     caught(|| Decoder::new(file).map_or(Ok(1), |mut file| Ok(directories(&mut file)?.len())))
 }
 
-/// Nothing if the file is no TIFF.
+/// Reads one page, or gives `None` if the file is not a TIFF.
 pub(super) fn read(bytes: &[u8], page: usize) -> Option<Result<Stored, InputError>> {
     let mut file = Decoder::new(Cursor::new(bytes)).ok()?;
     Some(directories(&mut file).and_then(|pages| {
@@ -186,7 +186,7 @@ fn divided_by_alpha(picture: DynamicImage) -> DynamicImage {
     picture.into()
 }
 
-/// Nothing if the samples are of a kind that is not read.
+/// Decoded pixels, or `None` if the samples are of an unsupported kind.
 type Pixels = TiffResult<Option<Vec<[u8; 3]>>>;
 
 fn from_palette(page: &mut Decoder<Cursor<&[u8]>>) -> Pixels {

@@ -110,7 +110,7 @@ fn pose_joins(pieces: usize, joins: &[Join]) -> Vec<&Join> {
 }
 
 pub(crate) struct Placement {
-    /// None for a piece that is left over.
+    /// The piece's group, or `None` if it is left over.
     pub group: Option<usize>,
     pub spot: Option<Spot>,
     pub(super) pose: Pose,
@@ -184,7 +184,7 @@ impl<'a> Assembly<'a> {
         Self { shapes, unit, placements, joins, groups }
     }
 
-    /// Laid out anew, with these pieces left over.
+    /// Lays the assembly out again, with these pieces left over.
     pub(super) fn without(mut self, pieces: &BTreeSet<usize>) -> Self {
         self.joins.retain(|join| !join.pieces().iter().any(|piece| pieces.contains(piece)));
         let spots =
@@ -218,7 +218,7 @@ impl<'a> Assembly<'a> {
         groups(self.shapes.len(), sure).into_iter().next().unwrap_or_default()
     }
 
-    /// Of the largest group, if that is a grid.
+    /// The size of the largest group, if that is a grid.
     pub fn frame(&self) -> Option<Frame> {
         let mut spots = self
             .placements

@@ -115,7 +115,7 @@ pub(super) fn text(picture: &mut RgbImage, text: &str, centre: Point, height: f3
     fill_path(picture, lettering(text, centre, height), |_, _| ink);
 }
 
-/// In white with a black rim, which shows on any picture.
+/// Draws a number in white with a black rim, which shows on any picture.
 pub(super) fn number(picture: &mut RgbImage, value: usize, centre: Point, height: f32) {
     let Some(digits) = lettering(&value.to_string(), centre, height) else { return };
     fill_path(picture, stroked(&digits, height / 3.5), |_, _| [0.0; 3]);

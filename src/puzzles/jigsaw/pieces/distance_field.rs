@@ -11,7 +11,7 @@ const MARGIN: f32 = 0.1;
 /// An outline, with the nearest of its points for each cell of a grid around it.
 pub(crate) struct DistanceField<'a> {
     pub outline: &'a Outline,
-    /// Of the least circle about the origin that holds the outline.
+    /// The radius of the least circle about the origin that holds the outline.
     pub radius: f32,
     origin: Point,
     size: [usize; 2],

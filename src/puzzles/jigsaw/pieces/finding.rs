@@ -51,13 +51,15 @@ pub(crate) fn pieces_in(photo: DynamicImage) -> Result<Vec<Piece>, InputError> {
     let raggedness = median(pieces.iter().map(|piece| perimeter(&piece.outline) / piece.size()));
     if raggedness.is_none_or(|length| length > MOST_RAGGED) || !pieces.iter().any(Piece::is_whole) {
         return Ok(Vec::new());
-    } else if pieces.len() > MOST_PIECES {
-        return Err(InputError::new(format!(
-            "found {} pieces; the limit is {MOST_PIECES}",
-            pieces.len()
-        )));
     }
-    Ok(in_reading_order(pieces))
+    within_limit(pieces).map(in_reading_order)
+}
+
+pub(super) fn within_limit(pieces: Vec<Piece>) -> Result<Vec<Piece>, InputError> {
+    match pieces.len() {
+        ..=MOST_PIECES => Ok(pieces),
+        count => Err(InputError::new(format!("found {count} pieces; the limit is {MOST_PIECES}"))),
+    }
 }
 
 /// Tells pieces from other objects on a plain background: they are alike in size, have knobs, and

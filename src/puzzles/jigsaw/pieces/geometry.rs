@@ -115,7 +115,7 @@ pub(super) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     quantile(values, 0.5)
 }
 
-/// `share` is below 1.
+/// The quantile at `share`, which must be below 1.
 pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<f32> = values.into_iter().collect();
     let rank = (values.len() as f32 * share) as usize;

@@ -5,7 +5,7 @@ use image::{Rgb, RgbImage, imageops};
 use super::{canvas, geometry::point};
 use crate::puzzles::jigsaw::{colour::Colour, heat::heat_tint};
 
-/// In pixels. A narrower picture gets a margin, so that the key can be read.
+/// A picture of fewer pixels across gets a margin, so that the key can be read.
 const LEAST_WIDTH: u32 = 320;
 const INK: Colour = [50.0; 3];
 const TICKS: [(f32, &str); 4] = [(1.0, "1"), (3.0, "3"), (10.0, "10"), (30.0, "30+")];

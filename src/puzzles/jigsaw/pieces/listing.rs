@@ -34,7 +34,7 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Listing {
     pub entries: Vec<Entry>,
-    /// Whether each pair, the lower first, is sure.
+    /// For each joined pair of pieces, the lower number first, whether the join is sure.
     pub joins: BTreeMap<[usize; 2], bool>,
 }
 
@@ -57,11 +57,7 @@ impl Listing {
         };
         Self {
             entries: assembly.placements.iter().enumerate().map(entry).collect(),
-            joins: assembly
-                .joins
-                .iter()
-                .map(|join| (pair(join.pieces()[0], join.pieces()[1]), join.sure))
-                .collect(),
+            joins: assembly.joins.iter().map(|join| (join.pieces(), join.sure)).collect(),
         }
     }
 
@@ -174,7 +170,7 @@ impl Listing {
         Ok(self)
     }
 
-    /// A row that could be any piece would be matched to the wrong one.
+    /// Refuses a row that does not identify its piece, since it would be matched to the wrong one.
     fn require_told_apart(&self, table: &Table, key: usize) -> Result<(), InputError> {
         let mut in_photo: HashMap<usize, usize> = HashMap::new();
         self.entries.iter().for_each(|entry| *in_photo.entry(entry.photo).or_default() += 1);

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     curve::perimeter,
-    finding::{MOST_PIECES, no_pieces, pieces_in, segment},
+    finding::{no_pieces, pieces_in, segment, within_limit},
     listing::Listing,
     piece::Piece,
     synthetic,
@@ -71,15 +71,11 @@ pub(crate) fn numbered(
         pieces.into_iter().map(move |piece| Piece { photo, ..piece })
     };
     let pieces: Vec<Piece> = photos.into_iter().enumerate().flat_map(own).collect();
-    match pieces.len() {
-        0 => Err(no_pieces()),
-        1..=MOST_PIECES => Ok(pieces),
-        count => Err(InputError::new(format!("found {count} pieces; the limit is {MOST_PIECES}"))),
-    }
+    if pieces.is_empty() { Err(no_pieces()) } else { within_limit(pieces) }
 }
 
-/// A picture in which no piece is found, such as that on the box, is passed over. So there may
-/// be none at all.
+/// Finds the pieces in all photos. One without any, such as that on the box, is passed over, so
+/// there may be none at all.
 pub(in super::super) fn pieces_of(
     puzzle: &[u8],
     budget: &mut Budget,
@@ -97,9 +93,10 @@ pub(in super::super) fn pieces_of(
     if photos.iter().all(Vec::is_empty) { Ok(Ok(Vec::new())) } else { numbered(photos).map(Ok) }
 }
 
+#[derive(Default)]
 pub(in super::super) struct Photos {
     puzzle: Vec<u8>,
-    /// One for each page.
+    /// The file name of each page.
     names: Vec<PathBuf>,
     truth: Option<Listing>,
     /// Without a truth, the pieces that an answer must have.
@@ -123,13 +120,7 @@ impl Photos {
             .map(|bytes| Listing::read_truth(&decode(bytes)?, &names))
             .transpose()
             .map_err(|error| error.in_file(TRUTH))?;
-        Ok(Self {
-            puzzle: bundle::pack(files),
-            names,
-            truth,
-            seen: OnceCell::new(),
-            swept: Metrics::new(),
-        })
+        Ok(Self { puzzle: bundle::pack(files), names, truth, ..Self::default() })
     }
 
     pub fn made_up(
@@ -140,13 +131,8 @@ impl Photos {
     ) -> Result<Self, InputError> {
         let (photo, truth) = synthetic::scatter(picture, variant, seed)?;
         let puzzle = picture::quick_png(&photo.into());
-        Ok(Self {
-            puzzle,
-            names: vec![PathBuf::new()],
-            truth: Some(truth.into_truth()?),
-            seen: OnceCell::new(),
-            swept,
-        })
+        let (names, truth) = (vec![PathBuf::new()], Some(truth.into_truth()?));
+        Ok(Self { puzzle, names, truth, swept, ..Self::default() })
     }
 
     /// Why `answer` cannot count as having all pieces.

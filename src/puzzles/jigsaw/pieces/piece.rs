@@ -2,7 +2,7 @@
 
 use image::{ImageBuffer, Pixel, RgbImage};
 
-use super::geometry::Point;
+use super::{geometry::Point, raster::bilinear};
 use crate::puzzles::jigsaw::colour::Colour;
 
 /// Why an outline may be wrong.
@@ -48,7 +48,7 @@ pub(super) struct Cutout {
     pub surface: Option<Colour>,
 }
 
-/// A surface that is darker than this, from 0 to 255, shows more noise than light.
+/// A background darker than this, from 0 to 255, is too noisy to measure the lighting by.
 const DARKEST_USABLE: f32 = 90.0;
 
 /// How bright the light is where the surface has this colour, up to a factor.
@@ -92,20 +92,14 @@ impl Piece {
     }
 }
 
-/// Bilinear, with the centre of the first pixel at (0.5, 0.5). Past the frame, the nearest pixel.
+/// The colour at any point, by [`bilinear`] interpolation.
 #[inline]
 pub(super) fn colour_at<P: Pixel<Subpixel = u8>>(
     picture: &ImageBuffer<P, Vec<u8>>,
     at: Point,
 ) -> Colour {
-    let between = |place: f32, count: u32| {
-        let place = (place - 0.5).clamp(0.0, (count - 1) as f32);
-        (place as u32, (place as u32 + 1).min(count - 1), place - (place as u32) as f32)
-    };
-    let ((left, right, across), (top, bottom, down)) =
-        (between(at.x, picture.width()), between(at.y, picture.height()));
-    let mix = |a: Colour, b: Colour, share: f32| [0, 1, 2].map(|n| a[n] + (b[n] - a[n]) * share);
-    let pixel = |x, y| picture.get_pixel(x, y).to_rgb().0.map(f32::from);
-    let line = |y| mix(pixel(left, y), pixel(right, y), across);
-    mix(line(top), line(bottom), down)
+    let size = [picture.width() as usize, picture.height() as usize];
+    bilinear(size, [at.x, at.y], |x, y| {
+        picture.get_pixel(x as u32, y as u32).to_rgb().0.map(f32::from)
+    })
 }

@@ -63,6 +63,26 @@ impl<T: Copy> Grid<T> {
     }
 }
 
+/// Bilinear interpolation in a grid of this size, with the centre of its first cell at (0.5, 0.5).
+/// Beyond the frame it gives the nearest cell.
+pub(super) fn bilinear<const N: usize>(
+    [width, height]: [usize; 2],
+    [x, y]: [f32; 2],
+    cell: impl Fn(usize, usize) -> [f32; N],
+) -> [f32; N] {
+    let between = |place: f32, count: usize| {
+        let place = (place - 0.5).clamp(0.0, (count - 1) as f32);
+        let low = place as u32;
+        (low as usize, (low as usize + 1).min(count - 1), place - low as f32)
+    };
+    let ((left, right, across), (top, bottom, down)) = (between(x, width), between(y, height));
+    let mix = |a: [f32; N], b: [f32; N], share: f32| {
+        std::array::from_fn(|n| a[n] + (b[n] - a[n]) * share)
+    };
+    let line = |y| mix(cell(left, y), cell(right, y), across);
+    mix(line(top), line(bottom), down)
+}
+
 /// The mean of each block of `factor` by `factor` pixels.
 pub(super) fn shrunk<P: Pixel<Subpixel = u8>>(
     picture: &ImageBuffer<P, Vec<u8>>,
@@ -112,7 +132,7 @@ pub(super) fn blurred(picture: &Grid<[u8; 3]>) -> Grid<[u8; 3]> {
 /// A 4-connected component.
 #[derive(Debug, Clone)]
 pub(super) struct Region {
-    /// The first is the first in reading order.
+    /// Its cells, starting with the first in reading order.
     pub cells: Vec<u32>,
     /// How many lie along the frame.
     pub on_frame: usize,
@@ -184,7 +204,7 @@ pub(super) fn distance_transform(mask: &Grid<bool>) -> Grid<u16> {
     depth
 }
 
-/// Cells labelled 0 get the label that reaches them over the lowest ground.
+/// Marker-based watershed: each unlabelled cell gets the label that floods it first.
 pub(super) fn watershed<L: Copy + Default + PartialEq>(
     labels: &mut Grid<L>,
     height: impl Fn(usize) -> u8,

@@ -41,7 +41,7 @@ pub(crate) fn rate(
         [((a, b), join), ((b, a), join)]
     });
     let joins: HashMap<(usize, usize), &Join> = both_ways.collect();
-    // The prices against each side that is placed are the same in every game.
+    // The costs against each placed side are the same in every game, so they are cached.
     let known = RefCell::new(HashMap::new());
     let play = |ways: u8, price: &dyn Fn(&Join, usize, Candidate) -> f32, budget: &mut Budget| {
         let prices = |placed: usize, open: usize, candidates: &[Candidate], out: &mut [f32]| {

@@ -32,9 +32,8 @@ pub(crate) fn assembled(
     for (spot, at) in &layout.0 {
         for (way, width, height) in [(0, size, 2 * half), (3, 2 * half, size)] {
             let way = Turns::new(way);
-            let other =
-                layout.0.get(&spot.toward(way)).map(|other| other.side_facing(way + Turns::HALF));
-            if other.is_some_and(|other| !right.contains(&[at.side_facing(way), other])) {
+            let join = layout.0.get(&spot.toward(way)).map(|&other| at.join_with(other, way));
+            if join.is_some_and(|join| !right.contains(&join)) {
                 let start = |place: i32, length| {
                     i64::from(place as u32 * size)
                         - i64::from(if length == size { 0 } else { half })

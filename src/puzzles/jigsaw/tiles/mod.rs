@@ -56,7 +56,7 @@ impl Rules {
     }
 }
 
-/// Without joins, there is nothing to score an answer by.
+/// Refuses a truth without joins, since no answer could be scored against it.
 pub(crate) fn require_joins(truth: &Layout) -> Result<(), InputError> {
     let none = || InputError::new("the truth has no joins: no two tiles lie side by side");
     truth.touching_sides().next().map(drop).ok_or_else(none)
@@ -148,7 +148,7 @@ impl Shuffled {
     pub fn new(mut picture: RgbImage, variant: &Variant, seed: u64) -> Result<Self, InputError> {
         if u64::from(variant.worn_tile()) < SMALLEST_TILE {
             return Err(InputError::new(format!(
-                "a worn tile needs {SMALLEST_TILE} pixels a side"
+                "a worn tile needs {SMALLEST_TILE} pixels per side"
             )));
         }
         if let Some(pieces) = variant.pieces_asked() {

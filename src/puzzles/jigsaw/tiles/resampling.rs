@@ -13,12 +13,12 @@ const RADIUS: f32 = 3.0;
 /// The source pixels that make one pixel along an axis, with weights that add up to 1.
 type Taps = Vec<(usize, f32)>;
 
-/// With the Lanczos filter.
+/// Resizes with the Lanczos filter.
 pub(super) fn resize(picture: &RgbImage, width: u32, height: u32) -> RgbImage {
     filter(picture, &lanczos(picture.width(), width), &lanczos(picture.height(), height))
 }
 
-/// With a Gaussian filter whose standard deviation is `sigma` pixels.
+/// Blurs with a Gaussian filter whose standard deviation is `sigma` pixels.
 pub(super) fn blur(picture: &RgbImage, sigma: f32) -> RgbImage {
     filter(picture, &gaussian(picture.width(), sigma), &gaussian(picture.height(), sigma))
 }

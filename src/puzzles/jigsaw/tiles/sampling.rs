@@ -13,11 +13,11 @@ pub(crate) const TILE: u32 = 14;
 /// The number of grid offsets. No two share a row or a column.
 pub(crate) const GRIDS: u32 = 7;
 const STEP: u32 = TILE / GRIDS;
-/// In pixels. Finer detail is left out, since there a small file and a large one differ.
+/// The blur's deviation in pixels. It removes the detail in which small and large files differ.
 const BLUR: f32 = 1.3;
 
 pub(crate) struct Sampling {
-    /// Larger than the frame by the farthest shift.
+    /// The scaled picture, which is larger than the frame by the greatest offset.
     scaled: RgbImage,
 }
 

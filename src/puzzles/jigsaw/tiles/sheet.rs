@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// With its outermost ring removed, a tile still has a gradient at each edge.
+/// The smallest side that leaves a gradient at each edge once the outermost ring is removed.
 pub(crate) const SMALLEST_TILE: u64 = 4;
 pub(crate) const LARGEST_TILE: u64 = 4096;
 pub(crate) const MOST_TILES: u64 = 25_000;
@@ -120,8 +120,7 @@ impl Sheet {
     /// The sheet itself, with its empty cells transparent.
     pub fn picture(&self) -> DynamicImage {
         let size = self.tile_size();
-        let upright = (0..self.tiles.len() as u32)
-            .map(|n| Oriented { piece: PieceId(n), turns: Turns::NONE });
+        let upright = (0..self.tiles.len() as u32).map(|n| PieceId(n).upright());
         let drawn = DynamicImage::from(
             self.draw(&Layout(self.frame.spots().zip(upright).collect()), self.frame),
         );

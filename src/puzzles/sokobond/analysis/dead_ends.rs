@@ -9,7 +9,7 @@ use crate::puzzles::sokobond::{
 pub(crate) struct DeadEnds<const W: usize>(Test<W>);
 
 enum Test<const W: usize> {
-    /// The level is lost from the start.
+    /// The level is a dead end from the start.
     Hopeless,
     /// Molecules are rigid, so each must be a part of a goal shape that can still be completed.
     Fragments(FragmentTable<W>),
@@ -22,16 +22,13 @@ enum Test<const W: usize> {
 impl<const W: usize> DeadEnds<W> {
     pub fn new(grid: &Grid<W>, start: &Board<W>, goal_shapes: &GoalShapes) -> Self {
         let dead_ends = Self(Self::test_for(grid, start, goal_shapes));
-        // Later, only the molecules that move are looked at.
+        // The search tests only the molecules that move, so the start is tested here in full.
         if dead_ends.is_dead(grid, start, start.atoms) { Self(Test::Hopeless) } else { dead_ends }
     }
 
     fn test_for(grid: &Grid<W>, start: &Board<W>, goal_shapes: &GoalShapes) -> Test<W> {
-        let passages = [Direction::Right, Direction::Down].map(|side| grid.open_toward(side));
-        let floor = Floor::new(grid);
-        let nothing_fits = |all: &[_]| !all.iter().any(|shape| floor.places_of(shape).any());
-        if start.open.meets(!grid.connected(start.controlled, passages))
-            || (start.bonding().any() && goal_shapes.all().is_some_and(nothing_fits))
+        if walled_off(grid, start).any()
+            || (start.bonding().any() && no_shape_fits(grid, goal_shapes))
         {
             return Test::Hopeless;
         }
@@ -72,6 +69,17 @@ impl<const W: usize> DeadEnds<W> {
         }
         false
     }
+}
+
+/// The atoms with a free electron that walls separate from the controlled atom.
+pub(super) fn walled_off<const W: usize>(grid: &Grid<W>, start: &Board<W>) -> Bits<W> {
+    let passages = [Direction::Right, Direction::Down].map(|side| grid.open_toward(side));
+    start.open & !grid.connected(start.controlled, passages)
+}
+
+pub(super) fn no_shape_fits<const W: usize>(grid: &Grid<W>, goal_shapes: &GoalShapes) -> bool {
+    let floor = Floor::new(grid);
+    goal_shapes.all().is_some_and(|all| !all.iter().any(|shape| floor.places_of(shape).any()))
 }
 
 #[inline(always)]

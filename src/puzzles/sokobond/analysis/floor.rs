@@ -12,7 +12,7 @@ pub(super) struct Floor<'a, const W: usize> {
     /// For each step of -1 to `rows` down and -`columns` to `columns` across, the cells that have
     /// floor that step away.
     with_floor_at: Vec<Bits<W>>,
-    /// For each cell, its position in that table, less that of no step.
+    /// For each cell, its offset in that table from the entry for no step.
     keys: Vec<usize>,
 }
 

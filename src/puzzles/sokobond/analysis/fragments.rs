@@ -17,7 +17,7 @@ use crate::{
     search::PackedState,
 };
 
-/// The table is given up past this many parts, about ten milliseconds' work.
+/// The table is abandoned beyond this many parts, which take about ten milliseconds.
 const MOST_PARTS: usize = 30_000;
 
 /// The places of a molecule's first atom, by its signature. Molecules that happen to share a
@@ -45,7 +45,7 @@ impl<const W: usize> FragmentTable<W> {
         let fitting: Vec<_> =
             goal_shapes.iter().filter(|shape| floor.places_of(shape).any()).collect();
         for (done, shape) in fitting.iter().enumerate() {
-            // GoalShapes have about equally many parts, so a table that will be too large shows early.
+            // Shapes have about equally many parts, so a table that will be too large shows early.
             if done > 0 && parts * fitting.len() / done > 2 * MOST_PARTS {
                 return None;
             }

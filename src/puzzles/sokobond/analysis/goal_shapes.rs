@@ -14,7 +14,7 @@ type Formula = [u8; 5];
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct GoalShape {
-    /// In reading order.
+    /// The atoms, in reading order.
     pub atoms: Vec<GoalAtom>,
 }
 

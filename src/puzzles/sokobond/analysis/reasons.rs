@@ -1,48 +1,38 @@
 //! Explains to the user why a level is unsolvable, once a search has proved that it is.
 
-use super::{GoalShapes, floor::Floor};
+use super::{
+    GoalShapes,
+    dead_ends::{no_shape_fits, walled_off},
+};
 use crate::puzzles::sokobond::{
     level::{Element, Level},
-    packed::Grid,
+    packed::{Board, Grid},
 };
 
-/// The simplest cause that holds, with advice if another goal would suit the atoms.
+/// Gives the simplest cause that applies, with advice if another goal would suit the atoms.
 pub(crate) fn why_unsolvable<const W: usize>(
     level: &Level,
     grid: &Grid<W>,
+    start: &Board<W>,
     goal_shapes: &GoalShapes,
 ) -> String {
-    let floor = Floor::new(grid);
-    let none_fits =
-        goal_shapes.all().is_some_and(|all| all.iter().all(|it| !floor.places_of(it).any()));
-    cause(level, goal_shapes, none_fits)
-        + if would_make_several(level, goal_shapes) {
-            "; the electrons would fit several molecules, which `v2 multiple` or `--goal several` allows"
-        } else {
-            ""
-        }
-}
-
-fn cause(level: &Level, goal_shapes: &GoalShapes, none_fits: bool) -> String {
-    let (start, electrons) = (level.start(), goal_shapes.electrons());
-    let within_reach = level.floor_around([start.controlled]);
-    let mut atoms = start.atoms.keys();
-    let walled_off =
-        atoms.find(|cell| !within_reach.contains(cell) && start.free_electrons(**cell) > 0);
-    if electrons % 2 == 1 {
+    let electrons = goal_shapes.electrons();
+    let cause = if electrons % 2 == 1 {
         format!("the atoms have {electrons} electrons, and bonds take them in pairs")
     } else if !level.multiple && goal_shapes.spare_bonds() < 0 {
         "the atoms have too few electrons to make one molecule".into()
     } else if goal_shapes.all().is_some_and(<[_]>::is_empty) {
         let means = if level.mechanics().doublers { "" } else { " without a doubler" };
         format!("the atoms cannot use up their electrons on a grid{means}")
-    } else if let Some(cell) = walled_off {
+    } else if let Some(cell) = walled_off(grid, start).cells().next().map(|at| grid.cell(at)) {
         format!("the atom in row {}, column {} is walled off", cell.row + 1, cell.column + 1)
-    } else if none_fits {
+    } else if no_shape_fits(grid, goal_shapes) {
         "no finished molecule fits between the walls".into()
     } else {
         "the search ruled out every state that moves can reach".into()
-    }
+    };
+    let advice = "; the electrons would fit several molecules, which `v2 multiple` or `--goal several` allows";
+    if would_make_several(level, goal_shapes) { cause + advice } else { cause }
 }
 
 fn would_make_several(level: &Level, as_one: &GoalShapes) -> bool {

@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     input::{InputError, Line},
-    puzzles::sokobond::level::{
-        Cell, Contests, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair, Position,
-    },
+    puzzles::sokobond::level::{Cell, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair},
 };
 
 /// The most rows and columns in a file, walls and outside included.
@@ -125,34 +123,31 @@ impl<'a> LevelBuilder<'a> {
         Ok(())
     }
 
-    /// `no_controlled_atom` is the format's own way to say that none was marked.
+    /// Checks the level. `no_controlled_atom` is the format's error for a missing controlled atom.
     pub fn finish(
         self,
         multiple: bool,
         no_controlled_atom: InputError,
     ) -> Result<Level, InputError> {
         let (controlled, _) = self.controlled.ok_or(no_controlled_atom)?;
-        let mut drawn = Position { atoms: self.atoms, bonds: BTreeMap::new(), controlled };
+        let mut level = Level::empty(self.rows, self.columns, self.floor, controlled);
+        (level.multiple, level.drawn.atoms) = (multiple, self.atoms);
         for (pair, order, mark) in self.bonds {
             for end in [pair.0, pair.1] {
-                if !drawn.atoms.contains_key(&end) {
+                if !level.drawn.atoms.contains_key(&end) {
                     return Err(mark.error("a bond needs an atom at each end"));
-                } else if drawn.free_electrons(end) < order {
+                } else if level.drawn.free_electrons(end) < order {
                     return Err(mark.error("this bond takes more electrons than its atoms have"));
                 }
             }
-            drawn.bonds.insert(pair, order);
+            level.drawn.bonds.insert(pair, order);
         }
-        let mut modifiers = BTreeMap::new();
         for (corner, modifier, mark) in self.modifiers {
             if corner.row + 1 >= self.rows || corner.column + 1 >= self.columns {
                 return Err(mark.error("this modifier is outside the grid"));
             }
-            modifiers.insert(corner, modifier);
+            level.modifiers.insert(corner, modifier);
         }
-        let Self { rows, columns, floor, .. } = self;
-        let level =
-            Level { rows, columns, floor, modifiers, multiple, contests: Contests::Reading, drawn };
         let field = level.playfield();
         if field.rows.max(field.columns) > LONGEST_SIDE {
             return Err(InputError::new(format!(

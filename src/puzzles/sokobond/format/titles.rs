@@ -4,7 +4,7 @@
 //! with cells alone. Such a line is left out if the file makes sense in no other way, and is refused
 //! if it makes sense in both.
 
-use super::{Format, comma};
+use super::{comma, kind::Format};
 use crate::{
     input::{InputError, Line},
     puzzles::sokobond::level::{Element, Level},
@@ -138,7 +138,7 @@ fn is_walled(text: &str) -> bool {
     inner.starts_with(is_wall) && inner.ends_with(is_wall)
 }
 
-/// Whether a line is one symbol over and over, as in a banner.
+/// Whether a line repeats one symbol, as a horizontal rule does.
 fn is_rule(line: &Line) -> bool {
     ['#', '-'].iter().any(|&symbol| line.text.trim().chars().all(|other| other == symbol))
 }
@@ -163,7 +163,7 @@ fn width(line: &Line) -> usize {
     line.text.trim_end().chars().count()
 }
 
-/// Settles whether the outermost line with an atom's letter is a title.
+/// Strips the outermost line with an atom's letter if it is a title that looks like a row.
 fn without_lookalike<'b, 'a>(
     rows: &'b [Line<'a>],
     side: Side,

@@ -12,7 +12,7 @@ use crate::{
 
 crate::settings! {
     pub(super) struct Pattern {
-        /// give the table up if it would have more states than this
+        /// abandon the table if it would have more states than this
         states: u32 = 2_000_000;
     }
 }
@@ -20,7 +20,7 @@ crate::settings! {
 impl HeuristicComponent for Pattern {
     const INFO: HeuristicInfo = HeuristicInfo::new(
         "pattern",
-        "true moves to a win if the helium that stands about were gone; admissible for all mechanics",
+        "a pattern database of the level without its loose helium; admissible for all mechanics",
     );
 
     fn is_admissible(&self, _: Mechanics) -> bool {

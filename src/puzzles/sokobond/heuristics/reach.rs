@@ -1,8 +1,8 @@
 //! An admissible heuristic: a flood fill counts the moves until every open atom can be touched.
 //!
-//! A wave holds every cell where an atom that has moved could be. It starts at the controlled atom,
-//! takes in each chain of atoms that touches it, since those may be pulled or pushed, and spreads by
-//! one floor cell a move. An atom that the wave neither holds nor touches cannot have gained a bond.
+//! The filled set, or *wave*, holds every cell where an atom that has moved could be. It starts at
+//! the controlled atom, takes in each chain of atoms that touches it, since those may be pulled or
+//! pushed, and spreads by one cell per move. An atom that it does not touch cannot gain a bond.
 
 use crate::{
     catalog::HeuristicInfo,

@@ -1,3 +1,5 @@
+//! The blind heuristic, as a baseline for the others.
+
 use crate::{
     catalog::HeuristicInfo,
     puzzles::sokobond::{HeuristicComponent, Mechanics, PackedLevel, Rating, bitboard::Board},

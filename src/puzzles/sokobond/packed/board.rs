@@ -177,7 +177,7 @@ impl<const W: usize> Board<W> {
                 }
             }
         }
-        // An electron was contested just if some pair is left without its bond.
+        // An electron was contested exactly if some pair is left without its bond.
         let made = self.links();
         (across & !made[0] | down & !made[1]).any()
     }

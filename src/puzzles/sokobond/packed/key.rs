@@ -1,6 +1,6 @@
 //! Packs a board into a search state of as few bits as its level allows, and unpacks it.
 //!
-//! From the high end: where the atoms are; one bit an atom, in reading order, from each plane that
+//! From the high end: where the atoms are; one bit per atom, in reading order, from each plane that
 //! can vary in this level; which atom is controlled, if its element does not tell; and whether the
 //! level is won. Atoms of one element are not told apart, so equal positions have equal keys.
 
@@ -10,7 +10,7 @@ use crate::puzzles::sokobond::level::{Element, Level, Playfield};
 #[derive(Debug, Clone)]
 pub(crate) struct KeyFormat {
     atoms: u32,
-    /// The bits of one cell's number, where atoms are listed; a one-word grid has a bit a floor cell.
+    /// The bits of a cell's number, if atoms are listed. A one-word grid stores a bitmap instead.
     cell_bits: u32,
     place_bits: u32,
     /// The planes of [`Board::counts`] that are stored.

@@ -12,7 +12,7 @@ use crate::puzzles::sokobond::level::{Cell, Direction, Level};
 struct Flips {
     rows: bool,
     columns: bool,
-    /// Done last.
+    /// The transposition is applied after the two flips.
     transposed: bool,
 }
 
@@ -90,7 +90,7 @@ impl Mirror {
     }
 }
 
-/// The symmetries of a level and its start, but for the identity. By default, none.
+/// The symmetry group of a level and its start, without the identity. It is empty by default.
 #[derive(Default)]
 pub(super) struct Mirrors {
     pub all: Vec<Mirror>,

@@ -294,7 +294,7 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
 #[inline(always)]
 fn each_heading<const W: usize>(mut visit: impl FnMut(Direction)) {
     if W == 1 {
-        // Written out, so that each heading is compiled with its own shifts.
+        // The loop is unrolled, so that each heading is compiled with constant shifts.
         visit(Direction::Up);
         visit(Direction::Left);
         visit(Direction::Right);

@@ -48,7 +48,7 @@ impl<'a, const W: usize> MoveGenerator<'a, W> {
         if W <= 4 { self.slide_and_bond(heading) } else { self.step_by_call(heading) }
     }
 
-    /// The same for the widest boards and for code that rarely runs, as each inlined copy is large.
+    /// As [`Self::step`] but not inlined, for wide boards and cold code, since each copy is large.
     #[inline(never)]
     pub fn step_by_call(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
         self.slide_and_bond(heading)
@@ -119,7 +119,7 @@ impl<'a, const W: usize> MoveGenerator<'a, W> {
     }
 }
 
-/// Steps 1 to 4 of a move, atom by atom.
+/// Makes a move atom by atom, as steps 1 to 4 in `rules.rs` do.
 #[inline(never)]
 fn walk_queue<const W: usize>(
     grid: &Grid<W>,

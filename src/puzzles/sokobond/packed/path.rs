@@ -1,6 +1,6 @@
 //! Reconstructs the moves of an answer from the states on a search's path.
 //!
-//! Two states on the path may be a leap apart, and each may stand for its mirror images.
+//! Consecutive states may be a macro-move apart, and each may stand for its mirror images.
 
 use super::{Bits, Board, Grid, MoveGenerator, macro_moves::MacroMoves, mirror::Mirrors};
 use crate::puzzles::sokobond::level::Direction;
@@ -66,7 +66,7 @@ fn through_images<const W: usize>(
     Some(backward)
 }
 
-/// Appends the move from one board to the other, or else the shortest leap.
+/// Appends the move from one board to the other, or else the shortest macro-move.
 fn append_way<const W: usize>(
     grid: &Grid<W>,
     from: &Board<W>,

@@ -27,7 +27,7 @@ pub struct PatternDatabase<const W: usize> {
 
 struct Abstraction<const W: usize> {
     packed: Packed<W, KEY_WORDS>,
-    /// The atoms that were taken out.
+    /// The number of helium atoms that the abstraction removed.
     heliums: u32,
 }
 

@@ -9,8 +9,8 @@ pub(crate) fn processor() -> Option<String> {
     Some(model.trim().into())
 }
 
-/// Those that this process may use, and of a hybrid Intel processor only the fast kind, since a run on
-/// a slower core would take longer. Two threads of one core slow each other down, and count as one.
+/// Counts the cores that this process may use. On a hybrid Intel processor only the fast kind
+/// counts, since runs on the others take longer. Two threads of one core count as one.
 pub(crate) fn physical_cores() -> Option<usize> {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?;

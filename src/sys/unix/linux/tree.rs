@@ -39,7 +39,7 @@ pub(crate) struct ProcessTree {
 }
 
 impl ProcessTree {
-    /// Parents come before their children.
+    /// The living processes of the tree, with parents before their children.
     pub fn members(&mut self) -> Vec<Pid> {
         with_descendants(children(getpid()))
     }

@@ -47,8 +47,8 @@ pub(crate) mod machine {
     }
 }
 
-/// For a developer tool. Its file in `/usr/bin` only starts the real one in the developer folder, or
-/// else opens a dialogue that offers to install it. Asking for that folder opens none.
+/// Whether a developer tool is installed. Its stub in `/usr/bin` starts the real one, or else opens
+/// a dialogue that offers to install it. Asking for the developer folder opens none.
 pub(crate) fn is_installed(tool: &Path) -> bool {
     let Ok(name) = tool.strip_prefix("/usr/bin") else { return true };
     Command::new("/usr/bin/xcode-select").arg("--print-path").output().is_ok_and(|output| {

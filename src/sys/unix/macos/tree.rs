@@ -45,7 +45,7 @@ impl Default for ProcessTree {
 }
 
 impl ProcessTree {
-    /// Parents come before their children.
+    /// The living processes of the tree, with parents before their children.
     pub fn members(&mut self) -> Vec<Pid> {
         let started = |process| libproc::read(process).map(|reading| reading.started);
         let mut waiting = libproc::session_of(self.session);

@@ -30,7 +30,7 @@ static THRESHOLDS: LazyLock<[i32; 1 << THRESHOLD_BITS]> = LazyLock::new(|| {
 #[derive(Clone, Copy)]
 struct Neighbour {
     place: u32,
-    /// The step from there back to here.
+    /// The bit of this place in the neighbour's pattern.
     back: Pattern,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    /// With no bricks yet.
+    /// Starts a chain with an empty block.
     pub fn new(lattice: &Lattice, block: Block, histogram: Histogram) -> Self {
         let places: Vec<Brick> = lattice.places(block).collect();
         let around = |place: &Brick| {

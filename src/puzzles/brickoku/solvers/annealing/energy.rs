@@ -37,7 +37,7 @@ pub(super) const EMPTY: usize = PATTERNS;
 
 #[derive(Clone, Copy, Default)]
 struct Bin {
-    /// The copies too many.
+    /// The copies of the pattern beyond those wanted. It is negative if some are missing.
     excess: i32,
     price: i32,
     /// What one more copy costs, for each excess from `-REACH` on.

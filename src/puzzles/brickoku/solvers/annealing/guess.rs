@@ -10,7 +10,7 @@ use crate::search::{Budget, Stop};
 
 /// The search for likelier blocks ends when this many in a row were no better than the best.
 const GUESSES: usize = 48;
-/// The chance of a pattern that no place of the block can have. Above 0, so that such blocks compare.
+/// A floor on a pattern's probability, so that blocks that rule it out can still be compared.
 const LEAST_PROBABILITY: f64 = 1e-9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

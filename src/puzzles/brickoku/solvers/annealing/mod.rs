@@ -1,6 +1,6 @@
 //! Simulated annealing over whole models, for puzzles that lie on a [`lattice`].
 //!
-//! It works only within about the right block, so it shares its time among the likely ones.
+//! It needs nearly the right bounding block, so it shares its time among the likeliest ones.
 
 mod chain;
 mod energy;
@@ -86,7 +86,7 @@ impl<'a> Annealer<'a> {
         })
     }
 
-    /// A step in the block whose turn it is.
+    /// Runs one step of the chain in the block that is due next.
     pub fn round(&mut self, budget: &mut Budget) -> Result<Option<Vec<Brick>>, Stop> {
         let next = self.candidates.iter_mut().min_by(|a, b| a.due().total_cmp(&b.due()));
         let next = next.expect("a large enough cube is always among the guesses");

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use crate::{
     puzzles::jigsaw::{
         costs::{Costs, Dissimilarity},
-        layout::{Frame, Layout, Oriented, PieceId, SideId, Turns},
+        layout::{Frame, Layout, PieceId, SideId, Turns},
         pieces::{
             approach::Approach,
             assembly::JoinSet,
@@ -36,7 +36,7 @@ fn frames_of(sides: &Sides, pieces: usize) -> Vec<Frame> {
     frames
 }
 
-/// Where just as many holes are left as pieces, puts those in anyhow. An assembler leaves out a piece
+/// If as many holes as pieces are left, fills them arbitrarily. An assembler leaves out a piece
 /// whose faulty outline suits no place.
 fn top_up(layout: &mut Layout, pieces: usize) {
     if !layout.0.is_empty() && layout.extent().area() == pieces {
@@ -45,13 +45,11 @@ fn top_up(layout: &mut Layout, pieces: usize) {
         let loose = (0..pieces as u32).map(PieceId).filter(|piece| !placed.contains(piece));
         let holes: Vec<_> =
             layout.extent().spots().filter(|spot| !layout.0.contains_key(spot)).collect();
-        layout.0.extend(
-            holes.into_iter().zip(loose.map(|piece| Oriented { piece, turns: Turns::NONE })),
-        );
+        layout.0.extend(holes.into_iter().zip(loose.map(PieceId::upright)));
     }
 }
 
-/// Some of the pieces, numbered afresh.
+/// The costs among a subset of the pieces, renumbered from 0.
 struct Subset<'a>(&'a Costs<'a>, &'a [PieceId]);
 
 impl Subset<'_> {
@@ -96,12 +94,13 @@ pub(crate) fn assemble(
         if rest.len() == shapes.len() {
             top_up(&mut layout, shapes.len());
         }
+        let is_whole = judge.is_convincing(&layout);
         // The count of straight sides may have suggested a wrong frame.
-        if frame.is_some() && ended.is_ok() && !judge.is_convincing(&layout) {
+        if frame.is_some() && ended.is_ok() && !is_whole {
             continue;
         }
         frames.clear();
-        let kept = judge.keep(&layout, join_set);
+        let kept = judge.keep(&layout, is_whole, join_set);
         ended?;
         if kept.is_empty() {
             break;

@@ -36,7 +36,7 @@ const TOLERANCE: f32 = 6.0;
 /// Errors add up across a group, so groups get more leeway than single pieces.
 const GROUP_OVERLAP: f32 = 0.1;
 const GROUP_TOUCH: f32 = 0.05;
-/// Pieces that meet along less only share a corner.
+/// Pieces that meet along less than this only share a corner.
 const SHORTEST_JOIN: f32 = 0.14;
 /// A shorter join is too straight to say where its pieces belong.
 const SHORTEST_FIRM_JOIN: f32 = 0.5;
@@ -48,6 +48,11 @@ struct Groups<'a> {
     group_of: Vec<usize>,
     /// Up to this misfit, a join is plausible.
     tolerance: f32,
+}
+
+/// A contact at a given pose, which has not been fitted.
+fn contact(pieces: [usize; 2], stretch: Stretch, pose: Pose, misfit: f32) -> Contact {
+    Contact { pieces, stretch, fit: Fit { pose, misfit, gap: 0.0, growth: 0.0 }, tips: None }
 }
 
 impl Groups<'_> {
@@ -83,11 +88,8 @@ impl Groups<'_> {
             return None;
         }
         let met = near.iter().filter_map(|&(pieces, pose)| {
-            let fit = Fit { pose, misfit: 0.0, gap: 0.0, growth: 0.0 };
-            self.matcher.grown(
-                Contact { pieces, stretch: Stretch { first: 0, last: 0 }, fit, tips: None },
-                GROUP_TOUCH,
-            )
+            self.matcher
+                .grown(contact(pieces, Stretch { first: 0, last: 0 }, pose, 0.0), GROUP_TOUCH)
         });
         let is_firm = |met: &Match| {
             STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN
@@ -167,12 +169,7 @@ impl Groups<'_> {
                         .spread(16)
                         .filter_map(|place| field.locate(pose.apply(outline.at(place))));
                     let misfit = distances.map(|found| found.1 * found.1).sum::<f32>() / 16.0;
-                    let contact = Contact {
-                        pieces,
-                        tips: None,
-                        stretch,
-                        fit: Fit { pose, misfit, gap: 0.0, growth: 0.0 },
-                    };
+                    let contact = contact(pieces, stretch, pose, misfit);
                     joins.push(Join { contact, sides: None, sure: misfit < 2.0 * CHANCE_MISFIT });
                 }
             }
@@ -206,7 +203,7 @@ pub(crate) fn assemble(
         tolerance: (TOLERANCE * usual.unwrap_or(0.0))
             .clamp(CHANCE_MISFIT / TOLERANCE, CHANCE_MISFIT),
     };
-    // A match that has a rival may be borne out later, by the other joins of its groups.
+    // A match that has a rival may be confirmed later, by the other joins of its groups.
     let likely = (0..matches.len()).filter(|&n| matches[n].score >= HOPEFUL_RATIO * rivals[n]);
     let likely: Vec<_> =
         likely.map(|n| (&matches[n], is_clear(&n) && misfit(n) <= tight)).collect();

@@ -30,7 +30,7 @@ const SURE_LOOP: LogOdds = LogOdds(-3.0);
 const LOOP_ERROR: f32 = 0.16;
 /// A layout that fills its frame is taken as a whole if this share of it holds together.
 const CONVINCING_SHARE: f32 = 0.7;
-/// And if this share of the sides around it are straight.
+/// It also needs this share of the sides around it to be straight.
 const CONVINCING_BORDER: f32 = 0.9;
 /// A few border pieces can form a false frame. So up to this size, all joins but the weakest share
 /// must have the odds below.
@@ -66,7 +66,8 @@ impl<'a> Judge<'a> {
         let ahead =
             |lead: f32| best.clone().filter(move |&(side, mate)| costs.lead(side, mate) > lead);
         let buddies = ahead(0.0).filter(|(side, mate)| side < mate);
-        let usual = median(buddies.map(|(side, mate)| sides.fit(side, mate).misfit)).unwrap_or(0.0);
+        let usual =
+            median(buddies.map(|(side, mate)| sides.contact(side, mate).fit.misfit)).unwrap_or(0.0);
         let tolerance = (TOLERANCE * (usual + LEAST_MISFIT)).clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
         let counts = SideCounts { sides: open.count(), clear: ahead(CLEAR_LEAD).count() };
         Self { sides, costs, tolerance, counts }
@@ -158,10 +159,8 @@ impl<'a> Judge<'a> {
         let mut joins = if filled.is_empty() { before } else { marked(layout) };
         for spot in filled {
             let own = layout.0[&spot];
-            let around = Turns::ALL.map(|way| {
-                let other = settled.0.get(&spot.toward(way))?;
-                Some([own.side_facing(way), other.side_facing(way + Turns::HALF)])
-            });
+            let around =
+                Turns::ALL.map(|way| Some(own.join_with(*settled.0.get(&spot.toward(way))?, way)));
             self.hold(own.piece, around, &mut joins);
             settled.0.insert(spot, own);
         }
@@ -214,12 +213,19 @@ impl<'a> Judge<'a> {
     }
 
     /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
-    pub fn keep(&self, layout: &Layout, join_set: &mut JoinSet) -> FxHashSet<PieceId> {
-        let (mut joins, mut parts) = self.sure_parts(layout, Set::Partial);
-        if self.is_convincing(layout) {
-            parts = vec![layout.clone()];
-            joins = self.whole(&mut parts[0]);
-        }
+    /// `is_whole` is the result of [`Self::is_convincing`].
+    pub fn keep(
+        &self,
+        layout: &Layout,
+        is_whole: bool,
+        join_set: &mut JoinSet,
+    ) -> FxHashSet<PieceId> {
+        let (mut joins, mut parts) = if is_whole {
+            let mut filled = layout.clone();
+            (self.whole(&mut filled), vec![filled])
+        } else {
+            self.sure_parts(layout, Set::Partial)
+        };
         parts.retain(|part| part.0.len() > 1);
         for part in &parts {
             join_set

@@ -9,7 +9,7 @@ use crate::puzzles::jigsaw::{
 
 /// A side costs no more than this above chance, so that one faulty side does not decide.
 const WORST_LOSS: f32 = 1.5;
-/// In the units of a cost, which are about those of a natural logarithm of odds.
+/// The lead that a piece needs over the next best, in costs, which are roughly log odds.
 const CLEAR_LEAD: f32 = 1.0;
 /// With more pieces in doubt, it says little that one is the best of them.
 const MOST_HOLES: usize = 40;

@@ -30,7 +30,7 @@ const PRIOR_SIDES: [f32; 2] = [1.0, 6.0];
 pub(crate) struct SideCounts {
     /// The number of sides that are not straight.
     pub sides: usize,
-    /// Those with one clearly best mate. If they are few, most mates are not here.
+    /// The sides with one clearly best mate. If they are few, most mates are missing.
     pub clear: usize,
 }
 
@@ -58,7 +58,7 @@ impl SideCounts {
     }
 }
 
-/// The same for pieces of any shape, from the score of a match and its pattern.
+/// The odds of a join between pieces of any shape, from its match's score and pattern.
 pub(crate) fn of_match(score: f32, pattern: f32) -> LogOdds {
     const BASE: f32 = -7.2;
     const BY_SCORE: f32 = 0.92;

@@ -8,9 +8,9 @@ use crate::puzzles::jigsaw::pieces::{
     geometry::{Point, bounds, point},
 };
 
-/// As a share of a piece. It is about two knobs, and more than a faulty outline adds.
+/// The largest overlap, as a share of a piece: about two knobs, more than a faulty outline adds.
 const MOST_SHARED: f32 = 0.12;
-/// Between the points that stand for a piece's area.
+/// The spacing of the sample points that measure a piece's area.
 const SPACING: f32 = 0.05;
 
 fn inner_points(field: &DistanceField) -> Vec<Point> {

@@ -39,20 +39,22 @@ pub(crate) fn calibrated<'a>(
     let approach = approach.by_everything();
     let mut begin = |tracing| {
         let model = CameraModel::new(pieces, tracing);
-        likely(&model.shapes(), &approach, budget).map(|contacts| (model, contacts))
+        let shapes = model.shapes();
+        likely(&shapes, &approach, budget).map(|contacts| (model, shapes, contacts))
     };
-    let (mut model, mut contacts) = begin(Tracing::Face)?;
+    let (mut model, mut shapes, mut contacts) = begin(Tracing::Face)?;
     if pieces.iter().any(|piece| piece.silhouette.is_some()) {
         let other = begin(Tracing::Silhouette)?;
-        if mean_log_misfit(&other.1) + FACE_CREDIT < mean_log_misfit(&contacts) {
-            (model, contacts) = other;
+        if mean_log_misfit(&other.2) + FACE_CREDIT < mean_log_misfit(&contacts) {
+            (model, shapes, contacts) = other;
         }
     }
     for step in 1..=MOST_STEPS {
-        if !model.adjust(&model.shapes(), &contacts) || step == MOST_STEPS {
+        if !model.adjust(&shapes, &contacts) || step == MOST_STEPS {
             break;
         }
-        contacts = likely(&model.shapes(), &approach, budget)?;
+        shapes = model.shapes();
+        contacts = likely(&shapes, &approach, budget)?;
     }
     Ok(model)
 }

@@ -39,8 +39,8 @@ const NOTICEABLE: f32 = 0.004;
 
 type Changes = [f32; UNKNOWNS];
 
-/// How far a photo's outlines are moved outward, as a sum of terms. A wall that shows on one side
-/// shifts an outline, which does no harm, and widens it in that direction by half as much each way.
+/// How far a photo's outlines are moved outward, as a linear model. A side wall that shows on one
+/// side shifts an outline, which does no harm, and widens it by half as much each way.
 #[derive(Clone, Copy, Default)]
 struct Dilation([f32; DILATIONS]);
 
@@ -102,10 +102,10 @@ impl Shape<'_> {
 /// Two stretches that are likely to belong together.
 pub(crate) struct Contact {
     pub pieces: [usize; 2],
-    /// Of the first piece.
+    /// The stretch of the first piece's outline.
     pub stretch: Stretch,
     pub fit: Fit,
-    /// If it runs between corners: at either end, the corner of each piece.
+    /// If the contact runs between corners, the corner of each piece at either end.
     pub tips: Option<[[Point; 2]; 2]>,
 }
 

@@ -56,7 +56,7 @@ const SUREST_COLOUR: f32 = 3.0;
 /// of the side of a piece. Along a sharp edge it costs a share of that.
 const BOUNDARY_PRICE: f32 = 0.06;
 const ALONG_EDGE: f32 = 0.08;
-/// In levels from one pixel to the next: an edge that halves the price.
+/// A gradient of this many levels per pixel halves the cost of a boundary.
 const HALF_EDGE: f32 = 15.0;
 /// Gains and prices are scaled to where the cut converges fastest.
 const CUT_SCALE: f32 = 0.3;
@@ -66,7 +66,7 @@ struct Window {
     origin: [isize; 2],
     /// The colours, corrected for uneven lighting.
     colours: Grid<Colour>,
-    /// As a share of the side of a piece, and negative outside.
+    /// The signed distance into the blob, as a share of a piece's side.
     depths: Grid<f32>,
 }
 

@@ -25,7 +25,7 @@ const CLEAR_OF_FACE: i32 = 3;
 /// side, and then by so many passes over points a pixel apart.
 const FACE_STEP: f32 = 0.015;
 const FACE_SMOOTHING: usize = 6;
-/// In pixels, around a blob.
+/// The pixels that are kept around a blob.
 const CUTOUT_MARGIN: u32 = 3;
 
 pub(super) fn outlined(Segmented { blobs, factor, ground }: &Segmented) -> Vec<Piece> {

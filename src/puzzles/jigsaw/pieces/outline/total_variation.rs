@@ -2,7 +2,7 @@
 
 use crate::puzzles::jigsaw::pieces::raster::Grid;
 
-/// The boundary moves by about a pixel in five of these.
+/// The iterations. The boundary moves by about one pixel in five of them.
 const ROUNDS: usize = 60;
 /// The largest step at which the method converges on a square grid: 1 / √8.
 const STEP: f32 = 0.35;

@@ -46,12 +46,12 @@ pub(super) fn snapped_to_edges(
     sharpness: impl Fn(Point) -> f32,
 ) -> Vec<Point> {
     const OFFSETS: usize = 21;
-    /// Points before the start and after the end, so that the two agree.
+    /// The path runs this many points past both ends of the closed curve, so that they agree.
     const RUN_UP: isize = 20;
     /// The price of a squared change of offset, and of an offset, where a sharp edge earns 1.
     const STIFFNESS: f32 = 0.03;
     const PULL: f32 = 0.008;
-    /// Between offsets, as a share of the side of a piece. Points are three times as far apart.
+    /// The spacing of offsets, as a share of a piece's side. Points are three times as far apart.
     const STEP: f32 = 0.005;
     /// An edge of this share of the sharpest nearby is as good as that.
     const SHARP_ENOUGH: f32 = 0.9;

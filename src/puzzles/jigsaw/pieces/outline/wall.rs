@@ -7,7 +7,7 @@ use crate::puzzles::jigsaw::{
 
 /// The rounds of iteratively reweighted least squares.
 const ROUNDS: usize = 5;
-/// In square pixels: no estimate is more exact.
+/// A floor on the squared error of an estimate, in square pixels.
 const LEAST_ERROR: f32 = 0.01;
 /// The ridge weights. That of `growth` is outweighed only by pieces hundreds of pixels apart.
 const REGULARISATION: [f64; 3] = [0.1, 0.1, 1e5];
@@ -21,7 +21,7 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    /// From the place of each piece and the wall that it seems to have.
+    /// Fits the model to the place of each piece and the wall that it seems to have.
     pub fn estimate(seen: &[(Point, Point)]) -> Self {
         let middle = Point::mean(seen.iter().map(|one| one.0));
         let mut walls = Self { middle, in_middle: point(0.0, 0.0), growth: 0.0 };

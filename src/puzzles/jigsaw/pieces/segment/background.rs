@@ -4,7 +4,7 @@ use crate::puzzles::jigsaw::{
     colour::colour_distance,
     pieces::{
         geometry::quantile,
-        raster::{Grid, blurred, connected_components, distance_transform},
+        raster::{Grid, bilinear, blurred, connected_components, distance_transform},
     },
 };
 
@@ -15,7 +15,7 @@ const LEAST_SHARE: f32 = 0.04;
 /// An object has at least this many pixels. One that covers over this share is a sheet of paper.
 const LEAST_THING: usize = 400;
 const LARGEST_THING: f32 = 0.6;
-/// So much of a photo is taken to be plain, and its grain to change by at most so many levels.
+/// This share of a photo is assumed to be plain, with a texture of at most so many levels.
 const PLAIN_SHARE: f32 = 1.0 / 3.0;
 const COARSEST_GRAIN: u8 = 5;
 /// The grain is measured at one pixel in so many.
@@ -83,17 +83,8 @@ impl<const N: usize> Field<N> {
     }
 
     pub fn at(&self, x: f32, y: f32) -> [f32; N] {
-        let between = |place: f32, count: usize| {
-            let place = (place - 0.5).clamp(0.0, (count - 1) as f32);
-            (place as usize, (place as usize + 1).min(count - 1), place - (place as usize) as f32)
-        };
-        let (left, right, across) = between(x * self.cells_per_pixel[0], self.means.width);
-        let (top, bottom, down) = between(y * self.cells_per_pixel[1], self.means.height);
-        let mix = |a: [f32; N], b: [f32; N], share: f32| {
-            std::array::from_fn(|n| a[n] + (b[n] - a[n]) * share)
-        };
-        let line = |y| mix(self.means.at(left, y), self.means.at(right, y), across);
-        mix(line(top), line(bottom), down)
+        let at = [x * self.cells_per_pixel[0], y * self.cells_per_pixel[1]];
+        bilinear([self.means.width, self.means.height], at, |x, y| self.means.at(x, y))
     }
 
     /// The value for each block of [`BLOCK`] pixels a side, in a picture scaled by 1 / `zoom`.
@@ -115,7 +106,7 @@ pub(super) struct Background {
 }
 
 impl Background {
-    /// From a picture of about a megapixel.
+    /// Estimates the background from a picture of about a megapixel.
     pub fn learn(picture: &Grid<[u8; 3]>) -> Option<Self> {
         let (soft, size) = (blurred(&blurred(picture)), [picture.width, picture.height]);
         let (slope, usual) = slopes(&soft);

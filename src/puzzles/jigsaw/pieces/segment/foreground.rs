@@ -17,7 +17,7 @@ const LEAST_TOLERANCE: f32 = 7.0;
 /// Sharpness is this times the root of the change over two pixels.
 const SHARPNESS_SCALE: f32 = 12.0;
 const FAINTEST_EDGE: f32 = 22.0;
-/// If this share of the surface's rim has a thing right beside it, there are no shadows.
+/// If this share of the background's edge has an object right beside it, there are no shadows.
 const CLEAN_RIM: f32 = 0.8;
 
 // Lengths and areas, as shares of a piece's.
@@ -27,7 +27,7 @@ const SOCKET_RADIUS: f32 = 0.19;
 const WIDEST_LEAK: f32 = 0.04;
 /// A larger enclosed patch of the surface's colour is the surface.
 const LARGEST_POCKET: f32 = 0.35;
-/// Dust and grain are smaller.
+/// A smaller region is dust or texture.
 const SPECK: f32 = 0.02;
 
 fn pixels(depth: u16) -> f32 {
@@ -41,7 +41,7 @@ pub(super) struct Scene<'a> {
     zoom: f32,
     tones: Grid<SurfaceColour>,
     classes: Grid<PixelClass>,
-    /// Neither a thing nor an edge.
+    /// The pixels that are neither an object nor an edge.
     is_flat: Grid<bool>,
     pub sharpness: Grid<u8>,
 }
@@ -136,7 +136,7 @@ impl<'a> Scene<'a> {
         may
     }
 
-    /// `size` is about the side of a piece.
+    /// The foreground mask. `size` is about the side of a piece.
     pub fn things(&self, size: f32) -> Grid<bool> {
         let (classes, enclosed) = (&self.classes, self.enclosed(size));
         let from_thing = distance_transform(

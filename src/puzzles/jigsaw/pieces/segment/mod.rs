@@ -78,7 +78,7 @@ impl Surface {
     }
 }
 
-/// Nothing if the photo shows no plain surface with things on it.
+/// Segments a photo, or gives `None` if it shows no plain background with objects on it.
 pub(super) fn segment(photo: DynamicImage) -> Option<Segmented> {
     match stencil(&photo) {
         Some((stencil, is_alpha)) => {

@@ -24,7 +24,7 @@ const LARGE: f32 = 1.25 * MOST_SINGLE;
 const SURROUNDINGS: f32 = 3.0;
 /// A piece that lies along the frame for longer is cut off.
 const LEAST_ON_FRAME: f32 = 0.05;
-/// From corner to corner, with knobs.
+/// The longest extent of a piece, from corner to corner and with its knobs.
 const LONGEST_PIECE: f32 = 2.4;
 /// What is thinner than twice this is taken off a clump before it is parted.
 const THREAD: f32 = 0.03;
@@ -35,7 +35,7 @@ const STRIP: f32 = 9.0;
 #[derive(Clone)]
 pub(crate) struct Blob {
     pub mask: Grid<bool>,
-    /// Of the grid's first cell, in the picture.
+    /// Where the grid's first cell lies in the picture.
     pub origin: [isize; 2],
     pub area: usize,
     pub flaw: Option<Flaw>,
@@ -150,7 +150,7 @@ pub(super) fn opened(mask: &Grid<bool>, radius: f32) -> Grid<bool> {
     mask.like(|cell| mask[cell] && outside[cell] <= 2 * reach)
 }
 
-/// `bare` is what has the surface's colour, which inside a clump is the surface between its pieces.
+/// Splits a mask into pieces. `bare` marks background colour, which shows the gaps in a clump.
 pub(super) fn blobs(things: &Grid<bool>, bare: Option<&Grid<bool>>) -> Vec<Blob> {
     let found = connected_components(things.clone());
     let Some(usual) = usual_area(&found) else { return Vec::new() };

@@ -4,7 +4,7 @@ use crate::puzzles::jigsaw::colour::Colour;
 
 /// A shadow takes away no more than this share of the light, unless the surface is near black.
 const DEEPEST_SHADE: f32 = 0.6;
-/// The brightness of such a surface. Brightness is the length of a colour, in levels of 0 to 255.
+/// The brightness of a near-black surface: the length of its colour, in levels of 0 to 255.
 const NEAR_BLACK: f32 = 70.0;
 /// The levels added to each channel, so that black has a direction too.
 const BLACK_LIFT: f32 = 8.0;
@@ -17,7 +17,7 @@ const SURE_TOLERANCES: f32 = 1.5;
 /// The levels of hue that a level of shade may bring: on grey, and further for a vividness of 1.
 const HUE_DRIFT: f32 = 0.1;
 const VIVID_HUE_DRIFT: f32 = 0.35;
-/// The latter at an edge, where the drift is taken off the contrast.
+/// The drift for a vividness of 1 at an edge, where it is subtracted from the contrast.
 const EDGE_HUE_DRIFT: f32 = 0.3;
 /// What a level of brightness counts at an edge on grey, in levels of hue.
 const BRIGHTNESS_WEIGHT: f32 = 0.5;

@@ -19,11 +19,11 @@ const BESIDE: isize = 5;
 
 // Penalty weights, where a squared radian of deviation from a right angle costs 1.
 const BY_BLUNTNESS: f32 = 0.5;
-/// For an arm that does not point along its side.
+/// The penalty for an arm that does not point along its side.
 const BY_STRAY_ARM: f32 = 0.4;
-/// For the squared logarithm of the share of the piece's area that the four enclose.
+/// The penalty for the squared logarithm of the share of the area that the four corners enclose.
 const BY_AREA: f32 = 2.0;
-/// For an outline that has no four corners.
+/// The penalty for an outline that has no four corners.
 const WORST_FAULT: f32 = 100.0;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! The cost of join_set two sides of four-sided pieces, by shape and by colour.
+//! The cost of joining two sides of four-sided pieces, by shape and by colour.
 
 use super::{
     corners::corners,
@@ -16,7 +16,7 @@ use crate::{
             geometry::{Pose, median},
             matching::{
                 camera::{Contact, Shape},
-                fit::{Fit, Penalties},
+                fit::Penalties,
                 seam::{Rim, Seam},
             },
         },
@@ -31,7 +31,7 @@ pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 
 // A cost is a sum of natural logarithms of squared errors, and these are on that scale.
 const IMPOSSIBLE: f32 = 20.0;
-/// For a join at which the border would end.
+/// The penalty for a join at which the border would end.
 const BROKEN_BORDER: f32 = 2.5;
 /// The [`Seam::colour_error`] of colours that have nothing in common.
 const WORST_COLOUR_ERROR: f32 = 4.8;
@@ -43,7 +43,7 @@ const ONE_LIKELY_IN: usize = 10;
 // Weights, where that of the misfit is 1.
 const KINK_WEIGHT: f32 = 0.45;
 const MOST_COLOUR_WEIGHT: f32 = 0.6;
-/// As a multiple of the weight of the edge measure.
+/// The weight of the seam's colour error, as a multiple of the edge measure's.
 const SEAM_WEIGHT: f32 = 1.55;
 /// The error of a corner's direction, in square radians.
 const USUAL_KINK: f32 = 0.03;
@@ -61,7 +61,7 @@ const SAMPLED_SIDES: usize = 600;
 pub(crate) struct Sides<'a> {
     pub shapes: &'a [Shape<'a>],
     pub(super) sides: Vec<Side>,
-    /// The median of how unlike a rectangle the pieces are.
+    /// The median deviation of the pieces from a rectangle.
     pub irregularity: f32,
     penalties: Penalties,
     /// For each side, the rough cost up to which it is fitted closely.
@@ -103,7 +103,7 @@ impl<'a> Sides<'a> {
         self.cost(side, mate, ours.forward.misfit(&theirs.backward, self.penalties))
     }
 
-    /// The `count` sides whose samples and colours suit this one best, in no order but with the worst last.
+    /// The `count` sides with the lowest rough cost against this one, with the worst of them last.
     fn likeliest(&self, side: SideId, count: usize) -> Vec<(f32, SideId)> {
         let others =
             self.ids().filter(|&mate| mate.piece() != side.piece() && !self.is_straight(mate));
@@ -114,10 +114,6 @@ impl<'a> Sides<'a> {
         }
         rated.truncate(count);
         rated
-    }
-
-    pub fn fit(&self, side: SideId, mate: SideId) -> Fit {
-        self.contact(side, mate).fit
     }
 
     pub fn contact(&self, side: SideId, mate: SideId) -> Contact {
@@ -144,7 +140,7 @@ impl<'a> Sides<'a> {
         self.sides[side.index()].is_straight
     }
 
-    /// Readies [`Dissimilarity::between`] for all pairs.
+    /// Chooses the pairs that [`Dissimilarity::between`] will fit closely.
     pub fn shortlist(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         for side in
             self.ids().filter(|side| !self.sides[side.index()].is_straight).collect::<Vec<_>>()
@@ -220,16 +216,16 @@ impl<'a> Sides<'a> {
         self.shape_weight * of_shape + self.colour_weight * colour
     }
 
-    /// None if colour is no evidence.
+    /// The colours along the join, or `None` if colour is not used as evidence.
     pub fn seam(&self, side: SideId, mate: SideId, pose: Pose) -> Option<Seam> {
         let [moving, fixed] = [side, mate].map(|side| self.rims.get(side.piece().index()));
         let stretches = [side, mate].map(|side| self.sides[side.index()].stretch);
         Some(Seam::new([moving?, fixed?], stretches, pose))
     }
 
-    /// With the outlines fitted, and the colours compared where they then meet.
+    /// The cost after fitting the outlines by ICP, and comparing the colours where they then meet.
     fn close_cost(&self, side: SideId, mate: SideId) -> f32 {
-        let fit = self.fit(side, mate);
+        let fit = self.contact(side, mate).fit;
         let colour_error =
             self.seam(side, mate, fit.pose).map_or(WORST_COLOUR_ERROR, |seam| seam.colour_error());
         self.cost(side, mate, fit.misfit)

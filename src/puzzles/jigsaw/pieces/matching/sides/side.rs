@@ -10,7 +10,7 @@ use crate::puzzles::jigsaw::pieces::{
 /// A side that strays no farther from a line is on the border.
 const STRAIGHT: f32 = 0.024;
 const POINTS: usize = 24;
-/// Shares of a side. Any corner is worn, and those of a whole puzzle may be rounded.
+/// The shares of a side's ends that are ignored, as corners are worn and may be rounded.
 pub(super) const WORN_END: f32 = 0.03;
 const ROUNDED_END: f32 = 0.12;
 /// The share of a squared distance between two tips that is added to a misfit, up to this distance.

@@ -19,7 +19,7 @@ use crate::{
     search::{Budget, Stop},
 };
 
-/// In steps of an outline: about two thirds of a piece's side.
+/// The window's length in outline points, which is about two thirds of a piece's side.
 const WINDOW: isize = 56;
 /// A straighter window fits anywhere.
 const LEAST_BEND: f32 = 0.02;
@@ -33,7 +33,7 @@ pub(crate) const LEAST_MISFIT: f32 = 0.002 * 0.002;
 /// A stretch that turns by this many radians in total interlocks, as a knob does.
 const LOCKING_TURN: f32 = 4.0;
 const CHANCE_COLOUR: f32 = 14.0;
-/// In CIELAB: no two colours count as nearer.
+/// A floor on the distance between two colours, in CIELAB.
 const LEAST_COLOUR: f32 = 5.0;
 /// Windows whose radii differ by more than this share are not compared.
 const LIKE_RADIUS: f32 = 0.15;
@@ -49,7 +49,7 @@ const COLOUR_ALONE: f32 = 3.0;
 
 pub(crate) struct Match {
     pub contact: Contact,
-    /// Of the second piece.
+    /// The stretch of the second piece's outline.
     pub mate: Stretch,
     /// The evidence for it, as a sum along its length.
     pub score: f32,
@@ -194,7 +194,7 @@ impl<'a> Matcher<'a> {
         Some(Match { contact, mate, score, is_distinctive })
     }
 
-    /// None if colour is no evidence.
+    /// The colours along the join, or `None` if colour is not used as evidence.
     pub fn seam(&self, Match { contact, mate, .. }: &Match) -> Option<Seam> {
         let rims = contact.pieces.map(|piece| &self.rims[piece]);
         (self.evidence != Evidence::Shape)

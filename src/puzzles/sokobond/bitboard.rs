@@ -1,0 +1,3 @@
+//! Levels and positions as sets of cells, one bit per cell, for heuristics that must be fast.
+
+pub use super::packed::{Bits, Board, Grid, PatternDatabase};
