@@ -1,4 +1,4 @@
-//! Where a path leads, whatever its spelling and its links.
+//! Resolves a path through its links, and tells files from streams.
 
 use std::{
     fs,
@@ -8,7 +8,6 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::whole::folder_of;
 use crate::sys::files::{self, FileId};
 
 /// Equal for all names of one file.
@@ -19,7 +18,7 @@ pub(super) enum Identity {
 }
 
 impl Identity {
-    /// A device or a pipe has none, as it holds nothing that could be lost.
+    /// Gives `None` for a device or a pipe, which holds nothing that could be overwritten.
     pub fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
             Ok(found) => FileId::of(path).filter(|_| found.is_file()).map(Self::Existing),
@@ -64,7 +63,7 @@ fn is_standard_output(path: &Path) -> bool {
 
 /// Like `canonicalize`, but the file need not exist. A link to an open descriptor gives `None`.
 fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
-    /// As in the kernel.
+    /// The kernel has the same limit.
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
@@ -72,10 +71,14 @@ fn follow_links(path: &Path) -> Result<Option<PathBuf>> {
         let folder = (dunce::canonicalize(folder).ok())
             .with_context(|| format!("there is no folder {}", folder.display()))?;
         match fs::read_link(&path) {
-            _ if files::is_made_up_by_the_system(&folder) => return Ok(None),
+            _ if files::is_virtual(&folder) => return Ok(None),
             Ok(target) => path = folder.join(target),
             Err(_) => return Ok(Some(folder.join(path.file_name().context("it names no file")?))),
         }
     }
     bail!("its links go in a circle")
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| parent != &"").unwrap_or(Path::new("."))
 }

@@ -1,4 +1,4 @@
-//! A heuristic's estimates against the truth.
+//! Checks a heuristic for admissibility, consistency and accuracy on a whole state space.
 
 use std::collections::BTreeMap;
 
@@ -12,19 +12,19 @@ const MOST_POINTS: usize = 500;
 pub struct Audit {
     /// States whose estimate is above their true distance.
     pub overestimates: u64,
-    /// Of those, one that is nearest to a goal, and then to the start.
+    /// The overestimated state that is nearest to a goal, and then to the start.
     pub least_overestimate: Option<StateId>,
     /// Moves that lower the estimate by more than one.
     pub inconsistent: u64,
-    /// Of those, one that is nearest to the start.
+    /// The inconsistent move that is nearest to the start.
     pub first_inconsistent: Option<[StateId; 2]>,
-    /// Of estimate over truth, in the states that are neither dead nor goals.
+    /// The mean of estimate over true distance, in the states that are neither dead nor goals.
     pub mean_ratio: Option<f64>,
     /// The share of the dead states that have the worst estimate.
     pub dead_found: Option<f64>,
     /// For each true distance, the mean of the estimates that are not the worst.
     pub estimate_by_truth: Vec<[f64; 2]>,
-    /// The states with each sum of depth and estimate, which is given less the shortest length.
+    /// The number of states at each f-value, which is given relative to the shortest length.
     pub states_by_total: Vec<[f64; 2]>,
 }
 
@@ -45,7 +45,7 @@ impl Mean {
 }
 
 impl Audit {
-    /// `estimates` has one for each state.
+    /// Checks `estimates`, which has one entry for each state of `space`.
     pub fn of(space: &Space, estimates: &[Estimate], budget: &mut Budget) -> Result<Self, Stop> {
         let (mut audit, mut ratio, mut found) = (Self::default(), Mean::default(), Mean::default());
         let (mut by_truth, mut by_total) =

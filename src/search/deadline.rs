@@ -24,14 +24,14 @@ impl Deadline {
         self.0.is_some_and(|end| Instant::now() >= end)
     }
 
-    /// For a solver that may take this many nodes, and the time that is left.
+    /// A budget of this many nodes and of the time that is left.
     pub fn budget(self, nodes: u64) -> Budget {
         let time = self.0.map(|end| end.saturating_duration_since(Instant::now()));
         Budget::new(Limits { time, nodes: Some(nodes), ..Limits::default() })
     }
 
-    /// What the draws from 0 to `tries` give, `together` at a time. It ends before the first draw that
-    /// was not done in time, so it is the start of what it would be without a deadline.
+    /// Runs the draws from 0 to `tries`, `together` at a time. It stops at the first that missed
+    /// the deadline, so the result is a prefix of what it would be without one.
     pub fn draws<T: Send>(
         self,
         tries: u64,

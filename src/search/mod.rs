@@ -1,4 +1,4 @@
-//! State-space search that knows no puzzle.
+//! Domain-independent state-space search.
 //!
 //! A puzzle is posed as a [`Problem`] whose moves all cost 1. An [`Algorithm`] is compiled once for
 //! each problem type, spends a [`Budget`], and keeps what it has seen in a [`SearchTree`].
@@ -9,7 +9,6 @@ mod arena;
 pub mod audit;
 mod bits;
 mod budget;
-mod counter;
 mod cpu;
 mod deadline;
 mod problem;
@@ -26,8 +25,7 @@ mod tree;
 pub use crate::catalog::{AlgorithmInfo, Guarantee, Params};
 pub use algorithm::{Algorithm, HeuristicSource, Outcome, Search};
 pub use algorithms::{AlgorithmSink, each_algorithm};
-pub use budget::{Budget, Clock, Counters, Limits, Stop};
-pub use counter::Counter;
+pub use budget::{Budget, Clock, Counter, Counters, Limits, Stop};
 pub use deadline::Deadline;
 pub use problem::{Estimate, Heuristic, PackedState, Problem};
 pub use queue::{BucketQueue, Ties};

@@ -1,4 +1,4 @@
-//! Keeping a second writer away from a file, by a lock that ends with its process.
+//! An exclusive file lock that keeps out a second writer, and ends with its process.
 
 use std::{
     fs::{File, TryLockError},
@@ -7,7 +7,7 @@ use std::{
 
 use super::system::lock::{Claim, means_no_locks, number_of, try_lock};
 
-/// It never keeps a reader out.
+/// A held lock. It never keeps a reader out.
 pub(crate) struct Lock(Holder);
 
 enum Holder {

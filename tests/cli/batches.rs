@@ -22,7 +22,12 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
                 && entry["name"] == row[column]
                 && row["status"] == "solved"
         };
-        assert!(rows.iter().any(solved), "{entry}");
+        // Sokobond runs every generic search, and Brickoku only a few.
+        let is_generic =
+            |other: &Value| other["domain"] == "sokobond" && other["name"] == entry["name"];
+        let is_optional = entry["domain"] == "brickoku"
+            && listed["components"].as_array().unwrap().iter().any(is_generic);
+        assert!(is_optional || rows.iter().any(solved), "{entry}");
     }
     assert!(
         rows.iter()

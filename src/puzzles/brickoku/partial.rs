@@ -1,4 +1,4 @@
-//! A model under construction, and the ways to go on with it.
+//! A partial model and its successors, by the most-constrained-variable rule.
 //!
 //! An *open place* is a position on a placed brick that its number says is in use, and that nothing
 //! covers yet. Exactly one brick covers it in any model, so branching on one open place finds each
@@ -27,10 +27,10 @@ pub(super) struct Placed {
 
 #[derive(Default)]
 pub(super) struct Partial {
-    placed: Vec<Placed>,
+    pub placed: Vec<Placed>,
     /// The bricks of each layer, with layer 0 in the middle.
     layers: Vec<Vec<usize>>,
-    copies_left: Vec<u16>,
+    pub copies_left: Vec<u16>,
 }
 
 impl Partial {
@@ -50,14 +50,6 @@ impl Partial {
 
     pub fn bricks(&self) -> Vec<Brick> {
         self.placed.iter().map(|placed| placed.at.brick).collect()
-    }
-
-    pub fn placed(&self) -> &[Placed] {
-        &self.placed
-    }
-
-    pub fn copies_left(&self) -> &[u16] {
-        &self.copies_left
     }
 
     pub fn is_finished(&self, puzzle: &Puzzle) -> bool {

@@ -1,11 +1,11 @@
-//! The mark that tells the pictures that the commands drew from those that a user took, so that an
-//! answer is never read as a puzzle. A file without it is the user's, whatever its name or looks.
+//! Marks the pictures that the commands write, so that an answer is never read as a puzzle. A file
+//! without the mark is the user's, whatever its name or contents.
 
 use crate::input::bundle;
 
 /// Every drawing has this near the start or the end of its file.
 pub(crate) const MARK: &str = "puzzlebench drawing, not a puzzle";
-/// How near that is, in bytes.
+/// The mark is within this many bytes of either end.
 const MARK_WITHIN: usize = 512;
 
 /// Whether `note` stands where a mark does.

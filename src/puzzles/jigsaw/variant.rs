@@ -21,7 +21,7 @@ crate::settings! {
         pub rotations: bool = false;
         /// whether the sheet has the picture's shape
         pub frame: FrameKnowledge = FrameKnowledge::Known;
-        /// the per cent of the pieces that are taken away
+        /// the percentage of the pieces that are taken away
         pub missing: usize = 0, within 0..=50;
         /// the standard deviation of noise, in 255ths
         pub noise: u8 = 0, within 0..=100;
@@ -85,7 +85,7 @@ pub(super) fn swept(chosen: &Params) -> Metrics {
     chosen.iter().filter_map(axis).collect()
 }
 
-/// What a variant or a parameter does nothing to.
+/// The kind of instance on which this setting has no effect, if the set-up is of that kind.
 pub(super) fn idle_for(name: &str, setup: &Setup) -> Option<&'static str> {
     if setup.is_folder {
         (!matches!(name, "vision" | "evidence" | "matching")).then_some("to a folder of photos")

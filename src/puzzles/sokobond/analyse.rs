@@ -1,4 +1,4 @@
-//! Heuristics against a level's whole state space, for `analyse` and for a batch.
+//! Measures heuristics against the true distances in a level's whole state space.
 
 use super::{
     component::{AnySize, Make, SokobondHeuristic},
@@ -13,7 +13,7 @@ use crate::{
 
 pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
     "analysis",
-    "no contestant: sets a heuristic against every state's true distance; runs only when named",
+    "not ranked: compares a heuristic with every state's true distance; runs only when named",
 )
 .informed()
 .on_one_thread()
@@ -55,7 +55,7 @@ pub(crate) struct Verdict {
     pub claims_admissible: bool,
     pub audit: Audit,
     pub overestimate: Option<Example>,
-    /// Before and after the move.
+    /// The states before and after a move that lowers the estimate by more than one.
     pub inconsistency: Option<[Example; 2]>,
 }
 
@@ -85,9 +85,9 @@ where
     dyn AnySize: Make<W, N>,
 {
     let (space, store) = Space::enumerate(packed, budget)?;
-    let spell = |path: Vec<StateId>| {
+    let moves_along = |path: Vec<StateId>| {
         let states = Vec::from_iter(path.into_iter().map(|id| *store.get(id)));
-        packed.spell(&states).expect("no mirror images are merged, so every step is a move")
+        packed.moves_along(&states).expect("no mirror images are merged, so every step is a move")
     };
     let mut heuristics = Vec::new();
     for (heuristic, solver) in rated {
@@ -99,7 +99,7 @@ where
         }
         let audit = Audit::of(&space, &estimates, budget)?;
         let example = |state: StateId, path| Example {
-            moves: spell(path),
+            moves: moves_along(path),
             estimate: estimates[state.index()],
             truth: space.distance(state),
         };
@@ -118,14 +118,14 @@ where
         });
     }
     let outcome = match space.nearest_goal() {
-        Some(goal) => Attempt::solved(spell(space.path_to(goal)), true),
+        Some(goal) => Attempt::solved(moves_along(space.path_to(goal)), true),
         None => explained(Attempt::ended(Status::Unsolvable), level, packed),
     };
     let dead = space.states().filter(|&state| space.distance(state).is_none()).count();
     Ok(Analysis { states: space.len(), dead, outcome, heuristics })
 }
 
-/// As one run of a batch.
+/// Runs the analysis as one run of a batch, and reports it as metrics and curves.
 pub(super) fn in_batch(
     level: &Level,
     heuristic: &SokobondHeuristic,

@@ -27,7 +27,7 @@ mod tests;
 mod variant;
 mod view;
 
-pub use analysis::{Blueprint, PlannedAtom};
+pub use analysis::{GoalAtom, GoalShape};
 pub use component::{HeuristicComponent, PackedLevel, Rating, SokobondHeuristic};
 use level::Level;
 pub use level::{Cell, Element, Mechanics, Modifier};

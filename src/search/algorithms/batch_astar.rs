@@ -1,5 +1,5 @@
-//! A* tuned for large searches, on any number of threads. Shortest answers if the heuristic is
-//! admissible; it need not be consistent.
+//! Hash-distributed A* (HDA*) in synchronous batches, on any number of threads. Shortest answers if
+//! the heuristic is admissible; it need not be consistent.
 //!
 //! Each thread owns the states whose hash falls to it, with their queue. In a round, every thread
 //! expands a batch of its states of the lowest total, deepest first, and sends each child to its
@@ -22,13 +22,13 @@ use crate::search::{
 const HIGHEST_ESTIMATE: u32 = 255;
 /// How far ahead memory is loaded.
 const LOOKAHEAD: usize = 12;
-/// The states that a thread expands in a round. Threads need more, to make up for meeting.
-const BATCH_ALONE: usize = 128;
-const BATCH_TOGETHER: usize = 1024;
+/// The states that a thread expands per round. Several threads need more, to pay for the barrier.
+const SERIAL_BATCH: usize = 128;
+const PARALLEL_BATCH: usize = 1024;
 
 crate::settings! {
     pub(super) struct BatchAStar {
-        /// take several moves as one step where the puzzle allows: in Sokobond, a walk and the move that ends it
+        /// use macro-moves where the puzzle has them: in Sokobond, a walk and the move that ends it
         leaps: bool = false;
     }
 }
@@ -61,7 +61,7 @@ struct Shard<'a, S> {
     number: usize,
     store: StateStore<S>,
     nodes: Arena<Node>,
-    /// By total, and then by the part of it that is estimate.
+    /// The open list, in buckets by f-value (the *total*) and then by estimate.
     open: Vec<Vec<Vec<StateId>>>,
     heuristic: Box<dyn Heuristic<S> + 'a>,
     /// For each shard, the messages to it; after the exchange, those from it.
@@ -75,16 +75,18 @@ struct Shard<'a, S> {
     moves: Vec<u32>,
     expanded: u64,
     generated: usize,
-    /// The nearest one so far.
+    /// The nearest goal so far.
     goal: Option<Goal<S>>,
 }
 
 impl Algorithm for BatchAStar {
-    const INFO: AlgorithmInfo =
-        AlgorithmInfo::new("batch-astar", "A* in batches, tuned, on any number of threads")
-            .informed()
-            .with_settings::<Self>()
-            .with_guarantee(Guarantee::ShortestIfAdmissible);
+    const INFO: AlgorithmInfo = AlgorithmInfo::new(
+        "batch-astar",
+        "hash-distributed A* in batches, on any number of threads",
+    )
+    .informed()
+    .with_settings::<Self>()
+    .with_guarantee(Guarantee::ShortestIfAdmissible);
 
     fn search<P: Problem>(
         search: &Search<'_, P>,
@@ -146,7 +148,7 @@ fn rounds<S: PackedState>(
         }
         budget.check()?;
         // Early batches are small, or a short search would run far past its goal.
-        let most = (stored / 16).clamp(1, if threads == 1 { BATCH_ALONE } else { BATCH_TOGETHER });
+        let most = (stored / 16).clamp(1, if threads == 1 { SERIAL_BATCH } else { PARALLEL_BATCH });
         let mut allowed = usize::try_from(budget.nodes_left()).unwrap_or(usize::MAX);
         for shard in &mut shards {
             shard.quota = most.min(allowed).min(shard.waiting(total));
@@ -177,7 +179,7 @@ fn rounds<S: PackedState>(
 
 type Held<'team, 'a, S> = MutexGuard<'team, Shard<'a, S>>;
 
-/// From the low bits of the hash, since the table goes by the high ones.
+/// The thread that owns a state. It uses the hash's low bits, as the table uses the high ones.
 #[inline(always)]
 fn owner(hash: u64, threads: usize) -> usize {
     (usize::from(hash as u16) * threads) >> 16
@@ -330,7 +332,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
             }
             Entry::Known(_) => return,
         };
-        // A parent's total is a bound for its children too.
+        // Pathmax: a parent's f-value is a lower bound for its children too.
         let (depth, estimate) =
             (node.depth as usize, self.heuristic.estimate(state).0.clamp(1, HIGHEST_ESTIMATE));
         let total = lowest_total.max(depth + estimate as usize);

@@ -1,4 +1,4 @@
-//! A child that takes orders on its standard input, and starts processes of its own.
+//! A helper process, which takes requests on its standard input and starts processes of its own.
 
 use std::{
     io::{self, BufRead, BufReader, ErrorKind, Write},
@@ -12,12 +12,12 @@ use rustix::{
     process::{Pid, Signal, kill_process, kill_process_group},
 };
 
-use super::kernel::kin;
+use super::kernel::tree;
 
 /// This process's helpers. Any other child of it is the orphan of one that was killed.
 static HELPERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-/// Ctrl-C does not reach it, and nothing that it started outlives this value.
+/// A running helper. Ctrl-C does not reach it, and nothing that it started outlives this value.
 pub(crate) struct Helper {
     child: Child,
     replies: BufReader<ChildStdout>,
@@ -25,8 +25,8 @@ pub(crate) struct Helper {
 
 impl Helper {
     pub fn start(command: &mut Command) -> io::Result<Self> {
-        kin::adopt_orphans()?;
-        kin::set_apart(command);
+        tree::adopt_orphans()?;
+        tree::detach(command);
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         helpers.push(Pid::from_child(&child));
@@ -70,7 +70,7 @@ impl Helper {
             self.child.wait().is_ok_and(|status| status.code().is_none_or(|code| code == 0));
         let mut helpers = HELPERS.lock().unwrap_or_else(PoisonError::into_inner);
         helpers.retain(|&helper| helper != Pid::from_child(&self.child));
-        kin::sweep_after(Pid::from_child(&self.child), &helpers);
+        tree::kill_orphans(Pid::from_child(&self.child), &helpers);
         killed
     }
 }

@@ -1,13 +1,11 @@
-//! A measure that learns from the puzzle itself how its picture goes on.
+//! An edge measure that fits a linear predictor to the puzzle's own pixels, by least squares.
 //!
-//! Inside a piece, what lies beyond a line of pixels is known. So a linear predictor is fitted there,
-//! across as wide a gap as the joins seem to have, and each side weighs an error by the errors that
-//! the predictor makes just inside it. Noise makes the predictor smooth; wear makes it reach farther.
+//! The predictor is trained inside the pieces, across as wide a gap as the joins seem to have. Each
+//! side weighs an error by the covariance of the predictor's errors just inside it.
 
 use super::{
     edge_measure::{EdgeMeasure, SidePixels},
-    residuals::{Pooling, Prediction, Residuals},
-    whitening::whitening,
+    residuals::{Pooling, Prediction, Residuals, whitening},
 };
 use crate::{
     catalog::HeuristicInfo,
@@ -26,7 +24,7 @@ crate::settings! {
 
 impl EdgeMeasure for Learned {
     const INFO: HeuristicInfo =
-        HeuristicInfo::new("learned", "a predictor fitted to the puzzle; bears noise and wear");
+        HeuristicInfo::new("learned", "a predictor fitted to the puzzle; robust to noise and wear");
 
     fn build(
         &self,
@@ -45,11 +43,11 @@ impl EdgeMeasure for Learned {
 const TERMS: usize = 9;
 const SIDES_STUDIED: usize = 192;
 const SIDES_PROBED: usize = 32;
-/// From an outermost line to the mate's: 1 if nothing is worn off.
+/// The candidate gaps across a join, in pixels. It is 1 if nothing is worn off.
 const DISTANCES: [usize; 4] = [1, 2, 3, 5];
 /// The variance of an error is never taken to be less, for rounding alone makes some.
 const LEAST_VARIANCE: f64 = 0.3;
-/// A squared error of this many variances is where a pixel begins to count as wild.
+/// The scale of the robust loss: a squared error of this many variances counts as an outlier.
 const TAIL: f64 = 6.0;
 
 /// Brightness and two colour differences, which noise and compression treat differently.
@@ -118,7 +116,7 @@ impl Predictor {
     }
 }
 
-/// An odd step reaches sides that face every way.
+/// Samples about so many sides. The odd step reaches sides that face every way.
 fn sample(pixels: &SidePixels, about: usize) -> impl Iterator<Item = SideId> + use<> {
     pixels.sides().step_by((pixels.sides().len() / about) | 1)
 }

@@ -1,4 +1,4 @@
-//! A picture as its file has it.
+//! Reads a picture's raw pixels, orientation and colour profile, within a memory limit.
 
 use std::{fmt::Display, io::Cursor};
 
@@ -19,7 +19,7 @@ pub(super) fn unreadable(cause: impl Display) -> InputError {
 }
 
 impl Stored {
-    /// Without a `format`, the first bytes tell it.
+    /// Decodes the file. Without a `format`, its first bytes decide.
     pub fn read(bytes: &[u8], format: Option<ImageFormat>) -> Result<Self, InputError> {
         let mut reader = match format {
             Some(format) => ImageReader::with_format(Cursor::new(bytes), format),

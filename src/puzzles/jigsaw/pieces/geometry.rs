@@ -1,4 +1,4 @@
-//! Points and motions of the plane. As in a picture, y runs down, so a positive angle is clockwise.
+//! Points, rigid motions and homographies. y runs down, so a positive angle is clockwise.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -52,7 +52,7 @@ impl Point {
         libm::atan2f(self.cross(other), self.dot(other))
     }
 
-    /// For a step along a clockwise outline, the way out of it.
+    /// The outward normal, for a tangent of a clockwise outline.
     pub fn outward(self) -> Self {
         point(self.y, -self.x)
     }
@@ -115,7 +115,7 @@ pub(super) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     quantile(values, 0.5)
 }
 
-/// `share` is below 1.
+/// The quantile at `share`, which must be below 1.
 pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<f32> = values.into_iter().collect();
     let rank = (values.len() as f32 * share) as usize;

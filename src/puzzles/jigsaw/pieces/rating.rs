@@ -1,4 +1,4 @@
-//! The difficulty of shaped pieces, with the solver's assembly in place of the truth.
+//! Rates the difficulty of shaped pieces, with the solver's assembly in place of the truth.
 
 use std::{cell::RefCell, collections::HashMap};
 
@@ -7,7 +7,7 @@ use super::{
     assembly::{Assembly, Join},
     curve::Stretch,
     geometry::{bounds, point},
-    matching::{fit::Slack, sides, stretches::Matcher},
+    matching::{fit::Penalties, sides, stretches::Matcher},
 };
 use crate::{
     puzzles::jigsaw::{
@@ -41,7 +41,7 @@ pub(crate) fn rate(
         [((a, b), join), ((b, a), join)]
     });
     let joins: HashMap<(usize, usize), &Join> = both_ways.collect();
-    // The prices against each side that is placed are the same in every game.
+    // The costs against each placed side are the same in every game, so they are cached.
     let known = RefCell::new(HashMap::new());
     let play = |ways: u8, price: &dyn Fn(&Join, usize, Candidate) -> f32, budget: &mut Budget| {
         let prices = |placed: usize, open: usize, candidates: &[Candidate], out: &mut [f32]| {
@@ -71,7 +71,7 @@ pub(crate) fn rate(
         };
         play(4, &price, budget)
     } else {
-        let matcher = Matcher::new(&assembly.shapes, approach, Slack::TIGHT, budget)?;
+        let matcher = Matcher::new(&assembly.shapes, approach, Penalties::TIGHT, budget)?;
         play(
             1,
             &|join, placed, candidate| {

@@ -1,6 +1,6 @@
-//! Sound tests for states that cannot be won. None of them assumes any symmetry.
+//! Dead-end detection: sound tests for states that cannot be won. None assumes any symmetry.
 
-use super::{Blueprints, floor::Floor, fragments::FragmentTable};
+use super::{GoalShapes, floor::Floor, fragments::FragmentTable};
 use crate::puzzles::sokobond::{
     level::{Direction, Element},
     packed::{Axis, Bits, Board, Grid, board},
@@ -9,41 +9,37 @@ use crate::puzzles::sokobond::{
 pub(crate) struct DeadEnds<const W: usize>(Test<W>);
 
 enum Test<const W: usize> {
-    /// The level is lost from the start.
+    /// The level is a dead end from the start.
     Hopeless,
-    /// Molecules are rigid: each must be part of a blueprint, at a place from which it can be finished.
+    /// Molecules are rigid, so each must be a part of a goal shape that can still be completed.
     Fragments(FragmentTable<W>),
-    /// Bonds are for good and one molecule is wanted: none may close early or waste electrons.
+    /// Bonds are permanent and one molecule is wanted, so none may close early or waste electrons.
     Electrons { spare_bonds: i32 },
     /// With splitters, any bond may yet be undone.
     Nothing,
 }
 
 impl<const W: usize> DeadEnds<W> {
-    pub fn new(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Self {
-        let dead_ends = Self(Self::test_for(grid, start, blueprints));
-        // Later, only the molecules that move are looked at.
+    pub fn new(grid: &Grid<W>, start: &Board<W>, goal_shapes: &GoalShapes) -> Self {
+        let dead_ends = Self(Self::test_for(grid, start, goal_shapes));
+        // The search tests only the molecules that move, so the start is tested here in full.
         if dead_ends.is_dead(grid, start, start.atoms) { Self(Test::Hopeless) } else { dead_ends }
     }
 
-    fn test_for(grid: &Grid<W>, start: &Board<W>, blueprints: &Blueprints) -> Test<W> {
-        let passages = [Direction::Right, Direction::Down].map(|side| grid.open_toward(side));
-        let floor = Floor::new(grid);
-        let nothing_fits =
-            |all: &[_]| !all.iter().any(|blueprint| floor.places_of(blueprint).any());
-        if start.open.meets(!grid.connected(start.controlled, passages))
-            || (start.bonding().any() && blueprints.all().is_some_and(nothing_fits))
+    fn test_for(grid: &Grid<W>, start: &Board<W>, goal_shapes: &GoalShapes) -> Test<W> {
+        if walled_off(grid, start).any()
+            || (start.bonding().any() && no_shape_fits(grid, goal_shapes))
         {
             return Test::Hopeless;
         }
         let mechanics = grid.mechanics;
         let controlled =
             Element::ALL[usize::from(board::read(start.electrons(), start.controlled.first()))];
-        let rigid = blueprints.all().filter(|_| !mechanics.splitters && !mechanics.rotators);
+        let rigid = goal_shapes.all().filter(|_| !mechanics.splitters && !mechanics.rotators);
         match rigid.and_then(|all| FragmentTable::new(grid, controlled, all)) {
             Some(table) => Test::Fragments(table),
             None if mechanics.splitters || mechanics.multiple => Test::Nothing,
-            None => Test::Electrons { spare_bonds: blueprints.spare_bonds() },
+            None => Test::Electrons { spare_bonds: goal_shapes.spare_bonds() },
         }
     }
 
@@ -73,6 +69,17 @@ impl<const W: usize> DeadEnds<W> {
         }
         false
     }
+}
+
+/// The atoms with a free electron that walls separate from the controlled atom.
+pub(super) fn walled_off<const W: usize>(grid: &Grid<W>, start: &Board<W>) -> Bits<W> {
+    let passages = [Direction::Right, Direction::Down].map(|side| grid.open_toward(side));
+    start.open & !grid.connected(start.controlled, passages)
+}
+
+pub(super) fn no_shape_fits<const W: usize>(grid: &Grid<W>, goal_shapes: &GoalShapes) -> bool {
+    let floor = Floor::new(grid);
+    goal_shapes.all().is_some_and(|all| !all.iter().any(|shape| floor.places_of(shape).any()))
 }
 
 #[inline(always)]

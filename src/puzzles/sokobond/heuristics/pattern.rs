@@ -12,7 +12,7 @@ use crate::{
 
 crate::settings! {
     pub(super) struct Pattern {
-        /// give the table up if it would have more states than this
+        /// abandon the table if it would have more states than this
         states: u32 = 2_000_000;
     }
 }
@@ -20,7 +20,7 @@ crate::settings! {
 impl HeuristicComponent for Pattern {
     const INFO: HeuristicInfo = HeuristicInfo::new(
         "pattern",
-        "true moves to a win if the helium that stands about were gone; admissible for all mechanics",
+        "a pattern database of the level without its loose helium; admissible for all mechanics",
     );
 
     fn is_admissible(&self, _: Mechanics) -> bool {
@@ -36,11 +36,13 @@ impl HeuristicComponent for Pattern {
         level: PackedLevel<'a, W>,
         budget: &mut Budget,
     ) -> Result<impl Rating<W> + 'a, Stop> {
-        let (sketch, mut assembly) =
-            (level.sketch(self.states as usize, budget)?.map(Arc::new), Tables::new(level));
+        let (table, mut assembly) = (
+            level.pattern_database(self.states as usize, budget)?.map(Arc::new),
+            Tables::new(level),
+        );
         Ok(move |board: &Board<W>| {
             let least = Estimate(assembly.bound(level.grid(), board));
-            sketch.as_ref().map_or(least, |sketch| least.max(sketch.estimate(board)))
+            table.as_ref().map_or(least, |table| least.max(table.estimate(board)))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The last pieces of a puzzle that has none missing: each only has to suit its hole best.
+//! Fills the last holes of a complete puzzle greedily, each with the piece that suits it best.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::puzzles::jigsaw::{
 
 /// A side costs no more than this above chance, so that one faulty side does not decide.
 const WORST_LOSS: f32 = 1.5;
-/// In the units of a cost, which are about those of a natural logarithm of odds.
+/// The lead that a piece needs over the next best, in costs, which are roughly log odds.
 const CLEAR_LEAD: f32 = 1.0;
 /// With more pieces in doubt, it says little that one is the best of them.
 const MOST_HOLES: usize = 40;

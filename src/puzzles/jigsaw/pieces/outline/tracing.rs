@@ -1,4 +1,4 @@
-//! From a blob to an outline that is right to a fraction of a pixel.
+//! Traces a blob's contour, snaps it to edges as an active contour, and refines it to sub-pixels.
 
 use crate::puzzles::jigsaw::{
     colour::Colour,
@@ -40,18 +40,18 @@ pub(super) fn trace(blob: &Blob) -> Vec<Point> {
 
 /// The curve near `polygon` that best combines smoothness with lying on sharp edges, by dynamic
 /// programming. It bridges the places where a mask strays into a print or down a piece's wall.
-pub(super) fn steadied(
+pub(super) fn snapped_to_edges(
     polygon: Vec<Point>,
     size: f32,
     sharpness: impl Fn(Point) -> f32,
 ) -> Vec<Point> {
     const OFFSETS: usize = 21;
-    /// Points before the start and after the end, so that the two agree.
+    /// The path runs this many points past both ends of the closed curve, so that they agree.
     const RUN_UP: isize = 20;
     /// The price of a squared change of offset, and of an offset, where a sharp edge earns 1.
     const STIFFNESS: f32 = 0.03;
     const PULL: f32 = 0.008;
-    /// Between offsets, as a share of the side of a piece. Points are three times as far apart.
+    /// The spacing of offsets, as a share of a piece's side. Points are three times as far apart.
     const STEP: f32 = 0.005;
     /// An edge of this share of the sharpest nearby is as good as that.
     const SHARP_ENOUGH: f32 = 0.9;
@@ -83,7 +83,7 @@ pub(super) fn steadied(
 
 /// Moves each point to where the colour is halfway between what lies inside and what lies outside,
 /// `reach` half pixels to either side.
-pub(super) fn sharpened(
+pub(super) fn subpixel(
     polygon: Vec<Point>,
     reach: i32,
     colour: impl Fn(Point) -> Colour,

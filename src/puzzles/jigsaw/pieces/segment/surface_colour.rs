@@ -1,10 +1,10 @@
-//! Telling a pixel from the surface and its shadows by colour alone.
+//! Classifies a pixel as background, possible shadow or object, by brightness and chromaticity.
 
 use crate::puzzles::jigsaw::colour::Colour;
 
 /// A shadow takes away no more than this share of the light, unless the surface is near black.
 const DEEPEST_SHADE: f32 = 0.6;
-/// The brightness of such a surface. Brightness is the length of a colour, in levels of 0 to 255.
+/// The brightness of a near-black surface: the length of its colour, in levels of 0 to 255.
 const NEAR_BLACK: f32 = 70.0;
 /// The levels added to each channel, so that black has a direction too.
 const BLACK_LIFT: f32 = 8.0;
@@ -17,7 +17,7 @@ const SURE_TOLERANCES: f32 = 1.5;
 /// The levels of hue that a level of shade may bring: on grey, and further for a vividness of 1.
 const HUE_DRIFT: f32 = 0.1;
 const VIVID_HUE_DRIFT: f32 = 0.35;
-/// The latter at an edge, where the drift is taken off the contrast.
+/// The drift for a vividness of 1 at an edge, where it is subtracted from the contrast.
 const EDGE_HUE_DRIFT: f32 = 0.3;
 /// What a level of brightness counts at an edge on grey, in levels of hue.
 const BRIGHTNESS_WEIGHT: f32 = 0.5;
@@ -25,7 +25,7 @@ const BRIGHTNESS_WEIGHT: f32 = 0.5;
 const LEAST_BRIGHTNESS_SHARE: f32 = 0.35;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum PixelClass {
     Surface,
     Doubtful,
     Thing,
@@ -33,7 +33,7 @@ pub(super) enum Look {
 
 /// The surface's colour at some place.
 #[derive(Clone, Copy)]
-pub(super) struct Tone {
+pub(super) struct SurfaceColour {
     colour: Colour,
     direction: Colour,
     brightness: f32,
@@ -41,7 +41,7 @@ pub(super) struct Tone {
     vividness: f32,
 }
 
-impl Tone {
+impl SurfaceColour {
     pub fn new(colour: Colour) -> Self {
         let lifted = colour.map(|value| value + BLACK_LIFT);
         let brightness = lifted.iter().map(|value| value * value).sum::<f32>().sqrt();
@@ -61,20 +61,20 @@ impl Tone {
     }
 
     #[inline]
-    pub fn look(&self, pixel: [u8; 3], [of_brightness, of_hue]: [f32; 2]) -> Look {
+    pub fn look(&self, pixel: [u8; 3], [of_brightness, of_hue]: [f32; 2]) -> PixelClass {
         let (brighter, hue) = self.split(pixel, self.colour);
         let (shade, hue) = ((-brighter).max(0.0), hue.sqrt());
         let drift = (HUE_DRIFT + VIVID_HUE_DRIFT * self.vividness) * shade;
         let too_dark = shade > (DEEPEST_SHADE * self.brightness).max(NEAR_BLACK);
         if brighter.abs() < of_brightness && hue < of_hue {
-            Look::Surface
+            PixelClass::Surface
         } else if brighter > SURE_TOLERANCES * of_brightness
             || hue > SURE_TOLERANCES * of_hue + drift
             || too_dark
         {
-            Look::Thing
+            PixelClass::Thing
         } else {
-            Look::Doubtful
+            PixelClass::Doubtful
         }
     }
 

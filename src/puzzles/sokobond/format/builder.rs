@@ -1,25 +1,23 @@
-//! A level while it is being read. The checks that all formats share are here.
+//! Collects a level while it is read, and makes the checks that all formats share.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     input::{InputError, Line},
-    puzzles::sokobond::level::{
-        Cell, Contests, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair, Position,
-    },
+    puzzles::sokobond::level::{Cell, Element, LONGEST_SIDE, Level, MOST_ATOMS, Modifier, Pair},
 };
 
 /// The most rows and columns in a file, walls and outside included.
 const LONGEST_DRAWN_SIDE: usize = 128;
 
-/// A character of the file.
+/// The position of a character in the file, for error messages.
 #[derive(Clone, Copy)]
-pub(super) struct Mark<'a> {
+pub(super) struct Location<'a> {
     pub line: Line<'a>,
     pub index: usize,
 }
 
-impl Mark<'_> {
+impl Location<'_> {
     pub fn error(self, cause: impl Into<String>) -> InputError {
         self.line.error(self.index, cause)
     }
@@ -32,17 +30,17 @@ pub(super) enum Tile {
 }
 
 #[derive(Default)]
-pub(super) struct Draft<'a> {
+pub(super) struct LevelBuilder<'a> {
     rows: i32,
     columns: i32,
     floor: BTreeSet<Cell>,
     atoms: BTreeMap<Cell, Element>,
-    controlled: Option<(Cell, Mark<'a>)>,
-    modifiers: Vec<(Cell, Modifier, Mark<'a>)>,
-    bonds: Vec<(Pair, u8, Mark<'a>)>,
+    controlled: Option<(Cell, Location<'a>)>,
+    modifiers: Vec<(Cell, Modifier, Location<'a>)>,
+    bonds: Vec<(Pair, u8, Location<'a>)>,
 }
 
-fn cell_at(row: usize, column: usize, mark: Mark) -> Result<Cell, InputError> {
+fn cell_at(row: usize, column: usize, mark: Location) -> Result<Cell, InputError> {
     if row.max(column) >= LONGEST_DRAWN_SIDE {
         return Err(
             mark.error(format!("a level has at most {LONGEST_DRAWN_SIDE} rows and columns"))
@@ -59,13 +57,13 @@ pub(super) fn require_row(line: &Line) -> Result<(), InputError> {
     Ok(())
 }
 
-impl<'a> Draft<'a> {
+impl<'a> LevelBuilder<'a> {
     pub fn tile(
         &mut self,
         row: usize,
         column: usize,
         tile: Tile,
-        mark: Mark<'a>,
+        mark: Location<'a>,
     ) -> Result<(), InputError> {
         let cell = cell_at(row, column, mark)?;
         self.rows = self.rows.max(cell.row + 1);
@@ -98,7 +96,7 @@ impl<'a> Draft<'a> {
         y: usize,
         x: usize,
         modifier: Modifier,
-        mark: Mark<'a>,
+        mark: Location<'a>,
     ) -> Result<(), InputError> {
         if y.is_multiple_of(2) || x.is_multiple_of(2) {
             return Err(mark.error(
@@ -115,7 +113,7 @@ impl<'a> Draft<'a> {
         y: usize,
         x: usize,
         order: u8,
-        mark: Mark<'a>,
+        mark: Location<'a>,
     ) -> Result<(), InputError> {
         if y % 2 == x % 2 {
             return Err(mark.error("a bond belongs between two cells"));
@@ -125,34 +123,31 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// `no_controlled_atom` is the format's own way to say that none was marked.
+    /// Checks the level. `no_controlled_atom` is the format's error for a missing controlled atom.
     pub fn finish(
         self,
         multiple: bool,
         no_controlled_atom: InputError,
     ) -> Result<Level, InputError> {
         let (controlled, _) = self.controlled.ok_or(no_controlled_atom)?;
-        let mut drawn = Position { atoms: self.atoms, bonds: BTreeMap::new(), controlled };
+        let mut level = Level::empty(self.rows, self.columns, self.floor, controlled);
+        (level.multiple, level.drawn.atoms) = (multiple, self.atoms);
         for (pair, order, mark) in self.bonds {
             for end in [pair.0, pair.1] {
-                if !drawn.atoms.contains_key(&end) {
+                if !level.drawn.atoms.contains_key(&end) {
                     return Err(mark.error("a bond needs an atom at each end"));
-                } else if drawn.free_electrons(end) < order {
+                } else if level.drawn.free_electrons(end) < order {
                     return Err(mark.error("this bond takes more electrons than its atoms have"));
                 }
             }
-            drawn.bonds.insert(pair, order);
+            level.drawn.bonds.insert(pair, order);
         }
-        let mut modifiers = BTreeMap::new();
         for (corner, modifier, mark) in self.modifiers {
             if corner.row + 1 >= self.rows || corner.column + 1 >= self.columns {
                 return Err(mark.error("this modifier is outside the grid"));
             }
-            modifiers.insert(corner, modifier);
+            level.modifiers.insert(corner, modifier);
         }
-        let Self { rows, columns, floor, .. } = self;
-        let level =
-            Level { rows, columns, floor, modifiers, multiple, contests: Contests::Reading, drawn };
         let field = level.playfield();
         if field.rows.max(field.columns) > LONGEST_SIDE {
             return Err(InputError::new(format!(

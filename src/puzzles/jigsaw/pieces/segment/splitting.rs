@@ -1,4 +1,4 @@
-//! From a mask to single pieces: without dust, without the table, and parted where they touch.
+//! Splits a foreground mask into pieces: drops dust, and separates touching pieces by watershed.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ const LARGE: f32 = 1.25 * MOST_SINGLE;
 const SURROUNDINGS: f32 = 3.0;
 /// A piece that lies along the frame for longer is cut off.
 const LEAST_ON_FRAME: f32 = 0.05;
-/// From corner to corner, with knobs.
+/// The longest extent of a piece, from corner to corner and with its knobs.
 const LONGEST_PIECE: f32 = 2.4;
 /// What is thinner than twice this is taken off a clump before it is parted.
 const THREAD: f32 = 0.03;
@@ -35,7 +35,7 @@ const STRIP: f32 = 9.0;
 #[derive(Clone)]
 pub(crate) struct Blob {
     pub mask: Grid<bool>,
-    /// Of the grid's first cell, in the picture.
+    /// Where the grid's first cell lies in the picture.
     pub origin: [isize; 2],
     pub area: usize,
     pub flaw: Option<Flaw>,
@@ -80,7 +80,7 @@ impl Blob {
         self.mask.width.max(self.mask.height) as f32
     }
 
-    /// Watershed basins of the depth, merged from the widest neck down until each is a piece's worth.
+    /// Splits by a watershed of the distance transform. Small basins merge at their widest neck.
     fn parted(&self, usual_area: f32) -> Vec<Self> {
         let (depth, size) = (distance_transform(&self.mask), CHAMFER_STEP * usual_area.sqrt());
         let mut basins = self.mask.map(|set| if set { 0 } else { u32::MAX });
@@ -123,8 +123,8 @@ impl Blob {
     }
 }
 
-/// The area of the region that holds the middle pixel, when those clear of the frame are lined up
-/// by size and weighed by their side, so that neither dust nor a clump decides.
+/// The median area of the regions that are clear of the frame. It is weighted by their side, so
+/// that neither dust nor a clump decides.
 pub(super) fn usual_area(regions: &[Region]) -> Option<f32> {
     let clear = regions.iter().any(|region| region.on_frame == 0 && region.cells.len() > 200);
     let mut areas: Vec<f32> = regions
@@ -142,7 +142,7 @@ pub(super) fn usual_area(regions: &[Region]) -> Option<f32> {
     })
 }
 
-/// Takes away what is thinner than twice `radius`: hairs, and dust that touches a piece.
+/// A morphological opening, which removes hairs and dust thinner than twice `radius`.
 pub(super) fn opened(mask: &Grid<bool>, radius: f32) -> Grid<bool> {
     let reach = (radius * CHAMFER_STEP) as u16;
     let outside = distance_transform(&distance_transform(mask).map(|depth| depth <= reach));
@@ -150,7 +150,7 @@ pub(super) fn opened(mask: &Grid<bool>, radius: f32) -> Grid<bool> {
     mask.like(|cell| mask[cell] && outside[cell] <= 2 * reach)
 }
 
-/// `bare` is what has the surface's colour, which inside a clump is the surface between its pieces.
+/// Splits a mask into pieces. `bare` marks background colour, which shows the gaps in a clump.
 pub(super) fn blobs(things: &Grid<bool>, bare: Option<&Grid<bool>>) -> Vec<Blob> {
     let found = connected_components(things.clone());
     let Some(usual) = usual_area(&found) else { return Vec::new() };

@@ -1,8 +1,8 @@
-//! The region that gains the most for the price of its boundary.
+//! Binary segmentation by total-variation minimisation, the continuous form of a graph cut.
 
 use crate::puzzles::jigsaw::pieces::raster::Grid;
 
-/// The boundary moves by about a pixel in five of these.
+/// The iterations. The boundary moves by about one pixel in five of them.
 const ROUNDS: usize = 60;
 /// The largest step at which the method converges on a square grid: 1 / √8.
 const STEP: f32 = 0.35;
