@@ -7,7 +7,7 @@ use std::{fs, panic::AssertUnwindSafe};
 use rand::{RngExt, seq::IndexedRandom};
 
 use crate::{
-    analysis::Applied,
+    analysis::IgnoredSettings,
     domain::{Registry, Solver, Task},
     input::{InputError, TomlFile, decode},
     puzzles::jigsaw::{layout::Layout, pieces::listing::Listing},
@@ -133,7 +133,7 @@ fn report_sections() {
     let check = |text: String| {
         let experiment =
             Experiment { report: Some(TomlFile { name: "f".into(), text }), ..experiment.clone() };
-        check_spec(&registry, &experiment, &Applied::default())
+        check_spec([&registry; 2], &experiment, &IgnoredSettings::default())
     };
     check(sample.into()).unwrap();
     fuzz(&[sample], |bytes| {

@@ -39,6 +39,7 @@ mod regression;
 mod report;
 mod runner;
 pub mod search;
+mod sort;
 mod sys;
 #[cfg(test)]
 mod testing;

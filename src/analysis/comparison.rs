@@ -1,16 +1,17 @@
-//! Sorts runs into fair contests: one domain, equal limits, and the same solvers on every puzzle.
+//! Sorts runs into comparisons: one domain, equal limits, and the same solvers on every puzzle.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{Applied, statistics::mean};
+use super::{IgnoredSettings, statistics::mean};
 use crate::{
     catalog::Params,
     domain::{Domain, DomainInfo, Registry},
     input::folder_name,
     record::{Results, Row, RunKey},
     search::{Limits, Status},
+    sort::Sort,
     text::{counted, slug, unique},
 };
 
@@ -18,17 +19,17 @@ use crate::{
 pub(crate) struct Batch<'a> {
     pub results: &'a Results,
     pub label: String,
-    pub applied: &'a Applied,
+    pub ignored: &'a IgnoredSettings,
 }
 
 impl<'a> Batch<'a> {
-    pub fn labelled(all: &'a [Results], applied: &'a [Applied]) -> Vec<Self> {
+    pub fn labelled(all: &'a [Results], ignored: &'a [IgnoredSettings]) -> Vec<Self> {
         let mut taken = HashSet::new();
-        let label = |(results, applied): (&'a Results, _)| {
+        let label = |(results, ignored): (&'a Results, _)| {
             let folder = std::path::absolute(&results.folder).unwrap_or_default();
-            Self { results, applied, label: unique(folder_name(&folder), &mut taken) }
+            Self { results, ignored, label: unique(folder_name(&folder), &mut taken) }
         };
-        all.iter().zip(applied).map(label).collect()
+        all.iter().zip(ignored).map(label).collect()
     }
 
     /// Every run of the plan, with its row if it is done. One that the machine stopped is not.
@@ -57,12 +58,12 @@ pub(crate) struct Comparison<'a> {
     pub puzzles: Vec<&'a RunKey>,
     /// The puzzles of each instance.
     pub instances: Vec<Vec<usize>>,
-    pub solvers: Vec<Contestant<'a>>,
+    pub solvers: Vec<SolverRuns<'a>>,
     /// The solver that the others are measured against, if not the leader.
     pub baseline: Option<usize>,
 }
 
-pub(crate) struct Contestant<'a> {
+pub(crate) struct SolverRuns<'a> {
     /// As in the `solver` column, with the batch if there are several.
     pub id: String,
     /// What the reader sees.
@@ -84,7 +85,7 @@ pub(crate) fn puzzle_id(key: &RunKey) -> PuzzleId<'_> {
     (&key.domain, &key.corpus, &key.instance, &key.variant, key.seed)
 }
 
-/// Gives things numbers in the order in which they are first seen.
+/// Assigns an index to each key, in the order in which the keys are first seen.
 struct Numbering<K, V>(FxHashMap<K, usize>, Vec<V>);
 
 impl<K: std::hash::Hash + Eq, V> Numbering<K, V> {
@@ -109,9 +110,9 @@ struct Block<'a> {
     runs: Vec<(usize, Option<&'a Row>)>,
 }
 
-/// All that is needed to make the comparisons of some runs.
+/// The batches and the choices from which comparisons are made.
 #[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
+pub(crate) struct Sources<'a> {
     pub registry: &'a Registry,
     pub batches: &'a [Batch<'a>],
     /// The solvers to compare, in order, if not all.
@@ -127,7 +128,7 @@ pub(crate) fn place_in(list: &[Name], key: &RunKey, batch: Option<&str>) -> Opti
     list.iter().position(|name| labels.contains(name.get_ref()))
 }
 
-struct Entrant<'a> {
+struct Candidate<'a> {
     key: &'a RunKey,
     batch: Option<&'a str>,
     is_measurement: bool,
@@ -137,9 +138,9 @@ struct Entrant<'a> {
     settings: Option<&'a Params>,
 }
 
-impl<'a> Field<'a> {
-    pub fn comparisons(self, narrowing: Narrowing) -> Vec<Comparison<'a>> {
-        let listed = narrowing.solvers.or(self.solvers);
+impl<'a> Sources<'a> {
+    pub fn comparisons(self, filter: Filter) -> Vec<Comparison<'a>> {
+        let listed = filter.solvers.or(self.solvers);
         let admits = |list: Option<&[Name]>, name: &str| {
             list.is_none_or(|list| list.iter().any(|it| it.get_ref() == name))
         };
@@ -152,18 +153,18 @@ impl<'a> Field<'a> {
                     let algorithm =
                         domain.and_then(|domain| domain.catalog().algorithm(&key.algorithm));
                     let is_measurement = algorithm.is_ok_and(|algorithm| algorithm.is_measurement);
-                    // The report's own list chooses among contestants, and leaves the ratings alone.
-                    let listed = listed.filter(|_| !is_measurement || narrowing.solvers.is_some());
+                    // The report's own list selects among solvers, and does not hide the ratings.
+                    let listed = listed.filter(|_| !is_measurement || filter.solvers.is_some());
                     let place = listed.map_or(Some(0), |list| place_in(list, key, label));
-                    Entrant { key, batch: label, is_measurement, place, settings: None }
+                    Candidate { key, batch: label, is_measurement, place, settings: None }
                 });
                 if let Some(row) = row {
                     solvers.1[solver].settings.get_or_insert(&*row.settings);
                 }
-                let Entrant { is_measurement, place, .. } = solvers.1[solver];
+                let Candidate { is_measurement, place, .. } = solvers.1[solver];
                 if place.is_some()
-                    && admits(narrowing.domains, &key.domain)
-                    && admits(narrowing.corpora, &key.corpus)
+                    && admits(filter.domains, &key.domain)
+                    && admits(filter.corpora, &key.corpus)
                 {
                     let new = || Block { key, limits, is_measurement, runs: Vec::new() };
                     let block = blocks.number((puzzle_id(key), limits, is_measurement), new);
@@ -184,7 +185,7 @@ impl<'a> Field<'a> {
                 Comparison::new(domain, contestants.collect(), &Vec::from_iter(field), &blocks);
             comparison
                 .solvers
-                .sort_by_cached_key(|it| listed.and_then(|list| place_in(list, it.key, it.batch)));
+                .order_by_key(|it| listed.and_then(|list| place_in(list, it.key, it.batch)));
             let baseline = self.baseline.map_or(&[][..], std::slice::from_ref);
             comparison.baseline = comparison
                 .solvers
@@ -204,10 +205,10 @@ impl<'a> Field<'a> {
         named(in_batch(key.solver(), batch)).unwrap_or_else(in_every_batch)
     }
 
-    fn contestant(self, &Entrant { key, batch, settings, .. }: &Entrant<'a>) -> Contestant<'a> {
+    fn contestant(self, &Candidate { key, batch, settings, .. }: &Candidate<'a>) -> SolverRuns<'a> {
         let id = in_batch(key.solver(), batch);
         let settings = key.params.values.clone().or(settings.unwrap_or(&Params::default()));
-        Contestant {
+        SolverRuns {
             label: self.label(key, batch),
             id,
             key,
@@ -248,7 +249,7 @@ pub(crate) fn varying(lists: BTreeSet<&str>) -> BTreeSet<&str> {
 impl<'a> Comparison<'a> {
     fn new(
         domain: Option<&dyn Domain>,
-        mut solvers: Vec<Contestant<'a>>,
+        mut solvers: Vec<SolverRuns<'a>>,
         numbers: &[usize],
         blocks: &[&Block<'a>],
     ) -> Self {
@@ -338,7 +339,7 @@ impl<'a> Comparison<'a> {
 
 pub(crate) fn median_repeat(mut repeats: Vec<&Row>) -> Option<&Row> {
     let time = |row: &Row| row.time().filter(|_| row.is_solved()).unwrap_or(f64::INFINITY);
-    repeats.sort_by(|a, b| time(a).total_cmp(&time(b)));
+    repeats.order_by(|a, b| time(a).total_cmp(&time(b)));
     repeats.get(repeats.len() / 2).copied()
 }
 
@@ -359,7 +360,7 @@ pub(crate) type Name = toml::Spanned<String>;
 
 /// The runs that a figure or a table is about. What is not given does not narrow them.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Narrowing<'a> {
+pub(crate) struct Filter<'a> {
     pub comparison: Option<&'a Name>,
     pub domains: Option<&'a [Name]>,
     pub corpora: Option<&'a [Name]>,

@@ -1,7 +1,7 @@
 //! What runs can be grouped by.
 
 use super::{
-    comparison::{Comparison, Contestant, in_batch},
+    comparison::{Comparison, SolverRuns, in_batch},
     quantity::Quantity,
 };
 use crate::{
@@ -107,7 +107,7 @@ impl Dimension {
     }
 
     /// A run without one belongs to no group.
-    pub fn value(&self, comparison: &Comparison, solver: &Contestant, row: &Row) -> Option<String> {
+    pub fn value(&self, comparison: &Comparison, solver: &SolverRuns, row: &Row) -> Option<String> {
         let key = &row.key;
         Some(match self {
             Self::Word(Word::INSTANCE) if comparison.corpora.len() > 1 => {

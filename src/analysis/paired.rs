@@ -2,15 +2,15 @@
 //! folded into one ratio before anything is tested.
 
 use super::{
-    comparison::{Comparison, Contestant},
+    comparison::{Comparison, SolverRuns},
     effort::Effort,
     statistics::{SignedRank, mean, mean_interval},
 };
 
-/// With fewer, not even a clean sweep has a two-sided p below [`RISK`].
+/// With fewer, even a win on every instance has no two-sided p below [`ALPHA`].
 pub(crate) const FEWEST_INSTANCES: usize = 6;
 /// The chance that a comparison of equal solvers shows any difference.
-pub(crate) const RISK: f64 = 0.05;
+pub(crate) const ALPHA: f64 = 0.05;
 
 /// On the puzzles that both solved.
 pub(crate) struct Paired {
@@ -18,7 +18,7 @@ pub(crate) struct Paired {
     logs: Vec<f64>,
     /// The geometric mean of the plain ratios.
     pub ratio: f64,
-    /// It holds together with those of all the other tests.
+    /// Bonferroni-corrected, so that the intervals of all the tests hold at once.
     pub interval: Option<[f64; 2]>,
     /// Two-sided, and corrected for the other tests.
     pub p_value: Option<f64>,
@@ -28,7 +28,7 @@ impl Paired {
     /// With no test made yet.
     pub fn of(
         comparison: &Comparison,
-        [own, other]: [&Contestant; 2],
+        [own, other]: [&SolverRuns; 2],
         effort: Effort,
     ) -> Option<Self> {
         let logs = comparison.fold(|puzzle| {
@@ -45,7 +45,7 @@ impl Paired {
     /// Adds the interval for one of `tests` tests, and a p that is still to be corrected.
     pub fn tested(self, tests: usize) -> Self {
         let interval = (self.logs.len() >= FEWEST_INSTANCES)
-            .then(|| mean_interval(&self.logs, RISK / tests as f64))
+            .then(|| mean_interval(&self.logs, ALPHA / tests as f64))
             .flatten();
         Self { interval: interval.map(|ends| ends.map(libm::exp)), p_value: self.plain_p(), ..self }
     }
@@ -65,6 +65,6 @@ impl Paired {
     }
 
     pub fn is_significant(&self) -> bool {
-        self.p_value.is_some_and(|p| p < RISK)
+        self.p_value.is_some_and(|p| p < ALPHA)
     }
 }

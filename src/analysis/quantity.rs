@@ -32,8 +32,8 @@ impl Summary {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Nature {
-    /// What it took to solve a puzzle. A run that did not solve it has none: giving up must not look cheap.
+pub(crate) enum Meaning {
+    /// A cost such as time or nodes. An unsolved run has none, so that giving up does not look cheap.
     Spent,
     /// How good an answer is, or with [`Better::Neither`] just a fact.
     Score(Better),
@@ -46,7 +46,7 @@ pub(crate) struct Quantity {
     pub noun: String,
     /// With its unit, for an axis.
     pub label: String,
-    pub nature: Nature,
+    pub nature: Meaning,
     pub unit: Unit,
     source: Source,
 }
@@ -59,7 +59,7 @@ enum Source {
     LengthRatio,
 }
 
-const FACT: Nature = Nature::Score(Better::Neither);
+const FACT: Meaning = Meaning::Score(Better::Neither);
 /// The quantities that are computed, and not in `runs.csv`.
 const DERIVED: [&str; 2] = ["solved", "length_ratio"];
 
@@ -89,17 +89,17 @@ impl Quantity {
                 ("cost", Some(unit)) => &format!("length ({unit})"),
                 _ => number.label,
             };
-            let nature = if number.is_cost { Nature::Spent } else { FACT };
+            let nature = if number.is_cost { Meaning::Spent } else { FACT };
             new(number.noun, label, nature, number.unit, Source::Column(column))
         } else if name == DERIVED[0] {
-            new(name, "share solved", Nature::Score(Better::Higher), Unit::Other, Source::Solved)
+            new(name, "share solved", Meaning::Score(Better::Higher), Unit::Other, Source::Solved)
         } else if name == DERIVED[1] {
-            let (label, nature) = ("length ratio to the shortest", Nature::Score(Better::Lower));
+            let (label, nature) = ("length ratio to the shortest", Meaning::Score(Better::Lower));
             new("length / shortest", label, nature, Unit::Ratio, Source::LengthRatio)
         } else {
             let declared = info.metrics.iter().find(|metric| metric.name == name);
             let (label, nature) =
-                declared.map_or((name, FACT), |it| (it.label, Nature::Score(it.better)));
+                declared.map_or((name, FACT), |it| (it.label, Meaning::Score(it.better)));
             new(&name.replace('_', " "), label, nature, Unit::Other, Source::Metric)
         }
     }
@@ -119,11 +119,11 @@ impl Quantity {
     /// As it counts. Where more is better, a run that gave nothing scores 0.
     pub fn of(&self, row: &Row) -> Option<f64> {
         match self.nature {
-            Nature::Spent => self.recorded(row).filter(|_| row.is_solved()),
-            Nature::Score(Better::Higher) => {
+            Meaning::Spent => self.recorded(row).filter(|_| row.is_solved()),
+            Meaning::Score(Better::Higher) => {
                 self.recorded(row).or((!row.is_solved()).then_some(0.0))
             }
-            Nature::Score(_) => self.recorded(row),
+            Meaning::Score(_) => self.recorded(row),
         }
     }
 
@@ -131,14 +131,14 @@ impl Quantity {
     pub fn better(&self) -> Better {
         match (self.nature, self.unit) {
             (_, Unit::Seconds | Unit::Bytes) => Better::Neither,
-            (Nature::Spent, _) => Better::Lower,
-            (Nature::Score(better), _) => better,
+            (Meaning::Spent, _) => Better::Lower,
+            (Meaning::Score(better), _) => better,
         }
     }
 
     pub fn usual_summary(&self) -> Summary {
         match (self.nature, self.unit) {
-            (Nature::Spent, _) => Summary::Median,
+            (Meaning::Spent, _) => Summary::Median,
             (_, Unit::Ratio) => Summary::Geomean,
             _ => Summary::Mean,
         }
@@ -146,14 +146,15 @@ impl Quantity {
 
     /// Whether the summary is fair only over the puzzles that all solvers solved.
     pub fn needs_common_puzzles(&self, summary: Summary) -> bool {
-        self.nature == Nature::Spent && !matches!(summary, Summary::Median | Summary::Worst)
+        self.nature == Meaning::Spent && !matches!(summary, Summary::Median | Summary::Worst)
     }
 
     /// One figure for runs that are in the order of their instances. In a median and in the worst,
-    /// an unsolved run has spent endlessly. In a mean, each instance counts once.
+    /// an unsolved run counts as infinite. In a mean, each instance counts once.
     pub fn over(&self, runs: &[&Row], summary: Summary) -> Option<f64> {
-        let endless =
-            |row: &Row| (self.nature == Nature::Spent && !row.is_solved()).then_some(f64::INFINITY);
+        let endless = |row: &Row| {
+            (self.nature == Meaning::Spent && !row.is_solved()).then_some(f64::INFINITY)
+        };
         let all = || runs.iter().filter_map(|row| self.of(row).or(endless(row)));
         let by_instance = |fold: &dyn Fn(Vec<f64>) -> Option<f64>| {
             let instances = runs.chunk_by(|a, b| {
@@ -165,7 +166,7 @@ impl Quantity {
         let figure = match summary {
             _ if runs.len() == 1 => self.of(runs[0]),
             Summary::Median => median(all().collect()),
-            Summary::Worst if self.nature == Nature::Score(Better::Higher) => {
+            Summary::Worst if self.nature == Meaning::Score(Better::Higher) => {
                 all().reduce(f64::min)
             }
             Summary::Worst => all().reduce(f64::max),
@@ -181,7 +182,7 @@ impl Quantity {
 
     fn effort(&self) -> Option<Effort> {
         match self.unit {
-            _ if self.nature != Nature::Spent || self.name == "cost" => None,
+            _ if self.nature != Meaning::Spent || self.name == "cost" => None,
             Unit::Seconds => Some(Effort::Time),
             Unit::Count => Some(Effort::Nodes),
             _ => None,
@@ -199,11 +200,11 @@ impl Quantity {
             Summary::Worst => "The worst values",
         };
         let over = match (self.nature, summary) {
-            (Nature::Spent, Summary::Median) => {
+            (Meaning::Spent, Summary::Median) => {
                 ", shown where more than half of the runs were solved"
             }
-            (Nature::Spent, Summary::Worst) => ", shown where all runs were solved",
-            (Nature::Spent, _) => " over the instances that every solver shown solved",
+            (Meaning::Spent, Summary::Worst) => ", shown where all runs were solved",
+            (Meaning::Spent, _) => " over the instances that every solver shown solved",
             _ if self.unit == Unit::Ratio => {
                 " over each solver's own answers, where the shortest is known"
             }

@@ -2,17 +2,20 @@
 //! elsewhere nodes do, or it is a tie.
 
 use super::{
-    comparison::{Comparison, Contestant},
+    comparison::{Comparison, SolverRuns},
     effort::Effort,
-    paired::{Paired, RISK},
+    paired::{ALPHA, Paired},
     standing::{Gap, Standing},
 };
-use crate::domain::{Better, Metric};
+use crate::{
+    domain::{Better, Metric},
+    sort::Sort,
+};
 
 /// Shorter runs are mostly setting up, cold caches and the scheduler.
-pub(crate) const SHORTEST_TELLING_SECONDS: f64 = 0.01;
-/// A significant difference below this may still be the machine's mood on the day.
-const LEAST_TELLING_RATIO: f64 = 1.1;
+pub(crate) const SHORTEST_RANKED_SECONDS: f64 = 0.01;
+/// A significant difference below this may still come from the load on the machine.
+const LEAST_RANKED_RATIO: f64 = 1.1;
 /// A solver that takes this much longer on every instance is slower, however few there are,
 const EVIDENT_RATIO: f64 = 1.5;
 /// if it takes longer than one wait for a core could explain.
@@ -20,33 +23,33 @@ const SHORTEST_EVIDENT_SECONDS: f64 = 0.1;
 /// Means that differ by less differ by the order of a sum.
 const ROUNDING: f64 = 1e-9;
 
-/// Judges times, at a risk that is shared among `tests` tests.
+/// A significance test for times, with a Bonferroni correction for `tests` tests.
 #[derive(Clone, Copy)]
-pub(crate) struct Stopwatch<'a> {
+pub(crate) struct TimeTest<'a> {
     pub comparison: &'a Comparison<'a>,
     pub tests: usize,
 }
 
-impl Stopwatch<'_> {
-    pub fn is_long_enough(&self, solver: &Contestant) -> bool {
+impl TimeTest<'_> {
+    pub fn is_long_enough(&self, solver: &SolverRuns) -> bool {
         let typical = self.comparison.typical(solver, Effort::Time, |_| true);
-        typical.is_some_and(|seconds| seconds >= SHORTEST_TELLING_SECONDS)
+        typical.is_some_and(|seconds| seconds >= SHORTEST_RANKED_SECONDS)
     }
 
-    pub fn is_clearly_slower(&self, slow: &Contestant, quick: &Contestant) -> bool {
+    pub fn is_clearly_slower(&self, slow: &SolverRuns, quick: &SolverRuns) -> bool {
         self.is_long_enough(slow) && self.is_slower(slow, quick)
     }
 
-    fn is_slower(&self, slow: &Contestant, quick: &Contestant) -> bool {
+    fn is_slower(&self, slow: &SolverRuns, quick: &SolverRuns) -> bool {
         Paired::of(self.comparison, [slow, quick], Effort::Time).is_some_and(|paired| {
             let is_significant =
-                || paired.plain_p().is_some_and(|p| p * (self.tests as f64) < RISK);
+                || paired.plain_p().is_some_and(|p| p * (self.tests as f64) < ALPHA);
             let is_long = || {
                 self.comparison.typical(slow, Effort::Time, |_| true)
                     >= Some(SHORTEST_EVIDENT_SECONDS)
             };
             (paired.least_ratio() >= EVIDENT_RATIO && is_long())
-                || (paired.ratio >= LEAST_TELLING_RATIO && is_significant())
+                || (paired.ratio >= LEAST_RANKED_RATIO && is_significant())
         })
     }
 }
@@ -55,13 +58,13 @@ impl Stopwatch<'_> {
 pub(crate) fn rank<'a>(
     mut field: Vec<Standing<'a>>,
     quality: Option<Metric>,
-    stopwatch: Stopwatch,
+    time_test: TimeTest,
 ) -> Vec<Standing<'a>> {
     let sign =
         if quality.is_some_and(|metric| metric.better == Better::Higher) { -1.0 } else { 1.0 };
     let shortfall =
         |s: &Standing| s.quality.map_or(i64::MAX, |q| (sign * q / ROUNDING).round() as i64);
-    field.sort_by_key(|s| (std::cmp::Reverse(s.solved), shortfall(s)));
+    field.order_by_key(|s| (std::cmp::Reverse(s.solved), shortfall(s)));
     let mut ranking: Vec<Standing> = Vec::new();
     while let Some(first) = field.first() {
         let (solved, score) = (first.solved, shortfall(first));
@@ -69,9 +72,9 @@ pub(crate) fn rank<'a>(
             field.extract_if(.., |s| (s.solved, shortfall(s)) == (solved, score)).collect();
         let is_by_count = ranking.last().is_none_or(|above| above.solved > solved);
         let mut gap = if is_by_count { Gap::Solved } else { Gap::Quality };
-        for tier in by_time(&mut equals, stopwatch) {
+        for tier in by_time(&mut equals, time_test) {
             let mut above = None;
-            for (nodes, mut standing) in by_nodes(tier, stopwatch.comparison) {
+            for (nodes, mut standing) in by_nodes(tier, time_test.comparison) {
                 standing.gap = match above.replace(nodes) {
                     None => gap,
                     Some(above) if above == nodes => Gap::Tie,
@@ -88,11 +91,11 @@ pub(crate) fn rank<'a>(
 }
 
 /// First those that are not clearly slower than any other, then the same of the rest.
-fn by_time<'a>(field: &mut Vec<Standing<'a>>, stopwatch: Stopwatch) -> Vec<Vec<Standing<'a>>> {
+fn by_time<'a>(field: &mut Vec<Standing<'a>>, time_test: TimeTest) -> Vec<Vec<Standing<'a>>> {
     let quicker_than = |slow: &Standing| -> Vec<usize> {
-        let is_long_enough = stopwatch.is_long_enough(slow.solver);
+        let is_long_enough = time_test.is_long_enough(slow.solver);
         let beats =
-            |quick: &&Standing| is_long_enough && stopwatch.is_slower(slow.solver, quick.solver);
+            |quick: &&Standing| is_long_enough && time_test.is_slower(slow.solver, quick.solver);
         field.iter().filter(beats).map(|quick| quick.place_in_plan).collect()
     };
     let quicker: Vec<Vec<usize>> = field.iter().map(quicker_than).collect();
@@ -114,17 +117,17 @@ fn by_nodes<'a>(
     tier: Vec<Standing<'a>>,
     comparison: &Comparison,
 ) -> Vec<(Option<f64>, Standing<'a>)> {
-    let solvers: Vec<&Contestant> = tier.iter().map(|standing| standing.solver).collect();
+    let solvers: Vec<&SolverRuns> = tier.iter().map(|standing| standing.solver).collect();
     let mut ordered: Vec<_> =
         nodes_on_shared_puzzles(comparison, &solvers).into_iter().zip(tier).collect();
-    ordered.sort_by(|a, b| a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)));
+    ordered.order_by(|a, b| a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)));
     ordered
 }
 
 /// Each solver's typical nodes on the puzzles that all of them solved, counting nodes.
 pub(crate) fn nodes_on_shared_puzzles(
     comparison: &Comparison,
-    solvers: &[&Contestant],
+    solvers: &[&SolverRuns],
 ) -> Vec<Option<f64>> {
     let counted_by_all =
         |puzzle: usize| solvers.iter().all(|it| Effort::Nodes.to_solve(it.runs[puzzle]).is_some());

@@ -1,7 +1,7 @@
 //! One solver's figures in a comparison.
 
 use super::{
-    comparison::{Comparison, Contestant},
+    comparison::{Comparison, SolverRuns},
     effort::Effort,
     paired::Paired,
     statistics::mean,
@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub(crate) struct Standing<'a> {
-    pub solver: &'a Contestant<'a>,
+    pub solver: &'a SolverRuns<'a>,
     pub place_in_plan: usize,
     /// From 1. Solvers that tie share one.
     pub rank: usize,
@@ -34,7 +34,7 @@ pub(crate) struct Standing<'a> {
 impl<'a> Standing<'a> {
     pub(super) fn new(
         comparison: &Comparison,
-        (place_in_plan, solver): (usize, &'a Contestant<'a>),
+        (place_in_plan, solver): (usize, &'a SolverRuns<'a>),
         common: &[bool],
         quality: Option<Metric>,
     ) -> Self {
@@ -87,7 +87,7 @@ impl Comparison<'_> {
     /// The shifted geometric mean of what a solver spent on the chosen puzzles that it solved.
     pub fn typical(
         &self,
-        solver: &Contestant,
+        solver: &SolverRuns,
         effort: Effort,
         chosen: impl Fn(usize) -> bool,
     ) -> Option<f64> {

@@ -1,10 +1,10 @@
 //! The figures of one comparison: who solved what, and how fast.
 
 use super::{
-    comparison::{Comparison, Contestant},
+    comparison::{Comparison, SolverRuns},
     effort::Effort,
     paired::Paired,
-    ranking::{Stopwatch, rank},
+    ranking::{TimeTest, rank},
     standing::Standing,
     statistics::holm,
 };
@@ -21,10 +21,10 @@ pub(crate) struct Standings<'a> {
     /// The domain's first metric of how good an answer is, if these runs have it.
     pub quality: Option<Metric>,
     /// The baseline, or else the leader.
-    pub reference: &'a Contestant<'a>,
+    pub reference: &'a SolverRuns<'a>,
     /// Best first.
     pub ranking: Vec<Standing<'a>>,
-    pub stopwatch: Stopwatch<'a>,
+    pub time_test: TimeTest<'a>,
 }
 
 impl<'a> Standings<'a> {
@@ -42,10 +42,10 @@ impl<'a> Standings<'a> {
         let measured = Effort::BOTH.iter().filter(|e| rows().any(|row| e.spent(row).is_some()));
         let efforts = measured.count();
         let tests = (solvers.len() * (solvers.len() - 1) / 2 * efforts).max(1);
-        let stopwatch = Stopwatch { comparison, tests };
+        let time_test = TimeTest { comparison, tests };
         let standing = |entry| Standing::new(comparison, entry, &common, quality);
         let mut ranking =
-            rank(solvers.iter().enumerate().map(standing).collect(), quality, stopwatch);
+            rank(solvers.iter().enumerate().map(standing).collect(), quality, time_test);
         // A baseline was chosen before the data were seen, so only its own pairs count as tests.
         let reference = comparison.baseline.unwrap_or(ranking[0].place_in_plan);
         let tests = comparison.baseline.map_or(tests, |_| ((solvers.len() - 1) * efforts).max(1));
@@ -64,14 +64,14 @@ impl<'a> Standings<'a> {
             quality,
             reference: &solvers[reference],
             ranking,
-            stopwatch,
+            time_test,
         }
     }
 
     /// Whether every other solver is clearly slower.
     pub fn is_quickest(&self, standing: &Standing) -> bool {
         let mut others = self.ranking.iter().filter(|s| s.place_in_plan != standing.place_in_plan);
-        others.all(|other| self.stopwatch.is_clearly_slower(other.solver, standing.solver))
+        others.all(|other| self.time_test.is_clearly_slower(other.solver, standing.solver))
     }
 }
 

@@ -32,28 +32,28 @@ pub(crate) fn shifted_geometric_mean(
         .map(|logs| shift * libm::expm1(logs))
 }
 
-/// Student's interval of the mean, which misses it with the chance `risk`. It needs two values.
-pub fn mean_interval(values: &[f64], risk: f64) -> Option<[f64; 2]> {
-    let (centre, freedom) = (mean(values.iter().copied())?, values.len() - 1);
+/// Student's confidence interval for the mean, at the level 1 - `alpha`. It needs two values.
+pub fn mean_interval(values: &[f64], alpha: f64) -> Option<[f64; 2]> {
+    let (centre, degrees_of_freedom) = (mean(values.iter().copied())?, values.len() - 1);
     let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
-    let error = (squares / (freedom * values.len()) as f64).sqrt();
-    let reach = (freedom > 0).then(|| error * students_t(freedom, risk))?;
+    let error = (squares / (degrees_of_freedom * values.len()) as f64).sqrt();
+    let reach = (degrees_of_freedom > 0).then(|| error * students_t(degrees_of_freedom, alpha))?;
     Some([centre - reach, centre + reach])
 }
 
-/// The size that Student's t exceeds with the chance `risk`.
-fn students_t(freedom: usize, risk: f64) -> f64 {
+/// The two-sided critical value of Student's t.
+fn students_t(degrees_of_freedom: usize, alpha: f64) -> f64 {
     // Beyond this the quantiles differ in the third decimal, and toward the safe side.
-    let freedom = freedom.min(2000);
-    // With t = √freedom · tan(angle), the density of the angle is a power of its cosine, whose
+    let degrees_of_freedom = degrees_of_freedom.min(2000);
+    // With t = √ν · tan(angle), the density of the angle is a power of its cosine, whose
     // integral from 0 reduces by parts to that of the power 0 or 1.
     let within = |angle: f64| {
         let (sine, cosine) = libm::sincos(angle);
-        let (mut share, mut term) = match freedom % 2 {
+        let (mut share, mut term) = match degrees_of_freedom % 2 {
             0 => (sine, sine * cosine * cosine / 2.0),
             _ => (angle / FRAC_PI_2, sine * cosine / FRAC_PI_2),
         };
-        for power in (3 - freedom % 2..freedom).step_by(2) {
+        for power in (3 - degrees_of_freedom % 2..degrees_of_freedom).step_by(2) {
             share += term;
             term *= cosine * cosine * power as f64 / (power + 1) as f64;
         }
@@ -62,9 +62,9 @@ fn students_t(freedom: usize, risk: f64) -> f64 {
     let [mut low, mut high] = [0.0, FRAC_PI_2];
     for _ in 0..40 {
         let middle = f64::midpoint(low, high);
-        *if within(middle) < 1.0 - risk { &mut low } else { &mut high } = middle;
+        *if within(middle) < 1.0 - alpha { &mut low } else { &mut high } = middle;
     }
-    (freedom as f64).sqrt() * libm::tan(high)
+    (degrees_of_freedom as f64).sqrt() * libm::tan(high)
 }
 
 /// Wilcoxon's signed-rank test of paired differences.
@@ -194,8 +194,8 @@ mod tests {
             (99, 0.05 / 380.0, 3.979_738_294_3),
             (1000, 0.05, 1.962_339_080_8),
         ];
-        for (freedom, risk, expected) in cases {
-            assert_close(students_t(freedom, risk), expected, 1e-7);
+        for (degrees_of_freedom, alpha, expected) in cases {
+            assert_close(students_t(degrees_of_freedom, alpha), expected, 1e-7);
         }
         let [low, high] = mean_interval(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 0.05).unwrap();
         assert_close(low, 3.5 - 2.570_581_835_6 * (3.5_f64 / 6.0).sqrt(), 1e-7);

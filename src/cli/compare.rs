@@ -1,3 +1,5 @@
+//! `compare`: the regression gate.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -13,8 +15,8 @@ use crate::{
     regression::gate::{Outcome, Verdict, finding::Tolerances},
     report::files_of,
     runner::{
-        duel::{Counting, Measure, Rivals, duel},
         experiment::{self, choices::Choices},
+        paired::{Counting, Measure, Versions, run_in_turn},
     },
 };
 
@@ -99,11 +101,11 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         let load = |name: &Path| experiment::load(registry, name, &choices);
         let measured = if arguments.builds {
             let loaded = load(&arguments.experiment.unwrap_or("ci".into()))?;
-            duel(registry, &Rivals::Builds([base, new], &loaded), &measure)?
+            run_in_turn(registry, &Versions::Builds([base, new], &loaded), &measure)?
         } else {
             let (mut old, new) = (load(base)?, load(new)?);
             old.0 = old.0.respelled_as(&new.0);
-            duel(registry, &Rivals::Experiments([&old, &new]), &measure)?
+            run_in_turn(registry, &Versions::Experiments([&old, &new]), &measure)?
         };
         ensure!(
             !measured.first.is_empty(),

@@ -1,3 +1,5 @@
+//! `merge`: joins the shards of an experiment.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +11,7 @@ use crate::{
     domain::Registry,
     record::Run,
     runner::{folder::listed, merge::merge},
+    sort::Sort,
 };
 
 #[derive(Args)]
@@ -25,7 +28,7 @@ pub(super) struct Arguments {
 pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     let (mut folder, left_out) = merge(&arguments.folders, &arguments.out)?;
     let mut missing: Vec<_> = folder.missing().0.iter().map(Run::key).collect();
-    missing.sort();
+    missing.order_by(Ord::cmp);
     let exit = finish(registry, folder, None)?;
     let located = |runs: &[(_, PathBuf)]| {
         runs.iter().map(|(key, part)| format!("{key}, in {}", part.display())).collect()

@@ -90,8 +90,8 @@ pub fn main(registry: Registry) -> ExitCode {
 fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
     match arguments.get(1).and_then(|first| first.to_str()) {
         Some(role::WORKER) => return runner::serve_as_worker(registry).map(|()| Exit::Done),
-        Some(role::POSER) => return runner::rehearsal::serve(registry).map(|()| Exit::Done),
-        Some(role::WARDEN) => return runner::warden::serve().map(|()| Exit::Done),
+        Some(role::POSER) => return runner::trial_pose::serve(registry).map(|()| Exit::Done),
+        Some(role::WATCHDOG) => return runner::watchdog::serve().map(|()| Exit::Done),
         Some(role::CLUSTER_COLLECT) => return run::collect(registry, &arguments[2..]),
         Some(role::CLUSTER_TASK) => {
             let interrupt = Interrupt::listen()?;

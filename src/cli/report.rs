@@ -1,3 +1,5 @@
+//! `report`: makes the report again from stored results.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -10,6 +12,7 @@ use crate::{
     record::{Experiment, JOURNAL, MANIFEST, Redaction, Results},
     report::{self, Layout, PAGE, Request, Selection, Spec},
     runner::folder::Folder,
+    sort::Sort,
 };
 
 #[derive(Args)]
@@ -94,7 +97,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     ensure!(!batches.is_empty(), "{}", unread.join("\n"));
     selection.apply(&mut batches)?;
     if trend {
-        batches.sort_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
+        batches.order_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
     }
     // Of several batches, the newest of a trend speaks for all, and otherwise the first.
     let leading = &batches[if trend { batches.len() - 1 } else { 0 }].manifest.experiment;

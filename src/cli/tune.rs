@@ -1,3 +1,5 @@
+//! `tune`: fits a solver's numeric settings.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

@@ -11,9 +11,9 @@ const DISTURBING_SHARE: f64 = 0.2;
 /// and for longer than the scheduler of an idle machine may take.
 const DISTURBING_SECONDS: f64 = 0.01;
 /// The disturbed runs matter if they hold this share of all the time,
-const TELLING_SHARE: f64 = 0.05;
+const WARNING_SHARE: f64 = 0.05;
 /// and lost more than one hiccup would explain.
-const TELLING_SECONDS: f64 = 0.1;
+const WARNING_SECONDS: f64 = 0.1;
 
 impl RunResult {
     pub fn is_disturbed(&self) -> bool {
@@ -51,7 +51,7 @@ fn warning<'a>(results: impl Iterator<Item = &'a RunResult>) -> Option<String> {
                 (disturbed + 1, their_seconds + seconds, lost + waited);
         }
     }
-    (lost > TELLING_SECONDS && their_seconds > TELLING_SHARE * all_seconds).then(|| {
+    (lost > WARNING_SECONDS && their_seconds > WARNING_SHARE * all_seconds).then(|| {
         format!(
             "The machine was too busy for times to be trusted: {disturbed} of {runs} runs spent \
              {:.0}% of their time waiting for a core. Use fewer jobs or an idle machine, set \

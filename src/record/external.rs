@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Digest, StoredPath};
+use crate::sort::Sort;
 
 /// Files with the hashes of their contents.
 pub(crate) type FileHashes = Vec<(StoredPath, Digest)>;
@@ -44,7 +45,7 @@ impl PartialEq for Sources {
 
 impl Sources {
     pub fn new(mut files: FileHashes) -> Result<Self> {
-        files.sort_by(|(a, _), (b, _)| a.cmp(b));
+        files.order_by(|(a, _), (b, _)| a.cmp(b));
         Ok(Self { id: Digest::of(&serde_json::to_vec(&files)?[..])?, files: files.into() })
     }
 }

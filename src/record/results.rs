@@ -1,3 +1,5 @@
+//! A results folder, read: the journal's results in plan order, checked against one another.
+
 use std::{
     collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
@@ -51,9 +53,9 @@ impl Results {
         for (run, key) in runs.into_iter().zip(keys) {
             match finished.remove(&key).map(|found| *found) {
                 Some((mut result, build, machine)) => {
-                    let is_hearsay =
+                    let is_unchecked_claim =
                         run.solver.external.is_some() && run.known_solvable() != Some(false);
-                    if result.status == Status::Unsolvable && is_hearsay {
+                    if result.status == Status::Unsolvable && is_unchecked_claim {
                         result.detail = Some(UNCONFIRMED.into());
                     }
                     rows.push(Row { build, machine, ..Row::new(key, &run, result) });

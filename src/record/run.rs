@@ -1,3 +1,5 @@
+//! The key that names a run, and its result.
+
 use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! An experiment's runs without their repeats, one at a time, so that nothing has to list them all.
+//! Iterates over an experiment's runs, with repeats grouped, so that nothing has to list them all.
 
 use std::{collections::HashSet, hash::Hash};
 
@@ -18,7 +18,7 @@ impl<'a> Series<'a> {
     }
 }
 
-/// One of a suite's lists, less what has the name of an earlier item.
+/// One of a suite's lists, without duplicates.
 struct Axis<Name, Item> {
     items: Vec<(Name, Item)>,
     names: HashSet<Name>,

@@ -5,64 +5,65 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::{
-    figures::{self, Figure, input::Surroundings},
+    figures::{self, Figure, input::FigureContext},
     scope::Scope,
     spec::{Section, Spec, TableKind, items},
     tables::{self, Table},
 };
 use crate::{
     analysis::{
-        comparison::{Comparison, Contestant, Field, Name, Narrowing, place_in},
+        comparison::{Comparison, Filter, Name, SolverRuns, Sources, place_in},
         standings::Standings,
     },
     input::{InputError, unknown_name},
+    sort::Sort,
     text::unique,
 };
 
 /// What one part of the page shows.
 #[derive(Default)]
-pub(super) struct Exhibits {
+pub(super) struct Part {
     pub figures: Vec<Figure>,
     pub tables: Vec<Table>,
 }
 
-pub(super) struct Exhibition {
+pub(super) struct Contents {
     /// Those that name no comparison.
-    pub own: Exhibits,
-    pub by_comparison: Vec<Exhibits>,
+    pub own: Part,
+    pub by_comparison: Vec<Part>,
     /// What the section's author asked for and did not get, with the reason.
     pub warnings: Vec<String>,
 }
 
-pub(super) struct Curator<'a> {
+pub(super) struct ReportBuilder<'a> {
     pub spec: &'a Spec,
-    pub field: Field<'a>,
+    pub field: Sources<'a>,
     pub standings: &'a [Standings<'a>],
-    pub around: Surroundings<'a>,
+    pub context: FigureContext<'a>,
 }
 
 /// Something that was made, the comparison that it belongs to, and what its file's name ends in.
 type Made<T> = (Option<usize>, String, T);
 
-impl Curator<'_> {
+impl ReportBuilder<'_> {
     /// `section` is that of the spec, completed with the defaults.
-    pub fn make(&self, section: &Section) -> Result<Exhibition, InputError> {
+    pub fn make(&self, section: &Section) -> Result<Contents, InputError> {
         let figures = section.figures.par_iter().map(|spec| {
             let quantity = std::slice::from_ref(&spec.quantity);
-            self.for_each_scope(spec.narrowing(), quantity, false, |scope, _| {
-                figures::draw(spec, scope, self.around)
+            self.for_each_scope(spec.filter(), quantity, false, |scope, _| {
+                figures::draw(spec, scope, self.context)
             })
         });
         let tables = section.tables.par_iter().map(|spec| {
             let (quantities, is_ranked) =
                 (items(&spec.quantities).unwrap_or_default(), spec.kind != TableKind::Grid);
-            self.for_each_scope(spec.narrowing(), quantities, is_ranked, |scope, standings| {
+            self.for_each_scope(spec.filter(), quantities, is_ranked, |scope, standings| {
                 tables::make(spec, scope, standings)
             })
         });
         let (figures, tables): (Vec<_>, Vec<_>) = (figures.collect(), tables.collect());
-        let by_comparison = self.standings.iter().map(|_| Exhibits::default()).collect();
-        let mut all = Exhibition { own: Exhibits::default(), by_comparison, warnings: Vec::new() };
+        let by_comparison = self.standings.iter().map(|_| Part::default()).collect();
+        let mut all = Contents { own: Part::default(), by_comparison, warnings: Vec::new() };
         let mut names = FileNames::new(section.figures.iter().map(|spec| &spec.file));
         for (spec, made) in section.figures.iter().zip(figures) {
             for (place, suffix, parts) in all.noted(&spec.file, made?) {
@@ -100,14 +101,14 @@ impl Curator<'_> {
     /// several comparisons is made once for each that has any of the `quantities`.
     fn for_each_scope<T>(
         &self,
-        narrowing: Narrowing,
+        filter: Filter,
         quantities: &[Name],
         is_ranked: bool,
         make: impl for<'s> Fn(&'s Scope<'s>, &'s Standings<'s>) -> T,
     ) -> Result<Vec<Made<T>>, InputError> {
         let section = &self.spec.section;
-        let Some(name) = narrowing.comparison else {
-            let mut comparisons = self.field.comparisons(narrowing);
+        let Some(name) = filter.comparison else {
+            let mut comparisons = self.field.comparisons(filter);
             let has_data = |comparison: &Comparison| {
                 let scope =
                     Scope { comparison, solvers: comparison.solvers.iter().collect(), section };
@@ -138,8 +139,8 @@ impl Curator<'_> {
             self.spec.error(name, unknown_name("comparison", name.get_ref(), known()))
         })?;
         let comparison = self.standings[place].comparison;
-        let mut solvers: Vec<&Contestant> = comparison.solvers.iter().collect();
-        if let Some(listed) = narrowing.solvers {
+        let mut solvers: Vec<&SolverRuns> = comparison.solvers.iter().collect();
+        if let Some(listed) = filter.solvers {
             if is_ranked {
                 return Err(self.spec.error(
                     name,
@@ -147,7 +148,7 @@ impl Curator<'_> {
                 ));
             }
             solvers.retain(|it| place_in(listed, it.key, it.batch).is_some());
-            solvers.sort_by_cached_key(|it| place_in(listed, it.key, it.batch));
+            solvers.order_by_key(|it| place_in(listed, it.key, it.batch));
         }
         Ok(vec![(
             Some(place),
@@ -157,8 +158,8 @@ impl Curator<'_> {
     }
 }
 
-impl Exhibition {
-    fn part(&mut self, place: Option<usize>) -> &mut Exhibits {
+impl Contents {
+    fn part(&mut self, place: Option<usize>) -> &mut Part {
         place.map_or(&mut self.own, |place| &mut self.by_comparison[place])
     }
 

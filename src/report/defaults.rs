@@ -4,19 +4,20 @@ use std::collections::HashSet;
 
 use super::{
     chart::round_step,
-    figures::input::Surroundings,
+    figures::input::FigureContext,
     spec::{FigureKind, FigureSpec, Section, TableKind, TableSpec, unplaced},
 };
 use crate::{
     analysis::{
-        comparison::{Contestant, varying},
+        comparison::{SolverRuns, varying},
         effort::Effort,
-        quantity::{Nature, Quantity, Summary},
+        quantity::{Meaning, Quantity, Summary},
         standings::Standings,
     },
     domain::{Better, ChartSpec},
     input::{List, Names},
     record::Row,
+    sort::Sort,
     text::{slug, unique},
 };
 
@@ -33,9 +34,9 @@ const MOST_TABLED_RUNS: usize = 10_000;
 /// The charts of a comparison that the page shows at once.
 const LEADING_CHARTS: usize = 2;
 
-type Solvers<'a> = Vec<&'a Contestant<'a>>;
+type Solvers<'a> = Vec<&'a SolverRuns<'a>>;
 
-pub(crate) fn defaults(all: &[Standings], around: Surroundings, is_ordered: bool) -> Section {
+pub(crate) fn defaults(all: &[Standings], context: FigureContext, is_ordered: bool) -> Section {
     let (mut section, mut taken) = (Section::default(), HashSet::new());
     for standings in all {
         let ranked = standings.ranking.iter().map(|standing| standing.solver);
@@ -46,7 +47,7 @@ pub(crate) fn defaults(all: &[Standings], around: Surroundings, is_ordered: bool
         };
         let mut defaults = DefaultFigures {
             standings,
-            around,
+            context,
             families: families(&solvers),
             solvers,
             figures: Vec::new(),
@@ -83,16 +84,16 @@ fn tables(standings: &Standings) -> Vec<TableSpec> {
         corpus: None,
         solvers: None,
     };
-    let is_contest = !comparison.is_measurement;
+    let is_comparison = !comparison.is_measurement;
     let mut tables =
-        Vec::from_iter(is_contest.then(|| table("performance", TableKind::Performance)));
+        Vec::from_iter(is_comparison.then(|| table("performance", TableKind::Performance)));
     if comparison.puzzles.len() * comparison.solvers.len() <= MOST_TABLED_RUNS {
         let variants = varying(comparison.puzzles.iter().map(|key| &*key.variant).collect());
         let rows = ["instance"].into_iter().chain((!variants.is_empty()).then_some("variant"));
-        let rows = rows.chain((!is_contest && comparison.solvers.len() > 1).then_some("solver"));
+        let rows = rows.chain((!is_comparison && comparison.solvers.len() > 1).then_some("solver"));
         let measured =
             |name: &&str| runs(standings).any(|row| row.result.metrics.contains_key(*name));
-        let quantities: Vec<&str> = if is_contest {
+        let quantities: Vec<&str> = if is_comparison {
             let answer = comparison
                 .info
                 .cost_unit
@@ -107,9 +108,9 @@ fn tables(standings: &Standings) -> Vec<TableSpec> {
         };
         tables.extend((!quantities.is_empty()).then(|| TableSpec {
             rows: names(rows),
-            columns: is_contest.then(|| unplaced("solver")),
+            columns: is_comparison.then(|| unplaced("solver")),
             quantities: names(quantities),
-            title: Some(if is_contest { "Instances against solvers" } else { "Ratings" }.into()),
+            title: Some(if is_comparison { "Instances against solvers" } else { "Ratings" }.into()),
             ..table("instances", TableKind::Grid)
         }));
     }
@@ -120,7 +121,7 @@ fn tables(standings: &Standings) -> Vec<TableSpec> {
         let has_pairs =
             standings.ranking.iter().any(|it| it.against_reference[effort as usize].is_some());
         tables.extend(
-            (is_contest && has_pairs).then(|| table(&format!("paired-{}", effort.name()), kind)),
+            (is_comparison && has_pairs).then(|| table(&format!("paired-{}", effort.name()), kind)),
         );
     }
     tables
@@ -139,7 +140,7 @@ struct Family<'a> {
 
 /// All solvers if they fit one chart. Otherwise the best of each leading algorithm, and then each
 /// algorithm's solvers, with the algorithms that have only one put together.
-fn families<'a>(solvers: &[&'a Contestant<'a>]) -> Vec<Family<'a>> {
+fn families<'a>(solvers: &[&'a SolverRuns<'a>]) -> Vec<Family<'a>> {
     if solvers.len() <= MOST_LINES {
         return vec![Family { name: None, members: solvers.to_vec() }];
     }
@@ -164,7 +165,7 @@ fn families<'a>(solvers: &[&'a Contestant<'a>]) -> Vec<Family<'a>> {
 /// Gathers a comparison's figures, the most informative first.
 struct DefaultFigures<'a> {
     standings: &'a Standings<'a>,
-    around: Surroundings<'a>,
+    context: FigureContext<'a>,
     solvers: Solvers<'a>,
     families: Vec<Family<'a>>,
     figures: Vec<FigureSpec>,
@@ -180,7 +181,7 @@ impl<'a> DefaultFigures<'a> {
         name: &str,
         kind: FigureKind,
         quantity: &str,
-        solvers: &[&Contestant],
+        solvers: &[&SolverRuns],
     ) -> FigureSpec {
         let comparison = &self.standings.comparison.name;
         FigureSpec {
@@ -243,7 +244,7 @@ impl<'a> DefaultFigures<'a> {
         let (comparison, leaders) = (self.standings.comparison, self.families[0].members.clone());
         self.add_bars(&leaders);
         let is_timeable =
-            leaders.iter().any(|solver| self.standings.stopwatch.is_long_enough(solver));
+            leaders.iter().any(|solver| self.standings.time_test.is_long_enough(solver));
         for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
             let (name, title) =
                 (format!("cactus-{}", effort.name()), format!("Solved against {}", effort.name()));
@@ -276,7 +277,8 @@ impl<'a> DefaultFigures<'a> {
         if comparison.info.cost_unit.is_some() {
             self.add_lengths();
         }
-        if self.around.history.len() > 1 && comparison.solvers.iter().all(|it| it.batch.is_none()) {
+        if self.context.history.len() > 1 && comparison.solvers.iter().all(|it| it.batch.is_none())
+        {
             let answers = comparison.info.cost_unit.map(|_| ("length", "cost"));
             let quality = self.standings.quality.map(|metric| ("quality", metric.name));
             let effort = [
@@ -297,7 +299,7 @@ impl<'a> DefaultFigures<'a> {
         }
     }
 
-    fn add_bars(&mut self, leaders: &[&Contestant]) {
+    fn add_bars(&mut self, leaders: &[&SolverRuns]) {
         let instances = self.standings.comparison.instances.len();
         let shown = &leaders[..leaders.len().min(MOST_BARS / instances.max(1))];
         if !(1..=MOST_BAR_GROUPS).contains(&instances) {
@@ -328,7 +330,7 @@ impl<'a> DefaultFigures<'a> {
         let mut measured: Vec<_> =
             ranking.iter().filter_map(|it| Some((it.typical_length_ratio()?, it))).collect();
         measured
-            .sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.place_in_plan.cmp(&b.1.place_in_plan)));
+            .order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.place_in_plan.cmp(&b.1.place_in_plan)));
         let longer = measured.partition_point(|(ratio, _)| *ratio > 1.0);
         let is_cut = measured.len() > 2 * MOST_LINES && (1..measured.len()).contains(&longer);
         let shown: Solvers = measured
@@ -362,7 +364,9 @@ impl<'a> DefaultFigures<'a> {
             (FigureKind::Curve, _) => {
                 rows.any(|row| row.result.curves.contains_key(chart.quantity))
             }
-            (_, Nature::Score(Better::Neither)) => rows.any(|row| quantity.recorded(row).is_some()),
+            (_, Meaning::Score(Better::Neither)) => {
+                rows.any(|row| quantity.recorded(row).is_some())
+            }
             _ => !comparison.is_measurement,
         };
         has_quantity
@@ -370,7 +374,7 @@ impl<'a> DefaultFigures<'a> {
                 (FigureKind::Line, _) => span(&self.values_of(chart)) > 0.0,
                 (FigureKind::Scatter, Some(by)) => {
                     let rows = self.standings.ranking[0].solver.runs.iter().flatten();
-                    let is_rated = |row| self.around.ratings.of(row).is_some();
+                    let is_rated = |row| self.context.ratings.of(row).is_some();
                     rows.filter(|row| row.result.metrics.contains_key(by) || is_rated(row)).count()
                         > 1
                 }

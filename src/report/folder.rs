@@ -14,6 +14,7 @@ use crate::{
     domain::Registry,
     output::{make_folder, require_writable, write_atomically},
     record::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV},
+    sort::Sort,
     sys::files::FileId,
     text::slug,
 };
@@ -108,7 +109,7 @@ impl<'a> Output<'a> {
         write_list(folder, earlier.listed.iter().chain(files.keys()).collect())?;
         // If the disk fills up, the runs matter most, and the page must not show absent charts.
         let mut names: Vec<&String> = files.keys().collect();
-        names.sort_by_key(|name| (*name != RUNS_CSV, *name == PAGE, name.contains('/')));
+        names.order_by_key(|name| (*name != RUNS_CSV, *name == PAGE, name.contains('/')));
         for name in names {
             write_atomically(&folder.join(name), &files[name][..], false)?;
         }

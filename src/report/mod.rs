@@ -24,18 +24,18 @@ use std::{
 };
 
 use anyhow::Result;
-use builder::Curator;
+use builder::ReportBuilder;
 use claims::findings;
 use figures::styles::Styles;
-use figures::{input::Surroundings, ratings::Ratings};
+use figures::{input::FigureContext, ratings::Ratings};
 use folder::{CHARTS, Output, TABLES};
 use rayon::prelude::*;
-use spec::{Moment, Section, Vocabulary};
+use spec::{Section, Stage, Vocabulary};
 
 use crate::{
     analysis::{
-        Applied,
-        comparison::{Batch, Field, Narrowing},
+        IgnoredSettings,
+        comparison::{Batch, Filter, Sources},
         identity, machines,
         standings::Standings,
     },
@@ -55,18 +55,20 @@ pub(crate) enum Layout {
     Trend,
 }
 
-/// Refuses, before anything runs, a `[report]` section that the experiment cannot fill.
+/// Refuses, before anything runs, a `[report]` section that the experiment cannot fill. Solvers
+/// that are not `builtin` may have counters of any name.
 pub(crate) fn check_spec(
-    registry: &Registry,
+    [registry, builtin]: [&Registry; 2],
     experiment: &Experiment,
-    applied: &Applied,
+    ignored: &IgnoredSettings,
 ) -> Result<(), InputError> {
     if experiment.report.is_none() {
         return Ok(());
     }
     let mut known = Vocabulary::default();
-    known.learn(registry, experiment, applied, None);
-    Spec::of(experiment)?.check(&known, Moment::BeforeTheRuns)
+    known.learn(registry, experiment, ignored, None);
+    known.learn_solvers(builtin, experiment);
+    Spec::of(experiment)?.check(&known, Stage::BeforeTheRuns)
 }
 
 /// A report that is to be made.
@@ -82,14 +84,14 @@ pub(crate) struct Request<'a> {
 impl Request<'_> {
     /// The section with all that the report would have, as TOML.
     pub fn print_spec(self, results: &mut [Results]) -> Result<String> {
-        let applied = self.applied(results);
-        self.analyse(results, &applied, |_, section| Ok(section.to_toml()?))
+        let ignored = self.ignored(results);
+        self.analyse(results, &ignored, |_, section| Ok(section.to_toml()?))
     }
 
     /// Writes every table and chart and the page into `out`, and gives a summary for the terminal.
     pub fn write(self, results: &mut [Results], out: &Path) -> Result<String> {
-        let (mut output, applied) = (Output::new(out)?, self.applied(results));
-        if let ([only], [.., applied]) = (&results[self.first_shown(results)..], &applied[..]) {
+        let (mut output, ignored) = (Output::new(out)?, self.ignored(results));
+        if let ([only], [.., ignored]) = (&results[self.first_shown(results)..], &ignored[..]) {
             output.withdrawn = only.withdrawn;
             let declared = self.registry.domains().flat_map(|domain| domain.info().metrics);
             let found: BTreeSet<&String> =
@@ -100,27 +102,27 @@ impl Request<'_> {
             let metrics: Vec<&str> = metrics.filter(|name| seen.insert(*name)).collect();
             output.save(
                 RUNS_CSV,
-                &runs_csv::to_bytes(&only.rows, &metrics, |key| applied.solver_label(key))?,
+                &runs_csv::to_bytes(&only.rows, &metrics, |key| ignored.solver_label(key))?,
             )?;
         }
-        self.analyse(results, &applied, |curator, section| {
-            let Curator { field, standings, .. } = *curator;
+        self.analyse(results, &ignored, |builder, section| {
+            let ReportBuilder { field, standings, .. } = *builder;
             output.save("summary.csv", &csv_bytes(tables::summary(standings))?)?;
             for (name, rows) in tables::measurements(standings) {
                 output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
             }
-            let mut exhibition = curator.make(section)?;
+            let mut contents = builder.make(section)?;
             let trend = (self.layout == Layout::Trend)
-                .then(|| Trend::of(self.registry, curator.around.history, self.unread));
+                .then(|| Trend::of(self.registry, builder.context.history, self.unread));
             if let Some(trend) = &trend {
                 output.save(CHANGES_CSV, &csv_bytes(trend.rows())?)?;
-                exhibition.own.tables.splice(..0, trend.table());
+                contents.own.tables.splice(..0, trend.table());
             }
-            let mut answers = claims::answers(self.registry, standings, &exhibition);
+            let mut answers = claims::answers(self.registry, standings, &contents);
             answers.splice(..0, trend.as_ref().map(Trend::answer));
-            let exhibits = || exhibition.by_comparison.iter().chain([&exhibition.own]);
-            let tables: Vec<_> = exhibits().flat_map(|part| &part.tables).collect();
-            let figures = exhibits().flat_map(|part| &part.figures);
+            let parts = || contents.by_comparison.iter().chain([&contents.own]);
+            let tables: Vec<_> = parts().flat_map(|part| &part.tables).collect();
+            let figures = parts().flat_map(|part| &part.figures);
             let charts: Vec<_> =
                 figures.filter_map(|it| Some((&it.name, it.chart.as_ref().ok()?))).collect();
             let tables =
@@ -128,7 +130,7 @@ impl Request<'_> {
             let charts = charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?)));
             let (files, page) = rayon::join(
                 || tables.chain(charts).collect::<Result<Vec<_>>>(),
-                || page::render(section.title.as_deref(), field, standings, &exhibition, &answers),
+                || page::render(section.title.as_deref(), field, standings, &contents, &answers),
             );
             for (folder, name, forms) in files? {
                 for (ending, contents) in forms {
@@ -137,7 +139,7 @@ impl Request<'_> {
             }
             output.save(PAGE, page?.as_bytes())?;
             output.finish()?;
-            exhibition
+            contents
                 .warnings
                 .iter()
                 .for_each(|warning| eprintln!("warning: {}", text::plain(warning)));
@@ -151,24 +153,24 @@ impl Request<'_> {
         if self.layout == Layout::Trend { results.len().saturating_sub(1) } else { 0 }
     }
 
-    fn applied(self, results: &[Results]) -> Vec<Applied> {
-        let applied = |results: &Results| {
+    fn ignored(self, results: &[Results]) -> Vec<IgnoredSettings> {
+        let ignored = |results: &Results| {
             let archive = Archive::open(&results.folder).ok();
-            Applied::of(self.registry, &results.manifest.experiment, archive.as_ref())
+            IgnoredSettings::of(self.registry, &results.manifest.experiment, archive.as_ref())
         };
-        results.iter().map(applied).collect()
+        results.iter().map(ignored).collect()
     }
 
     /// Compares the solvers, and hands on the section with its defaults filled in.
     fn analyse<R>(
         self,
         results: &mut [Results],
-        applied: &[Applied],
-        then: impl for<'c> FnOnce(&'c Curator<'c>, &Section) -> Result<R>,
+        ignored: &[IgnoredSettings],
+        then: impl for<'c> FnOnce(&'c ReportBuilder<'c>, &Section) -> Result<R>,
     ) -> Result<R> {
         let Self { registry, spec, .. } = self;
-        for (applied, results) in applied.iter().zip(results.iter_mut()) {
-            applied.correct_all(results);
+        for (ignored, results) in ignored.iter().zip(results.iter_mut()) {
+            ignored.correct_all(results);
         }
         // The newest night of a trend names the runs, and otherwise the first batch.
         let first_shown = self.first_shown(results);
@@ -180,34 +182,34 @@ impl Request<'_> {
             }
         }
         machines::drop_mixed_times(shown);
-        let history = Batch::labelled(results, applied);
+        let history = Batch::labelled(results, ignored);
         let batches = &history[first_shown..];
         let mut known = Vocabulary::default();
-        for Batch { results, label, applied } in batches {
-            known.learn(registry, &results.manifest.experiment, applied, Some(label));
+        for Batch { results, label, ignored } in batches {
+            known.learn(registry, &results.manifest.experiment, ignored, Some(label));
             known.learn_columns(&results.rows);
         }
-        spec.check(&known, Moment::AfterTheRuns)?;
+        spec.check(&known, Stage::AfterTheRuns)?;
         let styles = Styles::new(registry, batches);
-        let field = Field {
+        let field = Sources {
             registry,
             batches,
             solvers: spec::items(&spec.section.solvers),
             baseline: spec.section.baseline.as_ref(),
             names: &spec.section.names,
         };
-        let compared = field.comparisons(Narrowing::default());
+        let compared = field.comparisons(Filter::default());
         let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
-        let around =
-            Surroundings { styles: &styles, ratings: &Ratings::new(&compared), history: &history };
+        let context =
+            FigureContext { styles: &styles, ratings: &Ratings::new(&compared), history: &history };
         let mut section = spec.section.clone();
         if section.defaults != Some(false) {
             section.complete_with(defaults::defaults(
                 &standings,
-                around,
+                context,
                 section.solvers.is_some(),
             ));
         }
-        then(&Curator { spec, field, standings: &standings, around }, &section)
+        then(&ReportBuilder { spec, field, standings: &standings, context }, &section)
     }
 }

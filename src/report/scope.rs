@@ -5,17 +5,18 @@ use std::collections::{BTreeSet, HashMap};
 use super::spec::Section;
 use crate::{
     analysis::{
-        comparison::{Comparison, Contestant, puzzle_id},
+        comparison::{Comparison, SolverRuns, puzzle_id},
         dimension::{Dimension, Word},
         quantity::{Quantity, Summary},
     },
     record::Row,
+    sort::Sort,
 };
 
 /// Some solvers of a comparison, in the order in which they are shown.
 pub(super) struct Scope<'a> {
     pub comparison: &'a Comparison<'a>,
-    pub solvers: Vec<&'a Contestant<'a>>,
+    pub solvers: Vec<&'a SolverRuns<'a>>,
     pub section: &'a Section,
 }
 
@@ -24,7 +25,7 @@ pub(super) struct Group<'a> {
     /// For each dimension, the position of its value.
     pub places: Vec<usize>,
     /// The first solver that has a run in it.
-    pub solver: &'a Contestant<'a>,
+    pub solver: &'a SolverRuns<'a>,
     pub runs: Vec<&'a Row>,
     /// Those of them whose puzzle every solver of the scope solved.
     common: Vec<&'a Row>,
@@ -129,7 +130,7 @@ impl<'a> Scope<'a> {
             ..group
         };
         let mut groups: Vec<Group> = groups.into_iter().map(placed).collect();
-        groups.sort_by(|a, b| a.places.cmp(&b.places));
+        groups.order_by(|a, b| a.places.cmp(&b.places));
         Grouped { values, groups }
     }
 
@@ -150,7 +151,7 @@ fn in_order(dimension: &Dimension, numbers: HashMap<String, usize>) -> (Vec<Stri
     let is_numeric = !matches!(dimension, Dimension::Word(_) | Dimension::RestOfSolver(_));
     let size = |value: &str| value.parse().ok().filter(|_| is_numeric).unwrap_or(f64::NEG_INFINITY);
     let mut values: Vec<(String, usize)> = numbers.into_iter().collect();
-    values.sort_by(|a, b| size(&a.0).total_cmp(&size(&b.0)).then(a.1.cmp(&b.1)));
+    values.order_by(|a, b| size(&a.0).total_cmp(&size(&b.0)).then(a.1.cmp(&b.1)));
     let mut places = vec![0; values.len()];
     values.iter().enumerate().for_each(|(place, (_, number))| places[*number] = place);
     (values.into_iter().map(|(value, _)| value).collect(), places)

@@ -35,8 +35,8 @@ impl Selection {
         {
             let known: BTreeSet<&str> =
                 keys().map(|key| self.lists(key)[place].2.as_str()).collect();
-            if let Some(stranger) = wanted.iter().find(|name| !known.contains(name.as_str())) {
-                anyhow::bail!(unknown_name(kind, stranger, known));
+            if let Some(unknown) = wanted.iter().find(|name| !known.contains(name.as_str())) {
+                anyhow::bail!(unknown_name(kind, unknown, known));
             }
         }
         let selects = |key: &RunKey| {

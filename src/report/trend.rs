@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     regression::trend::{Change, Trend},
+    sort::Sort,
     text::{counted, figure, some_of},
 };
 
@@ -91,7 +92,7 @@ impl Trend<'_> {
             self.changes.chunk_by(|a, b| a.step.night == b.step.night).collect();
         let of_night = |changes: &&[Change]| {
             let mut changes: Vec<&Change> = changes.iter().collect();
-            changes.sort_by_key(|change| !change.step.is_worse);
+            changes.order_by_key(|change| !change.step.is_worse);
             let describe = |change @ Change { solver, step, .. }: &Change| {
                 format!(
                     "{solver} has {} {} ({} to {})",

@@ -15,12 +15,12 @@ use anyhow::{Error, Result, bail};
 
 use super::{
     judge::{job_for, judge},
-    process::{End, Job, Observed, Warden, WardenLost},
+    process::{End, Job, Observed, Watchdog, WatchdogLost},
     progress::Progress,
     recorder::Recorder,
-    rehearsal::{self, Rehearsed},
+    trial_pose::{self, TestedPoses},
     worker::Turn,
-    workload::lanes,
+    workload::slots,
 };
 use crate::{
     domain::Registry,
@@ -39,7 +39,7 @@ fn phases<'a>(runs: &'a [Run], jobs: usize) -> impl Iterator<Item = (usize, Vec<
     for run in runs {
         by_threads.entry(run.suite.threads).or_default().push(run);
     }
-    by_threads.into_iter().map(move |(threads, runs)| (lanes(jobs, threads, runs.len()), runs))
+    by_threads.into_iter().map(move |(threads, runs)| (slots(jobs, threads, runs.len()), runs))
 }
 
 /// Starts a process once more if something outside it may have decided how it ended: a suspension,
@@ -51,7 +51,7 @@ fn twice_if_disturbed(
     let first = take(Turn::First)?;
     let is_disturbed = first.as_ref().is_some_and(|Observed { end, was_suspended, .. }| {
         let was_killed =
-            matches!(end, End::WardenKilled | End::Killed(Death { may_be_external: true, .. }));
+            matches!(end, End::WatchdogKilled | End::Killed(Death { may_be_external: true, .. }));
         *was_suspended || was_killed || matches!(end, End::NotStarted(_))
     });
     if is_disturbed { take(Turn::Last) } else { Ok(first) }
@@ -62,7 +62,7 @@ fn twice_if_disturbed(
 pub(crate) struct Batch<'a> {
     pub registry: &'a Registry,
     pub archive: &'a Archive,
-    /// The program that wardens and workers run.
+    /// The program that watchdogs and workers run.
     pub program: &'a Path,
     pub interrupt: &'a Interrupt,
 }
@@ -88,21 +88,22 @@ impl Batch<'_> {
         let record = |run, result| {
             recorder.lock().unwrap_or_else(PoisonError::into_inner).record(run, result)
         };
-        let rehearsed = Arc::default();
-        for (lanes, runs) in phases(runs, jobs) {
+        let tested_poses = Arc::default();
+        for (slots, runs) in phases(runs, jobs) {
             let next = AtomicUsize::new(0);
             let work = || {
-                let mut lane = Lane { rehearsed: Arc::clone(&rehearsed), ..self.lane(&failed)? };
+                let mut slot =
+                    Slot { tested_poses: Arc::clone(&tested_poses), ..self.slot(&failed)? };
                 while let Some(&run) =
-                    runs.get(next.fetch_add(1, SeqCst)).filter(|_| !lane.is_stopped())
+                    runs.get(next.fetch_add(1, SeqCst)).filter(|_| !slot.is_stopped())
                 {
-                    lane.perform(run, self.program)?
+                    slot.perform(run, self.program)?
                         .map(|result| record(run, result))
                         .transpose()?;
                 }
                 Ok(())
             };
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(lanes).build()?;
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(slots).build()?;
             let ends: Vec<Result<()>> =
                 pool.broadcast(|_| work().inspect_err(|_| failed.store(true, SeqCst)));
             ends.into_iter().collect::<Result<()>>()?;
@@ -111,24 +112,24 @@ impl Batch<'_> {
     }
 
     /// One job slot. It stops when `failed` is set, or on an interrupt.
-    pub fn lane<'a>(&'a self, failed: &'a AtomicBool) -> Result<Lane<'a>> {
-        Ok(Lane {
+    pub fn slot<'a>(&'a self, failed: &'a AtomicBool) -> Result<Slot<'a>> {
+        Ok(Slot {
             batch: self,
             failed,
-            warden: Warden::start(self.program)?,
-            rehearsed: Arc::default(),
+            watchdog: Watchdog::start(self.program)?,
+            tested_poses: Arc::default(),
         })
     }
 }
 
-pub(crate) struct Lane<'a> {
+pub(crate) struct Slot<'a> {
     pub(super) batch: &'a Batch<'a>,
     failed: &'a AtomicBool,
-    warden: Warden,
-    rehearsed: Arc<Rehearsed>,
+    watchdog: Watchdog,
+    tested_poses: Arc<TestedPoses>,
 }
 
-impl Lane<'_> {
+impl Slot<'_> {
     fn is_stopped(&self) -> bool {
         self.failed.load(SeqCst) || self.batch.interrupt.received().is_some()
     }
@@ -151,13 +152,13 @@ impl Lane<'_> {
             )));
         };
         let source = archive.read(digest)?;
-        if rehearsal::may_be_costly(&domain.info(), &source) && !self.rehearsed.has(run) {
-            let (job, input) = rehearsal::job_for(run, &source)?;
+        if trial_pose::may_be_costly(&domain.info(), &source) && !self.tested_poses.has(run) {
+            let (job, input) = trial_pose::job_for(run, &source)?;
             let Some(observed) = twice_if_disturbed(|_| self.watch(run, &job, &input))? else {
                 return Ok(None);
             };
-            match rehearsal::failure(&job, &observed) {
-                None => self.rehearsed.add(run),
+            match trial_pose::failure(&job, &observed) {
+                None => self.tested_poses.add(run),
                 failure => return Ok(failure),
             }
         }
@@ -184,11 +185,11 @@ impl Lane<'_> {
         Ok(Some(result))
     }
 
-    /// Has the warden do a job. Gives `None` if the batch was stopped first.
+    /// Has the watchdog do a job. Gives `None` if the batch was stopped first.
     pub(super) fn watch(&mut self, run: &Run, job: &Job, input: &[u8]) -> Result<Option<Observed>> {
         let (failed, Batch { program, interrupt, .. }) = (self.failed, *self.batch);
         let reply =
-            self.warden.run(job, input, || failed.load(SeqCst) || interrupt.received().is_some());
+            self.watchdog.run(job, input, || failed.load(SeqCst) || interrupt.received().is_some());
         let end = reply.as_ref().map(|observed| &observed.end);
         if matches!(end, Err(_) | Ok(End::Killed(Death { may_be_external: true, .. }))) {
             if !self.is_stopped() {
@@ -200,11 +201,13 @@ impl Lane<'_> {
         }
         let observed = match reply {
             Ok(observed) => observed,
-            Err(WardenLost { killed: false }) => bail!("cannot start the solver for {}", run.key()),
-            Err(WardenLost { killed: true }) => Observed::nothing(End::WardenKilled),
+            Err(WatchdogLost { killed: false }) => {
+                bail!("cannot start the solver for {}", run.key())
+            }
+            Err(WatchdogLost { killed: true }) => Observed::nothing(End::WatchdogKilled),
         };
-        if observed.warden_has_grown || observed.end == End::WardenKilled {
-            self.warden = Warden::start(program)?;
+        if observed.watchdog_has_grown || observed.end == End::WatchdogKilled {
+            self.watchdog = Watchdog::start(program)?;
         }
         Ok(Some(observed))
     }

@@ -9,12 +9,15 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{code, environment::own_digest};
-use crate::output::portable_part;
-use crate::record::{
-    ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run, RunKey,
-    write_atomically,
+use crate::{
+    output::portable_part,
+    record::{
+        ARCHIVE, Archive, Digest, Entry, JOURNAL, Journal, MANIFEST, Manifest, RUNS_CSV, Run,
+        RunKey, write_atomically,
+    },
+    sort::Sort,
+    sys::program::{self, can_start, make_executable},
 };
-use crate::sys::program::{self, can_start, make_executable};
 
 /// The copy of the program that an unfinished batch keeps.
 const PROGRAM: &str = "program";
@@ -63,7 +66,7 @@ impl Folder {
             .flatten()
             .map(|entry| entry.path())
             .collect();
-        earlier.sort();
+        earlier.order_by(Ord::cmp);
         for path in earlier.iter().rev().filter(|path| path.join(PROGRAM).exists()) {
             let Ok(theirs) = Manifest::read(path) else { continue };
             if differences(&theirs, manifest).is_empty() {
@@ -197,7 +200,7 @@ impl Folder {
         Ok(copy)
     }
 
-    /// What to start as wardens and workers of a batch that this build began.
+    /// What to start as watchdogs and workers of a batch that this build began.
     pub fn program_for_workers(&self) -> Result<PathBuf> {
         let copy = self.keep_program()?;
         Ok(if can_start(&copy) { copy } else { program::own().into() })

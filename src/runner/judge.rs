@@ -70,13 +70,20 @@ pub(super) fn job_for(
     turn: Turn,
 ) -> Result<(Job, Vec<u8>)> {
     let memory = run.suite.limits.memory.unwrap_or(Bytes(u64::MAX));
-    let (program, input, kill_above, most_output) = if let Some(outsider) = &run.solver.external {
+    let (program, input, kill_above, most_output) = if let Some(external_solver) =
+        &run.solver.external
+    {
         let puzzle = posed.puzzle();
         let ending = if bundle::is_one(&puzzle) { "tar" } else { domain.info().puzzle_extension };
         let program = Program::Outside {
-            program: outsider.files.first().context("the manifest names no program")?.0.clone(),
-            arguments: external::arguments_for(outsider, run, &domain.info()),
-            directory: outsider.directory.clone(),
+            program: external_solver
+                .files
+                .first()
+                .context("the manifest names no program")?
+                .0
+                .clone(),
+            arguments: external::arguments_for(external_solver, run, &domain.info()),
+            directory: external_solver.directory.clone(),
             input_name: format!("instance.{ending}"),
         };
         (program, puzzle, memory, MOST_OUTSIDE_OUTPUT)
@@ -120,7 +127,7 @@ pub(super) fn judge(
     observed: &Observed,
 ) -> RunResult {
     let mut result = claim(run, domain, observed);
-    if observed.end == End::WardenKilled {
+    if observed.end == End::WatchdogKilled {
         return result;
     }
     result.seconds.get_or_insert(observed.wall.as_secs_f64());
@@ -202,13 +209,13 @@ fn claim(run: &Run, domain: &dyn Domain, observed: &Observed) -> RunResult {
             RunResult::because(Status::Invalid, "it printed more than an answer may hold".into())
         }
         (End::NotStarted(cause), _) => crashed(format!("it could not be started: {cause}")),
-        (End::WardenKilled, _) => crashed("the process that watched it was killed".into()),
+        (End::WatchdogKilled, _) => crashed("the process that watched it was killed".into()),
         (End::Killed(death), _) => crashed(format!("killed by {}", death.cause)),
         (End::Exited(0), None) => serde_json::from_str(&observed.stdout)
             .unwrap_or_else(|_| crashed("it ended without a result".into())),
         (End::Exited(code), None) => crashed(format!("exit status {code}")),
-        (End::Exited(code), Some(outsider)) => {
-            match external::read_output(&observed.stdout, outsider, &domain.info()) {
+        (End::Exited(code), Some(external_solver)) => {
+            match external::read_output(&observed.stdout, external_solver, &domain.info()) {
                 Ok((claim, stated)) if *code == 0 || (stated && claim.status != Status::Solved) => {
                     claim
                 }

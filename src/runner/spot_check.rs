@@ -11,6 +11,7 @@ use super::batch::Batch;
 use crate::{
     record::{Current, Entry, JOURNAL, Manifest, Run, RunResult},
     search::Status,
+    sort::Sort,
 };
 
 const RUNS_PER_SOLVER: usize = 4;
@@ -42,7 +43,7 @@ pub(crate) fn require_same_results(
         {
             let chosen = by_solver.entry((key.domain.clone(), key.solver())).or_default();
             chosen.push((run, result));
-            chosen.sort_by_key(|(_, it)| {
+            chosen.order_by_key(|(_, it)| {
                 if is_quick(it) { (0, it.expanded.map(|n| !n)) } else { (1, it.expanded) }
             });
             let quick = chosen.iter().filter(|(_, result)| is_quick(result)).count();
@@ -51,9 +52,9 @@ pub(crate) fn require_same_results(
         Ok(())
     })?;
     let failed = AtomicBool::new(false);
-    let mut lane = batch.lane(&failed)?;
+    let mut slot = batch.slot(&failed)?;
     for (run, stored) in by_solver.values().flatten() {
-        let again = lane.perform(run, batch.program)?.context("interrupted")?;
+        let again = slot.perform(run, batch.program)?.context("interrupted")?;
         let describe =
             |it: &RunResult| format!("{} with {} nodes", it.status, it.expanded.unwrap_or(0));
         ensure!(

@@ -6,14 +6,14 @@ use super::judge::longest_time;
 use crate::record::Run;
 
 /// Starting, posing and checking, counted generously.
-const OVERHEAD_A_RUN: Duration = Duration::from_millis(50);
+const OVERHEAD_PER_RUN: Duration = Duration::from_millis(50);
 
 /// How many of `runs` with so many threads each are done at once.
-pub(super) fn lanes(jobs: usize, threads: usize, runs: usize) -> usize {
+pub(super) fn slots(jobs: usize, threads: usize, runs: usize) -> usize {
     (jobs / threads).clamp(1, runs)
 }
 
-/// Runs, summed up by the number of threads that each takes.
+/// Counts and time limits of runs, grouped by the threads that each takes.
 #[derive(Default)]
 pub(crate) struct Workload(BTreeMap<usize, Phase>);
 
@@ -27,7 +27,7 @@ struct Phase {
 impl Workload {
     pub fn add(&mut self, run: &Run, times: u32) {
         let phase = self.0.entry(run.suite.threads).or_default();
-        let each = longest_time(run).saturating_add(OVERHEAD_A_RUN);
+        let each = longest_time(run).saturating_add(OVERHEAD_PER_RUN);
         phase.runs += times as usize;
         phase.total = phase.total.saturating_add(each.saturating_mul(times));
         phase.longest = phase.longest.max(each);
@@ -40,7 +40,7 @@ impl Workload {
     /// The longest that the runs can take, if every one of them has to be killed.
     pub fn worst_case(&self, jobs: usize) -> Duration {
         let phases = self.0.iter().map(|(&threads, &Phase { runs, total, longest })| {
-            (total - longest) / lanes(jobs, threads, runs) as u32 + longest
+            (total - longest) / slots(jobs, threads, runs) as u32 + longest
         });
         phases.fold(Duration::ZERO, Duration::saturating_add)
     }

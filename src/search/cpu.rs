@@ -6,7 +6,6 @@
 #[derive(Debug, Clone, Copy)]
 pub struct Cpu {
     /// True only if BMI1, BMI2, POPCNT and AVX2 were detected.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     modern: bool,
 }
 
@@ -41,10 +40,17 @@ impl Cpu {
             return unsafe { modern(work) };
         }
         #[inline(never)]
-        fn portable<R>(cpu: Cpu, work: impl FnOnce(Cpu) -> R) -> R {
-            work(cpu)
+        fn portable<const W: usize, R>(cpu: Cpu, work: impl FnOnce(Cpu) -> R) -> R {
+            // As a constant, it lets the compiler drop what only the other copy needs.
+            work(if W <= 4 { Cpu::PORTABLE } else { cpu })
         }
-        portable(self, work)
+        portable::<W, R>(self, work)
+    }
+
+    /// False only on an x86-64 processor from before 2013, for which code is kept small.
+    #[inline(always)]
+    pub fn is_worth_unrolling(self) -> bool {
+        self.modern || !cfg!(target_arch = "x86_64")
     }
 
     /// Like [`Self::run`], with the widest vectors. Rust never fuses or reorders floating-point

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::{
-    analysis::paired::RISK,
+    analysis::paired::ALPHA,
     domain::DomainInfo,
     record::{RunKey, RunResult},
     search::{Limits, Status, seeded},
@@ -28,7 +28,7 @@ fn with_standings<R>(
         Row::bare(RunKey::default(), RunResult { seconds: Some(seconds), expanded, ..solved })
     };
     let rows: Vec<Vec<Row>> = spent.iter().map(|own| own.iter().map(row).collect()).collect();
-    let solvers = rows.iter().map(|own| Contestant {
+    let solvers = rows.iter().map(|own| SolverRuns {
         id: String::new(),
         label: String::new(),
         settings: Default::default(),
@@ -82,7 +82,8 @@ fn equal_solvers_seldom_show_a_difference_of_any_kind() {
             with_standings(&by_luck, |standings| {
                 let all_cover = times(standings).all(|paired| covers(paired, 1.0));
                 let all_tie = standings.ranking.iter().all(|standing| standing.rank == 1);
-                let any_p = times(standings).any(|paired| paired.p_value.is_some_and(|p| p < RISK));
+                let any_p =
+                    times(standings).any(|paired| paired.p_value.is_some_and(|p| p < ALPHA));
                 [u32::from(any_p || !all_cover || !all_tie), u32::from(all_cover)]
             })
         };

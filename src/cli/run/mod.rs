@@ -1,3 +1,5 @@
+//! `run`: opens a batch, does its missing runs and writes the report.
+
 mod forecast;
 mod opening;
 

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::forecast::Forecast;
 use crate::{
-    analysis::Applied,
+    analysis::IgnoredSettings,
     cli::report::check_folder_of,
     domain::Registry,
     record::{Archive, Build, Experiment, External, MANIFEST, Manifest, Run, Shard},
@@ -49,8 +49,8 @@ impl Opening<'_> {
         extend: bool,
     ) -> Result<Opened> {
         let (mut experiment, archive) = experiment::load(self.registry, name, &self.choices)?;
-        let applied = Applied::of(self.registry, &experiment, Some(&archive));
-        match check_spec(self.registry, &experiment, &applied) {
+        let ignored = IgnoredSettings::of(self.registry, &experiment, Some(&archive));
+        match check_spec([self.registry, &Registry::builtin()], &experiment, &ignored) {
             // The section may name what the command line left out, and what the folder has already.
             Err(_) if self.choices.selects() && extend => {}
             Err(error) if self.choices.selects() => {
@@ -61,7 +61,7 @@ impl Opening<'_> {
             }
             checked => checked?,
         }
-        applied.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        ignored.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         let jobs = self.jobs_for(&experiment)?;
         let mut manifest = new_manifest(experiment, jobs, shard)?.labelled(self.label.clone());
         manifest.checkout = checkout_of(&Path::new(".").join(name).with_file_name(""));

@@ -12,8 +12,8 @@ use crate::{
 };
 
 /// A run's count varies by some thousands, with how often it looks at the clock. Below this many
-/// instructions a run, that is no longer well under 1%.
-const FEWEST_A_RUN: f64 = 1e6;
+/// instructions per run, that is no longer well under 1%.
+const FEWEST_PER_RUN: f64 = 1e6;
 /// If less of an outside solver's count is left without its empty run, that run was not empty: the
 /// solver does its work whatever it is given.
 const LEAST_OWN_SHARE: f64 = 0.1;
@@ -28,7 +28,7 @@ struct Total {
     start_up: [f64; 2],
     /// The most that the rounds of one side differ by.
     spread: f64,
-    has_outsider: bool,
+    is_external: bool,
 }
 
 impl Total {
@@ -38,7 +38,7 @@ impl Total {
             let rounds = || count.rounds.iter().map(|round| round.0 as f64);
             self.whole[side] += rounds().sum::<f64>() / count.rounds.len() as f64;
             self.start_up[side] += count.start_up.0 as f64;
-            self.has_outsider |= count.is_outside;
+            self.is_external |= count.is_outside;
             spread = spread.max(rounds().fold(0.0, f64::max) - rounds().fold(f64::MAX, f64::min));
         }
         self.runs += 1;
@@ -50,7 +50,7 @@ impl Total {
         let mut start_up = self.start_up;
         // An outside solver may prepare before it reads. With the old start-up taken off both sides,
         // work that is added there still shows.
-        if self.has_outsider {
+        if self.is_external {
             let is_empty = start_up[0] <= self.whole[0] * (1.0 - LEAST_OWN_SHARE);
             start_up = [if is_empty { start_up[0] } else { 0.0 }; 2];
         }
@@ -59,7 +59,7 @@ impl Total {
 
     /// The kind of change, if there is one.
     fn judge(&self, tolerance: f64) -> Result<Option<Kind>, Obstacle> {
-        let ([old, new], fewest) = (self.own(), FEWEST_A_RUN * self.runs as f64);
+        let ([old, new], fewest) = (self.own(), FEWEST_PER_RUN * self.runs as f64);
         let (rise, allowed) = (new - old, tolerance * old.max(fewest));
         if old.max(new) < fewest {
             Err(Obstacle::TooFewInstructions)

@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use super::gate::finding::{Finding, Kind, Tolerances};
 use crate::{
     domain::Registry,
-    record::{Duel, Row, RunKey, Sample},
+    record::{PairedRuns, Row, RunKey, Sample},
     search::Status,
 };
 
@@ -111,14 +111,14 @@ impl Verdict {
         verdict
     }
 
-    /// Judges what a duel measured, and unless `only_measures` its rows too.
+    /// Judges what a measured measured, and unless `only_measures` its rows too.
     pub fn of_duel(
         registry: &Registry,
-        duel: &Duel,
+        measured: &PairedRuns,
         only_measures: bool,
         tolerances: Tolerances,
     ) -> Self {
-        let Duel { first, alone, samples, counted } = duel;
+        let PairedRuns { first, alone, samples, counted } = measured;
         let mut verdict = if only_measures {
             Self::of_overruns(first, samples)
         } else {

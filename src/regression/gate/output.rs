@@ -50,7 +50,7 @@ impl Obstacle {
             Self::Threads => "on several threads",
             Self::WatchesTheClock => "of a solver that may work until its time is up",
             Self::FailedUnderValgrind => "not repeated under Valgrind",
-            Self::TooFewInstructions => "too small (under a million instructions a run)",
+            Self::TooFewInstructions => "too small (under a million instructions per run)",
             Self::Unsteady => "with counts that vary too much to tell",
         }
     }

@@ -13,8 +13,9 @@ const TOLERANCES: Tolerances =
     Tolerances { nodes: 0.01, time: 0.02, memory: 0.1, instructions: 0.01 };
 
 fn timing(first: &[Sample], samples: &[Sample]) -> Outcome {
-    let duel = Duel { first: first.into(), samples: samples.into(), ..Duel::default() };
-    Verdict::of_duel(&Registry::builtin(), &duel, true, TOLERANCES).outcome()
+    let measured =
+        PairedRuns { first: first.into(), samples: samples.into(), ..PairedRuns::default() };
+    Verdict::of_duel(&Registry::builtin(), &measured, true, TOLERANCES).outcome()
 }
 
 fn row(status: Status, expanded: u64) -> Row {
@@ -190,12 +191,12 @@ fn instructions_are_judged_without_start_up_and_only_where_they_can_be() {
             Count { start_up: all.next().unwrap(), rounds: all.collect(), is_outside }
         }));
         let solved = row(Status::Solved, 1);
-        let duel = Duel {
+        let measured = PairedRuns {
             counted: Some(vec![Counted { key: solved.key.clone(), counts }]),
             first: vec![[solved.clone(), solved]],
-            ..Duel::default()
+            ..PairedRuns::default()
         };
-        let verdict = Verdict::of_duel(&Registry::builtin(), &duel, false, TOLERANCES);
+        let verdict = Verdict::of_duel(&Registry::builtin(), &measured, false, TOLERANCES);
         assert_eq!(verdict.outcome(), outcome, "{sides:?}");
         assert_eq!(verdict.junit().contains("<skipped>"), outcome == Empty, "{sides:?}");
     }

@@ -16,6 +16,7 @@ use crate::{
     analysis::comparison::{Batch, median_repeat},
     domain::Registry,
     record::Row,
+    sort::Sort,
 };
 
 pub(crate) const CHANGES_CSV: &str = "changes.csv";
@@ -57,7 +58,7 @@ impl<'a> Trend<'a> {
             steps.map(|step| Change { domain, solver: solver.clone(), step }).collect::<Vec<_>>()
         };
         let mut changes: Vec<Change> = solvers.par_iter().flat_map_iter(of_solver).collect();
-        changes.sort_by_key(|change| change.step.night);
+        changes.order_by_key(|change| change.step.night);
         let notes = unread.iter().cloned().chain(notes(history, solvers.values())).collect();
         Self { history, changes, notes }
     }

@@ -89,7 +89,7 @@ pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
     }
 }
 
-/// Level if the names fit side by side, and upright if not.
+/// The names are horizontal if they fit side by side, and otherwise vertical.
 fn name_groups(canvas: &mut Canvas, plot: &Plot, names: &[String], slot: f64) {
     let is_level = widest(names, TEXT) + 12.0 < slot;
     let size = TEXT.min(slot);

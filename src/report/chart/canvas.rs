@@ -1,4 +1,4 @@
-//! A page that grows downward as things are put on it, and is drawn when its height is known.
+//! A drawing surface. Shapes are collected from top to bottom, and drawn once the height is known.
 
 use anyhow::Result;
 use plotters::{
@@ -10,7 +10,7 @@ use super::{
     Series, Style,
     axis::Scale,
     fonts::{FONT_FAMILY, printable, shortened, text_width, widest, wrapped},
-    size::UNITS_AN_INCH,
+    size::UNITS_PER_INCH,
     style::Hatching,
 };
 
@@ -79,7 +79,7 @@ impl Canvas {
         canvas
     }
 
-    /// The height of the part that gives way when the chart must have a certain size.
+    /// The height of the plot area, which shrinks or grows to give the chart its stated size.
     pub fn flexible_height(&mut self, natural: f64, least: f64) -> f64 {
         self.flexible = Flexible { natural, least };
         natural * self.stretch
@@ -269,8 +269,8 @@ impl Canvas {
         drop(area);
         let in_inches = format!(
             "width=\"{:.4}in\" height=\"{:.4}in\"",
-            width / UNITS_AN_INCH,
-            height / UNITS_AN_INCH
+            width / UNITS_PER_INCH,
+            height / UNITS_PER_INCH
         );
         Ok(svg.replacen(&format!("width=\"{width}\" height=\"{height}\""), &in_inches, 1))
     }

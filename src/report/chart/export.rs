@@ -11,15 +11,15 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::usvg::{Options, Tree};
 use tiny_skia::{Color, Pixmap, Transform};
 
-use super::{fonts::fonts_for, size::UNITS_AN_INCH};
+use super::{fonts::fonts_for, size::UNITS_PER_INCH};
 
-const POINTS_AN_INCH: f32 = 72.0;
-const METRES_AN_INCH: f32 = 0.0254;
+const POINTS_PER_INCH: f32 = 72.0;
+const METRES_PER_INCH: f32 = 0.0254;
 const MOST_PIXELS: f32 = 40e6;
 
 fn parse(svg: &str) -> Result<Tree> {
     let options =
-        Options { dpi: UNITS_AN_INCH as f32, fontdb: fonts_for(svg), ..Options::default() };
+        Options { dpi: UNITS_PER_INCH as f32, fontdb: fonts_for(svg), ..Options::default() };
     Ok(Tree::from_str(svg, &options)?)
 }
 
@@ -36,7 +36,7 @@ fn rasterise(tree: &Tree, is_for_print: bool) -> Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
     // With its resolution, a picture lands in a document at its true size.
-    let ppu = (scale * UNITS_AN_INCH as f32 / METRES_AN_INCH).round() as u32;
+    let ppu = (scale * UNITS_PER_INCH as f32 / METRES_PER_INCH).round() as u32;
     let resolution = png::PixelDimensions { xppu: ppu, yppu: ppu, unit: png::Unit::Meter };
     encoder.set_pixel_dims(is_for_print.then_some(resolution));
     let mut writer = encoder.write_header()?;
@@ -67,7 +67,7 @@ fn bind(pages: impl IntoIterator<Item = Result<Tree>>) -> Result<Vec<u8>> {
     let mut document =
         Document::new_with(SerializeSettings { configuration, ..SerializeSettings::default() });
     for tree in pages {
-        let (tree, points) = (tree?, |units: f32| units * POINTS_AN_INCH / UNITS_AN_INCH as f32);
+        let (tree, points) = (tree?, |units: f32| units * POINTS_PER_INCH / UNITS_PER_INCH as f32);
         let size = Size::from_wh(points(tree.size().width()), points(tree.size().height()))
             .context("no size")?;
         let mut page = document.start_page_with(PageSettings::new(size));

@@ -1,14 +1,14 @@
 use std::{fmt, str::FromStr};
 
 /// The unit of all drawing, and the resolution of the PNGs.
-pub(crate) const UNITS_AN_INCH: f64 = 300.0;
+pub(crate) const UNITS_PER_INCH: f64 = 300.0;
 /// One column of a paper: 3.5 inches.
 pub(crate) const COLUMN_WIDTH: f64 = 1050.0;
-const UNITS_A_CENTIMETRE: f64 = UNITS_AN_INCH / 2.54;
+const UNITS_PER_CENTIMETRE: f64 = UNITS_PER_INCH / 2.54;
 const CENTIMETRES: std::ops::RangeInclusive<f64> = 2.0..=50.0;
 const LEAST_WIDTH_CENTIMETRES: f64 = 5.0;
 
-/// A chart's size in print. Without a height, it is as high as its contents like.
+/// A chart's size in print. Without a height, its contents decide.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Size {
     pub(crate) width: f64,
@@ -23,7 +23,7 @@ impl Default for Size {
 
 impl Size {
     pub fn width_in_inches(self) -> f64 {
-        self.width / UNITS_AN_INCH
+        self.width / UNITS_PER_INCH
     }
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct Centimetres(pub f64);
 
 impl fmt::Display for Centimetres {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:.1}cm", (10.0 * self.0 / UNITS_A_CENTIMETRE).ceil() / 10.0)
+        write!(out, "{:.1}cm", (10.0 * self.0 / UNITS_PER_CENTIMETRE).ceil() / 10.0)
     }
 }
 
@@ -51,7 +51,7 @@ impl FromStr for Size {
             let number = side.strip_suffix(unit).unwrap_or(side).trim().replace(',', ".");
             Some(number.parse::<f64>().ok()? * factor)
         };
-        let units = |centimetres: f64| (centimetres * UNITS_A_CENTIMETRE).round();
+        let units = |centimetres: f64| (centimetres * UNITS_PER_CENTIMETRE).round();
         match sides.iter().map(centimetres).collect::<Option<Vec<f64>>>().as_deref() {
             Some(sides @ ([width] | [width, _])) => {
                 let fits = sides.iter().all(|side| CENTIMETRES.contains(side));

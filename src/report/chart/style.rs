@@ -31,12 +31,12 @@ const DASHES: [&[f64]; 6] = [
 ];
 const SHAPES: usize = 7;
 
-/// What is to a bar what dashes are to a line.
+/// The fill pattern of a bar, which tells series apart without colour.
 #[derive(Clone, Copy)]
 pub(crate) enum Hatching {
     Solid,
     Hollow,
-    /// With these slopes.
+    /// Parallel lines with these slopes.
     Stripes(&'static [f64]),
 }
 
@@ -60,7 +60,7 @@ impl Style {
     pub const COLOURS: usize = COLOURS.len();
     const MARKERS: usize = 2 * SHAPES;
 
-    /// The numbers wrap around.
+    /// Each number is an index into its list, taken modulo the length.
     pub fn new(colour: usize, marker: usize, dashes: usize) -> Self {
         Self {
             colour: colour % COLOURS.len(),
@@ -88,7 +88,7 @@ impl Style {
         })
     }
 
-    /// What is left of it where no line is drawn.
+    /// The same style without dashes, for a chart that draws no lines.
     pub fn of_points(self) -> Self {
         Self { dashes: 0, ..self }
     }

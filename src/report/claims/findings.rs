@@ -99,7 +99,7 @@ fn caveats_of(batch: &Batch) -> Vec<String> {
         )
     });
     let idle = batch
-        .applied
+        .ignored
         .warnings
         .iter()
         .map(|warning| format!("{warning}, and the report leaves it out."));
@@ -141,7 +141,7 @@ fn meeting_builds(batch: &Batch) -> Option<String> {
 fn against_leader(standings: &Standings, second: &Standing) -> String {
     let is_timeable = [&standings.ranking[0], second]
         .iter()
-        .any(|s| standings.stopwatch.is_long_enough(s.solver));
+        .any(|s| standings.time_test.is_long_enough(s.solver));
     let by_nodes = second.gap == Gap::Effort(Effort::Nodes) || !is_timeable;
     let (opening, effort, amount) = match (by_nodes, is_timeable) {
         (false, _) => ("", Effort::Time, "as long"),

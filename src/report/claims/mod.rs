@@ -6,10 +6,11 @@ mod solvers;
 
 use std::cmp::Reverse;
 
-use super::builder::{Exhibition, Exhibits};
+use super::builder::{Contents, Part};
 use crate::{
     analysis::standings::Standings,
     domain::{Ask, Question, Registry},
+    sort::Sort,
 };
 
 pub(super) struct Answer {
@@ -24,26 +25,21 @@ pub(super) struct Evidence {
     pub anchor: String,
 }
 
-pub(super) fn answers(
-    registry: &Registry,
-    all: &[Standings],
-    exhibition: &Exhibition,
-) -> Vec<Answer> {
+pub(super) fn answers(registry: &Registry, all: &[Standings], contents: &Contents) -> Vec<Answer> {
     let mut answers = Vec::new();
     for info in registry.domains().map(|domain| domain.info()) {
-        let mut own: Vec<_> = all.iter().zip(&exhibition.by_comparison).collect();
+        let mut own: Vec<_> = all.iter().zip(&contents.by_comparison).collect();
         own.retain(|(it, _)| {
             it.comparison.domain == info.name && !it.comparison.puzzles.is_empty()
         });
         for question in info.questions {
             let mut candidates = own.clone();
-            candidates
-                .sort_by_cached_key(|(standings, _)| Reverse(weight(question.ask, standings)));
-            answers.extend(candidates.into_iter().find_map(|(standings, exhibits)| {
+            candidates.order_by_key(|(standings, _)| Reverse(weight(question.ask, standings)));
+            answers.extend(candidates.into_iter().find_map(|(standings, parts)| {
                 Some(Answer {
                     question: question.text.into(),
                     answer: answer(question.ask, standings)?,
-                    evidence: evidence(question, standings, exhibits),
+                    evidence: evidence(question, standings, parts),
                 })
             }));
         }
@@ -85,13 +81,13 @@ fn answer(ask: Ask, standings: &Standings) -> Option<String> {
     }
 }
 
-fn evidence(question: &Question, standings: &Standings, exhibits: &Exhibits) -> Vec<Evidence> {
+fn evidence(question: &Question, standings: &Standings, parts: &Part) -> Vec<Evidence> {
     let comparison = standings.comparison;
     let link = |ending: &&str| {
         let name = format!("{}-{ending}", comparison.name);
-        let chart = exhibits.figures.iter().find(|it| it.name == name && it.chart.is_ok());
+        let chart = parts.figures.iter().find(|it| it.name == name && it.chart.is_ok());
         let table =
-            || exhibits.tables.iter().find(|it| it.name == name).map(|it| ("table", &it.title));
+            || parts.tables.iter().find(|it| it.name == name).map(|it| ("table", &it.title));
         let (kind, title) = chart.map(|it| ("chart", &it.title)).or_else(table)?;
         Some(Evidence { label: title.clone(), anchor: format!("{kind}-{name}") })
     };

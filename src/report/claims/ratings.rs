@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use crate::{
     analysis::{
         comparison::Comparison,
-        paired::{FEWEST_INSTANCES, RISK},
+        paired::{ALPHA, FEWEST_INSTANCES},
         statistics::{mean, mean_interval},
     },
+    sort::Sort,
     text::{counted, figure},
 };
 
@@ -52,7 +53,7 @@ pub(super) fn hardest(comparison: &Comparison, rating: &str, variant: &str) -> O
     };
     let mut all: Vec<(f64, &String)> =
         comparison.instances.iter().filter_map(of_instance).collect();
-    all.sort_by(|a, b| b.0.total_cmp(&a.0));
+    all.order_by(|a, b| b.0.total_cmp(&a.0));
     let (easiest, harder) = all.split_last().filter(|(_, harder)| !harder.is_empty())?;
     let named = |(rating, name): &(f64, &String)| format!("{name} ({})", figure(*rating));
     let hardest: Vec<String> = harder.iter().take(NAMED).map(named).collect();
@@ -90,7 +91,7 @@ pub(super) fn handicap(comparison: &Comparison, rating: &str, variant: &str) -> 
             Some(libm::log(own / plain.get(&twin_key(puzzle))?)).filter(|log| log.is_finite())
         });
         let ratio = figure(libm::exp(mean(logs.iter().copied())?));
-        let interval = mean_interval(&logs, RISK / values.len() as f64)
+        let interval = mean_interval(&logs, ALPHA / values.len() as f64)
             .filter(|_| logs.len() >= FEWEST_INSTANCES);
         let interval = interval.map(|ends| ends.map(|end| figure(libm::exp(end))));
         let interval = interval

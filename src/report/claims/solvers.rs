@@ -1,17 +1,18 @@
-//! Answers about the contestants.
+//! Answers to questions about solvers: which is best, and how far each gets.
 
 use std::{cmp::Reverse, collections::HashSet, fmt::Write};
 
 use crate::{
     analysis::{
         effort::Effort,
-        paired::{FEWEST_INSTANCES, Paired, RISK},
+        paired::{ALPHA, FEWEST_INSTANCES, Paired},
         ranking::nodes_on_shared_puzzles,
         standing::Standing,
         standings::Standings,
     },
     record::Row,
     search::Status,
+    sort::Sort,
     text::{counted, figure, some_of},
 };
 
@@ -50,7 +51,7 @@ pub(super) fn best(standings: &Standings, is_eligible: fn(&Standing) -> bool) ->
         return Some(text + ". No other solver here gives such answers.");
     };
     let _ = write!(text, ". Next is {}, with {}", next.solver.label, next.solved);
-    let by_time = standings.stopwatch.is_clearly_slower(next.solver, first.solver);
+    let by_time = standings.time_test.is_clearly_slower(next.solver, first.solver);
     let (effort, amount) =
         if by_time { (Effort::Time, "the time") } else { (Effort::Nodes, "the nodes") };
     let paired = Paired::of(comparison, [next.solver, first.solver], effort);
@@ -69,8 +70,8 @@ pub(super) fn heuristics(
     let comparison = standings.comparison;
     let mut field: Vec<&Standing> =
         standings.ranking.iter().filter(|it| it.solver.key.algorithm == algorithm).collect();
-    field.sort_by_key(|it| it.place_in_plan);
-    // Like with like: all have the settings of the first.
+    field.order_by_key(|it| it.place_in_plan);
+    // Only solvers with the first one's settings are compared, so that just the heuristic differs.
     let model = field.iter().find(|it| among.contains(&&*it.solver.key.heuristic))?.solver;
     field.retain(|it| (&it.solver.key.params, it.solver.batch) == (&model.key.params, model.batch));
     let plain = field.iter().copied().find(|it| it.solver.key.heuristic == unaided);
@@ -79,7 +80,7 @@ pub(super) fn heuristics(
     let nodes =
         nodes_on_shared_puzzles(comparison, &solvers).into_iter().collect::<Option<Vec<f64>>>()?;
     let mut field: Vec<(&Standing, f64)> = field.into_iter().zip(nodes.iter().copied()).collect();
-    field.sort_by(|a, b| b.0.solved.cmp(&a.0.solved).then(a.1.total_cmp(&b.1)));
+    field.order_by(|a, b| b.0.solved.cmp(&a.0.solved).then(a.1.total_cmp(&b.1)));
     let [first, second, ..] = field[..] else { return None };
     let pairs = field.len() * (field.len() - 1) / 2;
     let paired = Paired::of(comparison, [second.0.solver, first.0.solver], Effort::Nodes)?;
@@ -88,7 +89,7 @@ pub(super) fn heuristics(
         _ if first.0.solved > second.0.solved => {
             format!("{}, which solved the most", first.0.solver.key.heuristic)
         }
-        Some(p) if p * (pairs as f64) < RISK && paired.ratio > 1.0 => {
+        Some(p) if p * (pairs as f64) < ALPHA && paired.ratio > 1.0 => {
             first.0.solver.key.heuristic.clone()
         }
         Some(_) => {
@@ -128,7 +129,7 @@ pub(super) fn reach(standings: &Standings, size: &str) -> Option<String> {
     let largest = reach_of(standings.ranking.first()?, |_| true)?;
     let mut all: Vec<_> =
         standings.ranking.iter().map(|it| (reach_of(it, Row::is_solved), it)).collect();
-    all.sort_by_key(|(reach, standing)| {
+    all.order_by_key(|(reach, standing)| {
         (Reverse(*reach), Reverse(standing.solved), standing.place_in_plan)
     });
     let mut seen = HashSet::new();

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::input::{Drawing, NO_DATA, Sketch, axis_for, with_data};
+use super::input::{Drawing, FigureInput, NO_DATA, axis_for, with_data};
 use crate::{
     analysis::{
         dimension::{Dimension, Word},
-        quantity::{Nature, Summary, reason},
+        quantity::{Meaning, Summary, reason},
         statistics::quantile,
     },
     report::{
@@ -14,6 +14,7 @@ use crate::{
         scope::{Group, Grouped},
         spec::text,
     },
+    sort::Sort,
 };
 
 /// A dot plot with more rows or series than these is split, unless it was given a size.
@@ -37,7 +38,7 @@ struct Marks<'a> {
     remark: String,
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> FigureInput<'a> {
     fn dimension(&self, name: &str) -> Dimension {
         Dimension::named(name, self.scope.comparison)
     }
@@ -55,11 +56,11 @@ impl<'a> Sketch<'a> {
                     .groups
                     .iter()
                     .find(|group| group.places[number] == place)
-                    .map(|group| self.around.styles.of_solver(group.solver)),
+                    .map(|group| self.context.styles.of_solver(group.solver)),
                 _ => None,
             };
             let other = || {
-                self.around.styles.of_value(self.scope.comparison.domain, dimension, value, place)
+                self.context.styles.of_value(self.scope.comparison.domain, dimension, value, place)
             };
             let wanted = wanted.unwrap_or_else(other);
             wanted.and_alternatives().find(|style| taken.insert(*style)).unwrap_or(wanted)
@@ -136,26 +137,26 @@ impl<'a> Sketch<'a> {
     }
 }
 
-pub(super) fn bars(sketch: &Sketch) -> Drawing {
-    let Marks { by, grouped, series, gaps, remark, .. } = sketch.marks("instance")?;
-    let (series, names) = (with_data(series)?, sketch.names(&by, &grouped.values[0]));
+pub(super) fn bars(input: &FigureInput) -> Drawing {
+    let Marks { by, grouped, series, gaps, remark, .. } = input.marks("instance")?;
+    let (series, names) = (with_data(series)?, input.names(&by, &grouped.values[0]));
     if names.len() > MOST_NAMES || names.len() * series.len() > MOST_BARS {
         return Err(format!("it would have more than {MOST_NAMES} groups or {MOST_BARS} bars"));
     }
     let is_alone = series.len() == 1 && series[0].label.is_empty();
-    let group_styles = is_alone.then(|| sketch.styles(&by, &grouped, 0));
-    let y = sketch.axis_of_marks(&series, 1);
+    let group_styles = is_alone.then(|| input.styles(&by, &grouped, 0));
+    let y = input.axis_of_marks(&series, 1);
     Ok((Body::Bars(Bars { by: by.name().into(), y, names, series, group_styles, gaps }), remark))
 }
 
-pub(super) fn lines(sketch: &Sketch) -> Drawing {
-    let Marks { by, grouped, mut series, remark, .. } = sketch.marks("instance")?;
+pub(super) fn lines(input: &FigureInput) -> Drawing {
+    let Marks { by, grouped, mut series, remark, .. } = input.marks("instance")?;
     let values = &grouped.values[0];
     let numbers: Vec<Option<f64>> =
         values.iter().map(|value| value.parse().ok().filter(|n: &f64| n.is_finite())).collect();
-    let label = sketch.scope.quantity(by.name()).label;
+    let label = input.scope.quantity(by.name()).label;
     let x = if matches!(by, Dimension::Word(_)) || numbers.iter().all(Option::is_none) {
-        Axis::names(label, sketch.names(&by, values))
+        Axis::names(label, input.names(&by, values))
     } else {
         // A solver that lacks the setting has no place on its axis.
         for Series { points, .. } in &mut series {
@@ -168,22 +169,22 @@ pub(super) fn lines(sketch: &Sketch) -> Drawing {
         if is_whole { Axis::counts(label) } else { Axis::linear(label) }
     };
     let series = with_data(series)?;
-    let y = sketch.axis_of_marks(&series, 1);
+    let y = input.axis_of_marks(&series, 1);
     Ok((Body::Lines { x, y, series, joining: Joining::Straight }, remark))
 }
 
-pub(super) fn dots(sketch: &Sketch) -> Vec<Drawing> {
-    let Marks { by, across, grouped, series, remark, .. } = match sketch.marks("instance") {
+pub(super) fn dots(input: &FigureInput) -> Vec<Drawing> {
+    let Marks { by, across, grouped, series, remark, .. } = match input.marks("instance") {
         Ok(marks) if !marks.series.is_empty() => marks,
         other => return vec![Err(other.err().unwrap_or(NO_DATA.into()))],
     };
-    let names = sketch.names(&by, &grouped.values[0]);
+    let names = input.names(&by, &grouped.values[0]);
     let variants: Vec<&str> = grouped.values[1].iter().map(String::as_str).collect();
     let is_by_variant =
-        across.is(Word::VARIANT) && variants.len() == series.len() && sketch.spec.size.is_none();
+        across.is(Word::VARIANT) && variants.len() == series.len() && input.spec.size.is_none();
     let families =
         if is_by_variant { series_groups(&variants) } else { vec![(0..series.len()).collect()] };
-    let most_rows = if sketch.spec.size.is_some() { MOST_NAMES } else { MOST_ROWS };
+    let most_rows = if input.spec.size.is_some() { MOST_NAMES } else { MOST_ROWS };
     let part = |members: &Vec<usize>, first: usize| {
         let rows = first..names.len().min(first + most_rows);
         let (shared, labels) = match is_by_variant {
@@ -201,7 +202,7 @@ pub(super) fn dots(sketch: &Sketch) -> Vec<Drawing> {
             }
         });
         let series = with_data(own.collect())?;
-        let x = sketch.axis_of_marks(&series, 0);
+        let x = input.axis_of_marks(&series, 0);
         Ok((Body::Rows { x, names: names[rows].to_vec(), series }, format!("{shared} {remark}")))
     };
     let starts = || (0..names.len()).step_by(most_rows);
@@ -216,10 +217,10 @@ pub(super) fn dots(sketch: &Sketch) -> Vec<Drawing> {
 }
 
 /// Unless the figure says otherwise, its columns are what it is `by`, and its rows the solvers.
-pub(super) fn heat_map(sketch: &Sketch) -> Drawing {
-    let Marks { by, across, grouped, series, remark, .. } = sketch.marks("heuristic")?;
+pub(super) fn heat_map(input: &FigureInput) -> Drawing {
+    let Marks { by, across, grouped, series, remark, .. } = input.marks("heuristic")?;
     let (mut rows, mut columns) =
-        (sketch.names(&across, &grouped.values[1]), sketch.names(&by, &grouped.values[0]));
+        (input.names(&across, &grouped.values[1]), input.names(&by, &grouped.values[0]));
     let mut values = vec![vec![None; columns.len()]; rows.len()];
     for (row, Series { points, .. }) in with_data(series)?.iter().enumerate() {
         points.iter().for_each(|&[column, value]| values[row][column as usize] = Some(value));
@@ -239,19 +240,19 @@ pub(super) fn heat_map(sketch: &Sketch) -> Drawing {
         ));
     }
     Ok((
-        Body::HeatMap { by: axes, unit: sketch.quantity.label.clone(), rows, columns, values },
+        Body::HeatMap { by: axes, unit: input.quantity.label.clone(), rows, columns, values },
         remark,
     ))
 }
 
-pub(super) fn boxes(sketch: &Sketch) -> Drawing {
-    let Sketch { spec, scope, quantity, .. } = sketch;
-    let by = sketch.dimension(text(&spec.by).unwrap_or("solver"));
+pub(super) fn boxes(input: &FigureInput) -> Drawing {
+    let FigureInput { spec, scope, quantity, .. } = input;
+    let by = input.dimension(text(&spec.by).unwrap_or("solver"));
     let grouped = scope.group_by(&[&by]);
-    let (names, styles) = (sketch.names(&by, &grouped.values[0]), sketch.styles(&by, &grouped, 0));
+    let (names, styles) = (input.names(&by, &grouped.values[0]), input.styles(&by, &grouped, 0));
     let spread = |group: &Group| {
         let mut values: Vec<f64> = group.runs.iter().filter_map(|row| quantity.of(row)).collect();
-        values.sort_by(f64::total_cmp);
+        values.order_by(f64::total_cmp);
         let (count, runs, place) = (values.len(), group.runs.len(), group.places[0]);
         let part = if count < runs { format!(" ({count} of {runs})") } else { String::new() };
         let summary = (count > 0)
@@ -273,7 +274,7 @@ pub(super) fn boxes(sketch: &Sketch) -> Drawing {
         spreads.iter().flat_map(|it| it.summary),
     );
     let mut remark =
-        String::from(if quantity.nature == Nature::Spent { "Over the solved runs." } else { "" });
+        String::from(if quantity.nature == Meaning::Spent { "Over the solved runs." } else { "" });
     if spreads.len() < names.len() {
         remark += &format!(" {} with no figure are left out.", names.len() - spreads.len());
     }

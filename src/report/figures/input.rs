@@ -3,8 +3,8 @@
 use super::{ratings::Ratings, styles::Styles};
 use crate::{
     analysis::{
-        comparison::{Batch, Contestant},
-        quantity::{Nature, Quantity},
+        comparison::{Batch, SolverRuns},
+        quantity::{Meaning, Quantity},
     },
     domain::Better,
     record::columns::Unit,
@@ -15,26 +15,26 @@ use crate::{
     },
 };
 
-/// What a chart may draw on besides its own runs.
+/// What a chart may use besides its own runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct FigureContext<'a> {
     pub styles: &'a Styles<'a>,
     pub ratings: &'a Ratings<'a>,
     pub history: &'a [Batch<'a>],
 }
 
-/// One figure in the making.
-pub(super) struct Sketch<'a> {
+/// A figure's description with its runs.
+pub(super) struct FigureInput<'a> {
     pub spec: &'a FigureSpec,
     pub scope: &'a Scope<'a>,
     pub quantity: Quantity,
-    pub around: Surroundings<'a>,
+    pub context: FigureContext<'a>,
 }
 
 /// A chart's contents with a remark on how to read them, or the reason why there is no chart.
 pub(super) type Drawing = Result<(Body, String), String>;
 
-impl Sketch<'_> {
+impl FigureInput<'_> {
     pub fn usual_title(&self) -> String {
         let noun = &self.quantity.noun;
         let title = match (self.spec.kind, text(&self.spec.by)) {
@@ -56,11 +56,11 @@ impl Sketch<'_> {
 
     pub fn series_by_solver(
         &self,
-        points: impl Fn(&Contestant) -> Vec<[f64; 2]>,
+        points: impl Fn(&SolverRuns) -> Vec<[f64; 2]>,
     ) -> Result<Vec<Series>, String> {
-        let series = |solver: &&Contestant| Series {
+        let series = |solver: &&SolverRuns| Series {
             label: solver.label.clone(),
-            style: self.around.styles.of_solver(solver),
+            style: self.context.styles.of_solver(solver),
             points: points(solver),
         };
         with_data(self.scope.solvers.iter().map(series).collect())
@@ -99,8 +99,8 @@ pub(super) fn axis_for(
     let (least, most) =
         values.fold((f64::MAX, 0.0_f64), |ends, value| (ends.0.min(value), ends.1.max(value)));
     let is_wide = match quantity.nature {
-        Nature::Spent => most > WIDE * least.max(quantity.floor()),
-        Nature::Score(better) => better != Better::Higher && least > 0.0 && most > WIDE * least,
+        Meaning::Spent => most > WIDE * least.max(quantity.floor()),
+        Meaning::Score(better) => better != Better::Higher && least > 0.0 && most > WIDE * least,
     };
     match scale.map_or(is_wide || quantity.unit == Unit::Ratio, |scale| scale == ScaleKind::Log) {
         true => Axis::log(label, quantity.floor()),

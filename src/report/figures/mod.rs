@@ -11,7 +11,7 @@ mod trend;
 
 use super::{
     chart::{Chart, Size},
-    figures::input::{Drawing, Sketch, Surroundings},
+    figures::input::{Drawing, FigureContext, FigureInput},
     scope::Scope,
     spec::{FigureKind, FigureSpec, text},
 };
@@ -29,23 +29,24 @@ pub(super) struct Figure {
 pub(super) fn draw<'a>(
     spec: &'a FigureSpec,
     scope: &'a Scope<'a>,
-    around: Surroundings<'a>,
+    context: FigureContext<'a>,
 ) -> Vec<Figure> {
-    let sketch = Sketch { spec, scope, quantity: scope.quantity(spec.quantity.get_ref()), around };
+    let input =
+        FigureInput { spec, scope, quantity: scope.quantity(spec.quantity.get_ref()), context };
     let parts = match (spec.kind, text(&spec.by)) {
-        (FigureKind::Bars, _) => vec![grouped::bars(&sketch)],
-        (FigureKind::Box, _) => vec![grouped::boxes(&sketch)],
-        (FigureKind::Curve, _) => vec![curves::draw(&sketch)],
-        (FigureKind::Dots, _) => grouped::dots(&sketch),
-        (FigureKind::Heat, _) => vec![grouped::heat_map(&sketch)],
-        (FigureKind::Line, _) => vec![grouped::lines(&sketch)],
-        (FigureKind::Cactus, _) => vec![runs::cactus(&sketch)],
-        (FigureKind::Profile, _) => vec![runs::profile(&sketch)],
-        (FigureKind::Scatter, None | Some("instance" | "solver")) => vec![runs::scatter(&sketch)],
-        (FigureKind::Scatter, Some(by)) => vec![rated::against(&sketch, by)],
-        (FigureKind::Trend, _) => vec![trend::draw(&sketch)],
+        (FigureKind::Bars, _) => vec![grouped::bars(&input)],
+        (FigureKind::Box, _) => vec![grouped::boxes(&input)],
+        (FigureKind::Curve, _) => vec![curves::draw(&input)],
+        (FigureKind::Dots, _) => grouped::dots(&input),
+        (FigureKind::Heat, _) => vec![grouped::heat_map(&input)],
+        (FigureKind::Line, _) => vec![grouped::lines(&input)],
+        (FigureKind::Cactus, _) => vec![runs::cactus(&input)],
+        (FigureKind::Profile, _) => vec![runs::profile(&input)],
+        (FigureKind::Scatter, None | Some("instance" | "solver")) => vec![runs::scatter(&input)],
+        (FigureKind::Scatter, Some(by)) => vec![rated::against(&input, by)],
+        (FigureKind::Trend, _) => vec![trend::draw(&input)],
     };
-    let (count, title) = (parts.len(), spec.title.clone().unwrap_or_else(|| sketch.usual_title()));
+    let (count, title) = (parts.len(), spec.title.clone().unwrap_or_else(|| input.usual_title()));
     let size: Size = text(&spec.size).and_then(|size| size.parse().ok()).unwrap_or_default();
     let figure = |(number, drawing): (usize, Drawing)| {
         let title =

@@ -1,8 +1,8 @@
 //! How solvers fared on each puzzle, against another column, or against that puzzle's rating.
 
-use super::input::{Drawing, Sketch, axis_for};
+use super::input::{Drawing, FigureInput, axis_for};
 use crate::{
-    analysis::{comparison::Contestant, dimension::Dimension, statistics::rank_correlation},
+    analysis::{comparison::SolverRuns, dimension::Dimension, statistics::rank_correlation},
     record::Row,
     report::{
         chart::{Body, Joining},
@@ -11,13 +11,13 @@ use crate::{
 };
 
 /// For one solver, the remark gives the rank correlation, and beside it that with the control.
-pub(super) fn against(sketch: &Sketch, by: &str) -> Drawing {
-    let Sketch { spec, scope, quantity, around } = sketch;
+pub(super) fn against(input: &FigureInput, by: &str) -> Drawing {
+    let FigureInput { spec, scope, quantity, context } = input;
     let pairs_with = |name: &str| {
         let (column, dimension) = (scope.quantity(name), Dimension::named(name, scope.comparison));
-        move |solver: &Contestant| -> Vec<[f64; 2]> {
+        move |solver: &SolverRuns| -> Vec<[f64; 2]> {
             let pair = |row: &&Row| {
-                let rated = around
+                let rated = context
                     .ratings
                     .of(row)
                     .and_then(|rating| rating.result.metrics.get(&column.name).copied());
@@ -27,7 +27,7 @@ pub(super) fn against(sketch: &Sketch, by: &str) -> Drawing {
             solver.runs.iter().flatten().filter_map(pair).collect()
         }
     };
-    let series = sketch.series_by_solver(pairs_with(by))?;
+    let series = input.series_by_solver(pairs_with(by))?;
     let mut remark = String::new();
     if let [solver] = scope.solvers[..] {
         let with = |name| {
@@ -40,6 +40,6 @@ pub(super) fn against(sketch: &Sketch, by: &str) -> Drawing {
     }
     let (by, across) =
         (scope.quantity(by), series.iter().flat_map(|it| &it.points).map(|point| point[0]));
-    let (x, y) = (axis_for(&by, by.label.clone(), None, across), sketch.axis(&series, 1));
+    let (x, y) = (axis_for(&by, by.label.clone(), None, across), input.axis(&series, 1));
     Ok((Body::Lines { x, y, series, joining: Joining::None }, remark))
 }

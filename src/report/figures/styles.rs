@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::{
-        comparison::{Batch, Contestant, SolverId, solver_id},
+        comparison::{Batch, SolverId, SolverRuns, solver_id},
         dimension::{Dimension, Word},
     },
     catalog::{Catalog, Values},
@@ -100,7 +100,7 @@ impl<'a> Styles<'a> {
         Self { of_solvers, palettes }
     }
 
-    pub fn of_solver(&self, solver: &Contestant<'a>) -> Style {
+    pub fn of_solver(&self, solver: &SolverRuns<'a>) -> Style {
         self.of_solvers[&solver_id(solver.key, solver.batch)]
     }
 

@@ -2,33 +2,33 @@
 
 use std::collections::HashMap;
 
-use super::input::{Drawing, Sketch};
+use super::input::{Drawing, FigureInput};
 use crate::{
     analysis::{
-        comparison::{Batch, Contestant, median_repeat, puzzle_id},
-        quantity::{Nature, Summary},
+        comparison::{Batch, SolverRuns, median_repeat, puzzle_id},
+        quantity::{Meaning, Summary},
     },
     record::Row,
     report::chart::{Axis, Body, Joining},
 };
 
 /// Each line is over the puzzles that count in all of its batches, so its points can be compared.
-pub(super) fn draw(sketch: &Sketch) -> Drawing {
+pub(super) fn draw(input: &FigureInput) -> Drawing {
     let (comparison, quantity, history) =
-        (sketch.scope.comparison, &sketch.quantity, sketch.around.history);
+        (input.scope.comparison, &input.quantity, input.context.history);
     if history.len() < 2 || comparison.solvers.iter().any(|solver| solver.batch.is_some()) {
         return Err("it takes a folder of several batches".into());
     }
     let puzzles: HashMap<_, usize> =
         comparison.puzzles.iter().map(|key| puzzle_id(key)).zip(0..).collect();
     let (summary, means, verb) = match quantity.nature {
-        Nature::Spent => (Summary::Geomean, "Geometric means", "solved"),
+        Meaning::Spent => (Summary::Geomean, "Geometric means", "solved"),
         _ if quantity.name == "solved" => (Summary::Total, "Counted", "ran"),
         _ => (quantity.usual_summary(), "Means", "ran"),
     };
     // What it took to solve a puzzle does not depend on the limits, but whether it was solved does.
-    let limits = Some(comparison.limits).filter(|_| quantity.nature != Nature::Spent);
-    let series = sketch.series_by_solver(|solver| {
+    let limits = Some(comparison.limits).filter(|_| quantity.nature != Meaning::Spent);
+    let series = input.series_by_solver(|solver| {
         let night =
             |(batch, place): (_, u32)| (f64::from(place), runs_in(batch, solver, &puzzles, limits));
         let mut nights: Vec<_> = history.iter().zip(0..).map(night).collect();
@@ -49,7 +49,7 @@ pub(super) fn draw(sketch: &Sketch) -> Drawing {
     let x = Axis::names("start of the batch (UTC)", dates(history));
     let y = match summary {
         Summary::Total => Axis::counts(format!("{}s solved", comparison.unit())),
-        _ => sketch.axis(&series, 1),
+        _ => input.axis(&series, 1),
     };
     let remark = format!(
         "{means} over the instances that a solver {verb} in all of its batches{}.",
@@ -60,7 +60,7 @@ pub(super) fn draw(sketch: &Sketch) -> Drawing {
 
 fn runs_in<'a>(
     batch: &Batch<'a>,
-    solver: &Contestant,
+    solver: &SolverRuns,
     puzzles: &HashMap<crate::analysis::comparison::PuzzleId, usize>,
     limits: Option<crate::search::Limits>,
 ) -> Vec<Option<&'a Row>> {

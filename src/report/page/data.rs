@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     analysis::{
-        comparison::{Contestant, Field, in_batch, puzzle_id, solver_id},
+        comparison::{SolverRuns, Sources, in_batch, puzzle_id, solver_id},
         standings::Standings,
     },
     catalog::Params,
@@ -42,7 +42,7 @@ pub(super) struct Runs {
 #[derive(Serialize)]
 struct Puzzle(Text, Text, Text, Text, String, Option<usize>);
 
-/// Puzzle, solver, ending, repeat, figures and what it left.
+/// The indexes of its puzzle, solver and ending; its repeat; its figures; its answer.
 #[derive(Serialize)]
 struct Run(usize, usize, usize, u64, Figures, Left);
 
@@ -77,8 +77,8 @@ struct Solver {
 }
 
 impl Solver {
-    fn new(field: Field, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
-        let is_same = |it: &&Contestant| solver_id(it.key, it.batch) == solver_id(key, batch);
+    fn new(field: Sources, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
+        let is_same = |it: &&SolverRuns| solver_id(it.key, it.batch) == solver_id(key, batch);
         let contestant = all.iter().flat_map(|it| &it.comparison.solvers).find(is_same);
         let metrics = field.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
         Self {
@@ -95,7 +95,7 @@ impl Solver {
     }
 }
 
-pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
+pub(super) fn gather<'a>(field: Sources<'a>, all: &[Standings]) -> Data<'a> {
     // A folder without its archive still gets a page, with no pictures.
     let archives: Vec<Option<Archive>> =
         field.batches.iter().map(|batch| Archive::open(&batch.results.folder).ok()).collect();
@@ -119,7 +119,7 @@ pub(super) fn gather<'a>(field: Field<'a>, all: &[Standings]) -> Data<'a> {
                 break;
             }
             let mut key = run.key();
-            batch.applied.correct(&mut key);
+            batch.ignored.correct(&mut key);
             let place = places.get(&puzzle_id(&key)).copied();
             if let Some(entry @ Entry { source: None, .. }) =
                 place.and_then(|it| entries.get_mut(it))

@@ -1,4 +1,4 @@
-//! How the page holds its data, and points to the files beside it.
+//! How the page embeds its data, and points to the files beside it.
 
 use anyhow::Result;
 use maud::{Markup, PreEscaped, html};

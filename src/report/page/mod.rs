@@ -18,7 +18,7 @@ use sheets::DataFile;
 use terms::Vocabulary;
 
 use super::{
-    builder::{Exhibition, Exhibits},
+    builder::{Contents, Part},
     chart::Chart,
     claims::{Answer, findings},
     figures::Figure,
@@ -27,7 +27,7 @@ use super::{
 };
 use crate::{
     analysis::{
-        comparison::{Batch, Field},
+        comparison::{Batch, Sources},
         standings::Standings,
     },
     record::Results,
@@ -52,12 +52,12 @@ const SCRIPT: &str = concat!(
 
 pub(super) fn render(
     heading: Option<&str>,
-    field: Field,
+    field: Sources,
     all: &[Standings],
-    exhibition: &Exhibition,
+    contents: &Contents,
     answers: &[Answer],
 ) -> Result<String> {
-    let Field { registry, batches, .. } = field;
+    let Sources { registry, batches, .. } = field;
     let names: Vec<&str> = batches.iter().map(|batch| batch.label.as_str()).collect();
     let partial = if batches.iter().any(|batch| !batch.results.missing.is_empty()) {
         " (partial)"
@@ -86,10 +86,10 @@ pub(super) fn render(
                 main {
                     div #report .view {
                         (summary(batches, answers))
-                        (contents(all))
-                        (exhibits(&exhibition.own, usize::MAX)?)
-                        @for (standings, own) in all.iter().zip(&exhibition.by_comparison) { (comparison(standings, own)?) }
-                        (data_files(all, exhibition)?)
+                        (table_of_contents(all))
+                        (parts(&contents.own, usize::MAX)?)
+                        @for (standings, own) in all.iter().zip(&contents.by_comparison) { (comparison(standings, own)?) }
+                        (data_files(all, contents)?)
                     }
                     (explorer(batches))
                     (method(batches, &vocabulary))
@@ -135,7 +135,7 @@ fn summary(batches: &[Batch], answers: &[Answer]) -> Markup {
     }
 }
 
-fn contents(all: &[Standings]) -> Markup {
+fn table_of_contents(all: &[Standings]) -> Markup {
     html! {
         nav #contents aria-label="Contents" {
             ul {
@@ -152,18 +152,18 @@ fn heading(Standings { comparison, .. }: &Standings) -> String {
     comparison.title() + if comparison.is_measurement { " (ratings)" } else { "" }
 }
 
-fn comparison(standings: &Standings, own: &Exhibits) -> Result<Markup> {
+fn comparison(standings: &Standings, own: &Part) -> Result<Markup> {
     let id = format!("c-{}", standings.comparison.name);
     Ok(html! {
         section id=(id) {
             h2 { a href={ "#" (id) } { (heading(standings)) } }
             p .finding { (findings::about_comparison(standings)) " Limits: " (standings.comparison.limits) "." }
-            (exhibits(own, 1)?)
+            (parts(own, 1)?)
         }
     })
 }
 
-fn exhibits(Exhibits { tables, figures }: &Exhibits, open_tables: usize) -> Result<Markup> {
+fn parts(Part { tables, figures }: &Part, open_tables: usize) -> Result<Markup> {
     let (folded, leading): (Vec<&Figure>, Vec<&Figure>) =
         figures.iter().partition(|it| it.is_folded);
     Ok(html! {
@@ -201,8 +201,8 @@ fn chart(Figure { name, title, is_folded, .. }: &Figure, chart: &Chart) -> Marku
 }
 
 /// The tables that lie beside the page as CSV files.
-fn data_files(all: &[Standings], exhibition: &Exhibition) -> Result<Markup> {
-    let shown = exhibition.by_comparison.iter().chain([&exhibition.own]).flat_map(|it| &it.tables);
+fn data_files(all: &[Standings], contents: &Contents) -> Result<Markup> {
+    let shown = contents.by_comparison.iter().chain([&contents.own]).flat_map(|it| &it.tables);
     let mut taken: HashSet<String> = shown.map(|table| format!("table-{}", table.name)).collect();
     let mut sheet = |file: DataFile| {
         let id = unique(format!("table-{}", file.name), &mut taken);

@@ -9,6 +9,7 @@ use super::texts::{Text, Texts};
 use crate::{
     domain::{Illustration, Registry},
     record::{Archive, Row, Run},
+    sort::Sort,
 };
 
 const MOST_BYTES: usize = 16 << 20;
@@ -93,7 +94,7 @@ impl<'a> Entry<'a> {
         let posed = domain.pose(&source, &run.suite.resolved(run.variant), run.seed).ok()?;
         let mut solved: Vec<&'a Row> =
             self.rows.iter().copied().filter(|row| row.is_solved()).collect();
-        solved.sort_by_key(|row| row.result.cost);
+        solved.order_by_key(|row| row.result.cost);
         let mut seen = HashSet::new();
         let answers = solved.into_iter().filter_map(|row| row.result.answer.as_deref());
         let answers = answers.filter(|answer| seen.insert(*answer)).take(most_answers).map(Some);

@@ -11,6 +11,7 @@ use crate::{
         folder::TABLES,
         tables::{Cell, Table},
     },
+    sort::Sort,
     text::figure,
 };
 
@@ -66,7 +67,7 @@ impl DataFile<'_> {
             (0..header.len()).filter(|&it| lines.iter().any(|line| !line[it].is_empty())).collect();
         let place = |column: usize| self.names.iter().position(|name| *name == header[column]);
         let is_constant = |column: usize| lines.iter().all(|line| line[column] == lines[0][column]);
-        columns.sort_by_cached_key(|&it| (place(it).unwrap_or(usize::MAX), is_constant(it)));
+        columns.order_by_key(|&it| (place(it).unwrap_or(usize::MAX), is_constant(it)));
         let name_columns = columns.iter().filter(|&&column| place(column).is_some()).count();
         let is_name = |column: usize| place(column).is_some() || NAMES.contains(&&*header[column]);
         let cell = |line: &[String], column: usize| match line[column].parse::<f64>() {

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use super::{FigureKind, FigureSpec, Spec, TableKind, TableSpec, items};
 use crate::{
     analysis::{
-        Applied,
-        comparison::{Name, Narrowing},
+        IgnoredSettings,
+        comparison::{Filter, Name},
         dimension::Dimension,
         quantity::Quantity,
     },
@@ -20,7 +20,7 @@ const LONGEST_FILE_NAME: usize = 120;
 
 /// Which columns a solver fills is known only once it has run.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Moment {
+pub(crate) enum Stage {
     BeforeTheRuns,
     AfterTheRuns,
 }
@@ -38,7 +38,7 @@ pub(crate) struct Vocabulary {
     /// What else `names` may rename.
     labels: Words,
     /// Some solver is not built in, so it may have counters of any name.
-    has_strangers: bool,
+    has_custom_solvers: bool,
 }
 
 impl Vocabulary {
@@ -47,7 +47,7 @@ impl Vocabulary {
         &mut self,
         registry: &Registry,
         experiment: &Experiment,
-        applied: &Applied,
+        ignored: &IgnoredSettings,
         batch: Option<&str>,
     ) {
         self.quantities.extend(Quantity::own_names().map(String::from));
@@ -65,28 +65,14 @@ impl Vocabulary {
             let settings = catalog.all_settings().into_iter();
             self.settings.extend(settings.chain(catalog.variants).map(|spec| spec.name.into()));
         }
-        let builtin = Registry::builtin();
         for suite in &experiment.suites {
-            let domain = suite
-                .instances
-                .first()
-                .and_then(|id| builtin.domain(&experiment.instances[id.0].domain).ok());
-            let catalog = domain.map(|domain| domain.catalog());
-            let is_built_in = |solver: &SolverRecord| {
-                catalog.as_ref().is_some_and(|it| {
-                    it.algorithm(&solver.algorithm).is_ok_and(|algorithm| {
-                        !algorithm.uses_heuristic || it.heuristic(&solver.heuristic).is_ok()
-                    })
-                })
-            };
-            self.has_strangers |= !suite.solvers.iter().all(is_built_in);
             let ends = [suite.instances.first(), suite.instances.last()];
             for instance in ends.into_iter().flatten().map(|id| &experiment.instances[id.0]) {
                 for (variant, solver) in
                     suite.variants.iter().flat_map(|v| suite.solvers.iter().map(move |s| (v, s)))
                 {
                     let key = Run { suite, instance, variant, solver, seed: 0, repeat: 0 }.key();
-                    let label = applied.solver_label(&key);
+                    let label = ignored.solver_label(&key);
                     self.solvers.extend(batch.map(|batch| format!("{label} @{batch}")));
                     self.solvers.insert(label);
                     self.settings.extend(solver.params.iter().map(|(name, _)| name.into()));
@@ -103,6 +89,25 @@ impl Vocabulary {
         }
     }
 
+    /// Notes whether any solver is not among the `builtin` ones.
+    pub(crate) fn learn_solvers(&mut self, builtin: &Registry, experiment: &Experiment) {
+        for suite in &experiment.suites {
+            let domain = suite
+                .instances
+                .first()
+                .and_then(|id| builtin.domain(&experiment.instances[id.0].domain).ok());
+            let catalog = domain.map(|domain| domain.catalog());
+            let is_built_in = |solver: &SolverRecord| {
+                catalog.as_ref().is_some_and(|it| {
+                    it.algorithm(&solver.algorithm).is_ok_and(|algorithm| {
+                        !algorithm.uses_heuristic || it.heuristic(&solver.heuristic).is_ok()
+                    })
+                })
+            };
+            self.has_custom_solvers |= !suite.solvers.iter().all(is_built_in);
+        }
+    }
+
     pub fn learn_columns(&mut self, rows: &[Row]) {
         let found: HashSet<&String> =
             rows.iter().flat_map(|row| row.result.metrics.keys()).collect();
@@ -113,13 +118,13 @@ impl Vocabulary {
 struct Check<'a> {
     spec: &'a Spec,
     known: &'a Vocabulary,
-    moment: Moment,
+    moment: Stage,
     /// All that can be grouped by or tabled.
     columns: Words,
 }
 
 impl Spec {
-    pub(crate) fn check(&self, known: &Vocabulary, moment: Moment) -> Result<(), InputError> {
+    pub(crate) fn check(&self, known: &Vocabulary, moment: Stage) -> Result<(), InputError> {
         let own = Dimension::own_names().map(String::from);
         let columns = own.chain(known.settings.union(&known.quantities).cloned()).collect();
         let (check, section) = (Check { spec: self, known, moment, columns }, &self.section);
@@ -184,7 +189,7 @@ impl Check<'_> {
             let is_near = |column: &String| {
                 strsim::damerau_levenshtein(&name, column) <= (name.len() / 4).clamp(1, 2)
             };
-            self.moment == Moment::AfterTheRuns
+            self.moment == Stage::AfterTheRuns
                 || Quantity::meant_by(&name).is_some()
                 || self.columns.iter().any(is_near)
         };
@@ -195,7 +200,7 @@ impl Check<'_> {
                 None => unknown_name(kind, name.get_ref(), known.iter().map(String::as_str)),
             };
             let error = self.spec.error(name, cause);
-            if self.moment == Moment::AfterTheRuns || !self.known.has_strangers {
+            if self.moment == Stage::AfterTheRuns || !self.known.has_custom_solvers {
                 return Err(error);
             }
             eprintln!("warning: unless a solver reports it, {error}");
@@ -224,8 +229,8 @@ impl Check<'_> {
         Ok(())
     }
 
-    fn narrowing(&self, narrowing: Narrowing) -> Result<(), InputError> {
-        let Narrowing { comparison, domains, corpora, solvers } = narrowing;
+    fn filter(&self, filter: Filter) -> Result<(), InputError> {
+        let Filter { comparison, domains, corpora, solvers } = filter;
         if let Some(comparison) = comparison
             && (domains.is_some() || corpora.is_some())
         {
@@ -242,7 +247,7 @@ impl Check<'_> {
         use FigureKind::{Bars, Box, Dots, Heat, Line, Scatter};
         let FigureSpec { file, kind, quantity, by, series, summary, control, scale, size, .. } =
             figure;
-        self.narrowing(figure.narrowing())?;
+        self.filter(figure.filter())?;
         self.columns("quantity", [quantity].into_iter().chain(control), &self.known.quantities)?;
         self.columns("column", by.iter().chain(series), &self.columns)?;
         if let Some(size) = size {
@@ -285,7 +290,7 @@ impl Check<'_> {
 
     fn table(&self, table: &TableSpec) -> Result<(), InputError> {
         let TableSpec { file, kind, rows, columns, quantities, summary, .. } = table;
-        self.narrowing(table.narrowing())?;
+        self.filter(table.filter())?;
         let names = items(rows).into_iter().chain(items(quantities)).flatten().chain(columns);
         self.columns("column", names.clone(), &self.columns)?;
         if *kind != TableKind::Grid && (names.count() > 0 || summary.is_some()) {

@@ -4,14 +4,14 @@ mod check;
 
 use std::collections::BTreeMap;
 
-pub(crate) use check::{Moment, Vocabulary};
+pub(crate) use check::{Stage, Vocabulary};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 pub(crate) use crate::domain::FigureKind;
 use crate::{
     analysis::{
-        comparison::{Name, Narrowing},
+        comparison::{Filter, Name},
         quantity::Summary,
     },
     input::{InputError, List, Names, TomlFile},
@@ -118,8 +118,8 @@ pub(crate) fn items(list: &Option<Names>) -> Option<&[Name]> {
 macro_rules! narrowed {
     ($($spec:ty),*) => {$(
         impl $spec {
-            pub fn narrowing(&self) -> Narrowing<'_> {
-                Narrowing {
+            pub fn filter(&self) -> Filter<'_> {
+                Filter {
                     comparison: self.comparison.as_ref(),
                     domains: items(&self.domain),
                     corpora: items(&self.corpus),

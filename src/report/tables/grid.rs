@@ -20,7 +20,7 @@ use crate::{
 };
 
 const MOST_CELLS: usize = 2_000_000;
-const BYTES_A_MIB: f64 = 1_048_576.0;
+const BYTES_PER_MIB: f64 = 1_048_576.0;
 const USUAL_QUANTITIES: [&str; 4] = ["cost", "expanded", "seconds", "peak_bytes"];
 
 /// What a cell shows.
@@ -52,7 +52,7 @@ impl Entry {
             (Self::Figure(quantity, summary), Some(group)) => Cell::shown(
                 group.figure(quantity, *summary),
                 match quantity.unit {
-                    Unit::Bytes => |bytes| figure(bytes / BYTES_A_MIB),
+                    Unit::Bytes => |bytes| figure(bytes / BYTES_PER_MIB),
                     Unit::Count | Unit::Other => {
                         |value| if value.fract() == 0.0 { value.to_string() } else { figure(value) }
                     }

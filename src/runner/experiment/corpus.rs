@@ -19,8 +19,9 @@ use crate::{
     domain::{Domain, DomainInfo, Instance, Unreadable},
     input::{InputError, bundle, composed, folder_name, without_crlf},
     record::{Archive, ArchiveBuilder, Digest, InstanceId, InstanceRecord},
-    runner::rehearsal::may_be_costly,
+    runner::trial_pose::may_be_costly,
     search::Params,
+    sort::Sort,
 };
 
 pub(super) struct Corpora {
@@ -51,7 +52,7 @@ impl Corpora {
 
     pub fn finish(self) -> Result<(Vec<InstanceRecord>, Archive)> {
         let mut tables: Vec<_> = self.known.values().map(KnownAnswers::strays).collect();
-        tables.sort();
+        tables.order_by(Ord::cmp);
         tables.iter().flatten().for_each(|stray| eprintln!("warning: {stray}"));
         let archive = self.archive.finish(&self.records)?;
         Ok((self.records, archive))

@@ -6,6 +6,7 @@ use super::source::Source;
 use crate::{
     domain::Known,
     input::{Bytes, InputError, Table, TableRow, composed, decode},
+    sort::Sort,
 };
 
 /// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`.
@@ -60,7 +61,7 @@ impl KnownAnswers {
             let file = name.rsplit_once(':').map_or(name.as_str(), |(file, _line)| file);
             name.is_empty() || name.starts_with("./") || !(is_left_out(name) || is_left_out(file))
         });
-        strays.sort_by_key(|(_, row)| row.line);
+        strays.order_by_key(|(_, row)| row.line);
         let file = self.folder.join(FILE_NAME);
         let warning = |(name, row): (&String, &Listed)| {
             format!("{file}:{}: `{name}` names no instance, so this row is not used", row.line)

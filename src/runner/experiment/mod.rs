@@ -99,12 +99,15 @@ fn resolve_file(
 /// Gives an outside solver the `start` of each tuned parameter that it has no value for.
 fn lend_starts(file: &mut ExperimentFile) {
     let Some(table) = &file.contents.tune else { return };
-    for outsider in file.contents.suites.iter_mut().flat_map(|suite| &mut suite.external) {
+    for external_solver in file.contents.suites.iter_mut().flat_map(|suite| &mut suite.external) {
         for (name, range) in &table.get_ref().params {
             if let Some(start) = &range.start
-                && external::has_placeholder(outsider.command.get_ref(), name.get_ref())
+                && external::has_placeholder(external_solver.command.get_ref(), name.get_ref())
             {
-                outsider.params.entry(name.clone()).or_insert_with(|| start.get_ref().clone());
+                external_solver
+                    .params
+                    .entry(name.clone())
+                    .or_insert_with(|| start.get_ref().clone());
             }
         }
     }

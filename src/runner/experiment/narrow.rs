@@ -14,6 +14,7 @@ use super::{
 use crate::{
     domain::{Domain, NO_HEURISTIC, Registry},
     input::unknown_name,
+    sort::Sort,
 };
 
 pub(super) fn apply(
@@ -102,9 +103,9 @@ fn narrow_heuristics(
     Ok(())
 }
 
-fn require_known(kind: &str, stranger: Option<&String>, mut known: Vec<String>) -> Result<()> {
-    let Some(name) = stranger else { return Ok(()) };
-    known.sort();
+fn require_known(kind: &str, unknown: Option<&String>, mut known: Vec<String>) -> Result<()> {
+    let Some(name) = unknown else { return Ok(()) };
+    known.order_by(Ord::cmp);
     known.dedup();
     bail!(unknown_name(kind, name, known.iter().map(String::as_str)))
 }

@@ -142,8 +142,8 @@ fn solvers(
             }
         }
     }
-    for outsider in &table.external {
-        solvers.extend(outside_solvers(file, outsider, domain, scanner)?);
+    for external_solver in &table.external {
+        solvers.extend(outside_solvers(file, external_solver, domain, scanner)?);
     }
     Ok(solvers)
 }

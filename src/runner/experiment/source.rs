@@ -8,7 +8,10 @@ use std::{
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::input::{Bytes, InputError, read_bytes};
+use crate::{
+    input::{Bytes, InputError, read_bytes},
+    sort::Sort,
+};
 
 static CORPORA: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpora");
 
@@ -103,7 +106,7 @@ impl Source {
                     path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
                 });
                 // As text, since a mix of natural order and byte order would be no order at all.
-                children.sort_by(|a, b| {
+                children.order_by(|a, b| {
                     alphanumeric_sort::compare_str(a.to_string_lossy(), b.to_string_lossy())
                         .then_with(|| a.cmp(b))
                 });

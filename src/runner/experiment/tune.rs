@@ -178,8 +178,9 @@ fn numeric_settings(
     solver: &SolverRecord,
     domain: &dyn Domain,
 ) -> Result<Vec<ParamSpec>, String> {
-    if let Some(outsider) = &solver.external {
-        return external::check_param(&outsider.command, name, &domain.info()).map(|()| Vec::new());
+    if let Some(external_solver) = &solver.external {
+        return external::check_param(&external_solver.command, name, &domain.info())
+            .map(|()| Vec::new());
     }
     let catalog = domain.catalog();
     let offered = catalog.settings_of(&catalog.algorithm(&solver.algorithm)?, &solver.heuristic);

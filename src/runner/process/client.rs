@@ -1,4 +1,4 @@
-//! The runner's side of a warden.
+//! The runner's side of a watchdog.
 
 use std::{path::Path, process::Command, time::Duration};
 
@@ -8,19 +8,19 @@ use super::{Job, Observed};
 use crate::{runner::role, sys::process::Helper};
 
 const PATIENCE_STEP: Duration = Duration::from_millis(50);
-/// A warden that is this late has been stopped by someone.
+/// A watchdog that is this late has been stopped by someone.
 const OVERDUE: Duration = Duration::from_secs(60);
 
-pub(in crate::runner) struct Warden(Helper);
+pub(in crate::runner) struct Watchdog(Helper);
 
-/// No reply came: the batch was stopped, or the warden died.
-pub(in crate::runner) struct WardenLost {
+/// No reply came: the batch was stopped, or the watchdog died.
+pub(in crate::runner) struct WatchdogLost {
     pub killed: bool,
 }
 
-impl Warden {
+impl Watchdog {
     pub fn start(program: &Path) -> Result<Self> {
-        (Helper::start(Command::new(program).arg(role::WARDEN)).map(Self))
+        (Helper::start(Command::new(program).arg(role::WATCHDOG)).map(Self))
             .with_context(|| format!("cannot start {}", program.display()))
     }
 
@@ -30,8 +30,8 @@ impl Warden {
         job: &Job,
         input: &[u8],
         stopped: impl Fn() -> bool,
-    ) -> Result<Observed, WardenLost> {
-        self.exchange(job, input, stopped).ok_or_else(|| WardenLost { killed: self.0.dismiss() })
+    ) -> Result<Observed, WatchdogLost> {
+        self.exchange(job, input, stopped).ok_or_else(|| WatchdogLost { killed: self.0.dismiss() })
     }
 
     fn exchange(

@@ -1,23 +1,23 @@
 //! Running a solver's process under limits, without privileges.
 //!
-//! Each of the runner's jobs has a *warden*: a small process that starts one solver at a time,
+//! Each of the runner's jobs has a *watchdog*: a small process that starts one solver at a time,
 //! watches it, and kills it with all its descendants. It sees its pipe close however the runner dies.
 
 mod client;
 mod output;
 mod valgrind;
-pub(crate) mod warden;
+pub(crate) mod watchdog;
 
 use std::time::Duration;
 
-pub(super) use client::{Warden, WardenLost};
+pub(super) use client::{Watchdog, WatchdogLost};
 pub(super) use output::excerpt;
 use serde::{Deserialize, Serialize};
 pub(super) use valgrind::{Counter, Valgrind};
 
 use crate::{input::Bytes, record::StoredPath, sys::process::Death};
 
-/// What a warden is to run. The bytes of its standard input follow on the pipe.
+/// What a watchdog is to run. The bytes of its standard input follow on the pipe.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Job {
     pub program: Program,
@@ -51,25 +51,25 @@ pub(super) enum End {
     OutOfMemory,
     TooMuchOutput,
     NotStarted(String),
-    WardenKilled,
+    WatchdogKilled,
 }
 
-/// What a warden saw.
+/// What a watchdog saw.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Observed {
     pub end: End,
-    /// Less the time for which the warden itself was suspended. A solver that stops alone pays for it.
+    /// Less the time for which the watchdog itself was suspended. A solver that stops alone pays for it.
     pub wall: Duration,
     pub was_suspended: bool,
     pub cpu: Duration,
-    /// For a core, summed over its threads, up to the last time that memory was measured.
+    /// The time that its threads waited for a core, up to the last time that memory was measured.
     pub waited: Option<Duration>,
     pub peak: Bytes,
     pub stdout: String,
-    /// Only its start and its end.
+    /// An excerpt: its start and its end.
     pub stderr: String,
-    /// The output made the warden grow. A child's peak starts at its parent's, so it must be replaced.
-    pub warden_has_grown: bool,
+    /// The output made the watchdog grow. A child's peak starts at its parent's, so it must be replaced.
+    pub watchdog_has_grown: bool,
 }
 
 impl Observed {
@@ -83,7 +83,7 @@ impl Observed {
             peak: Bytes(0),
             stdout: String::new(),
             stderr: String::new(),
-            warden_has_grown: false,
+            watchdog_has_grown: false,
         }
     }
 }

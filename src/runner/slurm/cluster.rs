@@ -72,7 +72,7 @@ impl JobId {
                 jobs.lines()
                     .any(|line| line.trim_start().starts_with(|it: char| it.is_ascii_digit())),
             )),
-            // So it says of a job that ended some minutes ago.
+            // Slurm forgets a job some minutes after it has ended, and then gives this error.
             Err(error) if error.to_string().contains("Invalid job id specified") => Ok(Some(false)),
             Err(error)
                 if error

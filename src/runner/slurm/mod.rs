@@ -35,6 +35,7 @@ use crate::{
     domain::Registry,
     input::{Bytes, describe_duration},
     record::{Archive, Entry, JOURNAL, Journal, Manifest, write_atomically},
+    sort::Sort,
     sys::interrupt::Interrupt,
 };
 
@@ -94,7 +95,7 @@ pub(crate) fn submit(
     let schedule: Vec<_> =
         folder.manifest.schedule().into_iter().map(|run| (run, !folder.has(&run.key()))).collect();
     let tasks = match own_time {
-        // Whoever names a time may know that the runs seldom reach their limits.
+        // A user who gives sbatch a time may know that the runs seldom reach their limits.
         Some(time) => sizing::tasks(&schedule, asked, time)
             .or_else(|_| sizing::tasks(&schedule, asked, None))?,
         None => sizing::tasks(&schedule, asked, partition.longest)?,
@@ -207,7 +208,7 @@ pub(crate) fn collect(folder: &mut Folder) -> Result<()> {
     let entries = fs::read_dir(folder.path.join(SUBFOLDER)).into_iter().flatten().flatten();
     let mut journals: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
     journals.retain(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
-    journals.sort();
+    journals.order_by(Ord::cmp);
     for path in journals {
         let _held = Journal::lock(&path)?
             .with_context(|| format!("a task is still writing {}", path.display()))?;

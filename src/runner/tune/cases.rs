@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use rand::{Rng, seq::SliceRandom};
 
-use crate::record::{Digest, Experiment, Run};
+use crate::{
+    record::{Digest, Experiment, Run},
+    sort::Sort,
+};
 
 /// One part of the instances, as the runs that the experiment's own solver has on them.
 pub(super) type Cases<'a> = Vec<Run<'a>>;
@@ -36,7 +39,7 @@ pub(super) fn split<'a>(
     let (held_out, tuning) = groups.split_at(held_out.clamp(1, groups.len() - 1));
     Ok([tuning, held_out].map(|groups| {
         let mut turns: Vec<_> = groups.iter().flat_map(|group| group.iter().enumerate()).collect();
-        turns.sort_by_key(|&(turn, _)| turn);
+        turns.order_by_key(|&(turn, _)| turn);
         turns.into_iter().map(|(_, run)| *run).collect()
     }))
 }

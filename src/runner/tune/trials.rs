@@ -15,14 +15,14 @@ use crate::{
     search::Status,
 };
 
-/// What does the runs.
+/// What a tuning needs to do runs.
 pub(super) struct Bench<'a> {
     pub batch: Batch<'a>,
     pub jobs: usize,
     pub progress: Progress,
 }
 
-/// The runs under one set of limits, which have one journal.
+/// The runs under one set of limits. Each such set has a journal of its own.
 pub(super) struct Trials<'a> {
     suite: &'a Suite,
     journal: &'a mut Journal,

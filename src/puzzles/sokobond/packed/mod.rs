@@ -262,6 +262,7 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
                 let board = self.format.unpack(state, &self.grid, cpu);
                 let mover = MoveGenerator::new(&self.grid, &board);
                 each_heading::<W>(
+                    cpu,
                     #[inline(always)]
                     |heading| self.try_move(&mover, heading, cpu, out),
                 );
@@ -279,6 +280,7 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
                 let mut length = 1;
                 while macros.frontier.any() {
                     each_heading::<W>(
+                        cpu,
                         #[inline(always)]
                         |heading| self.try_leaps(&macros, heading, cpu, out),
                     );
@@ -292,8 +294,8 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
 }
 
 #[inline(always)]
-fn each_heading<const W: usize>(mut visit: impl FnMut(Direction)) {
-    if W == 1 {
+fn each_heading<const W: usize>(cpu: Cpu, mut visit: impl FnMut(Direction)) {
+    if W == 1 && cpu.is_worth_unrolling() {
         // The loop is unrolled, so that each heading is compiled with constant shifts.
         visit(Direction::Up);
         visit(Direction::Left);

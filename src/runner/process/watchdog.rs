@@ -1,4 +1,4 @@
-//! The warden's side: start a solver, watch it, and leave nothing of it behind.
+//! The watchdog's side: start a solver, watch it, and leave nothing of it behind.
 
 use std::{
     ffi::OsString,
@@ -30,34 +30,34 @@ use crate::{
 
 /// How often memory is measured. A solver can overshoot its limit by what it touches in this time.
 const SAMPLING_INTERVAL: Duration = Duration::from_millis(10);
-/// Up to this many bytes of output leave no trace in the warden's memory.
+/// Up to this many bytes of output leave no trace in the watchdog's memory.
 const SMALL_OUTPUT: usize = 32 << 10;
 
 /// Serves jobs from standard input until it closes.
 pub(crate) fn serve() -> Result<()> {
     let supervisor = Supervisor::new()?;
     clock::leave_out_suspensions()?;
-    let mut post = Post { supervisor, folders: Vec::new() };
+    let mut launcher = Launcher { supervisor, folders: Vec::new() };
     let (mut orders, mut line) = (io::stdin().lock(), String::new());
     while orders.read_line(&mut line)? > 0 {
         let job: Job = serde_json::from_str(&line)?;
-        let Some(observed) = post.run(&job, (&mut orders).take(job.input_bytes as u64))? else {
+        let Some(observed) = launcher.run(&job, (&mut orders).take(job.input_bytes as u64))? else {
             break;
         };
-        post.folders.clear();
+        launcher.folders.clear();
         io::stdout().write_all(&[serde_json::to_vec(&observed)?, b"\n".into()].concat())?;
         line.clear();
     }
     Ok(())
 }
 
-struct Post {
+struct Launcher {
     supervisor: Supervisor,
     /// The present outside solver's scratch folder, and the one with its instance's file.
     folders: Vec<Scratch>,
 }
 
-impl Post {
+impl Launcher {
     /// Gives `None` if the runner is gone.
     fn run(&mut self, job: &Job, input: impl Read) -> Result<Option<Observed>> {
         let mut command = self.command(job, input)?;
@@ -76,7 +76,7 @@ impl Post {
         Ok(end.map(|end| Observed {
             stdout: if matches!(end, End::Exited(_)) { stdout.into() } else { excerpt(&stdout) },
             stderr: excerpt(&stderr),
-            warden_has_grown: outputs.iter().any(|bytes| bytes.capacity() > SMALL_OUTPUT),
+            watchdog_has_grown: outputs.iter().any(|bytes| bytes.capacity() > SMALL_OUTPUT),
             end,
             wall,
             was_suspended,
@@ -105,7 +105,7 @@ impl Post {
                 poser
             }
             Program::Outside { program, arguments, directory, input_name } => {
-                let mut outsider = command_for(program);
+                let mut external_solver = command_for(program);
                 let mut instance = PathBuf::new();
                 if arguments.iter().any(|argument| argument.contains(INSTANCE)) {
                     instance = self
@@ -113,11 +113,12 @@ impl Post {
                         .context("cannot write a temporary file")?;
                 }
                 let scratch = Scratch::new().context("cannot make a temporary folder")?;
-                outsider.args(arguments.iter().map(|it| with_paths(it, &instance, scratch.path())));
-                scratch.lend_to(&mut outsider);
+                external_solver
+                    .args(arguments.iter().map(|it| with_paths(it, &instance, scratch.path())));
+                scratch.lend_to(&mut external_solver);
                 self.folders.push(scratch);
-                tie_to_parent(outsider.current_dir(&**directory));
-                outsider
+                tie_to_parent(external_solver.current_dir(&**directory));
+                external_solver
             }
         };
         stdin.rewind()?;

@@ -9,10 +9,10 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 pub(crate) use counting::Counting;
-pub(crate) use sides::Rivals;
 use sides::Sides;
+pub(crate) use sides::Versions;
 
-use crate::{domain::Registry, record::Duel, sys::interrupt::Interrupt};
+use crate::{domain::Registry, record::PairedRuns, sys::interrupt::Interrupt};
 
 /// What is measured, besides memory.
 pub(crate) enum Measure {
@@ -20,25 +20,29 @@ pub(crate) enum Measure {
     Instructions(Counting),
 }
 
-pub(crate) fn duel(registry: &Registry, rivals: &Rivals, measure: &Measure) -> Result<Duel> {
+pub(crate) fn run_in_turn(
+    registry: &Registry,
+    rivals: &Versions,
+    measure: &Measure,
+) -> Result<PairedRuns> {
     let interrupt = Interrupt::listen()?;
     let _awake = crate::sys::Awake::keep();
     let sides = Sides::new(registry, rivals, &interrupt)?;
     let (pairs, alone) = sides.pair_up();
-    let mut duel = match measure {
-        _ if pairs.is_empty() => return Ok(Duel::default()),
+    let mut measured = match measure {
+        _ if pairs.is_empty() => return Ok(PairedRuns::default()),
         Measure::Time { rounds } => {
             let [first, samples] = timing::time(&sides, &pairs, *rounds)?;
-            Duel { first, samples, ..Duel::default() }
+            PairedRuns { first, samples, ..PairedRuns::default() }
         }
         Measure::Instructions(counting) => counting.count(&sides, &pairs)?,
     };
     let failed = AtomicBool::new(false);
-    let mut lanes = sides.lanes(&failed)?;
+    let mut slots = sides.slots(&failed)?;
     for (side, runs) in alone.iter().enumerate() {
         for run in runs {
-            duel.alone[side].push(lanes.once(side, &sides.programs[side], run)?);
+            measured.alone[side].push(slots.once(side, &sides.programs[side], run)?);
         }
     }
-    Ok(duel)
+    Ok(measured)
 }

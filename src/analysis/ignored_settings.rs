@@ -19,7 +19,7 @@ struct InEffect {
 }
 
 #[derive(Default)]
-pub(crate) struct Applied {
+pub(crate) struct IgnoredSettings {
     /// One sentence for each setting that does nothing somewhere.
     pub warnings: BTreeSet<String>,
     in_effect: HashMap<Given, InEffect>,
@@ -27,9 +27,9 @@ pub(crate) struct Applied {
     folders: HashSet<[String; 3]>,
 }
 
-impl Applied {
+impl IgnoredSettings {
     pub fn of(registry: &Registry, experiment: &Experiment, archive: Option<&Archive>) -> Self {
-        let mut applied = Self::default();
+        let mut ignored = Self::default();
         for suite in &experiment.suites {
             let mut examples = [None, None];
             for instance in suite.instances.iter().map(|id| &experiment.instances[id.0]) {
@@ -37,19 +37,19 @@ impl Applied {
                 let is_folder = source.is_some_and(|(archive, digest)| archive.is_bundle(digest));
                 let name =
                     || [&instance.domain, &instance.corpus, &instance.name].map(String::clone);
-                applied.folders.extend(is_folder.then(name));
+                ignored.folders.extend(is_folder.then(name));
                 examples[usize::from(is_folder)] = Some((instance, is_folder));
             }
             for (instance, is_folder) in examples.into_iter().flatten() {
                 for variant in &suite.variants {
                     for solver in &suite.solvers {
                         let run = Run { suite, instance, variant, solver, seed: 0, repeat: 0 };
-                        applied.note(registry, &run, is_folder);
+                        ignored.note(registry, &run, is_folder);
                     }
                 }
             }
         }
-        applied
+        ignored
     }
 
     fn note(&mut self, registry: &Registry, run: &Run, is_folder: bool) {

@@ -13,7 +13,7 @@ use rand::seq::SliceRandom;
 use tempfile::TempDir;
 
 use super::sides::{Pair, Sides};
-use crate::{record::Sample, runner::progress::Progress, search::seeded, sys::program};
+use crate::{record::Sample, runner::progress::Progress, search::seeded, sort::Sort, sys::program};
 
 /// A shorter run is mostly page faults and cold caches, and is not timed.
 const SHORTEST_TIMED_SECONDS: f64 = 0.001;
@@ -65,15 +65,15 @@ fn typical_seconds(samples: &[Sample]) -> f64 {
 /// the first results, and the rounds of the runs that can be timed.
 pub(super) fn time(sides: &Sides, pairs: &[Pair], rounds: usize) -> Result<[Vec<Sample>; 2]> {
     let failed = AtomicBool::new(false);
-    let mut lanes = sides.lanes(&failed)?;
+    let mut slots = sides.slots(&failed)?;
     let (mut rows, mut timeable) = (Vec::new(), HashMap::<_, Vec<Pair>>::new());
     let mut progress = Progress::new(pairs.len());
     for (place, pair) in pairs.iter().enumerate() {
-        let mut tries = vec![lanes.both(&sides.programs, pair, place % 2)?];
+        let mut tries = vec![slots.both(&sides.programs, pair, place % 2)?];
         while tries.len() < 3
             && (SHORTEST_TIMED_SECONDS..LONGEST_WAIT_SECONDS).contains(&typical_seconds(&tries))
         {
-            tries.push(lanes.both(&sides.programs, pair, (place + tries.len()) % 2)?);
+            tries.push(slots.both(&sides.programs, pair, (place + tries.len()) % 2)?);
         }
         let seconds = typical_seconds(&tries);
         let first = tries.swap_remove(0);
@@ -94,7 +94,7 @@ pub(super) fn time(sides: &Sides, pairs: &[Pair], rounds: usize) -> Result<[Vec<
             runs.iter().cycle().take(runs.len() * rounds.max(FEWEST_PAIRS.div_ceil(runs.len()))),
         );
     }
-    timed.sort_by_cached_key(|[old, _]| old.key());
+    timed.order_by_key(|[old, _]| old.key());
     // Each run alternates who goes first, and the pairs are then mixed over the whole time.
     let mut turns: Vec<(usize, Pair)> =
         timed.into_iter().enumerate().map(|(place, pair)| (place % 2, pair)).collect();
@@ -109,7 +109,7 @@ pub(super) fn time(sides: &Sides, pairs: &[Pair], rounds: usize) -> Result<[Vec<
     for turns in turns.chunks(turns.len().div_ceil(COPIES).max(1)) {
         let copies = Copies::of(&sides.programs)?;
         for (first, pair) in turns {
-            samples.push(lanes.both(&copies.programs, pair, *first)?);
+            samples.push(slots.both(&copies.programs, pair, *first)?);
             progress.count_run();
         }
     }

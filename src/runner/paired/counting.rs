@@ -12,12 +12,14 @@ use std::{
 
 use anyhow::{Context, Error, Result};
 
-use super::sides::{Lanes, Pair, Sides};
+use super::sides::{Pair, Sides, Slots};
 use crate::{
     input::Bytes,
-    record::{Count, Counted, Duel, Instructions, Row, Run, RunResult, Sample, Suite, Uncounted},
+    record::{
+        Count, Counted, Instructions, PairedRuns, Row, Run, RunResult, Sample, Suite, Uncounted,
+    },
     runner::{
-        batch::Lane,
+        batch::Slot,
         choose_jobs,
         external::has_placeholder,
         judge::{job_for, judge},
@@ -25,6 +27,7 @@ use crate::{
         worker::Turn,
     },
     search::Limits,
+    sort::Sort,
     sys::files::Scratch,
 };
 
@@ -60,12 +63,12 @@ impl Counting {
         Ok(Self { valgrind: Valgrind::find()?, rounds, largest })
     }
 
-    pub(super) fn count(&self, sides: &Sides, pairs: &[Pair]) -> Result<Duel> {
+    pub(super) fn count(&self, sides: &Sides, pairs: &[Pair]) -> Result<PairedRuns> {
         let [old, new] = sides.experiments.map(|experiment| choose_jobs(None, experiment));
         let jobs = old?.min(new?);
         let threads = pairs.iter().map(|[run, _]| run.suite.threads).max().unwrap_or(1);
         let tries =
-            sides.in_parallel(pairs, jobs / threads, |lanes, pair| natively(sides, lanes, pair))?;
+            sides.in_parallel(pairs, jobs / threads, |slots, pair| natively(sides, slots, pair))?;
         let first: Vec<Sample> = tries.iter().map(|tries| tries[0].clone()).collect();
         sides.require_working(&first)?;
         let obstacles = self.obstacles(sides, pairs, &first);
@@ -75,21 +78,22 @@ impl Counting {
         for ((pair, rows), obstacle) in pairs.iter().zip(&first).zip(obstacles) {
             let mut plan = |side: usize| {
                 let (run, key) = (pair[side], &rows[side].key);
-                let outsider = run.solver.external.is_some().then(|| key.solver());
+                let external_solver = run.solver.external.is_some().then(|| key.solver());
                 // Nothing promises that an outside solver repeats itself, so that is put to the test.
-                let rounds = self.rounds.max(if outsider.is_some() { 2 } else { 1 });
-                let empty = *empties.entry((side, &key.domain, outsider)).or_insert_with(|| {
-                    tasks.push(Task { side, run, expected: None });
-                    tasks.len() - 1
-                });
+                let rounds = self.rounds.max(if external_solver.is_some() { 2 } else { 1 });
+                let empty =
+                    *empties.entry((side, &key.domain, external_solver)).or_insert_with(|| {
+                        tasks.push(Task { side, run, expected: None });
+                        tasks.len() - 1
+                    });
                 let task = Task { side, run, expected: Some(&rows[side].result) };
                 tasks.extend(std::iter::repeat_n(task, rounds));
                 (empty, tasks.len() - rounds..tasks.len(), run.solver.external.is_some())
             };
             places.push(obstacle.map_or_else(|| Ok([plan(0), plan(1)]), Err));
         }
-        let tallies = sides.in_parallel(&tasks, jobs, |lanes, task| {
-            self.tally(&mut lanes.0[task.side], &sides.programs[task.side], task)
+        let tallies = sides.in_parallel(&tasks, jobs, |slots, task| {
+            self.tally(&mut slots.0[task.side], &sides.programs[task.side], task)
         })?;
 
         let counted = first.iter().zip(places).map(|([row, _], places)| {
@@ -109,7 +113,7 @@ impl Counting {
         let measurable =
             pairs.iter().zip(tries).filter(|(pair, it)| sides.can_measure(pair, &it[0]));
         let samples = measurable.flat_map(|(_, tries)| tries).collect();
-        Ok(Duel { first, samples, counted, ..Duel::default() })
+        Ok(PairedRuns { first, samples, counted, ..PairedRuns::default() })
     }
 
     /// For each pair, why it is not to be counted.
@@ -129,7 +133,7 @@ impl Counting {
         }
         for mut places in solvers.into_values() {
             // By nodes and not by time, so that the same runs are chosen every time.
-            places.sort_by_key(|&place| Reverse(first[place][0].result.expanded));
+            places.order_by_key(|&place| Reverse(first[place][0].result.expanded));
             for &place in places.iter().skip(self.largest.unwrap_or(usize::MAX)) {
                 obstacles[place] = Some(Uncounted::NotChosen);
             }
@@ -137,9 +141,9 @@ impl Counting {
         obstacles
     }
 
-    fn tally(&self, lane: &mut Lane, worker: &Path, task: &Task) -> Result<Tally> {
+    fn tally(&self, slot: &mut Slot, worker: &Path, task: &Task) -> Result<Tally> {
         let Task { run, expected, .. } = *task;
-        let (batch, limits) = (lane.batch, run.suite.limits);
+        let (batch, limits) = (slot.batch, run.suite.limits);
         let domain = batch.registry.domain(&run.instance.domain).map_err(Error::msg)?;
         let digest = run.instance.archived().context("the instance was not read")?;
         let posed = domain.pose(&batch.archive.read(digest)?, run.variant, run.seed)?;
@@ -159,7 +163,7 @@ impl Counting {
         let folder = Scratch::new().context("cannot make a temporary folder")?;
         let counter = Counter::new(&self.valgrind, folder.path())?;
         job.counter = Some(counter.clone());
-        let observed = lane.watch(&run, &job, &input)?.context("interrupted")?;
+        let observed = slot.watch(&run, &job, &input)?.context("interrupted")?;
         let result = judge(&Run { suite: &held_to, ..run }, domain, &*posed, &observed);
         let work = |result: &RunResult| (result.status, result.cost, result.expanded);
         let is_sound = match expected {
@@ -179,12 +183,12 @@ impl Counting {
 }
 
 /// The pair without Valgrind: once, or three times if its peaks of memory differ.
-fn natively(sides: &Sides, lanes: &mut Lanes, pair: &Pair) -> Result<Vec<Sample>> {
-    let mut tries = vec![lanes.both(&sides.programs, pair, 0)?];
+fn natively(sides: &Sides, slots: &mut Slots, pair: &Pair) -> Result<Vec<Sample>> {
+    let mut tries = vec![slots.both(&sides.programs, pair, 0)?];
     let [old, new] = tries[0].each_ref().map(|row| row.result.peak_bytes.unwrap_or(0));
     if sides.can_measure(pair, &tries[0]) && old.abs_diff(new) > DOUBTFUL_PEAK.0 {
         for first in [1, 0] {
-            tries.push(lanes.both(&sides.programs, pair, first)?);
+            tries.push(slots.both(&sides.programs, pair, first)?);
         }
     }
     Ok(tries)

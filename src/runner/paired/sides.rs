@@ -1,4 +1,4 @@
-//! The two sides of a duel, and doing a run on each.
+//! The old and the new side of a comparison, and doing a run on each.
 
 use std::{
     collections::HashMap,
@@ -15,15 +15,16 @@ use crate::{
     domain::Registry,
     record::{Archive, Experiment, Redaction, Row, Run, Sample},
     runner::{
-        batch::{Batch, Lane},
+        batch::{Batch, Slot},
         progress::Progress,
     },
     search::Status,
+    sort::Sort,
     sys::{interrupt::Interrupt, program},
 };
 
 /// What differs between the old side and the new.
-pub(crate) enum Rivals<'a> {
+pub(crate) enum Versions<'a> {
     Builds([&'a Path; 2], &'a (Experiment, Archive)),
     Experiments([&'a (Experiment, Archive); 2]),
 }
@@ -42,7 +43,7 @@ pub(super) struct Sides<'a> {
 impl<'a> Sides<'a> {
     pub fn new(
         registry: &'a Registry,
-        rivals: &Rivals<'a>,
+        rivals: &Versions<'a>,
         interrupt: &'a Interrupt,
     ) -> Result<Self> {
         let locate = |program: &Path| {
@@ -50,8 +51,8 @@ impl<'a> Sides<'a> {
                 .with_context(|| format!("cannot find {}", program.display()))
         };
         let ([old, new], loaded) = match *rivals {
-            Rivals::Builds(programs, loaded) => (programs, [loaded; 2]),
-            Rivals::Experiments(loaded) => ([program::own(); 2], loaded),
+            Versions::Builds(programs, loaded) => (programs, [loaded; 2]),
+            Versions::Experiments(loaded) => ([program::own(); 2], loaded),
         };
         Ok(Self {
             experiments: loaded.map(|(experiment, _)| experiment),
@@ -62,7 +63,7 @@ impl<'a> Sides<'a> {
                 program: program::own(),
                 interrupt,
             }),
-            are_builds: matches!(rivals, Rivals::Builds(..)),
+            are_builds: matches!(rivals, Versions::Builds(..)),
         })
     }
 
@@ -110,8 +111,8 @@ impl<'a> Sides<'a> {
         Ok(())
     }
 
-    pub fn lanes<'b>(&'b self, failed: &'b AtomicBool) -> Result<Lanes<'b>> {
-        Ok(Lanes([self.batches[0].lane(failed)?, self.batches[1].lane(failed)?]))
+    pub fn slots<'b>(&'b self, failed: &'b AtomicBool) -> Result<Slots<'b>> {
+        Ok(Slots([self.batches[0].slot(failed)?, self.batches[1].slot(failed)?]))
     }
 
     /// What `work` gives for each task, in their order, with `jobs` of them under way at a time.
@@ -119,17 +120,17 @@ impl<'a> Sides<'a> {
         &self,
         tasks: &[T],
         jobs: usize,
-        work: impl Fn(&mut Lanes, &T) -> Result<R> + Sync,
+        work: impl Fn(&mut Slots, &T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let shared = Mutex::new((Vec::new(), Progress::new(tasks.len()), None));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let serve = || -> Result<()> {
-            let mut lanes = self.lanes(&failed)?;
+            let mut slots = self.slots(&failed)?;
             loop {
                 let place = next.fetch_add(1, SeqCst);
                 let Some(task) = tasks.get(place) else { return Ok(()) };
-                let result = work(&mut lanes, task)?;
+                let result = work(&mut slots, task)?;
                 let (results, progress, _) = &mut *lock();
                 results.push((place, result));
                 progress.count_run();
@@ -144,15 +145,15 @@ impl<'a> Sides<'a> {
             }
         });
         let (mut results, _, error) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_by_key(|(place, _)| *place);
+        results.order_by_key(|(place, _)| *place);
         error.map_or(Ok(results.into_iter().map(|(_, result)| result).collect()), Err)
     }
 }
 
 /// A job slot for each side, of which one works at a time.
-pub(super) struct Lanes<'a>(pub [Lane<'a>; 2]);
+pub(super) struct Slots<'a>(pub [Slot<'a>; 2]);
 
-impl Lanes<'_> {
+impl Slots<'_> {
     pub fn once(&mut self, side: usize, program: &Path, run: &Run) -> Result<Row> {
         static REDACTION: LazyLock<Redaction> =
             LazyLock::new(|| Redaction::of_this_machine().with_environment());

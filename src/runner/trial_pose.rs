@@ -1,7 +1,7 @@
-//! Posing under limits.
+//! Tries posing an instance under the limits, in a process of its own.
 //!
 //! The runner poses each puzzle itself, since it keeps the truth, and cannot be stopped halfway. So
-//! where posing may be costly, a process that a warden watches tries it first.
+//! where posing may be costly, a process that a watchdog watches tries it first.
 
 use std::{
     collections::HashSet,
@@ -49,11 +49,11 @@ impl Posing {
     }
 }
 
-/// The posings that have kept their limits, and need no second rehearsal.
+/// The instances that were posed within their limits, and need not be tried again.
 #[derive(Default)]
-pub(super) struct Rehearsed(Mutex<HashSet<Posing>>);
+pub(super) struct TestedPoses(Mutex<HashSet<Posing>>);
 
-impl Rehearsed {
+impl TestedPoses {
     pub fn has(&self, run: &Run) -> bool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(&Posing::of(run))
     }
@@ -91,7 +91,7 @@ pub(super) fn job_for(run: &Run, source: &[u8]) -> Result<(Job, Vec<u8>)> {
     Ok((job, input))
 }
 
-/// The result of a run whose rehearsal failed. No solver ran, so it has no time and no memory.
+/// The result of a run whose instance could not be posed within the limits. No solver ran, so it has no time and no memory.
 pub(super) fn failure(job: &Job, observed: &Observed) -> Option<RunResult> {
     let (status, what) = match observed.end {
         End::OutOfTime => (Status::TimeLimit, "passed the time limit"),

@@ -3,7 +3,7 @@
 use super::{Row, RunKey, Sample};
 
 #[derive(Default)]
-pub(crate) struct Duel {
+pub(crate) struct PairedRuns {
     /// Every run that both sides have, once.
     pub first: Vec<Sample>,
     /// The runs that only the old side has, and only the new.
