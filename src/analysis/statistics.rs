@@ -42,7 +42,7 @@ pub fn mean_interval(values: &[f64], alpha: f64) -> Option<[f64; 2]> {
 }
 
 /// The two-sided critical value of Student's t.
-fn students_t(degrees_of_freedom: usize, alpha: f64) -> f64 {
+pub(crate) fn students_t(degrees_of_freedom: usize, alpha: f64) -> f64 {
     // Beyond this the quantiles differ in the third decimal, and toward the safe side.
     let degrees_of_freedom = degrees_of_freedom.min(2000);
     // With t = √ν · tan(angle), the density of the angle is a power of its cosine, whose

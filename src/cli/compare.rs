@@ -11,8 +11,11 @@ use crate::{
     command::{Exit, print, up_to},
     domain::Registry,
     output::{Outputs, write_together},
-    record::{JOURNAL, RUNS_CSV, Results, Row, runs_csv},
-    regression::gate::{Outcome, Verdict, finding::Tolerances},
+    record::{GateSettings, Results, parse_percentage},
+    regression::{
+        gate::{self, Conclusion, Verdict},
+        rules::{INSTRUCTIONS, MEMORY, NODES, Rules, TIMES},
+    },
     report::files_of,
     runner::{
         experiment::{self, choices::Choices},
@@ -51,18 +54,21 @@ pub(super) struct Arguments {
     /// Judge nothing but memory, and time or instructions
     #[arg(long, requires = "in_turn")]
     only_timing: bool,
-    /// The rise in a run's nodes that still passes
-    #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = percentage)]
-    node_tolerance: f64,
-    /// The rise in a solver's time that still passes
-    #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percentage, requires = "in_turn", conflicts_with = "instructions")]
-    time_tolerance: f64,
-    /// The rise in a solver's instructions that still passes
-    #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = percentage, requires = "instructions")]
-    instruction_tolerance: f64,
-    /// The rise in a run's peak memory that still passes
-    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percentage, requires = "in_turn")]
-    memory_tolerance: f64,
+    /// The rise in a run's nodes that still passes [default: 1]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage)]
+    node_tolerance: Option<f64>,
+    /// The rise in a solver's time that still passes [default: 3]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, requires = "in_turn", conflicts_with = "instructions")]
+    time_tolerance: Option<f64>,
+    /// The rise in a solver's instructions that still passes [default: 1]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, requires = "instructions")]
+    instruction_tolerance: Option<f64>,
+    /// The rise in a run's peak memory that still passes [default: 10]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, requires = "in_turn")]
+    memory_tolerance: Option<f64>,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
     /// Also write the verdict as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -73,69 +79,90 @@ pub(super) struct Arguments {
     flags: ExperimentFlags,
 }
 
-fn percentage(text: &str) -> Result<f64, String> {
-    let percent =
-        text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..=1e6).contains(percent));
-    percent.map(|percent: f64| percent / 100.0).ok_or("give a percentage, such as 5".into())
-}
-
-pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
-    let Arguments { node_tolerance: nodes, time_tolerance: time, memory_tolerance: memory, .. } =
-        arguments;
+pub(super) fn run(registry: &Registry, mut arguments: Arguments) -> Result<Exit> {
+    let choices = Choices::from(std::mem::take(&mut arguments.flags));
     let (base, new) = (&arguments.base, &arguments.new);
-    let tolerances =
-        Tolerances { nodes, time, memory, instructions: arguments.instruction_tolerance };
-    let choices = Choices::from(arguments.flags);
     let inputs = [base, new].into_iter().chain(&arguments.experiment);
     let mut outputs = Outputs::sparing(inputs.flat_map(|path| files_of(path)));
     let mut claim = |path: &Option<PathBuf>| path.as_deref().map(|p| outputs.claim(p)).transpose();
     let (markdown, junit) = (claim(&arguments.markdown)?, claim(&arguments.junit)?);
-    let verdict = if arguments.builds || arguments.experiments {
-        let measure = if arguments.instructions {
-            let is_default_ci = arguments.builds && arguments.experiment.is_none();
-            let largest = arguments.largest.or(is_default_ci.then_some(1));
-            Measure::Instructions(Counting::new(arguments.rounds.unwrap_or(1), largest)?)
-        } else {
-            Measure::Time { rounds: arguments.rounds.unwrap_or(3) }
-        };
-        let load = |name: &Path| experiment::load(registry, name, &choices);
-        let measured = if arguments.builds {
-            let loaded = load(&arguments.experiment.unwrap_or("ci".into()))?;
-            run_in_turn(registry, &Versions::Builds([base, new], &loaded), &measure)?
-        } else {
-            let (mut old, new) = (load(base)?, load(new)?);
-            old.0 = old.0.respelled_as(&new.0);
-            run_in_turn(registry, &Versions::Experiments([&old, &new]), &measure)?
-        };
-        ensure!(
-            !measured.first.is_empty(),
-            "the two sides have no run in common; give their corpora and solvers the same names"
-        );
-        Verdict::of_duel(registry, &measured, arguments.only_timing, tolerances)
+    let load = |name: &Path| experiment::load(registry, name, &choices);
+    let verdict = if arguments.builds {
+        let loaded = load(arguments.experiment.as_deref().unwrap_or("ci".as_ref()))?;
+        arguments.in_turn(registry, &Versions::Builds([base, new], &loaded), [&loaded.0.gate; 2])?
+    } else if arguments.experiments {
+        let (mut old, new) = (load(base)?, load(new)?);
+        old.0 = old.0.respelled_as(&new.0);
+        arguments.in_turn(
+            registry,
+            &Versions::Experiments([&old, &new]),
+            [&old.0.gate, &new.0.gate],
+        )?
     } else {
         ensure!(
             choices == Choices::default(),
             "limits and selections go with --builds or --experiments"
         );
-        let (mut base_rows, mut new_rows) = (rows_of(base)?, rows_of(new)?);
-        identity::align(registry, &mut base_rows, &mut new_rows);
-        ensure!(!base_rows.is_empty(), "{} has no runs, so nothing could fail", base.display());
-        Verdict::of(registry, &base_rows, &new_rows, tolerances).with_advice(&base_rows, &new_rows)
+        let (mut old, mut new) = (Results::read_any(base)?, Results::read_any(new)?);
+        identity::align(registry, &mut old.rows, &mut new.rows);
+        ensure!(!old.rows.is_empty(), "{} has no runs, so nothing could fail", base.display());
+        let settings = &arguments.settings([&old, &new].map(|it| &it.manifest.experiment.gate));
+        let rules = Rules { registry, settings };
+        rules.require_known(old.rows.iter().chain(&new.rows))?;
+        gate::of_batches(rules, &old.rows, &new.rows)
     };
-    print(verdict.for_terminal())?;
+    print(if arguments.json { verdict.json() } else { verdict.for_terminal() })?;
     let files = [
         markdown.as_ref().zip(Some(verdict.markdown())),
         junit.as_ref().zip(Some(verdict.junit())),
     ];
     write_together(&Vec::from_iter(files.into_iter().flatten()))?;
-    ensure!(verdict.outcome() != Outcome::Empty, verdict.headline());
-    Ok(Exit::done_if(verdict.outcome() == Outcome::Passed))
+    ensure!(verdict.conclusion() != Conclusion::Empty, verdict.headline());
+    Ok(Exit::done_if(verdict.conclusion() == Conclusion::Passed))
 }
 
-/// A folder's journal is its record. A baseline may be just a `runs.csv`.
-fn rows_of(path: &Path) -> Result<Vec<Row>> {
-    if path.join(JOURNAL).exists() {
-        return Ok(Results::read(path)?.rows);
+impl Arguments {
+    /// The `[gate]` sections of both sides and the flags. Of two that name a column, the later counts.
+    fn settings(&self, [old, new]: [&GateSettings; 2]) -> GateSettings {
+        let mut settings = old.clone();
+        settings.tolerances.extend(new.tolerances.clone());
+        settings.higher_is_better.retain(|name| !new.tolerances.contains_key(name));
+        settings.higher_is_better.extend(new.higher_is_better.clone());
+        let flags: [(&[&str], _); 4] = [
+            (&NODES, self.node_tolerance),
+            (&TIMES, self.time_tolerance),
+            (&[INSTRUCTIONS], self.instruction_tolerance),
+            (&[MEMORY], self.memory_tolerance),
+        ];
+        for (names, share) in flags {
+            settings
+                .tolerances
+                .extend(names.iter().filter_map(|&name| Some((name.into(), share?))));
+        }
+        settings
     }
-    Ok(runs_csv::read(&if path.is_dir() { path.join(RUNS_CSV) } else { path.to_owned() })?)
+
+    fn in_turn(
+        &self,
+        registry: &Registry,
+        versions: &Versions,
+        gates: [&GateSettings; 2],
+    ) -> Result<Verdict> {
+        let rules = Rules { registry, settings: &self.settings(gates) };
+        let unclear = &|samples: &_| gate::unclear_runs(rules, samples);
+        let measure = if self.instructions {
+            let is_default_ci = self.builds && self.experiment.is_none();
+            let largest = self.largest.or(is_default_ci.then_some(1));
+            Measure::Instructions(Counting::new(self.rounds.unwrap_or(1), largest)?)
+        } else {
+            Measure::Time { rounds: self.rounds.unwrap_or(3), unclear }
+        };
+        let measured = run_in_turn(registry, versions, &measure)?;
+        ensure!(
+            !measured.first.is_empty(),
+            "the two sides have no run in common; give their corpora and solvers the same names"
+        );
+        rules.require_known(measured.first.iter().flatten())?;
+        Ok(gate::of_turns(rules, &measured, self.only_timing))
+    }
 }

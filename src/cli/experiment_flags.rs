@@ -7,7 +7,7 @@ use clap::Args;
 use crate::{command::LimitFlags, runner::experiment::choices::Choices};
 
 // What may be changed about an experiment. As a doc comment, this would replace the help of a command.
-#[derive(Args)]
+#[derive(Default, Args)]
 pub(crate) struct ExperimentFlags {
     #[command(flatten)]
     limits: LimitFlags,

@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::{
     command::{Exit, print},
     domain::Registry,
     input::{InputError, TomlFile},
-    record::{Experiment, JOURNAL, MANIFEST, Redaction, Results},
+    output::{Outputs, write_together},
+    record::{Experiment, JOURNAL, MANIFEST, Redaction, Results, nights_in},
     report::{self, Layout, PAGE, Request, Selection, Spec},
-    runner::folder::Folder,
+    runner::{environment, folder::Folder},
     sort::Sort,
 };
+
+const TREND: &str = "trend";
 
 #[derive(Args)]
 #[command(
@@ -29,6 +32,15 @@ pub(super) struct Arguments {
     /// Show the newest batch, and how the figures moved over all of them
     #[arg(long)]
     trend: bool,
+    /// Exit with 1 if the trend's newest night is worse than the one before, or than the oldest
+    #[arg(long, conflicts_with = "print_spec")]
+    check: bool,
+    /// Also write the trend's verdict as Markdown
+    #[arg(long, value_name = "FILE", conflicts_with = "print_spec")]
+    markdown: Option<PathBuf>,
+    /// Begin the trend at the night with this name, to accept what changed before it
+    #[arg(long, value_name = "NIGHT")]
+    since: Option<String>,
     /// A file with a [report] section, in place of the experiment's own
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
@@ -54,6 +66,9 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         mut folders,
         out,
         mut trend,
+        check,
+        markdown,
+        since,
         spec,
         print_spec,
         domain,
@@ -71,23 +86,20 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         },
     );
     if folders.len() == 1 && !home.join(MANIFEST).exists() {
-        folders = std::fs::read_dir(&home)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
-        folders.retain(|folder| folder.join(MANIFEST).exists());
-        alphanumeric_sort::sort_path_slice(&mut folders);
+        folders = nights_in(&home, out.as_deref().unwrap_or(&home.join(TREND)));
         ensure!(!folders.is_empty(), "{} is no results folder, and holds none", home.display());
         trend = true;
     }
+    trend |= check || markdown.is_some() || since.is_some();
+    let mut outputs = Outputs::sparing(folders.iter().flat_map(|path| report::files_of(path)));
+    let markdown = markdown.map(|path| outputs.claim(&path)).transpose()?;
     let (mut batches, mut unread) = (Vec::new(), Vec::new());
     for folder in &folders {
-        match Results::read(folder) {
+        match if trend { Results::read_any(folder) } else { Results::read(folder) } {
             Ok(results) => batches.push(results),
             // One damaged night must not cost the trend of all the others.
-            Err(error) if trend => {
+            // But a check must not pass on the night before it.
+            Err(error) if trend && !(check && Some(folder) == folders.last()) => {
                 let note = format!("{} is left out: {error:#}.", folder.display());
                 unread.push(Redaction::of_this_machine().apply(&note));
             }
@@ -97,7 +109,11 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     ensure!(!batches.is_empty(), "{}", unread.join("\n"));
     selection.apply(&mut batches)?;
     if trend {
-        batches.order_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
+        order_nights(&mut batches, &home);
+    }
+    if let Some(name) = since {
+        let first = batches.iter().position(|it| it.folder.file_name() == Some(name.as_ref()));
+        batches.drain(..first.with_context(|| format!("--since: there is no night `{name}`"))?);
     }
     // Of several batches, the newest of a trend speaks for all, and otherwise the first.
     let leading = &batches[if trend { batches.len() - 1 } else { 0 }].manifest.experiment;
@@ -114,7 +130,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     }
     // A batch's own runs.csv and report always cover all of it, and nothing else.
     let subfolder = match (trend, batches.len(), selection == Selection::default()) {
-        (true, ..) => Some("trend"),
+        (true, ..) => Some(TREND),
         (_, 2.., _) => Some("side-by-side"),
         (_, _, whole) => (!whole).then_some("selection"),
     };
@@ -127,7 +143,29 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let rows = batches.iter().flat_map(|batch| &batch.rows);
     report::check_folder(registry, rows.map(|row| row.key.domain.as_str()), &out)?;
     // Freeing every row just before the exit would take a tenth of a large report's time.
-    print_summary(&request.write(batches.leak(), &out)?, &out).map(|()| Exit::Done)
+    let written = request.write(batches.leak(), &out)?;
+    print_summary(&written.summary, &out)?;
+    let Some(verdict) = written.check else { return Ok(Exit::Done) };
+    write_together(&Vec::from_iter(markdown.as_ref().zip(Some(verdict.markdown))))?;
+    Ok(Exit::done_if(!check || verdict.passed.context(verdict.headline)?))
+}
+
+/// By their commits where git knows the order, and otherwise by their start, or else their names.
+fn order_nights(nights: &mut [Results], home: &Path) {
+    if nights.iter().all(|night| !night.manifest.started.is_empty()) {
+        nights.order_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
+    }
+    let commit = |night: &Results| Some(night.manifest.checkout.as_ref()?.commit.clone());
+    let commits = Vec::from_iter(nights.iter().map(commit));
+    let known = commits.iter().flatten().map(String::as_str).collect();
+    let orders = [home, Path::new(".")].map(|folder| environment::order_of_commits(folder, &known));
+    let order = orders.into_iter().max_by_key(Vec::len).unwrap_or_default();
+    // A night whose commit git does not know stays behind the night before it.
+    let mut ranks = commits.iter().scan(None, |last, commit| {
+        *last = order.iter().position(|it| Some(it) == commit.as_ref()).or(*last);
+        Some(*last)
+    });
+    nights.order_by_key(|_| ranks.next());
 }
 
 /// Requires, before a batch runs, that its report will have a place.
@@ -148,7 +186,7 @@ pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<(Results, 
             unread: &[],
             spec: &spec(&results.manifest.experiment)?,
         };
-        request.write(std::slice::from_mut(&mut results), folder).map(|summary| (results, summary))
+        request.write(std::slice::from_mut(&mut results), folder).map(|it| (results, it.summary))
     };
     write_with(Spec::of).or_else(|error| {
         if error.is::<InputError>() {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, External};
+use super::{Digest, External, GateSettings};
 use crate::{
     input::TomlFile,
     search::{Limits, Params},
 };
 
 /// An experiment with every default filled in and every corpus listed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Experiment {
     pub name: String,
     /// Shuffles the order in which the runs are started.
@@ -21,6 +21,9 @@ pub(crate) struct Experiment {
     /// The experiment's file, if it has a `[report]` section. A change in it makes no other batch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<TomlFile>,
+    /// Nor does a change in this.
+    #[serde(default)]
+    pub gate: GateSettings,
 }
 
 /// The product of its lists.

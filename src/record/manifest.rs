@@ -14,7 +14,7 @@ use crate::input::{Bytes, read_text};
 /// The version of the manifest, the archive and the journal together.
 const FORMAT_VERSION: u32 = 3;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format_version: u32,
     /// RFC 3339, in UTC.
@@ -66,7 +66,7 @@ pub(crate) struct Amendment {
     pub renamed: Vec<(RunKey, RunKey)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Build {
     pub version: String,
     pub compiler: String,
@@ -76,7 +76,7 @@ pub(crate) struct Build {
     pub sha256: Digest,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machine {
     pub host: String,
     /// So that a report made by anyone can leave it out. Versions 1 and 2 have none.

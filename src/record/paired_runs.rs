@@ -1,5 +1,7 @@
 //! What was measured on an old and a new side that ran in turn.
 
+use std::collections::HashMap;
+
 use super::{Row, RunKey, Sample};
 
 #[derive(Default)]
@@ -14,9 +16,23 @@ pub(crate) struct PairedRuns {
     pub counted: Option<Vec<Counted>>,
 }
 
+impl PairedRuns {
+    /// The rounds of each stage. Every run has the first, and goes on while its verdict is unclear.
+    pub fn stages(rounds: usize) -> [usize; 4] {
+        [1, 1, 2, 4].map(|factor| factor * rounds)
+    }
+}
+
 /// Machine instructions that were executed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Instructions(pub u64);
+
+/// The instructions of a program's processes, and how many of them each function executed itself.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Profile {
+    pub total: Instructions,
+    pub functions: HashMap<String, u64>,
+}
 
 /// The instructions of a run on the old and the new side.
 pub(crate) struct Counted {
@@ -30,6 +46,8 @@ pub(crate) struct Count {
     pub rounds: Vec<Instructions>,
     /// The same for an empty puzzle.
     pub start_up: Instructions,
+    /// Of the first round.
+    pub functions: HashMap<String, u64>,
     pub is_outside: bool,
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Results {
     pub manifest: Manifest,
     /// The finished runs, in plan order.
     pub rows: Vec<Row>,
+    /// Whether it lacks runs of its experiment.
+    pub is_partial: bool,
     /// The runs that are not done, with their limits.
     pub missing: Vec<(RunKey, Limits)>,
     /// Likewise, the runs that belong to other shards.
@@ -76,7 +78,16 @@ impl Results {
             .with_commands(commands);
         rows.iter_mut().for_each(|row| redaction.apply_to_row(row));
         missing.iter_mut().chain(&mut elsewhere).for_each(|(key, _)| redaction.apply_to_key(key));
-        Ok(Self { folder: folder.to_owned(), manifest, rows, missing, elsewhere, withdrawn })
+        let is_partial = !(missing.is_empty() && elsewhere.is_empty());
+        Ok(Self {
+            folder: folder.to_owned(),
+            manifest,
+            rows,
+            is_partial,
+            missing,
+            elsewhere,
+            withdrawn,
+        })
     }
 
     pub fn has_faults(&self) -> bool {

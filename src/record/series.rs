@@ -167,7 +167,7 @@ mod tests {
                 serde_json::from_value(fields).unwrap()
             };
             let instances = ["a", "b", "c"].map(instance).into();
-            let experiment = Experiment { name: String::new(), order_seed: 0, suites, instances, report: None };
+            let experiment = Experiment { name: String::new(), order_seed: 0, suites, instances, ..Experiment::default() };
             let meaning = |run: &Run| (run.key(), run.suite.limits);
             let mut expected: Vec<_> = experiment.products().iter().map(meaning).collect();
             let (meanings, mut keys) = (HashSet::<_>::from_iter(expected.clone()), HashSet::new());

@@ -277,8 +277,7 @@ impl<'a> DefaultFigures<'a> {
         if comparison.info.cost_unit.is_some() {
             self.add_lengths();
         }
-        if self.context.history.len() > 1 && comparison.solvers.iter().all(|it| it.batch.is_none())
-        {
+        if self.context.trend.is_some() && self.context.history.len() > 1 {
             let answers = comparison.info.cost_unit.map(|_| ("length", "cost"));
             let quality = self.standings.quality.map(|metric| ("quality", metric.name));
             let effort = [

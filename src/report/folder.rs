@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use crate::{
     domain::Registry,
     output::{make_folder, require_writable, write_atomically},
-    record::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV},
+    record::{ARCHIVE, JOURNAL, MANIFEST, NIGHT, RUNS_CSV},
     sort::Sort,
     sys::files::FileId,
     text::slug,
@@ -235,7 +235,9 @@ fn listed_in(folder: &Path) -> BTreeSet<String> {
         Some((part, file)) => {
             [CHARTS, TABLES].contains(&part) && !file.contains(std::path::is_separator)
         }
-        None => *name == PAGE || (name.ends_with(".csv") && !name.contains(['\\', ':'])),
+        None => {
+            [PAGE, NIGHT].contains(name) || (name.ends_with(".csv") && !name.contains(['\\', ':']))
+        }
     };
     let list = fs::read_to_string(folder.join(FILE_LIST)).unwrap_or_default();
     list.lines().filter(is_possible).map(String::from).collect()

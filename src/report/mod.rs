@@ -17,6 +17,7 @@ mod trend;
 pub(crate) use folder::{PAGE, check_folder, files_of};
 pub(crate) use selection::Selection;
 pub(crate) use spec::Spec;
+pub(crate) use trend::Check;
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -31,6 +32,7 @@ use figures::{input::FigureContext, ratings::Ratings};
 use folder::{CHARTS, Output, TABLES};
 use rayon::prelude::*;
 use spec::{Section, Stage, Vocabulary};
+use trend::{CHANGES_CSV, History};
 
 use crate::{
     analysis::{
@@ -41,8 +43,8 @@ use crate::{
     },
     domain::Registry,
     input::InputError,
-    record::{Archive, Experiment, RUNS_CSV, Results, csv_bytes, runs_csv},
-    regression::trend::{CHANGES_CSV, Trend},
+    record::{Archive, Experiment, NIGHT, RUNS_CSV, Results, csv_bytes, runs_csv},
+    regression::{rules::Rules, trend::Trend},
     text,
 };
 
@@ -81,6 +83,13 @@ pub(crate) struct Request<'a> {
     pub unread: &'a [String],
 }
 
+/// What a report says on the terminal.
+pub(crate) struct Written {
+    pub summary: String,
+    /// Of a trend.
+    pub check: Option<Check>,
+}
+
 impl Request<'_> {
     /// The section with all that the report would have, as TOML.
     pub fn print_spec(self, results: &mut [Results]) -> Result<String> {
@@ -88,11 +97,12 @@ impl Request<'_> {
         self.analyse(results, &ignored, |_, section| Ok(section.to_toml()?))
     }
 
-    /// Writes every table and chart and the page into `out`, and gives a summary for the terminal.
-    pub fn write(self, results: &mut [Results], out: &Path) -> Result<String> {
+    /// Writes every table and chart and the page into `out`.
+    pub fn write(self, results: &mut [Results], out: &Path) -> Result<Written> {
         let (mut output, ignored) = (Output::new(out)?, self.ignored(results));
         if let ([only], [.., ignored]) = (&results[self.first_shown(results)..], &ignored[..]) {
             output.withdrawn = only.withdrawn;
+            output.save(NIGHT, &only.night_note()?)?;
             let declared = self.registry.domains().flat_map(|domain| domain.info().metrics);
             let found: BTreeSet<&String> =
                 only.rows.iter().flat_map(|row| row.result.metrics.keys()).collect();
@@ -112,14 +122,14 @@ impl Request<'_> {
                 output.save(&format!("{name}.csv"), &csv_bytes(rows)?)?;
             }
             let mut contents = builder.make(section)?;
-            let trend = (self.layout == Layout::Trend)
-                .then(|| Trend::of(self.registry, builder.context.history, self.unread));
+            let FigureContext { trend, history: batches, .. } = builder.context;
+            let trend = trend.map(|trend| History { trend, batches, unread: self.unread });
             if let Some(trend) = &trend {
                 output.save(CHANGES_CSV, &csv_bytes(trend.rows())?)?;
                 contents.own.tables.splice(..0, trend.table());
             }
             let mut answers = claims::answers(self.registry, standings, &contents);
-            answers.splice(..0, trend.as_ref().map(Trend::answer));
+            answers.splice(..0, trend.map(History::answer));
             let parts = || contents.by_comparison.iter().chain([&contents.own]);
             let tables: Vec<_> = parts().flat_map(|part| &part.tables).collect();
             let figures = parts().flat_map(|part| &part.figures);
@@ -143,9 +153,13 @@ impl Request<'_> {
                 .warnings
                 .iter()
                 .for_each(|warning| eprintln!("warning: {}", text::plain(warning)));
-            let changes =
-                trend.iter().flat_map(Trend::sentences).map(|line| text::plain(&line) + "\n");
-            Ok(findings::for_terminal(field.batches, standings) + &changes.collect::<String>())
+            let changes = trend
+                .into_iter()
+                .flat_map(History::sentences)
+                .map(|line| text::plain(&line) + "\n");
+            let summary =
+                findings::for_terminal(field.batches, standings) + &changes.collect::<String>();
+            Ok(Written { summary, check: trend.map(History::check) })
         })
     }
 
@@ -200,8 +214,11 @@ impl Request<'_> {
         };
         let compared = field.comparisons(Filter::default());
         let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
-        let context =
-            FigureContext { styles: &styles, ratings: &Ratings::new(&compared), history: &history };
+        let rules = Rules { registry, settings: &batches[0].results.manifest.experiment.gate };
+        let trend =
+            (self.layout == Layout::Trend).then(|| Trend::of_batches(rules, &history, &compared));
+        let (styles, ratings) = (&styles, &Ratings::new(&compared));
+        let context = FigureContext { styles, ratings, history: &history, trend: trend.as_ref() };
         let mut section = spec.section.clone();
         if section.defaults != Some(false) {
             section.complete_with(defaults::defaults(

@@ -1,6 +1,6 @@
 //! This program and this machine.
 
-use std::{path::Path, process::Command, sync::LazyLock};
+use std::{collections::BTreeSet, path::Path, process::Command, sync::LazyLock};
 
 use anyhow::{Result, ensure};
 
@@ -52,8 +52,8 @@ pub(super) fn own_build() -> Result<Build> {
     })
 }
 
-/// The commit of the repository that `folder` is in. There is none without git, or outside one.
-pub(crate) fn checkout_of(folder: &Path) -> Option<Checkout> {
+/// What git prints in `folder`. There is nothing without git, or outside a repository.
+fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
     let has_repository = |folder: &Path| folder.join(".git").exists();
     if std::env::var_os("GIT_DIR").is_none()
         && !folder.canonicalize().ok()?.ancestors().any(has_repository)
@@ -62,15 +62,29 @@ pub(crate) fn checkout_of(folder: &Path) -> Option<Checkout> {
     }
     let program = program::find("git", &std::env::current_dir().ok()?)
         .filter(|git| program::is_installed(git))?;
-    let git = |arguments: &[&str]| {
-        let mut git = Command::new(&program);
-        let output =
-            git.arg("--no-optional-locks").args(arguments).current_dir(folder).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
+    let mut git = Command::new(&program);
+    let output =
+        git.arg("--no-optional-locks").args(arguments).current_dir(folder).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// The commit of the repository that `folder` is in.
+pub(crate) fn checkout_of(folder: &Path) -> Option<Checkout> {
     // Results are usually untracked files of the checkout, and must not make it dirty.
-    let changes = git(&["status", "--porcelain", "--untracked-files=no"])?;
-    Some(Checkout { commit: git(&["rev-parse", "--verify", "HEAD"])?, dirty: !changes.is_empty() })
+    let changes = git(folder, &["status", "--porcelain", "--untracked-files=no"])?;
+    let commit = git(folder, &["rev-parse", "--verify", "HEAD"])?;
+    Some(Checkout { commit, dirty: !changes.is_empty() })
+}
+
+/// Those of `commits` that the repository at `folder` has, with every ancestor before its descendants.
+pub(crate) fn order_of_commits(folder: &Path, commits: &BTreeSet<&str>) -> Vec<String> {
+    // They are read from files, and must not pass for options.
+    let hashes =
+        commits.iter().copied().filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let arguments =
+        ["rev-list", "--ignore-missing", "--date-order", "--reverse"].into_iter().chain(hashes);
+    let history = git(folder, &Vec::from_iter(arguments)).unwrap_or_default();
+    history.lines().filter(|line| commits.contains(line)).map(String::from).collect()
 }
 
 pub(super) fn own_digest() -> Result<Digest> {

@@ -47,6 +47,7 @@ impl Folder {
             let mut renewed =
                 stored.respelled_as(&manifest.experiment).labelled(manifest.label.clone());
             renewed.experiment.report.clone_from(&manifest.experiment.report);
+            renewed.experiment.gate.clone_from(&manifest.experiment.gate);
             if renewed != stored {
                 renewed.write(path)?;
             }

@@ -3,7 +3,7 @@
 pub(crate) mod batch;
 pub(crate) mod code;
 pub(crate) mod defaults;
-mod environment;
+pub(crate) mod environment;
 pub(crate) mod experiment;
 mod external;
 pub(crate) mod folder;

@@ -1,13 +1,16 @@
 //! Instructions, solver by solver.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{
-    Obstacle, Verdict,
-    finding::{Finding, Kind},
-};
+use super::verdict::{Kind, Verdict};
 use crate::{
     record::{Count, Counted, Uncounted},
+    regression::{
+        outcome::{Outcome, Reason},
+        ratio::Ratio,
+        rules::INSTRUCTIONS,
+    },
+    sort::Sort,
     text::{counted, figure},
 };
 
@@ -19,6 +22,7 @@ const FEWEST_PER_RUN: f64 = 1e6;
 const LEAST_OWN_SHARE: f64 = 0.1;
 /// A change must pass the tolerance by this many times what the counts of one side differ by.
 const SAFETY: f64 = 3.0;
+const FUNCTIONS_NAMED: usize = 3;
 
 /// A solver's instructions over its runs, on the old side and the new.
 #[derive(Default)]
@@ -29,6 +33,8 @@ struct Total {
     /// The most that the rounds of one side differ by.
     spread: f64,
     is_external: bool,
+    /// By function, how many more it executed on the new side.
+    rises: BTreeMap<String, i64>,
 }
 
 impl Total {
@@ -38,6 +44,9 @@ impl Total {
             let rounds = || count.rounds.iter().map(|round| round.0 as f64);
             self.whole[side] += rounds().sum::<f64>() / count.rounds.len() as f64;
             self.start_up[side] += count.start_up.0 as f64;
+            for (function, &own) in &count.functions {
+                *self.rises.entry(function.clone()).or_default() += [-1, 1][side] * own as i64;
+            }
             self.is_external |= count.is_outside;
             spread = spread.max(rounds().fold(0.0, f64::max) - rounds().fold(f64::MAX, f64::min));
         }
@@ -57,19 +66,26 @@ impl Total {
         [0, 1].map(|side| (self.whole[side] - start_up[side]).max(0.0))
     }
 
-    /// The kind of change, if there is one.
-    fn judge(&self, tolerance: f64) -> Result<Option<Kind>, Obstacle> {
+    fn judge(&self, tolerance: f64) -> Outcome {
         let ([old, new], fewest) = (self.own(), FEWEST_PER_RUN * self.runs as f64);
         let (rise, allowed) = (new - old, tolerance * old.max(fewest));
         if old.max(new) < fewest {
-            Err(Obstacle::TooFewInstructions)
+            Outcome::NotJudged(Reason::TooFewInstructions)
         } else if rise.abs() > allowed + SAFETY * self.spread {
-            Ok(Some(if rise > 0.0 { Kind::Regression } else { Kind::Improvement }))
+            Outcome::worse_if(rise > 0.0)
         } else if rise + self.spread > allowed {
-            Err(Obstacle::Unsteady)
+            Outcome::NotJudged(Reason::Unsteady)
         } else {
-            Ok(None)
+            Outcome::Same
         }
+    }
+
+    fn ratio(&self) -> Option<Ratio> {
+        let ([old, new], margin) = (self.own(), SAFETY * self.spread);
+        (old > 0.0).then(|| Ratio {
+            value: new / old,
+            interval: [new - margin, new + margin].map(|it| it.max(0.0) / old),
+        })
     }
 
     fn figures(&self) -> String {
@@ -78,58 +94,75 @@ impl Total {
         let [old, new] = [old, new].map(|count| figure(count / 1e6));
         format!("instructions {old} million -> {new} million{}", change.unwrap_or_default())
     }
-}
 
-impl Verdict {
-    /// Judges each solver on the sum of its runs. A run counts as judged only if that sum was.
-    pub(super) fn judge_instructions(&mut self, all: &[Counted], tolerance: f64) {
-        let mut solvers = BTreeMap::<_, Vec<&Counted>>::new();
-        for run in all {
-            solvers.entry((&run.key.domain, run.key.solver())).or_default().push(run);
-        }
-        for runs in solvers.into_values() {
-            let (mut total, mut hindrance) = (Total::default(), None);
-            for Counted { key, counts } in &runs {
-                match counts {
-                    Ok(counts) => total.add(counts),
-                    Err(why) => {
-                        self.count(Some(obstacle(why)));
-                        hindrance = hindrance.max(Some(obstacle(why)));
-                        if let Uncounted::Failed(how) = why {
-                            self.findings.push(Finding::about(key, Kind::Advice, how.clone()));
-                        }
-                    }
-                }
-            }
-            let mut note = |kind, number, message| {
-                let subject = counted(number, "run");
-                self.findings
-                    .push(Finding { subject, ..Finding::about(&runs[0].key, kind, message) });
-            };
-            if let Some(why) = hindrance.filter(|_| total.runs == 0) {
-                note(Kind::NotCounted, runs.len(), why.phrase().into());
-                continue;
-            }
-            let change = total.judge(tolerance);
-            match change {
-                Ok(None) => {}
-                Ok(Some(kind)) => note(kind, total.runs, total.figures()),
-                Err(why) => {
-                    let message = format!("{}; {}", why.phrase(), total.figures());
-                    note(Kind::NotCounted, total.runs, message);
-                }
-            }
-            (0..total.runs).for_each(|_| self.count(change.err()));
-        }
+    fn largest_rises(&self) -> String {
+        let mut rises = Vec::from_iter(self.rises.iter().filter(|(_, rise)| **rise > 0));
+        rises.order_by_key(|(_, rise)| Reverse(**rise));
+        let describe = |(function, rise): &(&String, &i64)| {
+            // Valgrind's name for code without a symbol.
+            let function = if *function == "???" { "code without a name" } else { function };
+            format!("{function} (+{} million)", figure(**rise as f64 / 1e6))
+        };
+        Vec::from_iter(rises.iter().take(FUNCTIONS_NAMED).map(describe)).join(", ")
     }
 }
 
-fn obstacle(why: &Uncounted) -> Obstacle {
+/// Judges each solver on the sum of its runs. A run counts as judged only if that sum was.
+pub(super) fn judge(verdict: &mut Verdict, all: &[Counted], tolerance: f64) {
+    let mut solvers = BTreeMap::<_, Vec<&Counted>>::new();
+    for run in all {
+        solvers.entry((&run.key.domain, run.key.solver())).or_default().push(run);
+    }
+    for runs in solvers.into_values() {
+        let (mut total, mut reasons, solver) = (Total::default(), None, &runs[0].key);
+        for Counted { key, counts } in &runs {
+            match counts {
+                Ok(counts) => total.add(counts),
+                Err(why) => {
+                    verdict.count(INSTRUCTIONS, Outcome::NotJudged(reason(why)));
+                    reasons = reasons.max(Some(reason(why)));
+                    if let Uncounted::Failed(how) = why {
+                        verdict.note(key, Kind::Advice, None, how.clone());
+                    }
+                }
+            }
+        }
+        if let Some(why) = reasons.filter(|_| total.runs == 0) {
+            verdict.note(
+                solver,
+                Kind::NotCounted,
+                Some(counted(runs.len(), "run")),
+                why.phrase().into(),
+            );
+            continue;
+        }
+        let (outcome, figures) = (total.judge(tolerance), total.figures());
+        let finding = match outcome {
+            Outcome::Same => None,
+            Outcome::Better => Some((Kind::Improvement, figures)),
+            Outcome::Worse => {
+                Some((Kind::Regression, format!("{figures}; most in {}", total.largest_rises())))
+            }
+            Outcome::NotJudged(why) => {
+                Some((Kind::NotCounted, format!("{}; {figures}", why.phrase())))
+            }
+        };
+        if let Some((kind, message)) = finding {
+            verdict.note(solver, kind, Some(counted(total.runs, "run")), message);
+        }
+        if let Some(ratio) = total.ratio().filter(|_| outcome.is_judged()) {
+            verdict.add_ratio(solver, INSTRUCTIONS, ratio, total.runs);
+        }
+        (0..total.runs).for_each(|_| verdict.count(INSTRUCTIONS, outcome));
+    }
+}
+
+fn reason(why: &Uncounted) -> Reason {
     match why {
-        Uncounted::NotComparable => Obstacle::NotComparable,
-        Uncounted::NotChosen => Obstacle::NotChosen,
-        Uncounted::Threads => Obstacle::Threads,
-        Uncounted::WatchesTheClock => Obstacle::WatchesTheClock,
-        Uncounted::Failed(_) => Obstacle::FailedUnderValgrind,
+        Uncounted::NotComparable => Reason::NotComparable,
+        Uncounted::NotChosen => Reason::NotChosen,
+        Uncounted::Threads => Reason::Threads,
+        Uncounted::WatchesTheClock => Reason::WatchesTheClock,
+        Uncounted::Failed(_) => Reason::FailedUnderValgrind,
     }
 }

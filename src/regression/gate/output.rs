@@ -1,14 +1,18 @@
-//! A verdict for a terminal, a pull request and a CI server.
+//! A verdict for a terminal, a pull request, a CI server and a script.
 
-use std::fmt::Write;
+use std::{collections::BTreeMap, fmt::Write};
 
 use maud::{PreEscaped, html};
+use serde_json::{Value, json};
 
-use super::{
-    Obstacle, Outcome, Verdict,
-    finding::{Finding, Kind},
+use super::verdict::{Conclusion, Finding, Kind, SolverRatio, Verdict};
+use crate::{
+    regression::{
+        outcome::{Reason, Tally},
+        rules::INSTRUCTIONS,
+    },
+    text::{counted, markdown, plain},
 };
-use crate::text::{counted, markdown, plain};
 
 const SECTIONS: [(Kind, &str); 7] = [
     (Kind::Regression, "Regressions"),
@@ -19,6 +23,7 @@ const SECTIONS: [(Kind, &str); 7] = [
     (Kind::New, "New runs"),
     (Kind::Advice, "Advice (not judged)"),
 ];
+const RATIOS: &str = "Ratios, new over old";
 /// A comment on a pull request has a size limit.
 const MOST_MARKDOWN_ROWS: usize = 60;
 
@@ -32,36 +37,24 @@ impl Finding {
     }
 }
 
-impl Obstacle {
-    pub(super) fn phrase(self) -> &'static str {
-        match self {
-            Self::ChangedInstance => "on an instance that changed",
-            Self::Unreadable => "on an instance that cannot be read",
-            Self::StoppedOnBothSides => "stopped by a time or memory limit on both sides",
-            Self::NearLimit => "stopped by a time or memory limit on one side",
-            Self::OnOneSide => "on one side only",
-            Self::NotTimed => {
-                "not timed (under a millisecond, unfinished, or of an outside solver in two builds)"
-            }
-            Self::NotChosen => "left out by --largest",
-            Self::NotComparable => {
-                "not counted (unfinished, changed, or of an outside solver in two builds)"
-            }
-            Self::Threads => "on several threads",
-            Self::WatchesTheClock => "of a solver that may work until its time is up",
-            Self::FailedUnderValgrind => "not repeated under Valgrind",
-            Self::TooFewInstructions => "too small (under a million instructions per run)",
-            Self::Unsteady => "with counts that vary too much to tell",
-        }
+impl Tally {
+    fn describe_reasons(&self) -> String {
+        let reasons = self.reasons.iter().map(|(why, runs)| format!("{runs} {}", why.phrase()));
+        let reasons = Vec::from_iter(reasons).join(", ");
+        if reasons.is_empty() { reasons } else { format!(": {reasons}") }
     }
 }
 
 impl Verdict {
+    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.kind == kind)
+    }
+
     pub fn headline(&self) -> String {
         let compared = counted(self.compared, "run");
-        match self.outcome() {
-            Outcome::Passed => format!("Passed: no regression in {compared} compared."),
-            Outcome::Failed => {
+        match self.conclusion() {
+            Conclusion::Passed => format!("Passed: no regression in {compared} compared."),
+            Conclusion::Failed => {
                 let faults =
                     [(Kind::Regression, "regression"), (Kind::ChangedInstance, "changed instance")];
                 let found = faults.map(|(kind, noun)| (self.of_kind(kind).count(), noun));
@@ -69,45 +62,85 @@ impl Verdict {
                 let found: Vec<String> = found.map(|&(count, noun)| counted(count, noun)).collect();
                 format!("Failed: {} in {compared} compared.", found.join(" and "))
             }
-            Outcome::Empty if self.is_counted => {
+            Conclusion::Empty if self.main == INSTRUCTIONS => {
                 "No verdict: no solver's instructions could be judged.".into()
             }
-            Outcome::Empty if self.unjudged.contains_key(&Obstacle::NotTimed) => {
+            Conclusion::Empty if self.runs().reasons.contains_key(&Reason::NotTimed) => {
                 "No verdict: nothing was timed.".into()
             }
-            Outcome::Empty => "No verdict: nothing could be compared.".into(),
+            Conclusion::Empty => "No verdict: nothing could be compared.".into(),
         }
     }
 
     /// How many runs were judged, and why the others were not.
     fn extent(&self) -> String {
-        let timed = self.timed.map(|runs| format!(" ({runs} on time and memory)"));
-        let timed = timed.or(self.is_counted.then(|| " on instructions".into()));
-        let reasons: Vec<String> =
-            self.unjudged.iter().map(|(why, runs)| format!("{runs} {}", why.phrase())).collect();
-        let caveat = " Instructions show no cache misses and no waiting; the timed gate does.";
+        let (runs, is_counted) = (self.runs(), self.main == INSTRUCTIONS);
         format!(
-            "Judged {}{}; {} could not be judged{}{}.{}",
-            counted(self.judged, "run"),
-            timed.unwrap_or_default(),
-            self.unjudged.values().sum::<usize>(),
-            if reasons.is_empty() { "" } else { ": " },
-            reasons.join(", "),
-            if self.is_counted { caveat } else { "" }
+            "Judged {}{}; {} could not be judged{}.{}",
+            counted(runs.judged(), "run"),
+            if is_counted { " on instructions" } else { "" },
+            runs.not_judged(),
+            runs.describe_reasons(),
+            if is_counted {
+                " Instructions show no cache misses and no waiting; the timed gate does."
+            } else {
+                ""
+            }
         )
     }
 
-    fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<&Finding>)> {
-        let all = SECTIONS
-            .into_iter()
-            .map(|(kind, title)| (title, self.of_kind(kind).collect::<Vec<_>>()));
+    fn sections(&self) -> impl DoubleEndedIterator<Item = (&'static str, Vec<&Finding>)> {
+        let all =
+            SECTIONS.into_iter().map(|(kind, title)| (title, Vec::from_iter(self.of_kind(kind))));
         all.filter(|(_, findings)| !findings.is_empty())
     }
 
-    /// Every finding, with the regressions last, where the eye lands.
+    /// Each solver with its ratios in a line. Exact quantities that did not move share one entry.
+    fn ratios_by_solver(&self) -> Vec<[String; 2]> {
+        let mut solvers = BTreeMap::<_, (Vec<&str>, Vec<String>)>::new();
+        for SolverRatio { domain, solver, quantity, ratio, .. } in &self.ratios {
+            let (equal, others) = solvers.entry(format!("{domain} {solver}")).or_default();
+            if ratio.interval == [1.0; 2] {
+                equal.push(quantity)
+            } else {
+                others.push(format!("{quantity} {ratio}"))
+            }
+        }
+        let line = |(solver, (equal, mut others)): (String, (Vec<&str>, Vec<String>))| {
+            others.extend((!equal.is_empty()).then(|| format!("{} 1 (equal)", equal.join(", "))));
+            [solver, others.join("; ")]
+        };
+        solvers.into_iter().map(line).collect()
+    }
+
+    fn totals(&self) -> Vec<[String; 2]> {
+        let line = |(name, it): (&String, &Tally)| {
+            let Tally { better, same, worse, .. } = it;
+            [
+                name.clone(),
+                format!(
+                    "{better} better, {same} the same, {worse} worse, {} not judged{}",
+                    it.not_judged(),
+                    it.describe_reasons()
+                ),
+            ]
+        };
+        self.quantities.iter().map(line).collect()
+    }
+
+    /// Every finding, with the regressions last, where they are seen first.
     pub fn for_terminal(&self) -> String {
         let mut text = String::new();
-        for (title, findings) in self.sections().collect::<Vec<_>>().into_iter().rev() {
+        for (title, lines) in
+            [(RATIOS, self.ratios_by_solver()), ("Runs by quantity", self.totals())]
+        {
+            let lines: String = lines
+                .iter()
+                .map(|[name, line]| format!("  {}\n", plain(&format!("{name}: {line}"))))
+                .collect();
+            text.extend((!lines.is_empty()).then(|| format!("{title}\n{lines}\n")));
+        }
+        for (title, findings) in self.sections().rev() {
             let lines: String =
                 findings.iter().map(|finding| format!("  {}\n", finding.line())).collect();
             let _ = writeln!(text, "{title}: {}\n{lines}", findings.len());
@@ -118,32 +151,41 @@ impl Verdict {
     pub fn markdown(&self) -> String {
         let mut text = format!("## puzzlebench\n\n**{}** {}\n", self.headline(), self.extent());
         for (title, findings) in self.sections() {
-            let _ = write!(
-                text,
-                "\n### {title}: {}\n\n| Puzzle | Instance | Solver | Change |\n| --- | --- | --- | --- |\n",
-                findings.len()
+            let rows = findings
+                .iter()
+                .map(|it| [&it.domain, &it.subject, &it.solver, &it.message].map(String::clone));
+            text += &markdown_table(
+                &format!("{title}: {}", findings.len()),
+                ["Puzzle", "Instance", "Solver", "Change"],
+                rows.collect(),
             );
-            for Finding { domain, subject, solver, message, .. } in
-                findings.iter().take(MOST_MARKDOWN_ROWS)
-            {
-                let _ = writeln!(
-                    text,
-                    "| {} |",
-                    [domain, subject, solver, message].map(|cell| markdown(cell)).join(" | ")
-                );
-            }
-            if findings.len() > MOST_MARKDOWN_ROWS {
-                let _ = writeln!(
-                    text,
-                    "\nThe log has the other {}.",
-                    findings.len() - MOST_MARKDOWN_ROWS
-                );
-            }
         }
-        text
+        text + &markdown_table(RATIOS, ["Solver", "Ratio (interval)"], self.ratios_by_solver())
+            + &markdown_table("Runs by quantity", ["Quantity", "Runs"], self.totals())
     }
 
-    /// One test case for each solver.
+    pub fn json(&self) -> String {
+        let solver = |SolverRatio { domain, solver, quantity, ratio, runs }: &SolverRatio| json!({ "domain": domain, "solver": solver, "quantity": quantity, "ratio": ratio.value, "interval": ratio.interval, "runs": runs });
+        let tally = |(name, it): (&String, &Tally)| {
+            let reasons = it.reasons.iter().map(|(why, runs)| (why.phrase(), *runs));
+            let reasons: Value = reasons.collect();
+            (
+                name.clone(),
+                json!({ "better": it.better, "same": it.same, "worse": it.worse, "not_judged": it.not_judged(), "reasons": reasons }),
+            )
+        };
+        let regression = |Finding { domain, solver, subject, message, .. }: &Finding| json!({ "domain": domain, "solver": solver, "instance": subject, "change": message });
+        let verdict = json!({
+            "passed": self.conclusion() == Conclusion::Passed,
+            "judged": self.runs().judged(),
+            "not_judged": self.runs().not_judged(),
+            "solvers": Value::from_iter(self.ratios.iter().map(solver)),
+            "quantities": Value::from_iter(self.quantities.iter().map(tally)),
+            "regressions": Value::from_iter(self.findings.iter().filter(|it| it.kind.fails()).map(regression)),
+        });
+        verdict.to_string()
+    }
+
     pub fn junit(&self) -> String {
         let lines = |(domain, solver): &(String, String), regressions: bool| -> Vec<String> {
             let own = self
@@ -161,7 +203,7 @@ impl Verdict {
         let is_skipped = |domain: &str, solver: &str| {
             self.of_kind(Kind::NotCounted).any(|it| it.domain == domain && it.solver == solver)
         };
-        let errors = usize::from(self.outcome() == Outcome::Empty);
+        let errors = usize::from(self.conclusion() == Conclusion::Empty);
         let tests = cases.len() + errors;
         let document = html! {
             (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
@@ -180,5 +222,25 @@ impl Verdict {
             }
         };
         document.into_string() + "\n"
+    }
+}
+
+/// A heading and a table in which users' text stays text, or nothing if there are no rows.
+pub(crate) fn markdown_table<const N: usize>(
+    title: &str,
+    header: [&str; N],
+    rows: Vec<[String; N]>,
+) -> String {
+    let line = |cells: &[String; N]| {
+        format!("| {} |\n", cells.each_ref().map(|it| markdown(it)).join(" | "))
+    };
+    let body: String = rows.iter().take(MOST_MARKDOWN_ROWS).map(line).collect();
+    let more = rows.len().saturating_sub(MOST_MARKDOWN_ROWS);
+    let rest = if more > 0 { format!("\nThe log has the other {more}.\n") } else { String::new() };
+    let (header, rule) = (header.join(" | "), ["---"; N].join(" | "));
+    if rows.is_empty() {
+        body
+    } else {
+        format!("\n### {title}\n\n| {header} |\n| {rule} |\n{body}{rest}")
     }
 }

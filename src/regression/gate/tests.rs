@@ -1,21 +1,29 @@
 use std::time::Duration;
 
-use rand::RngExt;
-
-use super::*;
+use super::{verdict::Kind, *};
 use crate::{
+    domain::Registry,
     input::Bytes,
-    record::{Count, Counted, Digest, Instructions, RunResult},
-    search::{Status, seeded},
+    record::{
+        Count, Counted, Digest, GateSettings, Instructions, PairedRuns, Row, RunKey, RunResult,
+        Sample,
+    },
+    regression::rules::Rules,
+    search::Status,
 };
 
-const TOLERANCES: Tolerances =
-    Tolerances { nodes: 0.01, time: 0.02, memory: 0.1, instructions: 0.01 };
+fn with_rules(then: impl FnOnce(Rules) -> Verdict) -> Verdict {
+    then(Rules { registry: &Registry::builtin(), settings: &GateSettings::default() })
+}
 
-fn timing(first: &[Sample], samples: &[Sample]) -> Outcome {
+fn verdict(old: &[Row], new: &[Row]) -> Verdict {
+    with_rules(|rules| of_batches(rules, old, new))
+}
+
+fn timing(first: &[Sample], samples: &[Sample]) -> Conclusion {
     let measured =
         PairedRuns { first: first.into(), samples: samples.into(), ..PairedRuns::default() };
-    Verdict::of_duel(&Registry::builtin(), &measured, true, TOLERANCES).outcome()
+    with_rules(|rules| of_turns(rules, &measured, true)).conclusion()
 }
 
 fn row(status: Status, expanded: u64) -> Row {
@@ -36,11 +44,7 @@ fn row(status: Status, expanded: u64) -> Row {
 }
 
 fn kinds(base: &[Row], new: &[Row]) -> Vec<Kind> {
-    Verdict::of(&Registry::builtin(), base, new, TOLERANCES)
-        .findings
-        .iter()
-        .map(|finding| finding.kind)
-        .collect()
+    verdict(base, new).findings.iter().map(|finding| finding.kind).collect()
 }
 
 #[test]
@@ -81,7 +85,7 @@ fn longer_and_less_accurate_answers_fail_with_both_figures() {
         [row]
     };
     assert_eq!(kinds(&scored(9, 0.5), &scored(8, 0.75)), [Kind::Improvement; 2]);
-    let verdict = Verdict::of(&Registry::builtin(), &scored(8, 0.75), &scored(9, 0.5), TOLERANCES);
+    let verdict = verdict(&scored(8, 0.75), &scored(9, 0.5));
     assert!(verdict.for_terminal().contains("jigsaw c/<i> with a: cost 8 -> 9"));
     assert!(
         verdict.markdown().contains("| c/&lt;i&gt; | a | neighbour\\_accuracy 0.75 -&gt; 0.5 |")
@@ -89,27 +93,6 @@ fn longer_and_less_accurate_answers_fail_with_both_figures() {
     assert!(
         verdict.junit().contains("<failure message=\"jigsaw c/&lt;i&gt; with a: cost 8 -&gt; 9\">")
     );
-}
-
-#[test]
-fn noisy_times_fail_only_when_the_new_build_is_slower() {
-    let passes = |seed: u64, slowdown: f64, peak_bytes: u64| {
-        let mut random = seeded(seed, 0);
-        let mut timed = |factor: f64, peak_bytes| {
-            let hiccup = if random.random_bool(0.05) { 2.0 } else { 1.0 };
-            let seconds = Some(factor * hiccup * random.random_range(0.95..1.05));
-            RunResult { seconds, peak_bytes: Some(peak_bytes), ..RunResult::new(Status::Solved) }
-        };
-        let sample = |_| {
-            [timed(1.0, 50 << 20), timed(slowdown, peak_bytes)]
-                .map(|result| Row { result, ..row(Status::Solved, 1) })
-        };
-        let samples: Vec<Sample> = (0..40).map(sample).collect();
-        timing(&samples[..1], &samples) == Outcome::Passed
-    };
-    assert!((0..50).all(|seed| passes(seed, 1.0, 52 << 20)));
-    assert!((0..50).filter(|&seed| passes(seed, 1.2, 50 << 20)).count() <= 2);
-    assert!(!passes(0, 1.0, 70 << 20));
 }
 
 /// A run under these limits in seconds and mebibytes, that used these amounts.
@@ -139,7 +122,7 @@ fn a_limit_is_to_blame_only_if_the_run_was_near_it() {
         let pair = [limited(old, [8, 400], used), limited(new, limits, [8.0, 400.0])];
         assert_eq!(kinds(&pair[..1], &pair[1..]), [kind], "{pair:?}");
         let timing = timing(&[pair], &[]);
-        assert_eq!(timing, if kind == Regression { Outcome::Failed } else { Outcome::Empty });
+        assert_eq!(timing, if kind == Regression { Conclusion::Failed } else { Conclusion::Empty });
     }
 }
 
@@ -148,16 +131,14 @@ fn a_solver_that_hangs_in_one_round_of_many_fails() {
     let solved = limited(Status::Solved, [8, 400], [0.1, 1.0]);
     let mut samples = vec![[solved.clone(), solved]; 40];
     samples[17][1] = limited(Status::TimeLimit, [8, 400], [8.0, 1.0]);
-    assert_eq!(timing(&samples[..1], &samples), Outcome::Failed);
+    assert_eq!(timing(&samples[..1], &samples), Conclusion::Failed);
 }
 
 #[test]
 fn what_cannot_fail_does_not_pass() {
-    let verdict =
-        |base: &[Row], new: &[Row]| Verdict::of(&Registry::builtin(), base, new, TOLERANCES);
     for status in [Status::TimeLimit, Status::MemoryLimit, Status::BadInput] {
         let verdict = verdict(&[row(status, 1)], &[row(status, 1)]);
-        assert_eq!(verdict.outcome(), Outcome::Empty);
+        assert_eq!(verdict.conclusion(), Conclusion::Empty);
         assert!(verdict.junit().contains("errors=\"1\""));
         assert!(verdict.markdown().contains("Judged 0 runs; 1 could not be judged: 1 "));
     }
@@ -166,14 +147,14 @@ fn what_cannot_fail_does_not_pass() {
         ..row(Status::Solved, 1)
     };
     assert_eq!(kinds(&[of(b"a")], &[of(b"b")]), [Kind::ChangedInstance]);
-    assert_eq!(verdict(&[row(Status::Solved, 1)], &[of(b"b")]).outcome(), Outcome::Passed);
+    assert_eq!(verdict(&[row(Status::Solved, 1)], &[of(b"b")]).conclusion(), Conclusion::Passed);
 }
 
 #[test]
 fn instructions_are_judged_without_start_up_and_only_where_they_can_be() {
-    use Outcome::*;
+    use Conclusion::*;
     // In thousands: each side's empty run, and then its rounds.
-    let cases: [(bool, [&[u64]; 2], Outcome); 10] = [
+    let cases: [(bool, [&[u64]; 2], Conclusion); 10] = [
         (false, [&[90_000, 100_000], &[90_000, 100_200]], Failed),
         (false, [&[90_000, 100_000], &[90_000, 100_050]], Passed),
         (false, [&[90_000, 100_000], &[95_000, 105_000]], Passed),
@@ -188,7 +169,12 @@ fn instructions_are_judged_without_start_up_and_only_where_they_can_be() {
     for (is_outside, sides, outcome) in cases {
         let counts = Ok(sides.map(|side| {
             let mut all = side.iter().map(|thousands| Instructions(thousands * 1000));
-            Count { start_up: all.next().unwrap(), rounds: all.collect(), is_outside }
+            Count {
+                start_up: all.next().unwrap(),
+                rounds: all.collect(),
+                functions: [("f".into(), side[1])].into(),
+                is_outside,
+            }
         }));
         let solved = row(Status::Solved, 1);
         let measured = PairedRuns {
@@ -196,8 +182,8 @@ fn instructions_are_judged_without_start_up_and_only_where_they_can_be() {
             first: vec![[solved.clone(), solved]],
             ..PairedRuns::default()
         };
-        let verdict = Verdict::of_duel(&Registry::builtin(), &measured, false, TOLERANCES);
-        assert_eq!(verdict.outcome(), outcome, "{sides:?}");
+        let verdict = with_rules(|rules| of_turns(rules, &measured, false));
+        assert_eq!(verdict.conclusion(), outcome, "{sides:?}");
         assert_eq!(verdict.junit().contains("<skipped>"), outcome == Empty, "{sides:?}");
     }
 }

@@ -1,135 +1,193 @@
-//! Time and memory, solver by solver.
+//! Time and memory of two sides: for each solver as a whole, and for each of its runs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
 
-use super::{
-    finding::{Finding, Kind, Tolerances},
-    limits::overrun,
-};
+use super::verdict::{Kind, Verdict};
 use crate::{
-    analysis::statistics::{SignedRank, holm, median},
+    analysis::statistics::mean_interval,
     input::Bytes,
     record::{Row, RunKey, Sample},
-    text::{counted, figure, probability},
+    regression::{
+        outcome::{Outcome, Reason},
+        pair,
+        ratio::{ALPHA, Estimates, INSTANCE_RATIO, Ratio},
+        rules::{MEMORY, Rules, time_column},
+    },
+    text::{counted, figure},
 };
 
-/// The chance of any false alarm on time in one comparison, if a solver's slowdown is just at the tolerance.
-const SIGNIFICANCE: f64 = 0.01;
+/// The name under which both kinds of time are tallied.
+pub(super) const TIME: &str = "time";
+/// A verdict is unclear while this confidence cannot rule out a slowdown that would matter:
+const SCREENING_ALPHA: f64 = 0.05;
+/// this much beyond the tolerance for a solver, and this ratio for one run.
+const TELLING_SLOWDOWN: f64 = 0.07;
+const TELLING_RUN_RATIO: f64 = 2.0;
 /// Peaks differ by this much for no reason of the solver's.
 const MEMORY_NOISE: Bytes = Bytes::mib(2);
-/// Between separate batches, smaller changes and shorter runs are not worth a word.
-const ADVICE_RATIO: f64 = 1.25;
-const ADVICE_SECONDS: f64 = 0.01;
 
-/// A solver's pairs of times.
-struct Timing<'a> {
-    key: &'a RunKey,
-    pairs: Vec<[f64; 2]>,
+/// One solver's runs, each with its rounds of an old and a new value.
+#[derive(Default)]
+struct Rounds<'a> {
+    runs: Vec<&'a Row>,
+    values: Vec<Vec<[f64; 2]>>,
 }
 
-impl<'a> Timing<'a> {
-    fn by_solver(pairs: impl Iterator<Item = (&'a RunKey, [Option<f64>; 2])>) -> Vec<Self> {
-        let mut solvers = BTreeMap::new();
-        for (key, [old, new]) in pairs {
-            let timing = solvers
-                .entry((&key.domain, key.solver()))
-                .or_insert(Self { key, pairs: Vec::new() });
-            timing.pairs.extend(
-                old.zip(new).filter(|&(old, new)| old > 0.0 && new > 0.0).map(<[f64; 2]>::from),
-            );
-        }
-        solvers.into_values().filter(|timing| !timing.pairs.is_empty()).collect()
-    }
-
-    fn ratio(&self) -> f64 {
-        median(self.pairs.iter().map(|[old, new]| new / old).collect()).unwrap_or(1.0)
-    }
-
-    /// The chance of pairs like these if the build `slow` were slower by no more than `tolerance`.
-    fn p_slower(&self, slow: usize, tolerance: f64) -> f64 {
-        let excess: Vec<f64> = self
-            .pairs
-            .iter()
-            .map(|pair| (pair[slow] / pair[1 - slow] / (1.0 + tolerance)).ln())
-            .collect();
-        SignedRank::of(&excess).map_or(1.0, |test| test.p_greater)
-    }
-
-    fn finding(&self, kind: Kind, remark: &str) -> Finding {
-        let [old, new] =
-            [0, 1].map(|build| figure(self.pairs.iter().map(|pair| pair[build]).sum()));
-        let message = format!(
-            "time {old} s -> {new} s in all, median ratio {}{remark}",
-            figure(self.ratio())
-        );
-        Finding {
-            subject: counted(self.pairs.len(), "pair") + " of runs",
-            ..Finding::about(self.key, kind, message)
+fn by_solver(samples: &[Sample], read: fn(&Row) -> Option<f64>) -> Vec<Rounds<'_>> {
+    let mut runs = BTreeMap::new();
+    for [old, new] in
+        samples.iter().filter(|pair| pair.iter().all(|row| !row.result.status.is_fault()))
+    {
+        if let Some(pair) = read(old).zip(read(new)).filter(|&(old, new)| old > 0.0 && new > 0.0) {
+            runs.entry(&old.key).or_insert((old, Vec::new())).1.push(<[f64; 2]>::from(pair));
         }
     }
+    let mut solvers = BTreeMap::<_, Rounds>::new();
+    for (key, (row, values)) in runs {
+        let rounds = solvers.entry((&key.domain, key.solver())).or_default();
+        rounds.runs.push(row);
+        rounds.values.push(values);
+    }
+    solvers.into_values().collect()
 }
 
-pub(super) fn judge(samples: &[Sample], tolerances: Tolerances) -> Vec<Finding> {
-    let timings = Timing::by_solver(
-        samples.iter().map(|pair| (&pair[0].key, pair.each_ref().map(Row::time))),
-    );
-    let mut findings = Vec::new();
-    for (slow, kind) in [(1, Kind::Regression), (0, Kind::Improvement)] {
-        let mut p_values: Vec<f64> =
-            timings.iter().map(|timing| timing.p_slower(slow, tolerances.time)).collect();
-        holm(&mut p_values, timings.len());
-        let clear = timings.iter().zip(p_values).filter(|&(_, p)| p < SIGNIFICANCE);
-        findings.extend(
-            clear.map(|(timing, p)| timing.finding(kind, &format!(", p {}", probability(p)))),
-        );
-    }
-    // A solver may hang only now and then.
-    let overruns = samples.iter().filter_map(|[old, new]| Some((&old.key, overrun(old, new)?)));
-    let overruns: BTreeMap<&RunKey, String> = overruns.collect();
-    findings
-        .extend(overruns.into_iter().map(|(key, how)| Finding::about(key, Kind::Regression, how)));
-    findings.extend(memory(samples, tolerances.memory));
-    findings
+/// The alpha for each solver and for each run, so that all the intervals hold together (Bonferroni).
+/// An alarm needs an error in one direction only, which leaves room for looking after each stage.
+fn alphas(solvers: &[Rounds]) -> [f64; 2] {
+    let runs: usize = solvers.iter().map(|rounds| rounds.runs.len()).sum();
+    [solvers.len(), runs].map(|tests| ALPHA / 2.0 / tests as f64)
 }
 
-pub(super) fn memory(samples: &[Sample], tolerance: f64) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    // A peak hardly varies, so every peak of one build must be clearly above every peak of the other.
-    let mut peaks: BTreeMap<&RunKey, [Vec<u64>; 2]> = BTreeMap::new();
-    for pair in samples {
-        let builds = peaks.entry(&pair[0].key).or_default().iter_mut().zip(pair);
-        builds.for_each(|(all, row)| all.extend(row.result.peak_bytes));
-    }
-    for (key, peaks) in peaks {
-        for (large, kind) in [(1, Kind::Regression), (0, Kind::Improvement)] {
-            let Some((&high, &low)) = peaks[large].iter().min().zip(peaks[1 - large].iter().max())
-            else {
-                continue;
-            };
-            if high as f64 > low as f64 * (1.0 + tolerance) + MEMORY_NOISE.0 as f64 {
-                let [old, new] = if large == 1 { [low, high] } else { [high, low] }.map(Bytes);
-                findings.push(Finding::about(key, kind, format!("peak memory {old} -> {new}")));
+fn bounds(rules: Rules, row: &Row) -> [f64; 2] {
+    let bound = 1.0 + rules.tolerance(time_column(row));
+    [bound, bound.max(INSTANCE_RATIO)]
+}
+
+/// The runs of which further rounds could still change the verdict. A run that a time limit stopped
+/// counts with the time that it had, which is less than it needed.
+pub(crate) fn unclear_runs(rules: Rules, samples: &[Sample]) -> HashSet<RunKey> {
+    let (solvers, mut unclear) = (by_solver(samples, Row::time), HashSet::new());
+    let [solver_alpha, run_alpha] = alphas(&solvers);
+    for Rounds { runs, values } in &solvers {
+        let (Estimates { whole, instances, typical }, [bound, run_bound]) =
+            (Estimates::of(values), bounds(rules, runs[0]));
+        let is_solver_unclear = whole.ratio(solver_alpha).outcome(bound) != Outcome::Worse
+            && whole.ratio(SCREENING_ALPHA).interval[1] > bound + TELLING_SLOWDOWN;
+        let mean_cost = typical.iter().flatten().sum::<f64>() / runs.len() as f64;
+        for ((row, estimate), [old, new]) in runs.iter().zip(instances).zip(typical) {
+            let is_run_unclear = estimate.ratio(run_alpha).outcome(run_bound) != Outcome::Worse
+                && estimate.ratio(SCREENING_ALPHA).interval[1]
+                    > TELLING_RUN_RATIO * run_bound / INSTANCE_RATIO;
+            // A cheap run adds little to the uncertainty of the whole.
+            if is_run_unclear || (is_solver_unclear && old + new >= mean_cost / 2.0) {
+                unclear.insert(row.key.clone());
             }
         }
     }
-    findings
+    unclear
 }
 
-pub(super) fn advice(base: &[Row], new: &[Row]) -> Vec<Finding> {
-    let later: HashMap<&RunKey, &Row> = new.iter().map(|row| (&row.key, row)).collect();
-    let pair = |row: &'_ Row| {
-        let after = later.get(&row.key)?;
-        if row.machine.as_ref().zip(after.machine.as_ref()).is_some_and(|(old, new)| old != new) {
-            return None;
+pub(super) fn judge_time(verdict: &mut Verdict, rules: Rules, samples: &[Sample]) {
+    let solvers = by_solver(samples, Row::time);
+    let [solver_alpha, run_alpha] = alphas(&solvers);
+    for Rounds { runs, values } in &solvers {
+        let (Estimates { whole, instances, typical }, [bound, run_bound]) =
+            (Estimates::of(values), bounds(rules, runs[0]));
+        let describe = |[old, new]: [f64; 2], ratio: Ratio| {
+            format!("time {} s -> {} s, ratio {ratio}", figure(old), figure(new))
+        };
+        let (ratio, key) = (whole.ratio(solver_alpha), &runs[0].key);
+        let overall = ratio.outcome(bound);
+        if overall != Outcome::Same {
+            let sums = [0, 1].map(|side| typical.iter().map(|pair| pair[side]).sum());
+            verdict.note(
+                key,
+                Kind::of(overall),
+                Some(format!("all {}", counted(runs.len(), "run"))),
+                describe(sums, ratio),
+            );
         }
-        let after = Some(&after.result).filter(|r| r.status == row.result.status)?;
-        Some([row.result.seconds, after.seconds])
-            .filter(|pair| pair.iter().flatten().any(|&time| time >= ADVICE_SECONDS))
-    };
-    let timings = Timing::by_solver(base.iter().filter_map(|row| Some((&row.key, pair(row)?))));
-    let notable =
-        timings.iter().filter(|timing| timing.ratio().max(1.0 / timing.ratio()) > ADVICE_RATIO);
-    notable
-        .map(|timing| timing.finding(Kind::Advice, "; separate batches, so not judged"))
-        .collect()
+        verdict.add_ratio(key, time_column(runs[0]), ratio, runs.len());
+        for ((row, estimate), times) in runs.iter().zip(instances).zip(typical) {
+            let ratio = estimate.ratio(run_alpha);
+            let own = ratio.outcome(run_bound);
+            if own != Outcome::Same {
+                verdict.note(&row.key, Kind::of(own), None, describe(times, ratio));
+            }
+            // A run shares its solver's outcome if it moved the same way.
+            let has_share = overall == Outcome::worse_if(ratio.value > 1.0);
+            verdict.count(TIME, if own == Outcome::Same && has_share { overall } else { own });
+        }
+    }
+}
+
+/// A peak hardly varies, so every peak of one side must be clearly above every peak of the other.
+pub(super) fn judge_memory(verdict: &mut Verdict, rules: Rules, samples: &[Sample]) {
+    let alike: Vec<Sample> =
+        samples.iter().filter(|[old, new]| pair::obstacle(old, new).is_none()).cloned().collect();
+    for Rounds { runs, values } in
+        by_solver(&alike, |row| row.result.peak_bytes.map(|it| it as f64))
+    {
+        for (row, peaks) in runs.iter().zip(&values) {
+            let range = |side: usize| {
+                [f64::min, f64::max]
+                    .map(|pick| peaks.iter().map(|it| it[side]).fold(peaks[0][side], pick))
+            };
+            let exceeds = |high: f64, low: f64| {
+                high > low * (1.0 + rules.tolerance(MEMORY)) + MEMORY_NOISE.0 as f64
+            };
+            let (outcome, shown) = match [range(0), range(1)] {
+                [[_, old], [new, _]] if exceeds(new, old) => (Outcome::Worse, Some([old, new])),
+                [[old, _], [_, new]] if exceeds(old, new) => (Outcome::Better, Some([old, new])),
+                _ => (Outcome::Same, None),
+            };
+            verdict.count(MEMORY, outcome);
+            if let Some([old, new]) = shown.map(|pair| pair.map(|bytes| Bytes(bytes as u64))) {
+                verdict.note(
+                    &row.key,
+                    Kind::of(outcome),
+                    None,
+                    format!("peak memory {old} -> {new}"),
+                );
+            }
+        }
+        let ratio = Estimates::of(&values).whole.ratio(SCREENING_ALPHA);
+        verdict.add_ratio(&runs[0].key, MEMORY, ratio, runs.len());
+    }
+}
+
+/// Mentions a solver whose time differs much between two batches. That never fails the gate, since
+/// the machine may have been busier on one day.
+pub(super) fn advise<'a>(verdict: &mut Verdict, pairs: impl Iterator<Item = [&'a Row; 2]>) {
+    const SHORTEST_SECONDS: f64 = 0.01;
+    let mut solvers = BTreeMap::new();
+    for [old, new] in pairs {
+        verdict.count(TIME, Outcome::NotJudged(Reason::SeparateBatches));
+        let is_one_machine =
+            old.machine.as_ref().zip(new.machine.as_ref()).is_none_or(|(a, b)| a == b);
+        let times = old
+            .time()
+            .zip(new.time())
+            .filter(|&(old, new)| old.min(new) > 0.0 && old.max(new) >= SHORTEST_SECONDS);
+        if let Some((before, after)) =
+            times.filter(|_| is_one_machine && pair::obstacle(old, new).is_none())
+        {
+            let (_, logs) = solvers
+                .entry((&old.key.domain, old.key.solver()))
+                .or_insert((&old.key, Vec::new()));
+            logs.push(libm::log(after / before));
+        }
+    }
+    for (key, logs) in solvers.into_values() {
+        let Some([low, high]) = mean_interval(&logs, SCREENING_ALPHA) else { continue };
+        let ratio = Ratio::from_log(f64::midpoint(low, high), (high - low) / 2.0);
+        if ratio.outcome(INSTANCE_RATIO) != Outcome::Same {
+            verdict.note(
+                key,
+                Kind::Advice,
+                Some(counted(logs.len(), "run")),
+                format!("time ratio {ratio}; separate batches, so not judged"),
+            );
+        }
+    }
 }

@@ -1,69 +1,129 @@
-//! Coverage, nodes, lengths and scores, which are the same on every night unless something changed.
+//! Statuses, counters and scores over the nights, judged as the gate judges them.
 
-use std::collections::HashMap;
-
-use super::night::{Night, Step};
+use super::track::{Event, Span, Track};
 use crate::{
-    domain::{Better, Metric},
     record::Row,
-    regression::gate::limits::{depends_on_machine, overrun},
+    regression::{
+        limits::{depends_on_machine, overrun},
+        outcome::{Outcome, Reason},
+        pair::{self, Judgement},
+        rules::Rules,
+    },
     search::Status,
 };
 
-/// Means that differ by less differ by the order of a sum.
-const ROUNDING: f64 = 1e-12;
+pub(super) const SOLVED: &str = "solved";
 
-pub(super) fn steps(nights: &[Night], metrics: &[Metric]) -> Vec<Step> {
-    let (mut last, mut steps) = (HashMap::new(), Vec::new());
-    for Night { number, runs, .. } in nights {
-        let pairs: Vec<[&Row; 2]> =
-            runs.iter().filter_map(|(id, &row)| Some([last.insert(id, row)?, row])).collect();
-        let mut judge =
-            |quantity, better, is_mean: bool, of: &dyn Fn([&Row; 2]) -> Option<[f64; 2]>| {
-                let values: Vec<[f64; 2]> = pairs.iter().copied().filter_map(of).collect();
-                let count = if is_mean { values.len().max(1) as f64 } else { 1.0 };
-                let [before, after] =
-                    [0, 1].map(|side| values.iter().map(|pair| pair[side]).sum::<f64>() / count);
-                if (after - before).abs() > ROUNDING * before.abs() {
-                    let is_worse = (after > before) == (better == Better::Lower);
-                    steps.push(Step { night: *number, quantity, before, after, is_worse });
-                }
-            };
-        let when_solved = |of: fn(&Row) -> Option<u64>| {
-            move |[old, new]: [&Row; 2]| {
-                (old.is_solved() && new.is_solved()).then_some([of(old)? as f64, of(new)? as f64])
+/// Whether the run's ending is the solver's doing alone.
+pub(super) fn has_ended(row: &Row) -> bool {
+    let status = row.result.status;
+    status.is_settled() || matches!(status, Status::Incomplete | Status::NodeLimit)
+}
+
+/// `is_whole` tells, for each night, whether a run that it lacks was left out on purpose.
+pub(super) fn events(rules: Rules, track: &Track, is_whole: &[bool]) -> Vec<Event> {
+    let (mut events, newest) = (Vec::new(), is_whole.len() - 1);
+    let quantities = rules.quantities(&Vec::from_iter(track.rows()));
+    for rows in track.runs.values() {
+        let mut add = |span, night, quantity: &str, row: &Row, Judgement { outcome, change }| {
+            if let (Outcome::Worse | Outcome::Better, Some(change)) = (outcome, change) {
+                let (is_worse, run) =
+                    (outcome == Outcome::Worse, format!("{}: {change}", row.key.posed()));
+                events.push(Event {
+                    span,
+                    night,
+                    quantity: quantity.into(),
+                    is_worse,
+                    run: Some(run),
+                });
             }
         };
-        judge("solved", Better::Higher, false, &|pair| {
-            is_telling(pair).then(|| pair.map(|row| row.is_solved().into()))
-        });
-        judge("expanded", Better::Lower, true, &when_solved(|row| row.result.expanded));
-        judge("cost", Better::Lower, true, &when_solved(|row| row.result.cost));
-        for metric in metrics.iter().filter(|metric| metric.better != Better::Neither) {
-            let score = |row: &Row| {
-                row.result.metrics.get(metric.name).copied().filter(|_| !is_stopped(row))
-            };
-            judge(metric.name, metric.better, true, &|[old, new]| Some([score(old)?, score(new)?]));
+        let done = || rows.iter().enumerate().filter_map(|(night, row)| Some((night, (*row)?)));
+        let (mut last, mut steps): (Option<&Row>, _) = (None, 0);
+        for (night, row) in done() {
+            let judgement = status(rules, last, row);
+            // A solver that stays broken is named on its first night and on the newest.
+            let is_old_news =
+                last.is_some_and(|it| it.result.status == row.result.status) && night < newest;
+            let is_judged = judgement.outcome.is_judged();
+            if !is_old_news {
+                steps += usize::from(is_judged && judgement.change.is_some());
+                add(Span::Step, night, SOLVED, row, judgement);
+            }
+            if is_judged || last.is_none_or(|it| !has_ended(it)) {
+                last = Some(row);
+            }
+        }
+        match (done().next(), rows[newest]) {
+            (Some((_, oldest)), Some(row))
+                if steps > 0 && oldest.is_solved() && !row.result.status.is_fault() =>
+            {
+                add(Span::Whole, newest, SOLVED, row, status(rules, Some(oldest), row))
+            }
+            (_, None)
+                if newest > 0
+                    && is_whole[newest]
+                    && let Some(row) = rows[newest - 1] =>
+            {
+                add(Span::Step, newest, SOLVED, row, pair::status(rules, Some(row), None))
+            }
+            _ => {}
+        }
+        for &quantity in &quantities {
+            // A run is compared with the last one that ended alike, so a bad night hides nothing.
+            let mut earlier: Vec<&Row> = Vec::new();
+            for (night, row) in done().filter(|(_, row)| has_ended(row)) {
+                let mut alike = earlier.iter().filter(|it| pair::obstacle(it, row).is_none());
+                if let Some(last) = alike.clone().rfind(|it| quantity.of(it).is_some()) {
+                    let is_old_news = night < newest
+                        && alike.clone().next_back().is_some_and(|it| quantity.of(it).is_none())
+                        && quantity.of(row).is_none();
+                    if !is_old_news {
+                        add(
+                            Span::Step,
+                            night,
+                            quantity.name,
+                            row,
+                            pair::quantity(quantity, last, row),
+                        );
+                    }
+                }
+                if let Some(oldest) =
+                    alike.find(|it| quantity.of(it).is_some()).filter(|_| night == newest)
+                {
+                    add(
+                        Span::Whole,
+                        night,
+                        quantity.name,
+                        row,
+                        pair::quantity(quantity, oldest, row),
+                    );
+                }
+                earlier.push(row);
+            }
         }
     }
-    steps
+    events
 }
 
-fn is_stopped(row: &Row) -> bool {
-    row.result.status == Status::NodeLimit || depends_on_machine(row.result.status)
-}
-
-/// Whether it is the solver's doing if only one of the two runs solved the puzzle, and not that of
-/// a busy machine or of a lower limit.
-fn is_telling([old, new]: [&Row; 2]) -> bool {
-    let (solved, other) = match [old.is_solved(), new.is_solved()] {
-        [true, false] => (old, new),
-        [false, true] => (new, old),
-        _ => return true,
+/// As the gate judges a status, except that a limit which was changed is not the solver's doing.
+fn status(rules: Rules, old: Option<&Row>, new: &Row) -> Judgement {
+    let is_by_limit = |solved: &Row, stopped: &Row| {
+        stopped.result.status == Status::NodeLimit
+            && solved.result.expanded > stopped.limits.nodes
+            && solved.limits.nodes != stopped.limits.nodes
     };
-    match other.result.status {
-        Status::NodeLimit => solved.result.expanded <= other.limits.nodes,
-        status if depends_on_machine(status) => overrun(solved, other).is_some(),
-        _ => true,
+    match old {
+        Some(old) if is_by_limit(old, new) || is_by_limit(new, old) => {
+            Outcome::NotJudged(Reason::OtherLimit).into()
+        }
+        // The gate leaves this open, but a solver that is well within the limit again has recovered.
+        Some(old) if depends_on_machine(old.result.status) && overrun(new, old).is_some() => {
+            Judgement {
+                outcome: Outcome::Better,
+                change: Some(format!("{} -> {}", old.result.status, new.result.status)),
+            }
+        }
+        _ => pair::status(rules, old, Some(new)),
     }
 }

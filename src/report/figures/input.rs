@@ -8,6 +8,7 @@ use crate::{
     },
     domain::Better,
     record::columns::Unit,
+    regression::trend::Trend,
     report::{
         chart::{Axis, Body, Series},
         scope::Scope,
@@ -21,6 +22,7 @@ pub(crate) struct FigureContext<'a> {
     pub styles: &'a Styles<'a>,
     pub ratings: &'a Ratings<'a>,
     pub history: &'a [Batch<'a>],
+    pub trend: Option<&'a Trend<'a>>,
 }
 
 /// A figure's description with its runs.

@@ -1,92 +1,66 @@
-//! How the leaders' figures moved from batch to batch.
-
-use std::collections::HashMap;
+//! The leaders' figures from night to night, with the nights of a change marked by their commits.
 
 use super::input::{Drawing, FigureInput};
 use crate::{
-    analysis::{
-        comparison::{Batch, SolverRuns, median_repeat, puzzle_id},
-        quantity::{Meaning, Summary},
-    },
-    record::Row,
+    regression::trend::{Change, Span},
     report::chart::{Axis, Body, Joining},
 };
 
-/// Each line is over the puzzles that count in all of its batches, so its points can be compared.
+/// As git abbreviates a commit.
+const COMMIT_DIGITS: usize = 7;
+
 pub(super) fn draw(input: &FigureInput) -> Drawing {
     let (comparison, quantity, history) =
         (input.scope.comparison, &input.quantity, input.context.history);
-    if history.len() < 2 || comparison.solvers.iter().any(|solver| solver.batch.is_some()) {
-        return Err("it takes a folder of several batches".into());
-    }
-    let puzzles: HashMap<_, usize> =
-        comparison.puzzles.iter().map(|key| puzzle_id(key)).zip(0..).collect();
-    let (summary, means, verb) = match quantity.nature {
-        Meaning::Spent => (Summary::Geomean, "Geometric means", "solved"),
-        _ if quantity.name == "solved" => (Summary::Total, "Counted", "ran"),
-        _ => (quantity.usual_summary(), "Means", "ran"),
-    };
-    // What it took to solve a puzzle does not depend on the limits, but whether it was solved does.
-    let limits = Some(comparison.limits).filter(|_| quantity.nature != Meaning::Spent);
+    let trend = input
+        .context
+        .trend
+        .filter(|_| history.len() > 1)
+        .ok_or("it takes a folder of several batches")?;
     let series = input.series_by_solver(|solver| {
-        let night =
-            |(batch, place): (_, u32)| (f64::from(place), runs_in(batch, solver, &puzzles, limits));
-        let mut nights: Vec<_> = history.iter().zip(0..).map(night).collect();
-        nights.retain(|(_, runs)| runs.iter().any(Option::is_some));
-        let counts = |run: Option<&Row>| run.is_some_and(|row| quantity.of(row).is_some());
-        let always: Vec<usize> = (0..puzzles.len())
-            .filter(|&n| nights.iter().all(|(_, runs)| counts(runs[n])))
-            .collect();
-        let point = |(place, runs): &(f64, Vec<Option<&Row>>)| {
-            Some([
-                *place,
-                quantity
-                    .over(&always.iter().filter_map(|&n| runs[n]).collect::<Vec<_>>(), summary)?,
-            ])
-        };
-        nights.iter().filter_map(point).collect()
-    })?;
-    let x = Axis::names("start of the batch (UTC)", dates(history));
-    let y = match summary {
-        Summary::Total => Axis::counts(format!("{}s solved", comparison.unit())),
-        _ => input.axis(&series, 1),
-    };
-    let remark = format!(
-        "{means} over the instances that a solver {verb} in all of its batches{}.",
-        if limits.is_some() { " with these limits" } else { "" }
-    );
-    Ok((Body::Lines { x, y, series, joining: Joining::Straight }, remark))
-}
-
-fn runs_in<'a>(
-    batch: &Batch<'a>,
-    solver: &SolverRuns,
-    puzzles: &HashMap<crate::analysis::comparison::PuzzleId, usize>,
-    limits: Option<crate::search::Limits>,
-) -> Vec<Option<&'a Row>> {
-    let (own, mut repeats) = (solver.key, vec![Vec::new(); puzzles.len()]);
-    for row in
-        batch.results.rows.iter().filter(|row| limits.is_none_or(|limits| row.limits == limits))
-    {
-        let same_solver = (&row.key.algorithm, &row.key.heuristic, &row.key.params)
-            == (&own.algorithm, &own.heuristic, &own.params);
-        if same_solver && let Some(&puzzle) = puzzles.get(&puzzle_id(&row.key)) {
-            let now = solver.runs[puzzle].map(|row| &row.instance_hash);
-            repeats[puzzle].extend((now == Some(&row.instance_hash)).then_some(row));
-        }
-    }
-    repeats.into_iter().map(median_repeat).collect()
-}
-
-/// The day of each batch, with the time if two share a day.
-fn dates(history: &[Batch]) -> Vec<String> {
-    let cut = |length: usize| -> Vec<String> {
-        history
-            .iter()
-            .map(|batch| {
-                batch.results.manifest.started.replace('T', " ").chars().take(length).collect()
-            })
+        let levels =
+            solver.rows.first().map(|row| trend.levels(row, &quantity.name)).unwrap_or_default();
+        levels
+            .into_iter()
+            .zip(0_u32..)
+            .filter_map(|(level, night)| Some([night.into(), level?]))
             .collect()
+    })?;
+    let label = |night: usize| {
+        let is_shown = |change: &&Change| {
+            (change.span, change.night, &change.quantity, &*change.domain)
+                == (Span::Step, night, &quantity.name, comparison.domain)
+                && input.scope.solvers.iter().any(|solver| solver.key.solver() == change.solver)
+        };
+        let commit = history[night]
+            .results
+            .manifest
+            .checkout
+            .as_ref()
+            .and_then(|it| it.commit.get(..COMMIT_DIGITS));
+        match trend.changes.iter().find(is_shown) {
+            Some(_) => format!(
+                "* {}",
+                [Some(&*history[night].label), commit]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            ),
+            None => history[night].label.clone(),
+        }
     };
-    if cut(10).windows(2).any(|pair| pair[0] == pair[1]) { cut(16) } else { cut(10) }
+    let x = Axis::names("night", (0..history.len()).map(label).collect());
+    let (y, method) = match &*quantity.name {
+        "solved" => (Axis::counts(format!("{}s solved", comparison.unit())), ""),
+        _ => (
+            input.axis(&series, 1),
+            "Means over the same runs on every night, geometric for time and memory. An unsolved run keeps its last \
+             value, or else counts as the most that any solver spent on it. ",
+        ),
+    };
+    Ok((
+        Body::Lines { x, y, series, joining: Joining::Straight },
+        format!("{method}* marks a change, with its commit."),
+    ))
 }

@@ -276,6 +276,9 @@ fn method(batches: &[Batch], vocabulary: &Vocabulary) -> Markup {
 
 fn provenance(label: &str, Results { manifest, rows, .. }: &Results) -> Markup {
     let (machine, build) = (&manifest.machine, &manifest.build);
+    if build.version.is_empty() {
+        return html! { p { (label) ": read from its runs.csv alone." } };
+    }
     let mut kinds = BTreeMap::new();
     for kind in rows.iter().filter_map(|row| row.machine.as_ref()) {
         *kinds.entry(kind).or_insert(0) += 1;

@@ -14,6 +14,7 @@ use crate::{
     catalog::Offered,
     domain::{NO_HEURISTIC, Registry},
     input::{InputError, List, TomlFile, parse_count, parse_duration, unknown_name},
+    record::GateSettings,
     search::{Clock, Limits},
 };
 
@@ -47,6 +48,8 @@ pub(super) struct Contents {
     pub tune: Option<Spanned<TuneTable>>,
     /// The report reads this section itself.
     pub report: Option<IgnoredAny>,
+    #[serde(default)]
+    pub gate: GateSettings,
 }
 
 #[derive(Deserialize)]

@@ -85,8 +85,14 @@ pub(super) fn resolve(
     }
     let (instances, archive) = corpora.finish()?;
     let (name, report) = (file.name.clone(), contents.report.map(|_| file.source.clone()));
-    let experiment =
-        Experiment { name, order_seed: contents.order_seed, suites, instances, report };
+    let experiment = Experiment {
+        name,
+        order_seed: contents.order_seed,
+        suites,
+        instances,
+        report,
+        gate: contents.gate.clone(),
+    };
     experiment.validate()?;
     ensure!(
         experiment.count_runs() > 0,

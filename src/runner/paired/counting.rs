@@ -15,9 +15,7 @@ use anyhow::{Context, Error, Result};
 use super::sides::{Pair, Sides, Slots};
 use crate::{
     input::Bytes,
-    record::{
-        Count, Counted, Instructions, PairedRuns, Row, Run, RunResult, Sample, Suite, Uncounted,
-    },
+    record::{Count, Counted, PairedRuns, Profile, Row, Run, RunResult, Sample, Suite, Uncounted},
     runner::{
         batch::Slot,
         choose_jobs,
@@ -55,7 +53,7 @@ struct Task<'a> {
     expected: Option<&'a RunResult>,
 }
 
-type Tally = Result<Instructions, String>;
+type Tally = Result<Profile, String>;
 
 impl Counting {
     /// Fails if there is no Valgrind.
@@ -102,8 +100,20 @@ impl Counting {
                     // An outside solver owes no sensible reply to an empty puzzle.
                     let empty = tallies[empty].clone();
                     let start_up = if is_outside { empty.unwrap_or_default() } else { empty? };
-                    let rounds = tallies[rounds].iter().cloned().collect::<Result<_, String>>()?;
-                    Ok::<_, String>(Count { rounds, start_up, is_outside })
+                    let profiles = tallies[rounds]
+                        .iter()
+                        .map(Result::as_ref)
+                        .collect::<Result<Vec<_>, _>>()?;
+                    let (rounds, functions) = (
+                        profiles.iter().map(|it| it.total).collect(),
+                        profiles[0].functions.clone(),
+                    );
+                    Ok::<_, String>(Count {
+                        rounds,
+                        start_up: start_up.total,
+                        functions,
+                        is_outside,
+                    })
                 });
                 Ok([old.map_err(Uncounted::Failed)?, new.map_err(Uncounted::Failed)?])
             });
@@ -172,7 +182,7 @@ impl Counting {
             None => observed.end == End::Exited(0),
         };
         Ok(if is_sound {
-            counter.total()
+            counter.profile()
         } else if expected.is_some_and(|expected| expected.status == result.status) {
             Err("under Valgrind it gave other nodes or another answer".into())
         } else {

@@ -15,26 +15,23 @@ pub(crate) use sides::Versions;
 use crate::{domain::Registry, record::PairedRuns, sys::interrupt::Interrupt};
 
 /// What is measured, besides memory.
-pub(crate) enum Measure {
-    Time { rounds: usize },
+pub(crate) enum Measure<'a> {
+    Time { rounds: usize, unclear: timing::Unclear<'a> },
     Instructions(Counting),
 }
 
 pub(crate) fn run_in_turn(
     registry: &Registry,
-    rivals: &Versions,
+    versions: &Versions,
     measure: &Measure,
 ) -> Result<PairedRuns> {
     let interrupt = Interrupt::listen()?;
     let _awake = crate::sys::Awake::keep();
-    let sides = Sides::new(registry, rivals, &interrupt)?;
+    let sides = Sides::new(registry, versions, &interrupt)?;
     let (pairs, alone) = sides.pair_up();
     let mut measured = match measure {
         _ if pairs.is_empty() => return Ok(PairedRuns::default()),
-        Measure::Time { rounds } => {
-            let [first, samples] = timing::time(&sides, &pairs, *rounds)?;
-            PairedRuns { first, samples, ..PairedRuns::default() }
-        }
+        Measure::Time { rounds, unclear } => timing::time(&sides, &pairs, *rounds, unclear)?,
         Measure::Instructions(counting) => counting.count(&sides, &pairs)?,
     };
     let failed = AtomicBool::new(false);

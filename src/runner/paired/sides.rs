@@ -43,14 +43,14 @@ pub(super) struct Sides<'a> {
 impl<'a> Sides<'a> {
     pub fn new(
         registry: &'a Registry,
-        rivals: &Versions<'a>,
+        versions: &Versions<'a>,
         interrupt: &'a Interrupt,
     ) -> Result<Self> {
         let locate = |program: &Path| {
             dunce::canonicalize(program)
                 .with_context(|| format!("cannot find {}", program.display()))
         };
-        let ([old, new], loaded) = match *rivals {
+        let ([old, new], loaded) = match *versions {
             Versions::Builds(programs, loaded) => (programs, [loaded; 2]),
             Versions::Experiments(loaded) => ([program::own(); 2], loaded),
         };
@@ -63,7 +63,7 @@ impl<'a> Sides<'a> {
                 program: program::own(),
                 interrupt,
             }),
-            are_builds: matches!(rivals, Versions::Builds(..)),
+            are_builds: matches!(versions, Versions::Builds(..)),
         })
     }
 
@@ -82,17 +82,18 @@ impl<'a> Sides<'a> {
         (pairs, [gone, new])
     }
 
-    /// Whether both sides did the same job to its end, and could differ in what it took. Between two
-    /// builds, an outside solver is the same program on both sides.
-    pub fn can_measure(&self, [run, _]: &Pair, [old, new]: &Sample) -> bool {
+    /// Between two builds, an outside solver is the same program on both sides.
+    pub fn can_differ(&self, [run, _]: &Pair, [old, new]: &Sample) -> bool {
+        old.has_instance_of(new) && !(self.are_builds && run.solver.external.is_some())
+    }
+
+    /// Whether both sides did the same job to its end, and could differ in what it took.
+    pub fn can_measure(&self, pair: &Pair, sample @ [old, new]: &Sample) -> bool {
         let has_ended = match old.result.status {
             Status::NodeLimit => old.limits.nodes == new.limits.nodes,
             status => status.is_settled() || status == Status::Incomplete,
         };
-        has_ended
-            && old.result.status == new.result.status
-            && old.has_instance_of(new)
-            && !(self.are_builds && run.solver.external.is_some())
+        has_ended && old.result.status == new.result.status && self.can_differ(pair, sample)
     }
 
     /// Anything would pass against a side that only crashes.

@@ -1,7 +1,7 @@
 //! Timing two sides run by run in turn, so that both meet the same machine.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs::{self, File},
     io::Read,
     path::PathBuf,
@@ -12,17 +12,22 @@ use anyhow::{Context, Result};
 use rand::seq::SliceRandom;
 use tempfile::TempDir;
 
-use super::sides::{Pair, Sides};
-use crate::{record::Sample, runner::progress::Progress, search::seeded, sort::Sort, sys::program};
+use super::sides::{Pair, Sides, Slots};
+use crate::{
+    record::{PairedRuns, RunKey, Sample},
+    runner::progress::Progress,
+    search::{Status, seeded},
+    sys::program,
+};
 
 /// A shorter run is mostly page faults and cold caches, and is not timed.
 const SHORTEST_TIMED_SECONDS: f64 = 0.001;
-/// A solver with few runs gets more rounds, so that its test has this many pairs.
-const FEWEST_PAIRS: usize = 40;
+/// A solver with few runs gets more rounds, so that each stage has this many pairs.
+const FEWEST_PAIRS: usize = 12;
 /// A run that seems shorter than this may owe most of its time to waiting for a core.
 const LONGEST_WAIT_SECONDS: f64 = 0.03;
-/// How often the programs are copied anew while they are timed.
-const COPIES: usize = 20;
+/// How often the programs are copied anew in a stage.
+const COPIES: usize = 12;
 
 /// Fresh copies of both programs.
 ///
@@ -61,12 +66,19 @@ fn typical_seconds(samples: &[Sample]) -> f64 {
     f64::midpoint(old, new)
 }
 
-/// Runs every pair once, which also warms both sides up, and then times `rounds` more of each. Gives
-/// the first results, and the rounds of the runs that can be timed.
-pub(super) fn time(sides: &Sides, pairs: &[Pair], rounds: usize) -> Result<[Vec<Sample>; 2]> {
+/// Which runs need further rounds, given the rounds so far.
+pub(crate) type Unclear<'a> = &'a dyn Fn(&[Sample]) -> HashSet<RunKey>;
+
+/// Runs every pair once, which also warms both sides up, and then times them in stages.
+pub(super) fn time(
+    sides: &Sides,
+    pairs: &[Pair],
+    rounds: usize,
+    unclear: Unclear,
+) -> Result<PairedRuns> {
     let failed = AtomicBool::new(false);
     let mut slots = sides.slots(&failed)?;
-    let (mut rows, mut timeable) = (Vec::new(), HashMap::<_, Vec<Pair>>::new());
+    let (mut measured, mut solvers) = (PairedRuns::default(), HashMap::<_, Vec<usize>>::new());
     let mut progress = Progress::new(pairs.len());
     for (place, pair) in pairs.iter().enumerate() {
         let mut tries = vec![slots.both(&sides.programs, pair, place % 2)?];
@@ -78,40 +90,58 @@ pub(super) fn time(sides: &Sides, pairs: &[Pair], rounds: usize) -> Result<[Vec<
         let seconds = typical_seconds(&tries);
         let first = tries.swap_remove(0);
         let [old, new] = &first;
-        if sides.can_measure(pair, &first)
+        // The time at which the new side is stopped is less than it needs, so it shows a slowdown.
+        let is_stopped = old.is_solved()
+            && new.result.status == Status::TimeLimit
+            && sides.can_differ(pair, &first);
+        if (sides.can_measure(pair, &first) || is_stopped)
             && old.limits.clock == new.limits.clock
             && seconds >= SHORTEST_TIMED_SECONDS
         {
-            timeable.entry((old.key.domain.clone(), old.key.solver())).or_default().push(*pair);
+            solvers.entry((old.key.domain.clone(), old.key.solver())).or_default().push(place);
         }
-        rows.push(first);
+        measured.first.push(first);
         progress.count_run();
     }
-    sides.require_working(&rows)?;
-    let mut timed: Vec<Pair> = Vec::new();
-    for runs in timeable.values() {
-        timed.extend(
-            runs.iter().cycle().take(runs.len() * rounds.max(FEWEST_PAIRS.div_ceil(runs.len()))),
-        );
-    }
-    timed.order_by_key(|[old, _]| old.key());
-    // Each run alternates who goes first, and the pairs are then mixed over the whole time.
-    let mut turns: Vec<(usize, Pair)> =
-        timed.into_iter().enumerate().map(|(place, pair)| (place % 2, pair)).collect();
-    turns.shuffle(&mut seeded(sides.experiments[0].order_seed, 0));
-    if turns.is_empty() {
+    sides.require_working(&measured.first)?;
+    if solvers.is_empty() {
         progress
             .warn("nothing is timed, as no run that both sides finish takes a millisecond".into());
     }
     drop(progress);
-    let mut progress = Progress::new(turns.len());
-    let mut samples = Vec::new();
-    for turns in turns.chunks(turns.len().div_ceil(COPIES).max(1)) {
+    let mut chosen = None::<HashSet<RunKey>>;
+    for (stage, rounds) in (0..).zip(PairedRuns::stages(rounds)) {
+        let mut places = Vec::new();
+        for runs in solvers.values() {
+            let is_chosen = |place: &&usize| {
+                chosen.as_ref().is_none_or(|it| it.contains(&measured.first[**place][0].key))
+            };
+            let rounds = rounds.max(FEWEST_PAIRS.div_ceil(runs.len()));
+            places.extend(
+                runs.iter().filter(is_chosen).flat_map(|&place| std::iter::repeat_n(place, rounds)),
+            );
+        }
+        places.sort_unstable();
+        // Each run alternates who goes first, and the pairs are then mixed over the whole stage.
+        let mut turns = Vec::from_iter(
+            places.into_iter().zip(stage..).map(|(place, turn)| (turn % 2, pairs[place])),
+        );
+        turns.shuffle(&mut seeded(sides.experiments[0].order_seed, stage as u64));
+        measured.samples.extend(take_turns(sides, &mut slots, &turns)?);
+        chosen = Some(unclear(&measured.samples));
+    }
+    Ok(measured)
+}
+
+/// Each turn has the side that goes first.
+fn take_turns(sides: &Sides, slots: &mut Slots, turns: &[(usize, Pair)]) -> Result<Vec<Sample>> {
+    let (mut samples, mut progress) = (Vec::new(), None);
+    for part in turns.chunks(turns.len().div_ceil(COPIES).max(1)) {
         let copies = Copies::of(&sides.programs)?;
-        for (first, pair) in turns {
+        for (first, pair) in part {
             samples.push(slots.both(&copies.programs, pair, *first)?);
-            progress.count_run();
+            progress.get_or_insert_with(|| Progress::new(turns.len())).count_run();
         }
     }
-    Ok([rows, samples])
+    Ok(samples)
 }

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    record::{Instructions, StoredPath},
+    record::{Profile, StoredPath},
     sys::program,
 };
 use serde::{Deserialize, Serialize};
@@ -80,24 +80,34 @@ impl Counter {
     }
 
     /// The sum over all the processes, once they have ended.
-    pub fn total(&self) -> Result<Instructions, String> {
+    pub fn profile(&self) -> Result<Profile, String> {
         let folder = Path::new(&self.folder);
-        let mut total = None;
+        let mut profile = None;
         for file in fs::read_dir(folder).map_err(|error| error.to_string())? {
             let name = file.map_err(|error| error.to_string())?.file_name();
             let Some(process) = name.to_str().and_then(|it| it.strip_prefix(LOG)) else { continue };
             let counts = fs::read(folder.join(format!("{COUNTS}{process}"))).unwrap_or_default();
-            *total.get_or_insert(0) += summary(&String::from_utf8_lossy(&counts))
+            add_counts(profile.get_or_insert_default(), &String::from_utf8_lossy(&counts))
                 .ok_or("one of its processes was killed before Valgrind had written its count")?;
         }
-        total.map(Instructions).ok_or("Valgrind wrote no count".into())
+        profile.ok_or("Valgrind wrote no count".into())
     }
 }
 
-/// The last line of Cachegrind's file has the total of each event, and instructions come first.
-fn summary(counts: &str) -> Option<u64> {
+/// In Cachegrind's file, `fn=` names the function of the lines that follow, each of which has a
+/// line number and a count. The last line has the total, so a file without it was cut short.
+fn add_counts(profile: &mut Profile, counts: &str) -> Option<()> {
     let last = counts.strip_suffix('\n')?.lines().next_back()?;
-    last.strip_prefix("summary:")?.split_whitespace().next()?.parse().ok()
+    profile.total.0 +=
+        last.strip_prefix("summary:")?.split_whitespace().next()?.parse::<u64>().ok()?;
+    for part in counts.split("\nfn=").skip(1) {
+        let (function, lines) = part.split_once('\n')?;
+        let count = |line: &str| line.split_whitespace().nth(1)?.parse::<u64>().ok();
+        let lines = lines.lines().filter(|line| line.starts_with(|it: char| it.is_ascii_digit()));
+        *profile.functions.entry(function.into()).or_default() +=
+            lines.filter_map(count).sum::<u64>();
+    }
+    Some(())
 }
 
 #[cfg(test)]
@@ -105,9 +115,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_whole_file_gives_a_count() {
-        let whole = "cmd: x\nevents: Ir\nfl=a\nfn=b\n0 1234\nsummary: 1234\n";
-        assert_eq!(summary(whole), Some(1234));
-        assert!((0..whole.len()).all(|end| summary(&whole[..end]).is_none()));
+    fn only_a_whole_file_gives_counts() {
+        let whole = "cmd: x\nevents: Ir\nfl=a\nfn=b\n0 1200\n7 4\nfn=c\n1 20\nfl=d\nfn=b\n3 10\nsummary: 1234\n";
+        let mut profile = Profile::default();
+        add_counts(&mut profile, whole).unwrap();
+        assert_eq!(
+            (profile.total.0, profile.functions["b"], profile.functions["c"]),
+            (1234, 1214, 20)
+        );
+        assert!((0..whole.len()).all(|end| add_counts(&mut profile, &whole[..end]).is_none()));
     }
 }
