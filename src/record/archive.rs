@@ -4,12 +4,11 @@
 use std::{
     collections::{HashMap, HashSet},
     fs::File,
-    io::{self, Read, Seek},
+    io::{self, Seek},
     path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
-use sha2::Digest as _;
 
 use super::{ARCHIVE, InstanceRecord, digest::Digest, write_atomically};
 use crate::sys::files::read_exact_at;

@@ -1,6 +1,5 @@
 //! SHA-256 hashes, which name instances, builds and source files.
 
-use sha2::Digest as _;
 use std::{
     fmt::Write,
     io::{self, Read},

@@ -3,13 +3,12 @@
 use std::{
     collections::HashSet,
     fs::File,
-    io::{Read, Write},
+    io::Write,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 
 use super::{
     Current, MachineKind, Manifest, RunKey,

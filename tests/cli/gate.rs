@@ -160,3 +160,58 @@ fn without_valgrind_the_gate_says_how_to_get_it() {
         if cfg!(target_os = "linux") { "apt-get install valgrind" } else { "not available on" };
     assert_contains(&said.stderr, advice);
 }
+
+/// Compares two scripts in turn. The sides' solver has the same name.
+fn in_turn(settings: &str, scripts: [&str; 2], flags: &str, status: i32) -> String {
+    let sandbox = Sandbox::new();
+    for (name, script) in ["old.toml", "new.toml"].into_iter().zip(scripts) {
+        sandbox.experiment(name, &format!("algorithms = []\n{settings}"), &[("mine", script)]);
+    }
+    sandbox.run(&format!("compare --experiments old.toml new.toml {flags}"), status).stdout
+}
+
+#[test]
+fn a_broken_or_silent_side_is_no_pass() {
+    let counting = "echo expanded: 7; echo stored: 2; echo RRDD";
+    in_turn("seeds = [0, 1]", ["echo RRDD", "when $1=1 exit 3; echo RRDD"], "--only-timing", 1);
+    in_turn("seeds = [0, 1]", ["when $1=1 exit 3; echo RRDD"; 2], "", 1);
+    in_turn("", ["exit 3"; 2], "", 2);
+    assert_contains(
+        &in_turn("", [counting, "echo stored: 2; echo RRDD"], "", 1),
+        "expanded 7 -> none",
+    );
+    assert_contains(
+        &in_turn("", [counting, &counting.replace('2', "200")], "", 1),
+        "stored 2 -> 200",
+    );
+}
+
+#[test]
+fn the_gate_section_judges_a_users_own_metrics() {
+    let sandbox = Sandbox::new();
+    let gate = "[gate]\ntolerances = { reopened = '5%' }\nhigher_is_better = ['hit_rate']\n";
+    for (folder, reopened, rate) in
+        [("base", 100, 0.8), ("same", 104, 0.9), ("more", 106, 0.8), ("less", 100, 0.7)]
+    {
+        let script = format!("echo reopened: {reopened}; echo hit_rate: {rate}; echo RRDD");
+        sandbox.experiment("e.toml", "algorithms = []", &[("mine", &script)]);
+        sandbox.write("e.toml", sandbox.read("e.toml") + gate);
+        sandbox.run(&format!("run e.toml --out {folder}"), 0);
+    }
+    sandbox.run("compare base/runs.csv same", 0);
+    sandbox.run("compare base/runs.csv less", 1);
+    let verdict: serde_json::Value =
+        serde_json::from_str(&sandbox.run("compare base more --json", 1).stdout).unwrap();
+    assert_eq!([&verdict["judged"], &verdict["not_judged"]], [1, 0]);
+    let reopened = verdict["solvers"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["quantity"] == "reopened")
+        .unwrap();
+    assert_eq!((&verdict["passed"], &reopened["ratio"]), (&false.into(), &1.06.into()));
+
+    sandbox.write("e.toml", sandbox.read("e.toml").replace("reopened =", "reopend ="));
+    sandbox.run("run e.toml --out less", 0);
+    assert_contains(&sandbox.run("compare base less", 2).stderr, "reopend");
+}

@@ -40,6 +40,7 @@ mod support;
 #[cfg(target_os = "linux")]
 mod systems;
 mod travel;
+mod trend;
 mod tuning;
 mod tutorial;
 mod verdicts;
