@@ -10,7 +10,7 @@ use crate::{
     analysis::IgnoredSettings,
     domain::{Registry, Solver, Task},
     input::{InputError, TomlFile, decode},
-    puzzles::jigsaw::{layout::Layout, pieces::listing::Listing},
+    puzzles::jigsaw::{layout::Layout, pieces::Listing},
     record::{Experiment, runs_csv},
     report::check_spec,
     runner::experiment::{self, choices::Choices},

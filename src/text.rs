@@ -10,20 +10,23 @@ pub(crate) fn figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
+pub(crate) fn whole_or_figure(value: f64) -> String {
+    if value.fract() == 0.0 { value.to_string() } else { figure(value) }
+}
+
 /// A short figure for a tick or a cell: 0.25, 30, 1.5k, 20M.
 pub(crate) fn compact(value: f64) -> String {
     let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) =
         units.into_iter().find(|(unit, _)| value.abs() >= unit * 0.9995).unwrap_or((1.0, ""));
     let digits = figure(value / unit);
-    format!(
-        "{}{suffix}",
-        if digits.contains('.') {
-            digits.trim_end_matches('0').trim_end_matches('.')
-        } else {
-            &digits
-        }
-    )
+    let digits = if digits.contains('.') { digits.trim_end_matches('0') } else { &digits };
+    format!("{}{suffix}", digits.trim_end_matches('.'))
+}
+
+/// A CSV cell: every digit, or nothing.
+pub(crate) fn in_full(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 pub(crate) fn probability(p: f64) -> String {
@@ -44,7 +47,7 @@ pub(crate) fn some_of(names: &[&str]) -> String {
     }
 }
 
-/// A part of a file name: ASCII letters and digits, parted by hyphens.
+/// A part of a file name: ASCII letters and digits, separated by hyphens.
 pub(crate) fn slug(text: &str) -> String {
     let words =
         text.split(|symbol: char| !symbol.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

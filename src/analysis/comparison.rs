@@ -174,15 +174,15 @@ impl<'a> Sources<'a> {
         }
         let mut groups = Numbering::new();
         for block in &blocks.1 {
-            let field: BTreeSet<usize> = block.runs.iter().map(|&(solver, _)| solver).collect();
-            let group = groups.number((block.limits, field.clone()), || (field, Vec::new()));
+            let members: BTreeSet<usize> = block.runs.iter().map(|&(solver, _)| solver).collect();
+            let group = groups.number((block.limits, members.clone()), || (members, Vec::new()));
             groups.1[group].1.push(block);
         }
-        let compare = |(field, blocks): (BTreeSet<usize>, Vec<&Block<'a>>)| {
+        let compare = |(members, blocks): (BTreeSet<usize>, Vec<&Block<'a>>)| {
             let domain = self.registry.domain(&blocks[0].key.domain).ok();
-            let contestants = field.iter().map(|&number| self.contestant(&solvers.1[number]));
+            let contestants = members.iter().map(|&number| self.contestant(&solvers.1[number]));
             let mut comparison =
-                Comparison::new(domain, contestants.collect(), &Vec::from_iter(field), &blocks);
+                Comparison::new(domain, contestants.collect(), &Vec::from_iter(members), &blocks);
             comparison
                 .solvers
                 .order_by_key(|it| listed.and_then(|list| place_in(list, it.key, it.batch)));
@@ -206,17 +206,9 @@ impl<'a> Sources<'a> {
     }
 
     fn contestant(self, &Candidate { key, batch, settings, .. }: &Candidate<'a>) -> SolverRuns<'a> {
-        let id = in_batch(key.solver(), batch);
+        let (id, label) = (in_batch(key.solver(), batch), self.label(key, batch));
         let settings = key.params.values.clone().or(settings.unwrap_or(&Params::default()));
-        SolverRuns {
-            label: self.label(key, batch),
-            id,
-            key,
-            batch,
-            settings,
-            rows: Vec::new(),
-            runs: Vec::new(),
-        }
+        SolverRuns { id, label, key, batch, settings, rows: Vec::new(), runs: Vec::new() }
     }
 }
 
@@ -304,6 +296,12 @@ impl<'a> Comparison<'a> {
         let folded =
             |puzzles: &Vec<usize>| mean(puzzles.iter().filter_map(|&puzzle| value(puzzle)));
         self.instances.iter().filter_map(folded).collect()
+    }
+
+    /// For each puzzle, whether every one of `solvers` solved it.
+    pub fn solved_by_all(&self, solvers: &[&SolverRuns]) -> Vec<bool> {
+        let by_all = |n: usize| solvers.iter().all(|it| it.runs[n].is_some_and(Row::is_solved));
+        (0..self.puzzles.len()).map(by_all).collect()
     }
 
     /// What a count of puzzles is a count of.

@@ -17,12 +17,9 @@ fn mixed<'a>(
     for row in rows {
         kinds.entry((&row.key.domain, row.limits)).or_default().extend(&row.machine);
     }
-    let several = kinds.into_iter().filter(|(_, kinds)| kinds.len() > 1);
-    several
-        .map(|((domain, limits), kinds)| {
-            ((domain.clone(), limits), kinds.into_iter().cloned().collect())
-        })
-        .collect()
+    kinds.retain(|_, kinds| kinds.len() > 1);
+    let owned = |kinds: BTreeSet<&MachineKind>| kinds.into_iter().cloned().collect();
+    kinds.into_iter().map(|((domain, limits), it)| ((domain.clone(), limits), owned(it))).collect()
 }
 
 /// Takes away the times of runs that could meet those of another kind of machine.

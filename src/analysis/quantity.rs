@@ -110,9 +110,7 @@ impl Quantity {
             Source::Column(column) => column.value(row),
             Source::Metric => row.result.metrics.get(&self.name).copied(),
             Source::Solved => Some(row.is_solved().into()),
-            Source::LengthRatio => {
-                Some(row.result.cost? as f64 / row.shortest.filter(|&it| it > 0)? as f64)
-            }
+            Source::LengthRatio => length_ratio(row),
         }
     }
 
@@ -217,6 +215,10 @@ impl Quantity {
     pub fn floor(&self) -> f64 {
         if matches!(self.unit, Unit::Count | Unit::Bytes) { 1.0 } else { 1e-6 }
     }
+}
+
+pub(super) fn length_ratio(row: &Row) -> Option<f64> {
+    Some(row.result.cost? as f64 / row.shortest.filter(|&it| it > 0)? as f64)
 }
 
 /// Why some runs have no figure: the commonest way in which they ended other than with an answer.

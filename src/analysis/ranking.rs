@@ -56,7 +56,7 @@ impl TimeTest<'_> {
 
 /// Sorts by puzzles solved, quality, time and nodes, and gives each its `rank` and `gap`.
 pub(crate) fn rank<'a>(
-    mut field: Vec<Standing<'a>>,
+    mut unranked: Vec<Standing<'a>>,
     quality: Option<Metric>,
     time_test: TimeTest,
 ) -> Vec<Standing<'a>> {
@@ -64,12 +64,12 @@ pub(crate) fn rank<'a>(
         if quality.is_some_and(|metric| metric.better == Better::Higher) { -1.0 } else { 1.0 };
     let shortfall =
         |s: &Standing| s.quality.map_or(i64::MAX, |q| (sign * q / ROUNDING).round() as i64);
-    field.order_by_key(|s| (std::cmp::Reverse(s.solved), shortfall(s)));
+    unranked.order_by_key(|s| (std::cmp::Reverse(s.solved), shortfall(s)));
     let mut ranking: Vec<Standing> = Vec::new();
-    while let Some(first) = field.first() {
+    while let Some(first) = unranked.first() {
         let (solved, score) = (first.solved, shortfall(first));
         let mut equals: Vec<Standing> =
-            field.extract_if(.., |s| (s.solved, shortfall(s)) == (solved, score)).collect();
+            unranked.extract_if(.., |s| (s.solved, shortfall(s)) == (solved, score)).collect();
         let is_by_count = ranking.last().is_none_or(|above| above.solved > solved);
         let mut gap = if is_by_count { Gap::Solved } else { Gap::Quality };
         for tier in by_time(&mut equals, time_test) {
@@ -80,8 +80,8 @@ pub(crate) fn rank<'a>(
                     Some(above) if above == nodes => Gap::Tie,
                     Some(_) => Gap::Effort(Effort::Nodes),
                 };
-                let level = ranking.last().filter(|_| standing.gap == Gap::Tie);
-                standing.rank = level.map_or(ranking.len() + 1, |above| above.rank);
+                let tied_with = ranking.last().filter(|_| standing.gap == Gap::Tie);
+                standing.rank = tied_with.map_or(ranking.len() + 1, |above| above.rank);
                 ranking.push(standing);
             }
             gap = Gap::Effort(Effort::Time);
@@ -91,15 +91,15 @@ pub(crate) fn rank<'a>(
 }
 
 /// First those that are not clearly slower than any other, then the same of the rest.
-fn by_time<'a>(field: &mut Vec<Standing<'a>>, time_test: TimeTest) -> Vec<Vec<Standing<'a>>> {
+fn by_time<'a>(unranked: &mut Vec<Standing<'a>>, time_test: TimeTest) -> Vec<Vec<Standing<'a>>> {
     let quicker_than = |slow: &Standing| -> Vec<usize> {
         let is_long_enough = time_test.is_long_enough(slow.solver);
         let beats =
             |quick: &&Standing| is_long_enough && time_test.is_slower(slow.solver, quick.solver);
-        field.iter().filter(beats).map(|quick| quick.place_in_plan).collect()
+        unranked.iter().filter(beats).map(|quick| quick.place_in_plan).collect()
     };
-    let quicker: Vec<Vec<usize>> = field.iter().map(quicker_than).collect();
-    let (mut rest, mut tiers) = (Vec::from_iter(field.drain(..).zip(quicker)), Vec::new());
+    let quicker: Vec<Vec<usize>> = unranked.iter().map(quicker_than).collect();
+    let (mut rest, mut tiers) = (Vec::from_iter(unranked.drain(..).zip(quicker)), Vec::new());
     while !rest.is_empty() {
         let left: Vec<usize> = rest.iter().map(|(standing, _)| standing.place_in_plan).collect();
         let rivals =

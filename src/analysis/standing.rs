@@ -4,6 +4,7 @@ use super::{
     comparison::{Comparison, SolverRuns},
     effort::Effort,
     paired::Paired,
+    quantity::length_ratio,
     statistics::mean,
 };
 use crate::{
@@ -50,11 +51,7 @@ impl<'a> Standing<'a> {
             let penalty = row.limits.time.map(|limit| 2.0 * limit.as_secs_f64());
             if row.is_solved() { row.time() } else { penalty }
         };
-        let log_length_ratio = |row: &Row| {
-            Some(libm::log(
-                row.result.cost? as f64 / row.shortest.filter(|&moves| moves > 0)? as f64,
-            ))
-        };
+        let log_length_ratio = |row: &Row| length_ratio(row).map(libm::log);
         Self {
             solver,
             place_in_plan,

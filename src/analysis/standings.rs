@@ -8,10 +8,7 @@ use super::{
     standing::Standing,
     statistics::holm,
 };
-use crate::{
-    domain::{Better, Metric},
-    record::Row,
-};
+use crate::domain::{Better, Metric};
 
 pub(crate) struct Standings<'a> {
     pub comparison: &'a Comparison<'a>,
@@ -30,10 +27,7 @@ pub(crate) struct Standings<'a> {
 impl<'a> Standings<'a> {
     pub fn new(comparison: &'a Comparison<'a>) -> Self {
         let solvers = &comparison.solvers;
-        let solved_by_all = |puzzle: usize| {
-            solvers.iter().all(|solver| solver.runs[puzzle].is_some_and(Row::is_solved))
-        };
-        let common: Vec<bool> = (0..comparison.puzzles.len()).map(solved_by_all).collect();
+        let common = comparison.solved_by_all(&Vec::from_iter(solvers));
         let rows = || solvers.iter().flat_map(|solver| &solver.rows);
         let quality = (comparison.info.metrics.iter().copied())
             .filter(|metric| metric.better != Better::Neither && !comparison.is_measurement)

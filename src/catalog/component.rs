@@ -64,45 +64,39 @@ impl AlgorithmInfo {
 
     /// It uses a heuristic, and a suite runs it once with each.
     #[must_use]
-    pub const fn informed(mut self) -> Self {
-        self.uses_heuristic = true;
-        self
+    pub const fn informed(self) -> Self {
+        Self { uses_heuristic: true, ..self }
     }
 
     /// Its answers come with this guarantee.
     #[must_use]
-    pub const fn with_guarantee(mut self, guarantee: Guarantee) -> Self {
-        self.guarantee = guarantee;
-        self
+    pub const fn with_guarantee(self, guarantee: Guarantee) -> Self {
+        Self { guarantee, ..self }
     }
 
     /// It uses one thread, however many it is given. A run that asks for more gets a warning.
     #[must_use]
-    pub const fn on_one_thread(mut self) -> Self {
-        self.one_thread = true;
-        self
+    pub const fn on_one_thread(self) -> Self {
+        Self { one_thread: true, ..self }
     }
 
     /// It measures the instance, such as its difficulty, and is not ranked against the solvers.
     #[must_use]
-    pub const fn measurement(mut self) -> Self {
-        self.is_measurement = true;
-        self
+    pub const fn measurement(self) -> Self {
+        Self { is_measurement: true, ..self }
     }
 
     /// It is given the true answer in [`Task::truth`](crate::domain::Task::truth), provided that it
     /// is a [measurement](Self::measurement).
     #[must_use]
-    pub const fn needs_truth(mut self) -> Self {
-        self.needs_truth = true;
-        self
+    pub const fn needs_truth(self) -> Self {
+        Self { needs_truth: true, ..self }
     }
 
     /// A suite that names no algorithms leaves it out.
     #[must_use]
-    pub const fn on_request(mut self) -> Self {
-        self.on_request = true;
-        self
+    pub const fn on_request(self) -> Self {
+        Self { on_request: true, ..self }
     }
 
     /// Whether an answer is proved shortest, given whether the heuristic is admissible.

@@ -1,3 +1,5 @@
+//! The description of one setting, and the values that are chosen for settings.
+
 use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
@@ -127,11 +129,8 @@ impl Params {
     }
 
     /// These values, with those of `fallback` where one is not chosen.
-    pub(crate) fn or(mut self, fallback: &Self) -> Self {
-        for (name, value) in &fallback.0 {
-            self.0.entry(name.clone()).or_insert_with(|| value.clone());
-        }
-        self
+    pub(crate) fn or(self, fallback: &Self) -> Self {
+        Self(fallback.0.clone().into_iter().chain(self.0).collect())
     }
 
     /// The settings that have a different value in `other`.

@@ -1,3 +1,5 @@
+//! The traits that a puzzle implements, and the data that passes through them in a run.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};

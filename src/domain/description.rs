@@ -89,115 +89,99 @@ impl DomainInfo {
 
     /// Answers have a cost in this unit, such as "moves". Lower is better.
     #[must_use]
-    pub const fn with_cost(mut self, unit: &'static str) -> Self {
-        self.cost_unit = Some(unit);
-        self
+    pub const fn with_cost(self, unit: &'static str) -> Self {
+        Self { cost_unit: Some(unit), ..self }
     }
 
     /// The domain's own columns in `runs.csv`.
     #[must_use]
-    pub const fn with_metrics(mut self, metrics: &'static [Metric]) -> Self {
-        self.metrics = metrics;
-        self
+    pub const fn with_metrics(self, metrics: &'static [Metric]) -> Self {
+        Self { metrics, ..self }
     }
 
     /// The ways in which an instance can be posed.
     #[must_use]
-    pub const fn with_variant_settings<S: Settings>(mut self) -> Self {
-        self.variants = Declared(S::specs);
-        self
+    pub const fn with_variant_settings<S: Settings>(self) -> Self {
+        Self { variants: Declared(S::specs), ..self }
     }
 
     /// Its variants change the rules, so a corpus's known answers hold only under their defaults.
     #[must_use]
-    pub const fn with_variants_changing_answers(mut self) -> Self {
-        self.variants_change_answers = true;
-        self
+    pub const fn with_variants_changing_answers(self) -> Self {
+        Self { variants_change_answers: true, ..self }
     }
 
     /// Settings that every algorithm takes in this domain.
     #[must_use]
-    pub const fn with_settings<S: Settings>(mut self) -> Self {
-        self.params = Declared(S::specs);
-        self
+    pub const fn with_settings<S: Settings>(self) -> Self {
+        Self { params: Declared(S::specs), ..self }
     }
 
     /// The curves that its runs may give.
     #[must_use]
-    pub const fn with_curves(mut self, curves: &'static [Curve]) -> Self {
-        self.curves = curves;
-        self
+    pub const fn with_curves(self, curves: &'static [Curve]) -> Self {
+        Self { curves, ..self }
     }
 
     /// Charts beyond those that every domain gets.
     #[must_use]
-    pub const fn with_charts(mut self, charts: &'static [ChartSpec]) -> Self {
-        self.charts = charts;
-        self
+    pub const fn with_charts(self, charts: &'static [ChartSpec]) -> Self {
+        Self { charts, ..self }
     }
 
     /// In a corpus folder, only files with these lower-case extensions are instances.
     #[must_use]
-    pub const fn with_extensions(mut self, extensions: &'static [&'static str]) -> Self {
-        self.extensions = extensions;
-        self
+    pub const fn with_extensions(self, extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..self }
     }
 
     /// Such files in a corpus folder are skipped with a warning.
     #[must_use]
-    pub const fn with_unreadable(mut self, files: Unreadable) -> Self {
-        self.unreadable = Some(files);
-        self
+    pub const fn with_unreadable(self, files: Unreadable) -> Self {
+        Self { unreadable: Some(files), ..self }
     }
 
     /// Larger corpus files are refused unread. The default is 16 MiB.
     #[must_use]
-    pub const fn with_largest_file(mut self, size: Bytes) -> Self {
-        self.largest_file = size;
-        self
+    pub const fn with_largest_file(self, size: Bytes) -> Self {
+        Self { largest_file: size, ..self }
     }
 
     /// The extension of the file that an outside solver is given. The default is `txt`.
     #[must_use]
-    pub const fn with_puzzle_extension(mut self, extension: &'static str) -> Self {
-        self.puzzle_extension = extension;
-        self
+    pub const fn with_puzzle_extension(self, extension: &'static str) -> Self {
+        Self { puzzle_extension: extension, ..self }
     }
 
     /// Answers are spelled in these letters, and an outside solver may name its own for them.
     #[must_use]
-    pub const fn with_answer_letters(mut self, letters: &'static str) -> Self {
-        self.answer_letters = letters;
-        self
+    pub const fn with_answer_letters(self, letters: &'static str) -> Self {
+        Self { answer_letters: letters, ..self }
     }
 
     /// The questions that the report answers at the top of its page.
     #[must_use]
-    pub const fn with_questions(mut self, questions: &'static [Question]) -> Self {
-        self.questions = questions;
-        self
+    pub const fn with_questions(self, questions: &'static [Question]) -> Self {
+        Self { questions, ..self }
     }
 
     /// A folder that passes the test is one instance: a [bundle](crate::input::bundle) of its
     /// instance files and its tables.
     #[must_use]
-    pub const fn with_folder_test(mut self, test: FolderTest) -> Self {
-        self.folder_test = Some(test);
-        self
+    pub const fn with_folder_test(self, test: FolderTest) -> Self {
+        Self { folder_test: Some(test), ..self }
     }
 
     /// Some of its settings apply to only some runs. Choosing one for another run gives a warning.
     #[must_use]
-    pub const fn with_ignored_settings(mut self, test: IgnoredSettingTest) -> Self {
-        self.ignored_settings = Some(test);
-        self
+    pub const fn with_ignored_settings(self, test: IgnoredSettingTest) -> Self {
+        Self { ignored_settings: Some(test), ..self }
     }
 
     /// The runs of its measurements get a CSV file of this name.
     #[must_use]
-    pub const fn with_measurement_table(mut self, name: &'static str) -> Self {
-        self.measurement_table = Some(name);
-        self
+    pub const fn with_measurement_table(self, name: &'static str) -> Self {
+        Self { measurement_table: Some(name), ..self }
     }
 }
 

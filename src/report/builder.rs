@@ -11,10 +11,7 @@ use super::{
     tables::{self, Table},
 };
 use crate::{
-    analysis::{
-        comparison::{Comparison, Filter, Name, SolverRuns, Sources, place_in},
-        standings::Standings,
-    },
+    analysis::{Comparison, Filter, Name, Quantity, Sources, Standings, place_in},
     input::{InputError, unknown_name},
     sort::Sort,
     text::unique,
@@ -110,26 +107,19 @@ impl ReportBuilder<'_> {
         let Some(name) = filter.comparison else {
             let mut comparisons = self.field.comparisons(filter);
             let has_data = |comparison: &Comparison| {
-                let scope =
-                    Scope { comparison, solvers: comparison.solvers.iter().collect(), section };
+                let scope = Scope::whole(comparison, section);
                 let mut quantities = quantities.iter().map(|name| scope.quantity(name.get_ref()));
-                let is_rated = |it: &crate::analysis::quantity::Quantity| {
-                    comparison.info.metrics.iter().any(|m| m.name == it.name)
-                };
+                let is_rated =
+                    |it: &Quantity| comparison.info.metrics.iter().any(|m| m.name == it.name);
                 quantities.any(|it| scope.has(&it) && (!comparison.is_measurement || is_rated(&it)))
             };
             if comparisons.iter().any(has_data) {
                 comparisons.retain(has_data);
             }
             let made = |comparison: &Comparison| {
-                let scope =
-                    Scope { comparison, solvers: comparison.solvers.iter().collect(), section };
-                let suffix = if comparisons.len() > 1 {
-                    format!("-{}", comparison.name)
-                } else {
-                    String::new()
-                };
-                (None, suffix, make(&scope, &Standings::new(comparison)))
+                let suffix = (comparisons.len() > 1).then(|| format!("-{}", comparison.name));
+                let made = make(&Scope::whole(comparison, section), &Standings::new(comparison));
+                (None, suffix.unwrap_or_default(), made)
             };
             return Ok(comparisons.iter().map(made).collect());
         };
@@ -138,8 +128,7 @@ impl ReportBuilder<'_> {
         let place = place.ok_or_else(|| {
             self.spec.error(name, unknown_name("comparison", name.get_ref(), known()))
         })?;
-        let comparison = self.standings[place].comparison;
-        let mut solvers: Vec<&SolverRuns> = comparison.solvers.iter().collect();
+        let mut scope = Scope::whole(self.standings[place].comparison, section);
         if let Some(listed) = filter.solvers {
             if is_ranked {
                 return Err(self.spec.error(
@@ -147,14 +136,10 @@ impl ReportBuilder<'_> {
                     "to rank only some solvers, use `domain` and `corpus` in place of `comparison`",
                 ));
             }
-            solvers.retain(|it| place_in(listed, it.key, it.batch).is_some());
-            solvers.order_by_key(|it| place_in(listed, it.key, it.batch));
+            scope.solvers.retain(|it| place_in(listed, it.key, it.batch).is_some());
+            scope.solvers.order_by_key(|it| place_in(listed, it.key, it.batch));
         }
-        Ok(vec![(
-            Some(place),
-            String::new(),
-            make(&Scope { comparison, solvers, section }, &self.standings[place]),
-        )])
+        Ok(vec![(Some(place), String::new(), make(&scope, &self.standings[place]))])
     }
 }
 

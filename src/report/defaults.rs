@@ -8,12 +8,7 @@ use super::{
     spec::{FigureKind, FigureSpec, Section, TableKind, TableSpec, unplaced},
 };
 use crate::{
-    analysis::{
-        comparison::{SolverRuns, varying},
-        effort::Effort,
-        quantity::{Meaning, Quantity, Summary},
-        standings::Standings,
-    },
+    analysis::{Effort, Meaning, Quantity, SolverRuns, Standings, Summary, varying},
     domain::{Better, ChartSpec},
     input::{List, Names},
     record::Row,
@@ -172,6 +167,16 @@ struct DefaultFigures<'a> {
 }
 
 impl<'a> DefaultFigures<'a> {
+    fn effort_figure(
+        &self,
+        name: &str,
+        kind: FigureKind,
+        effort: Effort,
+        solvers: &[&SolverRuns],
+    ) -> FigureSpec {
+        self.figure(&format!("{name}-{}", effort.name()), kind, self.column(effort), solvers)
+    }
+
     fn column(&self, effort: Effort) -> &'static str {
         effort.column(self.standings.comparison.limits.clock)
     }
@@ -246,21 +251,13 @@ impl<'a> DefaultFigures<'a> {
         let is_timeable =
             leaders.iter().any(|solver| self.standings.time_test.is_long_enough(solver));
         for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
-            let (name, title) =
-                (format!("cactus-{}", effort.name()), format!("Solved against {}", effort.name()));
-            let figure = self.figure(&name, FigureKind::Cactus, self.column(effort), &[]);
+            let title = format!("Solved against {}", effort.name());
+            let figure = self.effort_figure("cactus", FigureKind::Cactus, effort, &[]);
             self.add_for_each_family(&FigureSpec { title: Some(title), ..figure });
         }
         for effort in Effort::BOTH.into_iter().filter(|_| leaders.len() > 1) {
-            for (name, kind) in [("profile", FigureKind::Profile), ("scatter", FigureKind::Scatter)]
-            {
-                self.figures.push(self.figure(
-                    &format!("{name}-{}", effort.name()),
-                    kind,
-                    self.column(effort),
-                    &leaders,
-                ));
-            }
+            self.figures.push(self.effort_figure("profile", FigureKind::Profile, effort, &leaders));
+            self.figures.push(self.effort_figure("scatter", FigureKind::Scatter, effort, &leaders));
         }
         let in_plan_order: Solvers = comparison.solvers.iter().collect();
         let rows: HashSet<_> =
@@ -305,21 +302,14 @@ impl<'a> DefaultFigures<'a> {
             return;
         }
         let counts_nodes = runs(self.standings).any(|row| row.result.expanded.is_some());
-        let effort = if counts_nodes { Effort::Nodes } else { Effort::Time };
+        let (effort, noun) =
+            if counts_nodes { (Effort::Nodes, "Nodes") } else { (Effort::Time, "Time") };
         let leading = if shown.len() < self.solvers.len() { ": the leaders" } else { "" };
         self.figures.push(FigureSpec {
             by: Some(unplaced("instance")),
-            title: Some(format!(
-                "{} by instance{leading}",
-                if counts_nodes { "Nodes" } else { "Time" }
-            )),
+            title: Some(format!("{noun} by instance{leading}")),
             size: (instances * shown.len() > MOST_BARS_IN_A_COLUMN).then(|| unplaced(PAGE_WIDTH)),
-            ..self.figure(
-                &format!("bars-{}", effort.name()),
-                FigureKind::Bars,
-                self.column(effort),
-                shown,
-            )
+            ..self.effort_figure("bars", FigureKind::Bars, effort, shown)
         });
     }
 
@@ -331,21 +321,16 @@ impl<'a> DefaultFigures<'a> {
         measured
             .order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.place_in_plan.cmp(&b.1.place_in_plan)));
         let longer = measured.partition_point(|(ratio, _)| *ratio > 1.0);
-        let is_cut = measured.len() > 2 * MOST_LINES && (1..measured.len()).contains(&longer);
-        let shown: Solvers = measured
-            .iter()
-            .take(if is_cut { longer } else { usize::MAX })
-            .map(|it| it.1.solver)
-            .collect();
-        let rest = if is_cut {
-            format!(" ({} more solvers were always shortest)", measured.len() - longer)
-        } else {
-            String::new()
-        };
+        let mut title = String::from("Solution length against the shortest");
+        if measured.len() > 2 * MOST_LINES && (1..measured.len()).contains(&longer) {
+            title += &format!(" ({} more solvers were always shortest)", measured.len() - longer);
+            measured.truncate(longer);
+        }
+        let shown: Solvers = measured.iter().map(|it| it.1.solver).collect();
         self.figures.extend((!shown.is_empty()).then_some(FigureSpec {
             by: Some(unplaced("solver")),
             summary: Some(List(vec![Summary::Geomean, Summary::Worst])),
-            title: Some(format!("Solution length against the shortest{rest}")),
+            title: Some(title),
             ..self.figure("length", FigureKind::Dots, "length_ratio", &shown)
         }));
     }

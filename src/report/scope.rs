@@ -4,11 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::spec::Section;
 use crate::{
-    analysis::{
-        comparison::{Comparison, SolverRuns, puzzle_id},
-        dimension::{Dimension, Word},
-        quantity::{Quantity, Summary},
-    },
+    analysis::{Comparison, Dimension, Quantity, SolverRuns, Summary, Word, puzzle_id},
     record::Row,
     sort::Sort,
 };
@@ -55,6 +51,10 @@ impl Grouped<'_> {
 }
 
 impl<'a> Scope<'a> {
+    pub fn whole(comparison: &'a Comparison<'a>, section: &'a Section) -> Self {
+        Self { comparison, solvers: comparison.solvers.iter().collect(), section }
+    }
+
     pub fn quantity(&self, name: &str) -> Quantity {
         let mut quantity = Quantity::named(name, &self.comparison.info);
         if let Some(shown) = self.section.names.get(name) {
@@ -82,27 +82,18 @@ impl<'a> Scope<'a> {
 
     pub fn group_by(&self, dimensions: &[&Dimension]) -> Grouped<'a> {
         let comparison = self.comparison;
-        let is_common = |puzzle: usize| {
-            self.solvers.iter().all(|it| it.runs[puzzle].is_some_and(Row::is_solved))
-        };
-        let common: Vec<bool> = (0..comparison.puzzles.len()).map(is_common).collect();
+        let common = comparison.solved_by_all(&self.solvers);
         let mut numbers = vec![HashMap::new(); dimensions.len()];
         let mut groups: HashMap<Vec<usize>, Group> = HashMap::new();
         for &solver in &self.solvers {
-            let mut runs: Vec<(&Row, bool)> = solver
-                .runs
-                .iter()
-                .zip(&common)
-                .filter_map(|(run, &common)| Some(((*run)?, common)))
-                .collect();
+            let mut runs = Vec::from_iter(
+                solver.runs.iter().zip(&common).filter_map(|(run, &is)| Some(((*run)?, is))),
+            );
             if dimensions.iter().any(|dimension| dimension.name() == "repeat") {
                 let common: BTreeSet<_> =
                     runs.iter().filter(|run| run.1).map(|run| puzzle_id(&run.0.key)).collect();
-                runs = solver
-                    .rows
-                    .iter()
-                    .map(|&row| (row, common.contains(&puzzle_id(&row.key))))
-                    .collect();
+                let is_common = |row: &'a Row| common.contains(&puzzle_id(&row.key));
+                runs = solver.rows.iter().map(|&row| (row, is_common(row))).collect();
             }
             for (row, is_common) in runs {
                 let values =

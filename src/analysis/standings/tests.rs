@@ -7,7 +7,7 @@ use super::*;
 use crate::{
     analysis::paired::ALPHA,
     domain::DomainInfo,
-    record::{RunKey, RunResult},
+    record::{Row, RunKey, RunResult},
     search::{Limits, Status, seeded},
 };
 

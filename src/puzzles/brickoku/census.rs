@@ -18,11 +18,11 @@ use crate::{
 
 /// Ten bricks would take a day.
 pub(crate) const LARGEST_CENSUS: usize = 9;
-/// The work is split into this many tasks, at the models of `DEALT_AT` bricks.
+/// The partial models of `SPLIT_AT` bricks are shared out in turn among this many parallel tasks.
 const TASKS: u64 = 64;
-const DEALT_AT: usize = 4;
+const SPLIT_AT: usize = 4;
 
-#[derive(Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Default, serde::Serialize)]
 pub(crate) struct Census {
     pub models: u64,
     pub models_up_to_turns: u64,
@@ -61,8 +61,8 @@ impl PuzzleKey {
 /// The puzzles are sorted in as many passes as it takes to stay near `memory`.
 pub(crate) fn census(bricks: usize, memory: Bytes, check_solver: bool) -> Census {
     let tallies = walk(bricks, |tally: &mut [u64; 3], model| {
-        let half = model.is_centred() && model.is_kept_by(|x, y| (-x, -y));
-        let quarter = half && model.is_kept_by(|x, y| (-y, x));
+        let half = model.is_centred() && model.is_invariant_under(|x, y| (-x, -y));
+        let quarter = half && model.is_invariant_under(|x, y| (-y, x));
         *tally = [tally[0] + 1, tally[1] + u64::from(half), tally[2] + u64::from(quarter)];
     });
     let [models, half, quarter] = [0, 1, 2].map(|n| tallies.iter().map(|t| t[n]).sum::<u64>());
@@ -98,10 +98,10 @@ fn count(numbers: &[Number]) -> usize {
 }
 
 /// Shows every model to `visit`, with the state of the task that found it.
-fn walk<T: Default + Send>(bricks: usize, visit: impl Fn(&mut T, &Growth) + Sync) -> Vec<T> {
+fn walk<T: Default + Send>(bricks: usize, visit: impl Fn(&mut T, &Enumerator) + Sync) -> Vec<T> {
     let task = |task| {
-        let (mut state, mut growth) = (T::default(), Growth::new(bricks, task));
-        growth.grow(0, &mut |model| visit(&mut state, model));
+        let (mut state, mut enumerator) = (T::default(), Enumerator::new(bricks, task));
+        enumerator.grow(0, &mut |model| visit(&mut state, model));
         state
     };
     (0..TASKS).into_par_iter().map(task).collect()
@@ -115,10 +115,10 @@ fn stride(by: Brick) -> isize {
     ((by.z * SIDE + by.y) * SIDE + by.x) as isize
 }
 
-struct Growth {
+struct Enumerator {
     bricks: usize,
     task: u64,
-    dealt: u64,
+    subtrees_seen: u64,
     placed: Vec<usize>,
     /// The places that join the model, in the order found. Each level goes on from the last choice.
     frontier: Vec<usize>,
@@ -129,13 +129,13 @@ struct Growth {
     side_codes: &'static [Code; 512],
 }
 
-impl Growth {
+impl Enumerator {
     fn new(bricks: usize, task: u64) -> Self {
         let places = SIDE.pow(3) as usize;
         Self {
             bricks,
             task,
-            dealt: 0,
+            subtrees_seen: 0,
             placed: Vec::new(),
             frontier: vec![FIRST_PLACE],
             // Places before the first brick's are never used.
@@ -154,9 +154,9 @@ impl Growth {
             if self.overlaps[place] > 0 {
                 continue;
             }
-            if self.placed.len() + 1 == DEALT_AT.min(self.bricks) {
-                self.dealt += 1;
-                if self.dealt % TASKS != self.task {
+            if self.placed.len() + 1 == SPLIT_AT.min(self.bricks) {
+                self.subtrees_seen += 1;
+                if self.subtrees_seen % TASKS != self.task {
                     continue;
                 }
             }
@@ -187,6 +187,7 @@ impl Growth {
         }
     }
 
+    /// Records that a brick is put at `place` (`change` is 1) or taken from it (-1).
     fn mark(&mut self, place: usize, change: i8) {
         self.toggle_joins(place, Joins((1 << DIRECTIONS) - 1));
         for near in Brick::ORIGIN.footprint_sharers(0) {
@@ -195,7 +196,7 @@ impl Growth {
         }
     }
 
-    /// The puzzle, if a hash of it is `wanted`. The hash needs no sorting.
+    /// The puzzle's key, if its hash is `wanted`. The hash is a sum, so only those are sorted.
     fn key_if(&self, wanted: impl Fn(u32) -> bool) -> Option<PuzzleKey> {
         let (mut codes, mut hash) = ([0; LARGEST_CENSUS], 0_u32);
         for (code, &place) in codes.iter_mut().zip(&self.placed) {
@@ -222,7 +223,7 @@ impl Growth {
     }
 
     /// Whether `turn` about the centre gives the same model.
-    fn is_kept_by(&self, turn: fn(i32, i32) -> (i32, i32)) -> bool {
+    fn is_invariant_under(&self, turn: fn(i32, i32) -> (i32, i32)) -> bool {
         let count = self.bricks as i32;
         let (x, y) = self.positions().fold((0, 0), |(x, y), brick| (x + brick.x, y + brick.y));
         let around = self.positions().map(|at| ((count * at.x - x, count * at.y - y), at.z));
@@ -238,18 +239,12 @@ mod tests {
     fn the_known_table_is_matched_and_the_solver_counts_the_same() {
         let table = [[1; 4], [9, 3, 9, 9], [113, 31, 113, 113], [1631, 412, 1631, 1631]];
         for (bricks, row) in (1..).zip(table.into_iter().chain([[25_607, 6435, 25_387, 25_167]])) {
-            let [models, models_up_to_turns, puzzles, puzzles_with_one_model] = row;
-            let disagreements = Some(0);
+            let it = census(bricks, Bytes(100_000), true);
             assert_eq!(
-                census(bricks, Bytes(100_000), true),
-                Census {
-                    models,
-                    models_up_to_turns,
-                    puzzles,
-                    puzzles_with_one_model,
-                    disagreements
-                }
+                [it.models, it.models_up_to_turns, it.puzzles, it.puzzles_with_one_model],
+                row
             );
+            assert_eq!(it.disagreements, Some(0));
         }
     }
 }

@@ -161,7 +161,7 @@ impl fmt::Display for Number {
     }
 }
 
-/// Numbers in decimal, parted by spaces.
+/// Numbers in decimal, separated by spaces.
 pub(crate) fn spell(numbers: &[Number]) -> String {
     numbers.iter().map(Number::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -101,7 +101,7 @@ pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placeme
     .with_metrics(METRICS)
     .with_variant_settings::<Variant>()
     .with_settings::<PieceSettings>()
-    .with_ignored_settings(variant::idle_for)
+    .with_ignored_settings(variant::ignored_by)
     .with_folder_test(pieces::photos::is_photo_set)
     .with_charts(CHARTS)
     .with_questions(QUESTIONS)

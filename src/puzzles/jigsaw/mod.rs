@@ -29,7 +29,7 @@ pub use colour::Colour;
 pub use costs::{Costs, Dissimilarity, rough_ln};
 pub use layout::{Bounds, Frame, Layout, Oriented, PieceId, SideId, Spot, Turns};
 pub use measures::{EdgeMeasure, Pooling, Prediction, Residuals, SidePixels};
-use pieces::{approach::Approach, photos::Photos};
+use pieces::{Approach, photos::Photos};
 pub use solvers::Jigsaw;
 use solvers::best_solver;
 use tiles::{Rules, Shuffled, sheet::Sheet};

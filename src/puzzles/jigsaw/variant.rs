@@ -86,7 +86,7 @@ pub(super) fn swept(chosen: &Params) -> Metrics {
 }
 
 /// The kind of instance on which this setting has no effect, if the set-up is of that kind.
-pub(super) fn idle_for(name: &str, setup: &Setup) -> Option<&'static str> {
+pub(super) fn ignored_by(name: &str, setup: &Setup) -> Option<&'static str> {
     if setup.is_folder {
         (!matches!(name, "vision" | "evidence" | "matching")).then_some("to a folder of photos")
     } else if Variant::from_params(setup.variant).cut == Cut::Tiles {

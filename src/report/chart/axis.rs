@@ -70,26 +70,14 @@ impl Axis {
                 Scale::linear(&self.label, [least.min(0.0), most], *whole, most_ticks)
             }
             Kind::Log { floor } => {
-                let clamped = if least < *floor {
-                    format!(", 0 drawn at {}", compact(*floor))
-                } else {
-                    String::new()
-                };
-                Scale::log(
-                    self.label.clone() + &clamped,
-                    *floor,
-                    [least.max(*floor), most.max(*floor)],
-                    most_ticks,
-                )
+                let mut label = self.label.clone();
+                label.extend((least < *floor).then(|| format!(", 0 drawn at {}", compact(*floor))));
+                Scale::log(label, *floor, [least.max(*floor), most.max(*floor)], most_ticks)
             }
             Kind::Names(names) => {
                 let ticks = (0..).map(f64::from).zip(names.iter().cloned()).collect();
-                Scale {
-                    label: self.label.clone(),
-                    floor: None,
-                    range: [-0.5, names.len() as f64 - 0.5],
-                    ticks,
-                }
+                let range = [-0.5, names.len() as f64 - 0.5];
+                Scale { label: self.label.clone(), floor: None, range, ticks }
             }
         }
     }
@@ -125,32 +113,18 @@ fn round_ticks([least, most]: [f64; 2], least_step: f64, most_ticks: usize) -> V
         .collect()
 }
 
-impl Scale {
-    fn new(
-        label: String,
-        floor: Option<f64>,
-        [low, high]: [f64; 2],
-        ticks: Vec<(f64, String)>,
-    ) -> Self {
-        Self {
-            label,
-            floor,
-            range: [low - MARGIN * (high - low), high + MARGIN * (high - low)],
-            ticks,
-        }
-    }
+fn with_margins([low, high]: [f64; 2]) -> [f64; 2] {
+    [low - MARGIN * (high - low), high + MARGIN * (high - low)]
+}
 
+impl Scale {
     fn linear(label: &str, [least, most]: [f64; 2], whole: bool, most_ticks: usize) -> Self {
         let most = if most > least { most } else { least + 1.0 };
         // A share is shown up to the whole.
         let range = [least, if (0.5..1.0).contains(&most) { 1.0 } else { most }];
         let ticks = round_ticks(range, if whole { 1.0 } else { 1e-9 }, most_ticks);
-        Self::new(
-            label.into(),
-            None,
-            range,
-            ticks.into_iter().map(|tick| (tick, compact(tick))).collect(),
-        )
+        let ticks = ticks.into_iter().map(|tick| (tick, compact(tick))).collect();
+        Self { label: label.into(), floor: None, range: with_margins(range), ticks }
     }
 
     fn log(label: String, floor: f64, [least, most]: [f64; 2], most_ticks: usize) -> Self {
@@ -160,9 +134,8 @@ impl Scale {
             (least, most)
         };
         let (low, high) = (least.log10(), most.log10());
-        let shown = |tick: &f64| {
-            (low - MARGIN * (high - low)..=high + MARGIN * (high - low)).contains(&tick.log10())
-        };
+        let range = with_margins([low, high]);
+        let shown = |tick: &f64| (range[0]..=range[1]).contains(&tick.log10());
         let multiples = |of: &[f64], every: usize| -> Vec<f64> {
             let decades = (low.floor() as i32..=high.ceil() as i32)
                 .filter(|decade| decade % every as i32 == 0);
@@ -180,12 +153,8 @@ impl Scale {
         let name = |tick: f64| {
             if tick < 0.00099 && high - low >= 2.8 { power_of_ten(tick) } else { compact(tick) }
         };
-        Self::new(
-            label,
-            Some(floor),
-            [low, high],
-            ticks.into_iter().map(|tick| (tick, name(tick))).collect(),
-        )
+        let ticks = ticks.into_iter().map(|tick| (tick, name(tick))).collect();
+        Self { label, floor: Some(floor), range, ticks }
     }
 
     /// Leaves out ticks until at most `room` are left.

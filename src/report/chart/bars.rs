@@ -2,7 +2,7 @@
 
 use super::{
     Axis, Series, Style,
-    canvas::{Anchor, Canvas, INK, LINE, MARKER, MUTED, Sample, TEXT},
+    canvas::{Anchor, Canvas, INK, LINE, MARKER, Sample, TEXT},
     fonts::{shortened, widest},
     plot::{PLOT_HEIGHT, Plot},
 };
@@ -59,11 +59,8 @@ pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
     let (floor, half) = (plot.place([0.0, base])[1], 0.44 * pitch);
     for (number, Series { points, .. }) in series.iter().enumerate() {
         for &[group, value] in points {
-            let (x, end, style) = (
-                centre(number, group),
-                plot.place([group, value])[1],
-                style_of(number, group as usize),
-            );
+            let (x, end) = (centre(number, group), plot.place([group, value])[1]);
+            let style = style_of(number, group as usize);
             canvas.bar([x - half, end.min(floor - 2.0)], [x + half, end.max(floor)], style);
             if series.len() > 1 {
                 let size = MARKER.min(0.4 * pitch);
@@ -85,7 +82,7 @@ pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
         Status::ALL.into_iter().filter(|&status| gaps.iter().any(|gap| gap.status == status));
     let key: Vec<String> = found.map(|status| format!("{} {status}", letter(status))).collect();
     if !key.is_empty() {
-        canvas.paragraph(&format!("In place of a bar: {}.", key.join(", ")), 25.0, MUTED);
+        canvas.note(&format!("In place of a bar: {}.", key.join(", ")));
     }
 }
 
@@ -97,13 +94,8 @@ fn name_groups(canvas: &mut Canvas, plot: &Plot, names: &[String], slot: f64) {
         let (drop, anchor) =
             if is_level { (28.0, Anchor::Middle) } else { (12.0, Anchor::Hanging) };
         let at = [plot.place([group, 1.0])[0], plot.bottom + drop];
-        canvas.text(
-            &shortened(name, size, LONGEST_NAME.max(if is_level { slot } else { 0.0 })),
-            at,
-            size,
-            anchor,
-            INK,
-        );
+        let room = LONGEST_NAME.max(if is_level { slot } else { 0.0 });
+        canvas.text(&shortened(name, size, room), at, size, anchor, INK);
     }
     canvas.bottom += 24.0 + if is_level { LINE } else { widest(names, size).min(LONGEST_NAME) };
 }

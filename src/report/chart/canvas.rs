@@ -74,7 +74,7 @@ impl Canvas {
         let flexible = Flexible::default();
         let mut canvas = Self { marks: Vec::new(), width, bottom: MARGIN, stretch, flexible };
         canvas.paragraph(title, 34.0, INK);
-        canvas.paragraph(note, 25.0, MUTED);
+        canvas.note(note);
         canvas.bottom += 16.0;
         canvas
     }
@@ -94,6 +94,11 @@ impl Canvas {
             self.text(&line, [MARGIN, self.bottom + size * 0.65], size, Anchor::Start, colour);
             self.bottom += size * 1.3;
         }
+    }
+
+    /// A paragraph in small grey type.
+    pub fn note(&mut self, text: &str) {
+        self.paragraph(text, 25.0, MUTED);
     }
 
     pub fn text(&mut self, text: &str, at: Point, size: f64, anchor: Anchor, colour: RGBColor) {
@@ -158,7 +163,7 @@ impl Canvas {
         let mut left = pattern[0];
         for &to in rest {
             while distance(from, to) > left {
-                from = between(from, to, left / distance(from, to));
+                from = [0, 1].map(|n| from[n] + (to[n] - from[n]) * (left / distance(from, to)));
                 piece.push(from);
                 let finished = std::mem::replace(&mut piece, vec![from]);
                 if part % 2 == 0 {
@@ -213,13 +218,8 @@ impl Canvas {
                 }
                 let centre = if kind == Sample::Bar { sample - 28.0 } else { sample / 2.0 - 6.0 };
                 self.marker([x + centre, y], MARKER, *style);
-                self.text(
-                    &shortened(label, TEXT, room - sample),
-                    [x + sample, y],
-                    TEXT,
-                    Anchor::Start,
-                    INK,
-                );
+                let label = shortened(label, TEXT, room - sample);
+                self.text(&label, [x + sample, y], TEXT, Anchor::Start, INK);
             }
             self.bottom += LINE;
         }
@@ -257,11 +257,8 @@ impl Canvas {
                     };
                     // plotters takes the height of a line, which it holds to be 1.24 times the font's size.
                     let font = (family.as_str(), size * 1.24).into_font().transform(turn);
-                    area.draw(&Text::new(
-                        text,
-                        pixel(at),
-                        font.color(&colour).pos(Pos::new(side, VPos::Center)),
-                    ))
+                    let style = font.color(&colour).pos(Pos::new(side, VPos::Center));
+                    area.draw(&Text::new(text, pixel(at), style))
                 }
             }?;
         }
@@ -278,8 +275,4 @@ impl Canvas {
 
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
     libm::hypot(a[0] - b[0], a[1] - b[1])
-}
-
-fn between(a: Point, b: Point, share: f64) -> Point {
-    [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share]
 }

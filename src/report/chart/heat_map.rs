@@ -3,7 +3,7 @@
 use plotters::style::{RGBColor, WHITE};
 
 use super::{
-    canvas::{Anchor, Canvas, INK, LINE, MARGIN, MUTED, TEXT},
+    canvas::{Anchor, Canvas, INK, LINE, MARGIN, TEXT},
     fonts::{shortened, text_width, widest},
 };
 use crate::text::compact;
@@ -45,13 +45,8 @@ pub(crate) fn draw(
     let row_height = canvas.flexible_height(ROW_HEIGHT * count, TEXT * count) / count;
     for (name, values) in rows.iter().zip(values) {
         let (top, middle) = (canvas.bottom, canvas.bottom + row_height / 2.0);
-        canvas.text(
-            &shortened(name, row_text, row_room),
-            [left - 14.0, middle],
-            row_text,
-            Anchor::End,
-            INK,
-        );
+        let name = shortened(name, row_text, row_room);
+        canvas.text(&name, [left - 14.0, middle], row_text, Anchor::End, INK);
         for (column, value) in (0..).map(f64::from).zip(values) {
             let Some(value) = *value else { continue };
             let (x, depth) =
@@ -63,18 +58,18 @@ pub(crate) fn draw(
                 [x + width - 1.0, top + row_height - 1.0],
                 shade,
             );
-            let size = FIGURE_TEXT
-                .min(FIGURE_TEXT * (width - 8.0) / text_width(&compact(value), FIGURE_TEXT));
+            let (text, ink) = (compact(value), if depth > 0.55 { WHITE } else { INK });
+            let fitting = FIGURE_TEXT * (width - 8.0) / text_width(&text, FIGURE_TEXT);
             canvas.text(
-                &compact(value),
+                &text,
                 [x + width / 2.0, middle],
-                size,
+                FIGURE_TEXT.min(fitting),
                 Anchor::Middle,
-                if depth > 0.55 { WHITE } else { INK },
+                ink,
             );
         }
         canvas.bottom += row_height;
     }
     canvas.bottom += 12.0;
-    canvas.paragraph(&format!("Each cell: {unit}. Darker is more."), 25.0, MUTED);
+    canvas.note(&format!("Each cell: {unit}. Darker is more."));
 }

@@ -21,11 +21,11 @@ use canvas::{Canvas, Flexible};
 pub use rows::Estimate;
 pub(crate) use rows::Spread;
 pub(crate) use series::{Joining, Series};
-use size::Centimetres;
 pub(crate) use size::Size;
+use size::in_centimetres;
 pub(crate) use style::Style;
 
-use crate::record::csv_bytes;
+use crate::{record::csv_bytes, text::in_full};
 
 /// The endings of a chart's files.
 pub const ENDINGS: &[&str] =
@@ -132,7 +132,7 @@ impl Chart {
                 return Ok(canvas);
             }
         }
-        Err(format!("at this width, the chart must be at least {} high", Centimetres(needed)))
+        Err(format!("at this width, the chart must be at least {} high", in_centimetres(needed)))
     }
 
     fn laid_out(&self, stretch: f64, note: &str) -> Canvas {
@@ -153,81 +153,58 @@ impl Chart {
         canvas
     }
 
+    /// The rows of the CSV file, with the header first.
     fn data(&self) -> Vec<Vec<String>> {
-        let cell = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
-        let each_point =
-            |series: &[Series], row: &dyn Fn(&str, [f64; 2]) -> [String; 3]| -> Vec<[String; 3]> {
-                series
-                    .iter()
-                    .flat_map(|series| series.points.iter().map(|&point| row(&series.label, point)))
-                    .collect()
-            };
-        let (header, rows): ([&str; 3], _) = match &self.body {
-            Body::Bars(bars) => return bar_data(bars),
-            Body::Boxes { spreads, .. } => return box_data(spreads),
-            Body::Intervals { x, estimates } => return interval_data(x, estimates),
-            Body::Lines { x, y, series, .. } => (
-                ["series", &x.label, &y.label],
-                each_point(series, &|label, [at, value]| {
-                    [label.into(), x.name_of(at), value.to_string()]
-                }),
-            ),
-            Body::Scatter { x, y, points } => (
-                ["instance", &x.label, &y.label],
-                points.iter().map(|(name, [x, y])| [name.clone(), cell(*x), cell(*y)]).collect(),
-            ),
-            Body::Rows { x, names, series } => (
-                ["row", "series", &x.label],
-                each_point(series, &|label, [value, row]| {
-                    [names[row as usize].clone(), label.into(), value.to_string()]
-                }),
-            ),
-            Body::HeatMap { by, unit, rows, columns, values } => {
-                let cells = rows.iter().zip(values).flat_map(|(row, values)| {
-                    columns
-                        .iter()
-                        .zip(values)
-                        .map(|(column, value)| [row.clone(), column.clone(), cell(*value)])
-                });
-                ([&by[0], &by[1], unit], cells.collect())
+        let mut lines = Vec::new();
+        let mut add =
+            |cells: &[&dyn ToString]| lines.push(cells.iter().map(|it| it.to_string()).collect());
+        match &self.body {
+            Body::Lines { x, y, series, .. } => {
+                add(&[&"series", &x.label, &y.label]);
+                for Series { label, points, .. } in series {
+                    points.iter().for_each(|[at, value]| add(&[label, &x.name_of(*at), value]));
+                }
             }
-        };
-        [header.map(String::from)].into_iter().chain(rows).map(Vec::from).collect()
+            Body::Scatter { x, y, points } => {
+                add(&[&"instance", &x.label, &y.label]);
+                points.iter().for_each(|(name, [x, y])| add(&[name, &in_full(*x), &in_full(*y)]));
+            }
+            Body::Rows { x, names, series } => {
+                add(&[&"row", &"series", &x.label]);
+                for Series { label, points, .. } in series {
+                    points.iter().for_each(|[at, row]| add(&[&names[*row as usize], label, at]));
+                }
+            }
+            Body::Bars(Bars { by, y, names, series, gaps, .. }) => {
+                add(&[by, &"series", &y.label, &"reason"]);
+                for (number, Series { label, points, .. }) in series.iter().enumerate() {
+                    points.iter().for_each(|[x, y]| add(&[&names[*x as usize], label, y, &""]));
+                    for gap in gaps.iter().filter(|gap| gap.series == number) {
+                        add(&[&names[gap.group], label, &"", &gap.status]);
+                    }
+                }
+            }
+            Body::Boxes { spreads, .. } => {
+                let (lower, upper) = (&"lower quartile", &"upper quartile");
+                add(&[&"row", &"runs", &"least", lower, &"median", upper, &"most"]);
+                for Spread { name, count, summary: [a, b, c, d, e], .. } in spreads {
+                    add(&[name, count, a, b, c, d, e]);
+                }
+            }
+            Body::Intervals { x, estimates } => {
+                add(&[&"row", &x.label, &"low", &"high"]);
+                for Estimate { name, value, interval } in estimates {
+                    let [low, high] = [0, 1].map(|end| in_full(interval.map(|ends| ends[end])));
+                    add(&[name, value, &low, &high]);
+                }
+            }
+            Body::HeatMap { by, unit, rows, columns, values } => {
+                add(&[&by[0], &by[1], unit]);
+                for (row, values) in rows.iter().zip(values) {
+                    columns.iter().zip(values).for_each(|(at, it)| add(&[row, at, &in_full(*it)]));
+                }
+            }
+        }
+        lines
     }
-}
-
-fn bar_data(Bars { by, y, names, series, gaps, .. }: &Bars) -> Vec<Vec<String>> {
-    let mut rows = vec![vec![by.clone(), "series".into(), y.label.clone(), "reason".into()]];
-    for (number, Series { label, points, .. }) in series.iter().enumerate() {
-        let row =
-            |group: usize, value, reason| vec![names[group].clone(), label.clone(), value, reason];
-        rows.extend(
-            points
-                .iter()
-                .map(|&[group, value]| row(group as usize, value.to_string(), String::new())),
-        );
-        let own = gaps.iter().filter(|gap| gap.series == number);
-        rows.extend(own.map(|gap| row(gap.group, String::new(), gap.status.to_string())));
-    }
-    rows
-}
-
-fn box_data(spreads: &[Spread]) -> Vec<Vec<String>> {
-    let header = ["row", "runs", "least", "lower quartile", "median", "upper quartile", "most"];
-    let row = |Spread { name, count, summary, .. }: &Spread| {
-        [name.clone(), count.to_string()]
-            .into_iter()
-            .chain(summary.map(|it| it.to_string()))
-            .collect()
-    };
-    [header.map(String::from).into()].into_iter().chain(spreads.iter().map(row)).collect()
-}
-
-fn interval_data(x: &Axis, estimates: &[Estimate]) -> Vec<Vec<String>> {
-    let row = |Estimate { name, value, interval }: &Estimate| {
-        let [low, high] = interval.map(|ends| ends.map(|end| end.to_string())).unwrap_or_default();
-        vec![name.clone(), value.to_string(), low, high]
-    };
-    let header = ["row", &x.label, "low", "high"].map(String::from);
-    [header.into()].into_iter().chain(estimates.iter().map(row)).collect()
 }

@@ -130,9 +130,5 @@ pub(crate) fn scatter(
             canvas.marker(at, 9.0, Style::new(0, 0, 0));
         }
     }
-    canvas.paragraph(
-        "A point in a grey band was not solved by the solver of that axis.",
-        25.0,
-        MUTED,
-    );
+    canvas.note("A point in a grey band was not solved by the solver of that axis.");
 }

@@ -113,5 +113,5 @@ pub(crate) fn boxes(canvas: &mut Canvas, x: &Axis, spreads: &[Spread]) {
             canvas.line(vec![[x, y - reach], [x, y + reach]], width, colour);
         }
     }
-    canvas.paragraph("Boxes: the quartiles. Whiskers: the least and the most.", 25.0, MUTED);
+    canvas.note("Boxes: the quartiles. Whiskers: the least and the most.");
 }

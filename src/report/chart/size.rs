@@ -1,4 +1,4 @@
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 /// The unit of all drawing, and the resolution of the PNGs.
 pub(crate) const UNITS_PER_INCH: f64 = 300.0;
@@ -28,12 +28,8 @@ impl Size {
 }
 
 /// A length in drawing units, for people.
-pub(crate) struct Centimetres(pub f64);
-
-impl fmt::Display for Centimetres {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:.1}cm", (10.0 * self.0 / UNITS_PER_CENTIMETRE).ceil() / 10.0)
-    }
+pub(crate) fn in_centimetres(length: f64) -> String {
+    format!("{:.1}cm", (10.0 * length / UNITS_PER_CENTIMETRE).ceil() / 10.0)
 }
 
 impl FromStr for Size {

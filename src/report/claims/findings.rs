@@ -3,14 +3,7 @@
 use std::{collections::BTreeSet, fmt::Write};
 
 use crate::{
-    analysis::{
-        comparison::Batch,
-        effort::Effort,
-        machines,
-        paired::FEWEST_INSTANCES,
-        standing::{Gap, Standing},
-        standings::Standings,
-    },
+    analysis::{Batch, Effort, FEWEST_INSTANCES, Gap, Standing, Standings, machines},
     record::{BuildId, Row},
     report::tables,
     search::Status,
@@ -98,23 +91,14 @@ fn caveats_of(batch: &Batch) -> Vec<String> {
             counted(claims, "claim")
         )
     });
-    let idle = batch
-        .ignored
-        .warnings
-        .iter()
-        .map(|warning| format!("{warning}, and the report leaves it out."));
-    partial
-        .into_iter()
-        .chain(starved)
-        .chain(results.busy_warning())
-        .chain(meeting_builds(batch))
-        .chain(unconfirmed)
-        .chain(idle)
-        .collect()
+    let ignored =
+        batch.ignored.warnings.iter().map(|it| format!("{it}, and the report leaves it out."));
+    let general = [partial, starved, results.busy_warning(), mixed_builds(batch), unconfirmed];
+    general.into_iter().flatten().chain(ignored).collect()
 }
 
 /// Which solvers' times are from which build, if there are several.
-fn meeting_builds(batch: &Batch) -> Option<String> {
+fn mixed_builds(batch: &Batch) -> Option<String> {
     let mut builds: Vec<(&BuildId, Vec<&Row>)> = Vec::new();
     for (build, row) in batch.results.rows.iter().filter_map(|row| Some((row.build.as_ref()?, row)))
     {
@@ -143,17 +127,13 @@ fn against_leader(standings: &Standings, second: &Standing) -> String {
         .iter()
         .any(|s| standings.time_test.is_long_enough(s.solver));
     let by_nodes = second.gap == Gap::Effort(Effort::Nodes) || !is_timeable;
-    let (opening, effort, amount) = match (by_nodes, is_timeable) {
-        (false, _) => ("", Effort::Time, "as long"),
-        _ if standings.comparison.typical(second.solver, Effort::Time, |_| true).is_none() => {
-            ("", Effort::Nodes, "as many nodes")
-        }
-        (true, false) => {
-            (" Their times are too short to tell apart.", Effort::Nodes, "as many nodes")
-        }
-        (true, true) => {
-            (" Their times are too close to tell apart.", Effort::Nodes, "as many nodes")
-        }
+    let (effort, amount) =
+        if by_nodes { (Effort::Nodes, "as many nodes") } else { (Effort::Time, "as long") };
+    let has_times = standings.comparison.typical(second.solver, Effort::Time, |_| true).is_some();
+    let opening = match (by_nodes && has_times, is_timeable) {
+        (false, _) => "",
+        (true, false) => " Their times are too short to tell apart.",
+        (true, true) => " Their times are too close to tell apart.",
     };
     let is_reference = |standing: &Standing| std::ptr::eq(standing.solver, standings.reference);
     let (leader, reference) = (&standings.ranking[0], &standings.reference.label);
@@ -196,20 +176,20 @@ pub(crate) fn about_comparison(standings: &Standings) -> String {
             format!(", with a mean {} of {}", metric.name.replace('_', " "), figure(mean))
         })
     };
-    let (own_quality, field) = (quality(leader).unwrap_or_default(), standings.ranking.len());
+    let (own_quality, count) = (quality(leader).unwrap_or_default(), standings.ranking.len());
     let Some(second) = standings.ranking.get(1) else {
         return format!("{name} solved {solved} of {puzzles}{own_quality}.");
     };
     let mut text = if second.gap == Gap::Tie {
-        let level = standings.ranking.iter().take_while(|standing| standing.rank == 1);
+        let tied = standings.ranking.iter().take_while(|standing| standing.rank == 1);
         format!(
-            "Of {field} solvers, {} tie: each solved {solved} of {puzzles}{own_quality}, and neither time nor \
+            "Of {count} solvers, {} tie: each solved {solved} of {puzzles}{own_quality}, and neither time nor \
              nodes tell them apart.",
-            some_of(&level.map(|standing| standing.solver.label.as_str()).collect::<Vec<_>>())
+            some_of(&tied.map(|standing| standing.solver.label.as_str()).collect::<Vec<_>>())
         )
     } else {
         format!(
-            "{name} leads {field} solvers: it solved {solved} of {puzzles}{own_quality}. Next is {}, which solved {}{}.{}",
+            "{name} leads {count} solvers: it solved {solved} of {puzzles}{own_quality}. Next is {}, which solved {}{}.{}",
             second.solver.label,
             second.solved,
             quality(second).unwrap_or_default(),

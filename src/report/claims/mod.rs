@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::builder::{Contents, Part};
 use crate::{
-    analysis::standings::Standings,
+    analysis::Standings,
     domain::{Ask, Question, Registry},
     sort::Sort,
 };

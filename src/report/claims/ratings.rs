@@ -3,11 +3,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    analysis::{
-        comparison::Comparison,
-        paired::{ALPHA, FEWEST_INSTANCES},
-        statistics::{mean, mean_interval},
-    },
+    analysis::{ALPHA, Comparison, FEWEST_INSTANCES, mean, mean_interval},
     sort::Sort,
     text::{counted, figure},
 };
@@ -57,18 +53,13 @@ pub(super) fn hardest(comparison: &Comparison, rating: &str, variant: &str) -> O
     let (easiest, harder) = all.split_last().filter(|(_, harder)| !harder.is_empty())?;
     let named = |(rating, name): &(f64, &String)| format!("{name} ({})", figure(*rating));
     let hardest: Vec<String> = harder.iter().take(NAMED).map(named).collect();
+    let (hardest, noun) = (hardest.join(", "), rating.replace('_', " "));
+    let mut text = format!("{hardest}, in {noun}. The easiest is {}.", named(easiest));
     let unrated = comparison.instances.len() - all.len();
-    let unrated = if unrated > 0 {
-        format!(" {} got no rating, and may be harder.", counted(unrated, "instance"))
-    } else {
-        String::new()
-    };
-    Some(format!(
-        "{}, in {}. The easiest is {}.{unrated}",
-        hardest.join(", "),
-        rating.replace('_', " "),
-        named(easiest)
-    ))
+    if unrated > 0 {
+        text += &format!(" {} got no rating, and may be harder.", counted(unrated, "instance"));
+    }
+    Some(text)
 }
 
 pub(super) fn handicap(comparison: &Comparison, rating: &str, variant: &str) -> Option<String> {

@@ -4,11 +4,7 @@ use std::{cmp::Reverse, collections::HashSet, fmt::Write};
 
 use crate::{
     analysis::{
-        effort::Effort,
-        paired::{ALPHA, FEWEST_INSTANCES, Paired},
-        ranking::nodes_on_shared_puzzles,
-        standing::Standing,
-        standings::Standings,
+        ALPHA, Effort, FEWEST_INSTANCES, Paired, Standing, Standings, nodes_on_shared_puzzles,
     },
     record::Row,
     search::Status,
@@ -30,21 +26,22 @@ fn lengths(standing: &Standing) -> Option<String> {
     })
 }
 
+/// Names the eligible solvers of the best rank, and compares them with the next one.
 pub(super) fn best(standings: &Standings, is_eligible: fn(&Standing) -> bool) -> Option<String> {
     let comparison = standings.comparison;
-    let field: Vec<&Standing> = standings.ranking.iter().filter(|it| is_eligible(it)).collect();
-    let first = field.first().filter(|first| first.solved > 0 && standings.ranking.len() > 1)?;
-    let (level, behind) = field.split_at(field.partition_point(|it| it.rank == first.rank));
-    let names = some_of(&level.iter().map(|it| it.solver.label.as_str()).collect::<Vec<_>>());
+    let rivals: Vec<&Standing> = standings.ranking.iter().filter(|it| is_eligible(it)).collect();
+    let first = rivals.first().filter(|first| first.solved > 0 && standings.ranking.len() > 1)?;
+    let (tied, behind) = rivals.split_at(rivals.partition_point(|it| it.rank == first.rank));
+    let names = some_of(&tied.iter().map(|it| it.solver.label.as_str()).collect::<Vec<_>>());
     let puzzles = counted(comparison.puzzles.len(), comparison.unit());
     let mut text = format!(
         "{names}{}: {} of {puzzles} solved",
-        if level.len() > 1 { " tie" } else { "" },
+        if tied.len() > 1 { " tie" } else { "" },
         first.solved
     );
     text.extend(
         lengths(first)
-            .filter(|_| level.len() == 1 && !proves_its_answers(first))
+            .filter(|_| tied.len() == 1 && !proves_its_answers(first))
             .map(|it| format!(", with {it}")),
     );
     let Some(next) = behind.first() else {
@@ -61,56 +58,47 @@ pub(super) fn best(standings: &Standings, is_eligible: fn(&Standing) -> bool) ->
     Some(text + ".")
 }
 
+/// Ranks the heuristics `among` by puzzles solved and then by nodes. `baseline` is only listed.
 pub(super) fn heuristics(
     standings: &Standings,
     algorithm: &str,
     among: &[&str],
-    unaided: &str,
+    baseline: &str,
 ) -> Option<String> {
     let comparison = standings.comparison;
-    let mut field: Vec<&Standing> =
+    let mut rivals: Vec<&Standing> =
         standings.ranking.iter().filter(|it| it.solver.key.algorithm == algorithm).collect();
-    field.order_by_key(|it| it.place_in_plan);
+    rivals.order_by_key(|it| it.place_in_plan);
     // Only solvers with the first one's settings are compared, so that just the heuristic differs.
-    let model = field.iter().find(|it| among.contains(&&*it.solver.key.heuristic))?.solver;
-    field.retain(|it| (&it.solver.key.params, it.solver.batch) == (&model.key.params, model.batch));
-    let plain = field.iter().copied().find(|it| it.solver.key.heuristic == unaided);
-    field.retain(|it| among.contains(&&*it.solver.key.heuristic));
-    let solvers: Vec<_> = field.iter().chain(&plain).map(|it| it.solver).collect();
+    let example = rivals.iter().find(|it| among.contains(&&*it.solver.key.heuristic))?.solver;
+    rivals.retain(|it| {
+        (&it.solver.key.params, it.solver.batch) == (&example.key.params, example.batch)
+    });
+    let blind = rivals.iter().copied().find(|it| it.solver.key.heuristic == baseline);
+    rivals.retain(|it| among.contains(&&*it.solver.key.heuristic));
+    let solvers: Vec<_> = rivals.iter().chain(&blind).map(|it| it.solver).collect();
     let nodes =
         nodes_on_shared_puzzles(comparison, &solvers).into_iter().collect::<Option<Vec<f64>>>()?;
-    let mut field: Vec<(&Standing, f64)> = field.into_iter().zip(nodes.iter().copied()).collect();
-    field.order_by(|a, b| b.0.solved.cmp(&a.0.solved).then(a.1.total_cmp(&b.1)));
-    let [first, second, ..] = field[..] else { return None };
-    let pairs = field.len() * (field.len() - 1) / 2;
+    let mut rivals: Vec<(&Standing, f64)> = rivals.into_iter().zip(nodes.iter().copied()).collect();
+    rivals.order_by(|a, b| b.0.solved.cmp(&a.0.solved).then(a.1.total_cmp(&b.1)));
+    let [first, second, ..] = rivals[..] else { return None };
+    let pairs = rivals.len() * (rivals.len() - 1) / 2;
     let paired = Paired::of(comparison, [second.0.solver, first.0.solver], Effort::Nodes)?;
+    let leader = &first.0.solver.key.heuristic;
     let verdict = match paired.plain_p() {
         _ if (first.0.solved, first.1) == (second.0.solved, second.1) => "None leads".into(),
-        _ if first.0.solved > second.0.solved => {
-            format!("{}, which solved the most", first.0.solver.key.heuristic)
-        }
-        Some(p) if p * (pairs as f64) < ALPHA && paired.ratio > 1.0 => {
-            first.0.solver.key.heuristic.clone()
-        }
-        Some(_) => {
-            format!("{}, though its lead in nodes may be chance", first.0.solver.key.heuristic)
-        }
-        None => format!(
-            "{}, though it takes {FEWEST_INSTANCES} instances to test that",
-            first.0.solver.key.heuristic
-        ),
+        _ if first.0.solved > second.0.solved => format!("{leader}, which solved the most"),
+        Some(p) if p * (pairs as f64) < ALPHA && paired.ratio > 1.0 => leader.clone(),
+        Some(_) => format!("{leader}, though its lead in nodes may be chance"),
+        None => format!("{leader}, though it takes {FEWEST_INSTANCES} instances to test that"),
     };
     let describe = |(standing, nodes): (&Standing, f64)| {
         let length = lengths(standing).map(|it| format!(", {it}")).unwrap_or_default();
-        format!(
-            "{}: {} solved, {} nodes{length}",
-            standing.solver.key.heuristic,
-            standing.solved,
-            figure(nodes)
-        )
+        let name = &standing.solver.key.heuristic;
+        format!("{name}: {} solved, {} nodes{length}", standing.solved, figure(nodes))
     };
     let all: Vec<String> =
-        field.into_iter().chain(plain.zip(nodes.last().copied())).map(describe).collect();
+        rivals.into_iter().chain(blind.zip(nodes.last().copied())).map(describe).collect();
     Some(format!("{verdict}. {}.", all.join("; ")))
 }
 
@@ -122,9 +110,9 @@ pub(super) fn reach(standings: &Standings, size: &str) -> Option<String> {
             .filter_map(|row| Some((*row.result.metrics.get(size)? as u64, counts(row))))
             .collect();
         runs.sort_unstable();
-        let is_mastered =
+        let is_half_solved =
             |equal: &&[(u64, bool)]| 2 * equal.iter().filter(|run| run.1).count() >= equal.len();
-        runs.chunk_by(|a, b| a.0 == b.0).rfind(is_mastered).map(|equal| equal[0].0)
+        runs.chunk_by(|a, b| a.0 == b.0).rfind(is_half_solved).map(|equal| equal[0].0)
     };
     let largest = reach_of(standings.ranking.first()?, |_| true)?;
     let mut all: Vec<_> =

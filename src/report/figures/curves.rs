@@ -2,7 +2,7 @@
 
 use super::input::{Drawing, FigureInput};
 use crate::{
-    analysis::comparison::SolverRuns,
+    analysis::SolverRuns,
     report::{
         chart::{Axis, Body, Joining},
         spec::ScaleKind,
@@ -38,15 +38,11 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
         line.style = line.style.with_pattern(number);
     }
     let is_log = curve.is_count && input.spec.scale != Some(ScaleKind::Linear);
-    let y =
-        if is_log { Axis::log(curve.y.to_owned(), 1.0) } else { Axis::linear(curve.y.to_owned()) };
+    let y = if is_log { Axis::log(curve.y, 1.0) } else { Axis::linear(curve.y) };
     let how = if curve.is_count { "Sums" } else { "Means" };
     let remark = format!(
         "{how} over the puzzles that every solver shown has a curve for: {}.",
         puzzles.len()
     );
-    Ok((
-        Body::Lines { x: Axis::linear(curve.x.to_owned()), y, series, joining: Joining::Straight },
-        remark,
-    ))
+    Ok((Body::Lines { x: Axis::linear(curve.x), y, series, joining: Joining::Straight }, remark))
 }

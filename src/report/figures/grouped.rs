@@ -4,11 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::input::{Drawing, FigureInput, NO_DATA, axis_for, with_data};
 use crate::{
-    analysis::{
-        dimension::{Dimension, Word},
-        quantity::{Meaning, Summary, reason},
-        statistics::quantile,
-    },
+    analysis::{Dimension, Meaning, Summary, Word, quantile, reason},
     report::{
         chart::{Axis, Bars, Body, Gap, Joining, Series, Spread, Style},
         scope::{Group, Grouped},
@@ -51,18 +47,11 @@ impl<'a> FigureInput<'a> {
     fn styles(&self, dimension: &Dimension, grouped: &Grouped, number: usize) -> Vec<Style> {
         let mut taken = HashSet::new();
         let style = |(place, value): (usize, &String)| {
-            let wanted = match dimension.name() {
-                "solver" => grouped
-                    .groups
-                    .iter()
-                    .find(|group| group.places[number] == place)
-                    .map(|group| self.context.styles.of_solver(group.solver)),
-                _ => None,
+            let (styles, domain) = (&self.context.styles, self.scope.comparison.domain);
+            let wanted = match grouped.groups.iter().find(|it| it.places[number] == place) {
+                Some(group) if dimension.name() == "solver" => styles.of_solver(group.solver),
+                _ => styles.of_value(domain, dimension, value, place),
             };
-            let other = || {
-                self.context.styles.of_value(self.scope.comparison.domain, dimension, value, place)
-            };
-            let wanted = wanted.unwrap_or_else(other);
             wanted.and_alternatives().find(|style| taken.insert(*style)).unwrap_or(wanted)
         };
         grouped.values[number].iter().enumerate().map(style).collect()
@@ -84,23 +73,15 @@ impl<'a> FigureInput<'a> {
             return Err(format!("it would have more than {MOST_NAMES} series"));
         }
         let (mut series, mut gaps) = (Vec::new(), Vec::new());
-        for (number, &summary) in summaries.iter().enumerate() {
-            let first = series.len();
-            for (label, style) in self
-                .names(&across, &grouped.values[1])
-                .into_iter()
-                .zip(self.styles(&across, &grouped, 1))
+        for &summary in &summaries {
+            let (first, labels) = (series.len(), self.names(&across, &grouped.values[1]));
+            for (mut label, mut style) in labels.into_iter().zip(self.styles(&across, &grouped, 1))
             {
-                series.push(match summaries.len() {
-                    1 => Series { label, style, points: Vec::new() },
-                    _ => Series {
-                        label: format!("{label} {}", summary.name()).trim().into(),
-                        style: Style::numbered(
-                            number * grouped.values[1].len() + series.len() - first,
-                        ),
-                        points: Vec::new(),
-                    },
-                });
+                if summaries.len() > 1 {
+                    label = format!("{label} {}", summary.name()).trim().into();
+                    style = Style::numbered(series.len());
+                }
+                series.push(Series { label, style, points: Vec::new() });
             }
             for group in &grouped.groups {
                 let (place, own) = (group.places[0], first + group.places[1]);
@@ -260,12 +241,10 @@ pub(super) fn boxes(input: &FigureInput) -> Drawing {
         Some(Spread { name: names[place].clone() + &part, style: styles[place], count, summary })
     };
     let spreads: Vec<Spread> = grouped.groups.iter().filter_map(spread).collect();
-    if spreads.is_empty() || spreads.len() > MOST_NAMES {
-        return Err(if spreads.is_empty() {
-            NO_DATA.into()
-        } else {
-            format!("it would have more than {MOST_NAMES} boxes")
-        });
+    if spreads.is_empty() {
+        return Err(NO_DATA.into());
+    } else if spreads.len() > MOST_NAMES {
+        return Err(format!("it would have more than {MOST_NAMES} boxes"));
     }
     let x = axis_for(
         quantity,

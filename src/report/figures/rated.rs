@@ -2,7 +2,7 @@
 
 use super::input::{Drawing, FigureInput, axis_for};
 use crate::{
-    analysis::{comparison::SolverRuns, dimension::Dimension, statistics::rank_correlation},
+    analysis::{Dimension, SolverRuns, rank_correlation},
     record::Row,
     report::{
         chart::{Body, Joining},

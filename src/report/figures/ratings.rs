@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    analysis::comparison::{Comparison, PuzzleId, puzzle_id},
+    analysis::{Comparison, PuzzleId, puzzle_id},
     record::Row,
 };
 

@@ -2,7 +2,7 @@
 
 use super::input::{Drawing, FigureInput, axis_for};
 use crate::{
-    analysis::{comparison::SolverRuns, quantity::Meaning},
+    analysis::{Meaning, SolverRuns},
     domain::Better,
     record::Row,
     report::{

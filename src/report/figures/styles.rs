@@ -7,10 +7,7 @@ use std::collections::{HashMap, HashSet};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    analysis::{
-        comparison::{Batch, SolverId, SolverRuns, solver_id},
-        dimension::{Dimension, Word},
-    },
+    analysis::{Batch, Dimension, SolverId, SolverRuns, Word, solver_id},
     catalog::{Catalog, Values},
     domain::Registry,
     record::RunKey,

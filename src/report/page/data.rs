@@ -9,10 +9,7 @@ use super::{
     texts::{Text, Texts},
 };
 use crate::{
-    analysis::{
-        comparison::{SolverRuns, Sources, in_batch, puzzle_id, solver_id},
-        standings::Standings,
-    },
+    analysis::{SolverRuns, Sources, Standings, in_batch, puzzle_id, solver_id},
     catalog::Params,
     domain::Better,
     record::{Archive, Row, RunKey},
@@ -20,13 +17,6 @@ use crate::{
 
 /// Answers are left out past this amount, so that the page stays quick.
 const MOST_ANSWER_BYTES: usize = 24 << 20;
-
-/// The script reads each part only when a view needs it.
-pub(super) struct Data<'a> {
-    pub runs: Runs,
-    pub answers: Texts<'a>,
-    pub pictures: Pictures,
-}
 
 #[derive(Default, Serialize)]
 pub(super) struct Runs {
@@ -77,12 +67,12 @@ struct Solver {
 }
 
 impl Solver {
-    fn new(field: Sources, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
+    fn new(sources: Sources, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
         let is_same = |it: &&SolverRuns| solver_id(it.key, it.batch) == solver_id(key, batch);
         let contestant = all.iter().flat_map(|it| &it.comparison.solvers).find(is_same);
-        let metrics = field.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
+        let metrics = sources.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
         Self {
-            label: field.label(key, batch),
+            label: sources.label(key, batch),
             id: in_batch(key.solver(), batch),
             algorithm: key.algorithm.clone(),
             heuristic: key.heuristic.clone(),
@@ -95,14 +85,15 @@ impl Solver {
     }
 }
 
-pub(super) fn gather<'a>(field: Sources<'a>, all: &[Standings]) -> Data<'a> {
+/// The runs, their answers and their pictures. The script reads each only when a view needs it.
+pub(super) fn gather<'a>(sources: Sources<'a>, all: &[Standings]) -> (Runs, Texts<'a>, Pictures) {
     // A folder without its archive still gets a page, with no pictures.
     let archives: Vec<Option<Archive>> =
-        field.batches.iter().map(|batch| Archive::open(&batch.results.folder).ok()).collect();
+        sources.batches.iter().map(|batch| Archive::open(&batch.results.folder).ok()).collect();
     let (mut rows, mut places) =
         (Vec::<Vec<(&'a Row, Option<&'a str>)>>::new(), FxHashMap::default());
-    for batch in field.batches {
-        let label = (field.batches.len() > 1).then_some(batch.label.as_str());
+    for batch in sources.batches {
+        let label = (sources.batches.len() > 1).then_some(batch.label.as_str());
         for row in &batch.results.rows {
             let place = *places.entry(puzzle_id(&row.key)).or_insert(rows.len());
             rows.resize_with(rows.len().max(place + 1), Vec::new);
@@ -112,14 +103,14 @@ pub(super) fn gather<'a>(field: Sources<'a>, all: &[Standings]) -> Data<'a> {
     let mut entries: Vec<Entry> =
         rows.iter().take(Pictures::MOST_PUZZLES).map(|it| Entry::new(it)).collect();
     let mut unfound = entries.len();
-    for (batch, archive) in field.batches.iter().zip(&archives) {
+    for (batch, archive) in sources.batches.iter().zip(&archives) {
         let Some(archive) = archive else { continue };
         for run in batch.results.manifest.experiment.products() {
             if unfound == 0 {
                 break;
             }
             let mut key = run.key();
-            batch.ignored.correct(&mut key);
+            batch.ignored.strip(&mut key);
             let place = places.get(&puzzle_id(&key)).copied();
             if let Some(entry @ Entry { source: None, .. }) =
                 place.and_then(|it| entries.get_mut(it))
@@ -128,7 +119,7 @@ pub(super) fn gather<'a>(field: Sources<'a>, all: &[Standings]) -> Data<'a> {
             }
         }
     }
-    let (pictures, drawn) = Pictures::of(field.registry, &entries);
+    let (pictures, drawn) = Pictures::of(sources.registry, &entries);
 
     let (mut data, mut answers) = (Runs::default(), Texts::default());
     let (mut solvers, mut endings) = (FxHashMap::default(), FxHashMap::default());
@@ -146,7 +137,7 @@ pub(super) fn gather<'a>(field: Sources<'a>, all: &[Standings]) -> Data<'a> {
         for &(row, batch) in rows {
             let Row { key, result, limits, .. } = row;
             let solver = *solvers.entry(solver_id(key, batch)).or_insert_with(|| {
-                data.solvers.push(Solver::new(field, all, key, batch));
+                data.solvers.push(Solver::new(sources, all, key, batch));
                 data.solvers.len() - 1
             });
             let Solver { settings, score, .. } = &data.solvers[solver];
@@ -168,5 +159,5 @@ pub(super) fn gather<'a>(field: Sources<'a>, all: &[Standings]) -> Data<'a> {
             data.runs.push(Run(place, solver, ending, key.repeat, figures, left));
         }
     }
-    Data { runs: data, answers, pictures }
+    (data, answers, pictures)
 }

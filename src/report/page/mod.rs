@@ -26,10 +26,7 @@ use super::{
     tables,
 };
 use crate::{
-    analysis::{
-        comparison::{Batch, Sources},
-        standings::Standings,
-    },
+    analysis::{Batch, Sources, Standings},
     record::Results,
     text::{counted, unique},
 };
@@ -52,20 +49,18 @@ const SCRIPT: &str = concat!(
 
 pub(super) fn render(
     heading: Option<&str>,
-    field: Sources,
+    sources: Sources,
     all: &[Standings],
     contents: &Contents,
     answers: &[Answer],
 ) -> Result<String> {
-    let Sources { registry, batches, .. } = field;
+    let Sources { registry, batches, .. } = sources;
     let names: Vec<&str> = batches.iter().map(|batch| batch.label.as_str()).collect();
-    let partial = if batches.iter().any(|batch| !batch.results.missing.is_empty()) {
-        " (partial)"
-    } else {
-        ""
-    };
+    let is_partial = batches.iter().any(|batch| !batch.results.missing.is_empty());
+    let partial = if is_partial { " (partial)" } else { "" };
     let title = format!("puzzlebench: {}{partial}", names.join(", "));
-    let (data, vocabulary) = (data::gather(field, all), Vocabulary::of(registry, all));
+    let (runs, answer_texts, pictures) = data::gather(sources, all);
+    let vocabulary = Vocabulary::of(registry, all);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -95,9 +90,9 @@ pub(super) fn render(
                     (method(batches, &vocabulary))
                 }
                 (embedded(Some("vocabulary"), &vocabulary)?)
-                (embedded(Some("run-data"), &data.runs)?)
-                (embedded(Some("answer-data"), &data.answers)?)
-                (embedded(Some("picture-data"), &data.pictures)?)
+                (embedded(Some("run-data"), &runs)?)
+                (embedded(Some("answer-data"), &answer_texts)?)
+                (embedded(Some("picture-data"), &pictures)?)
                 script { (PreEscaped(SCRIPT)) }
             }
         }

@@ -12,7 +12,7 @@ use crate::{
         tables::{Cell, Table},
     },
     sort::Sort,
-    text::figure,
+    text::whole_or_figure,
 };
 
 /// The page holds no more of one table. Its files hold all.
@@ -71,10 +71,7 @@ impl DataFile<'_> {
         let name_columns = columns.iter().filter(|&&column| place(column).is_some()).count();
         let is_name = |column: usize| place(column).is_some() || NAMES.contains(&&*header[column]);
         let cell = |line: &[String], column: usize| match line[column].parse::<f64>() {
-            Ok(value) if !is_name(column) && value.fract() == 0.0 => {
-                Cell::shown(Some(value), |value| value.to_string())
-            }
-            Ok(value) if !is_name(column) => Cell::shown(Some(value), figure),
+            Ok(value) if !is_name(column) => Cell::shown(Some(value), whole_or_figure),
             _ => Cell::name(&line[column]),
         };
         let held = lines.iter().take(MOST_CELLS / columns.len().max(1));

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::endings::meaning;
-use crate::{analysis::standings::Standings, domain::Registry, search::Status};
+use crate::{analysis::Standings, domain::Registry, search::Status};
 
 #[rustfmt::skip]
 const GENERAL: [(&str, &str); 32] = [

@@ -4,12 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{FigureKind, FigureSpec, Spec, TableKind, TableSpec, items};
 use crate::{
-    analysis::{
-        IgnoredSettings,
-        comparison::{Filter, Name},
-        dimension::Dimension,
-        quantity::Quantity,
-    },
+    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity},
     domain::Registry,
     input::{InputError, unknown_name},
     record::{Experiment, Row, Run, SolverRecord},
@@ -258,7 +253,7 @@ impl Check<'_> {
         let pairs_solvers = *kind == Scatter
             && by.as_ref().is_none_or(|by| by.get_ref() == "instance" || by.get_ref() == "solver");
         let is_band = |width: f64| by.is_some() && width.is_normal() && width > 0.0;
-        let idle = [
+        let ignored = [
             ("`series` does nothing to this kind", series.is_some() && !is_grouped),
             ("`summary` does nothing to this kind", summary.is_some() && !is_grouped),
             ("`summary` is empty", summaries == Some(0)),
@@ -283,7 +278,8 @@ impl Check<'_> {
                         .is_some_and(|by| by.get_ref() != "instance" && by.get_ref() != "solver"),
             ),
         ];
-        idle.iter()
+        ignored
+            .iter()
             .find(|(_, applies)| *applies)
             .map_or(Ok(()), |(cause, _)| Err(self.spec.error(file, *cause)))
     }

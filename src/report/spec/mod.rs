@@ -10,10 +10,7 @@ use toml::Spanned;
 
 pub(crate) use crate::domain::FigureKind;
 use crate::{
-    analysis::{
-        comparison::{Filter, Name},
-        quantity::Summary,
-    },
+    analysis::{Filter, Name, Summary},
     input::{InputError, List, Names, TomlFile},
 };
 

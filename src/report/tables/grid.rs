@@ -7,16 +7,13 @@ use std::collections::BTreeSet;
 
 use super::table::{Cell, Table, mark_best};
 use crate::{
-    analysis::{
-        dimension::{Dimension, Word},
-        quantity::{Quantity, Summary, reason},
-    },
+    analysis::{Dimension, Quantity, Summary, Word, reason},
     record::columns::Unit,
     report::{
         scope::{Group, Scope},
         spec::{TableSpec, items, text},
     },
-    text::figure,
+    text::{figure, whole_or_figure},
 };
 
 const MOST_CELLS: usize = 2_000_000;
@@ -53,9 +50,7 @@ impl Entry {
                 group.figure(quantity, *summary),
                 match quantity.unit {
                     Unit::Bytes => |bytes| figure(bytes / BYTES_PER_MIB),
-                    Unit::Count | Unit::Other => {
-                        |value| if value.fract() == 0.0 { value.to_string() } else { figure(value) }
-                    }
+                    Unit::Count | Unit::Other => whole_or_figure,
                     _ => figure,
                 },
             ),
@@ -133,11 +128,10 @@ pub(super) fn of(spec: &TableSpec, scope: &Scope) -> Result<Table, String> {
         }
     } else {
         layout.head(heads, entries.iter().map(|entry| (entry.name().into(), entry.heading())));
-        layout.lines_down(
-            scope,
-            &entries,
-            grouped.groups.iter().map(|group| (names_of(group), group)),
-        );
+        layout.data[0].push("reason".into());
+        for group in &grouped.groups {
+            layout.line_down(scope, &names_of(group), &entries, group);
+        }
     }
     Ok(Table { data: Some(layout.data), ..layout.table })
 }
@@ -150,10 +144,6 @@ type Heading = (String, String);
 struct Layout {
     table: Table,
     data: Vec<Vec<String>>,
-}
-
-fn exact(cell: &Cell) -> String {
-    cell.value.map_or_else(|| cell.text.clone(), |value| value.to_string())
 }
 
 /// Writes the reason into the first of a group's cells that is empty, and gives it.
@@ -197,7 +187,7 @@ impl Layout {
                 mark_best(&mut cells, quantity.better());
             }
             let names = named((entry.name().into(), entry.heading()));
-            self.add_data(&names, cells.iter().map(exact));
+            self.add_data(&names, cells.iter().map(Cell::exact));
             lines.push((names, cells));
         }
         let explained = |(column, &group)| {
@@ -210,20 +200,11 @@ impl Layout {
         lines.into_iter().for_each(|(names, cells)| self.add_row(&names, cells));
     }
 
-    fn lines_down<'a>(
-        &mut self,
-        scope: &Scope,
-        entries: &[Entry],
-        groups: impl Iterator<Item = (Vec<Heading>, &'a Group<'a>)>,
-    ) {
-        self.data[0].push("reason".into());
-        for (names, group) in groups {
-            let mut cells: Vec<Cell> =
-                entries.iter().map(|entry| entry.cell(scope, Some(group))).collect();
-            let mut data: Vec<String> = cells.iter().map(exact).collect();
-            data.push(explain(cells.iter_mut(), Some(group)));
-            self.add_data(&names, data.into_iter());
-            self.add_row(&names, cells);
-        }
+    fn line_down(&mut self, scope: &Scope, names: &[Heading], entries: &[Entry], group: &Group) {
+        let mut cells: Vec<Cell> = entries.iter().map(|it| it.cell(scope, Some(group))).collect();
+        let mut data: Vec<String> = cells.iter().map(Cell::exact).collect();
+        data.push(explain(cells.iter_mut(), Some(group)));
+        self.add_data(names, data.into_iter());
+        self.add_row(names, cells);
     }
 }

@@ -12,17 +12,11 @@ use super::{
     spec::{TableKind, TableSpec},
 };
 use crate::{
-    analysis::{
-        effort::Effort,
-        paired::{FEWEST_INSTANCES, Paired},
-        standing::{Standing, score},
-        standings::Standings,
-        statistics::mean,
-    },
+    analysis::{Effort, FEWEST_INSTANCES, Paired, Standing, Standings, mean, score},
     domain::{Better, Metric},
     record::Row,
     search::Status,
-    text::{counted, slug},
+    text::{counted, in_full, slug},
 };
 
 /// The table that `spec` describes, or why there is none.
@@ -69,22 +63,11 @@ pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
     let figures = |of: fn(&Standing) -> Option<f64>| {
         rows.iter().map(move |standing| Cell::figure(of(standing)))
     };
-    table.column(
-        "solved",
-        Better::Higher,
-        rows.iter().map(|standing| Cell::count(standing.solved)),
-    );
-    table.column(
-        "of",
-        Better::Neither,
-        rows.iter().map(|standing| Cell::count(standing.attempted)),
-    );
+    let counts = |of: fn(&Standing) -> usize| rows.iter().map(move |it| Cell::count(of(it)));
+    table.column("solved", Better::Higher, counts(|it| it.solved));
+    table.column("of", Better::Neither, counts(|it| it.attempted));
     if let Some(metric) = standings.quality {
-        table.column(
-            &metric.name.replace('_', " "),
-            metric.better,
-            figures(|standing| standing.quality),
-        );
+        table.column(&metric.name.replace('_', " "), metric.better, figures(|it| it.quality));
     }
     let quickest: Vec<bool> =
         rows.iter().map(|s| rows.len() > 1 && standings.is_quickest(s)).collect();
@@ -96,23 +79,11 @@ pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
         };
         figures(of).zip(&quickest).map(cell)
     };
-    table.column(
-        "time (s)",
-        Better::Neither,
-        times(|standing| standing.typical[Effort::Time as usize]),
-    );
-    table.column(
-        "nodes",
-        Better::Lower,
-        figures(|standing| standing.typical[Effort::Nodes as usize]),
-    );
-    table.column("PAR-2 (s)", Better::Neither, times(|standing| standing.par2));
-    table.column(
-        "length / shortest",
-        Better::Lower,
-        figures(|standing| standing.typical_length_ratio()),
-    );
-    table.column("rank", Better::Neither, rows.iter().map(|standing| Cell::count(standing.rank)));
+    table.column("time (s)", Better::Neither, times(|it| it.typical[Effort::Time as usize]));
+    table.column("nodes", Better::Lower, figures(|it| it.typical[Effort::Nodes as usize]));
+    table.column("PAR-2 (s)", Better::Neither, times(|it| it.par2));
+    table.column("length / shortest", Better::Lower, figures(|it| it.typical_length_ratio()));
+    table.column("rank", Better::Neither, counts(|it| it.rank));
     table
 }
 
@@ -123,31 +94,21 @@ fn runs_with(standing: &Standing, status: Status) -> usize {
 fn coverage(standings: &Standings) -> Table {
     let rows = &standings.ranking;
     let mut table = table(standings, rows, "Runs by status", "Every run, with its repeats.");
-    table.column(
-        "runs",
-        Better::Neither,
-        rows.iter().map(|standing| Cell::count(standing.solver.rows.len())),
-    );
-    for status in
-        Status::ALL.into_iter().filter(|&status| rows.iter().any(|row| runs_with(row, status) > 0))
-    {
-        let better = if status == Status::Solved { Better::Higher } else { Better::Neither };
-        table.column(
-            status.name(),
-            better,
-            rows.iter().map(|standing| Cell::count(runs_with(standing, status))),
-        );
+    table.column("runs", Better::Neither, rows.iter().map(|it| Cell::count(it.solver.rows.len())));
+    for status in Status::ALL {
+        let counts = rows.iter().map(|standing| runs_with(standing, status));
+        if counts.clone().any(|count| count > 0) {
+            let better = if status == Status::Solved { Better::Higher } else { Better::Neither };
+            table.column(status.name(), better, counts.map(Cell::count));
+        }
     }
     table
 }
 
 fn paired(standings: &Standings, effort: Effort) -> Table {
     let (reference, name) = (&standings.reference.label, effort.name());
-    let rows: Vec<&Standing> = standings
-        .ranking
-        .iter()
-        .filter(|it| !std::ptr::eq(it.solver, standings.reference))
-        .collect();
+    let mut rows = Vec::from_iter(&standings.ranking);
+    rows.retain(|it| !std::ptr::eq(it.solver, standings.reference));
     let (role, allowance) = match standings.comparison.baseline {
         Some(_) => ("baseline", "the number of solvers that are set against it"),
         None => ("leader", "the data having chosen the leader"),
@@ -167,21 +128,11 @@ fn paired(standings: &Standings, effort: Effort) -> Table {
     table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.instances())));
     table.column("ratio", Better::Neither, cells(|paired| Cell::figure(Some(paired.ratio))));
     if table.header.len() > 1 {
-        table.fixed_column(
-            "from",
-            cells(|paired| Cell::figure(paired.interval.map(|[low, _]| low))),
-        );
-        table.fixed_column(
-            "to",
-            cells(|paired| Cell::figure(paired.interval.map(|[_, high]| high))),
-        );
+        table.fixed_column("from", cells(|it| Cell::figure(it.interval.map(|[low, _]| low))));
+        table.fixed_column("to", cells(|it| Cell::figure(it.interval.map(|[_, high]| high))));
         table.fixed_column("p", cells(|paired| Cell::probability(paired.p_value)));
     }
     table
-}
-
-fn number(value: Option<f64>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// The rows of `summary.csv`: one for each solver of each comparison.
@@ -210,12 +161,8 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
     ];
     let mut header: Vec<String> = names.map(String::from).into();
     header.extend(Status::ALL.map(|status| status.name().replace('-', "_")));
-    header.extend(
-        figures
-            .map(String::from)
-            .into_iter()
-            .chain(scores.keys().map(|name| format!("mean_{name}"))),
-    );
+    header.extend(figures.map(String::from));
+    header.extend(scores.keys().map(|name| format!("mean_{name}")));
     header.extend(["puzzles", "common_puzzles", "puzzles_solved", "rank"].map(String::from));
     let mut rows = vec![header];
     for Standings { comparison, common_instances, common_puzzles, ranking, .. } in all {
@@ -233,20 +180,13 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
             row.extend(
                 [comparison.instances.len(), *common_instances].map(|count| count.to_string()),
             );
-            row.extend(
-                [
-                    standing.typical[0],
-                    standing.typical[1],
-                    standing.par2,
-                    standing.typical_length_ratio(),
-                ]
-                .map(number),
-            );
+            row.extend(standing.typical.map(in_full));
+            row.extend([standing.par2, standing.typical_length_ratio()].map(in_full));
             row.extend(scores.values().map(|metric| {
                 let applies = !comparison.is_measurement
                     && comparison.info.metrics.iter().any(|own| own.name == metric.name);
                 let of = |puzzle: usize| score(solver.runs[puzzle].filter(|_| applies)?, metric);
-                number(mean(comparison.fold(of)))
+                in_full(mean(comparison.fold(of)))
             }));
             let counts = [standing.attempted, *common_puzzles, standing.solved, standing.rank];
             row.extend(counts.map(|count| count.to_string()));
@@ -264,13 +204,9 @@ pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String
         let metrics: Vec<&str> =
             info.metrics.iter().filter(|m| m.better == Better::Neither).map(|m| m.name).collect();
         // A variant and a metric of one name share a column, in which what was measured comes first.
-        let variants: Vec<&str> = info
-            .variants
-            .specs()
-            .into_iter()
-            .map(|spec| spec.name)
-            .filter(|name| !metrics.contains(name))
-            .collect();
+        let specs = info.variants.specs();
+        let variants: Vec<&str> =
+            specs.iter().map(|spec| spec.name).filter(|name| !metrics.contains(name)).collect();
         let header = [
             &["corpus", "instance"],
             &variants[..],
@@ -283,7 +219,6 @@ pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String
         let rows = files
             .entry(name)
             .or_insert_with(|| vec![header.into_iter().map(String::from).collect()]);
-        let specs = info.variants.specs();
         for solver in &comparison.solvers {
             for run @ Row { key, result, .. } in solver.runs.iter().flatten() {
                 let variant = run.variant();
@@ -298,7 +233,7 @@ pub(super) fn measurements(all: &[Standings]) -> BTreeMap<String, Vec<Vec<String
                 ]);
                 row.extend(metrics.iter().map(|&name| match result.metrics.get(name) {
                     None if result.status == Status::Solved => posed(name).unwrap_or_default(),
-                    value => number(value.copied()),
+                    value => in_full(value.copied()),
                 }));
                 row.push(key.solver());
                 rows.push(row);

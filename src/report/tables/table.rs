@@ -38,6 +38,10 @@ impl Cell {
     pub fn probability(value: Option<f64>) -> Self {
         Self::shown(value, probability)
     }
+
+    pub fn exact(&self) -> String {
+        self.value.map_or_else(|| self.text.clone(), |value| value.to_string())
+    }
 }
 
 /// The first columns name the rows; the others hold figures.
@@ -76,9 +80,7 @@ impl Table {
 
     /// Each form with the ending of its file.
     pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 3]> {
-        let exact =
-            |cell: &Cell| cell.value.map_or_else(|| cell.text.clone(), |value| value.to_string());
-        let rows = self.rows.iter().map(|row| row.iter().map(exact).collect());
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::exact).collect());
         let csv = match &self.data {
             Some(data) => csv_bytes(data.iter().map(|row| row.iter().collect()))?,
             None => csv_bytes([self.header.clone()].into_iter().chain(rows))?,
@@ -89,31 +91,20 @@ impl Table {
     /// The header and then each row, with text escaped and the best cells between `bold`.
     fn lines(&self, escape: fn(&str) -> String, bold: [&str; 2]) -> Vec<Vec<String>> {
         let cell = |cell: &Cell| {
-            if cell.is_best {
-                [bold[0], &escape(&cell.text), bold[1]].concat()
-            } else {
-                escape(&cell.text)
-            }
+            let [open, close] = if cell.is_best { bold } else { ["", ""] };
+            [open, &escape(&cell.text), close].concat()
         };
-        let header = self.header.iter().map(|name| escape(name)).collect();
-        [header]
-            .into_iter()
-            .chain(self.rows.iter().map(|row| row.iter().map(cell).collect()))
-            .collect()
+        let mut lines = vec![self.header.iter().map(|name| escape(name)).collect()];
+        lines.extend(self.rows.iter().map(|row| row.iter().map(cell).collect()));
+        lines
     }
 
     fn markdown(&self) -> String {
-        let mut lines: Vec<String> = self
-            .lines(markdown, ["**", "**"])
-            .iter()
-            .map(|l| format!("| {} |\n", l.join(" | ")))
-            .collect();
-        let figures = self.header.len() - self.name_columns;
-        lines.insert(
-            1,
-            format!("|{}{}\n", " --- |".repeat(self.name_columns), " ---: |".repeat(figures)),
-        );
-        format!("{}\n\n{}", markdown(&self.caption), lines.concat())
+        let mut lines = self.lines(markdown, ["**", "**"]);
+        let rule = |column| if column < self.name_columns { "---" } else { "---:" }.to_owned();
+        lines.insert(1, (0..self.header.len()).map(rule).collect());
+        let body: String = lines.iter().map(|line| format!("| {} |\n", line.join(" | "))).collect();
+        format!("{}\n\n{body}", markdown(&self.caption))
     }
 
     /// A row's name is printed once for all the lines that it has, and long headings are stacked.
@@ -130,11 +121,8 @@ impl Table {
             let is_grouped = self.name_columns > 1 && number > 1;
             let goes_on = is_grouped && lines[number - 1][0] == line[0];
             body += if is_grouped && !goes_on { "\\addlinespace\n" } else { "" };
-            body += &format!(
-                "{} & {} \\\\\n",
-                if goes_on { "" } else { &line[0] },
-                line[1..].join(" & ")
-            );
+            let name = if goes_on { "" } else { &line[0] };
+            body += &format!("{name} & {} \\\\\n", line[1..].join(" & "));
         }
         format!(
             "% Needs \\usepackage{{booktabs}}.\n% {}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n",

@@ -278,10 +278,8 @@ fn instance_files(source: &Source, info: &DomainInfo) -> Result<Vec<Source>, Inp
         ["readme", "license", "licence", "credits", "notes", "known", "thumbs", "desktop"];
     const NOT_INSTANCES: [&str; 6] = ["md", "toml", "bak", "swp", "html", "pdf"];
     let is_instance = |file: &Source| {
-        let lower = |part: Option<&std::ffi::OsStr>| {
-            part.unwrap_or_default().to_string_lossy().to_lowercase()
-        };
-        let (stem, ending) = (lower(file.path().file_stem()), lower(file.path().extension()));
+        let stem = file.path().file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = ending_of(file);
         match info.extensions {
             [] => {
                 !NOTES.contains(&&*stem)
@@ -292,11 +290,10 @@ fn instance_files(source: &Source, info: &DomainInfo) -> Result<Vec<Source>, Inp
         }
     };
     let read = |path: &Path| source.at(path).read(info.largest_file).ok();
-    let found = source.files(|files| info.folder_test.is_some_and(|test| test(files, &read)))?;
-    Ok(found
-        .into_iter()
-        .filter(|file| file == source || file.is_folder() || is_instance(file))
-        .collect())
+    let mut found =
+        source.files(|files| info.folder_test.is_some_and(|test| test(files, &read)))?;
+    found.retain(|file| file == source || file.is_folder() || is_instance(file));
+    Ok(found)
 }
 
 /// A file's name within its corpus, and what was read from it.

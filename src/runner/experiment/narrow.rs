@@ -60,21 +60,15 @@ fn narrow_algorithms(
 ) -> Result<()> {
     let mut known: Vec<String> =
         domains.iter().flat_map(|d| d.algorithms()).map(|a| a.name.to_owned()).collect();
-    known.extend(
-        suites
-            .iter()
-            .flat_map(|suite| &suite.external)
-            .map(|external| external.name.get_ref().clone()),
-    );
+    known.extend(suites.iter().flat_map(|it| &it.external).map(|it| it.name.get_ref().clone()));
     require_known("algorithm", wanted.iter().find(|name| !known.contains(name)), known)?;
     for suite in suites.iter_mut() {
         suite.external.retain(|external| wanted.contains(external.name.get_ref()));
     }
     for domain in domains {
-        let names: Vec<&str> = wanted
-            .iter()
-            .filter_map(|name| Some(domain.catalog().algorithm(name).ok()?.name))
-            .collect();
+        let catalog = domain.catalog();
+        let names =
+            Vec::from_iter(wanted.iter().flat_map(|it| catalog.algorithm(it)).map(|it| it.name));
         narrow_lists(suites, *domain, &names, |suite| &mut suite.algorithms);
     }
     Ok(())
@@ -91,10 +85,9 @@ fn narrow_heuristics(
     let known = domains.iter().flat_map(|d| d.heuristics()).map(|h| h.name.to_owned()).collect();
     require_known("heuristic", wanted.iter().find(|name| !is_known(name)), known)?;
     for domain in domains {
-        let names: Vec<&str> = wanted
-            .iter()
-            .filter_map(|name| Some(domain.catalog().heuristic(name).ok()?.name))
-            .collect();
+        let catalog = domain.catalog();
+        let names =
+            Vec::from_iter(wanted.iter().flat_map(|it| catalog.heuristic(it)).map(|it| it.name));
         if names.is_empty() && !wanted.iter().any(|name| name == NO_HEURISTIC) {
             suites.retain(|suite| suite.domain.get_ref() != domain.info().name);
         }

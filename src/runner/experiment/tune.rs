@@ -58,6 +58,9 @@ pub(super) fn resolve(
             )
         })
     };
+    let optional = |name, least, value: &Option<_>| {
+        value.as_ref().map(|it| count(name, least, it)).transpose()
+    };
     let share = |name, value: &Option<Spanned<f64>>, default| match value {
         None => Ok(default),
         Some(share) if *share.get_ref() > 0.0 && *share.get_ref() < 1.0 => Ok(*share.get_ref()),
@@ -71,12 +74,8 @@ pub(super) fn resolve(
         parameters: table.params.iter().map(parameter).collect::<Result<_, _>>()?,
         effort: Effort {
             runs: count("runs", 1, &table.runs)?,
-            population: table
-                .population
-                .as_ref()
-                .map(|it| count("population", 2, it))
-                .transpose()?,
-            sample: table.sample.as_ref().map(|it| count("sample", 1, it)).transpose()?,
+            population: optional("population", 2, &table.population)?,
+            sample: optional("sample", 1, &table.sample)?,
         },
         caps: tighter(file.limits(&table.cap)?, suite.limits),
         held_out: share("held_out", &table.held_out, 0.3)?,

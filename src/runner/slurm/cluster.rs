@@ -75,9 +75,7 @@ impl JobId {
             // Slurm forgets a job some minutes after it has ended, and then gives this error.
             Err(error) if error.to_string().contains("Invalid job id specified") => Ok(Some(false)),
             Err(error)
-                if error
-                    .downcast_ref::<io::Error>()
-                    .is_some_and(|it| it.kind() == io::ErrorKind::NotFound) =>
+                if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::NotFound) =>
             {
                 Ok(None)
             }

@@ -40,7 +40,7 @@ use crate::{
 };
 
 const SUBFOLDER: &str = "slurm";
-/// The jobs of the last submission, parted by commas.
+/// The jobs of the last submission, separated by commas.
 const JOB_LIST: &str = "jobs";
 /// For the job that collects the results and writes the report.
 const COLLECTING: Duration = Duration::from_mins(30);

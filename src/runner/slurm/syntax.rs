@@ -1,4 +1,4 @@
-//! Parting the words for `sbatch` into options, as its `getopt_long` does. See sbatch(1).
+//! Splits the words for `sbatch` into options, as its `getopt_long` does. See sbatch(1).
 
 use anyhow::{Context, Result, bail};
 

@@ -31,7 +31,7 @@ pub(super) fn open(
     archive: &Archive,
 ) -> Result<Folder> {
     if out.join(MANIFEST).exists() {
-        require_none(out, &Manifest::read(out)?.differences(manifest))?;
+        require_none(out, Manifest::read(out)?.differences(manifest))?;
     }
     let has_plan = out.join(PLAN).exists();
     for name in [SEARCH_JOURNAL, GENERATIONS, RESULT] {
@@ -49,15 +49,12 @@ pub(super) fn open(
         let ours = serde_json::to_value(plan)?;
         let changed =
             ours.as_object().into_iter().flatten().filter(|&(key, value)| theirs[key] != *value);
-        require_none(
-            out,
-            &Vec::from_iter(changed.map(|(key, _)| format!("[tune]: {key} changed"))),
-        )?;
+        require_none(out, changed.map(|(key, _)| format!("[tune]: {key} changed")).collect())?;
     }
     Folder::start(out, manifest, archive)
 }
 
-fn require_none(out: &Path, differences: &[String]) -> Result<()> {
+fn require_none(out: &Path, differences: Vec<String>) -> Result<()> {
     ensure!(
         differences.is_empty(),
         "{} holds other work, and is left as it is:\n{}\nChoose another folder.",

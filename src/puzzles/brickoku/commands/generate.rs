@@ -76,7 +76,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let sheet =
         arguments.sheet.as_ref().map(|path| claim_sheet(path, bricks.max(count))).transpose()?;
     let seed = seed_or_fresh(arguments.seed);
-    let (models, ran_out) = different_puzzles(arguments, recipe, seed);
+    let (models, reason) = different_puzzles(arguments, recipe, seed);
     let rated = || models.iter().filter_map(|(model, rating)| Some((model, rating.as_ref()?)));
     if let Some(file) = sheet.filter(|_| !models.is_empty()) {
         let graded = Vec::from_iter(rated().map(|(model, rating)| (model, rating.grade)));
@@ -93,14 +93,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         format!("seed: {seed}\n\n{}", rated().map(text_entry).collect::<Vec<_>>().join("\n\n"))
     })?;
     if models.len() < count {
-        let reason = match ran_out {
-            RanOut::Time => "within the time limit",
-            RanOut::Puzzles => {
-                "that differ: this family has few of this size; change --bricks or --density"
-            }
-            RanOut::Tries if unique => "with one model; raise --tries or lower --bricks",
-            RanOut::Tries => "that differ; raise --tries",
-        };
         eprintln!("found only {} of {count} puzzles {reason}", models.len());
     }
     Ok(Exit::done_if(models.len() == count))
@@ -118,19 +110,13 @@ fn claim_sheet(path: &Path, bricks_or_puzzles: usize) -> Result<Destination> {
     Outputs::default().claim(path)
 }
 
-/// Why there may be fewer puzzles than were asked for.
-enum RanOut {
-    Time,
-    Puzzles,
-    Tries,
-}
-
 /// The first models of the seed whose numbers differ, rated unless only the numbers are wanted.
+/// With them comes the end of the message that says why, should they be too few.
 fn different_puzzles(
     arguments: &Arguments,
     recipe: Recipe,
     seed: u64,
-) -> (Vec<(Model, Option<Difficulty>)>, RanOut) {
+) -> (Vec<(Model, Option<Difficulty>)>, &'static str) {
     let Arguments { bricks, count, unique, tries, numbers_only, .. } = *arguments;
     let (deadline, wanted) = (Deadline::after(arguments.time_limit), count as u64);
     let seen = RwLock::new(HashSet::new());
@@ -157,10 +143,17 @@ fn different_puzzles(
             repeats += 1;
         }
         if models.len() == count || repeats >= tries.max(1) {
-            return (models, RanOut::Puzzles);
+            let reason =
+                "that differ: this family has few of this size; change --bricks or --density";
+            return (models, reason);
         }
     }
-    (models, if deadline.has_passed() { RanOut::Time } else { RanOut::Tries })
+    let reason = match unique {
+        _ if deadline.has_passed() => "within the time limit",
+        true => "with one model; raise --tries or lower --bricks",
+        false => "that differ; raise --tries",
+    };
+    (models, reason)
 }
 
 fn json_entry((model, difficulty): (&Model, &Difficulty)) -> Value {

@@ -52,11 +52,8 @@ pub(super) fn as_json(model: &Model) -> Value {
 
 pub(super) fn as_text(model: &Model) -> String {
     let line = |brick: Brick| {
-        format!(
-            "{brick:<13} {:>5}  {}\n",
-            model.number_of(brick),
-            model.number_of(brick).bit_string()
-        )
+        let number = model.number_of(brick);
+        format!("{brick:<13} {number:>5}  {}\n", number.bit_string())
     };
     format!(
         "{PRINTED_HEADER}\n{}{PRINTED_LABEL} {}",

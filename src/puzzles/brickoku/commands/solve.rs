@@ -55,16 +55,12 @@ pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     };
     let models = Vec::from_iter(result.attempt.solution().map(read_model).transpose()?);
     let mut fields = json!({ "bricks": models.first().map(coordinates) });
+    let mut lines: Vec<String> = models.iter().filter(|_| !list).map(Model::to_string).collect();
     let Some(Counted { total, listed }) = counted else {
-        return result.print(
-            flags.json,
-            fields,
-            &Vec::from_iter(models.iter().map(Model::to_string)),
-        );
+        return result.print(flags.json, fields, &lines);
     };
     let exact = result.attempt.status.is_settled();
     (fields["models"], fields["lower_bound"]) = (total.into(), (!exact).into());
-    let mut lines: Vec<String> = models.iter().filter(|_| !list).map(Model::to_string).collect();
     lines.push(format!("models: {}{total}", if exact { "" } else { "at least " }));
     if !list {
         return result.print(flags.json, fields, &lines);

@@ -43,7 +43,7 @@ impl Word<'_> {
         self.line.error(self.index, cause)
     }
 
-    /// The error for a word that is not `expected`, with the way out if it was not meant as a value.
+    /// The error for a word that is not `expected`, with a hint in case it was not meant as a value.
     fn unexpected(&self, expected: &str) -> InputError {
         let is_text = self.text.starts_with(|first: char| first == '#' || first.is_alphabetic());
         let hint = if is_text { "; a title or a comment starts with `#` and a space" } else { "" };
@@ -114,8 +114,8 @@ pub(super) fn words<'a>(
     if words.is_empty() { Err(InputError::new("there are no numbers")) } else { Ok(words) }
 }
 
-/// Whether `text` is a number such as `2,769`. No brick has a number from 1 to 8 or the number 10,
-/// so these cannot be two.
+/// Whether `text` has a thousands separator, as `2,769` has. No brick has a number from 1 to 8 or
+/// the number 10, so it cannot be a list of two numbers.
 pub(super) fn has_thousands(text: &str) -> bool {
     text.split_once([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}']).is_some_and(|(high, low)| {
         matches!(high.parse(), Ok(1..=8 | 10_u8))
@@ -174,6 +174,7 @@ pub(super) fn numbers_of(words: &[Word]) -> Result<Vec<Number>, InputError> {
 /// The value that `words` begin with, and how many of them it takes.
 fn value_at(words: &[Word]) -> Result<(u64, usize), InputError> {
     let lengths: Vec<usize> = words.iter().take(4).map(|word| word.text.len()).collect();
+    // A bit string may be written as its four fields, such as `001 1010 0000 000`.
     let used = if lengths == [3, 4, 4, 3] { 4 } else { 1 };
     let joined: String = words[..used].iter().map(|word| word.text).collect();
     let bits = joined.trim_start_matches("0b").replace('_', "");

@@ -13,6 +13,9 @@ fn a_puzzle_may_be_written_in_many_ways() {
         "[[0,0,0],[1,0,1]]",
         "0,0,0 1,0,1",
         "0 0 0\n1 0 1",
+        "Built on Dec 29, 2026\n0,0,0\n1,0,1",
+        "x,y,z\n0,0,0\n# a note\n1,0,1",
+        "41 3328 # was #N/A",
     ];
     for text in spellings {
         assert_eq!(spell(&read_puzzle(text).unwrap()), "41 3328", "{text}");
@@ -48,25 +51,13 @@ fn a_list_with_a_slip_in_its_first_number_is_not_taken_for_a_title() {
 }
 
 #[test]
-fn a_row_whose_first_cell_has_gone_wrong_is_no_title_or_comment() {
-    for (text, line) in [
-        ("x,y,z\ninf,0,0\n1,0,1\n2,0,0", 2),
-        ("O;0;-1\n1;0;0\n2;0;-1", 1),
-        ("x,y,z\n0,0,0\n1,0,1\n#DIV/0!,0,0", 4),
-        ("number\nNaN\n41\n3328", 2),
-        ("41\n#N/A\n3328", 2),
-    ] {
-        let error = read_puzzle(text).unwrap_err().to_string();
-        assert!(error.starts_with(&format!("line {line}, column 1")), "{text}: {error}");
-    }
-    for text in ["Built on Dec 29, 2026\n0,0,0\n1,0,1", "x,y,z\n0,0,0\n# a note\n1,0,1"] {
-        assert_eq!(spell(&read_puzzle(text).unwrap()), "41 3328", "{text}");
-    }
-}
-
-#[test]
-fn a_cell_without_a_value_is_refused_in_quotes_and_in_any_column() {
+fn a_cell_without_a_value_is_refused_and_not_taken_for_a_title_or_a_comment() {
     for (text, place) in [
+        ("x,y,z\ninf,0,0\n1,0,1\n2,0,0", "line 2, column 1"),
+        ("O;0;-1\n1;0;0\n2;0;-1", "line 1, column 1"),
+        ("x,y,z\n0,0,0\n1,0,1\n#DIV/0!,0,0", "line 4, column 1"),
+        ("number\nNaN\n41\n3328", "line 2, column 1"),
+        ("41\n#N/A\n3328", "line 2, column 1"),
         ("\"41\"\n\"#N/A\"\n\"3328\"", "line 2, column 2"),
         ("\"NaN\"\n\"41\"\n\"3328\"", "line 1, column 2"),
         ("\"O\",\"0\",\"-1\"\n\"1\",\"0\",\"0\"", "line 1, column 2"),
@@ -78,21 +69,14 @@ fn a_cell_without_a_value_is_refused_in_quotes_and_in_any_column() {
         let error = read_puzzle(text).unwrap_err().to_string();
         assert!(error.starts_with(place), "{text}: {error}");
     }
-    assert_eq!(spell(&read_puzzle("41 3328 # was #N/A").unwrap()), "41 3328");
 }
 
 #[test]
-fn three_small_numbers_are_not_taken_for_a_position() {
-    for (text, numbers) in
-        [("9 17 25", "9 17 25"), ("[9,17,25]", "9 17 25"), ("0 0 0", "0 0 0"), ("(0,0,0)", "0")]
-    {
+fn three_small_numbers_are_a_position_only_if_spelled_as_one() {
+    for (text, numbers) in [("9 17 25", "9 17 25"), ("[9,17,25]", "9 17 25"), ("0 0 0", "0 0 0")] {
         assert_eq!(spell(&read_puzzle(text).unwrap()), numbers);
     }
-}
-
-#[test]
-fn one_brick_in_round_brackets_is_a_position() {
-    for text in ["(5,5,5)", "(0 0 0)", "( 9, 17, -25 )", "[[5,5,5]]"] {
+    for text in ["(0,0,0)", "(5,5,5)", "(0 0 0)", "( 9, 17, -25 )", "[[5,5,5]]"] {
         assert_eq!(spell(&read_puzzle(text).unwrap()), "0", "{text}");
     }
 }

@@ -1,4 +1,5 @@
 //! Global counting constraints: the bricks, cycles and joins that a partial model has left.
+//! A [`Shape`] is one set of joins that a number allows. A *site* is a place that must get a brick.
 
 use super::{
     shapes::Shape,
@@ -14,7 +15,8 @@ pub(super) struct Counts {
     pub cycles: i16,
     /// For each direction, the most joins that can still be made.
     pub joins: [i16; DIRECTIONS],
-    /// For each direction, the most joins there can be, less the fewest in the reverse direction.
+    /// Every join is also one in the reverse direction, for the other brick. So the most joins in a
+    /// direction, less the fewest in its reverse, must not fall below zero.
     balance: [i16; DIRECTIONS],
     /// Whether one of them has fallen below zero, so that no model can be finished.
     pub infeasible: bool,

@@ -12,7 +12,8 @@ use crate::{
     command::{Exit, print, seed_or_fresh},
     output::write_together,
     puzzles::jigsaw::{
-        pieces::synthetic::scatter,
+        layout::Frame,
+        pieces::scatter,
         tiles::Shuffled,
         variant::{Cut, Variant},
     },
@@ -99,17 +100,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         let Shuffled { sheet, truth, .. } =
             load(&arguments.picture, |picture| Shuffled::new(picture.into_rgb8(), &variant, seed))?;
-        let (frame, size) = (sheet.frame, sheet.tile_size());
-        (
-            sheet.picture(),
-            format!(
-                "{} tiles of {size} pixels, {} rows of {}",
-                sheet.tiles.len(),
-                frame.rows,
-                frame.columns
-            ),
-            format!("{TILES_HEADER}\n{}", truth.to_string().replace(' ', ",")),
-        )
+        let (Frame { rows, columns }, size) = (sheet.frame, sheet.tile_size());
+        let summary =
+            format!("{} tiles of {size} pixels, {rows} rows of {columns}", sheet.tiles.len());
+        let truth = format!("{TILES_HEADER}\n{}", truth.to_string().replace(' ', ","));
+        (sheet.picture(), summary, truth)
     };
     // Where the user did not choose the name, only the unchanged truth of an earlier cut is replaced.
     ensure!(

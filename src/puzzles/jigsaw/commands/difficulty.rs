@@ -16,7 +16,7 @@ use crate::{
     command::{Exit, LimitFlags, print, up_to},
     output::make_folder,
     puzzles::jigsaw::{
-        pieces::legend::with_legend,
+        pieces::with_legend,
         solvers::{Jigsaw, best_solver},
         tiles::sheet::MOST_TILES,
         vision::Vision,

@@ -78,6 +78,16 @@ pub(super) fn was_written_with(path: &Path, picture: &Path) -> bool {
     contents(path).zip(contents(picture)).is_some_and(|(file, it)| has_note(&it, &checksum(&file)))
 }
 
+/// Refuses to replace a file that this program did not draw.
+pub(super) fn require_ours(path: &Path, is_ours: impl FnOnce() -> bool) -> Result<()> {
+    ensure!(
+        !path.exists() || is_ours(),
+        "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
+        path.display()
+    );
+    Ok(())
+}
+
 /// EXIF data with one field, `Software`.
 fn exif_naming(software: &str) -> Vec<u8> {
     const HEADER: &[u8] = b"II*\0\x08\0\0\0";
@@ -118,11 +128,7 @@ impl OutputFiles {
         let mut name = OsString::from(input.file_stem().unwrap_or("jigsaw".as_ref()));
         name.push(format!("-{suffix}.png"));
         let path = folder.join(name);
-        ensure!(
-            !path.exists() || is_drawing(&path),
-            "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
-            path.display()
-        );
+        require_ours(&path, || is_drawing(&path))?;
         self.chosen(&path)
     }
 

@@ -7,12 +7,7 @@ use serde_json::{Value, json};
 use super::{files::PictureFile, inputs::Input};
 use crate::{
     command::CommandLimits,
-    puzzles::jigsaw::pieces::{
-        drawing,
-        finding::{no_pieces, pieces_in},
-        photos::numbered,
-        piece::Piece,
-    },
+    puzzles::jigsaw::pieces::{Piece, drawing, no_pieces, numbered, pieces_in},
     search::Stop,
 };
 
@@ -64,17 +59,11 @@ impl Photos {
     }
 
     pub fn flaws(&self) -> Vec<String> {
-        let flawed = self
-            .pieces
-            .iter()
-            .enumerate()
-            .filter_map(|(number, piece)| Some((number, piece, piece.flaw?)));
-        let name = |piece: &Piece| &self.inputs[piece.photo];
-        flawed
-            .map(|(number, piece, flaw)| {
-                format!("piece {number} in {} {}", name(piece), flaw.explanation())
-            })
-            .collect()
+        let line = |(number, piece): (usize, &Piece)| {
+            let flaw = piece.flaw?.explanation();
+            Some(format!("piece {number} in {} {flaw}", self.inputs[piece.photo]))
+        };
+        self.pieces.iter().enumerate().filter_map(line).collect()
     }
 
     pub fn in_photo(&self, photo: usize) -> impl Iterator<Item = (usize, &Piece)> + Clone {

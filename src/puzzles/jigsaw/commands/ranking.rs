@@ -1,11 +1,11 @@
-//! Several pictures in the order of their difficulty.
+//! Ranks several pictures by difficulty, and writes the chart of that ranking.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{
-    files::{OutputFiles, PictureFile, checksum, was_written_with},
+    files::{OutputFiles, PictureFile, checksum, require_ours, was_written_with},
     inputs::{Input, is_drawing},
     ratings::{Ratings, phrase, range},
 };
@@ -18,14 +18,8 @@ use crate::{
 /// More rows than this make a chart that is too tall for any page.
 const MOST_CHARTED: usize = 200;
 
-/// The pictures that have a rating, the hardest first.
-pub(super) struct Ranking(Vec<Ranked>);
-
-struct Ranked {
-    /// Among all pictures.
-    number: usize,
-    estimate: Estimate,
-}
+/// The pictures that have a rating, the hardest first, each with its index among all pictures.
+pub(super) struct Ranking(Vec<(usize, Estimate)>);
 
 impl Ranking {
     pub fn of(rated: &[(&Input, Ratings)]) -> Self {
@@ -40,10 +34,10 @@ impl Ranking {
                 value: rating.difficulty.attempts_per_piece,
                 interval: rating.interval(),
             };
-            Some(Ranked { number, estimate })
+            Some((number, estimate))
         };
-        let mut all: Vec<Ranked> = rated.iter().enumerate().filter_map(ranked).collect();
-        all.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
+        let mut all: Vec<_> = rated.iter().enumerate().filter_map(ranked).collect();
+        all.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
         Self(all)
     }
 
@@ -53,16 +47,16 @@ impl Ranking {
 
     /// From 1. Pictures with equal ratings share a rank.
     fn rank_at(&self, value: f64) -> usize {
-        1 + self.0.partition_point(|other| other.estimate.value > value)
+        1 + self.0.partition_point(|other| other.1.value > value)
     }
 
     pub fn rank_of(&self, number: usize) -> Option<usize> {
-        let own = self.0.iter().find(|ranked| ranked.number == number)?;
-        Some(self.rank_at(own.estimate.value))
+        let own = self.0.iter().find(|ranked| ranked.0 == number)?;
+        Some(self.rank_at(own.1.value))
     }
 
     pub fn lines(&self, vision: Vision) -> Vec<String> {
-        let line = |Ranked { estimate: Estimate { name, value, interval }, .. }: &Ranked| {
+        let line = |(_, Estimate { name, value, interval }): &(usize, Estimate)| {
             format!("{:4}. {name}: {value:.2}{}", self.rank_at(*value), range(*interval))
         };
         let title = format!("attempts per piece {}, the hardest first:", phrase(vision));
@@ -77,7 +71,7 @@ impl Ranking {
             title: format!("Jigsaw difficulty for a solver {}", phrase(vision)),
             note,
             quantity: "attempts per piece".into(),
-            rows: self.0.into_iter().take(MOST_CHARTED).map(|ranked| ranked.estimate).collect(),
+            rows: self.0.into_iter().take(MOST_CHARTED).map(|ranked| ranked.1).collect(),
         }
     }
 }
@@ -89,8 +83,8 @@ pub(super) struct ChartFiles {
 }
 
 impl ChartFiles {
-    /// Files that are there are replaced only if they are an earlier chart. The SVG has the mark, and
-    /// the checksums of the formats that cannot hold one.
+    /// Only an earlier chart is overwritten. The PNG and the SVG are recognised by [`MARK`] in
+    /// them, and the other formats by their checksums, which the SVG holds.
     pub fn claim(targets: &mut OutputFiles, folder: &Path) -> Result<Self> {
         let path = |ending: &str| folder.join(format!("difficulty-ranking.{ending}"));
         let mut files = Self { png: None, others: Vec::new() };
@@ -99,21 +93,16 @@ impl ChartFiles {
                 files.png = Some(targets.derived(folder, "difficulty".as_ref(), "ranking")?);
                 continue;
             }
-            let is_ours = || match ending {
+            require_ours(&path(ending), || match ending {
                 "svg" => is_drawing(&path(ending)),
                 _ => was_written_with(&path(ending), &path("svg")),
-            };
-            ensure!(
-                !path(ending).exists() || is_ours(),
-                "{} would be overwritten, and puzzlebench did not draw it; move it, or choose another --out",
-                path(ending).display()
-            );
+            })?;
             files.others.push(targets.outputs.claim(&path(ending))?);
         }
         Ok(files)
     }
 
-    /// Gives the paths.
+    /// Writes the chart in every format, and returns the paths.
     pub fn write(mut self, chart: Estimates) -> Result<Vec<PathBuf>> {
         let (mut files, forms) = (Vec::new(), Vec::from_iter(chart.files()?));
         let unmarked = forms.iter().filter(|(ending, _)| !["svg", "png"].contains(ending));

@@ -15,14 +15,7 @@ use super::{
 use crate::{
     command::{Exit, cores, print},
     puzzles::jigsaw::{
-        pieces::{
-            self,
-            approach::Approach,
-            drawing::{self, Style},
-            legend::with_legend,
-            listing::Listing,
-            rating,
-        },
+        pieces::{self, Approach, Listing, Style, drawing, rating, with_legend},
         solvers::{Jigsaw, best_solver},
         vision::Vision,
     },
@@ -50,30 +43,27 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
     };
     anyhow::ensure!(photos.pieces.len() > 1, "found only one piece; {hint}");
     let method = jigsaw.method(&best_solver(true), 1)?;
-    let budget = || limits.budget();
+
     let trial = |vision| {
-        let mut budget = budget();
+        let mut budget = limits.budget();
         let (assembly, attempt) =
             pieces::solve(&photos.pieces, &Approach::new(&method, vision), &mut budget);
-        (assembly, attempt.status, budget.counters().expanded, budget.elapsed().as_secs_f64())
+        (assembly, attempt.status, SolverRun::of(&budget))
     };
-    let (assembly, status, expanded, seconds) = trial(Vision::Colour);
+    let (assembly, status, in_colour) = trial(Vision::Colour);
     (ratings.status, ratings.pieces) = (status, Some(photos.pieces.len()));
     for vision in arguments.modes(&Vision::ALL).into_iter().filter(|_| status == Status::Solved) {
         let solver = if vision == Vision::Colour {
-            Some(SolverRun { expanded, seconds, neighbour_accuracy: 1.0 })
+            Some(in_colour)
         } else {
-            let (own, status, expanded, seconds) = trial(vision);
+            let (own, status, run) = trial(vision);
             let neighbour_accuracy =
                 Listing::of(&own).scores(&Listing::of(&assembly))["neighbour_accuracy"];
             // What a limit cut short says nothing about the mode.
-            matches!(status, Status::Solved | Status::Incomplete).then_some(SolverRun {
-                expanded,
-                seconds,
-                neighbour_accuracy,
-            })
+            let has_ended = matches!(status, Status::Solved | Status::Incomplete);
+            has_ended.then_some(SolverRun { neighbour_accuracy, ..run })
         };
-        match rating::rate(&assembly, &Approach::new(&method, vision), &mut budget()) {
+        match rating::rate(&assembly, &Approach::new(&method, vision), &mut limits.budget()) {
             Ok(difficulty) => ratings.modes.push(Rating::new(vision, &[difficulty], solver)),
             Err(stop) => {
                 ratings.status = stop.into();

@@ -31,20 +31,16 @@ pub(super) enum Cutting {
     Pieces(usize),
 }
 
-/// A picture that is ready to be cut.
-enum Source {
-    AsItIs(RgbImage),
-    Sampled(Sampling),
-}
-
-impl Source {
-    fn under_grid(&self, grid: u32) -> RgbImage {
-        match self {
-            Self::AsItIs(picture) => picture.clone(),
-            Self::Sampled(sampling) => sampling.under_grid(grid),
-        }
+impl Cutting {
+    fn prepare(self, picture: RgbImage) -> Result<UnderGrid, InputError> {
+        let Self::Pieces(count) = self else { return Ok(Arc::new(move |_| picture.clone())) };
+        let sampling = Sampling::new(&picture, count)?;
+        Ok(Arc::new(move |grid| sampling.under_grid(grid)))
     }
 }
+
+/// Gives the picture as it lies under the grid of this number.
+type UnderGrid = Arc<dyn Fn(u32) -> RgbImage + Send + Sync>;
 
 /// Why a picture's rating ended early.
 enum Aborted {
@@ -105,13 +101,8 @@ impl Rater {
         heat_map: &mut Option<RgbImage>,
     ) -> Result<(), Aborted> {
         let Self { cutting, rotations, limits, .. } = *self;
-        let prepare = move |picture: image::DynamicImage| match cutting {
-            Cutting::Tile(_) => Ok(Source::AsItIs(picture.into_rgb8())),
-            Cutting::Pieces(count) => {
-                Sampling::new(&picture.into_rgb8(), count).map(Source::Sampled)
-            }
-        };
-        let source = Arc::new(limits.run(move || input.load(prepare))??);
+        let source =
+            limits.run(move || input.load(|picture| cutting.prepare(picture.into_rgb8())))??;
         let (tile, grids) = match cutting {
             Cutting::Tile(side) => (side, 1),
             Cutting::Pieces(_) => (sampling::TILE, sampling::GRIDS),
@@ -120,7 +111,7 @@ impl Rater {
             let pose = |grid| -> Result<Shuffled, Aborted> {
                 let (source, variant) =
                     (source.clone(), Variant { tile, rotations, vision, ..Variant::default() });
-                Ok(limits.run(move || Shuffled::new(source.under_grid(grid), &variant, 0))??)
+                Ok(limits.run(move || Shuffled::new(source(grid), &variant, 0))??)
             };
             let rate = |posed: &Shuffled| {
                 tiles::rate(&posed.sheet, &posed.truth, rotations, &mut limits.budget())
@@ -148,12 +139,13 @@ impl Rater {
     fn try_solver(&self, posed: &Shuffled) -> (Status, Option<SolverRun>) {
         let mut budget = self.limits.budget();
         let attempt = tiles::solve(&posed.sheet, posed.rules, &self.method, &mut budget);
-        let (expanded, seconds) = (budget.counters().expanded, budget.elapsed().as_secs_f64());
+        let run = SolverRun::of(&budget);
         let scores = posed.score_unfinished(&attempt.answer.unwrap_or_default());
-        let trial = scores
-            .get("neighbour_accuracy")
-            .filter(|_| attempt.status == Status::Solved)
-            .map(|&neighbour_accuracy| SolverRun { expanded, seconds, neighbour_accuracy });
-        (attempt.status, trial)
+        let accuracy =
+            scores.get("neighbour_accuracy").filter(|_| attempt.status == Status::Solved);
+        (
+            attempt.status,
+            accuracy.map(|&neighbour_accuracy| SolverRun { neighbour_accuracy, ..run }),
+        )
     }
 }

@@ -6,18 +6,26 @@ use serde_json::{Value, json};
 use crate::{
     charts::mean_interval,
     puzzles::jigsaw::{difficulty::Difficulty, vision::Vision},
-    search::Status,
+    search::{Budget, Status},
 };
 
 /// The chance that an interval misses the mean over all offsets of the grid.
 const ALPHA: f64 = 0.05;
 
 /// The default solver's effort and accuracy.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub(super) struct SolverRun {
     pub expanded: u64,
     pub seconds: f64,
     pub neighbour_accuracy: f64,
+}
+
+impl SolverRun {
+    /// The effort so far, with an accuracy of 1 until the answer is scored.
+    pub fn of(budget: &Budget) -> Self {
+        let (expanded, seconds) = (budget.counters().expanded, budget.elapsed().as_secs_f64());
+        Self { expanded, seconds, neighbour_accuracy: 1.0 }
+    }
 }
 
 pub(super) struct Rating {
@@ -124,11 +132,8 @@ impl Ratings {
     pub fn lines(&self) -> Vec<String> {
         let pieces = self.pieces.map(|count| format!("{count} pieces, ")).unwrap_or_default();
         let Some(Rating { vision, difficulty, .. }) = self.headline() else {
-            let doubt = if self.status == Status::Incomplete {
-                ", since the assembly is in doubt"
-            } else {
-                ""
-            };
+            let is_in_doubt = self.status == Status::Incomplete;
+            let doubt = if is_in_doubt { ", since the assembly is in doubt" } else { "" };
             return vec![format!("{pieces}not rated{doubt}: {}", self.status)];
         };
         let mut lines = vec![format!(
@@ -147,24 +152,20 @@ impl Ratings {
                 ),
                 other => rating.handicap(&self.modes[0]).in_words(other),
             };
-            let solver =
-                rating.solver.as_ref().zip(self.modes[0].solver.as_ref()).map(|(own, colour)| {
-                    let work = match rating.vision {
-                        Vision::Colour => {
-                            format!("{} steps and {:.3} s", own.expanded, own.seconds)
-                        }
-                        _ => format!(
-                            "{:.1} times the work and {:.1} times the time",
-                            own.expanded as f64 / colour.expanded.max(1) as f64,
-                            own.seconds / colour.seconds
-                        ),
-                    };
-                    format!(
-                        "; the solver got {:.0}% of the joins with {work}",
-                        100.0 * own.neighbour_accuracy
-                    )
-                });
-            lines.push(format!("  {attempts}{}", solver.unwrap_or_default()));
+            let mut line = format!("  {attempts}");
+            if let Some((own, colour)) = rating.solver.zip(self.modes[0].solver) {
+                let work = match rating.vision {
+                    Vision::Colour => format!("{} steps and {:.3} s", own.expanded, own.seconds),
+                    _ => format!(
+                        "{:.1} times the work and {:.1} times the time",
+                        own.expanded as f64 / colour.expanded.max(1) as f64,
+                        own.seconds / colour.seconds
+                    ),
+                };
+                let percent = 100.0 * own.neighbour_accuracy;
+                line += &format!("; the solver got {percent:.0}% of the joins with {work}");
+            }
+            lines.push(line);
         }
         lines.extend(
             (self.status != Status::Solved).then(|| format!("  the rest: {}", self.status)),

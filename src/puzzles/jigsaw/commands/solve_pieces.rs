@@ -1,3 +1,5 @@
+//! `solve` for photos of shaped pieces.
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -14,13 +16,7 @@ use super::{
 use crate::{
     command::{Exit, SolveResult},
     puzzles::jigsaw::{
-        pieces::{
-            self,
-            approach::Approach,
-            assembly::Assembly,
-            drawing::{self, Style},
-            listing::Listing,
-        },
+        pieces::{self, Approach, Assembly, Listing, Style, drawing},
         solvers::Jigsaw,
         vision::Vision,
     },
@@ -56,11 +52,8 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
                 "pieces": null, "rows": null, "columns": null, "groups": [], "placement": [], "left_over": [], "joins": [],
                 "retake": [],
             });
-            return SolveResult::stopped_reading(stop, solver, &budget).print(
-                flags.json,
-                fields,
-                &[],
-            );
+            let result = SolveResult::stopped_reading(stop, solver, &budget);
+            return result.print(flags.json, fields, &[]);
         }
     };
     let posed = pieces::photos::Photos::segmented(paths, &photos.pieces, truth);

@@ -1,3 +1,5 @@
+//! `solve` for a sheet of square tiles.
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -64,11 +66,8 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments, tile: u32) -> Result<E
             Ok(read) => read?,
             Err(stop) => {
                 let fields = json!({ "rows": null, "columns": null, "placement": [] });
-                return SolveResult::stopped_reading(stop, solver, &budget).print(
-                    flags.json,
-                    fields,
-                    &[],
-                );
+                let result = SolveResult::stopped_reading(stop, solver, &budget);
+                return result.print(flags.json, fields, &[]);
             }
         };
     let rules =

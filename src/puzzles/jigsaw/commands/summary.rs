@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::photos::Photos;
-use crate::puzzles::jigsaw::pieces::assembly::Assembly;
+use crate::puzzles::jigsaw::pieces::Assembly;
 
 fn listed(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
@@ -24,17 +24,13 @@ fn advice(photos: &Photos, assembly: &Assembly) -> Vec<String> {
     let by_photo = suspects
         .chunk_by(|&a, &b| photo(a) == photo(b))
         .map(|pieces| format!("  in {}: {}", photos.inputs[photo(pieces[0])], listed(pieces, " ")));
-    let what = match suspects.is_empty() {
-        true => {
-            "If pieces are missing, add photos of them. If not, photograph all again, apart, from \
-                 straight above, in soft light, on a colour that they lack."
-        }
-        false => {
-            "If pieces are missing, add photos of them. If not, take these photos again, with \
-                  the pieces named lying apart, on a colour that they lack:"
-        }
+    let remedy = if suspects.is_empty() {
+        "photograph all again, apart, from straight above, in soft light, on a colour that they lack."
+    } else {
+        "take these photos again, with the pieces named lying apart, on a colour that they lack:"
     };
-    std::iter::once(what.to_owned()).chain(by_photo).collect()
+    let what = format!("If pieces are missing, add photos of them. If not, {remedy}");
+    std::iter::once(what).chain(by_photo).collect()
 }
 
 pub(super) fn summary(photos: &Photos, assembly: &Assembly) -> Vec<String> {

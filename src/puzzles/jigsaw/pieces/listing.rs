@@ -31,6 +31,12 @@ pub(crate) struct Entry {
     pub degrees: Option<f32>,
 }
 
+impl Entry {
+    fn loose(piece: &Piece) -> Self {
+        Self { photo: piece.photo, in_photo: Some(piece.centre), ..Self::default() }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Listing {
     pub entries: Vec<Entry>,
@@ -44,16 +50,11 @@ fn pair(a: usize, b: usize) -> [usize; 2] {
 
 impl Listing {
     pub fn of(assembly: &Assembly) -> Self {
-        let entry = |(piece, at): (usize, &Placement)| {
-            let found = assembly.shapes[piece].piece;
-            let degrees = Some(assembly.position(piece).1);
-            Entry {
-                photo: found.photo,
-                in_photo: Some(found.centre),
-                group: at.group,
-                spot: at.spot,
-                degrees,
-            }
+        let entry = |(piece, at): (usize, &Placement)| Entry {
+            group: at.group,
+            spot: at.spot,
+            degrees: Some(assembly.position(piece).1),
+            ..Entry::loose(assembly.shapes[piece].piece)
         };
         Self {
             entries: assembly.placements.iter().enumerate().map(entry).collect(),
@@ -63,12 +64,7 @@ impl Listing {
 
     /// Pieces that were found, with no joins.
     pub fn of_loose<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Self {
-        let entry = |piece: &Piece| Entry {
-            photo: piece.photo,
-            in_photo: Some(piece.centre),
-            ..Entry::default()
-        };
-        Self { entries: pieces.map(entry).collect(), joins: BTreeMap::new() }
+        Self { entries: pieces.map(Entry::loose).collect(), joins: BTreeMap::new() }
     }
 
     /// Drops the angles and grid joins, which a user's corrections would have to keep consistent.
@@ -84,15 +80,13 @@ impl Listing {
             lists[a][usize::from(!sure)].push(b.to_string());
             lists[b][usize::from(!sure)].push(a.to_string());
         }
-        let cell = |value: Option<String>| value.unwrap_or_default();
+
         let line = |(piece, (entry, [sure, doubtful])): (usize, (&Entry, [Vec<String>; 2]))| {
             let centre = entry.in_photo.map_or(",".into(), |at| format!("{:.0},{:.0}", at.x, at.y));
             let spot =
                 entry.spot.map_or(",".into(), |spot| format!("{},{}", spot.row, spot.column));
-            let (group, angle) = (
-                cell(entry.group.map(|n| n.to_string())),
-                cell(entry.degrees.map(|d| format!("{d:.0}"))),
-            );
+            let group = entry.group.map(|n| n.to_string()).unwrap_or_default();
+            let angle = entry.degrees.map(|d| format!("{d:.0}")).unwrap_or_default();
             format!(
                 "{piece},{},{centre},{group},{spot},{angle},{},{}\n",
                 entry.photo,
@@ -129,17 +123,12 @@ impl Listing {
             listing.entries.push(entry);
         }
         for (number, row) in table.rows.iter().enumerate() {
-            for (column, sure) in [("neighbours", true), ("doubtful", false)]
-                .map(|(name, sure)| (table.column(name), sure))
-            {
+            for (column, sure) in [("neighbours", true), ("doubtful", false)] {
+                let column = table.column(column);
                 for name in row.cell(column).split_whitespace() {
                     let other = numbers.get(name).filter(|&&other| other != number);
-                    let unknown = || {
-                        row.error(
-                            column.unwrap_or(0),
-                            format!("`{name}` is no other piece of this table"),
-                        )
-                    };
+                    let cause = || format!("`{name}` is no other piece of this table");
+                    let unknown = || row.error(column.unwrap_or(0), cause());
                     listing.joins.insert(pair(number, *other.ok_or_else(unknown)?), sure);
                 }
             }
@@ -231,19 +220,14 @@ impl Listing {
         };
         let right = self.joins.keys().filter(|join| is_right(join)).count() as f64;
         let sure = || self.joins.iter().filter(|(_, sure)| **sure).map(|(join, _)| join);
-        let figures = [
-            ("neighbour_accuracy", right / truth.joins.len() as f64),
-            ("perfect", f64::from(right == truth.joins.len() as f64)),
-            (
-                "sure_precision",
-                sure().filter(|join| is_right(join)).count() as f64 / sure().count() as f64,
-            ),
-        ];
-        figures
-            .into_iter()
-            .filter(|(_, value)| value.is_finite())
-            .map(|(name, value)| (name.into(), value))
-            .collect()
+        let sure_and_right = sure().filter(|join| is_right(join)).count() as f64;
+        let mut scores = Metrics::from([
+            ("neighbour_accuracy".into(), right / truth.joins.len() as f64),
+            ("perfect".into(), f64::from(right == truth.joins.len() as f64)),
+            ("sure_precision".into(), sure_and_right / sure().count() as f64),
+        ]);
+        scores.retain(|_, value| value.is_finite());
+        scores
     }
 }
 

@@ -192,8 +192,7 @@ fn shape_alone_is_rated_and_a_first_guess_is_mostly_right() {
     for cut in [Cut::Regular, Cut::Irregular] {
         let pieces = segment(photo(cut, 6, |_| ()).0.into()).unwrap();
         let method = Jigsaw::new().method(&best_solver(true), 1).unwrap();
-        let (assembly, _) =
-            solve(&pieces, &Approach::new(&method, Vision::Colour), &mut unlimited());
+        let (assembly, _) = assembled(&pieces);
         let rated =
             rating::rate(&assembly, &Approach::new(&method, Vision::Shape), &mut unlimited());
         assert!((1.0..1.3).contains(&rated.unwrap().attempts_per_piece));

@@ -8,6 +8,9 @@ use crate::{
     puzzles::jigsaw::layout::{Layout, Oriented, Turns},
 };
 
+/// Maps a tile to the one that it counts as.
+type Identity<'a> = &'a dyn Fn(Oriented) -> Oriented;
+
 /// The scores of `answer`, strictly and with pixel-identical tiles counted as interchangeable.
 pub(crate) fn scores(sheet: &Sheet, truth: &Layout, answer: &Layout, with_turns: bool) -> Metrics {
     let mut first_alike = HashMap::new();
@@ -19,14 +22,11 @@ pub(crate) fn scores(sheet: &Sheet, truth: &Layout, answer: &Layout, with_turns:
         }
     }
     let mut metrics = Metrics::new();
-    let identities: [(&str, &dyn Fn(Oriented) -> Oriented); 2] =
-        [("", &|at| at), ("_alike", &|at| looks[&at])];
+    let identities: [(&str, Identity); 2] = [("", &|at| at), ("_alike", &|at| looks[&at])];
     for (suffix, identity) in identities {
         let direct = direct_accuracy(truth, answer, with_turns, identity);
-        metrics.insert(
-            format!("neighbour_accuracy{suffix}"),
-            neighbour_accuracy(truth, answer, with_turns, identity),
-        );
+        let neighbour = neighbour_accuracy(truth, answer, with_turns, identity);
+        metrics.insert(format!("neighbour_accuracy{suffix}"), neighbour);
         metrics.insert(format!("direct_accuracy{suffix}"), direct);
         metrics.insert(format!("perfect{suffix}"), f64::from(direct == 1.0));
     }
@@ -38,7 +38,7 @@ fn neighbour_accuracy(
     truth: &Layout,
     answer: &Layout,
     with_turns: bool,
-    identity: &dyn Fn(Oriented) -> Oriented,
+    identity: Identity,
 ) -> f64 {
     // Where tiles turn, a side is named by how its tile looks with that side up.
     let side = |(at, facing): (Oriented, Turns)| match with_turns {
@@ -60,12 +60,7 @@ fn neighbour_accuracy(
 }
 
 /// The share of the tiles in their true place, under the best turn of the whole.
-fn direct_accuracy(
-    truth: &Layout,
-    answer: &Layout,
-    with_turns: bool,
-    identity: &dyn Fn(Oriented) -> Oriented,
-) -> f64 {
+fn direct_accuracy(truth: &Layout, answer: &Layout, with_turns: bool, identity: Identity) -> f64 {
     let in_place = |&turns: &Turns| {
         let right = |(spot, at): &(_, Oriented)| {
             truth.0.get(spot).is_some_and(|&t| identity(t) == identity(*at))

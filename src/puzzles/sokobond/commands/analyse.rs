@@ -102,13 +102,8 @@ fn as_text(level: &Level, Analysis { states, dead, outcome, heuristics }: &Analy
     for Verdict { name, audit, .. } in heuristics {
         let ratio = audit.mean_ratio.map_or("-".into(), |ratio| format!("{ratio:.3}"));
         let found = audit.dead_found.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
-        text += &row([
-            name,
-            &audit.overestimates.to_string(),
-            &audit.inconsistent.to_string(),
-            &ratio,
-            &found,
-        ]);
+        let [over, inconsistent] = [audit.overestimates, audit.inconsistent].map(|n| n.to_string());
+        text += &row([name, &over, &inconsistent, &ratio, &found]);
     }
     let place = |it: &Example| {
         if it.moves.is_empty() { "at the start".into() } else { format!("after {}", it.moves) }

@@ -122,13 +122,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         Outputs::default().claim(&folder.join(KNOWN_ANSWERS))?;
         KnownTable::read(folder)?;
     }
-    let files = out
-        .iter()
-        .flat_map(fs::read_dir)
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.path().is_file());
-    let existing: Vec<_> = files.filter_map(|entry| read_level(&entry.path()).ok()).collect();
+    let files = out.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let existing: Vec<_> = files.filter(|it| it.is_file()).flat_map(|it| read_level(&it)).collect();
     let (seed, mut made) = (seed_or_fresh(arguments.seed), Vec::new());
     for generated in
         generate(&recipe, seed, arguments.tries.saturating_mul(count as u64), deadline, &existing)

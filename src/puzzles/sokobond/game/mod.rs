@@ -81,12 +81,10 @@ impl<'scope, 'env> Menus<'scope, 'env> {
 
 impl Game for Menus<'_, '_> {
     fn screen(&self) -> Screen {
-        let heuristic = Some(&self.solver.heuristic).filter(|name| *name != NO_HEURISTIC);
-        let solver = format!(
-            "Solver: {}{}",
-            self.solver.algorithm,
-            heuristic.map_or(String::new(), |name| format!(" with {name}"))
-        );
+        let solver = match (&self.solver.algorithm, self.solver.heuristic.as_str()) {
+            (algorithm, NO_HEURISTIC) => format!("Solver: {algorithm}"),
+            (algorithm, heuristic) => format!("Solver: {algorithm} with {heuristic}"),
+        };
         match &self.stage {
             Stage::Main(menu) | Stage::Algorithms(menu) | Stage::Heuristics(menu) => {
                 menu.screen(solver)

@@ -13,7 +13,7 @@ pub(crate) fn adopt_orphans() -> io::Result<()> {
     Ok(set_child_subreaper(Some(getpid()))?)
 }
 
-/// Keeps the terminal's signals away from a helper.
+/// Keeps the terminal's signals away from a helper, a child process such as the supervisor.
 pub(crate) fn detach(helper: &mut Command) {
     helper.process_group(0);
 }
@@ -49,7 +49,7 @@ impl ProcessTree {
         false
     }
 
-    /// What the members hold. It is exact if that decides whether they are `above` some amount.
+    /// The members' resident memory. Shared pages may count twice while the sum is within `above`.
     pub fn memory(&mut self, above: Bytes) -> Bytes {
         let members = descendants::descendants_with_own_memory();
         self.waits.update(&members);

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use crate::{
     puzzles::jigsaw::{
-        costs::{Costs, Dissimilarity},
+        costs::Costs,
         layout::{Frame, Layout, PieceId, SideId, Turns},
         pieces::{
             approach::Approach,
@@ -49,21 +49,6 @@ fn top_up(layout: &mut Layout, pieces: usize) {
     }
 }
 
-/// The costs among a subset of the pieces, renumbered from 0.
-struct Subset<'a>(&'a Costs<'a>, &'a [PieceId]);
-
-impl Subset<'_> {
-    fn whole(&self, side: SideId) -> SideId {
-        side.on(self.1[side.piece().index()])
-    }
-}
-
-impl Dissimilarity for Subset<'_> {
-    fn between(&self, side: SideId, mate: SideId) -> f32 {
-        self.0.between(self.whole(side), self.whole(mate))
-    }
-}
-
 /// Assembles, keeps what holds together, and does the same with the rest for as long as that helps.
 pub(crate) fn assemble(
     shapes: &[Shape],
@@ -79,17 +64,15 @@ pub(crate) fn assemble(
     let mut frames = frames_of(&sides, shapes.len());
     while rest.len() > 1 {
         let frame = frames.pop();
-        let (subset, mut layout) = (Subset(&costs, &rest), Layout::default());
+        // The pieces that are left are renumbered from 0, so their sides must be mapped back.
+        let original = |side: SideId| side.on(rest[side.piece().index()]);
+        let subset = |side, mate| costs.between(original(side), original(mate));
         let fewer = (rest.len() < shapes.len())
             .then(|| Costs::new(rest.len(), true, &subset, 1, budget))
             .transpose()?
-            .map(|fewer| fewer.with_straight_sides(|side| costs.is_straight(subset.whole(side))));
-        let ended = (approach.method.assemble)(
-            fewer.as_ref().unwrap_or(&costs),
-            frame,
-            &mut layout,
-            budget,
-        );
+            .map(|fewer| fewer.with_straight_sides(|side| costs.is_straight(original(side))));
+        let (left, mut layout) = (fewer.as_ref().unwrap_or(&costs), Layout::default());
+        let ended = (approach.method.assemble)(left, frame, &mut layout, budget);
         layout.0.values_mut().for_each(|at| at.piece = rest[at.piece.index()]);
         if rest.len() == shapes.len() {
             top_up(&mut layout, shapes.len());
