@@ -33,10 +33,12 @@ fn opens_whole(version: u32) {
             .all(|(then, now)| then.iter().all(|(column, cell)| now[column] == *cell))
     );
     assert_contains(&sandbox.read("old/index.html"), "data:image/jpeg");
-    assert_contains(
-        &sandbox.run("compare then old", 0).stdout,
-        &format!("{} runs compared", then.len()),
-    );
+    // The sample has a solver whose answers are wrong, and only those may fail.
+    let verdict = sandbox.command("compare then old --json").output().unwrap().stdout;
+    let verdict: serde_json::Value = serde_json::from_slice(&verdict).unwrap();
+    let count = |status: &str| then.iter().filter(|row| row["status"] == status).count();
+    assert_eq!(verdict["regressions"].as_array().unwrap().len(), count("invalid"));
+    assert_eq!(verdict["judged"], then.len() - count("bad-input"));
     // The experiment names `sh`, which a dry run only looks for.
     #[cfg(windows)]
     sandbox.write(
