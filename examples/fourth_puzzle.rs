@@ -142,8 +142,9 @@ impl Domain for Pancakes {
             "pancakes",
         )];
         const QUESTIONS: &[Question] = &[Question {
-            text: "How tall a stack does each search sort?",
-            ask: Ask::LargestSolved { size: "pancakes" },
+            id: "best",
+            text: "Which search sorts stacks best?",
+            ask: Ask::Best,
             evidence: &["effort-by-height", "performance"],
         }];
         DomainInfo::new("pancakes", "stacks expanded")

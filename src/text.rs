@@ -6,8 +6,10 @@ pub(crate) fn figure(value: f64) -> String {
     if size == 0.0 || !size.is_finite() {
         return value.to_string();
     }
-    let decimals = (2 - size.log10().floor() as i32).clamp(0, 9) as usize;
-    format!("{value:.decimals$}")
+    match (2 - size.log10().floor() as i32).max(0) as usize {
+        decimals @ ..=9 => format!("{value:.decimals$}"),
+        _ => format!("{value:.2e}"),
+    }
 }
 
 pub(crate) fn whole_or_figure(value: f64) -> String {
@@ -118,8 +120,8 @@ mod tests {
     #[test]
     fn figures_keep_three_digits() {
         assert_eq!(
-            [0.0, 0.012345, 1.0, 45.67, 12345.6].map(figure),
-            ["0", "0.0123", "1.00", "45.7", "12346"]
+            [0.0, 1.8e-9, 0.012345, 1.0, 45.67, 12345.6].map(figure),
+            ["0", "1.80e-9", "0.0123", "1.00", "45.7", "12346"]
         );
         assert_eq!(
             [0.25, 100.0, 1500.0, 999_999.0, 2e7].map(compact),

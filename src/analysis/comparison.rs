@@ -79,6 +79,12 @@ pub(crate) struct SolverRuns<'a> {
     pub runs: Vec<Option<&'a Row>>,
 }
 
+impl SolverRuns<'_> {
+    pub fn is_outside(&self) -> bool {
+        self.rows.first().is_some_and(|row| row.is_outside)
+    }
+}
+
 pub(crate) type PuzzleId<'a> = (&'a str, &'a str, &'a str, &'a str, u64);
 
 pub(crate) fn puzzle_id(key: &RunKey) -> PuzzleId<'_> {

@@ -1,14 +1,17 @@
 //! Where runs become numbers: which runs can be compared, their means, tests and ranks.
 
 pub(crate) mod comparison;
+mod difference;
 mod dimension;
 pub(crate) mod effort;
+pub(crate) mod failures;
 pub(crate) mod identity;
 mod ignored_settings;
 pub(crate) mod machines;
-mod paired;
+mod measure;
+mod pooling;
 pub(crate) mod quantity;
-mod ranking;
+pub(crate) mod ratings;
 mod standing;
 pub(crate) mod standings;
 pub(crate) mod statistics;
@@ -17,12 +20,12 @@ pub(crate) use comparison::{
     Batch, Comparison, Filter, Name, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
     puzzle_id, solver_id, varying,
 };
+pub(crate) use difference::{Difference, FEWEST_INSTANCES};
 pub(crate) use dimension::{Dimension, Word};
 pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
-pub(crate) use paired::{ALPHA, FEWEST_INSTANCES, Paired};
+pub(crate) use measure::{Basis, Goal, Measure, score};
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
-pub(crate) use ranking::nodes_on_shared_puzzles;
-pub(crate) use standing::{Gap, Standing, score};
+pub(crate) use standing::Standing;
 pub(crate) use standings::Standings;
-pub(crate) use statistics::{mean, mean_interval, quantile, rank_correlation};
+pub(crate) use statistics::{mean, quantile, rank_correlation};

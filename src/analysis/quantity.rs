@@ -142,6 +142,14 @@ impl Quantity {
         }
     }
 
+    /// A run is solved or not, so only a count or a share says anything of several.
+    pub fn summary_for(&self, asked: Option<Summary>) -> Summary {
+        match (self.source, asked) {
+            (Source::Solved, Some(Summary::Geomean | Summary::Median)) => Summary::Total,
+            _ => asked.unwrap_or(self.usual_summary()),
+        }
+    }
+
     /// Whether the summary is fair only over the puzzles that all solvers solved.
     pub fn needs_common_puzzles(&self, summary: Summary) -> bool {
         self.nature == Meaning::Spent && !matches!(summary, Summary::Median | Summary::Worst)

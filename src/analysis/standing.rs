@@ -2,24 +2,25 @@
 
 use super::{
     comparison::{Comparison, SolverRuns},
+    difference::Difference,
     effort::Effort,
-    paired::Paired,
+    measure::Goal,
     quantity::length_ratio,
     statistics::mean,
 };
-use crate::{
-    domain::{Better, Metric},
-    record::Row,
-};
+use crate::record::Row;
 
 pub(crate) struct Standing<'a> {
     pub solver: &'a SolverRuns<'a>,
     pub place_in_plan: usize,
-    /// From 1. Solvers that tie share one.
-    pub rank: usize,
-    pub gap: Gap,
+    /// From 1, by the measure. Solvers that tie share one, and one that solved nothing has none.
+    pub rank: Option<usize>,
+    /// By the measure, over all puzzles.
+    pub score: Option<f64>,
+    /// By the measure. The leader has none.
+    pub behind_leader: Option<Difference>,
     pub attempted: usize,
-    /// Confirmed proofs that there is no answer included.
+    /// The puzzles on which it met the goal. Confirmed proofs that there is no answer are included.
     pub solved: usize,
     /// For each [`Effort`], the shifted geometric mean over the common puzzles.
     pub typical: [Option<f64>; 2],
@@ -27,9 +28,8 @@ pub(crate) struct Standing<'a> {
     pub par2: Option<f64>,
     /// For each instance that it solved and that has a known shortest answer, its cost over that.
     pub length_ratios: Vec<f64>,
-    pub quality: Option<f64>,
-    /// For each [`Effort`], against [`Standings::reference`], which itself has none.
-    pub against_reference: [Option<Paired>; 2],
+    /// For each [`Effort`], the logarithm of its ratio to the reference, on what both solved.
+    pub against_reference: [Option<Difference>; 2],
 }
 
 impl<'a> Standing<'a> {
@@ -37,7 +37,7 @@ impl<'a> Standing<'a> {
         comparison: &Comparison,
         (place_in_plan, solver): (usize, &'a SolverRuns<'a>),
         common: &[bool],
-        quality: Option<Metric>,
+        goal: Goal,
     ) -> Self {
         let runs = || solver.runs.iter().flatten().copied();
         let by_instance =
@@ -55,15 +55,15 @@ impl<'a> Standing<'a> {
         Self {
             solver,
             place_in_plan,
-            rank: 1,
-            gap: Gap::Tie,
+            rank: None,
+            score: None,
+            behind_leader: None,
             attempted: runs().count(),
-            solved: runs().filter(|row| row.is_solved()).count(),
+            solved: runs().filter(|row| goal.is_met_by(row)).count(),
             typical: Effort::BOTH.map(typical),
             par2: mean(by_instance(&penalised))
                 .filter(|_| runs().all(|row| penalised(row).is_some())),
             length_ratios: by_instance(&log_length_ratio).into_iter().map(libm::exp).collect(),
-            quality: quality.and_then(|metric| mean(by_instance(&|row| score(row, &metric)))),
             against_reference: [None, None],
         }
     }
@@ -72,12 +72,6 @@ impl<'a> Standing<'a> {
     pub fn typical_length_ratio(&self) -> Option<f64> {
         mean(self.length_ratios.iter().map(|&ratio| libm::log(ratio))).map(libm::exp)
     }
-}
-
-/// A run's value of a metric. Where more is better, a run that gave nothing scores 0.
-pub(crate) fn score(row: &Row, metric: &Metric) -> Option<f64> {
-    let gave_nothing = metric.better == Better::Higher && !row.is_solved();
-    row.result.metrics.get(metric.name).copied().or(gave_nothing.then_some(0.0))
 }
 
 impl Comparison<'_> {
@@ -97,13 +91,4 @@ impl Comparison<'_> {
         });
         mean(logs).map(|log| shift * libm::expm1(log))
     }
-}
-
-/// What puts a solver below the one before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Gap {
-    Solved,
-    Quality,
-    Effort(Effort),
-    Tie,
 }

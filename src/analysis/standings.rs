@@ -1,72 +1,115 @@
-//! The figures of one comparison: who solved what, and how fast.
+//! The figures of one comparison: who solved what, in which order they stand, and how surely.
 
 use super::{
     comparison::{Comparison, SolverRuns},
+    difference::{Difference, Observation},
     effort::Effort,
-    paired::Paired,
-    ranking::{TimeTest, rank},
+    measure::{Basis, Goal, Measure, start_up},
     standing::Standing,
-    statistics::holm,
 };
-use crate::domain::{Better, Metric};
+use crate::{domain::Metric, sort::Sort};
 
 pub(crate) struct Standings<'a> {
     pub comparison: &'a Comparison<'a>,
+    pub measure: Measure,
     /// The puzzles that every solver solved, and the instances that have one of them.
     pub common_puzzles: usize,
     pub common_instances: usize,
-    /// The domain's first metric of how good an answer is, if these runs have it.
     pub quality: Option<Metric>,
     /// The baseline, or else the leader.
     pub reference: &'a SolverRuns<'a>,
-    /// Best first.
+    /// By the measure, with the leader first.
     pub ranking: Vec<Standing<'a>>,
-    pub time_test: TimeTest<'a>,
 }
 
 impl<'a> Standings<'a> {
     pub fn new(comparison: &'a Comparison<'a>) -> Self {
-        let solvers = &comparison.solvers;
+        Self::for_goal(comparison, Goal::AnyAnswer)
+    }
+
+    pub fn for_goal(comparison: &'a Comparison<'a>, goal: Goal) -> Self {
+        let (solvers, measure) = (&comparison.solvers, Measure::of(comparison, goal));
         let common = comparison.solved_by_all(&Vec::from_iter(solvers));
-        let rows = || solvers.iter().flat_map(|solver| &solver.rows);
-        let quality = (comparison.info.metrics.iter().copied())
-            .filter(|metric| metric.better != Better::Neither && !comparison.is_measurement)
-            .find(|metric| rows().any(|row| row.result.metrics.contains_key(metric.name)));
+        let losses = Vec::from_iter(solvers.iter().map(|it| measure.losses(comparison, it)));
+        let standing = |entry| Standing::new(comparison, entry, &common, goal);
+        let mut ranking: Vec<Standing> = solvers.iter().enumerate().map(standing).collect();
+        let loss = |it: &Standing| losses[it.place_in_plan].mean().unwrap_or(0.0);
+        ranking.order_by(|a, b| loss(a).total_cmp(&loss(b)));
         // The data choose the leader, so any pair might have been the one that is tested.
-        let measured = Effort::BOTH.iter().filter(|e| rows().any(|row| e.spent(row).is_some()));
-        let efforts = measured.count();
-        let tests = (solvers.len() * (solvers.len() - 1) / 2 * efforts).max(1);
-        let time_test = TimeTest { comparison, tests };
-        let standing = |entry| Standing::new(comparison, entry, &common, quality);
-        let mut ranking =
-            rank(solvers.iter().enumerate().map(standing).collect(), quality, time_test);
+        let (leader, pairs) =
+            (ranking[0].place_in_plan, (solvers.len() * (solvers.len() - 1) / 2).max(1));
         // A baseline was chosen before the data were seen, so only its own pairs count as tests.
-        let reference = comparison.baseline.unwrap_or(ranking[0].place_in_plan);
-        let tests = comparison.baseline.map_or(tests, |_| ((solvers.len() - 1) * efforts).max(1));
-        for other in ranking.iter_mut().filter(|other| other.place_in_plan != reference) {
-            let paired =
-                |effort| Paired::of(comparison, [other.solver, &solvers[reference]], effort);
-            other.against_reference =
-                Effort::BOTH.map(|effort| Some(paired(effort)?.tested(tests)));
+        let (reference, tests) =
+            comparison.baseline.map_or((leader, pairs), |it| (it, (solvers.len() - 1).max(1)));
+        for standing in &mut ranking {
+            let (place, own) = (standing.place_in_plan, &losses[standing.place_in_plan]);
+            standing.score = measure.score(own);
+            let has_result = standing.solved > 0
+                || (matches!(measure.basis, Basis::Quality(_)) && standing.score > Some(0.0));
+            standing.rank =
+                has_result.then(|| 1 + losses.iter().filter(|other| own.is_behind(other)).count());
+            if place != leader {
+                standing.behind_leader = measure.difference(own, &losses[leader], pairs);
+            }
+            if place != reference {
+                let pair = [standing.solver, &solvers[reference]];
+                standing.against_reference =
+                    Effort::BOTH.map(|it| paired(comparison, pair, it, tests * Effort::BOTH.len()));
+            }
         }
-        let all = ranking.iter_mut().flat_map(|other| &mut other.against_reference).flatten();
-        holm(all.filter_map(|paired| paired.p_value.as_mut()), tests);
         Self {
             comparison,
+            measure,
             common_puzzles: common.iter().filter(|&&is_common| is_common).count(),
             common_instances: comparison.fold(|puzzle| common[puzzle].then_some(0.0)).len(),
-            quality,
+            quality: comparison.quality(),
             reference: &solvers[reference],
             ranking,
-            time_test,
         }
     }
 
-    /// Whether every other solver is clearly slower.
-    pub fn is_quickest(&self, standing: &Standing) -> bool {
-        let mut others = self.ranking.iter().filter(|s| s.place_in_plan != standing.place_in_plan);
-        others.all(|other| self.time_test.is_clearly_slower(other.solver, standing.solver))
+    /// The solvers that the data cannot tell from the leader, with the leader first.
+    pub fn best(&self) -> Vec<&Standing<'a>> {
+        self.ranking
+            .iter()
+            .filter(|it| !it.behind_leader.is_some_and(Difference::is_above_zero))
+            .collect()
     }
+
+    pub fn is_timed(&self) -> bool {
+        matches!(self.measure.basis, Basis::Effort { effort: Effort::Time, .. })
+    }
+}
+
+/// The logarithm of one solver's effort over another's, on the puzzles that both solved.
+fn paired(
+    comparison: &Comparison,
+    pair: [&SolverRuns; 2],
+    effort: Effort,
+    tests: usize,
+) -> Option<Difference> {
+    let [own_start, other_start] = match pair.map(start_up) {
+        starts @ ([0.0, _] | [_, 0.0]) if effort == Effort::Time => starts,
+        _ => [0.0; 2],
+    };
+    let logs = |starts: [f64; 2]| {
+        comparison.fold(|puzzle| {
+            let [own, other] = [0, 1].map(|side| {
+                Some((effort.to_solve(pair[side].runs[puzzle])? - starts[side]).max(0.0))
+            });
+            // Only a zero, which has no ratio, is shifted.
+            let shift = if own?.min(other?) > 0.0 { 0.0 } else { effort.shift() };
+            Some(libm::log((own? + shift) / (other? + shift)))
+        })
+    };
+    let measured = logs([0.0; 2]);
+    let [least, most] = [[own_start, 0.0], [0.0, other_start]]
+        .map(|it| if it == [0.0; 2] { measured.clone() } else { logs(it) });
+    let observe = |n: usize| Observation {
+        measured: measured[n],
+        bounds: [least[n].min(measured[n]), most[n].max(measured[n])],
+    };
+    Difference::of(&Vec::from_iter((0..measured.len()).map(observe)), tests, 0.0)
 }
 
 #[cfg(test)]

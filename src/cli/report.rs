@@ -12,7 +12,7 @@ use crate::{
     output::{Outputs, write_together},
     record::{Experiment, JOURNAL, MANIFEST, Redaction, Results, nights_in},
     report::{self, Layout, PAGE, Request, Selection, Spec},
-    runner::{environment, folder::Folder},
+    runner::{environment, folder::Folder, proofs::prove_shortest},
     sort::Sort,
 };
 
@@ -175,11 +175,14 @@ pub(super) fn check_folder_of(registry: &Registry, folder: &Folder) -> Result<()
     report::check_folder(registry, domains, &folder.path)
 }
 
-/// Writes a batch's own report, and gives its summary. A fault in its `[report]` section costs
-/// only that section.
+/// After a batch's runs, proves what lengths it can, writes the report, and gives its summary. A
+/// fault in the `[report]` section costs only that section.
 pub(super) fn report_on(registry: &Registry, folder: &Path) -> Result<(Results, String)> {
     let write_with = |spec: fn(&Experiment) -> Result<Spec, InputError>| {
         let mut results = Results::read(folder)?;
+        if !results.is_partial && prove_shortest(registry, &results)? {
+            results = Results::read(folder)?;
+        }
         let request = Request {
             registry,
             layout: Layout::SideBySide,

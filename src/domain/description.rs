@@ -52,6 +52,7 @@ pub struct DomainInfo {
     pub(crate) curves: &'static [Curve],
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
+    pub(crate) default_solver: Option<fn() -> super::Solver>,
     pub(crate) extensions: &'static [&'static str],
     pub(crate) unreadable: Option<Unreadable>,
     pub(crate) largest_file: Bytes,
@@ -76,6 +77,7 @@ impl DomainInfo {
             curves: &[],
             charts: &[],
             questions: &[],
+            default_solver: None,
             extensions: &[],
             unreadable: None,
             largest_file: Bytes::mib(16),
@@ -97,6 +99,13 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_metrics(self, metrics: &'static [Metric]) -> Self {
         Self { metrics, ..self }
+    }
+
+    /// The solver that its users get if they name none. If answers have a cost, a batch also asks
+    /// it to prove the shortest lengths that are not known.
+    #[must_use]
+    pub const fn with_default_solver(self, solver: fn() -> super::Solver) -> Self {
+        Self { default_solver: Some(solver), ..self }
     }
 
     /// The ways in which an instance can be posed.

@@ -3,6 +3,8 @@
 /// A question about a puzzle. A report leaves it out if the batch has no runs that answer it.
 #[derive(Debug, Clone, Copy)]
 pub struct Question {
+    /// Its name in `findings.json`, after that of the puzzle.
+    pub id: &'static str,
     /// The question as the page prints it.
     pub text: &'static str,
     /// The analysis that answers it.
@@ -15,7 +17,7 @@ pub struct Question {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Ask {
-    /// The best solver of those that prove each answer optimal.
+    /// The best solver at proving its answer optimal.
     BestOptimal,
     /// The best solver.
     Best,
@@ -25,13 +27,13 @@ pub enum Ask {
         algorithm: &'static str,
         /// The heuristics to rank.
         among: &'static [&'static str],
-        /// A heuristic that is reported beside them but not ranked, such as `zero`.
-        baseline: &'static str,
     },
-    /// The largest size at which each algorithm solves half of the instances.
-    LargestSolved {
-        /// The metric that gives an instance's size.
-        size: &'static str,
+    /// The kinds of instance on which the puzzle's default solver fails.
+    DefaultSolver {
+        /// A metric by whose values the instances of a corpus are grouped.
+        size: Option<&'static str>,
+        /// Where answers have a score, one below this is a failure too.
+        least_score: f64,
     },
     /// The instances that a measurement rates highest.
     Hardest {
@@ -46,5 +48,7 @@ pub enum Ask {
         rating: &'static str,
         /// The variant's name.
         variant: &'static str,
+        /// Instances that have this metric are left out, since the variant cannot change them.
+        unaffected: &'static str,
     },
 }

@@ -19,6 +19,7 @@ mod loss;
 mod manifest;
 mod paired_runs;
 mod plan;
+mod proofs;
 mod redaction;
 mod results;
 mod row;
@@ -44,6 +45,7 @@ pub(crate) use manifest::{Build, Checkout, Machine, MachineKind, Manifest, Shard
 pub(crate) use paired_runs::Instructions;
 pub(crate) use paired_runs::{Count, Counted, PairedRuns, Profile, Uncounted};
 pub(crate) use plan::Run;
+pub(crate) use proofs::{PROOFS, Proof};
 pub(crate) use redaction::Redaction;
 pub(crate) use results::Results;
 pub(crate) use row::{Row, Sample};

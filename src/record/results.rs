@@ -9,7 +9,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Current, JOURNAL, Manifest, Redaction, Row, Run, RunKey, row::UNCONFIRMED};
+use super::{Current, JOURNAL, Manifest, Proof, Redaction, Row, Run, RunKey, row::UNCONFIRMED};
 use crate::search::{Limits, Status};
 
 /// Longer answers stay in the journal, so that a report's memory does not depend on them.
@@ -68,7 +68,10 @@ impl Results {
                 None => elsewhere.push((key, run.suite.limits)),
             }
         }
+        let measured = rows.len();
+        rows.extend(Proof::read_all(folder)?.into_iter().map(|it| Row::bare(it.key, it.result)));
         cross_check(&mut rows);
+        rows.truncate(measured);
         let withdrawn = missing.iter().filter(|(key, _)| current.was_withdrawn(key)).count();
         // Older builds stored their messages as they were.
         let commands = manifest.experiment.externals().map(|(_, external)| external);
@@ -96,7 +99,7 @@ impl Results {
 }
 
 /// A claim that there is no answer, or no shorter one, cannot be checked alone. But it falls to any
-/// checked answer to the same puzzle, and what is left standing gives the shortest length. A
+/// checked answer to the same puzzle, and a built-in proof that stands gives the shortest length. A
 /// built-in proof that there is none confirms an outside solver's word.
 fn cross_check(rows: &mut [Row]) {
     let mut puzzles: FxHashMap<_, Vec<usize>> = FxHashMap::default();
@@ -122,7 +125,8 @@ fn cross_check(rows: &mut [Row]) {
         for &index in &members {
             rows[index].result.confront(&witness, cost);
         }
-        let proved = members.iter().any(|&index| rows[index].result.optimal == Some(true));
+        let is_proof = |row: &Row| row.result.optimal == Some(true) && !row.is_outside;
+        let proved = members.iter().any(|&index| is_proof(&rows[index]));
         for &index in members.iter().filter(|_| proved) {
             rows[index].shortest = cost;
         }

@@ -14,6 +14,8 @@ pub(crate) struct Row {
     pub key: RunKey,
     pub limits: Limits,
     pub threads: usize,
+    /// Whether its solver is an outside one, whose claims and counts nothing checks.
+    pub is_outside: bool,
     /// Of the instance's contents. There is none if it could not be read, or in an older baseline.
     pub instance_hash: Option<Digest>,
     /// What that hash would be with LF for each CRLF, if the instance has any.
@@ -37,6 +39,7 @@ impl Row {
         Self {
             limits: run.suite.limits,
             threads: run.suite.threads,
+            is_outside: run.solver.external.is_some(),
             instance_hash: run.instance.sha256.clone(),
             instance_lf_hash: run.instance.lf_sha256.clone(),
             shortest: run.known_shortest(),
@@ -52,6 +55,7 @@ impl Row {
             key,
             limits: Limits::default(),
             threads: 1,
+            is_outside: false,
             instance_hash: None,
             instance_lf_hash: None,
             shortest: None,

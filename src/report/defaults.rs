@@ -96,7 +96,7 @@ fn tables(standings: &Standings) -> Vec<TableSpec> {
                 .or(standings.quality.map(|metric| metric.name));
             answer
                 .into_iter()
-                .chain(["expanded", Effort::Time.column(comparison.limits.clock), "peak_bytes"])
+                .chain(["expanded", Effort::Time.column(comparison.limits.clock), "solver_bytes"])
                 .collect()
         } else {
             comparison.info.metrics.iter().map(|metric| metric.name).filter(measured).collect()
@@ -248,8 +248,7 @@ impl<'a> DefaultFigures<'a> {
     fn add_effort(&mut self) {
         let (comparison, leaders) = (self.standings.comparison, self.families[0].members.clone());
         self.add_bars(&leaders);
-        let is_timeable =
-            leaders.iter().any(|solver| self.standings.time_test.is_long_enough(solver));
+        let is_timeable = self.standings.is_timed();
         for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
             let title = format!("Solved against {}", effort.name());
             let figure = self.effort_figure("cactus", FigureKind::Cactus, effort, &[]);

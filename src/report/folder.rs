@@ -10,10 +10,11 @@ use std::{
 
 use anyhow::{Result, ensure};
 
+use super::claims::FINDINGS;
 use crate::{
     domain::Registry,
     output::{make_folder, require_writable, write_atomically},
-    record::{ARCHIVE, JOURNAL, MANIFEST, NIGHT, RUNS_CSV},
+    record::{ARCHIVE, JOURNAL, MANIFEST, NIGHT, PROOFS, RUNS_CSV},
     sort::Sort,
     sys::files::FileId,
     text::slug,
@@ -24,7 +25,7 @@ pub(super) const CHARTS: &str = "charts";
 pub(super) const TABLES: &str = "tables";
 const FILE_LIST: &str = ".report-files";
 const SUMMARY: &str = "summary.csv";
-const RECORD: [&str; 4] = [MANIFEST, ARCHIVE, JOURNAL, "program"];
+const RECORD: [&str; 5] = [MANIFEST, ARCHIVE, JOURNAL, PROOFS, "program"];
 
 /// The files that reading `path` must spare: itself, or a results folder's record and report.
 pub(crate) fn files_of(path: &Path) -> Vec<PathBuf> {
@@ -236,7 +237,8 @@ fn listed_in(folder: &Path) -> BTreeSet<String> {
             [CHARTS, TABLES].contains(&part) && !file.contains(std::path::is_separator)
         }
         None => {
-            [PAGE, NIGHT].contains(name) || (name.ends_with(".csv") && !name.contains(['\\', ':']))
+            [PAGE, NIGHT, FINDINGS].contains(name)
+                || (name.ends_with(".csv") && !name.contains(['\\', ':']))
         }
     };
     let list = fs::read_to_string(folder.join(FILE_LIST)).unwrap_or_default();

@@ -26,7 +26,7 @@ use std::{
 
 use anyhow::Result;
 use builder::ReportBuilder;
-use claims::findings;
+use claims::{Claim, FINDINGS, findings};
 use figures::styles::Styles;
 use figures::{input::FigureContext, ratings::Ratings};
 use folder::{CHARTS, Output, TABLES};
@@ -128,11 +128,20 @@ impl Request<'_> {
                 output.save(CHANGES_CSV, &csv_bytes(trend.rows())?)?;
                 contents.own.tables.splice(..0, trend.table());
             }
-            let mut answers = claims::answers(self.registry, standings, &contents);
-            answers.splice(..0, trend.map(History::answer));
+            let mut claims = claims::claims(self.registry, standings, &contents);
+            let findings_json = Vec::from_iter(claims.iter().map(Claim::json));
+            output.save(FINDINGS, &serde_json::to_vec_pretty(&findings_json)?)?;
+            let changes = trend.map(History::sentences).unwrap_or_default();
             let parts = || contents.by_comparison.iter().chain([&contents.own]);
+            let mut taken =
+                parts().flat_map(|part| &part.figures).map(|it| it.name.clone()).collect();
+            for claim in claims.iter_mut().filter(|_| self.spec.section.defaults != Some(false)) {
+                claim.draw(text::unique(format!("answer-{}", claim.id), &mut taken));
+            }
             let tables: Vec<_> = parts().flat_map(|part| &part.tables).collect();
-            let figures = parts().flat_map(|part| &part.figures);
+            let figures = parts()
+                .flat_map(|part| &part.figures)
+                .chain(claims.iter().flat_map(|it| &it.figure));
             let charts: Vec<_> =
                 figures.filter_map(|it| Some((&it.name, it.chart.as_ref().ok()?))).collect();
             let tables =
@@ -140,7 +149,16 @@ impl Request<'_> {
             let charts = charts.par_iter().map(|(name, chart)| Ok((CHARTS, *name, chart.files()?)));
             let (files, page) = rayon::join(
                 || tables.chain(charts).collect::<Result<Vec<_>>>(),
-                || page::render(section.title.as_deref(), field, standings, &contents, &answers),
+                || {
+                    page::render(
+                        section.title.as_deref(),
+                        field,
+                        standings,
+                        &contents,
+                        &claims,
+                        &changes,
+                    )
+                },
             );
             for (folder, name, forms) in files? {
                 for (ending, contents) in forms {
@@ -157,8 +175,8 @@ impl Request<'_> {
                 .into_iter()
                 .flat_map(History::sentences)
                 .map(|line| text::plain(&line) + "\n");
-            let summary =
-                findings::for_terminal(field.batches, standings) + &changes.collect::<String>();
+            let summary = findings::for_terminal(field.batches, standings, &claims)
+                + &changes.collect::<String>();
             Ok(Written { summary, check: trend.map(History::check) })
         })
     }

@@ -1,9 +1,6 @@
 //! The trend as a file, a table, sentences and a verdict.
 
-use super::{
-    claims::{Answer, Evidence},
-    tables::{Cell, Table},
-};
+use super::tables::{Cell, Table};
 use crate::{
     analysis::comparison::Batch,
     regression::{
@@ -137,15 +134,6 @@ impl<'a> History<'a> {
         let latest = groups[groups.len().saturating_sub(NIGHTS_NAMED)..].iter().map(of_group);
         let notes = self.unread.iter().chain(&self.trend.notes).cloned();
         [opening].into_iter().chain(latest).chain(notes).chain([self.check().headline]).collect()
-    }
-
-    pub fn answer(self) -> Answer {
-        let link = Evidence { label: "Every change".into(), anchor: format!("table-{TABLE}") };
-        Answer {
-            question: "What changed from night to night?".into(),
-            answer: self.sentences().join(" "),
-            evidence: Vec::from_iter(self.listed().next().map(|_| link)),
-        }
     }
 
     pub fn check(self) -> Check {

@@ -13,6 +13,7 @@ pub(crate) mod merge;
 pub(crate) mod paired;
 mod process;
 mod progress;
+pub(crate) mod proofs;
 mod recorder;
 pub(crate) mod slurm;
 pub(crate) mod spot_check;

@@ -40,7 +40,10 @@ fn a_runs_csv_that_went_through_a_spreadsheet_is_the_same() {
         "saved.csv",
         [b"\xef\xbb\xbfLast night\r\n", &writer.into_inner().unwrap()[..]].concat(),
     );
-    assert_eq!(sandbox.run("compare out saved.csv", 0).stdout, sandbox.run("compare out out", 0).stdout);
+    assert_eq!(
+        sandbox.run("compare out saved.csv", 0).stdout,
+        sandbox.run("compare out out", 0).stdout
+    );
     sandbox.write("empty.csv", sandbox.read("out/runs.csv").lines().next().unwrap());
     sandbox.run("compare out empty.csv", 2);
     sandbox.run("compare empty.csv out", 2);
@@ -190,7 +193,8 @@ fn the_gate_section_judges_a_users_own_metrics() {
     for (folder, reopened, rate) in
         [("base", 100, 0.8), ("same", 104, 0.9), ("more", 106, 0.8), ("less", 100, 0.7)]
     {
-        let script = format!("echo metric reopened: {reopened}; echo metric hit_rate: {rate}; echo RRDD");
+        let script =
+            format!("echo metric reopened: {reopened}; echo metric hit_rate: {rate}; echo RRDD");
         sandbox.experiment("e.toml", "algorithms = []", &[("mine", &script)]);
         sandbox.write("e.toml", sandbox.read("e.toml") + gate);
         sandbox.run(&format!("run e.toml --out {folder}"), 0);

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod batches;
+mod claims;
 // Slurm is for Linux.
 #[cfg(target_os = "linux")]
 mod clusters;

@@ -65,11 +65,21 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
         Metric::new("one_model", "share of puzzles with one model", Better::Neither),
     ])
     .with_measurement_table("uniqueness")
-    .with_questions(&[Question {
-        text: "How far does each Brickoku solver get?",
-        ask: Ask::LargestSolved { size: "bricks" },
-        evidence: &["solved-by-bricks", "performance"],
-    }])
+    .with_default_solver(|| crate::domain::Solver::new(solvers::BEST, None))
+    .with_questions(&[
+        Question {
+            id: "default",
+            text: "How far does the default Brickoku solver get?",
+            ask: Ask::DefaultSolver { size: Some("bricks"), least_score: 0.0 },
+            evidence: &["solved-by-bricks"],
+        },
+        Question {
+            id: "best",
+            text: "Which Brickoku solver is best?",
+            ask: Ask::Best,
+            evidence: &["performance"],
+        },
+    ])
     .with_charts(&[
         ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks"),
         ChartSpec::against("solved-by-bricks", "Share solved against bricks", "solved", "bricks"),

@@ -28,10 +28,12 @@ const METRICS: &[Metric] = &[
     Metric::new("jpeg_quality", "JPEG quality", Neither),
     Metric::new("skew", "tilt of the camera (degrees)", Neither),
     Metric::new("missing", "pieces missing (per cent)", Neither),
+    Metric::new(GREY, "the picture has no colour", Neither),
 ];
 
 const ACCURACY: &str = "neighbour_accuracy";
 const DIFFICULTY: &str = "attempts_per_piece";
+pub(super) const GREY: &str = "grey_picture";
 const PIECES: &str = "pieces_asked";
 
 const CHARTS: &[ChartSpec] = &[
@@ -86,13 +88,21 @@ const fn against_difficulty(file: &'static str, title: &'static str, y: &'static
 
 const QUESTIONS: &[Question] = &[
     Question {
+        id: "default",
+        text: "Which jigsaws defeat the default solver?",
+        ask: Ask::DefaultSolver { size: None, least_score: 0.9 },
+        evidence: &["instances"],
+    },
+    Question {
+        id: "hardest",
         text: "Which pictures are hardest as jigsaws?",
         ask: Ask::Hardest { rating: DIFFICULTY, variant: "vision" },
         evidence: &["difficulty", "instances"],
     },
     Question {
+        id: "colour-vision",
         text: "How much does colour blindness add?",
-        ask: Ask::VariantEffect { rating: DIFFICULTY, variant: "vision" },
+        ask: Ask::VariantEffect { rating: DIFFICULTY, variant: "vision", unaffected: GREY },
         evidence: &["difficulty", "instances"],
     },
 ];
@@ -105,6 +115,7 @@ pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placeme
     .with_folder_test(pieces::photos::is_photo_set)
     .with_charts(CHARTS)
     .with_questions(QUESTIONS)
+    .with_default_solver(|| super::solvers::best_solver(false))
     .with_extensions(picture::EXTENSIONS)
     .with_unreadable(picture::HEIC)
     .with_largest_file(picture::LARGEST_FILE)

@@ -84,11 +84,15 @@ impl Domain for Jigsaw {
         variant: &Params,
         seed: u64,
     ) -> Result<Box<dyn Posed>, InputError> {
-        let (swept, variant) = (variant::swept(variant), Variant::from_params(variant));
+        let (mut swept, variant) = (variant::swept(variant), Variant::from_params(variant));
         Ok(match (bundle::unpack(source), variant.cut) {
             (Some(files), _) => Box::new(Photos::of_folder(files)?),
             (None, Cut::Tiles) => {
-                let posed = Shuffled::new(picture::decode(source)?, &variant, seed)?;
+                let picture = picture::decode(source)?;
+                if picture.pixels().all(|pixel| pixel.0 == [pixel[0]; 3]) {
+                    swept.insert(description::GREY.into(), 1.0);
+                }
+                let posed = Shuffled::new(picture, &variant, seed)?;
                 tiles::require_joins(&posed.truth)?;
                 Box::new(Shuffled { swept, ..posed })
             }

@@ -52,24 +52,34 @@ const CLASSIC: &[&str] = &["manhattan", "prioritise-electrons", "minimise-electr
 
 const QUESTIONS: &[Question] = &[
     Question {
-        text: "Which search is best for a shortest answer?",
+        id: "shortest",
+        text: "Which search is best for an answer that is proved shortest?",
         ask: Ask::BestOptimal,
-        evidence: &["performance", "instances"],
+        evidence: &["instances"],
     },
     Question {
+        id: "any",
         text: "Which search is best for any answer?",
         ask: Ask::Best,
-        evidence: &["cactus-nodes", "length"],
+        evidence: &["performance", "length"],
     },
     Question {
+        id: "astar-heuristic",
         text: "Which of the classic heuristics helps A* most?",
-        ask: Ask::Heuristics { algorithm: "astar", among: CLASSIC, baseline: "zero" },
-        evidence: &["cactus-nodes-astar", "heat-nodes", "length"],
+        ask: Ask::Heuristics { algorithm: "astar", among: CLASSIC },
+        evidence: &["instances"],
     },
     Question {
+        id: "greedy-heuristic",
         text: "Which of the classic heuristics helps greedy search most?",
-        ask: Ask::Heuristics { algorithm: "greedy", among: CLASSIC, baseline: "zero" },
-        evidence: &["cactus-nodes-greedy", "heat-nodes", "length"],
+        ask: Ask::Heuristics { algorithm: "greedy", among: CLASSIC },
+        evidence: &["instances"],
+    },
+    Question {
+        id: "default",
+        text: "Which levels defeat the default solver?",
+        ask: Ask::DefaultSolver { size: Some("atoms"), least_score: 0.0 },
+        evidence: &["instances"],
     },
 ];
 
@@ -84,6 +94,7 @@ const fn curve_chart(curve: Curve, title: &'static str) -> ChartSpec {
 
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
+    .with_default_solver(solve::proving_shortest)
     .with_metrics(&METRICS)
     .with_measurement_table("analysis")
     .with_ignored_settings(|name, setup| {

@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeSet, fmt::Write};
 
+use super::{Claim, wording};
 use crate::{
-    analysis::{Batch, Effort, FEWEST_INSTANCES, Gap, Standing, Standings, machines},
+    analysis::{Batch, Standings, machines},
     record::{BuildId, Row},
     report::tables,
     search::Status,
-    text::{counted, figure, plain, some_of},
+    text::{counted, plain, some_of},
 };
 
 /// The solvers of each comparison that the terminal shows.
@@ -121,101 +122,29 @@ fn mixed_builds(batch: &Batch) -> Option<String> {
     })
 }
 
-/// How the runner-up's effort compares with the leader's, or the leader's with the baseline's.
-fn against_leader(standings: &Standings, second: &Standing) -> String {
-    let is_timeable = [&standings.ranking[0], second]
-        .iter()
-        .any(|s| standings.time_test.is_long_enough(s.solver));
-    let by_nodes = second.gap == Gap::Effort(Effort::Nodes) || !is_timeable;
-    let (effort, amount) =
-        if by_nodes { (Effort::Nodes, "as many nodes") } else { (Effort::Time, "as long") };
-    let has_times = standings.comparison.typical(second.solver, Effort::Time, |_| true).is_some();
-    let opening = match (by_nodes && has_times, is_timeable) {
-        (false, _) => "",
-        (true, false) => " Their times are too short to tell apart.",
-        (true, true) => " Their times are too close to tell apart.",
-    };
-    let is_reference = |standing: &Standing| std::ptr::eq(standing.solver, standings.reference);
-    let (leader, reference) = (&standings.ranking[0], &standings.reference.label);
-    let (own, who, whom) = match is_reference(leader) {
-        true => (second, "it", String::from("the leader")),
-        false => (leader, "the leader", format!("the baseline, {reference}")),
-    };
-    let Some(paired) = &own.against_reference[effort as usize] else { return opening.into() };
-    let weight = match paired.p_value {
-        None => format!("but it takes {FEWEST_INSTANCES} instances to test that"),
-        Some(_) if paired.is_significant() => "a significant difference".into(),
-        Some(_) => "which may be chance".into(),
-    };
-    format!(
-        "{opening} On the {} that both solved {who} took {} times {amount} as {whom}, {weight}.",
-        counted(paired.instances(), "instance"),
-        figure(paired.ratio)
-    )
-}
-
-/// Who won, by how much, and on how many instances.
+/// Who is best, by how much, and on how many instances.
 pub(crate) fn about_comparison(standings: &Standings) -> String {
     let (comparison, leader) = (standings.comparison, &standings.ranking[0]);
-    let mut puzzles = counted(comparison.puzzles.len(), comparison.unit());
-    if comparison.puzzles.len() > comparison.instances.len() {
-        let _ = write!(puzzles, " ({})", comparison.extent());
-    }
-    let (name, solved) = (&leader.solver.label, leader.solved);
     if comparison.is_measurement {
-        return format!("{name} rated {solved} of {puzzles}.");
+        let puzzles = counted(comparison.puzzles.len(), comparison.unit());
+        format!("{} rated {} of {puzzles}.", leader.solver.label, leader.solved)
     } else if comparison.puzzles.is_empty() && comparison.is_partial {
-        return "No instance has been attempted by every solver yet, so there is no ranking."
-            .into();
-    } else if solved == 0 {
-        return format!("No solver solved any of the {puzzles}.");
-    }
-    let quality = |standing: &Standing| {
-        let scored = standings.quality.zip(standing.quality);
-        scored.map(|(metric, mean)| {
-            format!(", with a mean {} of {}", metric.name.replace('_', " "), figure(mean))
-        })
-    };
-    let (own_quality, count) = (quality(leader).unwrap_or_default(), standings.ranking.len());
-    let Some(second) = standings.ranking.get(1) else {
-        return format!("{name} solved {solved} of {puzzles}{own_quality}.");
-    };
-    let mut text = if second.gap == Gap::Tie {
-        let tied = standings.ranking.iter().take_while(|standing| standing.rank == 1);
-        format!(
-            "Of {count} solvers, {} tie: each solved {solved} of {puzzles}{own_quality}, and neither time nor \
-             nodes tell them apart.",
-            some_of(&tied.map(|standing| standing.solver.label.as_str()).collect::<Vec<_>>())
-        )
+        "No instance has been attempted by every solver yet, so there is no ranking.".into()
     } else {
-        format!(
-            "{name} leads {count} solvers: it solved {solved} of {puzzles}{own_quality}. Next is {}, which solved {}{}.{}",
-            second.solver.label,
-            second.solved,
-            quality(second).unwrap_or_default(),
-            against_leader(standings, second)
-        )
-    };
-    if let Some(ratio) = leader.typical_length_ratio().filter(|&ratio| ratio > 1.005) {
-        let _ = write!(
-            text,
-            " The leader's answers are typically {} times as long as the shortest.",
-            figure(ratio)
-        );
-        let always_shortest =
-            |s: &&Standing| s.typical_length_ratio().is_some_and(|ratio| ratio <= 1.0);
-        if let Some(exact) = standings.ranking.iter().find(always_shortest) {
-            let _ = write!(
-                text,
-                " The best that always gave a shortest one is {}, with {} solved.",
-                exact.solver.label, exact.solved
-            );
-        }
+        let sentences = [
+            Some(wording::verdict(standings)),
+            wording::lengths(standings),
+            wording::start_up(standings),
+        ];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
     }
-    text
 }
 
-pub(crate) fn for_terminal(batches: &[Batch], all: &[Standings]) -> String {
+pub(in crate::report) fn for_terminal(
+    batches: &[Batch],
+    all: &[Standings],
+    claims: &[Claim],
+) -> String {
     let mut text = String::new();
     for caveat in caveats(batches) {
         let _ = writeln!(text, "{}\n", plain(&caveat));
@@ -233,6 +162,9 @@ pub(crate) fn for_terminal(batches: &[Batch], all: &[Standings]) -> String {
             let _ = writeln!(text, "  and {more} more");
         }
         text.push('\n');
+    }
+    for claim in claims {
+        let _ = writeln!(text, "{}\n  {}\n", claim.question, plain(&claim.text()));
     }
     for batch in batches {
         let _ = writeln!(text, "{}", about_batch(batch));

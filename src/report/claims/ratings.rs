@@ -1,103 +1,141 @@
 //! Answers about the instances, from the runs that rated them.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
 
+use super::{
+    claim::{Answer, Number},
+    wording::with_interval,
+};
 use crate::{
-    analysis::{ALPHA, Comparison, FEWEST_INSTANCES, mean, mean_interval},
+    analysis::{
+        Comparison, FEWEST_INSTANCES,
+        ratings::{Effect, Ratings},
+    },
     sort::Sort,
-    text::{counted, figure},
+    text::{counted, figure, some_of},
 };
 
 const NAMED: usize = 3;
 
-/// A puzzle's rating, and how it was posed.
-struct Rated {
-    rating: Option<f64>,
-    /// Of the variant in question.
-    value: String,
-    is_default: bool,
-    /// The other settings of its variant.
-    rest: String,
+/// The answer of the comparison with the most instances that has one.
+fn from_largest(
+    all: &[&Comparison],
+    answer: impl Fn(&Comparison) -> Option<Answer>,
+) -> Option<Answer> {
+    let mut ordered = all.to_vec();
+    ordered.order_by_key(|it| Reverse((it.instances.len(), it.puzzles.len())));
+    ordered
+        .into_iter()
+        .find_map(|it| Some(Answer { comparisons: vec![it.name.clone()], ..answer(it)? }))
 }
 
-fn rated(comparison: &Comparison, rating: &str, variant: &str) -> Option<Vec<Rated>> {
-    let spec = comparison.info.variants.specs().into_iter().find(|spec| spec.name == variant)?;
-    let of_puzzle = |(key, run): (&&crate::record::RunKey, &Option<&crate::record::Row>)| {
-        let params = key.variant.values.clone();
-        let value: String = run.map_or_else(|| params.get(&spec), |row| row.variant().get(&spec));
-        Rated {
-            rating: run
-                .filter(|row| row.is_solved())
-                .and_then(|row| row.result.metrics.get(rating).copied()),
-            is_default: value == spec.default_value(),
+fn coverage(comparison: &Comparison, ratings: &Ratings) -> String {
+    let variants = Vec::from_iter(ratings.other_variants().into_iter().filter(|it| !it.is_empty()));
+    let variants =
+        if variants.is_empty() { String::new() } else { format!(", over {}", variants.join("; ")) };
+    format!("This covers {}{variants}.", comparison.title())
+}
+
+pub(super) fn hardest(all: &[&Comparison], rating: &str, variant: &str) -> Option<Answer> {
+    from_largest(all, |comparison| {
+        let ratings = Ratings::of(comparison, rating, variant)?;
+        let (rated, noun) = (ratings.by_instance(), rating.replace('_', " "));
+        let (easiest, harder) = rated.split_last().filter(|(_, harder)| !harder.is_empty())?;
+        let named = |(name, rating): &(&str, f64)| format!("{name} ({})", figure(*rating));
+        let hardest = Vec::from_iter(harder.iter().take(NAMED).map(named));
+        let hardest = some_of(&Vec::from_iter(hardest.iter().map(String::as_str)));
+        let unrated = Some(comparison.instances.len() - rated.len()).filter(|&it| it > 0);
+        let unrated = unrated
+            .map(|it| format!("{} lacked a rating, and may be harder.", counted(it, "instance")));
+        let number = |&(name, value): &(&str, f64)| Number {
+            label: name.into(),
             value,
-            rest: params.without(&[variant]).to_string(),
-        }
-    };
-    Some(comparison.puzzles.iter().zip(&comparison.solvers.first()?.runs).map(of_puzzle).collect())
+            instances: 1,
+            ..Number::default()
+        };
+        Some(Answer {
+            sentence: format!(
+                "Of {}, the most {noun} went to {hardest}, and the fewest to {}.",
+                rated.len(),
+                named(easiest)
+            ),
+            notes: unrated.into_iter().chain([coverage(comparison, &ratings)]).collect(),
+            instances: rated.len(),
+            method: format!(
+                "Means under the default {variant}. {}",
+                coverage(comparison, &ratings)
+            ),
+            quantity: noun,
+            numbers: rated.iter().map(number).collect(),
+            ..Answer::default()
+        })
+    })
 }
 
-pub(super) fn hardest(comparison: &Comparison, rating: &str, variant: &str) -> Option<String> {
-    let rated = rated(comparison, rating, variant)?;
-    let rest = &rated.iter().find(|it| it.is_default)?.rest;
-    let of_instance = |puzzles: &Vec<usize>| {
-        let own = puzzles
-            .iter()
-            .map(|&puzzle| &rated[puzzle])
-            .filter(|it| it.is_default && it.rest == *rest);
-        Some((mean(own.filter_map(|it| it.rating))?, &comparison.puzzles[puzzles[0]].instance))
-    };
-    let mut all: Vec<(f64, &String)> =
-        comparison.instances.iter().filter_map(of_instance).collect();
-    all.order_by(|a, b| b.0.total_cmp(&a.0));
-    let (easiest, harder) = all.split_last().filter(|(_, harder)| !harder.is_empty())?;
-    let named = |(rating, name): &(f64, &String)| format!("{name} ({})", figure(*rating));
-    let hardest: Vec<String> = harder.iter().take(NAMED).map(named).collect();
-    let (hardest, noun) = (hardest.join(", "), rating.replace('_', " "));
-    let mut text = format!("{hardest}, in {noun}. The easiest is {}.", named(easiest));
-    let unrated = comparison.instances.len() - all.len();
-    if unrated > 0 {
-        text += &format!(" {} got no rating, and may be harder.", counted(unrated, "instance"));
-    }
-    Some(text)
-}
-
-pub(super) fn handicap(comparison: &Comparison, rating: &str, variant: &str) -> Option<String> {
-    let rated = rated(comparison, rating, variant)?;
-    let twin_key = |puzzle: usize| {
-        let key = comparison.puzzles[puzzle];
-        (&key.corpus, &key.instance, key.seed, &rated[puzzle].rest)
-    };
-    let plain: HashMap<_, f64> = (0..rated.len())
-        .filter(|&n| rated[n].is_default)
-        .filter_map(|n| Some((twin_key(n), rated[n].rating?)))
-        .collect();
-    let mut values: Vec<&String> = Vec::new();
-    for it in rated.iter().filter(|it| !it.is_default) {
-        values.extend((!values.contains(&&it.value)).then_some(&it.value));
-    }
-    let describe = |value: &&String| {
-        let logs = comparison.fold(|puzzle| {
-            let own = rated[puzzle].rating.filter(|_| rated[puzzle].value == **value)?;
-            Some(libm::log(own / plain.get(&twin_key(puzzle))?)).filter(|log| log.is_finite())
+pub(super) fn effect(
+    all: &[&Comparison],
+    rating: &str,
+    variant: &str,
+    unaffected: &str,
+) -> Option<Answer> {
+    from_largest(all, |comparison| {
+        let ratings = Ratings::of(comparison, rating, variant)?;
+        let (effects, noun) = (ratings.effects(unaffected), rating.replace('_', " "));
+        let worst = effects.iter().max_by(|a, b| a.most.total_cmp(&b.most))?;
+        let is_shown = |it: &&Effect| {
+            it.difference.interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0)
+        };
+        let (shown, open): (Vec<&Effect>, Vec<_>) = effects.iter().partition(is_shown);
+        let shown = Vec::from_iter(shown.iter().map(|it| {
+            format!("{} for {}", with_interval(it.difference.ratio(), " times"), it.value)
+        }));
+        let open = some_of(&Vec::from_iter(open.iter().map(|it| it.value.as_str())));
+        let instances = effects.iter().map(|it| it.difference.instances).max()?;
+        let sentence = match (shown.is_empty(), open.is_empty()) {
+            _ if instances < FEWEST_INSTANCES => {
+                format!("An effect is not shown, since a test takes {FEWEST_INSTANCES} instances.")
+            }
+            (true, _) => format!("An effect is not shown for {open}."),
+            (false, true) => format!("The {noun} are {}.", shown.join(", ")),
+            (false, false) => {
+                format!("The {noun} are {}; an effect is not shown for {open}.", shown.join(", "))
+            }
+        };
+        let left_out = Some(ratings.count_flagged(unaffected)).filter(|&it| it > 0);
+        let left_out = left_out.map(|it| {
+            format!(
+                "It leaves out {}, which {variant} cannot change.",
+                counted(it, &unaffected.replace('_', " "))
+            )
         });
-        let ratio = figure(libm::exp(mean(logs.iter().copied())?));
-        let interval = mean_interval(&logs, ALPHA / values.len() as f64)
-            .filter(|_| logs.len() >= FEWEST_INSTANCES);
-        let interval = interval.map(|ends| ends.map(|end| figure(libm::exp(end))));
-        let interval = interval
-            .map_or("too few instances for an interval".into(), |[low, high]| {
-                format!("{low} to {high}")
-            });
-        let most = figure(libm::exp(logs.iter().copied().fold(f64::MIN, f64::max)));
-        Some(format!("{value} {ratio}× ({interval}; at most {most}×)"))
-    };
-    let parts: Vec<String> = values.iter().filter_map(describe).collect();
-    let noun = rating.replace('_', " ");
-    (!parts.is_empty()).then(|| {
-        format!(
-            "Typically, in {noun}: {}. An interval that includes 1 shows no handicap.",
-            parts.join(", ")
-        )
+        let most = format!(
+            "The largest ratio on any one puzzle is {}, for {}.",
+            figure(worst.most),
+            worst.value
+        );
+        let number = |Effect { value: label, difference, .. }: &Effect| {
+            let (value, interval) = difference.ratio();
+            Number {
+                label: label.clone(),
+                value,
+                interval,
+                instances: difference.instances,
+                ..Number::default()
+            }
+        };
+        Some(Answer {
+            sentence,
+            notes: [most, coverage(comparison, &ratings)].into_iter().chain(left_out).collect(),
+            instances,
+            quantity: format!("{noun}, ratio to the default {variant}"),
+            method: format!(
+                "Geometric means over {}. The 95% intervals hold together. {}",
+                counted(instances, "instance"),
+                coverage(comparison, &ratings)
+            ),
+            is_ratio: true,
+            numbers: effects.iter().map(number).collect(),
+            ..Answer::default()
+        })
     })
 }

@@ -1,135 +1,156 @@
-//! Answers to questions about solvers: which is best, and how far each gets.
+//! Which of some solvers is best, from the comparisons in which they met.
 
-use std::{cmp::Reverse, collections::HashSet, fmt::Write};
+use std::{cmp::Reverse, collections::BTreeSet};
 
+use super::{
+    claim::{Answer, Number},
+    wording,
+};
 use crate::{
-    analysis::{
-        ALPHA, Effort, FEWEST_INSTANCES, Paired, Standing, Standings, nodes_on_shared_puzzles,
-    },
+    analysis::{Comparison, Goal, SolverRuns, Standing, Standings},
     record::Row,
     search::Status,
     sort::Sort,
-    text::{counted, figure, some_of},
+    text::{counted, some_of},
 };
 
-pub(super) fn proves_its_answers(standing: &Standing) -> bool {
-    let answers =
-        || standing.solver.runs.iter().flatten().filter(|row| row.result.status == Status::Solved);
-    answers().next().is_some() && answers().all(|row| row.result.optimal == Some(true))
+/// Picks the solvers of a comparison that a question is about.
+type Candidates<'c> = &'c dyn for<'a> Fn(&'a Comparison) -> Vec<&'a SolverRuns<'a>>;
+
+pub(super) fn best(all: &[&Comparison]) -> Option<Answer> {
+    answer(all, Goal::AnyAnswer, &|comparison| comparison.solvers.iter().collect())
 }
 
-fn lengths(standing: &Standing) -> Option<String> {
-    Some(match standing.typical_length_ratio()? {
-        ..=1.0 => "shortest answers".into(),
-        ratio if ratio < 1.005 => "answers within 1% of the shortest".into(),
-        ratio => format!("answers {}× the shortest", figure(ratio)),
+pub(super) fn best_proving(all: &[&Comparison]) -> Option<Answer> {
+    let is_proof =
+        |row: &&Row| row.result.status == Status::Solved && Goal::ProvedShortest.is_met_by(row);
+    answer(all, Goal::ProvedShortest, &|comparison| {
+        comparison.solvers.iter().filter(|it| it.runs.iter().flatten().any(is_proof)).collect()
     })
 }
 
-/// Names the eligible solvers of the best rank, and compares them with the next one.
-pub(super) fn best(standings: &Standings, is_eligible: fn(&Standing) -> bool) -> Option<String> {
-    let comparison = standings.comparison;
-    let rivals: Vec<&Standing> = standings.ranking.iter().filter(|it| is_eligible(it)).collect();
-    let first = rivals.first().filter(|first| first.solved > 0 && standings.ranking.len() > 1)?;
-    let (tied, behind) = rivals.split_at(rivals.partition_point(|it| it.rank == first.rank));
-    let names = some_of(&tied.iter().map(|it| it.solver.label.as_str()).collect::<Vec<_>>());
-    let puzzles = counted(comparison.puzzles.len(), comparison.unit());
-    let mut text = format!(
-        "{names}{}: {} of {puzzles} solved",
-        if tied.len() > 1 { " tie" } else { "" },
-        first.solved
-    );
-    text.extend(
-        lengths(first)
-            .filter(|_| tied.len() == 1 && !proves_its_answers(first))
-            .map(|it| format!(", with {it}")),
-    );
-    let Some(next) = behind.first() else {
-        return Some(text + ". No other solver here gives such answers.");
-    };
-    let _ = write!(text, ". Next is {}, with {}", next.solver.label, next.solved);
-    let by_time = standings.time_test.is_clearly_slower(next.solver, first.solver);
-    let (effort, amount) =
-        if by_time { (Effort::Time, "the time") } else { (Effort::Nodes, "the nodes") };
-    let paired = Paired::of(comparison, [next.solver, first.solver], effort);
-    text.extend(paired.map(|paired| {
-        format!(", and {}× {amount} on those that both solved", figure(paired.ratio))
-    }));
-    Some(text + ".")
+/// Only solvers with equal settings are compared, so that just the heuristic differs.
+pub(super) fn heuristics(all: &[&Comparison], algorithm: &str, among: &[&str]) -> Option<Answer> {
+    answer(all, Goal::FewestNodes, &|comparison| {
+        let is_candidate =
+            |it: &&SolverRuns| it.key.algorithm == algorithm && among.contains(&&*it.key.heuristic);
+        let candidates = || comparison.solvers.iter().filter(is_candidate);
+        let like = |own: &SolverRuns| {
+            Vec::from_iter(
+                candidates()
+                    .filter(|it| (&it.key.params, it.batch) == (&own.key.params, own.batch)),
+            )
+        };
+        candidates().map(like).min_by_key(|group| Reverse(group.len())).unwrap_or_default()
+    })
 }
 
-/// Ranks the heuristics `among` by puzzles solved and then by nodes. `baseline` is only listed.
-pub(super) fn heuristics(
-    standings: &Standings,
-    algorithm: &str,
-    among: &[&str],
-    baseline: &str,
-) -> Option<String> {
-    let comparison = standings.comparison;
-    let mut rivals: Vec<&Standing> =
-        standings.ranking.iter().filter(|it| it.solver.key.algorithm == algorithm).collect();
-    rivals.order_by_key(|it| it.place_in_plan);
-    // Only solvers with the first one's settings are compared, so that just the heuristic differs.
-    let example = rivals.iter().find(|it| among.contains(&&*it.solver.key.heuristic))?.solver;
-    rivals.retain(|it| {
-        (&it.solver.key.params, it.solver.batch) == (&example.key.params, example.batch)
-    });
-    let blind = rivals.iter().copied().find(|it| it.solver.key.heuristic == baseline);
-    rivals.retain(|it| among.contains(&&*it.solver.key.heuristic));
-    let solvers: Vec<_> = rivals.iter().chain(&blind).map(|it| it.solver).collect();
-    let nodes =
-        nodes_on_shared_puzzles(comparison, &solvers).into_iter().collect::<Option<Vec<f64>>>()?;
-    let mut rivals: Vec<(&Standing, f64)> = rivals.into_iter().zip(nodes.iter().copied()).collect();
-    rivals.order_by(|a, b| b.0.solved.cmp(&a.0.solved).then(a.1.total_cmp(&b.1)));
-    let [first, second, ..] = rivals[..] else { return None };
-    let pairs = rivals.len() * (rivals.len() - 1) / 2;
-    let paired = Paired::of(comparison, [second.0.solver, first.0.solver], Effort::Nodes)?;
-    let leader = &first.0.solver.key.heuristic;
-    let verdict = match paired.plain_p() {
-        _ if (first.0.solved, first.1) == (second.0.solved, second.1) => "None leads".into(),
-        _ if first.0.solved > second.0.solved => format!("{leader}, which solved the most"),
-        Some(p) if p * (pairs as f64) < ALPHA && paired.ratio > 1.0 => leader.clone(),
-        Some(_) => format!("{leader}, though its lead in nodes may be chance"),
-        None => format!("{leader}, though it takes {FEWEST_INSTANCES} instances to test that"),
-    };
-    let describe = |(standing, nodes): (&Standing, f64)| {
-        let length = lengths(standing).map(|it| format!(", {it}")).unwrap_or_default();
-        let name = &standing.solver.key.heuristic;
-        format!("{name}: {} solved, {} nodes{length}", standing.solved, figure(nodes))
-    };
-    let all: Vec<String> =
-        rivals.into_iter().chain(blind.zip(nodes.last().copied())).map(describe).collect();
-    Some(format!("{verdict}. {}.", all.join("; ")))
+fn ids<'a>(solvers: &[&'a SolverRuns]) -> Vec<&'a str> {
+    solvers.iter().map(|it| it.id.as_str()).collect()
 }
 
-/// An algorithm gets as far as the largest size of which its best solver solves at least half.
-pub(super) fn reach(standings: &Standings, size: &str) -> Option<String> {
-    let reach_of = |standing: &Standing, counts: fn(&Row) -> bool| {
-        let runs = standing.solver.runs.iter().flatten();
-        let mut runs: Vec<_> = runs
-            .filter_map(|row| Some((*row.result.metrics.get(size)? as u64, counts(row))))
-            .collect();
-        runs.sort_unstable();
-        let is_half_solved =
-            |equal: &&[(u64, bool)]| 2 * equal.iter().filter(|run| run.1).count() >= equal.len();
-        runs.chunk_by(|a, b| a.0 == b.0).rfind(is_half_solved).map(|equal| equal[0].0)
+/// The comparison with the most candidates decides, together with all others that have the same
+/// candidates and limits. How the solvers fared has no part in that choice.
+fn answer(all: &[&Comparison], goal: Goal, candidates: Candidates) -> Option<Answer> {
+    let mut ordered = all.to_vec();
+    ordered.order_by_key(|it| Reverse((candidates(it).len(), it.instances.len())));
+    let chosen = ids(&candidates(ordered.first()?));
+    let has_all = |it: &&Comparison| {
+        it.limits == ordered[0].limits && chosen.iter().all(|id| it.solver(id).is_some())
     };
-    let largest = reach_of(standings.ranking.first()?, |_| true)?;
-    let mut all: Vec<_> =
-        standings.ranking.iter().map(|it| (reach_of(it, Row::is_solved), it)).collect();
-    all.order_by_key(|(reach, standing)| {
-        (Reverse(*reach), Reverse(standing.solved), standing.place_in_plan)
-    });
-    let mut seen = HashSet::new();
-    all.retain(|(_, standing)| seen.insert(&standing.solver.key.algorithm));
-    let describe = |equal: &[(Option<u64>, &Standing)]| {
-        let names = some_of(&equal.iter().map(|it| it.1.solver.label.as_str()).collect::<Vec<_>>());
-        match equal[0].0 {
-            Some(reach) if reach == largest => format!("{names}: {reach} {size}, the largest here"),
-            Some(reach) => format!("{names}: {reach} {size}"),
-            None => format!("{names}: no size"),
+    let (parts, others): (Vec<&Comparison>, Vec<_>) = ordered.iter().copied().partition(has_all);
+    if chosen.len() < 2 {
+        return None;
+    }
+    let whole = Comparison::pooled(&parts, &chosen, &|_| true);
+    let standings = Standings::for_goal(&whole, goal);
+    let (measure, leader) = (standings.measure, &standings.ranking[0]);
+
+    let corpora = whole.corpora.iter().filter(|_| whole.corpora.len() > 1);
+    let by_corpus =
+        corpora.map(|corpus| Comparison::pooled(&parts, &chosen, &|key| key.corpus == *corpus));
+    let elsewhere = others
+        .iter()
+        .filter(|it| candidates(it).len() > 1)
+        .map(|it| Comparison::pooled(&[it], &ids(&candidates(it)), &|_| true));
+    let mut notes =
+        Vec::from_iter(by_corpus.chain(elsewhere).filter_map(|it| exception(&it, goal, leader)));
+    notes.extend(
+        [wording::advice(&standings), wording::lengths(&standings), wording::start_up(&standings)]
+            .into_iter()
+            .flatten(),
+    );
+    let algorithms =
+        |it: &Comparison| Vec::from_iter(candidates(it).iter().map(|it| it.key.algorithm.clone()));
+    let mut absent: BTreeSet<String> = others.iter().flat_map(|it| algorithms(it)).collect();
+    absent.retain(|name| whole.solvers.iter().all(|it| it.key.algorithm != *name));
+    if !absent.is_empty() {
+        notes.push(format!(
+            "{} ran only on other instances.",
+            some_of(&Vec::from_iter(absent.iter().map(String::as_str)))
+        ));
+    }
+    notes.push(format!(
+        "This covers {} on {}.",
+        counted(chosen.len(), "solver"),
+        whole.conditions()
+    ));
+
+    let number = |it: &Standing| {
+        let (value, interval) =
+            it.behind_leader.map_or((f64::from(measure.is_ratio()), None), |it| measure.shown(it));
+        let (instances, solved) = (whole.instances.len(), Some(it.solved));
+        Number {
+            label: it.solver.label.clone(),
+            value,
+            interval,
+            instances,
+            solved,
+            score: it.score,
         }
     };
-    let parts: Vec<String> = all.chunk_by(|a, b| a.0 == b.0).map(describe).collect();
-    Some(format!("The largest size of which it solves half. {}.", parts.join("; ")))
+    Some(Answer {
+        sentence: wording::verdict(&standings),
+        notes,
+        comparisons: parts.iter().map(|it| it.name.clone()).collect(),
+        instances: whole.instances.len(),
+        best: standings.best().iter().map(|it| it.solver.id.clone()).collect(),
+        quantity: format!(
+            "{}, {} the leader",
+            measure.name(),
+            if measure.is_ratio() { "ratio to" } else { "behind" }
+        ),
+        method: format!(
+            "{}. By {}: {}. The 95% intervals hold together.",
+            whole.conditions(),
+            measure.name(),
+            wording::method(measure)
+        ),
+        is_ratio: measure.is_ratio(),
+        numbers: standings.ranking.iter().map(number).collect(),
+    })
+}
+
+/// Says so if a part of the batch shows other solvers to be best.
+fn exception(part: &Comparison, goal: Goal, leader: &Standing) -> Option<String> {
+    let standings = Standings::for_goal(part, goal);
+    let best = standings.best();
+    let has_leader = part.solver(&leader.solver.id).is_some();
+    // A sweep of one algorithm's settings says nothing on which algorithm is best.
+    let is_sweep = part.solvers.iter().all(|it| it.key.algorithm == part.solvers[0].key.algorithm);
+    let is_news =
+        best.len() < part.solvers.len() && best.iter().all(|it| it.solver.id != leader.solver.id);
+    let (place, verb) = (part.corpora.join(", "), if best.len() > 1 { "are" } else { "is" });
+    let names = wording::names(&best);
+    match has_leader {
+        true => is_news.then(|| {
+            format!(
+                "The corpora disagree: on {place}, {names} {verb} best, and {} is not.",
+                leader.solver.label
+            )
+        }),
+        false => (is_news && !is_sweep).then(|| {
+            format!("On {place}, {names} {verb} best of the {} that ran there.", part.solvers.len())
+        }),
+    }
 }

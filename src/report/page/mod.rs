@@ -4,6 +4,7 @@
 mod data;
 mod embedding;
 mod endings;
+mod first_screen;
 mod pictures;
 mod sheets;
 mod terms;
@@ -20,7 +21,7 @@ use terms::Vocabulary;
 use super::{
     builder::{Contents, Part},
     chart::Chart,
-    claims::{Answer, findings},
+    claims::{Claim, findings},
     figures::Figure,
     folder::CHARTS,
     tables,
@@ -31,7 +32,6 @@ use crate::{
     text::{counted, unique},
 };
 
-const FAILURES_SHOWN: usize = 12;
 /// A wider chart has a line of the page to itself.
 const WIDEST_NARROW_INCHES: f64 = 4.5;
 const SCRIPT: &str = concat!(
@@ -52,7 +52,8 @@ pub(super) fn render(
     sources: Sources,
     all: &[Standings],
     contents: &Contents,
-    answers: &[Answer],
+    claims: &[Claim],
+    changes: &[String],
 ) -> Result<String> {
     let Sources { registry, batches, .. } = sources;
     let names: Vec<&str> = batches.iter().map(|batch| batch.label.as_str()).collect();
@@ -80,7 +81,7 @@ pub(super) fn render(
                 noscript { p { "Tables and runs need JavaScript. Their files can be downloaded without it." } }
                 main {
                     div #report .view {
-                        (summary(batches, answers))
+                        (first_screen::render(batches, changes, claims, |it| html! { @if let Ok(drawn) = &it.chart { (chart(it, drawn)) } }))
                         (table_of_contents(all))
                         (parts(&contents.own, usize::MAX)?)
                         @for (standings, own) in all.iter().zip(&contents.by_comparison) { (comparison(standings, own)?) }
@@ -98,36 +99,6 @@ pub(super) fn render(
         }
     };
     Ok(page.into_string())
-}
-
-fn summary(batches: &[Batch], answers: &[Answer]) -> Markup {
-    let failures: Vec<String> = batches.iter().flat_map(findings::failures).collect();
-    html! {
-        section #findings {
-            @for batch in batches {
-                p .partial[!batch.results.missing.is_empty()] {
-                    @if batches.len() > 1 { (batch.label) ": " }
-                    (findings::about_batch(batch))
-                }
-            }
-            @for caveat in findings::caveats(batches) { p .partial { (caveat) } }
-            dl #answers {
-                @for Answer { question, answer, evidence } in answers {
-                    dt { (question) }
-                    dd { (answer) @for link in evidence { " " a href={ "#" (link.anchor) } { (link.label) } } }
-                }
-            }
-            @if failures.is_empty() {
-                p { "No answer was invalid, no solver crashed, and every instance could be read." }
-            } @else {
-                p { "These need a look:" }
-                ul .failures {
-                    @for failure in failures.iter().take(FAILURES_SHOWN) { li { (failure) } }
-                    @if failures.len() > FAILURES_SHOWN { li { "and " (failures.len() - FAILURES_SHOWN) " more, among " a href="#runs" { "the runs" } } }
-                }
-            }
-        }
-    }
 }
 
 fn table_of_contents(all: &[Standings]) -> Markup {

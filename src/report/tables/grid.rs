@@ -18,7 +18,7 @@ use crate::{
 
 const MOST_CELLS: usize = 2_000_000;
 const BYTES_PER_MIB: f64 = 1_048_576.0;
-const USUAL_QUANTITIES: [&str; 4] = ["cost", "expanded", "seconds", "peak_bytes"];
+const USUAL_QUANTITIES: [&str; 4] = ["cost", "expanded", "seconds", "solver_bytes"];
 
 /// What a cell shows.
 enum Entry {
@@ -80,7 +80,7 @@ pub(super) fn of(spec: &TableSpec, scope: &Scope) -> Result<Table, String> {
     let entry = |name| match named(name) {
         Dimension::Number(_) => {
             let quantity = scope.quantity(name);
-            let summary = spec.summary.unwrap_or(quantity.usual_summary());
+            let summary = quantity.summary_for(spec.summary);
             Entry::Figure(quantity, summary)
         }
         words => Entry::Words(words),

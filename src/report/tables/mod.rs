@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 pub(super) use table::{Cell, Table};
 
 use super::{
+    claims::wording,
     scope::Scope,
     spec::{TableKind, TableSpec},
 };
 use crate::{
-    analysis::{Effort, FEWEST_INSTANCES, Paired, Standing, Standings, mean, score},
+    analysis::{Difference, Effort, FEWEST_INSTANCES, Standing, Standings, mean, score},
     domain::{Better, Metric},
     record::Row,
     search::Status,
@@ -53,37 +54,52 @@ fn table<'a>(
 /// The main figures of the first `most` solvers.
 pub(super) fn leaders(standings: &Standings, most: usize) -> Table {
     let rows = &standings.ranking[..most.min(standings.ranking.len())];
+    let (measure, common) = (standings.measure, standings.common_instances);
+    let means = (common > 0).then(|| {
+        format!(
+            "Time and nodes are shifted geometric means over the {} that every solver solved. ",
+            counted(common, "instance")
+        )
+    });
     let caption = format!(
-        "Time and nodes are shifted geometric means over the {} that every solver solved. PAR-2 is the mean \
-         time with an unsolved run counted as twice the limit. A confirmed proof that there is no answer counts \
-         as solved. A time is bold only if it is clearly the least.",
-        counted(standings.common_instances, "instance")
+        "The rank goes by {}: {}. It is bold only for a solver that is shown to be best. {}PAR-2 is the mean time \
+         with an unsolved run counted as twice the limit. Each length covers what that solver solved, where the shortest \
+         is known. A confirmed proof that there is no answer counts as solved. {}",
+        measure.name(),
+        wording::method(measure),
+        means.unwrap_or_default(),
+        wording::start_up(standings).unwrap_or_default()
     );
-    let mut table = table(standings, rows, "Performance", &caption);
-    let figures = |of: fn(&Standing) -> Option<f64>| {
-        rows.iter().map(move |standing| Cell::figure(of(standing)))
-    };
+    let mut table = table(standings, rows, "Performance", caption.trim_end());
+    let figures =
+        |of: fn(&Standing) -> Option<f64>| rows.iter().map(move |it| Cell::figure(of(it)));
     let counts = |of: fn(&Standing) -> usize| rows.iter().map(move |it| Cell::count(of(it)));
-    table.column("solved", Better::Higher, counts(|it| it.solved));
-    table.column("of", Better::Neither, counts(|it| it.attempted));
-    if let Some(metric) = standings.quality {
-        table.column(&metric.name.replace('_', " "), metric.better, figures(|it| it.quality));
-    }
-    let quickest: Vec<bool> =
-        rows.iter().map(|s| rows.len() > 1 && standings.is_quickest(s)).collect();
-    let times = |of: fn(&Standing) -> Option<f64>| {
-        let least = rows.iter().filter_map(of).reduce(f64::min);
-        let cell = move |(cell, &is_quickest): (Cell, &bool)| Cell {
-            is_best: is_quickest && least.is_some() && cell.value == least,
-            ..cell
-        };
-        figures(of).zip(&quickest).map(cell)
+    let has_winner = standings.best().len() == 1 && standings.ranking.len() > 1;
+    let scores = || {
+        figures(|it| it.score)
+            .enumerate()
+            .map(|(place, cell)| Cell { is_best: has_winner && place == 0, ..cell })
     };
-    table.column("time (s)", Better::Neither, times(|it| it.typical[Effort::Time as usize]));
-    table.column("nodes", Better::Lower, figures(|it| it.typical[Effort::Nodes as usize]));
-    table.column("PAR-2 (s)", Better::Neither, times(|it| it.par2));
-    table.column("length / shortest", Better::Lower, figures(|it| it.typical_length_ratio()));
-    table.column("rank", Better::Neither, counts(|it| it.rank));
+    table.column("solved", Better::Neither, counts(|it| it.solved));
+    table.column("of", Better::Neither, counts(|it| it.attempted));
+    if standings.quality.is_some() {
+        table.column(&measure.name(), Better::Neither, scores());
+    }
+    table.column("time (s)", Better::Neither, figures(|it| it.typical[Effort::Time as usize]));
+    table.column("nodes", Better::Neither, figures(|it| it.typical[Effort::Nodes as usize]));
+    table.column("PAR-2 (s)", Better::Neither, figures(|it| it.par2));
+    table.column("length / shortest", Better::Neither, figures(|it| it.typical_length_ratio()));
+    if measure.is_ratio() {
+        table.column(
+            &(measure.name() + if standings.is_timed() { " (s)" } else { "" }),
+            Better::Neither,
+            scores(),
+        );
+    }
+    table.fixed_column(
+        "rank",
+        rows.iter().map(|it| it.rank.map_or(Cell::figure(None), Cell::count)),
+    );
     table
 }
 
@@ -115,21 +131,21 @@ fn paired(standings: &Standings, effort: Effort) -> Table {
     };
     let caption = format!(
         "Each solver's {name} over that of {reference}, on the instances that both solved: the geometric mean of the \
-         instances' ratios, its 95% interval, and Wilcoxon's signed-rank test. Both allow for {allowance}. They are different methods, and where they disagree the case is close. Below \
+         instances' ratios, with Student's 95% interval and test. Both allow for {allowance}, and give the same verdict. Below \
          {FEWEST_INSTANCES} instances there is neither, since even a clean sweep could be chance."
     );
     let mut table =
         table(standings, rows.iter().copied(), &format!("Against the {role}: {name}"), &caption);
-    let cells = |of: fn(&Paired) -> Cell| {
+    let cells = |of: fn(&Difference) -> Cell| {
         rows.iter().map(move |standing| {
             standing.against_reference[effort as usize].as_ref().map_or(Cell::figure(None), of)
         })
     };
-    table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.instances())));
-    table.column("ratio", Better::Neither, cells(|paired| Cell::figure(Some(paired.ratio))));
+    table.column("pairs", Better::Neither, cells(|paired| Cell::count(paired.instances)));
+    table.column("ratio", Better::Neither, cells(|paired| Cell::figure(Some(paired.ratio().0))));
     if table.header.len() > 1 {
-        table.fixed_column("from", cells(|it| Cell::figure(it.interval.map(|[low, _]| low))));
-        table.fixed_column("to", cells(|it| Cell::figure(it.interval.map(|[_, high]| high))));
+        table.fixed_column("from", cells(|it| Cell::figure(it.ratio().1.map(|[low, _]| low))));
+        table.fixed_column("to", cells(|it| Cell::figure(it.ratio().1.map(|[_, high]| high))));
         table.fixed_column("p", cells(|paired| Cell::probability(paired.p_value)));
     }
     table
@@ -163,9 +179,13 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
     header.extend(Status::ALL.map(|status| status.name().replace('-', "_")));
     header.extend(figures.map(String::from));
     header.extend(scores.keys().map(|name| format!("mean_{name}")));
-    header.extend(["puzzles", "common_puzzles", "puzzles_solved", "rank"].map(String::from));
+    header.extend(
+        ["puzzles", "common_puzzles", "puzzles_solved", "rank", "measure", "score", "among_best"]
+            .map(String::from),
+    );
     let mut rows = vec![header];
-    for Standings { comparison, common_instances, common_puzzles, ranking, .. } in all {
+    for standings @ Standings { comparison, common_instances, common_puzzles, ranking, .. } in all {
+        let best = standings.best();
         for standing in ranking {
             let (solver, key) = (standing.solver, standing.solver.key);
             let mut row =
@@ -188,8 +208,14 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
                 let of = |puzzle: usize| score(solver.runs[puzzle].filter(|_| applies)?, metric);
                 in_full(mean(comparison.fold(of)))
             }));
-            let counts = [standing.attempted, *common_puzzles, standing.solved, standing.rank];
+            let counts = [standing.attempted, *common_puzzles, standing.solved];
             row.extend(counts.map(|count| count.to_string()));
+            row.extend([
+                in_full(standing.rank.map(|it| it as f64)),
+                standings.measure.name(),
+                in_full(standing.score),
+            ]);
+            row.push(best.iter().any(|it| it.place_in_plan == standing.place_in_plan).to_string());
             rows.push(row);
         }
     }

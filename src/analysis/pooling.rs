@@ -1,0 +1,58 @@
+//! Comparisons of chosen solvers, made from all the comparisons in which they met.
+
+use std::collections::HashMap;
+
+use super::comparison::{Comparison, SolverRuns};
+use crate::record::RunKey;
+
+impl<'a> Comparison<'a> {
+    pub fn solver(&self, id: &str) -> Option<&SolverRuns<'a>> {
+        self.solvers.iter().find(|solver| solver.id == id)
+    }
+
+    /// The solvers `ids` on the puzzles of `parts` that are kept. Every part has these
+    /// solvers, and the same limits. The first part gives its name.
+    pub fn pooled(parts: &[&Self], ids: &[&str], is_kept: &dyn Fn(&RunKey) -> bool) -> Self {
+        let first = parts[0];
+        let empty = |it: &SolverRuns<'a>| SolverRuns {
+            id: it.id.clone(),
+            label: it.label.clone(),
+            settings: it.settings.clone(),
+            rows: Vec::new(),
+            runs: Vec::new(),
+            ..*it
+        };
+        let mut whole = Self {
+            name: first.name.clone(),
+            corpora: Vec::new(),
+            swept: Vec::new(),
+            is_partial: parts.iter().any(|part| part.is_partial),
+            puzzles: Vec::new(),
+            instances: Vec::new(),
+            solvers: ids.iter().filter_map(|id| first.solver(id)).map(empty).collect(),
+            baseline: None,
+            ..*first
+        };
+        let mut instances = HashMap::new();
+        for part in parts {
+            let sources = Vec::from_iter(ids.iter().filter_map(|id| part.solver(id)));
+            for (place, &key) in part.puzzles.iter().enumerate().filter(|(_, key)| is_kept(key)) {
+                let instance =
+                    *instances.entry((&key.corpus, &key.instance)).or_insert_with(|| {
+                        whole.instances.push(Vec::new());
+                        whole.instances.len() - 1
+                    });
+                whole.instances[instance].push(whole.puzzles.len());
+                whole.puzzles.push(key);
+                if !whole.corpora.contains(&key.corpus.as_str()) {
+                    whole.corpora.push(&key.corpus);
+                }
+                for (solver, source) in whole.solvers.iter_mut().zip(&sources) {
+                    solver.runs.push(source.runs[place]);
+                    solver.rows.extend(source.runs[place]);
+                }
+            }
+        }
+        whole
+    }
+}
