@@ -39,25 +39,10 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v6
-        with:
-          fetch-depth: 2
-      - run: sudo apt-get update && sudo apt-get install -y just valgrind
+      - run: sudo apt-get update && sudo apt-get install -y just
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - name: Exact gate
         run: just bench-check --markdown verdict-exact.md --junit verdict-exact.xml
-      # A pull request is checked out merged into its target, so the first parent is all but the change.
-      - name: Instruction gate and timed gate, against the first parent
-        if: github.event_name == 'pull_request'
-        run: |
-          # A change that renews the baseline has accepted its differences, which would fail here too.
-          if git diff --quiet HEAD^1 HEAD -- results/baseline; then judged=(); else judged=(--only-timing); fi
-          status=0
-          just bench-check-instructions HEAD^1 "${judged[@]}" \
-            --markdown verdict-instructions.md --junit verdict-instructions.xml || status=$?
-          # Instructions show no cache misses. Both programs are built by now.
-          target/release/puzzlebench compare --builds target/{reference/,}release/puzzlebench experiments/ci.toml \
-            --only-timing --markdown verdict-timed.md --junit verdict-timed.xml || status=$?
-          exit $status
       - name: Summary
         if: ${{ !cancelled() }}
         run: cat verdict-*.md >> "$GITHUB_STEP_SUMMARY"

@@ -63,6 +63,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" puzzlebench-*.tar.gz --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+      - run: sha256sum puzzlebench-*.tar.gz > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" puzzlebench-*.tar.gz SHA256SUMS --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
