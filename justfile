@@ -57,66 +57,15 @@ bench-accept: _run-ci
 
 # The timed gate: this tree against a git revision, run in turn
 bench-check-time ref *arguments:
-    #!/usr/bin/env bash
-    set -euo pipefail
-    rm -rf target/reference/source
-    mkdir -p target/reference/source
-    git archive "$1" | tar --extract --touch --directory target/reference/source
-    cargo build --release --manifest-path target/reference/source/Cargo.toml --target-dir target/reference
-    cargo build --release --target-dir target
-    target/release/puzzlebench compare --builds target/{reference/,}release/puzzlebench experiments/ci.toml "${@:2}"
+    {{ puzzlebench }} compare --against "$@"
 
 # The instruction gate: this tree against a git revision, on each solver's largest run (needs Valgrind)
 bench-check-instructions ref *arguments:
-    ref=$1; shift; {{ quote(just_executable()) }} bench-check-time "$ref" --instructions --largest 1 "$@"
+    {{ puzzlebench }} compare --instructions --largest 1 --against "$@"
 
-# Find the first commit after `good` that fails the gate against it. Further arguments go to `compare --builds`
+# Find the first commit after `good` that fails the gate against it
 bench-bisect good bad *arguments:
-    #!/usr/bin/env bash
-    set -euo pipefail
-    stop() { echo "error: $1" >&2; exit "${2:-2}"; }
-    good=$(git rev-parse --verify --quiet "$1^{commit}") || stop "$1 is no commit"
-    bad=$(git rev-parse --verify --quiet "$2^{commit}") || stop "$2 is no commit"
-    git merge-base --is-ancestor "$good" "$bad" || stop "$1 is no ancestor of $2"
-    export here=$PWD work=$PWD/target/bisect
-    export source=$work/source/$(git rev-parse --show-prefix)
-    repository=$(git rev-parse --git-common-dir)
-    # The search has a clone to itself, and no variable may lead git back to this checkout.
-    unset $(git rev-parse --local-env-vars)
-    rm -rf "$work/source" "$work/verdicts"
-    mkdir -p "$work/verdicts"
-    git clone --quiet --shared --no-checkout "$repository" "$work/source"
-    in_clone() { git -C "$work/source" "$@"; }
-    build() {
-        (cd "$source" && cargo build --release --target-dir "$work/build") &&
-            cp "$work/build/release/puzzlebench" "$work/$1"
-    }
-    # As `git bisect run` wants it: 0 is good, 1 bad, 125 cannot be told, and 255 ends the search.
-    judge() {
-        local commit status=0
-        commit=$(in_clone rev-parse HEAD)
-        build new || { echo "$commit does not build" >&2; return 125; }
-        cd "$here"
-        {{ puzzlebench }} compare --builds "$work/old" "$work/new" "$@" >"$work/verdicts/$commit" || status=$?
-        tail -n 1 "$work/verdicts/$commit" >&2
-        case $status in 0 | 1) return $status ;; 2) return 125 ;; *) return 255 ;; esac
-    }
-    { declare -f in_clone build judge; echo 'judge "$@"'; } >"$work/step"
-    in_clone checkout --quiet --detach "$good"
-    build old || stop "$1 does not build"
-    in_clone checkout --quiet --force --detach "$bad"
-    status=0
-    judge "${@:3}" || status=$?
-    [ $status != 0 ] || stop "$2 passes the gate, so there is nothing to find" 1
-    [ $status = 1 ] || stop "$2 cannot be judged"
-    if [ "$(in_clone rev-list --count "$good..$bad")" -gt 1 ]; then
-        in_clone bisect start "$bad" "$good" >&2
-        in_clone bisect run bash "$work/step" "${@:3}" >&2 ||
-            stop "no single commit could be named; see above"
-        bad=$(in_clone rev-parse refs/bisect/bad)
-    fi
-    cat "$work/verdicts/$bad"
-    in_clone --no-pager log -1 --format='The first commit that fails the gate: %H %s' "$bad"
+    {{ puzzlebench }} bisect "$@"
 
 # The tests that need only Rust and python3
 test:
@@ -131,7 +80,7 @@ test-slurm:
 test-report:
     cargo test --test documents
 
-# The instruction gate and bench-bisect (needs Valgrind and git)
+# The instruction gate, `--against`, `bisect` and the GitHub action (needs Valgrind, git and python3)
 test-gate:
     cargo test --test gate_tools
 
@@ -156,6 +105,13 @@ lint:
     cargo fmt --check
     cargo clippy --all-targets -- -D warnings
     cargo clippy --test slurm --test documents --test gate_tools -- -D warnings
+
+# The Python of the action and of `init`, and the workflows (needs ruff, mypy and actionlint)
+lint-scripts:
+    ruff check --no-cache action templates
+    ruff format --no-cache --check --line-length 110 action templates
+    mypy --strict --cache-dir target/mypy action templates/project
+    actionlint .github/workflows/*.yml templates/github/*.yml
 
 # Exit status 1 means invalid or crashed rows, which `compare` is about to name.
 _run-ci:

@@ -1,4 +1,4 @@
-//! The flags that `run` and `compare` share.
+//! The flags that `run`, `compare` and `bisect` share.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use clap::Args;
 use crate::{command::LimitFlags, runner::experiment::choices::Choices};
 
 // What may be changed about an experiment. As a doc comment, this would replace the help of a command.
-#[derive(Default, Args)]
+#[derive(Args)]
 pub(crate) struct ExperimentFlags {
     #[command(flatten)]
     limits: LimitFlags,

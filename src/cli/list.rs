@@ -34,7 +34,7 @@ pub(super) fn run(registry: &Registry, arguments: &Arguments) -> Result<Exit> {
     print(text).map(|()| Exit::Done)
 }
 
-fn as_json(registry: &Registry) -> Value {
+pub(super) fn as_json(registry: &Registry) -> Value {
     let setting = |spec: &ParamSpec| {
         let (default, values) = (spec.default_json(), spec.allowed());
         json!({ "name": spec.name, "default": default, "help": spec.about, "values": values })

@@ -1,10 +1,14 @@
 //! The command line. Each command has a file, in which it parses, calls and prints.
 
+mod bisect;
 mod compare;
 mod experiment_flags;
+mod gate_flags;
+mod init;
 mod list;
 mod merge;
 mod report;
+mod revisions;
 mod run;
 #[cfg(feature = "tune")]
 mod tune;
@@ -36,8 +40,12 @@ enum Command {
     Run(run::Arguments),
     /// Make the tables, the charts and the page again from stored results
     Report(report::Arguments),
-    /// Look for regressions between two batches, two builds or two experiments
+    /// Look for regressions between two git revisions, batches, builds or experiments
     Compare(compare::Arguments),
+    /// Find the first commit that fails the gate
+    Bisect(bisect::Arguments),
+    /// Write a small project that runs as it is, and perhaps its CI workflows
+    Init(init::Arguments),
     /// Join the shards of one experiment, and write the report
     Merge(merge::Arguments),
     #[cfg(feature = "tune")]
@@ -111,6 +119,8 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
         Command::Run(arguments) => run::run(registry, arguments),
         Command::Report(arguments) => report::run(registry, arguments),
         Command::Compare(arguments) => compare::run(registry, arguments),
+        Command::Bisect(arguments) => bisect::run(registry, arguments),
+        Command::Init(arguments) => init::run(arguments),
         Command::Merge(arguments) => merge::run(registry, &arguments),
         #[cfg(feature = "tune")]
         Command::Tune(arguments) => tune::run(registry, &arguments),

@@ -14,6 +14,7 @@ pub(crate) mod paired;
 mod process;
 mod progress;
 mod recorder;
+pub(crate) mod revisions;
 pub(crate) mod slurm;
 pub(crate) mod spot_check;
 pub(crate) mod trial_pose;

@@ -41,7 +41,7 @@ pub(crate) mod files {
         lock::Lock,
         system::{
             files::{
-                FileId, is_virtual, open, read_exact_at, replace, require_write_access,
+                FileId, copy_link, is_virtual, open, read_exact_at, replace, require_write_access,
                 standard_input, survive_size_limit, sync,
             },
             scratch::Scratch,

@@ -145,11 +145,17 @@ impl Verdict {
                 findings.iter().map(|finding| format!("  {}\n", finding.line())).collect();
             let _ = writeln!(text, "{title}: {}\n{lines}", findings.len());
         }
+        text.extend(self.remarks.iter().map(|remark| plain(remark) + "\n"));
         format!("{text}{}\n{}\n", self.extent(), self.headline())
     }
 
     pub fn markdown(&self) -> String {
         let mut text = format!("## puzzlebench\n\n**{}** {}\n", self.headline(), self.extent());
+        text += &markdown_table(
+            "Remarks",
+            ["Remark"],
+            self.remarks.iter().map(|it| [it.clone()]).collect(),
+        );
         for (title, findings) in self.sections() {
             let rows = findings
                 .iter()
@@ -180,6 +186,7 @@ impl Verdict {
             "judged": self.runs().judged(),
             "not_judged": self.runs().not_judged(),
             "solvers": Value::from_iter(self.ratios.iter().map(solver)),
+            "remarks": self.remarks,
             "quantities": Value::from_iter(self.quantities.iter().map(tally)),
             "regressions": Value::from_iter(self.findings.iter().filter(|it| it.kind.fails()).map(regression)),
         });

@@ -77,6 +77,8 @@ pub(crate) struct Verdict {
     pub solvers: BTreeSet<(String, String)>,
     pub ratios: Vec<SolverRatio>,
     pub findings: Vec<Finding>,
+    /// Sentences about the comparison as a whole.
+    pub remarks: Vec<String>,
 }
 
 impl Verdict {

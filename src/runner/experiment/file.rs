@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, de::IgnoredAny};
 use toml::{Spanned, Value};
 
-use super::source::Source;
+use super::{build::BuildTable, source::Source};
 use crate::{
     catalog::Offered,
     domain::{NO_HEURISTIC, Registry},
@@ -29,6 +29,8 @@ pub(super) struct ExperimentFile {
     pub name: String,
     /// What its paths are relative to. A built-in experiment has no folder.
     pub folder: Option<PathBuf>,
+    /// For a copy in a checkout, the folder of the user's own file.
+    pub original_folder: Option<PathBuf>,
     pub contents: Contents,
     pub source: TomlFile,
 }
@@ -50,6 +52,9 @@ pub(super) struct Contents {
     pub report: Option<IgnoredAny>,
     #[serde(default)]
     pub gate: GateSettings,
+    /// Only checked here.
+    #[serde(rename = "build")]
+    _build: Option<BuildTable>,
 }
 
 #[derive(Deserialize)]
@@ -162,7 +167,13 @@ impl ExperimentFile {
 
     pub fn parse(source: TomlFile, folder: Option<&Path>) -> Result<Self, InputError> {
         let (name, contents) = (source.name.clone(), source.parse()?);
-        let file = Self { name, folder: folder.map(Path::to_owned), contents, source };
+        let file = Self {
+            name,
+            folder: folder.map(Path::to_owned),
+            original_folder: None,
+            contents,
+            source,
+        };
         match &file.contents.format_version {
             Some(version) if *version.get_ref() != FORMAT_VERSION => Err(file.error(
                 version.span(),

@@ -1,5 +1,6 @@
 //! From a TOML file and the command line's choices to an [`Experiment`](crate::record::Experiment).
 
+pub(crate) mod build;
 pub(crate) mod choices;
 mod corpus;
 mod file;
@@ -67,6 +68,19 @@ pub(crate) fn load(
     } else {
         bail!(unknown_name("experiment", &name.to_string_lossy(), builtin_names()));
     };
+    resolve_file(&mut file, registry, choices)
+}
+
+/// Loads a checkout's copy of the file `original`. A corpus that the checkout lacks, such as one
+/// that git ignores, is taken from beside the original.
+pub(crate) fn load_copy(
+    registry: &Registry,
+    copy: &Path,
+    original: &Path,
+    choices: &Choices,
+) -> Result<(Experiment, Archive)> {
+    let mut file = ExperimentFile::read(copy)?;
+    file.original_folder = original.parent().map(Path::to_owned);
     resolve_file(&mut file, registry, choices)
 }
 

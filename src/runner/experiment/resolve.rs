@@ -254,7 +254,10 @@ fn require_one_meaning_a_key(experiment: &Experiment) -> Result<()> {
 fn source_of(file: &ExperimentFile, corpus: &str) -> Source {
     match (corpus.strip_prefix(BUILTIN_PREFIX), &file.folder) {
         (Some(builtin), _) => Source::Builtin(builtin.into()),
-        (None, Some(folder)) => Source::Disk(folder.join(corpus)),
+        (None, Some(folder)) => {
+            let original = file.original_folder.as_ref().filter(|_| !folder.join(corpus).exists());
+            Source::Disk(original.unwrap_or(folder).join(corpus))
+        }
         // The built-in experiments are the files in `experiments/`, which name corpora by their path.
         (None, None) => Source::Builtin(corpus.trim_start_matches("../corpora/").into()),
     }

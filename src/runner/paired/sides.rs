@@ -27,6 +27,8 @@ use crate::{
 pub(crate) enum Versions<'a> {
     Builds([&'a Path; 2], &'a (Experiment, Archive)),
     Experiments([&'a (Experiment, Archive); 2]),
+    /// Each side has its own program and its own outside solvers, for the same instances.
+    Revisions([&'a Path; 2], [&'a Experiment; 2], &'a Archive),
 }
 
 /// The old and the new side's run with one key.
@@ -50,9 +52,13 @@ impl<'a> Sides<'a> {
             dunce::canonicalize(program)
                 .with_context(|| format!("cannot find {}", program.display()))
         };
+        let parts = |(experiment, archive): &'a (Experiment, Archive)| (experiment, archive);
         let ([old, new], loaded) = match *versions {
-            Versions::Builds(programs, loaded) => (programs, [loaded; 2]),
-            Versions::Experiments(loaded) => ([program::own(); 2], loaded),
+            Versions::Builds(programs, loaded) => (programs, [parts(loaded); 2]),
+            Versions::Experiments(loaded) => ([program::own(); 2], loaded.map(parts)),
+            Versions::Revisions(programs, experiments, archive) => {
+                (programs, experiments.map(|it| (it, archive)))
+            }
         };
         Ok(Self {
             experiments: loaded.map(|(experiment, _)| experiment),

@@ -79,3 +79,8 @@ pub(crate) fn replace(path: &Path, draft: &Path) -> io::Result<()> {
 pub(crate) fn survive_size_limit() -> io::Result<()> {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map(drop)
 }
+
+/// Makes `to` a symbolic link with the same target as the link `from`.
+pub(crate) fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(fs::read_link(from)?, to)
+}

@@ -91,3 +91,8 @@ pub(crate) fn replace(path: &Path, draft: &Path) -> io::Result<()> {
 pub(crate) fn survive_size_limit() -> io::Result<()> {
     Ok(())
 }
+
+/// Copies the file that the link `from` leads to, since making a link needs a privilege.
+pub(crate) fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::copy(from, to).map(drop)
+}
