@@ -82,6 +82,7 @@ test-report:
 
 # The instruction gate, `--against`, `bisect` and the GitHub action (needs Valgrind, git and python3)
 test-gate:
+    cargo build --example sokobond_heuristic
     cargo test --test gate_tools
 
 # The tests as Windows programs under Wine, on Debian or Ubuntu

@@ -27,8 +27,10 @@ TARGETS = {
 }
 BOT = "github-actions[bot]"
 MARKER = "<!-- puzzlebench -->"
-# A comment holds 65,536 characters, and each of its two fences may be as long as the text.
-LONGEST_VERDICT = 20_000
+NO_VERDICT = "There is no verdict. The job's log has the cause."
+# A comment holds 65,536 characters, and each of its two fences may be as long as one verdict.
+MOST_VERDICTS = 6
+LONGEST_VERDICT = 7_000
 PAGE_SIZE = 100
 TIMEOUT_SECONDS = 60
 
@@ -99,7 +101,7 @@ def gate() -> int:
     command = [install(), "compare", "--against", "HEAD^1", f"--markdown={markdown}", f"--junit={junit}"]
     command += [*shlex.split(given("arguments")), "--", given("experiment")]
     done = subprocess.run(command, check=False, stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
-    verdict = done.stdout or "There is no verdict. The job's log has the cause."
+    verdict = done.stdout or NO_VERDICT
     print(verdict)
     text.write_text(verdict, encoding="utf-8")
     add_to_summary(markdown.read_text(encoding="utf-8") if markdown.exists() else verdict)
@@ -125,14 +127,15 @@ def listed(path: str, **query: str) -> Iterator[Any]:
 
 def uploaded_verdicts() -> str:
     """The pull request's code wrote these files, so they may hold anything."""
-    text = ""
-    for path in sorted(folder("verdicts").glob("*.txt")):
-        if path.is_file() and not path.is_symlink() and len(text) <= LONGEST_VERDICT:
-            with path.open(encoding="utf-8", errors="replace") as file:
-                text += f"{path.stem}:\n{file.read(LONGEST_VERDICT)}\n"
-    if len(text) > LONGEST_VERDICT:
-        return text[:LONGEST_VERDICT] + "\n(The job's summary has the rest.)"
-    return text.strip() or "There is no verdict. The job's log has the cause."
+    paths = sorted(path for path in folder("verdicts").glob("*.txt") if not path.is_symlink())
+    texts = []
+    for path in [path for path in paths if path.is_file()][:MOST_VERDICTS]:
+        with path.open("rb") as file:
+            # A verdict ends with its regressions and its conclusion.
+            start = file.seek(max(0, path.stat().st_size - LONGEST_VERDICT))
+            cut = "(The job's summary has the beginning.)\n" if start else ""
+            texts.append(f"{path.stem}:\n{cut}{file.read().decode(errors='replace').strip()}")
+    return "\n\n".join(texts) or NO_VERDICT
 
 
 def comment() -> int:
@@ -198,8 +201,9 @@ def night() -> int:
             return ran
         history.mkdir()
         store_night(results, history, name)
-        command = [program, "report", str(history), "--check", f"--markdown={markdown}"]
-        checked = subprocess.call([*command, f"--out={folder('site')}"])
+        # The first night has nothing to be checked against.
+        check = ["--check", f"--markdown={markdown}"] if len(list(history.glob("*/runs.csv"))) > 1 else []
+        checked = subprocess.call([program, "report", str(history), f"--out={folder('site')}", *check])
         if markdown.exists():
             add_to_summary(markdown.read_text(encoding="utf-8"))
     return checked or ran

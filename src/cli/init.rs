@@ -18,7 +18,7 @@ const PROJECT: [(&str, &str); 4] = [
     ("experiment.toml", include_str!("../../templates/project/experiment.toml")),
     ("solve.py", include_str!("../../templates/project/solve.py")),
     ("bricks.py", include_str!("../../templates/project/bricks.py")),
-    ("puzzles.txt", include_str!("../../templates/project/puzzles.txt")),
+    ("puzzles/small.txt", include_str!("../../templates/project/puzzles/small.txt")),
 ];
 /// The project runs without these, so a repository keeps any that it has.
 const OPTIONAL: [(&str, &str); 2] = [
