@@ -15,6 +15,7 @@ mod process;
 mod progress;
 pub(crate) mod proofs;
 mod recorder;
+pub(crate) mod revisions;
 pub(crate) mod slurm;
 pub(crate) mod spot_check;
 pub(crate) mod trial_pose;
