@@ -121,10 +121,10 @@ pub(super) fn lengths(standings: &Standings) -> Option<String> {
     let leader = &standings.ranking[0];
     let ratio =
         leader.typical_length_ratio().filter(|_| standings.measure.goal != Goal::ProvedShortest)?;
-    let how = if ratio > 1.0 {
-        format!("typically {} times as long as the shortest", figure(ratio))
-    } else {
-        "shortest".into()
+    let how = match ratio {
+        ..=1.0 => "shortest".into(),
+        ..1.005 => "within 1% of the shortest".into(),
+        _ => format!("typically {} times as long as the shortest", figure(ratio)),
     };
     let known = counted(leader.length_ratios.len(), "instance");
     Some(format!(
