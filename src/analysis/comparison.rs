@@ -49,6 +49,8 @@ pub(crate) struct Comparison<'a> {
     pub corpora: Vec<&'a str>,
     /// The settings that it sweeps, if it takes those to tell it from another comparison.
     pub swept: Vec<&'a str>,
+    /// The conditions of a `where`, if any narrowed it.
+    pub selection: String,
     pub limits: Limits,
     /// Its algorithms rate the puzzles, and do not compete.
     pub is_measurement: bool,
@@ -280,6 +282,7 @@ impl<'a> Comparison<'a> {
             info: domain.map_or(DomainInfo::new("", "nodes expanded"), Domain::info),
             corpora: corpora.1,
             swept: Vec::new(),
+            selection: String::new(),
             limits: blocks[0].limits,
             is_measurement: blocks[0].is_measurement,
             is_partial: blocks.iter().flat_map(|block| &block.runs).any(|(_, row)| row.is_none()),
@@ -337,7 +340,8 @@ impl<'a> Comparison<'a> {
     pub fn conditions(&self) -> String {
         let partial =
             if self.is_partial { "; partial batch, on what every solver attempted" } else { "" };
-        format!("{}; {}; {}{partial}", self.title(), self.extent(), self.limits)
+        let selection = if self.selection.is_empty() { String::new() } else { format!(", where {}", self.selection) };
+        format!("{}{selection}; {}; {}{partial}", self.title(), self.extent(), self.limits)
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) enum Dimension {
     Setting(String),
     /// One setting of the variant.
     Variant(ParamSpec),
+    /// A property of the instance.
+    Feature(String),
     Number(Quantity),
     /// A number, rounded to the nearest multiple of a width.
     Band(Box<Dimension>, f64),
@@ -53,6 +55,8 @@ impl Dimension {
             || comparison.solvers.iter().any(|it| it.settings.chosen::<String>(name).is_some());
         if let Some(word) = Self::own_names().find(|word| *word == name) {
             Self::Word(Word(word))
+        } else if comparison.solvers[0].rows.iter().any(|row| row.features.contains_key(name)) {
+            Self::Feature(name.into())
         } else if rows.any(|row| number.recorded(row).is_some()) {
             Self::Number(number)
         } else if let Some(spec) =
@@ -73,7 +77,7 @@ impl Dimension {
     pub fn name(&self) -> &str {
         match self {
             Self::Word(word) => word.0,
-            Self::Setting(name) => name,
+            Self::Setting(name) | Self::Feature(name) => name,
             Self::Variant(spec) => spec.name,
             Self::Number(quantity) => &quantity.name,
             Self::Band(exact, _) => exact.name(),
@@ -93,7 +97,7 @@ impl Dimension {
             Self::Setting(_) | Self::RestOfSolver(_) => true,
             Self::Number(quantity) => quantity.name == "threads",
             Self::Band(exact, _) => exact.is_of_solver(),
-            Self::Variant(_) => false,
+            Self::Variant(_) | Self::Feature(_) => false,
         }
     }
 
@@ -117,6 +121,7 @@ impl Dimension {
             Self::Word(Word::BATCH) => solver.batch.unwrap_or("").into(),
             Self::Word(Word(name)) => Column::named(name)?.text(row).unwrap_or_default(),
             Self::Setting(name) => solver.settings.chosen(name).unwrap_or(NO_HEURISTIC.into()),
+            Self::Feature(name) => row.features.get(name)?.clone(),
             Self::Variant(spec) => row.variant().get(spec),
             Self::Number(quantity) => quantity.recorded(row)?.to_string(),
             Self::Band(exact, width) => {

@@ -31,8 +31,8 @@ pub(crate) fn is_run_of(row: &Row, solver: &Solver) -> bool {
             .all(|(name, _)| solver.params.iter().any(|wanted| wanted.0 == name))
 }
 
-/// Groups a solver's runs by kind, with the highest share of failures first. A kind is a file of
-/// several instances, or else a corpus and a value of the metric `size`, under one variant. A run
+/// Groups a solver's runs by kind, with the highest share of failures first. A kind is a value of
+/// the domain's first feature if that is a word, a file of several instances, or else a corpus and a value of the metric `size`, under one variant. A run
 /// fails if it is not solved, or if the domain's score is below `least_score`.
 pub(crate) fn kinds(
     runs: &[(&Comparison, &[Option<&Row>])],
@@ -54,6 +54,8 @@ pub(crate) fn kinds(
                     (None, Some((size, value))) => format!("{} with {value} {size}", key.corpus),
                     (None, None) => key.corpus.clone(),
                 };
+            let by_feature = comparison.info.features.first().and_then(|it| row.features.get(*it).filter(|_| super::features::number(row, it).is_none()));
+            let name = by_feature.map_or(name, |value| format!("{} {value}", key.corpus));
             let is_poor = quality.and_then(|it| score(row, &it)).is_some_and(|it| it < least_score);
             let counts =
                 kinds.entry(format!("{name} {}", &*key.variant).trim_end().into()).or_default();

@@ -96,40 +96,38 @@ impl Measure {
         Self { basis, goal }
     }
 
-    pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
-        let runs = || solver.runs.iter().flatten();
+    /// What a run adds to the measure, less `start_up` seconds. Less is better.
+    pub(super) fn loss(self, comparison: &Comparison, row: &Row, start_up: f64) -> f64 {
         let worst_score = |metric: &Metric| {
             let all = comparison.solvers.iter().flat_map(|it| &it.rows);
             all.filter_map(|row| score(row, metric)).fold(0.0, f64::max)
         };
-        let loss = |row: &Row, start_up: f64| match self.basis {
+        match self.basis {
             Basis::Effort { effort, penalty } => {
                 let spent = effort.spent(row).filter(|_| self.goal.is_met_by(row));
-                libm::log1p(
-                    spent.map_or(penalty, |spent| (spent - start_up).max(0.0)) / effort.shift(),
-                )
+                libm::log1p(spent.map_or(penalty, |spent| (spent - start_up).max(0.0)) / effort.shift())
             }
-            Basis::Quality(metric) if metric.better == Better::Higher => {
-                -score(row, &metric).unwrap_or(0.0)
-            }
+            Basis::Quality(metric) if metric.better == Better::Higher => -score(row, &metric).unwrap_or(0.0),
             Basis::Quality(metric) => score(row, &metric).unwrap_or_else(|| worst_score(&metric)),
             Basis::Solved => -f64::from(self.goal.is_met_by(row)),
-        };
-        let with = |start_up| comparison.fold(|puzzle| Some(loss(solver.runs[puzzle]?, start_up)));
-        let (is_outside, measured) = (runs().any(|row| row.is_outside), with(0.0));
+        }
+    }
+
+    pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
+        let with = |start_up| comparison.fold(|puzzle| Some(self.loss(comparison, solver.runs[puzzle]?, start_up)));
+        let (is_outside, measured) = (solver.is_outside(), with(0.0));
         let is_timed = matches!(self.basis, Basis::Effort { effort: Effort::Time, .. });
         let least = if is_outside && is_timed { with(start_up(solver)) } else { measured.clone() };
         Losses { is_outside, measured, least }
     }
 
-    /// The mean, in the measure's own unit.
-    pub(super) fn score(self, losses: &Losses) -> Option<f64> {
-        let loss = losses.mean()?;
-        Some(match self.basis {
+    /// A mean loss as the measure's own value.
+    pub(super) fn in_own_unit(self, loss: f64) -> f64 {
+        match self.basis {
             Basis::Effort { effort, .. } => effort.shift() * libm::expm1(loss),
             Basis::Quality(Metric { better: Better::Lower, .. }) => loss,
             _ => 0.0 - loss,
-        })
+        }
     }
 
     /// By how much `own` is worse than `other`, as one of `tests` tests.

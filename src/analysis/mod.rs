@@ -1,15 +1,19 @@
 //! Where runs become numbers: which runs can be compared, their means, tests and ranks.
 
 pub(crate) mod comparison;
+mod conditions;
 mod difference;
 mod dimension;
+pub(crate) mod effects;
 pub(crate) mod effort;
 pub(crate) mod failures;
+pub(crate) mod features;
 pub(crate) mod identity;
 mod ignored_settings;
 pub(crate) mod machines;
 mod measure;
 mod pooling;
+pub(crate) mod portfolio;
 pub(crate) mod quantity;
 pub(crate) mod ratings;
 mod standing;
@@ -20,6 +24,7 @@ pub(crate) use comparison::{
     Batch, Comparison, Filter, Name, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
     puzzle_id, solver_id, varying,
 };
+pub(crate) use conditions::Conditions;
 pub(crate) use difference::{Difference, FEWEST_INSTANCES};
 pub(crate) use dimension::{Dimension, Word};
 pub(crate) use effort::Effort;

@@ -30,7 +30,8 @@ impl<'a> Comparison<'a> {
             puzzles: Vec::new(),
             instances: Vec::new(),
             solvers: ids.iter().filter_map(|id| first.solver(id)).map(empty).collect(),
-            baseline: None,
+            selection: first.selection.clone(),
+            baseline: first.baseline.and_then(|it| ids.iter().position(|id| *id == first.solvers[it].id)),
             ..*first
         };
         let mut instances = HashMap::new();
@@ -49,8 +50,10 @@ impl<'a> Comparison<'a> {
                 }
                 for (solver, source) in whole.solvers.iter_mut().zip(&sources) {
                     solver.runs.push(source.runs[place]);
-                    solver.rows.extend(source.runs[place]);
                 }
+            }
+            for (solver, source) in whole.solvers.iter_mut().zip(&sources) {
+                solver.rows.extend(source.rows.iter().filter(|row| is_kept(&row.key)));
             }
         }
         whole

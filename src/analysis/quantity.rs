@@ -108,7 +108,7 @@ impl Quantity {
     pub fn recorded(&self, row: &Row) -> Option<f64> {
         match self.source {
             Source::Column(column) => column.value(row),
-            Source::Metric => row.result.metrics.get(&self.name).copied(),
+            Source::Metric => row.result.metrics.get(&self.name).copied().or_else(|| super::features::number(row, &self.name)),
             Source::Solved => Some(row.is_solved().into()),
             Source::LengthRatio => length_ratio(row),
         }
@@ -123,6 +123,13 @@ impl Quantity {
             }
             Meaning::Score(_) => self.recorded(row),
         }
+    }
+
+    /// The logarithm of one run's value over another's. A zero has no ratio, so efforts are then shifted.
+    pub fn log_ratio(&self, own: &Row, other: &Row) -> Option<f64> {
+        let (own, other) = (self.of(own)?, self.of(other)?);
+        let shift = self.effort().filter(|_| own.min(other) <= 0.0).map_or(0.0, Effort::shift);
+        if own == other { Some(0.0) } else { Some(libm::log((own + shift) / (other + shift))).filter(|it| it.is_finite()) }
     }
 
     /// Times and memory differ from run to run, so none of them is marked as the best.

@@ -1,13 +1,14 @@
 //! What the runs that rated the instances say: which are hardest, and what a variant adds.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
     comparison::Comparison,
-    difference::{Difference, Observation},
-    statistics::mean,
+    difference::{ALPHA, Difference, Observation},
+    features,
+    statistics::{mean, mean_interval, rank_correlation},
 };
-use crate::{record::Row, sort::Sort};
+use crate::{record::{Row, RunKey}, sort::Sort};
 
 /// A comparison's ratings, by the value of one variant.
 pub(crate) struct Ratings<'a> {
@@ -76,6 +77,50 @@ impl<'a> Ratings<'a> {
         let mut all = Vec::from_iter(self.comparison.instances.iter().filter_map(of_instance));
         all.order_by(|a, b| b.1.total_cmp(&a.1));
         all
+    }
+
+    /// For each instance and variant, the mean over its seeds with an interval, which ends at `least`.
+    pub fn over_seeds(&self, least: f64) -> Vec<(&'a RunKey, f64, Option<[f64; 2]>)> {
+        let mut all = BTreeMap::new();
+        for (&key, rated) in self.comparison.puzzles.iter().zip(&self.rated) {
+            all.entry((&key.corpus, &key.instance, &key.variant)).or_insert((key, Vec::new())).1.extend(rated.rating);
+        }
+        let figures = |(key, ratings): (_, Vec<f64>)| {
+            Some((key, mean(ratings.iter().copied())?, mean_interval(&ratings, ALPHA).map(|ends| ends.map(|it| it.max(least)))))
+        };
+        all.into_values().filter_map(figures).collect()
+    }
+
+    /// The share of the log ratings' variance that the instance explains, and each of `variants` that
+    /// varies. Only instances with a rating for every puzzle count, and their number comes first.
+    pub fn variation<'v>(&self, variants: &[&'v str]) -> Option<(usize, Vec<(&'v str, f64)>)> {
+        let most = self.comparison.instances.iter().map(Vec::len).max()?;
+        let is_whole = |it: &&Vec<usize>| it.len() == most && it.iter().all(|&n| self.rated[n].rating > Some(0.0));
+        let instances = Vec::from_iter(self.comparison.instances.iter().filter(is_whole));
+        let of_puzzle = |&n: &usize| Some((self.rated[n].row?, libm::log(self.rated[n].rating?)));
+        let logs = Vec::from_iter(instances.iter().copied().flatten().filter_map(of_puzzle));
+        let centre = mean(logs.iter().map(|it| it.1))?;
+        let total: f64 = logs.iter().map(|it| (it.1 - centre).powi(2)).sum();
+        let share = |level: &dyn Fn(&Row) -> Option<String>| {
+            let mut groups = BTreeMap::<_, Vec<f64>>::new();
+            logs.iter().for_each(|(row, log)| groups.entry(level(row)).or_default().push(log - centre));
+            (groups.len() > 1).then(|| groups.values().map(|it| it.iter().sum::<f64>().powi(2) / it.len() as f64).sum::<f64>() / total)
+        };
+        let mut shares = vec![("instance", share(&|row| Some(format!("{}/{}", row.key.corpus, row.key.instance)))?)];
+        shares.extend(variants.iter().filter_map(|&name| Some((name, share(&|row| row.variant().chosen(name))?))));
+        (shares.len() > 1 && total > 0.0).then_some((instances.len(), shares))
+    }
+
+    /// The rank correlation of a feature with each instance's mean of a metric, under the variant's
+    /// default, after the number of instances that have both.
+    pub fn correlation(&self, feature: &str, metric: &str) -> Option<(usize, f64)> {
+        let of_instance = |puzzles: &Vec<usize>| {
+            let mut rows = puzzles.iter().map(|&it| &self.rated[it]).filter(|it| it.value.is_none() && it.rating.is_some()).filter_map(|it| it.row);
+            let own = mean(rows.clone().filter_map(|row| row.result.metrics.get(metric).copied()))?;
+            Some([features::number(rows.next()?, feature)?, own])
+        };
+        let pairs = Vec::from_iter(self.comparison.instances.iter().filter_map(of_instance));
+        Some((pairs.len(), rank_correlation(&pairs)?))
     }
 
     /// How many instances have the metric `flag`.

@@ -43,7 +43,7 @@ impl<'a> Standings<'a> {
             comparison.baseline.map_or((leader, pairs), |it| (it, (solvers.len() - 1).max(1)));
         for standing in &mut ranking {
             let (place, own) = (standing.place_in_plan, &losses[standing.place_in_plan]);
-            standing.score = measure.score(own);
+            standing.score = own.mean().map(|it| measure.in_own_unit(it));
             let has_result = standing.solved > 0
                 || (matches!(measure.basis, Basis::Quality(_)) && standing.score > Some(0.0));
             standing.rank =

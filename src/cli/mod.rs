@@ -10,6 +10,7 @@ mod merge;
 mod report;
 mod revisions;
 mod run;
+mod status;
 #[cfg(feature = "tune")]
 mod tune;
 
@@ -40,6 +41,8 @@ enum Command {
     Run(run::Arguments),
     /// Make the tables, the charts and the page again from stored results
     Report(report::Arguments),
+    /// Tell how far a batch is, and how its solvers stand so far
+    Status(status::Arguments),
     /// Look for regressions between two git revisions, batches, builds or experiments
     Compare(compare::Arguments),
     /// Find the first commit that fails the gate
@@ -118,6 +121,7 @@ fn dispatch(registry: &Registry, arguments: Vec<OsString>) -> Result<Exit> {
     match Command::from_arg_matches(&matches)? {
         Command::Run(arguments) => run::run(registry, arguments),
         Command::Report(arguments) => report::run(registry, arguments),
+        Command::Status(arguments) => status::run(registry, &arguments),
         Command::Compare(arguments) => compare::run(registry, arguments),
         Command::Bisect(arguments) => bisect::run(registry, arguments),
         Command::Init(arguments) => init::run(arguments),

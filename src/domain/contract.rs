@@ -45,6 +45,15 @@ pub trait Domain: Send + Sync + 'static {
         Ok(None)
     }
 
+    /// The properties that can be read off an instance, in the order of [`DomainInfo::with_features`].
+    /// Every report asks for them, so they must be cheap.
+    ///
+    /// # Errors
+    /// The instance is not valid.
+    fn features(&self, _source: &[u8]) -> Result<Vec<String>, InputError> {
+        Ok(Vec::new())
+    }
+
     /// Reads an instance and sets it up as `variant` and `seed` say.
     ///
     /// # Errors

@@ -52,6 +52,7 @@ pub struct DomainInfo {
     pub(crate) curves: &'static [Curve],
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
+    pub(crate) features: &'static [&'static str],
     pub(crate) default_solver: Option<fn() -> super::Solver>,
     pub(crate) extensions: &'static [&'static str],
     pub(crate) unreadable: Option<Unreadable>,
@@ -77,6 +78,7 @@ impl DomainInfo {
             curves: &[],
             charts: &[],
             questions: &[],
+            features: &[],
             default_solver: None,
             extensions: &[],
             unreadable: None,
@@ -99,6 +101,13 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_metrics(self, metrics: &'static [Metric]) -> Self {
         Self { metrics, ..self }
+    }
+
+    /// The names of the values that [`Domain::features`](super::Domain::features) gives. They become
+    /// columns, and the default report groups effects by the first.
+    #[must_use]
+    pub const fn with_features(self, features: &'static [&'static str]) -> Self {
+        Self { features, ..self }
     }
 
     /// The solver that its users get if they name none. If answers have a cost, a batch also asks

@@ -41,6 +41,26 @@ pub enum Ask {
         rating: &'static str,
         /// Only runs with this variant at its default count.
         variant: &'static str,
+        /// The least that a rating can be, at which its interval ends.
+        least: f64,
+    },
+    /// How much of a rating's variation is due to the instance, and to each of some variants.
+    Variation {
+        /// The measurement's metric.
+        rating: &'static str,
+        /// The variants' names.
+        variants: &'static [&'static str],
+        /// What to call an instance, such as "the picture".
+        instance: &'static str,
+    },
+    /// The rank correlation of the corpus's own numeric columns with a rating, and with the size.
+    Agreement {
+        /// The measurement's metric.
+        rating: &'static str,
+        /// Only runs with this variant at its default count.
+        variant: &'static str,
+        /// The metric that gives an instance's size.
+        size: &'static str,
     },
     /// The factor by which each value of a variant changes a rating, against the default.
     VariantEffect {

@@ -1,10 +1,10 @@
 //! An experiment as the manifest stores it, with every default filled in.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, External, GateSettings};
+use super::{Digest, External, Features, GateSettings};
 use crate::{
     input::TomlFile,
     search::{Limits, Params},
@@ -72,6 +72,9 @@ pub(crate) struct InstanceRecord {
     pub solvable: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortest: Option<u64>,
+    /// The further columns of `known.csv`. A change in them makes no other batch.
+    #[serde(default, skip_serializing_if = "Features::is_empty")]
+    pub columns: Features,
 }
 
 impl InstanceRecord {
@@ -95,6 +98,17 @@ pub(crate) struct SolverRecord {
 }
 
 impl Experiment {
+    /// Takes from `newer` all that only the report and the gate use.
+    pub fn annotate_as(&mut self, newer: &Self) {
+        (self.report, self.gate) = (newer.report.clone(), newer.gate.clone());
+        let columns: HashMap<_, _> = newer.instances.iter().map(|it| ((&it.domain, &it.corpus, &it.name), &it.columns)).collect();
+        for own in &mut self.instances {
+            if let Some(&columns) = columns.get(&(&own.domain, &own.corpus, &own.name)) {
+                own.columns.clone_from(columns);
+            }
+        }
+    }
+
     /// Each outside solver with its name.
     pub fn externals(&self) -> impl Iterator<Item = (&str, &External)> {
         let solvers = self.suites.iter().flat_map(|suite| &suite.solvers);

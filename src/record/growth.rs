@@ -27,6 +27,7 @@ impl Experiment {
                 both.suites.extend((!both.suites.contains(&suite)).then_some(suite));
             }
         }
+        both.annotate_as(wanted);
         if both.count_runs() == wanted.count_runs() { wanted.clone() } else { both }
     }
 }

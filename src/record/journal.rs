@@ -20,6 +20,7 @@ use crate::sys::files::{Lock, sync};
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 /// A runner that was just killed may take a moment to let go of its lock.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
+const RECENT: Duration = Duration::from_secs(300);
 
 /// A journal that is open for writing. Its lock is what keeps a second runner out of the folder.
 pub(crate) struct Journal {
@@ -60,6 +61,15 @@ impl Journal {
                 return Ok(None);
             }
             std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Whether a process is writing it. A runner that starts just now waits out this moment's lock.
+    pub fn is_held(path: &Path) -> bool {
+        match File::options().read(true).append(true).open(path) {
+            Ok(file) => matches!(Lock::try_take(&file), Ok(None)),
+            // Another user's batch cannot be asked, so its last write must tell.
+            Err(_) => path.metadata().and_then(|it| it.modified()).is_ok_and(|it| it.elapsed().is_ok_and(|age| age < RECENT)),
         }
     }
 

@@ -48,7 +48,7 @@ pub(crate) use plan::Run;
 pub(crate) use proofs::{PROOFS, Proof};
 pub(crate) use redaction::Redaction;
 pub(crate) use results::Results;
-pub(crate) use row::{Row, Sample};
+pub(crate) use row::{Features, Row, Sample};
 pub(crate) use run::{RunKey, RunResult};
 pub(crate) use spelling::Resolved;
 

@@ -6,11 +6,11 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use rand::{SeedableRng, seq::SliceRandom};
+use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Chosen, Experiment, InstanceRecord, Manifest, RunKey, Shard, SolverRecord, Suite};
-use crate::search::Params;
+use crate::{search::Params, sort::Sort};
 
 const MOST_RUNS: u128 = 10_000_000;
 
@@ -114,12 +114,25 @@ impl Experiment {
         runs
     }
 
-    /// The runs in the order in which they start. It is shuffled, so that a slow spell of the machine
-    /// falls on no one solver, and so that shards are equally heavy.
-    pub fn schedule(&self) -> Vec<Run<'_>> {
+    /// The runs in the order that shards are dealt from. Stored shards depend on it.
+    fn shuffled(&self) -> Vec<Run<'_>> {
         let mut runs = self.runs();
         runs.shuffle(&mut ChaCha8Rng::seed_from_u64(self.order_seed));
         runs
+    }
+
+    /// For each instance, how far into the batch its runs are done, from 0 to 1. The instances of
+    /// every suite are shuffled and spread evenly, so that any part of a night is a fair sample.
+    fn places(&self) -> HashMap<*const InstanceRecord, f64> {
+        let (mut random, mut places) = (ChaCha8Rng::seed_from_u64(self.order_seed), HashMap::new());
+        for suite in &self.suites {
+            let mut own = Vec::from_iter(suite.instances.iter().map(|id| ptr::from_ref(&self.instances[id.0])));
+            own.retain(|instance| !places.contains_key(instance));
+            own.shuffle(&mut random);
+            let (count, offset) = (own.len() as f64, random.random::<f64>());
+            places.extend(own.into_iter().zip((0_u32..).map(|place| (f64::from(place) + offset) / count)));
+        }
+        places
     }
 }
 
@@ -131,10 +144,13 @@ impl Shard {
 }
 
 impl Manifest {
-    /// The runs that this folder is for, in the order in which they start.
+    /// The runs that this folder is for, in the order in which they start: instance by instance, and
+    /// shuffled within each, so that a slow spell of the machine falls on no one solver.
     pub fn schedule(&self) -> Vec<Run<'_>> {
-        let whole = self.experiment.schedule();
-        self.shard.map(|shard| shard.select(&whole)).unwrap_or(whole)
+        let (whole, places) = (self.experiment.shuffled(), self.experiment.places());
+        let mut runs = self.shard.map(|shard| shard.select(&whole)).unwrap_or(whole);
+        runs.order_by_key(|run| places[&ptr::from_ref(run.instance)].to_bits());
+        runs
     }
 
     /// Why results made under `self` cannot be mixed with those of `other`, shards aside.

@@ -9,7 +9,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Current, JOURNAL, Manifest, Proof, Redaction, Row, Run, RunKey, row::UNCONFIRMED};
+use super::{Current, Entry, JOURNAL, Manifest, Proof, Redaction, Row, Run, RunKey, row::UNCONFIRMED};
 use crate::search::{Limits, Status};
 
 /// Longer answers stay in the journal, so that a report's memory does not depend on them.
@@ -33,19 +33,27 @@ pub(crate) struct Results {
 
 impl Results {
     pub fn read(folder: &Path) -> Result<Self> {
+        Self::read_with(folder, &[])
+    }
+
+    /// Also with the results in `further` journals, which are not yet in the folder's own.
+    pub fn read_with(folder: &Path, further: &[PathBuf]) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
         super::require_journal(folder)?;
         let mut finished = FxHashMap::default();
         let current = Current::of(&manifest);
         let mut hosts = BTreeSet::from([manifest.machine.host.clone()]);
-        current.read(&folder.join(JOURNAL), |mut entry| {
+        let mut add = |mut entry: Entry| {
             hosts.insert(entry.host);
             entry.result.output = None;
             entry.result.answer.take_if(|answer| answer.len() > LONGEST_LOADED_ANSWER);
             let found = (entry.result, entry.build, entry.machine);
             finished.entry(entry.key).or_insert_with(|| Box::new(found));
             Ok(())
-        })?;
+        };
+        for journal in [&folder.join(JOURNAL)].into_iter().chain(further) {
+            current.read(journal, &mut add)?;
+        }
         let in_shard: Option<HashSet<RunKey>> =
             manifest.shard.map(|_| manifest.schedule().iter().map(Run::key).collect());
         let (mut rows, mut missing, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());

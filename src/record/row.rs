@@ -1,12 +1,15 @@
 //! A result together with the conditions under which it came about.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{BuildId, Digest, MachineKind, Run, RunKey, RunResult};
 use crate::search::{Limits, Params, Status};
 
 /// The `detail` of an outside solver's `unsolvable` that nothing backs.
 pub(super) const UNCONFIRMED: &str = "unconfirmed: no known answer or built-in proof says the same";
+
+/// The properties of an instance, by their columns.
+pub(crate) type Features = BTreeMap<String, String>;
 
 /// A line of `runs.csv`.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,6 +33,8 @@ pub(crate) struct Row {
     pub settings: Arc<Params>,
     /// The values of what the key's variant leaves out, likewise.
     pub variant_defaults: Arc<Params>,
+    /// Empty until a report fills them in.
+    pub features: Arc<Features>,
     pub result: RunResult,
 }
 
@@ -63,6 +68,7 @@ impl Row {
             machine: None,
             settings: Arc::default(),
             variant_defaults: Arc::default(),
+            features: Arc::default(),
             result,
         }
     }

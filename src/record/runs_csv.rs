@@ -1,6 +1,7 @@
-//! Writing and reading `runs.csv`: one row for each run, with the fixed columns and the metrics.
+//! Writing and reading `runs.csv`: one row for each run, with the fixed columns, the metrics among
+//! them, and the features of its instance after them.
 
-use std::{collections::HashMap, path::Path, time::Duration};
+use std::{collections::{BTreeSet, HashMap}, path::Path, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -25,16 +26,19 @@ pub(crate) fn to_bytes(
     label: impl Fn(&RunKey) -> String + Sync,
 ) -> Result<Vec<u8>> {
     let (before, after) = COLUMNS.split_at(BEFORE_METRICS);
+    let features = BTreeSet::from_iter(rows.chunk_by(|a, b| Arc::ptr_eq(&a.features, &b.features)).flat_map(|it| it[0].features.keys()));
     let cells = |row: &Row| -> Vec<String> {
         let own =
             |it: &Column| if it.name == SOLVER { Some(label(&row.key)) } else { it.text(row) };
         let metrics = metrics.iter().map(|&name| row.result.metrics.get(name).map(f64::to_string));
         let all = before.iter().map(own).chain(metrics).chain(after.iter().map(own));
+        let all = all.chain(features.iter().map(|&name| row.features.get(name).cloned()));
         all.map(Option::unwrap_or_default).collect()
     };
     let name = |column: &Column| column.name;
     let header =
         before.iter().map(name).chain(metrics.iter().copied()).chain(after.iter().map(name));
+    let header = header.chain(features.iter().map(|name| name.as_str()));
     let lines = |rows: &[Row]| csv_bytes(rows.iter().map(cells));
     let parts: Vec<Vec<u8>> = rows.par_chunks(ROWS_AT_A_TIME).map(lines).collect::<Result<_>>()?;
     let mut file = csv_bytes([header.collect()])?;
@@ -97,8 +101,13 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
             }
         }
     }
+    let last = table.column(COLUMNS[COLUMNS.len() - 1].name).unwrap_or(usize::MAX);
     for (place, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
     {
+        if place > last {
+            Arc::make_mut(&mut row.features).extend(Some(unprotected(cells.cell(place))).filter(|it| !it.is_empty()).map(|it| (name.clone(), it.into())));
+            continue;
+        }
         // A column of words is somebody's notes.
         if cells
             .cell(place)

@@ -46,8 +46,7 @@ impl Folder {
             require_same_batch(path, &stored, manifest)?;
             let mut renewed =
                 stored.respelled_as(&manifest.experiment).labelled(manifest.label.clone());
-            renewed.experiment.report.clone_from(&manifest.experiment.report);
-            renewed.experiment.gate.clone_from(&manifest.experiment.gate);
+            renewed.experiment.annotate_as(&manifest.experiment);
             if renewed != stored {
                 renewed.write(path)?;
             }

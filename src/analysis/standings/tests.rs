@@ -43,6 +43,7 @@ fn with_standings<R>(
         info: DomainInfo::new("", ""),
         corpora: Vec::new(),
         swept: Vec::new(),
+        selection: String::new(),
         limits: Limits::default(),
         is_measurement: false,
         is_partial: false,

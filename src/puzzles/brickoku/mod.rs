@@ -65,6 +65,7 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
         Metric::new("one_model", "share of puzzles with one model", Better::Neither),
     ])
     .with_measurement_table("uniqueness")
+    .with_features(&["distinct_numbers"])
     .with_default_solver(|| crate::domain::Solver::new(solvers::BEST, None))
     .with_questions(&[
         Question {
@@ -164,6 +165,10 @@ impl Domain for Brickoku {
 
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
         read::split_corpus(&file)
+    }
+
+    fn features(&self, source: &[u8]) -> Result<Vec<String>, InputError> {
+        Ok(vec![Puzzle::new(&read::read_puzzle(&decode(source)?)?).kinds().len().to_string()])
     }
 
     fn pose(&self, source: &[u8], _: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {

@@ -96,8 +96,20 @@ const QUESTIONS: &[Question] = &[
     Question {
         id: "hardest",
         text: "Which pictures are hardest as jigsaws?",
-        ask: Ask::Hardest { rating: DIFFICULTY, variant: "vision" },
+        ask: Ask::Hardest { rating: DIFFICULTY, variant: "vision", least: 1.0 },
         evidence: &["difficulty", "instances"],
+    },
+    Question {
+        id: "variation",
+        text: "Does the number of pieces say how hard a jigsaw is?",
+        ask: Ask::Variation { rating: DIFFICULTY, variants: &["pieces", "vision"], instance: "the picture" },
+        evidence: &["difficulty-by-pieces", "instances"],
+    },
+    Question {
+        id: "people",
+        text: "Do the corpus's own figures, such as people's times, follow the rating?",
+        ask: Ask::Agreement { rating: DIFFICULTY, variant: "vision", size: "pieces" },
+        evidence: &["instances"],
     },
     Question {
         id: "colour-vision",

@@ -84,7 +84,7 @@ impl Domain for Jigsaw {
         variant: &Params,
         seed: u64,
     ) -> Result<Box<dyn Posed>, InputError> {
-        let (mut swept, variant) = (variant::swept(variant), Variant::from_params(variant));
+        let (mut swept, variant) = (variant::swept(variant), Variant::of(variant));
         Ok(match (bundle::unpack(source), variant.cut) {
             (Some(files), _) => Box::new(Photos::of_folder(files)?),
             (None, Cut::Tiles) => {
@@ -103,7 +103,7 @@ impl Domain for Jigsaw {
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let variant = Variant::from_params(&task.variant);
+        let variant = Variant::of(&task.variant);
         if variant.cut != Cut::Tiles || bundle::is_one(task.puzzle) {
             return solve_pieces(self, task, variant.vision, budget);
         }

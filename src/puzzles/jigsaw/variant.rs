@@ -1,7 +1,7 @@
 //! The ways in which a picture can be posed as a jigsaw.
 
 use super::{
-    tiles::sheet::{LARGEST_TILE, MOST_TILES, SMALLEST_TILE},
+    tiles::{sampling, sheet::{LARGEST_TILE, MOST_TILES, SMALLEST_TILE}},
     vision::Vision,
 };
 use crate::{
@@ -17,6 +17,8 @@ crate::settings! {
         pub tile: u32 = 28, within SMALLEST_TILE as u32..=LARGEST_TILE as u32;
         /// scale the picture to about this many pieces; with 0, tiles keep its size and a cut has 24
         pub pieces: usize = 0, within 0..=MOST_TILES as usize;
+        /// cut `pieces` as `jigsaw difficulty --pieces` does, under one of its 7 grids for each seed
+        pub sampled: bool = false;
         /// tiles are turned as well as shuffled
         pub rotations: bool = false;
         /// whether the sheet has the picture's shape
@@ -52,6 +54,12 @@ crate::choice! {
 }
 
 impl Variant {
+    /// A sampled picture has tiles of a fixed size.
+    pub fn of(params: &Params) -> Self {
+        let variant = Self::from_params(params);
+        if variant.sampled { Self { tile: sampling::TILE, ..variant } } else { variant }
+    }
+
     pub fn pieces_asked(&self) -> Option<usize> {
         (self.pieces > 0).then_some(self.pieces)
     }
@@ -89,9 +97,11 @@ pub(super) fn swept(chosen: &Params) -> Metrics {
 pub(super) fn ignored_by(name: &str, setup: &Setup) -> Option<&'static str> {
     if setup.is_folder {
         (!matches!(name, "vision" | "evidence" | "matching")).then_some("to a folder of photos")
+    } else if name == "tile" && Variant::from_params(setup.variant).sampled {
+        Some("to a sampled picture")
     } else if Variant::from_params(setup.variant).cut == Cut::Tiles {
         matches!(name, "skew" | "evidence" | "matching").then_some("to square tiles")
     } else {
-        matches!(name, "tile" | "rotations" | "frame").then_some("to shaped pieces")
+        matches!(name, "tile" | "sampled" | "rotations" | "frame").then_some("to shaped pieces")
     }
 }

@@ -94,6 +94,7 @@ const fn curve_chart(curve: Curve, title: &'static str) -> ChartSpec {
 
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
+    .with_features(&["mechanics", "floor_cells", "splitters", "doublers", "rotators", "helium"])
     .with_default_solver(solve::proving_shortest)
     .with_metrics(&METRICS)
     .with_measurement_table("analysis")
@@ -125,6 +126,17 @@ impl Domain for Sokobond {
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         self.heuristics.infos()
+    }
+
+    fn features(&self, source: &[u8]) -> Result<Vec<String>, InputError> {
+        let level = format::read(source)?;
+        let count = |kind| level.modifiers.values().filter(|&&it| it == kind).count();
+        let helium = level.drawn.atoms.values().filter(|&&it| it == Element::Helium).count();
+        let counts = [count(Modifier::Splitter), count(Modifier::Doubler), count(Modifier::Rotator), helium];
+        let used = ["splitter", "doubler", "rotator", "helium"].into_iter().zip(counts).filter(|it| it.1 > 0);
+        let mechanics = Vec::from_iter(used.map(|it| it.0)).join("+");
+        let numbers = [level.floor.len()].into_iter().chain(counts).map(|it| it.to_string());
+        Ok([if mechanics.is_empty() { "plain".into() } else { mechanics }].into_iter().chain(numbers).collect())
     }
 
     fn pose(&self, source: &[u8], variant: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {

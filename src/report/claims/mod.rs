@@ -4,10 +4,12 @@
 mod claim;
 mod default_solver;
 pub(super) mod findings;
+pub(super) mod macros;
 mod ratings;
 #[cfg(test)]
 mod replication;
 mod solvers;
+mod variation;
 pub(super) mod wording;
 
 use claim::{Answer, Evidence};
@@ -37,7 +39,9 @@ pub(super) fn claims(registry: &Registry, all: &[Standings], contents: &Contents
                 Ask::DefaultSolver { size, least_score } => info
                     .default_solver
                     .and_then(|it| default_solver::answer(&solved, &it(), size, least_score)),
-                Ask::Hardest { rating, variant } => ratings::hardest(&rated, rating, variant),
+                Ask::Hardest { rating, variant, .. } => ratings::hardest(&rated, rating, variant),
+                Ask::Variation { rating, variants, instance } => variation::shares(&rated, rating, variants, instance),
+                Ask::Agreement { rating, variant, size } => variation::agreement(&rated, rating, variant, size),
                 Ask::VariantEffect { rating, variant, unaffected } => {
                     ratings::effect(&rated, rating, variant, unaffected)
                 }

@@ -46,7 +46,7 @@ fn a_samples_best_solvers_seldom_leave_out_the_best_of_all() {
         let misses = |seed| {
             let keys =
                 Vec::from_iter(whole.puzzles.sample(&mut seeded(seed, size as u64), size).copied());
-            let found = answers(&Comparison::pooled(&[whole], &ids, &|key| keys.contains(&key)));
+            let found = answers(&Comparison::pooled(&[whole], &ids, &|key| keys.iter().any(|it| it.instance == key.instance)));
             [0, 1, 2, 3]
                 .map(|n| found[n].as_ref().is_some_and(|it| !it.best.contains(&truths[n][0])))
         };

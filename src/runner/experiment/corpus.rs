@@ -18,7 +18,7 @@ use super::{
 use crate::{
     domain::{Domain, DomainInfo, Instance, Unreadable},
     input::{InputError, bundle, composed, folder_name, without_crlf},
-    record::{Archive, ArchiveBuilder, Digest, InstanceId, InstanceRecord},
+    record::{Archive, ArchiveBuilder, Digest, Features, InstanceId, InstanceRecord},
     runner::trial_pose::may_be_costly,
     search::Params,
     sort::Sort,
@@ -141,6 +141,7 @@ impl Corpora {
             unreadable: None,
             solvable: None,
             shortest: None,
+            columns: Features::new(),
         };
         let candidates = match candidates {
             Ok(candidates) => candidates,
@@ -152,17 +153,20 @@ impl Corpora {
         };
         // The table beside the file goes before the one at the top of the corpus.
         let file_name = name.rsplit('/').next().unwrap_or(name);
-        let mut listed = vec![None; candidates.len()];
+        let mut listed = vec![(None, Features::new()); candidates.len()];
         for (place, name) in [(folder, name), (&file.parent(), file_name)] {
             let table = match self.known.entry(place.canonical()) {
                 Entry::Occupied(read) => read.into_mut(),
                 Entry::Vacant(unread) => unread.insert(KnownAnswers::read(place)?),
             };
             for (listed, Candidate { instance, .. }) in listed.iter_mut().zip(&candidates) {
-                *listed = table.look_up(name, instance.line).or(*listed);
+                if let Some((known, columns)) = table.look_up(name, instance.line) {
+                    listed.0 = Some(known);
+                    listed.1.extend(columns);
+                }
             }
         }
-        for (Candidate { instance, copy }, listed) in candidates.into_iter().zip(listed) {
+        for (Candidate { instance, copy }, (listed, columns)) in candidates.into_iter().zip(listed) {
             let Instance { source, line, known } = instance;
             let (sha256, copy_sha256, unreadable) = match copy {
                 Ok(None) => (self.archive.add(&source)?, None, None),
@@ -173,7 +177,8 @@ impl Corpora {
                 }
             };
             let suffix = line.map(|line| format!(":{line}")).unwrap_or_default();
-            let own = listed.unwrap_or(known);
+            // A row that only adds columns leaves the file's own answer standing.
+            let own = listed.filter(|it| columns.is_empty() || it.solvable.is_some()).unwrap_or(known);
             self.records.push(InstanceRecord {
                 name: format!("{name}{suffix}"),
                 line,
@@ -183,6 +188,7 @@ impl Corpora {
                 lf_sha256: without_crlf(&source).map(|text| Digest::of(&text[..])).transpose()?,
                 solvable: own.solvable,
                 shortest: own.shortest,
+                columns,
                 ..record.clone()
             });
         }

@@ -6,15 +6,18 @@ use super::source::Source;
 use crate::{
     domain::Known,
     input::{Bytes, InputError, Table, TableRow, composed, decode},
+    record::Features,
     sort::Sort,
 };
 
-/// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`.
+/// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`,
+/// and any further ones.
 const FILE_NAME: &str = "known.csv";
 
 struct Listed {
     line: usize,
     known: Known,
+    columns: Features,
     is_used: bool,
 }
 
@@ -39,7 +42,7 @@ impl KnownAnswers {
     }
 
     /// The row for the instance on `line` of `file`, or else the one for the whole file.
-    pub fn look_up(&mut self, file: &str, line: Option<usize>) -> Option<Known> {
+    pub fn look_up(&mut self, file: &str, line: Option<usize>) -> Option<(Known, Features)> {
         if self.rows.is_empty() {
             return None;
         }
@@ -47,9 +50,10 @@ impl KnownAnswers {
         let mut take = |name: &str| {
             let row = self.rows.get_mut(name)?;
             row.is_used = true;
-            Some(row.known)
+            Some((row.known, row.columns.clone()))
         };
-        line.and_then(|line| take(&format!("{file}:{line}"))).or(take(file))
+        let rows = [take(file), line.and_then(|line| take(&format!("{file}:{line}")))];
+        rows.into_iter().flatten().reduce(|whole, (known, own)| (known, whole.1.into_iter().chain(own).collect()))
     }
 
     /// A warning for each row that names no instance. A file that the batch leaves out is no fault.
@@ -86,7 +90,15 @@ fn parse(file: &Source) -> Result<Vec<(String, Listed)>, InputError> {
                 );
             }
         };
-        let listed = Listed { line: row.line, known: Known { solvable, shortest }, is_used: false };
+        let further = |(place, name): (usize, &String)| {
+            let text = row.cell(place);
+            // A decimal comma becomes a point, and other text stays as it is.
+            let number = row.number(place).ok().flatten().filter(|_| text.contains(','));
+            let is_further = !["", "instance", "solvable", "shortest"].contains(&name.as_str());
+            (is_further && !text.is_empty()).then(|| (name.clone(), number.map_or_else(|| text.into(), |it| it.to_string())))
+        };
+        let columns = table.header().iter().enumerate().filter_map(further).collect();
+        let listed = Listed { line: row.line, known: Known { solvable, shortest }, columns, is_used: false };
         Ok((composed(row.cell(table.column("instance"))), listed))
     };
     table.rows.iter().map(answer).collect()

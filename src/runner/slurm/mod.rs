@@ -180,17 +180,22 @@ fn task_mebibytes(manifest: &Manifest, partition: &Partition) -> u64 {
 
 /// Refuses while jobs of the last submission are queued or running, as their runs would be done twice.
 pub(crate) fn require_no_live_jobs(folder: &Path) -> Result<()> {
+    match live_jobs(folder)? {
+        Some(jobs) => bail!("the Slurm jobs {jobs} are still at work on {}; wait for them, or scancel them", folder.display()),
+        None => Ok(()),
+    }
+}
+
+/// The jobs of the last submission, if any of them is queued or running.
+pub(crate) fn live_jobs(folder: &Path) -> Result<Option<String>> {
     let list = folder.join(SUBFOLDER).join(JOB_LIST);
-    let Ok(jobs) = fs::read_to_string(&list) else { return Ok(()) };
+    let Ok(jobs) = fs::read_to_string(&list) else { return Ok(None) };
     for job in jobs.split(',') {
         let is_live = job.parse().and_then(|job: JobId| job.is_live()).with_context(|| {
             format!("cannot tell whether the Slurm jobs {jobs} have ended; try again, or remove {} if they have", list.display())
         })?;
         match is_live {
-            Some(true) => bail!(
-                "the Slurm jobs {jobs} are still at work on {}; wait for them, or scancel them",
-                folder.display()
-            ),
+            Some(true) => return Ok(Some(jobs)),
             Some(false) => {}
             None => {
                 eprintln!(
@@ -200,16 +205,21 @@ pub(crate) fn require_no_live_jobs(folder: &Path) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(None)
+}
+
+/// The journals that tasks have written, and that are not yet collected.
+pub(crate) fn task_journals(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder.join(SUBFOLDER)).into_iter().flatten().flatten();
+    let mut journals: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    journals.retain(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
+    journals.order_by(Ord::cmp);
+    journals
 }
 
 /// Moves the results of all tasks into the folder's own journal.
 pub(crate) fn collect(folder: &mut Folder) -> Result<()> {
-    let entries = fs::read_dir(folder.path.join(SUBFOLDER)).into_iter().flatten().flatten();
-    let mut journals: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    journals.retain(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
-    journals.order_by(Ord::cmp);
-    for path in journals {
+    for path in task_journals(&folder.path) {
         let _held = Journal::lock(&path)?
             .with_context(|| format!("a task is still writing {}", path.display()))?;
         Entry::read_all(&path, |entry| folder.adopt(entry))?;

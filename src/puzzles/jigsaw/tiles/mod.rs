@@ -151,7 +151,10 @@ impl Shuffled {
                 "a worn tile needs {SMALLEST_TILE} pixels per side"
             )));
         }
-        if let Some(pieces) = variant.pieces_asked() {
+        if variant.sampled {
+            let pieces = variant.pieces_asked().ok_or_else(|| InputError::new("`sampled` needs the variant `pieces`"))?;
+            picture = sampling::Sampling::new(&picture, pieces)?.under_grid((seed % u64::from(sampling::GRIDS)) as u32);
+        } else if let Some(pieces) = variant.pieces_asked() {
             let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
             let [width, height] = [columns, rows].map(|count| count as u32 * variant.tile);
             picture::check_size(width, height)?;
