@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{IgnoredSettings, statistics::mean};
+use super::{IgnoredSettings, names::renamed, statistics::mean};
 use crate::{
     catalog::Params,
     domain::{Domain, DomainInfo, Registry},
@@ -200,9 +200,7 @@ impl<'a> Sources<'a> {
 
     /// What the reader sees for a solver.
     pub fn label(self, key: &RunKey, batch: Option<&str>) -> String {
-        let named = |label: String| self.names.get(label.as_str()).cloned().ok_or(label);
-        let in_every_batch = |_| in_batch(named(key.solver()).unwrap_or_else(|it| it), batch);
-        named(in_batch(key.solver(), batch)).unwrap_or_else(in_every_batch)
+        renamed(self.names, &in_batch(key.solver(), batch))
     }
 
     fn contestant(self, &Candidate { key, batch, settings, .. }: &Candidate<'a>) -> SolverRuns<'a> {

@@ -211,9 +211,32 @@ impl Quantity {
         format!("{how}{over}.")
     }
 
-    /// The least that a logarithmic axis shows.
-    pub fn floor(&self) -> f64 {
-        if matches!(self.unit, Unit::Count | Unit::Bytes) { 1.0 } else { 1e-6 }
+    /// How to read the figures of one table or chart. If they were made in several ways, each
+    /// remark begins with the quantities that it is about.
+    pub fn remarks<'a>(figures: impl IntoIterator<Item = (&'a Self, Summary)>) -> String {
+        let mut remarks: Vec<(String, Vec<&str>)> = Vec::new();
+        for (quantity, summary) in figures {
+            let remark = quantity.remark(summary);
+            match remarks.iter_mut().find(|known| known.0 == remark) {
+                Some((_, nouns)) => nouns.push(&quantity.noun),
+                None => remarks.push((remark, vec![&quantity.noun])),
+            }
+        }
+        let are_alike = remarks.iter().all(|(_, nouns)| *nouns == remarks[0].1);
+        let sentence = |(remark, nouns): &(String, Vec<&str>)| match are_alike {
+            true => remark.clone(),
+            false => format!("For {}: {}", nouns.join(", "), remark.to_lowercase()),
+        };
+        Vec::from_iter(remarks.iter().map(sentence)).join(" ")
+    }
+
+    /// The least amount that is told from none. A metric has no such limit.
+    pub fn resolution(&self) -> Option<f64> {
+        match self.unit {
+            Unit::Count | Unit::Bytes => Some(1.0),
+            Unit::Seconds => Some(1e-6),
+            _ => None,
+        }
     }
 }
 

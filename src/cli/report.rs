@@ -47,6 +47,9 @@ pub(super) struct Arguments {
     /// Write nothing, but print the section that describes the report, to start your own from
     #[arg(long, conflicts_with = "out")]
     print_spec: bool,
+    /// Also make the charts that are left out by default, such as profiles and bars by instance
+    #[arg(long)]
+    all_charts: bool,
     /// Only this puzzle (may repeat)
     #[arg(long, value_name = "NAME")]
     domain: Vec<String>,
@@ -71,6 +74,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
         since,
         spec,
         print_spec,
+        all_charts,
         domain,
         corpus,
         algorithm,
@@ -119,6 +123,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     let leading = &batches[if trend { batches.len() - 1 } else { 0 }].manifest.experiment;
     let spec =
         spec.map_or_else(|| Spec::of(leading), |path| Spec::parse(&TomlFile::read(&path)?))?;
+    let spec = if all_charts { spec.with_all_charts() } else { spec };
     let request = Request {
         registry,
         layout: if trend { Layout::Trend } else { Layout::SideBySide },

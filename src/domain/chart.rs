@@ -40,6 +40,8 @@ pub struct ChartSpec {
     pub series: Option<&'static str>,
     /// For a scatter plot: a second column, whose rank correlation is given too.
     pub control: Option<&'static str>,
+    /// Whether it is made only with `all_charts`.
+    pub is_on_request: bool,
 }
 
 impl ChartSpec {
@@ -50,7 +52,22 @@ impl ChartSpec {
         kind: FigureKind,
         quantity: &'static str,
     ) -> Self {
-        Self { file, title, kind, quantity, by: None, band: false, series: None, control: None }
+        Self {
+            file,
+            title,
+            kind,
+            quantity,
+            by: None,
+            band: false,
+            series: None,
+            control: None,
+            is_on_request: false,
+        }
+    }
+
+    /// The same chart, made only when the user asks for all charts.
+    pub const fn on_request(self) -> Self {
+        Self { is_on_request: true, ..self }
     }
 
     /// `quantity` against the metric `size`, with a line for each solver.

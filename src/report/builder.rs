@@ -66,6 +66,9 @@ impl ReportBuilder<'_> {
             for (place, suffix, parts) in all.noted(&spec.file, made?) {
                 for (number, mut figure) in parts.into_iter().enumerate() {
                     figure.name = names.give(&spec.file, &suffix, number);
+                    if let Some(warning) = figure.warning.take() {
+                        all.warn(&spec.file, warning);
+                    }
                     match (&figure.chart, &spec.size) {
                         (Err(reason), _) => {
                             all.warn(&spec.file, format!("there is no chart: {reason}"))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{
     chart::round_step,
-    figures::input::FigureContext,
+    figures::{MOST_SERIES, input::FigureContext},
     spec::{FigureKind, FigureSpec, Section, TableKind, TableSpec, unplaced},
 };
 use crate::{
@@ -31,11 +31,11 @@ const LEADING_CHARTS: usize = 2;
 
 type Solvers<'a> = Vec<&'a SolverRuns<'a>>;
 
-pub(crate) fn defaults(all: &[Standings], context: FigureContext, is_ordered: bool) -> Section {
+pub(crate) fn defaults(all: &[Standings], context: FigureContext, wanted: &Section) -> Section {
     let (mut section, mut taken) = (Section::default(), HashSet::new());
     for standings in all {
         let ranked = standings.ranking.iter().map(|standing| standing.solver);
-        let solvers: Solvers = if is_ordered {
+        let solvers: Solvers = if wanted.solvers.is_some() {
             standings.comparison.solvers.iter().collect()
         } else {
             ranked.collect()
@@ -45,6 +45,7 @@ pub(crate) fn defaults(all: &[Standings], context: FigureContext, is_ordered: bo
             context,
             families: families(&solvers),
             solvers,
+            all_charts: wanted.all_charts,
             figures: Vec::new(),
         };
         defaults.add_all();
@@ -163,6 +164,7 @@ struct DefaultFigures<'a> {
     context: FigureContext<'a>,
     solvers: Solvers<'a>,
     families: Vec<Family<'a>>,
+    all_charts: bool,
     figures: Vec<FigureSpec>,
 }
 
@@ -212,7 +214,8 @@ impl<'a> DefaultFigures<'a> {
 
     fn add_for_each_family(&mut self, figure: &FigureSpec) {
         let (file, title) = (figure.file.get_ref(), figure.title.as_deref().unwrap_or_default());
-        for Family { name: family, members } in &self.families {
+        let shown = if self.all_charts { self.families.len() } else { 1 };
+        for Family { name: family, members } in &self.families[..shown] {
             let (file, title) = match family {
                 Some(family) => (format!("{file}-{}", slug(family)), format!("{title}: {family}")),
                 None if self.families.len() > 1 => (file.into(), format!("{title}: the leaders")),
@@ -236,18 +239,36 @@ impl<'a> DefaultFigures<'a> {
             self.add_effort();
         }
         for chart in comparison.info.charts {
-            if self.has_data_for(chart) {
+            if (self.all_charts || self.is_usual(chart)) && self.has_data_for(chart) {
                 self.add_chart(chart);
             }
         }
         if !effort_leads && !comparison.is_measurement {
             self.add_effort();
         }
+        if self.context.trend.is_some()
+            && self.context.history.len() > 1
+            && !comparison.is_measurement
+        {
+            self.add_trends();
+        }
+    }
+
+    /// A chart of more variants than one holds would come in parts, so it waits to be asked for.
+    fn is_usual(&self, chart: &ChartSpec) -> bool {
+        let puzzles = self.standings.comparison.puzzles.iter();
+        let variants: HashSet<&str> = puzzles.map(|key| &*key.variant).collect();
+        !chart.is_on_request && (chart.series != Some("variant") || variants.len() <= MOST_SERIES)
     }
 
     fn add_effort(&mut self) {
         let (comparison, leaders) = (self.standings.comparison, self.families[0].members.clone());
-        self.add_bars(&leaders);
+        if self.all_charts {
+            self.add_bars(&leaders);
+        } else if !self.figures.is_empty() {
+            // The puzzle's own charts lead, and say enough.
+            return;
+        }
         let is_timeable =
             leaders.iter().any(|solver| self.standings.time_test.is_long_enough(solver));
         for effort in if is_timeable { Effort::BOTH } else { [Effort::Nodes, Effort::Time] } {
@@ -255,14 +276,20 @@ impl<'a> DefaultFigures<'a> {
             let figure = self.effort_figure("cactus", FigureKind::Cactus, effort, &[]);
             self.add_for_each_family(&FigureSpec { title: Some(title), ..figure });
         }
-        for effort in Effort::BOTH.into_iter().filter(|_| leaders.len() > 1) {
+        for effort in Effort::BOTH.into_iter().filter(|_| self.all_charts && leaders.len() > 1) {
             self.figures.push(self.effort_figure("profile", FigureKind::Profile, effort, &leaders));
             self.figures.push(self.effort_figure("scatter", FigureKind::Scatter, effort, &leaders));
         }
         let in_plan_order: Solvers = comparison.solvers.iter().collect();
         let rows: HashSet<_> =
             in_plan_order.iter().map(|it| (&it.key.algorithm, &it.key.params, it.batch)).collect();
-        if in_plan_order.len() > 1 && rows.len() <= LARGEST_HEAT_MAP {
+        let columns: HashSet<_> = in_plan_order.iter().map(|it| &it.key.heuristic).collect();
+        // Without it, the default charts would not show how the solvers past the leaders did.
+        let is_needed = self.families.len() > 1 && columns.len() > 1;
+        if (self.all_charts || is_needed)
+            && in_plan_order.len() > 1
+            && rows.len() <= LARGEST_HEAT_MAP
+        {
             self.figures.push(FigureSpec {
                 by: Some(unplaced("heuristic")),
                 summary: Some(List(vec![Summary::Geomean])),
@@ -274,24 +301,20 @@ impl<'a> DefaultFigures<'a> {
         if comparison.info.cost_unit.is_some() {
             self.add_lengths();
         }
-        if self.context.trend.is_some() && self.context.history.len() > 1 {
-            let answers = comparison.info.cost_unit.map(|_| ("length", "cost"));
-            let quality = self.standings.quality.map(|metric| ("quality", metric.name));
-            let effort = [
-                ("time", self.column(Effort::Time)),
-                ("nodes", "expanded"),
-                ("memory", "peak_bytes"),
-            ];
-            for (name, quantity) in
-                [("solved", "solved")].into_iter().chain(effort).chain(answers).chain(quality)
-            {
-                self.figures.push(self.figure(
-                    &format!("trend-{name}"),
-                    FigureKind::Trend,
-                    quantity,
-                    &leaders,
-                ));
-            }
+    }
+
+    fn add_trends(&mut self) {
+        let answers = self.standings.comparison.info.cost_unit.map(|_| ("length", "cost"));
+        let quality = self.standings.quality.map(|metric| ("quality", metric.name));
+        let always = [
+            ("solved", "solved"),
+            ("time", self.column(Effort::Time)),
+            ("nodes", "expanded"),
+            ("memory", "peak_bytes"),
+        ];
+        for (name, quantity) in always.into_iter().chain(answers).chain(quality) {
+            let (name, leaders) = (format!("trend-{name}"), &self.families[0].members);
+            self.figures.push(self.figure(&name, FigureKind::Trend, quantity, leaders));
         }
     }
 

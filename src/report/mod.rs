@@ -221,11 +221,7 @@ impl Request<'_> {
         let context = FigureContext { styles, ratings, history: &history, trend: trend.as_ref() };
         let mut section = spec.section.clone();
         if section.defaults != Some(false) {
-            section.complete_with(defaults::defaults(
-                &standings,
-                context,
-                section.solvers.is_some(),
-            ));
+            section.complete_with(defaults::defaults(&standings, context, &spec.section));
         }
         then(&ReportBuilder { spec, field, standings: &standings, context }, &section)
     }

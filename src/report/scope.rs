@@ -4,7 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::spec::Section;
 use crate::{
-    analysis::{Comparison, Dimension, Quantity, SolverRuns, Summary, Word, puzzle_id},
+    analysis::{
+        Comparison, Dimension, Meaning, Quantity, SolverRuns, Summary, Word, instances_of,
+        puzzle_id, renamed,
+    },
     record::Row,
     sort::Sort,
 };
@@ -24,14 +27,23 @@ pub(super) struct Group<'a> {
     pub solver: &'a SolverRuns<'a>,
     pub runs: Vec<&'a Row>,
     /// Those of them whose puzzle every solver of the scope solved.
-    common: Vec<&'a Row>,
+    pub common: Vec<&'a Row>,
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    fn runs_for(&self, quantity: &Quantity, summary: Summary) -> &[&'a Row] {
+        if quantity.needs_common_puzzles(summary) { &self.common } else { &self.runs }
+    }
+
     pub fn figure(&self, quantity: &Quantity, summary: Summary) -> Option<f64> {
-        quantity.over(
-            if quantity.needs_common_puzzles(summary) { &self.common } else { &self.runs },
-            summary,
+        quantity.over(self.runs_for(quantity, summary), summary)
+    }
+
+    /// How many instances the figure rests on. An unsolved run has no value, but may yet count.
+    pub fn instances(&self, quantity: &Quantity, summary: Summary) -> usize {
+        let runs = self.runs_for(quantity, summary).iter().copied();
+        instances_of(
+            runs.filter(|row| quantity.nature == Meaning::Spent || quantity.of(row).is_some()),
         )
     }
 }
@@ -76,6 +88,9 @@ impl<'a> Scope<'a> {
             // A solver's label is already the name that it was given.
             _ if dimension.is(Word::SOLVER) => value.into(),
             "" if dimension.is(Word::VARIANT) || dimension.is(Word::PARAMS) => "default".into(),
+            _ if dimension.is(Word::VARIANT) || dimension.is_of_solver() => {
+                renamed(&self.section.names, value)
+            }
             _ => self.section.shown(value),
         }
     }
@@ -125,15 +140,21 @@ impl<'a> Scope<'a> {
         Grouped { values, groups }
     }
 
-    /// Says so where the solvers differ in a setting that all algorithms take, such as pruning.
+    /// Names each setting in which the solvers differ, unless the comparison's title does. One that
+    /// only some of them take counts if it was chosen.
     pub fn unlike_settings(&self) -> String {
         let differs = |name: &&str| {
             let values: BTreeSet<Option<String>> =
                 self.solvers.iter().map(|it| it.settings.chosen(name)).collect();
-            values.into_iter().flatten().count() > 1
+            values.len() > 1 && !self.comparison.swept.contains(name)
         };
-        let names = self.comparison.info.params.specs().into_iter().map(|spec| spec.name);
-        names.filter(differs).map(|name| format!("These solvers differ in {name}. ")).collect()
+        let chosen = self.solvers.iter().flat_map(|solver| solver.key.params.values.iter());
+        let names: BTreeSet<&str> = chosen.map(|(name, _)| name).collect();
+        let names = names.into_iter().filter(differs).map(|name| self.section.shown(name));
+        match Vec::from_iter(names).join(", ") {
+            none if none.is_empty() => none,
+            names => format!("These solvers differ in {names}. "),
+        }
     }
 }
 

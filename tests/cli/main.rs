@@ -2,6 +2,7 @@
 
 mod analysis;
 mod batches;
+mod charts;
 // Slurm is for Linux.
 #[cfg(target_os = "linux")]
 mod clusters;

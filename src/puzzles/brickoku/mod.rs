@@ -71,7 +71,8 @@ const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
         evidence: &["solved-by-bricks", "performance"],
     }])
     .with_charts(&[
-        ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks"),
+        ChartSpec::against("effort-by-bricks", "Effort against bricks", "expanded", "bricks")
+            .on_request(),
         ChartSpec::against("solved-by-bricks", "Share solved against bricks", "solved", "bricks"),
         binned("effort-by-cycles", "Effort against cycles", "expanded", "cycles"),
         binned("effort-by-joins", "Effort against density", "expanded", JOINS),

@@ -56,10 +56,11 @@ const CHARTS: &[ChartSpec] = &[
         ACCURACY,
         "missing",
     ),
-    ChartSpec::against("time-by-pieces", "Time against pieces", "seconds", PIECES),
-    ChartSpec::against("effort-by-pieces", "Effort against pieces", "expanded", PIECES),
-    ChartSpec::against("effort-by-noise", "Effort against noise", "expanded", "noise"),
-    ChartSpec::against("effort-by-skew", "Effort against skew", "expanded", "skew"),
+    ChartSpec::against("time-by-pieces", "Time against pieces", "seconds", PIECES).on_request(),
+    ChartSpec::against("effort-by-pieces", "Effort against pieces", "expanded", PIECES)
+        .on_request(),
+    ChartSpec::against("effort-by-noise", "Effort against noise", "expanded", "noise").on_request(),
+    ChartSpec::against("effort-by-skew", "Effort against skew", "expanded", "skew").on_request(),
     ChartSpec {
         by: Some("instance"),
         series: Some("variant"),
@@ -81,7 +82,7 @@ const CHARTS: &[ChartSpec] = &[
 /// The number of pieces is the control: a useful rating predicts `y` better than the size does.
 const fn against_difficulty(file: &'static str, title: &'static str, y: &'static str) -> ChartSpec {
     let scatter = ChartSpec::new(file, title, FigureKind::Scatter, y);
-    ChartSpec { by: Some(DIFFICULTY), control: Some("pieces"), ..scatter }
+    ChartSpec { by: Some(DIFFICULTY), control: Some("pieces"), ..scatter.on_request() }
 }
 
 const QUESTIONS: &[Question] = &[

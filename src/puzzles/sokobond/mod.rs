@@ -95,7 +95,8 @@ const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_variants_changing_answers()
     .with_curves(&[analyse::ESTIMATES, analyse::TOTALS])
     .with_charts(&[
-        ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms"),
+        ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms")
+            .on_request(),
         curve_chart(analyse::ESTIMATES, "Estimate against truth"),
         curve_chart(analyse::TOTALS, "Nodes by f-value"),
     ])

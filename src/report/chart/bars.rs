@@ -2,18 +2,29 @@
 
 use super::{
     Axis, Series, Style,
-    canvas::{Anchor, Canvas, INK, LINE, MARKER, Sample, TEXT},
+    canvas::{Anchor, Canvas, INK, LINE, MARKER, TEXT},
     fonts::{shortened, widest},
+    labels::Labels,
+    legend::{self, Sample},
     plot::{PLOT_HEIGHT, Plot},
+    x_axis,
 };
 use crate::search::Status;
 
-const LONGEST_NAME: f64 = 420.0;
 const WIDEST_BAR: f64 = 90.0;
+/// A narrower bar shows no hatching, and a narrower group has no room for its name.
+const NARROWEST_BAR: f64 = 9.0;
+const NARROWEST_GROUP: f64 = 21.0;
+/// The share of a group's room that its bars take.
+const FILLED: f64 = 0.84;
+/// About the room that the vertical axis takes.
+const AXIS_WIDTH: f64 = 160.0;
 
 pub(crate) struct Bars {
     /// What the groups are.
     pub by: String,
+    /// The label under the groups, unless their names speak for themselves.
+    pub label: String,
     pub y: Axis,
     pub names: Vec<String>,
     /// A point's `x` is its group.
@@ -21,6 +32,13 @@ pub(crate) struct Bars {
     /// Where there is one series, a style for each of its bars.
     pub group_styles: Option<Vec<Style>>,
     pub gaps: Vec<Gap>,
+}
+
+impl Bars {
+    pub fn can_be_read_at(&self, width: f64) -> bool {
+        let slot = (width - AXIS_WIDTH) / self.names.len() as f64;
+        slot >= NARROWEST_GROUP && FILLED * slot / self.series.len() as f64 >= NARROWEST_BAR
+    }
 }
 
 /// A bar that is missing, because its runs ended so.
@@ -42,13 +60,13 @@ fn letter(status: Status) -> &'static str {
 }
 
 pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
-    let Bars { by, y, names, series, group_styles, gaps } = bars;
+    let Bars { by, label, y, names, series, group_styles, gaps } = bars;
     let (scale, base) =
         y.fit_bars(series.iter().flat_map(|series| &series.points).map(|point| point[1]));
     let x = Axis::names(by, names.clone()).fit(std::iter::empty(), 0);
     let plot = Plot::without_x_axis(canvas, [x, scale], PLOT_HEIGHT, 0.0);
     let slot = (plot.right - plot.left) / names.len() as f64;
-    let pitch = (0.84 * slot / series.len() as f64).min(WIDEST_BAR);
+    let pitch = (FILLED * slot / series.len() as f64).min(WIDEST_BAR);
     let centre = |series_number: usize, group: f64| {
         plot.place([group, base])[0]
             + pitch * (series_number as f64 - (series.len() - 1) as f64 / 2.0)
@@ -75,9 +93,8 @@ pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
     }
     plot.frame(canvas);
     name_groups(canvas, &plot, names, slot);
-    if series.iter().any(|series| !series.label.is_empty()) {
-        canvas.legend(series, Sample::Bar);
-    }
+    x_axis::label(canvas, label, f64::midpoint(plot.left, plot.right));
+    legend::draw(canvas, series, Sample::Bar);
     let found =
         Status::ALL.into_iter().filter(|&status| gaps.iter().any(|gap| gap.status == status));
     let key: Vec<String> = found.map(|status| format!("{} {status}", letter(status))).collect();
@@ -88,14 +105,18 @@ pub(crate) fn draw(canvas: &mut Canvas, bars: &Bars) {
 
 /// The names are horizontal if they fit side by side, and otherwise vertical.
 fn name_groups(canvas: &mut Canvas, plot: &Plot, names: &[String], slot: f64) {
-    let is_level = widest(names, TEXT) + 12.0 < slot;
+    let fit = |names: &[String]| widest(names, TEXT) + 12.0 < slot;
+    let (labels, longest) = (Labels::new(names), canvas.longest_name);
+    let labels = if fit(&labels.own) { labels } else { labels.without_ending() };
+    let (names, is_level) = (&labels.own, fit(&labels.own));
     let size = TEXT.min(slot);
     for (group, name) in (0..).map(f64::from).zip(names) {
         let (drop, anchor) =
             if is_level { (28.0, Anchor::Middle) } else { (12.0, Anchor::Hanging) };
         let at = [plot.place([group, 1.0])[0], plot.bottom + drop];
-        let room = LONGEST_NAME.max(if is_level { slot } else { 0.0 });
+        let room = longest.max(if is_level { slot } else { 0.0 });
         canvas.text(&shortened(name, size, room), at, size, anchor, INK);
     }
-    canvas.bottom += 24.0 + if is_level { LINE } else { widest(names, size).min(LONGEST_NAME) };
+    canvas.bottom += 24.0 + if is_level { LINE } else { widest(names, size).min(longest) };
+    canvas.note(&labels.note());
 }

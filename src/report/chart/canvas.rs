@@ -7,9 +7,8 @@ use plotters::{
 };
 
 use super::{
-    Series, Style,
-    axis::Scale,
-    fonts::{FONT_FAMILY, printable, shortened, text_width, widest, wrapped},
+    Style,
+    fonts::{FONT_FAMILY, printable, wrapped},
     size::UNITS_PER_INCH,
     style::Hatching,
 };
@@ -17,6 +16,8 @@ use super::{
 pub(crate) const MARGIN: f64 = 14.0;
 /// 7 points.
 pub(crate) const TEXT: f64 = 29.0;
+/// 6 points.
+pub(crate) const SMALL_TEXT: f64 = 25.0;
 pub(crate) const LINE: f64 = 38.0;
 pub(crate) const INK: RGBColor = RGBColor(30, 30, 30);
 pub(crate) const FAINT: RGBColor = RGBColor(222, 222, 222);
@@ -51,16 +52,20 @@ pub(crate) struct Canvas {
     pub width: f64,
     /// Where the free space begins.
     pub bottom: f64,
+    /// The room for a name that stands upright.
+    pub longest_name: f64,
+    zoom: f64,
     stretch: f64,
     pub flexible: Flexible,
 }
 
-/// Which of its samples a legend shows beside the markers.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sample {
-    Marker,
-    Line,
-    Bar,
+/// What a chart gives up to fit a low height.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub has_note: bool,
+    /// Below 1, the chart is laid out larger and scaled down, which makes its lettering smaller.
+    pub zoom: f64,
+    pub longest_name: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,11 +75,19 @@ pub(crate) struct Flexible {
 }
 
 impl Canvas {
-    pub fn new(width: f64, stretch: f64, title: &str, note: &str) -> Self {
-        let flexible = Flexible::default();
-        let mut canvas = Self { marks: Vec::new(), width, bottom: MARGIN, stretch, flexible };
+    pub fn new(width: f64, layout: Layout, stretch: f64, title: &str, note: &str) -> Self {
+        let Layout { has_note, zoom, longest_name } = layout;
+        let mut canvas = Self {
+            marks: Vec::new(),
+            width: (width / zoom).round(),
+            bottom: MARGIN,
+            longest_name,
+            zoom,
+            stretch,
+            flexible: Flexible::default(),
+        };
         canvas.paragraph(title, 34.0, INK);
-        canvas.note(note);
+        canvas.note(if has_note { note } else { "" });
         canvas.bottom += 16.0;
         canvas
     }
@@ -98,11 +111,19 @@ impl Canvas {
 
     /// A paragraph in small grey type.
     pub fn note(&mut self, text: &str) {
-        self.paragraph(text, 25.0, MUTED);
+        self.paragraph(text, SMALL_TEXT, MUTED);
     }
 
     pub fn text(&mut self, text: &str, at: Point, size: f64, anchor: Anchor, colour: RGBColor) {
         self.marks.push(Mark::Text { text: printable(text), at, size, anchor, colour });
+    }
+
+    /// Lines that end at `x`, centred on `y`.
+    pub fn row_name(&mut self, lines: &[String], [x, y]: Point, size: f64) {
+        let first = y - TEXT * (lines.len() as f64 - 1.0) / 2.0;
+        for (number, line) in (0..).map(f64::from).zip(lines) {
+            self.text(line, [x, first + TEXT * number], size, Anchor::End, INK);
+        }
     }
 
     pub fn line(&mut self, points: Vec<Point>, width: u32, colour: RGBColor) {
@@ -125,6 +146,11 @@ impl Canvas {
         let slopes: &[f64] = match style.hatching() {
             Hatching::Solid => &[],
             Hatching::Hollow => return self.rectangle([left, top], [right, bottom], WHITE),
+            Hatching::Pale => {
+                let RGBColor(red, green, blue) = style.colour();
+                let [red, green, blue] = [red, green, blue].map(|part| 170 + part / 3);
+                return self.rectangle([left, top], [right, bottom], RGBColor(red, green, blue));
+            }
             Hatching::Stripes(slopes) => slopes,
         };
         for &slope in slopes {
@@ -181,50 +207,6 @@ impl Canvas {
         }
     }
 
-    /// Grid lines from `top` down to [`Self::bottom`], and below that the ticks' names and the label.
-    pub fn x_axis(&mut self, scale: &Scale, [left, right]: [f64; 2], top: f64) {
-        let (base, mut taken_to) = (self.bottom, 0.0);
-        for (value, name) in &scale.ticks {
-            let (x, half) =
-                (left + scale.share(*value) * (right - left), text_width(name, TEXT) / 2.0);
-            let centre = x.min(self.width - 4.0 - half).max(half + 4.0);
-            if centre - half > taken_to {
-                self.line(vec![[x, top], [x, base + 8.0]], 2, FAINT);
-                self.text(name, [centre, base + 28.0], TEXT, Anchor::Middle, INK);
-                taken_to = centre + half + 18.0;
-            }
-        }
-        let label = shortened(&scale.label, TEXT, self.width - 2.0 * MARGIN);
-        let centre =
-            f64::midpoint(left, right).min(self.width - MARGIN - text_width(&label, TEXT) / 2.0);
-        self.text(&label, [centre, base + 32.0 + LINE], TEXT, Anchor::Middle, INK);
-        self.bottom += 2.0 * LINE + 24.0;
-    }
-
-    /// The legend, below everything else, in as many columns as fit.
-    pub fn legend(&mut self, series: &[Series], kind: Sample) {
-        let (sample, room) = ([40.0, 96.0, 86.0][kind as usize], self.width - 2.0 * MARGIN);
-        let widest = widest(series.iter().map(|series| &series.label), TEXT);
-        let columns = ((room + 24.0) / (sample + widest + 24.0))
-            .floor()
-            .clamp(1.0, series.len().max(3) as f64);
-        for row in series.chunks(columns as usize) {
-            for (column, Series { label, style, .. }) in (0..).map(f64::from).zip(row) {
-                let (x, y) = (MARGIN + column * (room + 24.0) / columns, self.bottom + LINE / 2.0);
-                match kind {
-                    Sample::Marker => {}
-                    Sample::Line => self.stroke(&[[x, y], [x + sample - 12.0, y]], *style),
-                    Sample::Bar => self.bar([x, y - 14.0], [x + 38.0, y + 14.0], *style),
-                }
-                let centre = if kind == Sample::Bar { sample - 28.0 } else { sample / 2.0 - 6.0 };
-                self.marker([x + centre, y], MARKER, *style);
-                let label = shortened(label, TEXT, room - sample);
-                self.text(&label, [x + sample, y], TEXT, Anchor::Start, INK);
-            }
-            self.bottom += LINE;
-        }
-    }
-
     pub fn into_svg(self) -> Result<String> {
         let (mut svg, height) = (String::new(), self.height());
         let width = self.width;
@@ -266,8 +248,8 @@ impl Canvas {
         drop(area);
         let in_inches = format!(
             "width=\"{:.4}in\" height=\"{:.4}in\"",
-            width / UNITS_PER_INCH,
-            height / UNITS_PER_INCH
+            (width * self.zoom).round() / UNITS_PER_INCH,
+            (height * self.zoom).round() / UNITS_PER_INCH
         );
         Ok(svg.replacen(&format!("width=\"{width}\" height=\"{height}\""), &in_inches, 1))
     }

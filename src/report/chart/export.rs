@@ -34,7 +34,10 @@ fn rasterise(tree: &Tree, is_for_print: bool) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, pixels.width(), pixels.height());
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
+    encoder.set_compression(match is_for_print {
+        true => png::Compression::Balanced,
+        false => png::Compression::Fast,
+    });
     // With its resolution, a picture lands in a document at its true size.
     let ppu = (scale * UNITS_PER_INCH as f32 / METRES_PER_INCH).round() as u32;
     let resolution = png::PixelDimensions { xppu: ppu, yppu: ppu, unit: png::Unit::Meter };

@@ -92,14 +92,29 @@ pub(crate) fn shortened(text: &str, size: f64, room: f64) -> String {
         .unwrap_or_default()
 }
 
-/// The text as lines no wider than `room`.
+/// The text as lines no wider than `room`. A word that is too long breaks after a `-`, `/` or `_`.
 pub(crate) fn wrapped(text: &str, size: f64, room: f64) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
+    let (mut lines, fits) = (Vec::<String>::new(), |text: &str| text_width(text, size) <= room);
     for word in text.split_whitespace() {
-        match lines.last_mut().filter(|line| text_width(&format!("{line} {word}"), size) <= room) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(shortened(word, size, room)),
+        let is_whole = fits(word);
+        let pieces = word.split_inclusive(|symbol| !is_whole && "-/_".contains(symbol));
+        for (number, piece) in pieces.enumerate() {
+            let space = if number == 0 { " " } else { "" };
+            match lines.last_mut().filter(|line| fits(&format!("{line}{space}{piece}"))) {
+                Some(line) => line.extend([space, piece]),
+                None => lines.push(shortened(piece, size, room)),
+            }
         }
+    }
+    lines
+}
+
+/// A label as at most three lines.
+pub(crate) fn in_lines(label: &str, size: f64, room: f64) -> Vec<String> {
+    let mut lines = wrapped(label, size, room);
+    if lines.len() > 3 {
+        let rest = lines.split_off(2).join(" ");
+        lines.push(shortened(&rest, size, room));
     }
     lines
 }

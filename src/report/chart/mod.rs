@@ -8,19 +8,23 @@ mod canvas;
 pub(crate) mod export;
 mod fonts;
 mod heat_map;
+mod labels;
+mod legend;
+mod lines;
 mod plot;
 mod rows;
 mod series;
 mod size;
 mod style;
+mod x_axis;
 
 use anyhow::{Error, Result};
 pub(crate) use axis::{Axis, round_step};
 pub(crate) use bars::{Bars, Gap};
-use canvas::{Canvas, Flexible};
+use canvas::{Canvas, Flexible, Layout};
 pub use rows::Estimate;
 pub(crate) use rows::Spread;
-pub(crate) use series::{Joining, Series};
+pub(crate) use series::{Joining, Place, Series};
 pub(crate) use size::Size;
 use size::in_centimetres;
 pub(crate) use style::Style;
@@ -31,12 +35,21 @@ use crate::{record::csv_bytes, text::in_full};
 pub const ENDINGS: &[&str] =
     if cfg!(feature = "export") { &["svg", "png", "pdf", "csv"] } else { &["svg", "csv"] };
 
+/// In the order in which they are tried. The smaller lettering has 6 points.
+const LAYOUTS: [Layout; 5] = [
+    Layout { has_note: true, zoom: 1.0, longest_name: 420.0 },
+    Layout { has_note: false, zoom: 1.0, longest_name: 420.0 },
+    Layout { has_note: false, zoom: 0.86, longest_name: 420.0 },
+    Layout { has_note: false, zoom: 0.86, longest_name: 280.0 },
+    Layout { has_note: false, zoom: 0.86, longest_name: 160.0 },
+];
+
 pub(crate) struct Chart {
     pub title: String,
     /// What was measured, and under which limits.
     pub note: String,
     pub size: Size,
-    pub body: Body,
+    body: Body,
 }
 
 pub(crate) enum Body {
@@ -78,7 +91,7 @@ pub(crate) enum Body {
     },
 }
 
-/// A chart outside any report: a row for each estimate of a quantity that is at least 1.
+/// A row for each estimate of a positive quantity, on a logarithmic axis with a line at 1.
 pub struct Estimates {
     /// The heading.
     pub title: String,
@@ -93,12 +106,35 @@ pub struct Estimates {
 impl Estimates {
     /// Each form with the ending of its file.
     pub fn files(self) -> Result<Vec<(&'static str, Vec<u8>)>> {
-        let body = Body::Intervals { x: Axis::log(self.quantity, 1.0), estimates: self.rows };
-        Chart { title: self.title, note: self.note, size: Size::default(), body }.files()
+        Chart::from(self).files()
+    }
+}
+
+impl From<Estimates> for Chart {
+    fn from(Estimates { title, note, quantity, rows }: Estimates) -> Self {
+        let body = Body::Intervals { x: Axis::ratio(quantity), estimates: rows };
+        Self::new(title, note, Size::default(), body)
     }
 }
 
 impl Chart {
+    /// The series keep the styles that they come with only as far as those tell them apart.
+    pub fn new(title: String, note: String, size: Size, mut body: Body) -> Self {
+        match &mut body {
+            Body::Bars(Bars { group_styles: Some(styles), .. }) => Style::tell_apart(styles),
+            Body::Lines { series, .. }
+            | Body::Rows { series, .. }
+            | Body::Bars(Bars { series, .. }) => {
+                Style::tell_apart(series.iter_mut().map(|it| &mut it.style))
+            }
+            Body::Boxes { spreads, .. } => {
+                Style::tell_apart(spreads.iter_mut().map(|it| &mut it.style))
+            }
+            Body::Scatter { .. } | Body::Intervals { .. } | Body::HeatMap { .. } => {}
+        }
+        Self { title, note, size, body }
+    }
+
     /// Each form with the ending of its file.
     pub fn files(&self) -> Result<Vec<(&'static str, Vec<u8>)>> {
         let svg = self.fitted().map_err(Error::msg)?.into_svg()?;
@@ -117,29 +153,36 @@ impl Chart {
         self.size.height.map_or(Ok(()), |_| self.fitted().map(drop))
     }
 
-    /// Laid out at its size. Where the height is short, the note is the first to go.
+    /// Laid out at its size, in the first of the [`LAYOUTS`] that fits.
     fn fitted(&self) -> Result<Canvas, String> {
-        let Some(height) = self.size.height else { return Ok(self.laid_out(1.0, &self.note)) };
+        let Some(height) = self.size.height else { return Ok(self.laid_out(LAYOUTS[0], 1.0)) };
         let mut needed = 0.0;
-        for note in [&self.note, ""] {
-            let trial = self.laid_out(1.0, note);
+        for layout in LAYOUTS {
+            let (trial, height) = (self.laid_out(layout, 1.0), (height / layout.zoom).round());
             let Flexible { natural, least } = trial.flexible;
-            let fixed = trial.height() - natural;
-            needed = fixed + least;
-            if needed <= height {
-                let mut canvas = self.laid_out((height - fixed) / natural, note);
-                canvas.bottom += height - canvas.height();
-                return Ok(canvas);
+            let mut room = height - (trial.height() - natural);
+            needed = (height - room + least + 1.0) * layout.zoom;
+            if room >= least {
+                // A lower plot can have a longer label, which narrows it and moves its names.
+                let mut canvas = self.laid_out(layout, room / natural);
+                if canvas.height() > height + 1.0 {
+                    room -= canvas.height() - height;
+                    canvas = self.laid_out(layout, room / natural);
+                }
+                if room >= least {
+                    canvas.bottom += height - canvas.height();
+                    return Ok(canvas);
+                }
             }
         }
         Err(format!("at this width, the chart must be at least {} high", in_centimetres(needed)))
     }
 
-    fn laid_out(&self, stretch: f64, note: &str) -> Canvas {
-        let mut canvas = Canvas::new(self.size.width, stretch, &self.title, note);
+    fn laid_out(&self, layout: Layout, stretch: f64) -> Canvas {
+        let mut canvas = Canvas::new(self.size.width, layout, stretch, &self.title, &self.note);
         match &self.body {
             Body::Lines { x, y, series, joining } => {
-                plot::lines(&mut canvas, x, y, series, *joining)
+                lines::draw(&mut canvas, x, y, series, *joining)
             }
             Body::Scatter { x, y, points } => plot::scatter(&mut canvas, x, y, points),
             Body::Rows { x, names, series } => rows::dots(&mut canvas, x, names, series),
@@ -160,9 +203,15 @@ impl Chart {
             |cells: &[&dyn ToString]| lines.push(cells.iter().map(|it| it.to_string()).collect());
         match &self.body {
             Body::Lines { x, y, series, .. } => {
-                add(&[&"series", &x.label, &y.label]);
-                for Series { label, points, .. } in series {
-                    points.iter().for_each(|[at, value]| add(&[label, &x.name_of(*at), value]));
+                let is_counted =
+                    series.iter().flat_map(|it| &it.places).any(|place| place.instances.is_some());
+                let columns = if is_counted { 4 } else { 3 };
+                add(&[&"series" as &dyn ToString, &x.label, &y.label, &"instances"][..columns]);
+                for line in series {
+                    for [at, value] in &line.points {
+                        let (name, count) = (x.name_of(*at), line.instances_at(*at).unwrap_or(0));
+                        add(&[&line.label as &dyn ToString, &name, value, &count][..columns]);
+                    }
                 }
             }
             Body::Scatter { x, y, points } => {

@@ -1,22 +1,19 @@
-//! Charts with two numeric axes.
+//! The frame of a chart with two axes, and the scatter plot of two solvers.
 
 use std::collections::HashSet;
 
 use plotters::style::RGBColor;
 
 use super::{
-    Axis, Joining, Series, Style,
-    axis::Scale,
-    canvas::{
-        Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Point, Sample, TEXT, distance,
-    },
+    Axis, Style,
+    axis::{Scale, Tick},
+    canvas::{Anchor, Canvas, FAINT, INK, LINE, MARGIN, MUTED, Point, TEXT},
     fonts::{widest, wrapped},
+    x_axis,
 };
 
 pub(crate) const PLOT_HEIGHT: f64 = 560.0;
-const LEAST_PLOT_HEIGHT: f64 = 200.0;
-/// Along a line with many points, markers keep this far apart.
-const MARKER_SPACING: f64 = 130.0;
+const LEAST_PLOT_HEIGHT: f64 = 240.0;
 /// The strip in which a scatter plot puts unsolved runs.
 const BAND: f64 = 46.0;
 
@@ -25,15 +22,15 @@ pub(crate) struct Plot {
     scales: [Scale; 2],
     pub left: f64,
     pub right: f64,
-    top: f64,
+    pub top: f64,
     pub bottom: f64,
 }
 
 impl Plot {
     /// Leaves `band` free above it and to its right.
-    fn new(canvas: &mut Canvas, scales: [Scale; 2], height: f64, band: f64) -> Self {
+    pub fn new(canvas: &mut Canvas, scales: [Scale; 2], height: f64, band: f64) -> Self {
         let plot = Self::without_x_axis(canvas, scales, height, band);
-        canvas.x_axis(&plot.scales[0], [plot.left, plot.right], plot.top);
+        x_axis::draw(canvas, &plot.scales[0], [plot.left, plot.right], plot.top);
         plot.frame(canvas);
         plot
     }
@@ -50,17 +47,21 @@ impl Plot {
         band: f64,
     ) -> Self {
         let height = canvas.flexible_height(height, LEAST_PLOT_HEIGHT);
-        y.thin_ticks(height / LINE);
-        let names = widest(y.ticks.iter().map(|(_, name)| name), TEXT);
+        y.thin_ticks(TEXT / height);
+        let names = widest(y.ticks.iter().map(|tick| &tick.name), TEXT);
         let label = wrapped(&y.label, TEXT, height + 2.0 * band + 40.0);
         let (left, right) = (
             MARGIN + LINE * label.len() as f64 + 20.0 + names,
             canvas.width - MARGIN - band.max(8.0),
         );
         let (top, bottom) = (canvas.bottom + band + 6.0, canvas.bottom + band + 6.0 + height);
-        for (value, name) in &y.ticks {
+        for Tick { value, name, is_marked } in &y.ticks {
             let level = bottom - y.share(*value) * height;
-            canvas.line(vec![[left - 8.0, level], [right, level]], 2, FAINT);
+            canvas.line(
+                vec![[left - 8.0, level], [right, level]],
+                2,
+                if *is_marked { MUTED } else { FAINT },
+            );
             canvas.text(name, [left - 14.0, level], TEXT, Anchor::End, INK);
         }
         for (line, text) in (0..).map(f64::from).zip(&label) {
@@ -75,38 +76,6 @@ impl Plot {
         let [across, up] = [self.scales[0].share(x), self.scales[1].share(y)];
         [self.left + across * (self.right - self.left), self.bottom - up * (self.bottom - self.top)]
     }
-}
-
-pub(crate) fn lines(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], joining: Joining) {
-    let values =
-        |axis: usize| series.iter().flat_map(|series| &series.points).map(move |point| point[axis]);
-    let plot = Plot::new(canvas, [x.fit(values(0), 6), y.fit(values(1), 6)], PLOT_HEIGHT, 0.0);
-    // The first series is the best one, and is drawn last, on top.
-    for (rank, Series { points, style, .. }) in series.iter().enumerate().rev() {
-        let mut places: Vec<Point> = points.iter().map(|&point| plot.place(point)).collect();
-        if joining == Joining::None {
-            places.iter().for_each(|&place| canvas.marker(place, 0.7 * MARKER, *style));
-            continue;
-        }
-        let last = places.last().copied();
-        places.dedup_by(|next, kept| distance(*next, *kept) < 2.0 && Some(*next) != last);
-        let mut path = places.clone();
-        if joining == Joining::Steps {
-            let ends = places.iter().skip(1).map(|next| next[0]).chain([plot.right]);
-            path = places.iter().zip(ends).flat_map(|(&at, end)| [at, [end, at[1]]]).collect();
-        }
-        canvas.stroke(&path, *style);
-        // Each series starts its markers elsewhere, so that equal lines do not hide each other.
-        let mut gone = MARKER_SPACING * rank as f64 / series.len() as f64;
-        for (index, &at) in places.iter().enumerate() {
-            gone += distance(places[index.saturating_sub(1)], at);
-            if places.len() <= 12 || gone >= MARKER_SPACING || Some(at) == last {
-                canvas.marker(at, MARKER, *style);
-                gone = 0.0;
-            }
-        }
-    }
-    canvas.legend(series, if joining == Joining::None { Sample::Marker } else { Sample::Line });
 }
 
 pub(crate) fn scatter(

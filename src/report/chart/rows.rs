@@ -5,11 +5,15 @@ use plotters::style::WHITE;
 use super::{
     Axis, Series, Style,
     axis::Scale,
-    canvas::{Anchor, Canvas, FAINT, INK, LINE, MARGIN, MARKER, MUTED, Sample, TEXT},
-    fonts::{shortened, widest},
+    canvas::{Canvas, FAINT, LINE, MARGIN, MARKER, MUTED, TEXT},
+    fonts::{in_lines, widest},
+    labels::Labels,
+    legend::{self, Sample},
+    x_axis,
 };
 
-const WIDEST_NAME: f64 = 600.0;
+/// The share of the width that the names may take.
+const NAMES: f64 = 0.47;
 
 /// A box from the first to the third quartile, with the median in it and whiskers to the extremes.
 pub(crate) struct Spread {
@@ -40,20 +44,23 @@ struct Rows {
 
 impl Rows {
     fn new(canvas: &mut Canvas, scale: Scale, names: &[&String], pitch: f64) -> Self {
-        let room = WIDEST_NAME.min(0.57 * canvas.width);
-        let names: Vec<String> = names.iter().map(|name| shortened(name, TEXT, room)).collect();
-        let (left, right) = (MARGIN + 16.0 + widest(&names, TEXT), canvas.width - MARGIN - 8.0);
-        let (top, count) = (canvas.bottom, names.len() as f64);
-        let pitch = canvas.flexible_height(pitch * count, TEXT * count) / count;
+        let (labels, room) = (Labels::new(names.iter().copied()), NAMES * canvas.width);
+        let names = Vec::from_iter(labels.own.iter().map(|name| in_lines(name, TEXT, room)));
+        let left = MARGIN + 16.0 + widest(names.iter().flatten(), TEXT);
+        let (right, top) = (canvas.width - MARGIN - 8.0, canvas.bottom);
+        let count = names.len().max(1) as f64;
+        let least = TEXT * names.iter().map(Vec::len).fold(1, usize::max) as f64;
+        let pitch = canvas.flexible_height(pitch.max(least + 18.0) * count, least * count) / count;
         canvas.bottom += pitch * count;
         let bottom = canvas.bottom;
-        canvas.x_axis(&scale, [left, right], top);
         for (row, name) in (0..).map(f64::from).zip(&names) {
             let y = top + pitch * (row + 0.5);
             canvas.line(vec![[left, y], [right, y]], 2, FAINT);
-            canvas.text(name, [left - 14.0, y], TEXT, Anchor::End, INK);
+            canvas.row_name(name, [left - 14.0, y], TEXT);
         }
+        x_axis::draw(canvas, &scale, [left, right], top);
         canvas.line(vec![[left, top], [left, bottom], [right, bottom]], 2, MUTED);
+        canvas.note(&labels.note());
         Self { scale, ends: [left, right], top, pitch }
     }
 
@@ -79,19 +86,29 @@ pub(crate) fn dots(canvas: &mut Canvas, x: &Axis, names: &[String], series: &[Se
             );
         }
     }
-    if series.iter().any(|series| !series.label.is_empty()) {
-        canvas.legend(series, Sample::Marker);
-    }
+    legend::draw(canvas, series, Sample::Marker);
 }
 
 pub(crate) fn intervals(canvas: &mut Canvas, x: &Axis, estimates: &[Estimate]) {
-    let ends = |estimate: &Estimate| estimate.interval.unwrap_or([estimate.value; 2]);
+    // Longer than the marker, so that an interval of no width shows too.
+    const CAP: f64 = MARKER + 6.0;
+    let values =
+        estimates.iter().flat_map(|it| it.interval.into_iter().flatten().chain([it.value]));
     let names: Vec<&String> = estimates.iter().map(|estimate| &estimate.name).collect();
-    let rows = Rows::new(canvas, x.fit(estimates.iter().flat_map(ends), 5), &names, LINE + 4.0);
-    let style = Style::numbered(0);
-    for (row, estimate) in (0..).map(f64::from).zip(estimates) {
-        canvas.line(ends(estimate).map(|end| rows.place(end, row)).into(), 5, style.colour());
-        canvas.marker(rows.place(estimate.value, row), MARKER, style);
+    let rows = Rows::new(canvas, x.fit(values, 5), &names, LINE + 16.0);
+    let (filled, hollow) = (Style::numbered(0), Style::new(0, Style::MARKERS / 2, 0));
+    for (row, Estimate { value, interval, .. }) in (0..).map(f64::from).zip(estimates) {
+        if let Some(ends) = interval {
+            canvas.line(ends.map(|end| rows.place(end, row)).into(), 5, filled.colour());
+            for end in ends.iter().filter(|end| end.is_normal() && **end > 0.0) {
+                let [x, y] = rows.place(*end, row);
+                canvas.line(vec![[x, y - CAP], [x, y + CAP]], 4, filled.colour());
+            }
+        }
+        canvas.marker(rows.place(*value, row), MARKER, interval.map_or(hollow, |_| filled));
+    }
+    if estimates.iter().any(|estimate| estimate.interval.is_none()) {
+        canvas.note("A hollow marker has no interval.");
     }
 }
 

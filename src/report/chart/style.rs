@@ -1,6 +1,6 @@
 //! How a series looks. Marker, dashes and hatching tell series apart without colour.
 
-use std::f64::consts::PI;
+use std::{collections::HashSet, f64::consts::PI};
 
 use plotters::style::RGBColor;
 
@@ -21,13 +21,15 @@ const COLOURS: [RGBColor; 11] = [
 ];
 
 /// The lengths of dash and gap, in turn.
-const DASHES: [&[f64]; 6] = [
+const DASHES: [&[f64]; 8] = [
     &[f64::INFINITY],
     &[22.0, 10.0],
     &[5.0, 8.0],
     &[22.0, 8.0, 5.0, 8.0],
     &[11.0, 11.0],
     &[36.0, 12.0],
+    &[18.0, 6.0, 4.0, 6.0, 4.0, 6.0],
+    &[4.0, 15.0],
 ];
 const SHAPES: usize = 7;
 
@@ -36,6 +38,8 @@ const SHAPES: usize = 7;
 pub(crate) enum Hatching {
     Solid,
     Hollow,
+    /// A pale fill inside the rim.
+    Pale,
     /// Parallel lines with these slopes.
     Stripes(&'static [f64]),
 }
@@ -47,6 +51,8 @@ const HATCHINGS: [Hatching; DASHES.len()] = [
     Hatching::Stripes(&[0.0]),
     Hatching::Stripes(&[1.0, -1.0]),
     Hatching::Stripes(&[1.0]),
+    Hatching::Pale,
+    Hatching::Stripes(&[0.0, 1.0, -1.0]),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,7 +64,9 @@ pub(crate) struct Style {
 
 impl Style {
     pub const COLOURS: usize = COLOURS.len();
-    const MARKERS: usize = 2 * SHAPES;
+    pub const MARKERS: usize = 2 * SHAPES;
+    /// Of dashes, and of hatching.
+    pub const PATTERNS: usize = DASHES.len();
 
     /// Each number is an index into its list, taken modulo the length.
     pub fn new(colour: usize, marker: usize, dashes: usize) -> Self {
@@ -69,28 +77,23 @@ impl Style {
         }
     }
 
-    /// Different numbers give different styles, as far as there are any.
     pub fn numbered(number: usize) -> Self {
-        Self::new(number, number, number / (COLOURS.len() * Self::MARKERS))
+        Self::new(number, number, number)
     }
 
-    /// Its own colour, with the marker and the dashes of this number.
-    pub fn with_pattern(self, number: usize) -> Self {
-        Self::new(self.colour, number, number)
-    }
-
-    /// Itself, and then every other style: first those of its own colour.
-    pub fn and_alternatives(self) -> impl Iterator<Item = Self> {
-        let of_one_colour = Self::MARKERS * DASHES.len();
-        (0..COLOURS.len() * of_one_colour).map(move |step| {
-            let dashes = self.dashes + step % Self::MARKERS + step / Self::MARKERS;
-            Self::new(self.colour + step / of_one_colour, self.marker + step, dashes)
-        })
-    }
-
-    /// The same style without dashes, for a chart that draws no lines.
-    pub fn of_points(self) -> Self {
-        Self { dashes: 0, ..self }
+    /// Changes the styles of one chart until no two share a colour, a marker or a pattern, as far
+    /// as there are enough of each. Beyond that, no two share both the marker and the pattern.
+    pub fn tell_apart<'a>(styles: impl IntoIterator<Item = &'a mut Self>) {
+        let mut styles = Vec::from_iter(styles);
+        share_out(styles.iter_mut().map(|it| &mut it.colour), Self::COLOURS);
+        share_out(styles.iter_mut().map(|it| &mut it.marker), Self::MARKERS);
+        share_out(styles.iter_mut().map(|it| &mut it.dashes), Self::PATTERNS);
+        let mut taken = HashSet::new();
+        for style in styles {
+            let mut patterns = (0..Self::PATTERNS).map(|n| (style.dashes + n) % Self::PATTERNS);
+            let free = patterns.find(|&dashes| taken.insert((style.marker, dashes)));
+            style.dashes = free.unwrap_or(style.dashes);
+        }
     }
 
     pub(crate) fn hatching(self) -> Hatching {
@@ -126,5 +129,41 @@ impl Style {
             [radius * libm::sin(angle), -radius * libm::cos(angle)]
         };
         (0..corners).map(corner).collect()
+    }
+}
+
+/// The first to want each of `count` choices keeps it, and the others get the least used one.
+fn share_out<'a>(wanted: impl Iterator<Item = &'a mut usize>, count: usize) {
+    let (mut uses, mut left_over) = (vec![0; count], Vec::new());
+    for choice in wanted {
+        match uses[*choice] {
+            0 => uses[*choice] = 1,
+            _ => left_over.push(choice),
+        }
+    }
+    for choice in left_over {
+        *choice = (0..count).min_by_key(|&other| uses[other]).unwrap_or(0);
+        uses[*choice] += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_styles_of_a_chart_differ_in_all_that_there_is_enough_of() {
+        for (count, step) in (1..=Style::MARKERS * Style::PATTERNS).flat_map(|n| [(n, 0), (n, 3)]) {
+            let mut styles = Vec::from_iter((0..count).map(|n| Style::new(5, n * step, n / 2)));
+            let first = styles[0];
+            Style::tell_apart(&mut styles);
+            let kinds =
+                |of: fn(&Style) -> [usize; 2]| styles.iter().map(of).collect::<HashSet<_>>().len();
+            assert_eq!(styles[0], first);
+            assert_eq!(kinds(|it| [it.colour, 0]), count.min(Style::COLOURS));
+            assert_eq!(kinds(|it| [it.marker, 0]), count.min(Style::MARKERS));
+            assert_eq!(kinds(|it| [it.dashes, 0]), count.min(Style::PATTERNS));
+            assert_eq!(kinds(|it| [it.marker, it.dashes]), count);
+        }
     }
 }

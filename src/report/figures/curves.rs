@@ -20,7 +20,7 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
     let is_shared =
         |&puzzle: &usize| scope.solvers.iter().all(|it| points_of(it, puzzle).is_some());
     let puzzles = Vec::from_iter((0..scope.comparison.puzzles.len()).filter(is_shared));
-    let mut series = input.series_by_solver(|solver| {
+    let series = input.series_by_solver(|solver| {
         let mut all = Vec::from_iter(
             puzzles.iter().filter_map(|&puzzle| points_of(solver, puzzle)).flatten(),
         );
@@ -33,10 +33,6 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
         };
         all.chunk_by(|a, b| a[0] == b[0]).map(combined).collect()
     })?;
-    // Their solvers share an algorithm, and would differ by colour alone.
-    for (number, line) in series.iter_mut().enumerate() {
-        line.style = line.style.with_pattern(number);
-    }
     let is_log = curve.is_count && input.spec.scale != Some(ScaleKind::Linear);
     let y = if is_log { Axis::log(curve.y, 1.0) } else { Axis::linear(curve.y) };
     let how = if curve.is_count { "Sums" } else { "Means" };

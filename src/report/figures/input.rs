@@ -36,10 +36,13 @@ pub(super) struct FigureInput<'a> {
 /// A chart's contents with a remark on how to read them, or the reason why there is no chart.
 pub(super) type Drawing = Result<(Body, String), String>;
 
-impl FigureInput<'_> {
-    pub fn usual_title(&self) -> String {
+impl<'a> FigureInput<'a> {
+    pub fn usual_title(&self, kind: FigureKind) -> String {
         let noun = &self.quantity.noun;
-        let title = match (self.spec.kind, text(&self.spec.by)) {
+        let title = match (kind, text(&self.spec.by)) {
+            (FigureKind::Cactus, _) if self.quantity.is_better_higher() => {
+                format!("Distribution of {noun}")
+            }
             (FigureKind::Cactus, _) => format!("Solved against {noun}"),
             (FigureKind::Profile, _) => format!("Performance profile: {noun}"),
             (FigureKind::Trend, _) => format!("Trend: {noun}"),
@@ -58,12 +61,10 @@ impl FigureInput<'_> {
 
     pub fn series_by_solver(
         &self,
-        points: impl Fn(&SolverRuns) -> Vec<[f64; 2]>,
+        mut points: impl FnMut(&SolverRuns<'a>) -> Vec<[f64; 2]>,
     ) -> Result<Vec<Series>, String> {
-        let series = |solver: &&SolverRuns| Series {
-            label: solver.label.clone(),
-            style: self.context.styles.of_solver(solver),
-            points: points(solver),
+        let series = |solver: &&SolverRuns<'a>| {
+            Series::new(solver.label.clone(), self.context.styles.of_solver(solver), points(solver))
         };
         with_data(self.scope.solvers.iter().map(series).collect())
     }
@@ -98,14 +99,25 @@ pub(super) fn axis_for(
     scale: Option<ScaleKind>,
     values: impl Iterator<Item = f64>,
 ) -> Axis {
-    let (least, most) =
-        values.fold((f64::MAX, 0.0_f64), |ends, value| (ends.0.min(value), ends.1.max(value)));
+    let values = Vec::from_iter(values);
+    let least = values.iter().copied().fold(f64::MAX, f64::min);
+    let most = values.iter().copied().fold(0.0, f64::max);
+    // Where a logarithmic axis puts 0: at the resolution, or at a power of ten below all else.
+    let floor = quantity.resolution().unwrap_or_else(|| {
+        let positive = values.iter().copied().filter(|&value| value > 0.0).reduce(f64::min);
+        10_f64.powf((positive.unwrap_or(1.0) / 2.0).log10().floor())
+    });
     let is_wide = match quantity.nature {
-        Meaning::Spent => most > WIDE * least.max(quantity.floor()),
+        Meaning::Spent => most > WIDE * least.max(floor),
         Meaning::Score(better) => better != Better::Higher && least > 0.0 && most > WIDE * least,
     };
-    match scale.map_or(is_wide || quantity.unit == Unit::Ratio, |scale| scale == ScaleKind::Log) {
-        true => Axis::log(label, quantity.floor()),
+    let is_ratio = quantity.unit == Unit::Ratio;
+    match scale.map_or(is_wide || is_ratio, |scale| scale == ScaleKind::Log) {
+        true if is_ratio => Axis::ratio(label),
+        true => Axis::log(label, floor),
+        false if values.iter().all(|value| value.fract() == 0.0) && most > 1.0 => {
+            Axis::counts(label)
+        }
         false if quantity.unit == Unit::Count => Axis::counts(label),
         false => Axis::linear(label),
     }

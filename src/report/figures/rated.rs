@@ -2,7 +2,7 @@
 
 use super::input::{Drawing, FigureInput, axis_for};
 use crate::{
-    analysis::{Dimension, SolverRuns, rank_correlation},
+    analysis::{Dimension, SolverRuns, correlation, instances_of},
     record::Row,
     report::{
         chart::{Body, Joining},
@@ -11,32 +11,32 @@ use crate::{
 };
 
 /// For one solver, the remark gives the rank correlation, and beside it that with the control.
-pub(super) fn against(input: &FigureInput, by: &str) -> Drawing {
+pub(super) fn against<'a>(input: &FigureInput<'a>, by: &str) -> Drawing {
     let FigureInput { spec, scope, quantity, context } = input;
-    let pairs_with = |name: &str| {
-        let (column, dimension) = (scope.quantity(name), Dimension::named(name, scope.comparison));
-        move |solver: &SolverRuns| -> Vec<[f64; 2]> {
-            let pair = |row: &&Row| {
-                let rated = context
-                    .ratings
-                    .of(row)
-                    .and_then(|rating| rating.result.metrics.get(&column.name).copied());
-                let own = || dimension.value(scope.comparison, solver, row)?.parse().ok();
-                Some([rated.or_else(own)?, quantity.of(row)?])
-            };
-            solver.runs.iter().flatten().filter_map(pair).collect()
-        }
-    };
-    let series = input.series_by_solver(pairs_with(by))?;
-    let mut remark = String::new();
-    if let [solver] = scope.solvers[..] {
-        let with = |name| {
-            rank_correlation(&pairs_with(name)(solver))
-                .map_or("none".into(), |rho| format!("{rho:.2}"))
+    let pairs_with = |name: &str, solver: &SolverRuns<'a>| -> Vec<(&'a Row, [f64; 2])> {
+        let dimension = Dimension::named(name, scope.comparison);
+        let pair = |&row: &&'a Row| {
+            let rating = context.ratings.of(row);
+            let rated = rating.and_then(|rating| rating.result.metrics.get(name).copied());
+            let own = || dimension.value(scope.comparison, solver, row)?.parse().ok();
+            Some((row, [rated.or_else(own)?, quantity.of(row)?]))
         };
-        let control = text(&spec.control)
-            .map(|name| format!("; with {} alone, {}", scope.quantity(name).label, with(name)));
-        remark = format!("Rank correlation {}{}.", with(by), control.unwrap_or_default());
+        solver.runs.iter().flatten().filter_map(pair).collect()
+    };
+    let series =
+        input.series_by_solver(|it| pairs_with(by, it).into_iter().map(|pair| pair.1).collect())?;
+    let mut remark = String::new();
+    if let [solver] = scope.solvers[..]
+        && let pairs = pairs_with(by, solver)
+        && let Some(rho) = correlation(&pairs)
+    {
+        let instances = instances_of(pairs.iter().map(|pair| pair.0));
+        let control = text(&spec.control).and_then(|name| {
+            let rho = correlation(&pairs_with(name, solver))?;
+            Some(format!("; with {} alone, {rho:.2}", scope.quantity(name).label))
+        });
+        let control = control.unwrap_or_default();
+        remark = format!("Rank correlation {rho:.2} over {instances} instances{control}.");
     }
     let (by, across) =
         (scope.quantity(by), series.iter().flat_map(|it| &it.points).map(|point| point[0]));

@@ -1,8 +1,8 @@
-//! How each solver looks, throughout a report. Its colour is its heuristic's, and its marker and
-//! dashes are its algorithm's. These follow from their places in the catalog, so they are the same
-//! in other reports too. A solver whose look is taken, as by itself with other settings, gets the next.
+//! How each solver would look in a chart by itself. Its colour is its heuristic's, and its marker
+//! and dashes are its algorithm's, by their places in the catalog. A chart changes what two of its
+//! series would share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use rustc_hash::FxHashMap;
 
@@ -25,8 +25,6 @@ struct Palette<'a> {
     heuristics: Vec<&'a str>,
     informed: Vec<&'a str>,
     uninformed: Vec<&'a str>,
-    taken: HashSet<Style>,
-    taken_by_points: HashSet<Style>,
 }
 
 fn place<'a>(known: &mut Vec<&'a str>, name: &'a str) -> usize {
@@ -43,16 +41,11 @@ impl<'a> Palette<'a> {
             contestants.filter(|it| it.uses_heuristic == informed).map(|it| it.name).collect()
         };
         let heuristics = catalog.heuristics.iter().map(|it| it.name).collect();
-        Self {
-            heuristics,
-            informed: algorithms(true),
-            uninformed: algorithms(false),
-            ..Self::default()
-        }
+        Self { heuristics, informed: algorithms(true), uninformed: algorithms(false) }
     }
 
-    fn next_for(&mut self, key: &'a RunKey) -> Style {
-        let wanted = if key.heuristic == crate::catalog::NO_HEURISTIC {
+    fn style_of(&mut self, key: &'a RunKey) -> Style {
+        if key.heuristic == crate::catalog::NO_HEURISTIC {
             let number = place(&mut self.uninformed, &key.algorithm);
             // From the far end, so that a heuristic which is added takes no colour that is in use.
             Style::new(
@@ -63,17 +56,7 @@ impl<'a> Palette<'a> {
         } else {
             let number = place(&mut self.informed, &key.algorithm);
             Style::new(place(&mut self.heuristics, &key.heuristic), number, number)
-        };
-        // A marker of its own is best, since not every chart has lines; but the colour matters more.
-        let mut of_its_colour =
-            wanted.and_alternatives().take_while(|it| it.colour() == wanted.colour());
-        let unmarked =
-            of_its_colour.find(|style| !self.taken_by_points.contains(&style.of_points()));
-        let any = || wanted.and_alternatives().find(|style| !self.taken.contains(style));
-        let free = unmarked.or_else(any).unwrap_or(wanted);
-        self.taken.insert(free);
-        self.taken_by_points.insert(free.of_points());
-        free
+        }
     }
 }
 
@@ -90,7 +73,7 @@ impl<'a> Styles<'a> {
                             .map(|it| Palette::new(&it.catalog()))
                             .unwrap_or_default()
                     };
-                    palettes.entry(key.domain.as_str()).or_insert_with(new).next_for(key)
+                    palettes.entry(key.domain.as_str()).or_insert_with(new).style_of(key)
                 });
             }
         }
@@ -125,32 +108,5 @@ impl<'a> Styles<'a> {
             _ => None,
         };
         Style::numbered(number.unwrap_or(ordinal))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_two_solvers_look_alike_and_a_heuristic_has_one_colour() {
-        let registry = Registry::builtin();
-        let catalog = registry.domain("sokobond").unwrap().catalog();
-        let mut keys = Vec::new();
-        for setting in 0..4 {
-            for algorithm in catalog.algorithms.iter().filter(|it| it.uses_heuristic) {
-                keys.extend(catalog.heuristics.iter().map(|heuristic| RunKey {
-                    algorithm: algorithm.name.into(),
-                    heuristic: heuristic.name.into(),
-                    params: format!("setting={setting}").into(),
-                    ..RunKey::default()
-                }));
-            }
-        }
-        let mut palette = Palette::new(&catalog);
-        let styles: Vec<Style> = keys.iter().map(|key| palette.next_for(key)).collect();
-        assert_eq!(HashSet::<_>::from_iter(&styles).len(), keys.len());
-        let colours = keys.iter().zip(&styles).map(|(key, style)| (&key.heuristic, style.colour()));
-        assert_eq!(colours.collect::<HashSet<_>>().len(), catalog.heuristics.len());
     }
 }

@@ -3,7 +3,7 @@
 use super::input::{Drawing, FigureInput};
 use crate::{
     regression::trend::{Change, Span},
-    report::chart::{Axis, Body, Joining},
+    report::chart::{Axis, Body, Joining, Place},
 };
 
 /// As git abbreviates a commit.
@@ -17,7 +17,7 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
         .trend
         .filter(|_| history.len() > 1)
         .ok_or("it takes a folder of several batches")?;
-    let series = input.series_by_solver(|solver| {
+    let mut series = input.series_by_solver(|solver| {
         let levels =
             solver.rows.first().map(|row| trend.levels(row, &quantity.name)).unwrap_or_default();
         levels
@@ -26,8 +26,12 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
             .filter_map(|(level, night)| Some([night.into(), level?]))
             .collect()
     })?;
+    for line in &mut series {
+        line.places =
+            (0..history.len()).map(|night| Place { x: night as f64, instances: None }).collect();
+    }
     let label = |night: usize| {
-        let is_shown = |change: &&Change| {
+        let is_shown = |change: &Change| {
             (change.span, change.night, &change.quantity, &*change.domain)
                 == (Span::Step, night, &quantity.name, comparison.domain)
                 && input.scope.solvers.iter().any(|solver| solver.key.solver() == change.solver)
@@ -38,19 +42,14 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
             .checkout
             .as_ref()
             .and_then(|it| it.commit.get(..COMMIT_DIGITS));
-        match trend.changes.iter().find(is_shown) {
-            Some(_) => format!(
-                "* {}",
-                [Some(&*history[night].label), commit]
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            ),
-            None => history[night].label.clone(),
+        let name = &history[night].label;
+        match (trend.changes.iter().any(is_shown), commit) {
+            (true, Some(commit)) => (format!("* {name} {commit}"), true),
+            (true, None) => (format!("* {name}"), true),
+            (false, _) => (name.clone(), false),
         }
     };
-    let x = Axis::names("night", (0..history.len()).map(label).collect());
+    let x = Axis::marked_names("night", (0..history.len()).map(label));
     let (y, method) = match &*quantity.name {
         "solved" => (Axis::counts(format!("{}s solved", comparison.unit())), ""),
         _ => (

@@ -1,10 +1,10 @@
 //! Refuses a section that names what the batch does not have, or asks for what makes no sense.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{FigureKind, FigureSpec, Spec, TableKind, TableSpec, items};
 use crate::{
-    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity},
+    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity, renamed},
     domain::Registry,
     input::{InputError, unknown_name},
     record::{Experiment, Row, Run, SolverRecord},
@@ -142,13 +142,11 @@ impl Spec {
                 &all.into_iter().flatten().cloned().collect(),
             )?;
         }
-        let mut shown = HashSet::new();
-        for (solver, name) in
-            section.names.iter().filter(|it| known.solvers.contains(it.0.get_ref()))
-        {
-            if !shown.insert(name) {
-                return Err(self.error(solver, format!("two solvers are named `{name}`")));
-            }
+        check.names_differ()?;
+        if section.all_charts && section.defaults == Some(false) {
+            let cause =
+                "`all_charts` adds to the default charts, which `defaults = false` leaves out";
+            return Err(InputError::new(cause).in_file(&self.file.name));
         }
         check.files(section.figures.iter().map(|figure| &figure.file))?;
         check.files(section.tables.iter().map(|table| &table.file))?;
@@ -158,6 +156,29 @@ impl Spec {
 }
 
 impl Check<'_> {
+    /// Two solvers with one name would be taken for one.
+    fn names_differ(&self) -> Result<(), InputError> {
+        let section = &self.spec.section;
+        let lists = section.figures.iter().map(|it| &it.solvers);
+        let lists = lists.chain(section.tables.iter().map(|it| &it.solvers));
+        let listed = lists.chain([&section.solvers]).filter_map(items).flatten();
+        let shown: BTreeSet<&String> = match section.solvers {
+            Some(_) => listed.map(Name::get_ref).collect(),
+            None => self.known.solvers.iter().collect(),
+        };
+        let mut taken = HashMap::new();
+        for solver in shown {
+            let name = renamed(&section.names, solver);
+            let Some(other) = taken.insert(name.clone(), solver) else { continue };
+            let mut keys = section.names.keys();
+            let key = keys.rfind(|key| [solver, other].iter().any(|it| it.contains(key.get_ref())));
+            if let Some(key) = key {
+                return Err(self.spec.error(key, format!("two solvers are named `{name}`")));
+            }
+        }
+        Ok(())
+    }
+
     fn among<'a>(
         &self,
         kind: &str,

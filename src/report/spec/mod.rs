@@ -35,6 +35,9 @@ pub(crate) struct Section {
     pub title: Option<String>,
     /// Whether the default figures and tables are made too. They are, unless this says no.
     pub defaults: Option<bool>,
+    /// Whether the defaults include the charts that are made only on request.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_charts: bool,
     pub baseline: Option<Name>,
     pub solvers: Option<Names>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -147,6 +150,12 @@ impl Spec {
         experiment.report.as_ref().map_or(Ok(Self::default()), Self::parse)
     }
 
+    /// With every default figure and table, whatever the section says.
+    pub(crate) fn with_all_charts(mut self) -> Self {
+        (self.section.defaults, self.section.all_charts) = (None, true);
+        self
+    }
+
     pub(crate) fn error(&self, at: &Name, cause: impl Into<String>) -> InputError {
         self.file.error(at.span(), cause)
     }
@@ -168,7 +177,7 @@ impl Section {
             self.tables.iter().map(|it| it.file.get_ref().to_lowercase()).collect();
         self.tables
             .extend(defaults.tables.into_iter().filter(|it| !taken.contains(it.file.get_ref())));
-        self.defaults = Some(false);
+        (self.defaults, self.all_charts) = (Some(false), false);
     }
 
     pub fn to_toml(&self) -> Result<String, toml::ser::Error> {

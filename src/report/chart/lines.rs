@@ -1,0 +1,133 @@
+//! Lines, steps and clouds of points between two axes.
+
+use super::{
+    Axis, Joining, Series,
+    canvas::{Anchor, Canvas, MARKER, MUTED, Point, SMALL_TEXT, distance},
+    fonts::text_width,
+    labels::Labels,
+    legend::{self, Sample},
+    plot::{PLOT_HEIGHT, Plot},
+};
+use crate::sort::Sort;
+
+/// Along a line with more points than this, markers keep [`MARKER_SPACING`] apart.
+const MOST_MARKERS: usize = 12;
+const MARKER_SPACING: f64 = 130.0;
+/// A point on fewer instances is not joined to those on more, lest it be read as a trend.
+const FEWEST_INSTANCES: usize = 3;
+
+pub(crate) fn draw(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], joining: Joining) {
+    let points = || series.iter().flat_map(|series| &series.points);
+    let places = series.iter().flat_map(|series| &series.places).map(|place| place.x);
+    let across = x.fit(points().map(|point| point[0]).chain(places), 6);
+    let counts = counts(series);
+    let counts_vary = counts.iter().any(|count| count.1 != counts[0].1);
+    let has_both = [true, false]
+        .iter()
+        .all(|&is_few| counts.iter().any(|count| (count.1 < FEWEST_INSTANCES) == is_few));
+    let fewest = if has_both { FEWEST_INSTANCES } else { 0 };
+    canvas.bottom += if counts_vary { 1.6 * SMALL_TEXT } else { 0.0 };
+    let scales = [across, y.fit(points().map(|point| point[1]), 6)];
+    let plot = Plot::new(canvas, scales, PLOT_HEIGHT, 0.0);
+    // The first series is the best one, and is drawn last, on top.
+    for (rank, line) in series.iter().enumerate().rev() {
+        // Each series starts its markers elsewhere, so that close lines do not hide each other.
+        let offset = MARKER_SPACING * rank as f64 / series.len() as f64;
+        for stretch in line.stretches(fewest) {
+            let places = stretch.iter().map(|&point| plot.place(point)).collect();
+            draw_stretch(canvas, &plot, line, places, joining, offset);
+        }
+    }
+    legend::draw(
+        canvas,
+        series,
+        if joining == Joining::None { Sample::Marker } else { Sample::Line },
+    );
+    if counts_vary {
+        draw_counts(canvas, &plot, &counts);
+        let few = format!(" Points on fewer than {FEWEST_INSTANCES} are not joined.");
+        canvas.note(&format!(
+            "Above the plot: the number of instances.{}",
+            if has_both { &few } else { "" }
+        ));
+    }
+    canvas.note(&equal_series(series));
+}
+
+fn draw_stretch(
+    canvas: &mut Canvas,
+    plot: &Plot,
+    series: &Series,
+    mut places: Vec<Point>,
+    joining: Joining,
+    mut gone: f64,
+) {
+    let last = places.last().copied();
+    places.dedup_by(|next, kept| distance(*next, *kept) < 2.0 && Some(*next) != last);
+    let xs = || places.iter().map(|place| place[0]);
+    let path: Vec<Point> = match joining {
+        Joining::None => {
+            return places.iter().for_each(|&at| canvas.marker(at, 0.7 * MARKER, series.style));
+        }
+        Joining::Straight => places.clone(),
+        Joining::StepsAfter => {
+            let ends = xs().skip(1).chain([plot.right]);
+            places.iter().zip(ends).flat_map(|(&at, end)| [at, [end, at[1]]]).collect()
+        }
+        Joining::StepsBefore => {
+            let starts = [plot.left].into_iter().chain(xs());
+            places.iter().zip(starts).flat_map(|(&at, start)| [[start, at[1]], at]).collect()
+        }
+    };
+    canvas.stroke(&path, series.style);
+    let marks_all = joining == Joining::Straight && series.points.len() <= MOST_MARKERS;
+    for (index, &at) in places.iter().enumerate() {
+        gone += distance(places[index.saturating_sub(1)], at);
+        if marks_all || gone >= MARKER_SPACING || Some(at) == last {
+            canvas.marker(at, MARKER, series.style);
+            gone = 0.0;
+        }
+    }
+}
+
+/// Each `x` that has instances, with the fewest that any series has there.
+fn counts(series: &[Series]) -> Vec<(f64, usize)> {
+    let places = series.iter().flat_map(|series| &series.places);
+    let mut counts = Vec::from_iter(places.filter_map(|it| Some((it.x, it.instances?))));
+    counts.retain(|count| count.1 > 0);
+    counts.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    counts.dedup_by_key(|count| count.0);
+    counts
+}
+
+/// On two levels where they are close. The chart's CSV file also has those that find no room.
+fn draw_counts(canvas: &mut Canvas, plot: &Plot, counts: &[(f64, usize)]) {
+    let mut taken_to = [0.0; 2];
+    for (x, count) in counts {
+        let (text, x) = (count.to_string(), plot.place([*x, 1.0])[0]);
+        let half = text_width(&text, SMALL_TEXT) / 2.0;
+        if let Some(level) = taken_to.iter().position(|&end| x - half > end) {
+            let y = plot.top - 16.0 - SMALL_TEXT * level as f64;
+            canvas.text(&text, [x, y], SMALL_TEXT, Anchor::Middle, MUTED);
+            taken_to[level] = x + half + 10.0;
+        }
+    }
+}
+
+/// A sentence for each set of series that hide each other.
+fn equal_series(series: &[Series]) -> String {
+    let labels = Labels::new(series.iter().map(|series| &series.label)).own;
+    let mut sets: Vec<(&[[f64; 2]], Vec<&str>)> = Vec::new();
+    for (Series { points, .. }, label) in series.iter().zip(&labels) {
+        match sets.iter_mut().find(|set| set.0 == points && !points.is_empty()) {
+            Some(set) => set.1.push(label),
+            None => sets.push((points, vec![label])),
+        }
+    }
+    let sentence = |(_, labels): &(_, Vec<&str>)| match labels.len() {
+        1 => String::new(),
+        all if all == series.len() => "All series are equal, and lie on one another.".into(),
+        _ => format!("Equal, and on one another: {}. ", labels.join(" = ")),
+    };
+    sets.iter().map(sentence).collect()
+}
