@@ -1,6 +1,7 @@
 //! Where runs become numbers: which runs can be compared, their means, tests and ranks.
 
 pub(crate) mod comparison;
+mod curves;
 mod dimension;
 mod distributions;
 pub(crate) mod effort;

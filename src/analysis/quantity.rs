@@ -189,6 +189,11 @@ impl Quantity {
 
     /// How to read a figure that stands for several runs.
     pub fn remark(&self, summary: Summary) -> String {
+        Self::remarks([(self, summary)])
+    }
+
+    /// What the figures are, and over which runs.
+    fn method(&self, summary: Summary) -> [&'static str; 2] {
         let how = match summary {
             Summary::Geomean if self.effort().is_some() => "Shifted geometric means",
             Summary::Geomean => "Geometric means",
@@ -208,26 +213,31 @@ impl Quantity {
             }
             _ => "",
         };
-        format!("{how}{over}.")
+        [how, over]
     }
 
     /// How to read the figures of one table or chart. If they were made in several ways, each
     /// remark begins with the quantities that it is about.
     pub fn remarks<'a>(figures: impl IntoIterator<Item = (&'a Self, Summary)>) -> String {
-        let mut remarks: Vec<(String, Vec<&str>)> = Vec::new();
+        let mut methods: Vec<([&str; 2], Vec<&str>)> = Vec::new();
         for (quantity, summary) in figures {
-            let remark = quantity.remark(summary);
-            match remarks.iter_mut().find(|known| known.0 == remark) {
+            let method = quantity.method(summary);
+            match methods.iter_mut().find(|known| known.0 == method) {
                 Some((_, nouns)) => nouns.push(&quantity.noun),
-                None => remarks.push((remark, vec![&quantity.noun])),
+                None => methods.push((method, vec![&quantity.noun])),
             }
         }
-        let are_alike = remarks.iter().all(|(_, nouns)| *nouns == remarks[0].1);
-        let sentence = |(remark, nouns): &(String, Vec<&str>)| match are_alike {
-            true => remark.clone(),
-            false => format!("For {}: {}", nouns.join(", "), remark.to_lowercase()),
+        let are_of_one = methods.iter().all(|(_, nouns)| *nouns == methods[0].1);
+        let sentence = |alike: &[([&str; 2], Vec<&str>)]| {
+            let ([how, over], nouns) = &alike[0];
+            let others = alike[1..].iter().map(|it| format!(" and {}", it.0[0].to_lowercase()));
+            match are_of_one {
+                true => format!("{how}{}{over}.", String::from_iter(others)),
+                false => format!("For {}: {}{over}.", nouns.join(", "), how.to_lowercase()),
+            }
         };
-        Vec::from_iter(remarks.iter().map(sentence)).join(" ")
+        let sentences = methods.chunk_by(|a, b| are_of_one && a.0[1] == b.0[1]).map(sentence);
+        Vec::from_iter(sentences).join(" ")
     }
 
     /// The least amount that is told from none. A metric has no such limit.

@@ -26,6 +26,8 @@ const PAGE_WIDTH: &str = "7in";
 const LARGEST_HEAT_MAP: usize = 60;
 /// A table of more runs is no easier to read than `runs.csv`.
 const MOST_TABLED_RUNS: usize = 10_000;
+/// A band should hold about this many instances.
+const INSTANCES_IN_A_BAND: usize = 5;
 /// The charts of a comparison that the page shows at once.
 const LEADING_CHARTS: usize = 2;
 
@@ -254,11 +256,15 @@ impl<'a> DefaultFigures<'a> {
         }
     }
 
-    /// A chart of more variants than one holds would come in parts, so it waits to be asked for.
+    /// A chart of more variants than one holds would come in parts, and one with instances for
+    /// less than two bands would show nothing. Both wait to be asked for.
     fn is_usual(&self, chart: &ChartSpec) -> bool {
         let puzzles = self.standings.comparison.puzzles.iter();
         let variants: HashSet<&str> = puzzles.map(|key| &*key.variant).collect();
-        !chart.is_on_request && (chart.series != Some("variant") || variants.len() <= MOST_SERIES)
+        let fills_bands = self.standings.comparison.instances.len() >= 2 * INSTANCES_IN_A_BAND;
+        !chart.is_on_request
+            && (fills_bands || !chart.band)
+            && (chart.series != Some("variant") || variants.len() <= MOST_SERIES)
     }
 
     fn add_effort(&mut self) {
@@ -344,6 +350,9 @@ impl<'a> DefaultFigures<'a> {
         measured
             .order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.place_in_plan.cmp(&b.1.place_in_plan)));
         let longer = measured.partition_point(|(ratio, _)| *ratio > 1.0);
+        if longer == 0 && !self.all_charts {
+            return;
+        }
         let mut title = String::from("Solution length against the shortest");
         if measured.len() > 2 * MOST_LINES && (1..measured.len()).contains(&longer) {
             title += &format!(" ({} more solvers were always shortest)", measured.len() - longer);
@@ -393,14 +402,15 @@ impl<'a> DefaultFigures<'a> {
     fn add_chart(&mut self, chart: &ChartSpec) {
         let solvers = match (chart.kind, chart.by) {
             (FigureKind::Scatter, Some(_)) => Some(vec![self.standings.ranking[0].solver]),
-            _ if chart.series.is_some() => Some(self.solvers.clone()),
-            _ => chart.band.then(|| self.families[0].members.clone()),
+            _ => chart.series.map(|_| self.solvers.clone()),
         };
         let shown = solvers.as_deref().unwrap_or_default();
         let figure = FigureSpec {
             title: Some(chart.title.into()),
             by: chart.by.map(unplaced),
-            band: chart.band.then(|| band_width(&self.values_of(chart))),
+            band: chart.band.then(|| {
+                band_width(&self.values_of(chart), self.standings.comparison.instances.len())
+            }),
             series: chart.series.map(unplaced),
             control: chart.control.map(unplaced),
             ..self.figure(chart.file, chart.kind, chart.quantity, shown)
@@ -420,8 +430,8 @@ fn span(values: &[f64]) -> f64 {
 }
 
 /// A round width that divides the values into a readable number of bins.
-fn band_width(values: &[f64]) -> f64 {
-    const MOST_BANDS: f64 = 10.0;
+fn band_width(values: &[f64], instances: usize) -> f64 {
+    let bands = (instances / INSTANCES_IN_A_BAND).clamp(5, 10) as f64;
     let is_whole = values.iter().all(|value| value.fract() == 0.0);
-    round_step((span(values) / MOST_BANDS).max(f64::from(is_whole)))
+    round_step((span(values) / bands).max(f64::from(is_whole)))
 }

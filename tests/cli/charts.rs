@@ -20,7 +20,10 @@ fn run(instance: impl ToString, solver: &str, rest: impl ToString) -> String {
 
 /// Draws one figure, as `out/charts/f`, and gives the warnings.
 fn draw(sandbox: &Sandbox, keys: &str) -> String {
-    sandbox.write("spec.toml", format!("report.defaults = false\n[[report.figure]]\nfile = 'f'\n{keys}"));
+    sandbox.write(
+        "spec.toml",
+        format!("report.defaults = false\n[[report.figure]]\nfile = 'f'\n{keys}"),
+    );
     sandbox.run("report nights --spec spec.toml --out out", 0).stderr
 }
 
@@ -52,9 +55,11 @@ fn points(sandbox: &Sandbox, series: &str) -> Vec<[f64; 2]> {
     rows.map(|row| [0, 1].map(|n| row.split(',').nth(n).unwrap().parse().unwrap())).collect()
 }
 
-/// For each entry of the legend, its colour and what is left of its marker without colour: its
-/// corners, which way it points, and whether it is hollow.
-fn legend(svg: &str) -> Vec<(&str, (usize, i32, i32, bool))> {
+/// What is left of a marker without colour: its corners, which way it points, and if it is hollow.
+type Shape = (usize, i32, i32, bool);
+
+/// The colour and the marker of each entry.
+fn legend(svg: &str) -> Vec<(&str, Shape)> {
     let all = Vec::from_iter(svg.split('<'));
     let entry = |place: usize| {
         let text = all[place];
@@ -67,7 +72,8 @@ fn legend(svg: &str) -> Vec<(&str, (usize, i32, i32, bool))> {
         let corners = marker.starts_with("polygon").then(|| corners(marker))?;
         let middle = corners.iter().map(|it| it[0]).sum::<i32>() / corners.len() as i32;
         let side = |offset: i32| (offset / 3).signum();
-        let shape = (corners.len(), side(corners[0][0] - middle), side(corners[0][1] - y), is_hollow);
+        let shape =
+            (corners.len(), side(corners[0][0] - middle), side(corners[0][1] - y), is_hollow);
         (middle < x && (corners[0][1] - y).abs() < 20).then(|| (attribute(marker, "fill"), shape))
     };
     (1..all.len()).filter_map(entry).collect()
@@ -80,7 +86,9 @@ fn crowded_nights() -> Sandbox {
         for size in 1..=4 {
             let nodes = runs.len() + 1;
             let (instance, share) = (format!("{domain},c,i{size},{variant}"), 1.0 / nodes as f64);
-            runs.push(format!("{instance},{solver},0,0,solved,{nodes},{share},{size},{size},{size},{size},{share}"));
+            runs.push(format!(
+                "{instance},{solver},0,0,solved,{nodes},{share},{size},{size},{size},{size},{share}"
+            ));
         }
     };
     for algorithm in ["astar", "greedy", "beam", "idastar", "batch-astar", "weighted-astar"] {
@@ -91,7 +99,8 @@ fn crowded_nights() -> Sandbox {
     for setting in 1..=8 {
         add("brickoku", "", format!("beam,open-joins,width={setting}"));
     }
-    for (noise, algorithm) in [0, 3, 6].into_iter().flat_map(|it| [(it, "segments"), (it, "mine")]) {
+    for (noise, algorithm) in [0, 3, 6].into_iter().flat_map(|it| [(it, "segments"), (it, "mine")])
+    {
         add("jigsaw", &format!("noise={noise}"), format!("{algorithm},learned,"));
     }
     let columns = "expanded,seconds,atoms,bricks,cycles,pieces_asked,neighbour_accuracy";
@@ -154,8 +163,14 @@ fn a_line_has_a_gap_where_there_is_no_value_and_gives_its_counts() {
 #[test]
 fn tiny_metrics_keep_their_ratio_and_an_accuracy_is_counted_from_above() {
     let sandbox = Sandbox::new();
-    let runs = [("a", "good", "1e-8,0.9"), ("b", "good", "0,1"), ("a", "bad", "9e-7,0.2"), ("b", "bad", "0,0.9")];
-    let runs = runs.map(|(at, solver, rest)| format!("jigsaw,c,{at},,{solver},none,,0,0,solved,{rest}"));
+    let runs = [
+        ("a", "good", "1e-8,0.9"),
+        ("b", "good", "0,1"),
+        ("a", "bad", "9e-7,0.2"),
+        ("b", "bad", "0,0.9"),
+    ];
+    let runs =
+        runs.map(|(at, solver, rest)| format!("jigsaw,c,{at},,{solver},none,,0,0,solved,{rest}"));
     night(&sandbox, "n", "error,neighbour_accuracy", runs);
     draw(&sandbox, "kind = 'profile'\nquantity = 'error'");
     assert_eq!(points(&sandbox, "good"), [[1.0, 1.0]]);
@@ -170,7 +185,8 @@ fn tiny_metrics_keep_their_ratio_and_an_accuracy_is_counted_from_above() {
 fn labels_and_notes_name_the_settings_that_differ() {
     let sandbox = Sandbox::new();
     let settings = [false, true].into_iter().flat_map(|leaps| [(leaps, false), (leaps, true)]);
-    let solver = |(leaps, prune)| format!("batch-astar,assembly,leaps={leaps} mirrors=true prune={prune}");
+    let solver =
+        |(leaps, prune)| format!("batch-astar,assembly,leaps={leaps} mirrors=true prune={prune}");
     night(&sandbox, "n", "expanded", settings.map(|it| run("a", &solver(it), "solved,5")));
     draw(&sandbox, "kind = 'box'\nquantity = 'expanded'");
     let svg = chart(&sandbox);
@@ -196,7 +212,8 @@ fn bars_fit_a_low_size_or_give_way_to_a_cactus_plot() {
             run(level, &format!("s{},none,", n % solvers), format!("{status},{n}"))
         };
         night(&sandbox, "n", "expanded", (0..levels * solvers).map(one));
-        let warning = draw(&sandbox, &format!("kind = 'bars'\nquantity = 'expanded'\nsize = '{size}'"));
+        let warning =
+            draw(&sandbox, &format!("kind = 'bars'\nquantity = 'expanded'\nsize = '{size}'"));
         (warning, chart(&sandbox))
     };
     let (warning, svg) = bars(30, 5, "16cm x 6cm");

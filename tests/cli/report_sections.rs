@@ -102,7 +102,8 @@ fn a_changed_section_runs_nothing_and_is_remembered() {
 #[test]
 fn the_printed_section_makes_the_default_report() {
     let sandbox = with_batch("");
-    sandbox.write("spec.toml", sandbox.run("report out --print-spec", 0).stdout);
+    sandbox.write("spec.toml", sandbox.run("report out --print-spec --all-charts", 0).stdout);
+    sandbox.run("report out --all-charts", 0);
     sandbox.run("report out --spec spec.toml --out copy", 0);
     for folder in ["charts", "tables"] {
         let [default, copy] =

@@ -167,7 +167,7 @@ fn with_margins([low, high]: [f64; 2]) -> [f64; 2] {
 impl Scale {
     fn linear(label: String, [least, most]: [f64; 2], whole: bool, most_ticks: usize) -> Self {
         let size = most.abs().max(least.abs());
-        let mut range = if least == most || most - least > 0.75 * size {
+        let mut range = if least == most || most - least > 0.9 * size {
             [least.min(0.0), if size == 0.0 { 1.0 } else { most.max(0.0) }]
         } else {
             // Ticks have three digits, which a narrower range would not tell apart.

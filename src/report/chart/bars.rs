@@ -3,7 +3,7 @@
 use super::{
     Axis, Series, Style,
     canvas::{Anchor, Canvas, INK, LINE, MARKER, TEXT},
-    fonts::{shortened, widest},
+    fonts::{in_lines, shortened, widest},
     labels::Labels,
     legend::{self, Sample},
     plot::{PLOT_HEIGHT, Plot},
@@ -110,13 +110,25 @@ fn name_groups(canvas: &mut Canvas, plot: &Plot, names: &[String], slot: f64) {
     let labels = if fit(&labels.own) { labels } else { labels.without_ending() };
     let (names, is_level) = (&labels.own, fit(&labels.own));
     let size = TEXT.min(slot);
+    let mut depth: f64 = 0.0;
     for (group, name) in (0..).map(f64::from).zip(names) {
-        let (drop, anchor) =
-            if is_level { (28.0, Anchor::Middle) } else { (12.0, Anchor::Hanging) };
-        let at = [plot.place([group, 1.0])[0], plot.bottom + drop];
-        let room = longest.max(if is_level { slot } else { 0.0 });
-        canvas.text(&shortened(name, size, room), at, size, anchor, INK);
+        let x = plot.place([group, 1.0])[0];
+        if is_level {
+            canvas.text(name, [x, plot.bottom + 28.0], size, Anchor::Middle, INK);
+            depth = LINE;
+            continue;
+        }
+        let mut lines = in_lines(name, size, longest);
+        if LINE * lines.len() as f64 > slot {
+            lines = vec![shortened(name, size, longest)];
+        }
+        let first = x - TEXT * (lines.len() as f64 - 1.0) / 2.0;
+        for (number, line) in (0..).map(f64::from).zip(&lines) {
+            let at = [first + TEXT * number, plot.bottom + 12.0];
+            canvas.text(line, at, size, Anchor::Hanging, INK);
+        }
+        depth = depth.max(widest(&lines, size));
     }
-    canvas.bottom += 24.0 + if is_level { LINE } else { widest(names, size).min(longest) };
+    canvas.bottom += 24.0 + depth;
     canvas.note(&labels.note());
 }

@@ -109,9 +109,14 @@ pub(crate) fn wrapped(text: &str, size: f64, room: f64) -> Vec<String> {
     lines
 }
 
-/// A label as at most three lines.
+/// A label as at most three lines. A remark in brackets at its end stays on one line if it can.
 pub(crate) fn in_lines(label: &str, size: f64, room: f64) -> Vec<String> {
     let mut lines = wrapped(label, size, room);
+    if let (Some((name, remark)), 2..) = (label.split_once(" ("), lines.len()) {
+        let mut apart = wrapped(name, size, room);
+        apart.extend(wrapped(&format!("({remark}"), size, room));
+        lines = if apart.len() <= 3 { apart } else { lines };
+    }
     if lines.len() > 3 {
         let rest = lines.split_off(2).join(" ");
         lines.push(shortened(&rest, size, room));

@@ -1,7 +1,7 @@
 //! Lines, steps and clouds of points between two axes.
 
 use super::{
-    Axis, Joining, Series,
+    Axis, Joining, Series, Style,
     canvas::{Anchor, Canvas, MARKER, MUTED, Point, SMALL_TEXT, distance},
     fonts::text_width,
     labels::Labels,
@@ -14,7 +14,7 @@ use crate::sort::Sort;
 const MOST_MARKERS: usize = 12;
 const MARKER_SPACING: f64 = 130.0;
 /// A point on fewer instances is not joined to those on more, lest it be read as a trend.
-const FEWEST_INSTANCES: usize = 3;
+pub(crate) const FEWEST_INSTANCES: usize = 3;
 
 pub(crate) fn draw(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], joining: Joining) {
     let points = || series.iter().flat_map(|series| &series.points);
@@ -29,15 +29,22 @@ pub(crate) fn draw(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], j
     canvas.bottom += if counts_vary { 1.6 * SMALL_TEXT } else { 0.0 };
     let scales = [across, y.fit(points().map(|point| point[1]), 6)];
     let plot = Plot::new(canvas, scales, PLOT_HEIGHT, 0.0);
+    let mut markers = Vec::new();
     // The first series is the best one, and is drawn last, on top.
     for (rank, line) in series.iter().enumerate().rev() {
         // Each series starts its markers elsewhere, so that close lines do not hide each other.
         let offset = MARKER_SPACING * rank as f64 / series.len() as f64;
         for stretch in line.stretches(fewest) {
             let places = stretch.iter().map(|&point| plot.place(point)).collect();
-            draw_stretch(canvas, &plot, line, places, joining, offset);
+            let marked = draw_stretch(canvas, &plot, line, places, joining, offset);
+            markers.extend(marked.into_iter().map(|at| (at, line.style)));
         }
     }
+    let are_moved = joining == Joining::Straight
+        && series.iter().all(|line| line.points.len() <= MOST_MARKERS)
+        && set_side_by_side(&mut markers, &plot);
+    let size = if joining == Joining::None { 0.7 * MARKER } else { MARKER };
+    markers.into_iter().for_each(|(at, style)| canvas.marker(at, size, style));
     legend::draw(
         canvas,
         series,
@@ -51,9 +58,30 @@ pub(crate) fn draw(canvas: &mut Canvas, x: &Axis, y: &Axis, series: &[Series], j
             if has_both { &few } else { "" }
         ));
     }
+    canvas.note(if are_moved { "Markers that would overlap are set side by side." } else { "" });
     canvas.note(&equal_series(series));
 }
 
+/// Spreads the markers that would hide each other, over less than the way to the next `x`. Tells
+/// whether there were any.
+fn set_side_by_side(markers: &mut [(Point, Style)], plot: &Plot) -> bool {
+    markers.order_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
+    let steps = markers.windows(2).map(|pair| pair[1].0[0] - pair[0].0[0]);
+    let room = 0.6 * steps.filter(|&step| step > 0.0).fold(f64::MAX, f64::min);
+    let mut are_moved = false;
+    for pile in markers.chunk_by_mut(|a, b| a.0[0] == b.0[0] && b.0[1] - a.0[1] < MARKER) {
+        let gaps = (pile.len() - 1) as f64;
+        let pitch = (1.8 * MARKER).min(room / gaps.max(1.0));
+        let first = (pile[0].0[0] - pitch * gaps / 2.0).min(plot.right - pitch * gaps);
+        for (number, (at, _)) in (0..).map(f64::from).zip(pile) {
+            at[0] = first.max(plot.left + MARKER) + pitch * number;
+        }
+        are_moved |= gaps > 0.0;
+    }
+    are_moved
+}
+
+/// Draws the line, and gives the places of its markers.
 fn draw_stretch(
     canvas: &mut Canvas,
     plot: &Plot,
@@ -61,14 +89,12 @@ fn draw_stretch(
     mut places: Vec<Point>,
     joining: Joining,
     mut gone: f64,
-) {
+) -> Vec<Point> {
     let last = places.last().copied();
     places.dedup_by(|next, kept| distance(*next, *kept) < 2.0 && Some(*next) != last);
     let xs = || places.iter().map(|place| place[0]);
     let path: Vec<Point> = match joining {
-        Joining::None => {
-            return places.iter().for_each(|&at| canvas.marker(at, 0.7 * MARKER, series.style));
-        }
+        Joining::None => return places,
         Joining::Straight => places.clone(),
         Joining::StepsAfter => {
             let ends = xs().skip(1).chain([plot.right]);
@@ -81,13 +107,15 @@ fn draw_stretch(
     };
     canvas.stroke(&path, series.style);
     let marks_all = joining == Joining::Straight && series.points.len() <= MOST_MARKERS;
+    let mut marked = Vec::new();
     for (index, &at) in places.iter().enumerate() {
         gone += distance(places[index.saturating_sub(1)], at);
         if marks_all || gone >= MARKER_SPACING || Some(at) == last {
-            canvas.marker(at, MARKER, series.style);
+            marked.push(at);
             gone = 0.0;
         }
     }
+    marked
 }
 
 /// Each `x` that has instances, with the fewest that any series has there.
@@ -126,8 +154,8 @@ fn equal_series(series: &[Series]) -> String {
     }
     let sentence = |(_, labels): &(_, Vec<&str>)| match labels.len() {
         1 => String::new(),
-        all if all == series.len() => "All series are equal, and lie on one another.".into(),
-        _ => format!("Equal, and on one another: {}. ", labels.join(" = ")),
+        all if all == series.len() => "All series are equal.".into(),
+        _ => format!("Equal: {}. ", labels.join(" = ")),
     };
     sets.iter().map(sentence).collect()
 }

@@ -22,6 +22,7 @@ use anyhow::{Error, Result};
 pub(crate) use axis::{Axis, round_step};
 pub(crate) use bars::{Bars, Gap};
 use canvas::{Canvas, Flexible, Layout};
+pub(crate) use lines::FEWEST_INSTANCES;
 pub use rows::Estimate;
 pub(crate) use rows::Spread;
 pub(crate) use series::{Joining, Place, Series};
@@ -255,5 +256,30 @@ impl Chart {
             }
         }
         lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn estimates_keep_their_whole_names_and_say_which_have_no_interval() {
+        let rows = [
+            ("batch-astar assembly leaps=true mirrors=true prune=true", 1.0, Some([1.0, 1.0])),
+            ("weighted-astar prioritise-electrons", 0.6, Some([0.44, 1.04])),
+            ("bfs", 30.0, None),
+            ("mine", 4.0, Some([0.0, f64::INFINITY])),
+        ];
+        let estimate =
+            |(name, value, interval): (&str, _, _)| Estimate { name: name.into(), value, interval };
+        let (title, note, quantity) = Default::default();
+        let chart =
+            Chart::from(Estimates { title, note, quantity, rows: rows.map(estimate).into() });
+        let svg = chart.fitted().unwrap().into_svg().unwrap();
+        let lines = Vec::from_iter(svg.lines());
+        assert!(["1", "30"].iter().all(|tick| lines.contains(tick)), "{svg}");
+        assert!(rows.iter().flat_map(|row| row.0.split(' ')).all(|word| svg.contains(word)));
+        assert!(svg.contains("no interval"));
     }
 }

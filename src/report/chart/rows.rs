@@ -12,8 +12,8 @@ use super::{
     x_axis,
 };
 
-/// The share of the width that the names may take.
-const NAMES: f64 = 0.47;
+/// The share of the width that the names may take on one line, and otherwise.
+const NAMES: [f64; 2] = [0.54, 0.45];
 
 /// A box from the first to the third quartile, with the median in it and whiskers to the extremes.
 pub(crate) struct Spread {
@@ -44,7 +44,9 @@ struct Rows {
 
 impl Rows {
     fn new(canvas: &mut Canvas, scale: Scale, names: &[&String], pitch: f64) -> Self {
-        let (labels, room) = (Labels::new(names.iter().copied()), NAMES * canvas.width);
+        let labels = Labels::new(names.iter().copied());
+        let [wide, narrow] = NAMES.map(|share| share * canvas.width);
+        let room = if widest(&labels.own, TEXT) <= wide { wide } else { narrow };
         let names = Vec::from_iter(labels.own.iter().map(|name| in_lines(name, TEXT, room)));
         let left = MARGIN + 16.0 + widest(names.iter().flatten(), TEXT);
         let (right, top) = (canvas.width - MARGIN - 8.0, canvas.bottom);

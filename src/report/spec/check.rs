@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{FigureKind, FigureSpec, Spec, TableKind, TableSpec, items};
 use crate::{
-    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity, renamed},
+    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity, renamed, solver_id},
     domain::Registry,
     input::{InputError, unknown_name},
     record::{Experiment, Row, Run, SolverRecord},
@@ -107,6 +107,16 @@ impl Vocabulary {
         let found: HashSet<&String> =
             rows.iter().flat_map(|row| row.result.metrics.keys()).collect();
         self.quantities.extend(found.into_iter().cloned());
+        // A night that is only a `runs.csv` has no experiment to learn its solvers from.
+        let mut seen = HashSet::new();
+        for Row { key, .. } in rows.iter().filter(|row| seen.insert(solver_id(&row.key, None))) {
+            self.solvers.insert(key.solver());
+            self.labels.extend([key.algorithm.clone(), key.heuristic.clone()]);
+            for (name, value) in key.params.values.iter() {
+                self.settings.insert(name.into());
+                self.labels.insert(value.into());
+            }
+        }
     }
 }
 
