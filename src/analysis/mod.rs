@@ -2,7 +2,9 @@
 
 pub(crate) mod comparison;
 mod difference;
+mod curves;
 mod dimension;
+mod distributions;
 pub(crate) mod effort;
 pub(crate) mod failures;
 pub(crate) mod identity;
@@ -10,6 +12,7 @@ mod ignored_settings;
 pub(crate) mod machines;
 mod measure;
 mod pooling;
+mod names;
 pub(crate) mod quantity;
 pub(crate) mod ratings;
 mod standing;
@@ -22,10 +25,12 @@ pub(crate) use comparison::{
 };
 pub(crate) use difference::{Difference, FEWEST_INSTANCES};
 pub(crate) use dimension::{Dimension, Word};
+pub(crate) use distributions::{correlation, instances_of};
 pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
 pub(crate) use measure::{Basis, Goal, Measure, score};
+pub(crate) use names::renamed;
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
 pub(crate) use standing::Standing;
 pub(crate) use standings::Standings;
-pub(crate) use statistics::{mean, quantile, rank_correlation};
+pub(crate) use statistics::mean;

@@ -3,6 +3,7 @@
 mod analysis;
 mod batches;
 mod claims;
+mod charts;
 // Slurm is for Linux.
 #[cfg(target_os = "linux")]
 mod clusters;

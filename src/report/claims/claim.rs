@@ -88,7 +88,7 @@ impl Claim {
         };
         let estimates = Vec::from_iter(numbers.iter().take(MOST_ROWS).map(estimate));
         let x = if *is_ratio {
-            Axis::log(quantity.clone(), 0.001)
+            Axis::ratio(quantity.clone())
         } else {
             Axis::linear(quantity.clone())
         };
@@ -98,17 +98,12 @@ impl Claim {
             String::new()
         };
         let (title, note) = (self.question.to_owned(), format!("{method}{rest}"));
-        let chart = Chart {
-            title: title.clone(),
-            note,
-            size: Size::default(),
-            body: Body::Intervals { x, estimates },
-        };
+        let chart = Chart::new(title.clone(), note, Size::default(), Body::Intervals { x, estimates });
         self.figure = (numbers.len() > 1).then_some(Figure {
             name,
             title,
             is_folded: false,
-            chart: Ok(chart),
+            chart: Ok(chart), warning: None,
         });
     }
 }
