@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{IgnoredSettings, statistics::mean};
+use super::{IgnoredSettings, names::renamed, statistics::mean};
 use crate::{
     catalog::Params,
     domain::{Domain, DomainInfo, Registry},
@@ -208,9 +208,7 @@ impl<'a> Sources<'a> {
 
     /// What the reader sees for a solver.
     pub fn label(self, key: &RunKey, batch: Option<&str>) -> String {
-        let named = |label: String| self.names.get(label.as_str()).cloned().ok_or(label);
-        let in_every_batch = |_| in_batch(named(key.solver()).unwrap_or_else(|it| it), batch);
-        named(in_batch(key.solver(), batch)).unwrap_or_else(in_every_batch)
+        renamed(self.names, &in_batch(key.solver(), batch))
     }
 
     fn contestant(self, &Candidate { key, batch, settings, .. }: &Candidate<'a>) -> SolverRuns<'a> {
@@ -340,7 +338,11 @@ impl<'a> Comparison<'a> {
     pub fn conditions(&self) -> String {
         let partial =
             if self.is_partial { "; partial batch, on what every solver attempted" } else { "" };
-        let selection = if self.selection.is_empty() { String::new() } else { format!(", where {}", self.selection) };
+        let selection = if self.selection.is_empty() {
+            String::new()
+        } else {
+            format!(", where {}", self.selection)
+        };
         format!("{}{selection}; {}; {}{partial}", self.title(), self.extent(), self.limits)
     }
 }
@@ -372,5 +374,6 @@ pub(crate) struct Filter<'a> {
     pub comparison: Option<&'a Name>,
     pub domains: Option<&'a [Name]>,
     pub corpora: Option<&'a [Name]>,
+    pub conditions: Option<&'a super::Conditions>,
     pub solvers: Option<&'a [Name]>,
 }

@@ -52,16 +52,28 @@ fn numbered<K: Ord>(all: impl Iterator<Item = Option<(String, K, bool)>>) -> Lev
 }
 
 fn of_solvers(comparison: &Comparison, name: &str) -> Levels {
-    let usual = comparison.info.params.specs().into_iter().find(|it| it.name == name).map(|it| it.default_value());
+    let usual = comparison
+        .info
+        .params
+        .specs()
+        .into_iter()
+        .find(|it| it.name == name)
+        .map(|it| it.default_value());
     numbered(comparison.solvers.iter().map(|solver| {
         let (key, chosen) = (solver.key, &solver.key.params.values);
         let (mut parts, mut rest) = ([&*key.algorithm, &*key.heuristic], chosen.clone());
-        let (value, is_default) = match ["algorithm", "heuristic"].iter().position(|it| *it == name) {
-            Some(part) => (std::mem::take(&mut parts[part]).to_owned(), comparison.baseline.is_some_and(|it| comparison.solvers[it].id == solver.id)),
+        let (value, is_default) = match ["algorithm", "heuristic"].iter().position(|it| *it == name)
+        {
+            Some(part) => (
+                std::mem::take(&mut parts[part]).to_owned(),
+                comparison.baseline.is_some_and(|it| comparison.solvers[it].id == solver.id),
+            ),
             None => {
                 rest = solver.settings.clone().without(&[name]);
-                let value: String = solver.settings.chosen(name).or((name == "threads").then(|| "1".into()))?;
-                let is_default = chosen.chosen::<String>(name).is_none() || usual.as_ref() == Some(&value);
+                let value: String =
+                    solver.settings.chosen(name).or((name == "threads").then(|| "1".into()))?;
+                let is_default =
+                    chosen.chosen::<String>(name).is_none() || usual.as_ref() == Some(&value);
                 (value, is_default)
             }
         };
@@ -75,13 +87,18 @@ fn of_puzzles(comparison: &Comparison, name: &str) -> Levels {
         let variant: Params = comparison.solvers.iter().find_map(|it| it.runs[place])?.variant();
         let (value, spec): (String, _) = (variant.chosen(name)?, spec.as_ref()?);
         let is_default = value == spec.default_value();
-        Some((value, (&key.corpus, &key.instance, key.seed, variant.without(&[name]).to_string()), is_default))
+        Some((
+            value,
+            (&key.corpus, &key.instance, key.seed, variant.without(&[name]).to_string()),
+            is_default,
+        ))
     }))
 }
 
 impl<'a> Factor<'a> {
     fn new(comparison: &'a Comparison<'a>, name: &str, is_variant: bool) -> Self {
-        let levels = if is_variant { of_puzzles(comparison, name) } else { of_solvers(comparison, name) };
+        let levels =
+            if is_variant { of_puzzles(comparison, name) } else { of_solvers(comparison, name) };
         let (usual, others): (Vec<_>, Vec<_>) = levels.iter().flatten().partition(|it| it.2);
         let mut values: Vec<String> = Vec::new();
         for (value, ..) in usual.into_iter().chain(others) {
@@ -89,7 +106,9 @@ impl<'a> Factor<'a> {
         }
         let mut runs = vec![HashMap::new(); values.len()];
         for (instance, puzzles) in comparison.instances.iter().enumerate() {
-            for (&puzzle, (number, solver)) in puzzles.iter().flat_map(|it| comparison.solvers.iter().enumerate().map(move |solver| (it, solver))) {
+            for (&puzzle, (number, solver)) in puzzles.iter().flat_map(|it| {
+                comparison.solvers.iter().enumerate().map(move |solver| (it, solver))
+            }) {
                 let [own, other] = if is_variant { [puzzle, number] } else { [number, puzzle] };
                 if let (Some((value, rest, _)), Some(row)) = (&levels[own], solver.runs[puzzle])
                     && let Some(place) = values.iter().position(|it| it == value)
@@ -104,7 +123,9 @@ impl<'a> Factor<'a> {
     /// Each value is set against the first one before it that differs from it in nothing else.
     fn pairs(&self, value: usize) -> Option<(usize, Vec<[Run<'a>; 2]>)> {
         (0..value).find_map(|against| {
-            let paired = |(rest, run): (&[usize; 2], &Run<'a>)| Some((*rest, [*run, *self.runs[against].get(rest)?]));
+            let paired = |(rest, run): (&[usize; 2], &Run<'a>)| {
+                Some((*rest, [*run, *self.runs[against].get(rest)?]))
+            };
             let pairs: BTreeMap<_, _> = self.runs[value].iter().filter_map(paired).collect();
             (!pairs.is_empty()).then(|| (against, pairs.into_values().collect()))
         })
@@ -113,26 +134,47 @@ impl<'a> Factor<'a> {
 
 /// The settings and the variants that differ within the comparison.
 pub(crate) fn varied<'a>(comparison: &Comparison<'a>) -> [BTreeSet<&'a str>; 2] {
-    [comparison.solvers.iter().map(|it| &*it.key.params).collect(), comparison.puzzles.iter().map(|key| &*key.variant).collect()].map(varying)
+    [
+        comparison.solvers.iter().map(|it| &*it.key.params).collect(),
+        comparison.puzzles.iter().map(|key| &*key.variant).collect(),
+    ]
+    .map(varying)
 }
 
 /// The effects of the settings, the variants, the heuristics and the algorithms, in that order. The
 /// intervals of one factor hold together.
-pub(crate) fn effects(comparison: &Comparison, quantity: &Quantity, by: Option<&Dimension>, only: &dyn Fn(&str) -> bool) -> Vec<Effect> {
+pub(crate) fn effects(
+    comparison: &Comparison,
+    quantity: &Quantity,
+    by: Option<&Dimension>,
+    only: &dyn Fn(&str) -> bool,
+) -> Vec<Effect> {
     let [settings, variants] = varied(comparison);
-    let factors = settings.into_iter().map(|it| (it, false)).chain(variants.into_iter().map(|it| (it, true)));
+    let factors =
+        settings.into_iter().map(|it| (it, false)).chain(variants.into_iter().map(|it| (it, true)));
     let mut all = Vec::new();
-    for (name, is_variant) in factors.chain([("heuristic", false), ("algorithm", false)]).filter(|it| only(it.0)) {
+    for (name, is_variant) in
+        factors.chain([("heuristic", false), ("algorithm", false)]).filter(|it| only(it.0))
+    {
         let (factor, mut rows) = (Factor::new(comparison, name, is_variant), Vec::new());
-        for (value, (against, pairs)) in (0..factor.values.len()).filter_map(|it| Some((it, factor.pairs(it)?))) {
+        for (value, (against, pairs)) in
+            (0..factor.values.len()).filter_map(|it| Some((it, factor.pairs(it)?)))
+        {
             let mut groups = BTreeMap::<String, Vec<_>>::new();
             for pair @ [(solver, row, _), _] in &pairs {
-                by.and_then(|it| it.value(comparison, solver, row)).into_iter().for_each(|it| groups.entry(it).or_default().push(*pair));
+                by.and_then(|it| it.value(comparison, solver, row))
+                    .into_iter()
+                    .for_each(|it| groups.entry(it).or_default().push(*pair));
             }
             let mut groups = Vec::from_iter(groups);
             groups.order_by(|a, b| alphanumeric_sort::compare_str(&a.0, &b.0));
             let groups = groups.into_iter().map(|(group, pairs)| (Some(group), pairs));
-            rows.extend([(None, pairs)].into_iter().chain(groups).map(|(group, pairs)| ([value, against], group, pairs)));
+            rows.extend(
+                [(None, pairs)]
+                    .into_iter()
+                    .chain(groups)
+                    .map(|(group, pairs)| ([value, against], group, pairs)),
+            );
         }
         let tests = rows.len();
         all.extend(rows.into_iter().map(|(values, group, pairs)| {
@@ -150,8 +192,10 @@ pub(crate) fn effects(comparison: &Comparison, quantity: &Quantity, by: Option<&
                 group,
                 difference: Difference::of(&logs, tests, 0.0),
                 pairs: pairs.len(),
-                solved: [0, 1].map(|side| pairs.iter().filter(|pair| pair[side].1.is_solved()).count()),
-                is_nil: !logs.is_empty() && pairs.iter().all(|[own, other]| outcome(own) == outcome(other)),
+                solved: [0, 1]
+                    .map(|side| pairs.iter().filter(|pair| pair[side].1.is_solved()).count()),
+                is_nil: !logs.is_empty()
+                    && pairs.iter().all(|[own, other]| outcome(own) == outcome(other)),
             }
         }));
     }

@@ -54,7 +54,9 @@ pub(crate) fn kinds(
                     (None, Some((size, value))) => format!("{} with {value} {size}", key.corpus),
                     (None, None) => key.corpus.clone(),
                 };
-            let by_feature = comparison.info.features.first().and_then(|it| row.features.get(*it).filter(|_| super::features::number(row, it).is_none()));
+            let by_feature = comparison.info.features.first().and_then(|it| {
+                row.features.get(*it).filter(|_| super::features::number(row, it).is_none())
+            });
             let name = by_feature.map_or(name, |value| format!("{} {value}", key.corpus));
             let is_poor = quality.and_then(|it| score(row, &it)).is_some_and(|it| it < least_score);
             let counts =

@@ -32,18 +32,25 @@ pub(crate) fn names(info: &DomainInfo, instance: &InstanceRecord) -> Vec<String>
 /// Gives each row the features of its instance.
 pub(crate) fn fill_in(registry: &Registry, results: &mut Results) {
     let archive = Archive::open(&results.folder).ok();
-    let metrics = results.rows.iter().flat_map(|row| row.result.metrics.keys()).map(String::as_str).collect();
+    let metrics =
+        results.rows.iter().flat_map(|row| row.result.metrics.keys()).map(String::as_str).collect();
     let of_instance = |instance: &InstanceRecord| {
         let domain = registry.domain(&instance.domain).ok();
         let info = domain.map_or(DomainInfo::new("", ""), |it| it.info());
-        let source = || archive.as_ref()?.read(instance.archived().filter(|_| !info.features.is_empty())?).ok();
+        let source = || {
+            archive.as_ref()?.read(instance.archived().filter(|_| !info.features.is_empty())?).ok()
+        };
         let values = domain.and_then(|domain| domain.features(&source()?).ok()).unwrap_or_default();
         let declared = info.features.iter().map(|&name| name.to_owned()).zip(values);
-        let own = instance.columns.iter().map(|(name, value)| (column_name(name, &info, &metrics), value.clone()));
+        let own = instance
+            .columns
+            .iter()
+            .map(|(name, value)| (column_name(name, &info, &metrics), value.clone()));
         Arc::new(declared.chain(own).collect::<Features>())
     };
     let instances = results.manifest.experiment.instances.par_iter();
-    let all: HashMap<_, _> = instances.map(|it| ((&it.domain, &it.corpus, &it.name), of_instance(it))).collect();
+    let all: HashMap<_, _> =
+        instances.map(|it| ((&it.domain, &it.corpus, &it.name), of_instance(it))).collect();
     for Row { key, features, .. } in &mut results.rows {
         if let Some(found) = all.get(&(&key.domain, &key.corpus, &key.instance)) {
             features.clone_from(found);
@@ -54,5 +61,7 @@ pub(crate) fn fill_in(registry: &Registry, results: &mut Results) {
 /// A feature as a number. A time such as 1:20:05 or 12:30 is one of seconds.
 pub(crate) fn number(row: &Row, name: &str) -> Option<f64> {
     let mut parts = row.features.get(name)?.split(':');
-    parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.trim().parse::<f64>().ok()?)).filter(|it| it.is_finite())
+    parts
+        .try_fold(0.0, |sum, part| Some(60.0 * sum + part.trim().parse::<f64>().ok()?))
+        .filter(|it| it.is_finite())
 }

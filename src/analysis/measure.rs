@@ -105,16 +105,22 @@ impl Measure {
         match self.basis {
             Basis::Effort { effort, penalty } => {
                 let spent = effort.spent(row).filter(|_| self.goal.is_met_by(row));
-                libm::log1p(spent.map_or(penalty, |spent| (spent - start_up).max(0.0)) / effort.shift())
+                libm::log1p(
+                    spent.map_or(penalty, |spent| (spent - start_up).max(0.0)) / effort.shift(),
+                )
             }
-            Basis::Quality(metric) if metric.better == Better::Higher => -score(row, &metric).unwrap_or(0.0),
+            Basis::Quality(metric) if metric.better == Better::Higher => {
+                -score(row, &metric).unwrap_or(0.0)
+            }
             Basis::Quality(metric) => score(row, &metric).unwrap_or_else(|| worst_score(&metric)),
             Basis::Solved => -f64::from(self.goal.is_met_by(row)),
         }
     }
 
     pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
-        let with = |start_up| comparison.fold(|puzzle| Some(self.loss(comparison, solver.runs[puzzle]?, start_up)));
+        let with = |start_up| {
+            comparison.fold(|puzzle| Some(self.loss(comparison, solver.runs[puzzle]?, start_up)))
+        };
         let (is_outside, measured) = (solver.is_outside(), with(0.0));
         let is_timed = matches!(self.basis, Basis::Effort { effort: Effort::Time, .. });
         let least = if is_outside && is_timed { with(start_up(solver)) } else { measured.clone() };

@@ -2,8 +2,10 @@
 
 pub(crate) mod comparison;
 mod conditions;
+mod curves;
 mod difference;
 mod dimension;
+mod distributions;
 pub(crate) mod effects;
 pub(crate) mod effort;
 pub(crate) mod failures;
@@ -12,6 +14,7 @@ pub(crate) mod identity;
 mod ignored_settings;
 pub(crate) mod machines;
 mod measure;
+mod names;
 mod pooling;
 pub(crate) mod portfolio;
 pub(crate) mod quantity;
@@ -27,10 +30,12 @@ pub(crate) use comparison::{
 pub(crate) use conditions::Conditions;
 pub(crate) use difference::{Difference, FEWEST_INSTANCES};
 pub(crate) use dimension::{Dimension, Word};
+pub(crate) use distributions::{correlation, instances_of};
 pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
 pub(crate) use measure::{Basis, Goal, Measure, score};
+pub(crate) use names::renamed;
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
 pub(crate) use standing::Standing;
 pub(crate) use standings::Standings;
-pub(crate) use statistics::{mean, quantile, rank_correlation};
+pub(crate) use statistics::mean;

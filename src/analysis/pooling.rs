@@ -31,7 +31,9 @@ impl<'a> Comparison<'a> {
             instances: Vec::new(),
             solvers: ids.iter().filter_map(|id| first.solver(id)).map(empty).collect(),
             selection: first.selection.clone(),
-            baseline: first.baseline.and_then(|it| ids.iter().position(|id| *id == first.solvers[it].id)),
+            baseline: first
+                .baseline
+                .and_then(|it| ids.iter().position(|id| *id == first.solvers[it].id)),
             ..*first
         };
         let mut instances = HashMap::new();

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    difference::{ALPHA, FEWEST_INSTANCES},
     effort::Effort,
-    statistics::{mean, median, shifted_geometric_mean},
+    statistics::{mean, mean_interval, median, shifted_geometric_mean, wilson_interval},
 };
 use crate::{
     domain::{Better, DomainInfo},
@@ -108,7 +109,12 @@ impl Quantity {
     pub fn recorded(&self, row: &Row) -> Option<f64> {
         match self.source {
             Source::Column(column) => column.value(row),
-            Source::Metric => row.result.metrics.get(&self.name).copied().or_else(|| super::features::number(row, &self.name)),
+            Source::Metric => row
+                .result
+                .metrics
+                .get(&self.name)
+                .copied()
+                .or_else(|| super::features::number(row, &self.name)),
             Source::Solved => Some(row.is_solved().into()),
             Source::LengthRatio => length_ratio(row),
         }
@@ -129,7 +135,11 @@ impl Quantity {
     pub fn log_ratio(&self, own: &Row, other: &Row) -> Option<f64> {
         let (own, other) = (self.of(own)?, self.of(other)?);
         let shift = self.effort().filter(|_| own.min(other) <= 0.0).map_or(0.0, Effort::shift);
-        if own == other { Some(0.0) } else { Some(libm::log((own + shift) / (other + shift))).filter(|it| it.is_finite()) }
+        if own == other {
+            Some(0.0)
+        } else {
+            Some(libm::log((own + shift) / (other + shift))).filter(|it| it.is_finite())
+        }
     }
 
     /// Times and memory differ from run to run, so none of them is marked as the best.
@@ -193,6 +203,33 @@ impl Quantity {
         figure.filter(|figure| figure.is_finite())
     }
 
+    /// The 95% interval of a mean or a geometric mean over the instances of `runs`: Wilson's for the
+    /// share solved, and otherwise Student's.
+    pub fn interval(&self, runs: &[&Row], summary: Summary) -> Option<[f64; 2]> {
+        let instances = runs
+            .chunk_by(|a, b| (&a.key.corpus, &a.key.instance) == (&b.key.corpus, &b.key.instance));
+        let values = Vec::from_iter(instances.filter_map(|runs| self.over(runs, summary)));
+        let shift = self.effort().map_or(0.0, Effort::shift);
+        let ends = match (summary, self.source) {
+            _ if values.len() < FEWEST_INSTANCES => return None,
+            (Summary::Mean, Source::Solved) => {
+                wilson_interval(mean(values.iter().copied())?, values.len())
+            }
+            (Summary::Mean, _) => mean_interval(&values, ALPHA)?,
+            (Summary::Geomean, _) => {
+                let logs = Vec::from_iter(values.iter().map(|it| libm::log(it + shift)));
+                mean_interval(&logs, ALPHA)?.map(|it| libm::exp(it) - shift)
+            }
+            _ => return None,
+        };
+        // No mean of shares is above 1, and none of positive values below 0.
+        let is_share = self.nature == Meaning::Score(Better::Higher)
+            && values.iter().all(|it| (0.0..=1.0).contains(it));
+        let least = if values.iter().all(|&it| it >= 0.0) { 0.0 } else { f64::MIN };
+        Some(ends.map(|it| it.clamp(least, if is_share { 1.0 } else { f64::MAX })))
+            .filter(|it| it.iter().all(|end| end.is_finite()))
+    }
+
     fn effort(&self) -> Option<Effort> {
         match self.unit {
             _ if self.nature != Meaning::Spent || self.name == "cost" => None,
@@ -204,6 +241,11 @@ impl Quantity {
 
     /// How to read a figure that stands for several runs.
     pub fn remark(&self, summary: Summary) -> String {
+        Self::remarks([(self, summary)])
+    }
+
+    /// What the figures are, and over which runs.
+    fn method(&self, summary: Summary) -> [&'static str; 2] {
         let how = match summary {
             Summary::Geomean if self.effort().is_some() => "Shifted geometric means",
             Summary::Geomean => "Geometric means",
@@ -223,12 +265,40 @@ impl Quantity {
             }
             _ => "",
         };
-        format!("{how}{over}.")
+        [how, over]
     }
 
-    /// The least that a logarithmic axis shows.
-    pub fn floor(&self) -> f64 {
-        if matches!(self.unit, Unit::Count | Unit::Bytes) { 1.0 } else { 1e-6 }
+    /// How to read the figures of one table or chart. If they were made in several ways, each
+    /// remark begins with the quantities that it is about.
+    pub fn remarks<'a>(figures: impl IntoIterator<Item = (&'a Self, Summary)>) -> String {
+        let mut methods: Vec<([&str; 2], Vec<&str>)> = Vec::new();
+        for (quantity, summary) in figures {
+            let method = quantity.method(summary);
+            match methods.iter_mut().find(|known| known.0 == method) {
+                Some((_, nouns)) => nouns.push(&quantity.noun),
+                None => methods.push((method, vec![&quantity.noun])),
+            }
+        }
+        let are_of_one = methods.iter().all(|(_, nouns)| *nouns == methods[0].1);
+        let sentence = |alike: &[([&str; 2], Vec<&str>)]| {
+            let ([how, over], nouns) = &alike[0];
+            let others = alike[1..].iter().map(|it| format!(" and {}", it.0[0].to_lowercase()));
+            match are_of_one {
+                true => format!("{how}{}{over}.", String::from_iter(others)),
+                false => format!("For {}: {}{over}.", nouns.join(", "), how.to_lowercase()),
+            }
+        };
+        let sentences = methods.chunk_by(|a, b| are_of_one && a.0[1] == b.0[1]).map(sentence);
+        Vec::from_iter(sentences).join(" ")
+    }
+
+    /// The least amount that is told from none. A metric has no such limit.
+    pub fn resolution(&self) -> Option<f64> {
+        match self.unit {
+            Unit::Count | Unit::Bytes => Some(1.0),
+            Unit::Seconds => Some(1e-6),
+            _ => None,
+        }
     }
 }
 

@@ -8,7 +8,10 @@ use super::{
     features,
     statistics::{mean, mean_interval, rank_correlation},
 };
-use crate::{record::{Row, RunKey}, sort::Sort};
+use crate::{
+    record::{Row, RunKey},
+    sort::Sort,
+};
 
 /// A comparison's ratings, by the value of one variant.
 pub(crate) struct Ratings<'a> {
@@ -83,10 +86,17 @@ impl<'a> Ratings<'a> {
     pub fn over_seeds(&self, least: f64) -> Vec<(&'a RunKey, f64, Option<[f64; 2]>)> {
         let mut all = BTreeMap::new();
         for (&key, rated) in self.comparison.puzzles.iter().zip(&self.rated) {
-            all.entry((&key.corpus, &key.instance, &key.variant)).or_insert((key, Vec::new())).1.extend(rated.rating);
+            all.entry((&key.corpus, &key.instance, &key.variant))
+                .or_insert((key, Vec::new()))
+                .1
+                .extend(rated.rating);
         }
         let figures = |(key, ratings): (_, Vec<f64>)| {
-            Some((key, mean(ratings.iter().copied())?, mean_interval(&ratings, ALPHA).map(|ends| ends.map(|it| it.max(least)))))
+            Some((
+                key,
+                mean(ratings.iter().copied())?,
+                mean_interval(&ratings, ALPHA).map(|ends| ends.map(|it| it.max(least))),
+            ))
         };
         all.into_values().filter_map(figures).collect()
     }
@@ -95,7 +105,9 @@ impl<'a> Ratings<'a> {
     /// varies. Only instances with a rating for every puzzle count, and their number comes first.
     pub fn variation<'v>(&self, variants: &[&'v str]) -> Option<(usize, Vec<(&'v str, f64)>)> {
         let most = self.comparison.instances.iter().map(Vec::len).max()?;
-        let is_whole = |it: &&Vec<usize>| it.len() == most && it.iter().all(|&n| self.rated[n].rating > Some(0.0));
+        let is_whole = |it: &&Vec<usize>| {
+            it.len() == most && it.iter().all(|&n| self.rated[n].rating > Some(0.0))
+        };
         let instances = Vec::from_iter(self.comparison.instances.iter().filter(is_whole));
         let of_puzzle = |&n: &usize| Some((self.rated[n].row?, libm::log(self.rated[n].rating?)));
         let logs = Vec::from_iter(instances.iter().copied().flatten().filter_map(of_puzzle));
@@ -103,11 +115,25 @@ impl<'a> Ratings<'a> {
         let total: f64 = logs.iter().map(|it| (it.1 - centre).powi(2)).sum();
         let share = |level: &dyn Fn(&Row) -> Option<String>| {
             let mut groups = BTreeMap::<_, Vec<f64>>::new();
-            logs.iter().for_each(|(row, log)| groups.entry(level(row)).or_default().push(log - centre));
-            (groups.len() > 1).then(|| groups.values().map(|it| it.iter().sum::<f64>().powi(2) / it.len() as f64).sum::<f64>() / total)
+            logs.iter()
+                .for_each(|(row, log)| groups.entry(level(row)).or_default().push(log - centre));
+            (groups.len() > 1).then(|| {
+                groups
+                    .values()
+                    .map(|it| it.iter().sum::<f64>().powi(2) / it.len() as f64)
+                    .sum::<f64>()
+                    / total
+            })
         };
-        let mut shares = vec![("instance", share(&|row| Some(format!("{}/{}", row.key.corpus, row.key.instance)))?)];
-        shares.extend(variants.iter().filter_map(|&name| Some((name, share(&|row| row.variant().chosen(name))?))));
+        let mut shares = vec![(
+            "instance",
+            share(&|row| Some(format!("{}/{}", row.key.corpus, row.key.instance)))?,
+        )];
+        shares.extend(
+            variants
+                .iter()
+                .filter_map(|&name| Some((name, share(&|row| row.variant().chosen(name))?))),
+        );
         (shares.len() > 1 && total > 0.0).then_some((instances.len(), shares))
     }
 
@@ -115,7 +141,11 @@ impl<'a> Ratings<'a> {
     /// default, after the number of instances that have both.
     pub fn correlation(&self, feature: &str, metric: &str) -> Option<(usize, f64)> {
         let of_instance = |puzzles: &Vec<usize>| {
-            let mut rows = puzzles.iter().map(|&it| &self.rated[it]).filter(|it| it.value.is_none() && it.rating.is_some()).filter_map(|it| it.row);
+            let mut rows = puzzles
+                .iter()
+                .map(|&it| &self.rated[it])
+                .filter(|it| it.value.is_none() && it.rating.is_some())
+                .filter_map(|it| it.row);
             let own = mean(rows.clone().filter_map(|row| row.result.metrics.get(metric).copied()))?;
             Some([features::number(rows.next()?, feature)?, own])
         };

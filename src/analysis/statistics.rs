@@ -38,6 +38,14 @@ pub fn mean_interval(values: &[f64], alpha: f64) -> Option<[f64; 2]> {
     Some([centre - reach, centre + reach])
 }
 
+/// Wilson's 95% interval for a share of `count` trials.
+pub(crate) fn wilson_interval(share: f64, count: usize) -> [f64; 2] {
+    const Z: f64 = 1.959_963_984_540_054;
+    let weight = Z * Z / count as f64;
+    let reach = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt();
+    [-reach, reach].map(|it| (share + weight / 2.0 + it) / (1.0 + weight))
+}
+
 /// The share of Student's distribution within ±√ν · tan(angle). The density of the angle is a power
 /// of its cosine, whose integral from 0 reduces by parts to that of the power 0 or 1.
 fn students_share(degrees_of_freedom: usize, angle: f64) -> f64 {

@@ -51,25 +51,41 @@ pub(super) fn run(registry: &Registry, Arguments { folder, json }: &Arguments) -
         _ => State::Interrupted,
     };
     // The order is shuffled, so the runs so far are a fair sample of those to come.
-    let took = |row: &Row| row.result.seconds.unwrap_or(0.0).max(row.result.cpu_seconds.unwrap_or(0.0)) + OVERHEAD_SECONDS;
-    let seconds_left = mean(results.rows.iter().map(took)).map(|each| each * left as f64 / results.manifest.jobs.max(1) as f64);
+    let took = |row: &Row| {
+        row.result.seconds.unwrap_or(0.0).max(row.result.cpu_seconds.unwrap_or(0.0))
+            + OVERHEAD_SECONDS
+    };
+    let seconds_left = mean(results.rows.iter().map(took))
+        .map(|each| each * left as f64 / results.manifest.jobs.max(1) as f64);
     let count = |status| results.rows.iter().filter(|row| row.result.status == status).count();
     let [crashed, invalid] = [Status::Crashed, Status::Invalid].map(count);
     let text = report::so_far(registry, &mut results, |all, summary| {
         if *json {
-            let standings = Vec::from_iter(all.iter().filter(|it| !it.comparison.is_measurement).map(standings_json));
+            let standings = Vec::from_iter(
+                all.iter().filter(|it| !it.comparison.is_measurement).map(standings_json),
+            );
             let fields = json!({
                 "state": state, "done": done, "total": done + left, "seconds_left": seconds_left,
                 "crashed": crashed, "invalid": invalid, "standings": standings,
             });
             return fields.to_string();
         }
-        let time = seconds_left.map(|it| format!(" About {} of work is left.", describe_duration(Duration::from_secs(it as u64 + 1))));
-        summary + &match state {
-            State::Running => format!("The batch is running.{}", time.unwrap_or_default()),
-            State::Interrupted => format!("Nothing is working on it; `run --resume {}` goes on.{}", folder.display(), time.unwrap_or_default()),
-            State::Done => "The batch is done.".into(),
-        }
+        let time = seconds_left.map(|it| {
+            format!(
+                " About {} of work is left.",
+                describe_duration(Duration::from_secs(it as u64 + 1))
+            )
+        });
+        summary
+            + &match state {
+                State::Running => format!("The batch is running.{}", time.unwrap_or_default()),
+                State::Interrupted => format!(
+                    "Nothing is working on it; `run --resume {}` goes on.{}",
+                    folder.display(),
+                    time.unwrap_or_default()
+                ),
+                State::Done => "The batch is done.".into(),
+            }
     });
     // Freeing every row just before the exit would take a fifth of the time.
     std::mem::forget(results);

@@ -101,7 +101,11 @@ impl Experiment {
     /// Takes from `newer` all that only the report and the gate use.
     pub fn annotate_as(&mut self, newer: &Self) {
         (self.report, self.gate) = (newer.report.clone(), newer.gate.clone());
-        let columns: HashMap<_, _> = newer.instances.iter().map(|it| ((&it.domain, &it.corpus, &it.name), &it.columns)).collect();
+        let columns: HashMap<_, _> = newer
+            .instances
+            .iter()
+            .map(|it| ((&it.domain, &it.corpus, &it.name), &it.columns))
+            .collect();
         for own in &mut self.instances {
             if let Some(&columns) = columns.get(&(&own.domain, &own.corpus, &own.name)) {
                 own.columns.clone_from(columns);

@@ -69,7 +69,10 @@ impl Journal {
         match File::options().read(true).append(true).open(path) {
             Ok(file) => matches!(Lock::try_take(&file), Ok(None)),
             // Another user's batch cannot be asked, so its last write must tell.
-            Err(_) => path.metadata().and_then(|it| it.modified()).is_ok_and(|it| it.elapsed().is_ok_and(|age| age < RECENT)),
+            Err(_) => path
+                .metadata()
+                .and_then(|it| it.modified())
+                .is_ok_and(|it| it.elapsed().is_ok_and(|age| age < RECENT)),
         }
     }
 

@@ -126,11 +126,15 @@ impl Experiment {
     fn places(&self) -> HashMap<*const InstanceRecord, f64> {
         let (mut random, mut places) = (ChaCha8Rng::seed_from_u64(self.order_seed), HashMap::new());
         for suite in &self.suites {
-            let mut own = Vec::from_iter(suite.instances.iter().map(|id| ptr::from_ref(&self.instances[id.0])));
+            let mut own = Vec::from_iter(
+                suite.instances.iter().map(|id| ptr::from_ref(&self.instances[id.0])),
+            );
             own.retain(|instance| !places.contains_key(instance));
             own.shuffle(&mut random);
             let (count, offset) = (own.len() as f64, random.random::<f64>());
-            places.extend(own.into_iter().zip((0_u32..).map(|place| (f64::from(place) + offset) / count)));
+            places.extend(
+                own.into_iter().zip((0_u32..).map(|place| (f64::from(place) + offset) / count)),
+            );
         }
         places
     }

@@ -9,7 +9,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Current, Entry, JOURNAL, Manifest, Proof, Redaction, Row, Run, RunKey, row::UNCONFIRMED};
+use super::{
+    Current, Entry, JOURNAL, Manifest, Proof, Redaction, Row, Run, RunKey, row::UNCONFIRMED,
+};
 use crate::search::{Limits, Status};
 
 /// Longer answers stay in the journal, so that a report's memory does not depend on them.

@@ -1,7 +1,12 @@
 //! Writing and reading `runs.csv`: one row for each run, with the fixed columns, the metrics among
 //! them, and the features of its instance after them.
 
-use std::{collections::{BTreeSet, HashMap}, path::Path, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -26,7 +31,10 @@ pub(crate) fn to_bytes(
     label: impl Fn(&RunKey) -> String + Sync,
 ) -> Result<Vec<u8>> {
     let (before, after) = COLUMNS.split_at(BEFORE_METRICS);
-    let features = BTreeSet::from_iter(rows.chunk_by(|a, b| Arc::ptr_eq(&a.features, &b.features)).flat_map(|it| it[0].features.keys()));
+    let features = BTreeSet::from_iter(
+        rows.chunk_by(|a, b| Arc::ptr_eq(&a.features, &b.features))
+            .flat_map(|it| it[0].features.keys()),
+    );
     let cells = |row: &Row| -> Vec<String> {
         let own =
             |it: &Column| if it.name == SOLVER { Some(label(&row.key)) } else { it.text(row) };
@@ -105,7 +113,11 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
     for (place, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
     {
         if place > last {
-            Arc::make_mut(&mut row.features).extend(Some(unprotected(cells.cell(place))).filter(|it| !it.is_empty()).map(|it| (name.clone(), it.into())));
+            Arc::make_mut(&mut row.features).extend(
+                Some(unprotected(cells.cell(place)))
+                    .filter(|it| !it.is_empty())
+                    .map(|it| (name.clone(), it.into())),
+            );
             continue;
         }
         // A column of words is somebody's notes.

@@ -52,8 +52,10 @@ impl ReportBuilder<'_> {
             })
         });
         let tables = section.tables.par_iter().map(|spec| {
-            let (quantities, is_ranked) =
-                (items(&spec.quantities).unwrap_or_default(), spec.kind != TableKind::Grid);
+            let (quantities, is_ranked) = (
+                items(&spec.quantities).unwrap_or_default(),
+                !matches!(spec.kind, TableKind::Grid | TableKind::Separating),
+            );
             self.for_each_scope(spec.filter(), quantities, is_ranked, |scope, standings| {
                 tables::make(spec, scope, standings)
             })
@@ -66,6 +68,9 @@ impl ReportBuilder<'_> {
             for (place, suffix, parts) in all.noted(&spec.file, made?) {
                 for (number, mut figure) in parts.into_iter().enumerate() {
                     figure.name = names.give(&spec.file, &suffix, number);
+                    if let Some(warning) = figure.warning.take() {
+                        all.warn(&spec.file, warning);
+                    }
                     match (&figure.chart, &spec.size) {
                         (Err(reason), _) => {
                             all.warn(&spec.file, format!("there is no chart: {reason}"))
@@ -106,6 +111,9 @@ impl ReportBuilder<'_> {
         let section = &self.spec.section;
         let Some(name) = filter.comparison else {
             let mut comparisons = self.field.comparisons(filter);
+            if let Some(conditions) = filter.conditions {
+                comparisons = Comparison::all_meeting(&Vec::from_iter(&comparisons), conditions);
+            }
             let has_data = |comparison: &Comparison| {
                 let scope = Scope::whole(comparison, section);
                 let mut quantities = quantities.iter().map(|name| scope.quantity(name.get_ref()));
@@ -128,7 +136,14 @@ impl ReportBuilder<'_> {
         let place = place.ok_or_else(|| {
             self.spec.error(name, unknown_name("comparison", name.get_ref(), known()))
         })?;
-        let mut scope = Scope::whole(self.standings[place].comparison, section);
+        let narrowed =
+            match filter.conditions.map(|it| self.standings[place].comparison.meeting(it)) {
+                Some(None) => return Ok(Vec::new()),
+                found => found.flatten(),
+            };
+        let own = narrowed.as_ref().map(Standings::new);
+        let standings = own.as_ref().unwrap_or(&self.standings[place]);
+        let mut scope = Scope::whole(standings.comparison, section);
         if let Some(listed) = filter.solvers {
             if is_ranked {
                 return Err(self.spec.error(
@@ -139,7 +154,7 @@ impl ReportBuilder<'_> {
             scope.solvers.retain(|it| place_in(listed, it.key, it.batch).is_some());
             scope.solvers.order_by_key(|it| place_in(listed, it.key, it.batch));
         }
-        Ok(vec![(Some(place), String::new(), make(&scope, &self.standings[place]))])
+        Ok(vec![(Some(place), String::new(), make(&scope, standings))])
     }
 }
 
@@ -157,7 +172,7 @@ impl Contents {
         let files: Vec<String> =
             made.iter().map(|(_, suffix, _)| format!("{file}{suffix}")).collect();
         match files.len() {
-            0 => self.warn(file, "no run matches its domain, corpus and solvers".into()),
+            0 => self.warn(file, "no run matches its domain, corpus, solvers and `where`".into()),
             1 => {}
             _ => self.warn(file, format!(
                 "its runs differ in puzzle, limits or rivals, so it is made as {}; `domain`, `corpus` or `solvers` can narrow it to one",

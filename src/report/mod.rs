@@ -38,7 +38,7 @@ use crate::{
     analysis::{
         IgnoredSettings,
         comparison::{Batch, Filter, Sources},
-        identity, machines,
+        features, identity, machines,
         standings::Standings,
     },
     domain::Registry,
@@ -47,6 +47,31 @@ use crate::{
     regression::{rules::Rules, trend::Trend},
     text,
 };
+
+const NUMBERS: &str = "numbers";
+
+/// Hands on how the solvers of an unfinished batch stand, and that as text for the terminal.
+pub(crate) fn so_far<R>(
+    registry: &Registry,
+    results: &mut Results,
+    then: impl FnOnce(&[Standings], String) -> R,
+) -> R {
+    let archive = Archive::open(&results.folder).ok();
+    let ignored = [IgnoredSettings::of(registry, &results.manifest.experiment, archive.as_ref())];
+    ignored[0].correct_all(results);
+    machines::drop_mixed_times(std::slice::from_mut(results));
+    let (batches, names) =
+        (&Batch::labelled(std::slice::from_ref(results), &ignored), &Default::default());
+    let compared = Sources { registry, batches, solvers: None, baseline: None, names }
+        .comparisons(Filter::default());
+    let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
+    let failures =
+        findings::failures(&batches[0]).into_iter().take(5).map(|it| text::plain(&it) + "\n");
+    then(
+        &standings,
+        findings::for_terminal(batches, &standings, &[]) + &failures.collect::<String>(),
+    )
+}
 
 /// How several batches are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,14 +118,17 @@ pub(crate) struct Written {
 impl Request<'_> {
     /// The section with all that the report would have, as TOML.
     pub fn print_spec(self, results: &mut [Results]) -> Result<String> {
+        results.iter_mut().for_each(|it| features::fill_in(self.registry, it));
         let ignored = self.ignored(results);
         self.analyse(results, &ignored, |_, section| Ok(section.to_toml()?))
     }
 
     /// Writes every table and chart and the page into `out`.
     pub fn write(self, results: &mut [Results], out: &Path) -> Result<Written> {
+        let first_shown = self.first_shown(results);
+        results[first_shown..].iter_mut().for_each(|it| features::fill_in(self.registry, it));
         let (mut output, ignored) = (Output::new(out)?, self.ignored(results));
-        if let ([only], [.., ignored]) = (&results[self.first_shown(results)..], &ignored[..]) {
+        if let ([only], [.., ignored]) = (&results[first_shown..], &ignored[..]) {
             output.withdrawn = only.withdrawn;
             output.save(NIGHT, &only.night_note()?)?;
             let declared = self.registry.domains().flat_map(|domain| domain.info().metrics);
@@ -131,6 +159,12 @@ impl Request<'_> {
             let mut claims = claims::claims(self.registry, standings, &contents);
             let findings_json = Vec::from_iter(claims.iter().map(Claim::json));
             output.save(FINDINGS, &serde_json::to_vec_pretty(&findings_json)?)?;
+            if !claims.is_empty() && contents.own.tables.iter().all(|it| it.name != NUMBERS) {
+                output.save(
+                    &format!("{TABLES}/{NUMBERS}.tex"),
+                    claims::macros::numbers_tex(&claims).as_bytes(),
+                )?;
+            }
             let changes = trend.map(History::sentences).unwrap_or_default();
             let parts = || contents.by_comparison.iter().chain([&contents.own]);
             let mut taken =
@@ -222,7 +256,7 @@ impl Request<'_> {
             known.learn_columns(&results.rows);
         }
         spec.check(&known, Stage::AfterTheRuns)?;
-        let styles = Styles::new(registry, batches);
+        let styles = Styles::new(registry, batches, &spec.section.colours);
         let field = Sources {
             registry,
             batches,
@@ -239,11 +273,7 @@ impl Request<'_> {
         let context = FigureContext { styles, ratings, history: &history, trend: trend.as_ref() };
         let mut section = spec.section.clone();
         if section.defaults != Some(false) {
-            section.complete_with(defaults::defaults(
-                &standings,
-                context,
-                section.solvers.is_some(),
-            ));
+            section.complete_with(defaults::defaults(&standings, context, &spec.section));
         }
         then(&ReportBuilder { spec, field, standings: &standings, context }, &section)
     }

@@ -111,6 +111,7 @@ impl<'a> History<'a> {
                 .map(String::from)
                 .into(),
             name_columns: 5,
+            is_long: false,
             rows: self.listed().map(row).collect(),
             data: Some(self.rows()),
         })

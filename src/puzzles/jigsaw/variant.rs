@@ -1,7 +1,10 @@
 //! The ways in which a picture can be posed as a jigsaw.
 
 use super::{
-    tiles::{sampling, sheet::{LARGEST_TILE, MOST_TILES, SMALLEST_TILE}},
+    tiles::{
+        sampling,
+        sheet::{LARGEST_TILE, MOST_TILES, SMALLEST_TILE},
+    },
     vision::Vision,
 };
 use crate::{

@@ -107,7 +107,8 @@ const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_variants_changing_answers()
     .with_curves(&[analyse::ESTIMATES, analyse::TOTALS])
     .with_charts(&[
-        ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms"),
+        ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms")
+            .on_request(),
         curve_chart(analyse::ESTIMATES, "Estimate against truth"),
         curve_chart(analyse::TOTALS, "Nodes by f-value"),
     ])
@@ -132,11 +133,18 @@ impl Domain for Sokobond {
         let level = format::read(source)?;
         let count = |kind| level.modifiers.values().filter(|&&it| it == kind).count();
         let helium = level.drawn.atoms.values().filter(|&&it| it == Element::Helium).count();
-        let counts = [count(Modifier::Splitter), count(Modifier::Doubler), count(Modifier::Rotator), helium];
-        let used = ["splitter", "doubler", "rotator", "helium"].into_iter().zip(counts).filter(|it| it.1 > 0);
+        let counts =
+            [count(Modifier::Splitter), count(Modifier::Doubler), count(Modifier::Rotator), helium];
+        let used = ["splitter", "doubler", "rotator", "helium"]
+            .into_iter()
+            .zip(counts)
+            .filter(|it| it.1 > 0);
         let mechanics = Vec::from_iter(used.map(|it| it.0)).join("+");
         let numbers = [level.floor.len()].into_iter().chain(counts).map(|it| it.to_string());
-        Ok([if mechanics.is_empty() { "plain".into() } else { mechanics }].into_iter().chain(numbers).collect())
+        Ok([if mechanics.is_empty() { "plain".into() } else { mechanics }]
+            .into_iter()
+            .chain(numbers)
+            .collect())
     }
 
     fn pose(&self, source: &[u8], variant: &Params, _: u64) -> Result<Box<dyn Posed>, InputError> {

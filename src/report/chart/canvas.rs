@@ -7,9 +7,8 @@ use plotters::{
 };
 
 use super::{
-    Series, Style,
-    axis::Scale,
-    fonts::{FONT_FAMILY, printable, shortened, text_width, widest, wrapped},
+    Style,
+    fonts::{families, printable, wrapped},
     size::UNITS_PER_INCH,
     style::Hatching,
 };
@@ -17,6 +16,8 @@ use super::{
 pub(crate) const MARGIN: f64 = 14.0;
 /// 7 points.
 pub(crate) const TEXT: f64 = 29.0;
+/// 6 points.
+pub(crate) const SMALL_TEXT: f64 = 25.0;
 pub(crate) const LINE: f64 = 38.0;
 pub(crate) const INK: RGBColor = RGBColor(30, 30, 30);
 pub(crate) const FAINT: RGBColor = RGBColor(222, 222, 222);
@@ -51,16 +52,22 @@ pub(crate) struct Canvas {
     pub width: f64,
     /// Where the free space begins.
     pub bottom: f64,
+    /// The room for a name that stands upright.
+    pub longest_name: f64,
+    zoom: f64,
     stretch: f64,
     pub flexible: Flexible,
+    /// A panel leaves its notes and its legend to the whole chart.
+    panel_notes: Option<Vec<String>>,
 }
 
-/// Which of its samples a legend shows beside the markers.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sample {
-    Marker,
-    Line,
-    Bar,
+/// What a chart gives up to fit a low height.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub has_note: bool,
+    /// Below 1, the chart is laid out larger and scaled down, which makes its lettering smaller.
+    pub zoom: f64,
+    pub longest_name: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,13 +77,66 @@ pub(crate) struct Flexible {
 }
 
 impl Canvas {
-    pub fn new(width: f64, stretch: f64, title: &str, note: &str) -> Self {
-        let flexible = Flexible::default();
-        let mut canvas = Self { marks: Vec::new(), width, bottom: MARGIN, stretch, flexible };
+    pub fn new(width: f64, layout: Layout, stretch: f64, title: &str, note: &str) -> Self {
+        let Layout { has_note, zoom, longest_name } = layout;
+        let mut canvas = Self {
+            marks: Vec::new(),
+            width: (width / zoom).round(),
+            bottom: MARGIN,
+            longest_name,
+            zoom,
+            stretch,
+            flexible: Flexible::default(),
+            panel_notes: None,
+        };
         canvas.paragraph(title, 34.0, INK);
-        canvas.note(note);
+        canvas.note(if has_note { note } else { "" });
         canvas.bottom += 16.0;
         canvas
+    }
+
+    /// An empty part of this canvas, for one of so many `columns`.
+    pub fn panel(&self, columns: usize, heading: &str) -> Self {
+        let (marks, width, flexible) =
+            (Vec::new(), self.width / columns as f64, Flexible::default());
+        let mut panel =
+            Self { marks, width, bottom: 0.0, flexible, panel_notes: Some(Vec::new()), ..*self };
+        panel.paragraph(heading, TEXT, INK);
+        panel
+    }
+
+    pub fn is_panel(&self) -> bool {
+        self.panel_notes.is_some()
+    }
+
+    /// Puts panels side by side below what is there, and gives their notes.
+    pub fn add_row(&mut self, panels: Vec<Self>) -> Vec<String> {
+        let (mut left, top, mut notes) = (0.0, self.bottom, Vec::new());
+        self.flexible.natural += panels.iter().map(|it| it.flexible.natural).fold(0.0, f64::max);
+        self.flexible.least += panels.iter().map(|it| it.flexible.least).fold(0.0, f64::max);
+        for mut panel in panels {
+            for mark in &mut panel.marks {
+                let points = match mark {
+                    Mark::Text { at, .. } => std::slice::from_mut(at),
+                    Mark::Line { points, .. } | Mark::Area { corners: points, .. } => points,
+                    Mark::Rectangle { corners, .. } => corners,
+                };
+                points.iter_mut().for_each(|[x, y]| (*x, *y) = (*x + left, *y + top));
+            }
+            self.marks.append(&mut panel.marks);
+            notes.extend(panel.panel_notes.unwrap_or_default());
+            (left, self.bottom) = (left + panel.width, self.bottom.max(top + panel.bottom));
+        }
+        notes
+    }
+
+    /// A line from one end of an interval to the other, with a cap at each.
+    pub fn error_bar(&mut self, ends: [Point; 2], colour: RGBColor) {
+        let [across, up] = if ends[0][0] == ends[1][0] { [7.0, 0.0] } else { [0.0, 7.0] };
+        self.line(ends.into(), 3, colour);
+        ends.into_iter().for_each(|[x, y]| {
+            self.line(vec![[x - across, y - up], [x + across, y + up]], 3, colour)
+        });
     }
 
     /// The height of the plot area, which shrinks or grows to give the chart its stated size.
@@ -98,11 +158,22 @@ impl Canvas {
 
     /// A paragraph in small grey type.
     pub fn note(&mut self, text: &str) {
-        self.paragraph(text, 25.0, MUTED);
+        match &mut self.panel_notes {
+            Some(notes) => notes.push(text.into()),
+            None => self.paragraph(text, SMALL_TEXT, MUTED),
+        }
     }
 
     pub fn text(&mut self, text: &str, at: Point, size: f64, anchor: Anchor, colour: RGBColor) {
         self.marks.push(Mark::Text { text: printable(text), at, size, anchor, colour });
+    }
+
+    /// Lines that end at `x`, centred on `y`.
+    pub fn row_name(&mut self, lines: &[String], [x, y]: Point, size: f64) {
+        let first = y - TEXT * (lines.len() as f64 - 1.0) / 2.0;
+        for (number, line) in (0..).map(f64::from).zip(lines) {
+            self.text(line, [x, first + TEXT * number], size, Anchor::End, INK);
+        }
     }
 
     pub fn line(&mut self, points: Vec<Point>, width: u32, colour: RGBColor) {
@@ -125,6 +196,11 @@ impl Canvas {
         let slopes: &[f64] = match style.hatching() {
             Hatching::Solid => &[],
             Hatching::Hollow => return self.rectangle([left, top], [right, bottom], WHITE),
+            Hatching::Pale => {
+                let RGBColor(red, green, blue) = style.colour();
+                let [red, green, blue] = [red, green, blue].map(|part| 170 + part / 3);
+                return self.rectangle([left, top], [right, bottom], RGBColor(red, green, blue));
+            }
             Hatching::Stripes(slopes) => slopes,
         };
         for &slope in slopes {
@@ -181,50 +257,6 @@ impl Canvas {
         }
     }
 
-    /// Grid lines from `top` down to [`Self::bottom`], and below that the ticks' names and the label.
-    pub fn x_axis(&mut self, scale: &Scale, [left, right]: [f64; 2], top: f64) {
-        let (base, mut taken_to) = (self.bottom, 0.0);
-        for (value, name) in &scale.ticks {
-            let (x, half) =
-                (left + scale.share(*value) * (right - left), text_width(name, TEXT) / 2.0);
-            let centre = x.min(self.width - 4.0 - half).max(half + 4.0);
-            if centre - half > taken_to {
-                self.line(vec![[x, top], [x, base + 8.0]], 2, FAINT);
-                self.text(name, [centre, base + 28.0], TEXT, Anchor::Middle, INK);
-                taken_to = centre + half + 18.0;
-            }
-        }
-        let label = shortened(&scale.label, TEXT, self.width - 2.0 * MARGIN);
-        let centre =
-            f64::midpoint(left, right).min(self.width - MARGIN - text_width(&label, TEXT) / 2.0);
-        self.text(&label, [centre, base + 32.0 + LINE], TEXT, Anchor::Middle, INK);
-        self.bottom += 2.0 * LINE + 24.0;
-    }
-
-    /// The legend, below everything else, in as many columns as fit.
-    pub fn legend(&mut self, series: &[Series], kind: Sample) {
-        let (sample, room) = ([40.0, 96.0, 86.0][kind as usize], self.width - 2.0 * MARGIN);
-        let widest = widest(series.iter().map(|series| &series.label), TEXT);
-        let columns = ((room + 24.0) / (sample + widest + 24.0))
-            .floor()
-            .clamp(1.0, series.len().max(3) as f64);
-        for row in series.chunks(columns as usize) {
-            for (column, Series { label, style, .. }) in (0..).map(f64::from).zip(row) {
-                let (x, y) = (MARGIN + column * (room + 24.0) / columns, self.bottom + LINE / 2.0);
-                match kind {
-                    Sample::Marker => {}
-                    Sample::Line => self.stroke(&[[x, y], [x + sample - 12.0, y]], *style),
-                    Sample::Bar => self.bar([x, y - 14.0], [x + 38.0, y + 14.0], *style),
-                }
-                let centre = if kind == Sample::Bar { sample - 28.0 } else { sample / 2.0 - 6.0 };
-                self.marker([x + centre, y], MARKER, *style);
-                let label = shortened(label, TEXT, room - sample);
-                self.text(&label, [x + sample, y], TEXT, Anchor::Start, INK);
-            }
-            self.bottom += LINE;
-        }
-    }
-
     pub fn into_svg(self) -> Result<String> {
         let (mut svg, height) = (String::new(), self.height());
         let width = self.width;
@@ -232,7 +264,7 @@ impl Canvas {
         let pixels = |points: Vec<Point>| points.into_iter().map(pixel).collect::<Vec<_>>();
         let (area, family) = (
             SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area(),
-            format!("{FONT_FAMILY}, Verdana, sans-serif"),
+            families(),
         );
         area.fill(&WHITE)?;
         for mark in self.marks {
@@ -266,8 +298,8 @@ impl Canvas {
         drop(area);
         let in_inches = format!(
             "width=\"{:.4}in\" height=\"{:.4}in\"",
-            width / UNITS_PER_INCH,
-            height / UNITS_PER_INCH
+            (width * self.zoom).round() / UNITS_PER_INCH,
+            (height * self.zoom).round() / UNITS_PER_INCH
         );
         Ok(svg.replacen(&format!("width=\"{width}\" height=\"{height}\""), &in_inches, 1))
     }

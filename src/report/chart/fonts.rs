@@ -2,15 +2,15 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, LazyLock, Mutex, PoisonError},
+    sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
 };
 
-use fontdb::{Database, Source};
+use fontdb::{Database, Family, Query, Source};
 use ttf_parser::Face;
 
-use crate::text::spelled_out;
+use crate::{input::unknown_name, text::spelled_out};
 
-pub(crate) const FONT_FAMILY: &str = "DejaVu Sans";
+const FONT_FAMILY: &str = "DejaVu Sans";
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
 
 static FONT: LazyLock<Face> =
@@ -29,11 +29,41 @@ static WITH_SYSTEM: LazyLock<Arc<Database>> = LazyLock::new(|| {
     Arc::new(fonts)
 });
 
+/// The family that the report asked for. A process writes one report, so it holds for all charts.
+static CHOSEN: OnceLock<(String, Face)> = OnceLock::new();
+
+/// Letters all charts in an installed font. What it lacks comes from the others.
+pub(crate) fn choose_font(family: &str) -> Result<(), String> {
+    let families = || WITH_SYSTEM.faces().flat_map(|face| &face.families).map(|it| it.0.as_str());
+    let name = families().find(|it| it.eq_ignore_ascii_case(family.trim()));
+    let name = name.ok_or_else(|| {
+        unknown_name("installed font", family, std::collections::BTreeSet::from_iter(families()))
+    })?;
+    let id = WITH_SYSTEM.query(&Query { families: &[Family::Name(name)], ..Query::default() });
+    let load = |data: &[u8], index| Face::parse(data.to_vec().leak(), index).ok();
+    let face = id
+        .and_then(|id| WITH_SYSTEM.with_face_data(id, load)?)
+        .ok_or(format!("the font `{name}` cannot be read"))?;
+    CHOSEN.get_or_init(|| (name.into(), face));
+    Ok(())
+}
+
+/// For an SVG file's `font-family`.
+pub(crate) fn families() -> String {
+    let chosen =
+        CHOSEN.get().map(|(name, _)| format!("'{}', ", name.replace(['\'', '"', '<', '&'], "")));
+    format!("{}{FONT_FAMILY}, Verdana, sans-serif", chosen.unwrap_or_default())
+}
+
 /// The fonts that it takes to draw `text`.
 #[cfg(feature = "export")]
 pub(crate) fn fonts_for(text: &str) -> Arc<Database> {
     let is_built_in = |symbol: char| symbol.is_ascii() || FONT.glyph_index(symbol).is_some();
-    if text.chars().all(is_built_in) { BUILT_IN.clone() } else { WITH_SYSTEM.clone() }
+    if CHOSEN.get().is_none() && text.chars().all(is_built_in) {
+        BUILT_IN.clone()
+    } else {
+        WITH_SYSTEM.clone()
+    }
 }
 
 /// A character's width in ems, if any font has it.
@@ -47,7 +77,7 @@ fn advance(symbol: char) -> Option<f64> {
         let in_file = |data: &[u8], index| in_face(&Face::parse(data, index).ok()?);
         WITH_SYSTEM.faces().find_map(|face| WITH_SYSTEM.with_face_data(face.id, in_file)?)
     };
-    in_face(&FONT).or_else(|| {
+    CHOSEN.get().and_then(|(_, face)| in_face(face)).or_else(|| in_face(&FONT)).or_else(|| {
         *FOUND
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -92,14 +122,34 @@ pub(crate) fn shortened(text: &str, size: f64, room: f64) -> String {
         .unwrap_or_default()
 }
 
-/// The text as lines no wider than `room`.
+/// The text as lines no wider than `room`. A word that is too long breaks after a `-`, `/` or `_`.
 pub(crate) fn wrapped(text: &str, size: f64, room: f64) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
+    let (mut lines, fits) = (Vec::<String>::new(), |text: &str| text_width(text, size) <= room);
     for word in text.split_whitespace() {
-        match lines.last_mut().filter(|line| text_width(&format!("{line} {word}"), size) <= room) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(shortened(word, size, room)),
+        let is_whole = fits(word);
+        let pieces = word.split_inclusive(|symbol| !is_whole && "-/_".contains(symbol));
+        for (number, piece) in pieces.enumerate() {
+            let space = if number == 0 { " " } else { "" };
+            match lines.last_mut().filter(|line| fits(&format!("{line}{space}{piece}"))) {
+                Some(line) => line.extend([space, piece]),
+                None => lines.push(shortened(piece, size, room)),
+            }
         }
+    }
+    lines
+}
+
+/// A label as at most three lines. A remark in brackets at its end stays on one line if it can.
+pub(crate) fn in_lines(label: &str, size: f64, room: f64) -> Vec<String> {
+    let mut lines = wrapped(label, size, room);
+    if let (Some((name, remark)), 2..) = (label.split_once(" ("), lines.len()) {
+        let mut apart = wrapped(name, size, room);
+        apart.extend(wrapped(&format!("({remark}"), size, room));
+        lines = if apart.len() <= 3 { apart } else { lines };
+    }
+    if lines.len() > 3 {
+        let rest = lines.split_off(2).join(" ");
+        lines.push(shortened(&rest, size, room));
     }
     lines
 }

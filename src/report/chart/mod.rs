@@ -4,39 +4,57 @@
 mod axis;
 mod bars;
 mod canvas;
+mod data;
 #[cfg(feature = "export")]
 pub(crate) mod export;
 mod fonts;
 mod heat_map;
+mod labels;
+mod legend;
+mod lines;
+mod panels;
 mod plot;
 mod rows;
 mod series;
 mod size;
 mod style;
+mod x_axis;
 
 use anyhow::{Error, Result};
 pub(crate) use axis::{Axis, round_step};
 pub(crate) use bars::{Bars, Gap};
-use canvas::{Canvas, Flexible};
+use canvas::{Canvas, Flexible, Layout};
+pub(crate) use fonts::choose_font;
+pub(crate) use lines::FEWEST_INSTANCES;
+pub(crate) use panels::Panels;
 pub use rows::Estimate;
 pub(crate) use rows::Spread;
-pub(crate) use series::{Joining, Series};
+pub(crate) use series::{Joining, Place, Series};
 pub(crate) use size::Size;
 use size::in_centimetres;
 pub(crate) use style::Style;
 
-use crate::{record::csv_bytes, text::in_full};
+use crate::record::csv_bytes;
 
 /// The endings of a chart's files.
 pub const ENDINGS: &[&str] =
     if cfg!(feature = "export") { &["svg", "png", "pdf", "csv"] } else { &["svg", "csv"] };
+
+/// In the order in which they are tried. The smaller lettering has 6 points.
+const LAYOUTS: [Layout; 5] = [
+    Layout { has_note: true, zoom: 1.0, longest_name: 420.0 },
+    Layout { has_note: false, zoom: 1.0, longest_name: 420.0 },
+    Layout { has_note: false, zoom: 0.86, longest_name: 420.0 },
+    Layout { has_note: false, zoom: 0.86, longest_name: 280.0 },
+    Layout { has_note: false, zoom: 0.86, longest_name: 160.0 },
+];
 
 pub(crate) struct Chart {
     pub title: String,
     /// What was measured, and under which limits.
     pub note: String,
     pub size: Size,
-    pub body: Body,
+    body: Body,
 }
 
 pub(crate) enum Body {
@@ -59,6 +77,7 @@ pub(crate) enum Body {
         series: Vec<Series>,
     },
     Bars(Bars),
+    Panels(Panels),
     Boxes {
         x: Axis,
         spreads: Vec<Spread>,
@@ -78,7 +97,7 @@ pub(crate) enum Body {
     },
 }
 
-/// A chart outside any report: a row for each estimate of a quantity that is at least 1.
+/// A row for each estimate of a positive quantity, on a logarithmic axis with a line at 1.
 pub struct Estimates {
     /// The heading.
     pub title: String,
@@ -93,16 +112,42 @@ pub struct Estimates {
 impl Estimates {
     /// Each form with the ending of its file.
     pub fn files(self) -> Result<Vec<(&'static str, Vec<u8>)>> {
-        let body = Body::Intervals { x: Axis::log(self.quantity, 1.0), estimates: self.rows };
-        Chart { title: self.title, note: self.note, size: Size::default(), body }.files()
+        Chart::from(self).files()
+    }
+}
+
+impl From<Estimates> for Chart {
+    fn from(Estimates { title, note, quantity, rows }: Estimates) -> Self {
+        let body = Body::Intervals { x: Axis::ratio(quantity), estimates: rows };
+        Self::new(title, note, Size::default(), body)
     }
 }
 
 impl Chart {
+    /// The series keep the styles that they come with only as far as those tell them apart.
+    pub fn new(title: String, note: String, size: Size, mut body: Body) -> Self {
+        match &mut body {
+            Body::Bars(Bars { group_styles: Some(styles), .. }) => Style::tell_apart(styles),
+            Body::Lines { series, .. }
+            | Body::Rows { series, .. }
+            | Body::Bars(Bars { series, .. }) => {
+                Style::tell_apart(series.iter_mut().map(|it| &mut it.style))
+            }
+            Body::Boxes { spreads, .. } => {
+                Style::tell_apart(spreads.iter_mut().map(|it| &mut it.style))
+            }
+            Body::Scatter { .. }
+            | Body::Intervals { .. }
+            | Body::HeatMap { .. }
+            | Body::Panels(_) => {}
+        }
+        Self { title, note, size, body }
+    }
+
     /// Each form with the ending of its file.
     pub fn files(&self) -> Result<Vec<(&'static str, Vec<u8>)>> {
         let svg = self.fitted().map_err(Error::msg)?.into_svg()?;
-        let mut files = vec![("csv", csv_bytes(self.data())?)];
+        let mut files = vec![("csv", csv_bytes(self.body.data())?)];
         #[cfg(feature = "export")]
         {
             let (png, pdf) = export::png_and_pdf(&svg)?;
@@ -117,94 +162,76 @@ impl Chart {
         self.size.height.map_or(Ok(()), |_| self.fitted().map(drop))
     }
 
-    /// Laid out at its size. Where the height is short, the note is the first to go.
+    /// Laid out at its size, in the first of the [`LAYOUTS`] that fits.
     fn fitted(&self) -> Result<Canvas, String> {
-        let Some(height) = self.size.height else { return Ok(self.laid_out(1.0, &self.note)) };
+        let Some(height) = self.size.height else { return Ok(self.laid_out(LAYOUTS[0], 1.0)) };
         let mut needed = 0.0;
-        for note in [&self.note, ""] {
-            let trial = self.laid_out(1.0, note);
+        for layout in LAYOUTS {
+            let (trial, height) = (self.laid_out(layout, 1.0), (height / layout.zoom).round());
             let Flexible { natural, least } = trial.flexible;
-            let fixed = trial.height() - natural;
-            needed = fixed + least;
-            if needed <= height {
-                let mut canvas = self.laid_out((height - fixed) / natural, note);
-                canvas.bottom += height - canvas.height();
-                return Ok(canvas);
+            let mut room = height - (trial.height() - natural);
+            needed = (height - room + least + 1.0) * layout.zoom;
+            if room >= least {
+                // A lower plot can have a longer label, which narrows it and moves its names.
+                let mut canvas = self.laid_out(layout, room / natural);
+                if canvas.height() > height + 1.0 {
+                    room -= canvas.height() - height;
+                    canvas = self.laid_out(layout, room / natural);
+                }
+                if room >= least {
+                    canvas.bottom += height - canvas.height();
+                    return Ok(canvas);
+                }
             }
         }
         Err(format!("at this width, the chart must be at least {} high", in_centimetres(needed)))
     }
 
-    fn laid_out(&self, stretch: f64, note: &str) -> Canvas {
-        let mut canvas = Canvas::new(self.size.width, stretch, &self.title, note);
-        match &self.body {
-            Body::Lines { x, y, series, joining } => {
-                plot::lines(&mut canvas, x, y, series, *joining)
-            }
-            Body::Scatter { x, y, points } => plot::scatter(&mut canvas, x, y, points),
-            Body::Rows { x, names, series } => rows::dots(&mut canvas, x, names, series),
-            Body::Bars(bars) => bars::draw(&mut canvas, bars),
-            Body::Boxes { x, spreads } => rows::boxes(&mut canvas, x, spreads),
-            Body::Intervals { x, estimates } => rows::intervals(&mut canvas, x, estimates),
-            Body::HeatMap { unit, rows, columns, values, .. } => {
-                heat_map::draw(&mut canvas, unit, rows, columns, values)
-            }
-        }
+    fn laid_out(&self, layout: Layout, stretch: f64) -> Canvas {
+        let mut canvas = Canvas::new(self.size.width, layout, stretch, &self.title, &self.note);
+        self.body.draw(&mut canvas);
         canvas
     }
+}
 
-    /// The rows of the CSV file, with the header first.
-    fn data(&self) -> Vec<Vec<String>> {
-        let mut lines = Vec::new();
-        let mut add =
-            |cells: &[&dyn ToString]| lines.push(cells.iter().map(|it| it.to_string()).collect());
-        match &self.body {
-            Body::Lines { x, y, series, .. } => {
-                add(&[&"series", &x.label, &y.label]);
-                for Series { label, points, .. } in series {
-                    points.iter().for_each(|[at, value]| add(&[label, &x.name_of(*at), value]));
-                }
-            }
-            Body::Scatter { x, y, points } => {
-                add(&[&"instance", &x.label, &y.label]);
-                points.iter().for_each(|(name, [x, y])| add(&[name, &in_full(*x), &in_full(*y)]));
-            }
-            Body::Rows { x, names, series } => {
-                add(&[&"row", &"series", &x.label]);
-                for Series { label, points, .. } in series {
-                    points.iter().for_each(|[at, row]| add(&[&names[*row as usize], label, at]));
-                }
-            }
-            Body::Bars(Bars { by, y, names, series, gaps, .. }) => {
-                add(&[by, &"series", &y.label, &"reason"]);
-                for (number, Series { label, points, .. }) in series.iter().enumerate() {
-                    points.iter().for_each(|[x, y]| add(&[&names[*x as usize], label, y, &""]));
-                    for gap in gaps.iter().filter(|gap| gap.series == number) {
-                        add(&[&names[gap.group], label, &"", &gap.status]);
-                    }
-                }
-            }
-            Body::Boxes { spreads, .. } => {
-                let (lower, upper) = (&"lower quartile", &"upper quartile");
-                add(&[&"row", &"runs", &"least", lower, &"median", upper, &"most"]);
-                for Spread { name, count, summary: [a, b, c, d, e], .. } in spreads {
-                    add(&[name, count, a, b, c, d, e]);
-                }
-            }
-            Body::Intervals { x, estimates } => {
-                add(&[&"row", &x.label, &"low", &"high"]);
-                for Estimate { name, value, interval } in estimates {
-                    let [low, high] = [0, 1].map(|end| in_full(interval.map(|ends| ends[end])));
-                    add(&[name, value, &low, &high]);
-                }
-            }
-            Body::HeatMap { by, unit, rows, columns, values } => {
-                add(&[&by[0], &by[1], unit]);
-                for (row, values) in rows.iter().zip(values) {
-                    columns.iter().zip(values).for_each(|(at, it)| add(&[row, at, &in_full(*it)]));
-                }
+impl Body {
+    fn draw(&self, canvas: &mut Canvas) {
+        match self {
+            Body::Lines { x, y, series, joining } => lines::draw(canvas, x, y, series, *joining),
+            Body::Scatter { x, y, points } => plot::scatter(canvas, x, y, points),
+            Body::Rows { x, names, series } => rows::dots(canvas, x, names, series),
+            Body::Panels(panels) => panels.draw(canvas),
+            Body::Bars(bars) => bars::draw(canvas, bars),
+            Body::Boxes { x, spreads } => rows::boxes(canvas, x, spreads),
+            Body::Intervals { x, estimates } => rows::intervals(canvas, x, estimates),
+            Body::HeatMap { unit, rows, columns, values, .. } => {
+                heat_map::draw(canvas, unit, rows, columns, values)
             }
         }
-        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn estimates_keep_their_whole_names_and_say_which_have_no_interval() {
+        let rows = [
+            ("batch-astar assembly leaps=true mirrors=true prune=true", 1.0, Some([1.0, 1.0])),
+            ("weighted-astar prioritise-electrons", 0.6, Some([0.44, 1.04])),
+            ("bfs", 30.0, None),
+            ("mine", 4.0, Some([0.0, f64::INFINITY])),
+        ];
+        let estimate =
+            |(name, value, interval): (&str, _, _)| Estimate { name: name.into(), value, interval };
+        let (title, note, quantity) = Default::default();
+        let chart =
+            Chart::from(Estimates { title, note, quantity, rows: rows.map(estimate).into() });
+        let svg = chart.fitted().unwrap().into_svg().unwrap();
+        let lines = Vec::from_iter(svg.lines());
+        assert!(["1", "30"].iter().all(|tick| lines.contains(tick)), "{svg}");
+        assert!(rows.iter().flat_map(|row| row.0.split(' ')).all(|word| svg.contains(word)));
+        assert!(svg.contains("no interval"));
     }
 }

@@ -87,28 +87,22 @@ impl Claim {
             interval: it.interval,
         };
         let estimates = Vec::from_iter(numbers.iter().take(MOST_ROWS).map(estimate));
-        let x = if *is_ratio {
-            Axis::log(quantity.clone(), 0.001)
-        } else {
-            Axis::linear(quantity.clone())
-        };
+        let x =
+            if *is_ratio { Axis::ratio(quantity.clone()) } else { Axis::linear(quantity.clone()) };
         let rest = if numbers.len() > MOST_ROWS {
             format!(" The first {MOST_ROWS} of {}.", numbers.len())
         } else {
             String::new()
         };
         let (title, note) = (self.question.to_owned(), format!("{method}{rest}"));
-        let chart = Chart {
-            title: title.clone(),
-            note,
-            size: Size::default(),
-            body: Body::Intervals { x, estimates },
-        };
+        let chart =
+            Chart::new(title.clone(), note, Size::default(), Body::Intervals { x, estimates });
         self.figure = (numbers.len() > 1).then_some(Figure {
             name,
             title,
             is_folded: false,
             chart: Ok(chart),
+            warning: None,
         });
     }
 }

@@ -40,8 +40,12 @@ pub(super) fn claims(registry: &Registry, all: &[Standings], contents: &Contents
                     .default_solver
                     .and_then(|it| default_solver::answer(&solved, &it(), size, least_score)),
                 Ask::Hardest { rating, variant, .. } => ratings::hardest(&rated, rating, variant),
-                Ask::Variation { rating, variants, instance } => variation::shares(&rated, rating, variants, instance),
-                Ask::Agreement { rating, variant, size } => variation::agreement(&rated, rating, variant, size),
+                Ask::Variation { rating, variants, instance } => {
+                    variation::shares(&rated, rating, variants, instance)
+                }
+                Ask::Agreement { rating, variant, size } => {
+                    variation::agreement(&rated, rating, variant, size)
+                }
                 Ask::VariantEffect { rating, variant, unaffected } => {
                     ratings::effect(&rated, rating, variant, unaffected)
                 }

@@ -1,14 +1,14 @@
 //! Refuses a section that names what the batch does not have, or asks for what makes no sense.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{FigureKind, FigureSpec, Spec, TableKind, TableSpec, items};
+use super::{FigureKind, FigureSpec, Spec, Summaries, TableKind, TableSpec, items};
 use crate::{
-    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity},
+    analysis::{Dimension, Filter, IgnoredSettings, Name, Quantity, features, renamed, solver_id},
     domain::Registry,
     input::{InputError, unknown_name},
     record::{Experiment, Row, Run, SolverRecord},
-    report::chart::Size,
+    report::chart::{Size, choose_font},
 };
 
 const LONGEST_FILE_NAME: usize = 120;
@@ -48,6 +48,10 @@ impl Vocabulary {
         self.quantities.extend(Quantity::own_names().map(String::from));
         for instance in &experiment.instances {
             self.domains.insert(instance.domain.clone());
+            if let Ok(domain) = registry.domain(&instance.domain) {
+                self.quantities.extend(features::names(&domain.info(), instance));
+            }
+            self.labels.extend(instance.columns.values().cloned());
             self.corpora.insert(instance.corpus.clone());
             self.labels
                 .extend([instance.name.clone(), format!("{}/{}", instance.corpus, instance.name)]);
@@ -107,6 +111,20 @@ impl Vocabulary {
         let found: HashSet<&String> =
             rows.iter().flat_map(|row| row.result.metrics.keys()).collect();
         self.quantities.extend(found.into_iter().cloned());
+        for alike in rows.chunk_by(|a, b| std::sync::Arc::ptr_eq(&a.features, &b.features)) {
+            self.quantities.extend(alike[0].features.keys().cloned());
+            self.labels.extend(alike[0].features.values().cloned());
+        }
+        // A night that is only a `runs.csv` has no experiment to learn its solvers from.
+        let mut seen = HashSet::new();
+        for Row { key, .. } in rows.iter().filter(|row| seen.insert(solver_id(&row.key, None))) {
+            self.solvers.insert(key.solver());
+            self.labels.extend([key.algorithm.clone(), key.heuristic.clone()]);
+            for (name, value) in key.params.values.iter() {
+                self.settings.insert(name.into());
+                self.labels.insert(value.into());
+            }
+        }
     }
 }
 
@@ -134,21 +152,22 @@ impl Spec {
         {
             return Err(self.error(baseline, "the baseline must be among `solvers`"));
         }
-        if !section.names.is_empty() {
+        if let Some(font) = &section.font {
+            choose_font(font.get_ref()).map_err(|cause| self.error(font, cause))?;
+        }
+        if !section.names.is_empty() || !section.colours.is_empty() {
             let all = [&known.solvers, &known.labels, &known.corpora, &check.columns];
             check.among(
                 "name",
-                section.names.keys(),
+                section.names.keys().chain(section.colours.keys()),
                 &all.into_iter().flatten().cloned().collect(),
             )?;
         }
-        let mut shown = HashSet::new();
-        for (solver, name) in
-            section.names.iter().filter(|it| known.solvers.contains(it.0.get_ref()))
-        {
-            if !shown.insert(name) {
-                return Err(self.error(solver, format!("two solvers are named `{name}`")));
-            }
+        check.names_differ()?;
+        if section.all_charts && section.defaults == Some(false) {
+            let cause =
+                "`all_charts` adds to the default charts, which `defaults = false` leaves out";
+            return Err(InputError::new(cause).in_file(&self.file.name));
         }
         check.files(section.figures.iter().map(|figure| &figure.file))?;
         check.files(section.tables.iter().map(|table| &table.file))?;
@@ -158,6 +177,29 @@ impl Spec {
 }
 
 impl Check<'_> {
+    /// Two solvers with one name would be taken for one.
+    fn names_differ(&self) -> Result<(), InputError> {
+        let section = &self.spec.section;
+        let lists = section.figures.iter().map(|it| &it.solvers);
+        let lists = lists.chain(section.tables.iter().map(|it| &it.solvers));
+        let listed = lists.chain([&section.solvers]).filter_map(items).flatten();
+        let shown: BTreeSet<&String> = match section.solvers {
+            Some(_) => listed.map(Name::get_ref).collect(),
+            None => self.known.solvers.iter().collect(),
+        };
+        let mut taken = HashMap::new();
+        for solver in shown {
+            let name = renamed(&section.names, solver);
+            let Some(other) = taken.insert(name.clone(), solver) else { continue };
+            let mut keys = section.names.keys();
+            let key = keys.rfind(|key| [solver, other].iter().any(|it| it.contains(key.get_ref())));
+            if let Some(key) = key {
+                return Err(self.spec.error(key, format!("two solvers are named `{name}`")));
+            }
+        }
+        Ok(())
+    }
+
     fn among<'a>(
         &self,
         kind: &str,
@@ -225,7 +267,8 @@ impl Check<'_> {
     }
 
     fn filter(&self, filter: Filter) -> Result<(), InputError> {
-        let Filter { comparison, domains, corpora, solvers } = filter;
+        let Filter { comparison, domains, corpora, solvers, conditions } = filter;
+        self.columns("column", conditions.into_iter().flat_map(|it| it.keys()), &self.columns)?;
         if let Some(comparison) = comparison
             && (domains.is_some() || corpora.is_some())
         {
@@ -239,12 +282,19 @@ impl Check<'_> {
     }
 
     fn figure(&self, figure: &FigureSpec) -> Result<(), InputError> {
-        use FigureKind::{Bars, Box, Dots, Heat, Line, Scatter};
+        use FigureKind::{Bars, Box, Cactus, Dots, Effects, Heat, Line, Scatter};
         let FigureSpec { file, kind, quantity, by, series, summary, control, scale, size, .. } =
             figure;
         self.filter(figure.filter())?;
         self.columns("quantity", [quantity].into_iter().chain(control), &self.known.quantities)?;
-        self.columns("column", by.iter().chain(series), &self.columns)?;
+        self.columns(
+            "column",
+            by.iter()
+                .chain(series)
+                .chain(&figure.panels)
+                .chain(items(&figure.factors).unwrap_or_default()),
+            &self.columns,
+        )?;
         if let Some(size) = size {
             size.get_ref().parse::<Size>().map_err(|cause| self.spec.error(size, cause))?;
         }
@@ -256,6 +306,11 @@ impl Check<'_> {
         let ignored = [
             ("`series` does nothing to this kind", series.is_some() && !is_grouped),
             ("`summary` does nothing to this kind", summary.is_some() && !is_grouped),
+            ("`factors` does nothing to this kind", figure.factors.is_some() && *kind != Effects),
+            (
+                "`virtual_best` does nothing to this kind",
+                figure.virtual_best.is_some() && *kind != Cactus,
+            ),
             ("`summary` is empty", summaries == Some(0)),
             (
                 "several summaries take the place of `series`, in bars and dots",
@@ -272,7 +327,7 @@ impl Check<'_> {
             (
                 "this kind is always by solver",
                 !is_grouped
-                    && !matches!(kind, Box | Scatter)
+                    && !matches!(kind, Box | Effects | Scatter)
                     && by
                         .as_ref()
                         .is_some_and(|by| by.get_ref() != "instance" && by.get_ref() != "solver"),
@@ -289,7 +344,38 @@ impl Check<'_> {
         self.filter(table.filter())?;
         let names = items(rows).into_iter().chain(items(quantities)).flatten().chain(columns);
         self.columns("column", names.clone(), &self.columns)?;
-        if *kind != TableKind::Grid && (names.count() > 0 || summary.is_some()) {
+        self.columns("quantity", &table.quantity, &self.known.quantities)?;
+        self.columns(
+            "column",
+            table.by.iter().chain(items(&table.factors).unwrap_or_default()),
+            &self.columns,
+        )?;
+        let summarised = if let Some(Summaries::ByQuantity(all)) = summary {
+            all.keys().collect()
+        } else {
+            Vec::new()
+        };
+        let is_shown = |name: &str| {
+            items(quantities).is_some_and(|all| all.iter().any(|it| it.get_ref() == name))
+        };
+        if let Some(name) = summarised.into_iter().find(|name| !is_shown(name)) {
+            Err(self
+                .spec
+                .error(file, format!("`summary` names `{name}`, which is not among `quantities`")))
+        } else if *kind != TableKind::Effects && (table.by.is_some() || table.factors.is_some()) {
+            Err(self.spec.error(file, "`by` and `factors` are for the kind `effects`"))
+        } else if table.quantity.is_some()
+            && !matches!(kind, TableKind::Effects | TableKind::Separating)
+        {
+            Err(self.spec.error(
+                file,
+                "`quantity` is for the kinds `effects` and `separating`; a grid has `quantities`",
+            ))
+        } else if *kind == TableKind::Separating
+            && items(&table.solvers).is_some_and(|it| it.len() != 2)
+        {
+            Err(self.spec.error(file, "this kind takes two `solvers`"))
+        } else if *kind != TableKind::Grid && (names.count() > 0 || summary.is_some()) {
             Err(self.spec.error(file, "this kind of table has rows and columns of its own"))
         } else if [rows, quantities]
             .into_iter()

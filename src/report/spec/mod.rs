@@ -10,7 +10,7 @@ use toml::Spanned;
 
 pub(crate) use crate::domain::FigureKind;
 use crate::{
-    analysis::{Filter, Name, Summary},
+    analysis::{Conditions, Filter, Name, Summary},
     input::{InputError, List, Names, TomlFile},
 };
 
@@ -35,10 +35,17 @@ pub(crate) struct Section {
     pub title: Option<String>,
     /// Whether the default figures and tables are made too. They are, unless this says no.
     pub defaults: Option<bool>,
+    /// Whether the defaults include the charts that are made only on request.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_charts: bool,
     pub baseline: Option<Name>,
     pub solvers: Option<Names>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub names: BTreeMap<Name, String>,
+    /// An installed family, for the lettering of all charts.
+    pub font: Option<Name>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub colours: BTreeMap<Name, Colour>,
     #[serde(default, rename = "figure", skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<FigureSpec>,
     #[serde(default, rename = "table", skip_serializing_if = "Vec::is_empty")]
@@ -50,8 +57,16 @@ pub(crate) struct Section {
 pub(crate) struct FigureSpec {
     pub file: Name,
     pub kind: FigureKind,
+    #[serde(default = "usual_quantity")]
     pub quantity: Name,
     pub by: Option<Name>,
+    /// One panel for each value of this column.
+    pub panels: Option<Name>,
+    /// For effects: the settings and variants to show, or `algorithm` and `heuristic`.
+    pub factors: Option<Names>,
+    /// Means have error bars, and a cactus plot has the virtual best, unless these say no.
+    pub intervals: Option<bool>,
+    pub virtual_best: Option<bool>,
     /// The numbers of `by` are rounded to the nearest multiple of this.
     pub band: Option<f64>,
     pub series: Option<Name>,
@@ -70,6 +85,8 @@ pub(crate) struct FigureSpec {
     pub domain: Option<Names>,
     pub corpus: Option<Names>,
     pub solvers: Option<Names>,
+    #[serde(default, rename = "where", skip_serializing_if = "BTreeMap::is_empty")]
+    pub conditions: Conditions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,12 +105,21 @@ pub(crate) struct TableSpec {
     pub rows: Option<Names>,
     pub columns: Option<Name>,
     pub quantities: Option<Names>,
-    pub summary: Option<Summary>,
+    pub summary: Option<Summaries>,
+    /// For effects and separating instances.
+    pub quantity: Option<Name>,
+    pub by: Option<Name>,
+    pub factors: Option<Names>,
+    /// Whether its LaTeX form may run over several pages.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub long: bool,
     pub title: Option<String>,
     pub comparison: Option<Name>,
     pub domain: Option<Names>,
     pub corpus: Option<Names>,
     pub solvers: Option<Names>,
+    #[serde(default, rename = "where", skip_serializing_if = "BTreeMap::is_empty")]
+    pub conditions: Conditions,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,6 +132,58 @@ pub(crate) enum TableKind {
     Coverage,
     PairedTime,
     PairedNodes,
+    Effects,
+    Portfolio,
+    Separating,
+    Ratings,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "median, mean, geomean, total or worst, or a table with one of them for each quantity"
+)]
+pub(crate) enum Summaries {
+    ForAll(Summary),
+    ByQuantity(BTreeMap<String, Summary>),
+}
+
+impl Summaries {
+    pub fn of(&self, quantity: &str) -> Option<Summary> {
+        match self {
+            Self::ForAll(summary) => Some(*summary),
+            Self::ByQuantity(all) => all.get(quantity).copied(),
+        }
+    }
+}
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.trim().trim_start_matches('#');
+        let number = u32::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| digits.len() == 6 && !digits.starts_with('+'));
+        let [_, red, green, blue] =
+            number.ok_or(format!("`{text}` is no colour such as #0072b2"))?.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour([red, green, blue]): Colour) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+pub(crate) fn usual_quantity() -> Name {
+    unplaced("expanded")
 }
 
 pub(crate) fn items(list: &Option<Names>) -> Option<&[Name]> {
@@ -121,6 +199,7 @@ macro_rules! narrowed {
                     domains: items(&self.domain),
                     corpora: items(&self.corpus),
                     solvers: items(&self.solvers),
+                    conditions: Some(&self.conditions).filter(|it| !it.is_empty()),
                 }
             }
         }
@@ -147,6 +226,12 @@ impl Spec {
         experiment.report.as_ref().map_or(Ok(Self::default()), Self::parse)
     }
 
+    /// With every default figure and table, whatever the section says.
+    pub(crate) fn with_all_charts(mut self) -> Self {
+        (self.section.defaults, self.section.all_charts) = (None, true);
+        self
+    }
+
     pub(crate) fn error(&self, at: &Name, cause: impl Into<String>) -> InputError {
         self.file.error(at.span(), cause)
     }
@@ -168,7 +253,7 @@ impl Section {
             self.tables.iter().map(|it| it.file.get_ref().to_lowercase()).collect();
         self.tables
             .extend(defaults.tables.into_iter().filter(|it| !taken.contains(it.file.get_ref())));
-        self.defaults = Some(false);
+        (self.defaults, self.all_charts) = (Some(false), false);
     }
 
     pub fn to_toml(&self) -> Result<String, toml::ser::Error> {

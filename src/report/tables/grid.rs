@@ -80,7 +80,7 @@ pub(super) fn of(spec: &TableSpec, scope: &Scope) -> Result<Table, String> {
     let entry = |name| match named(name) {
         Dimension::Number(_) => {
             let quantity = scope.quantity(name);
-            let summary = quantity.summary_for(spec.summary);
+            let summary = quantity.summary_for(spec.summary.as_ref().and_then(|it| it.of(name)));
             Entry::Figure(quantity, summary)
         }
         words => Entry::Words(words),

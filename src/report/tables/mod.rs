@@ -1,5 +1,6 @@
 //! Which tables a report has.
 
+pub(super) mod analyses;
 mod grid;
 mod table;
 
@@ -32,7 +33,12 @@ pub(super) fn make(
         TableKind::Coverage => coverage(standings),
         TableKind::PairedTime => paired(standings, Effort::Time),
         TableKind::PairedNodes => paired(standings, Effort::Nodes),
+        TableKind::Effects => analyses::of_effects(spec, scope)?,
+        TableKind::Portfolio => analyses::of_portfolio(standings)?,
+        TableKind::Separating => analyses::of_separating(spec, scope)?,
+        TableKind::Ratings => analyses::of_ratings(scope.comparison)?,
     };
+    table.is_long = spec.long;
     if let Some(title) = &spec.title {
         table.title.clone_from(title);
     }

@@ -52,6 +52,8 @@ pub(in crate::report) struct Table {
     pub header: Vec<String>,
     pub name_columns: usize,
     pub rows: Vec<Vec<Cell>>,
+    /// Whether its LaTeX form may run over several pages.
+    pub is_long: bool,
     /// The CSV file's own header and rows, where they differ from those for people.
     pub data: Option<Vec<Vec<String>>>,
 }
@@ -60,7 +62,7 @@ impl Table {
     pub fn new<'a>(title: &str, caption: String, names: impl Iterator<Item = &'a str>) -> Self {
         let rows = names.map(|name| vec![Cell::name(name)]).collect();
         let (name, title, header) = (String::new(), title.into(), vec!["solver".into()]);
-        Self { name, title, caption, header, name_columns: 1, rows, data: None }
+        Self { name, title, caption, header, name_columns: 1, rows, is_long: false, data: None }
     }
 
     /// Adds a column even if it is empty.
@@ -124,8 +126,12 @@ impl Table {
             let name = if goes_on { "" } else { &line[0] };
             body += &format!("{name} & {} \\\\\n", line[1..].join(" & "));
         }
+        let (packages, kind, head) = match self.is_long {
+            true => ("booktabs,longtable", "longtable", "\\endhead\n"),
+            false => ("booktabs", "tabular", ""),
+        };
         format!(
-            "% Needs \\usepackage{{booktabs}}.\n% {}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n",
+            "% Needs \\usepackage{{{packages}}}.\n% {}\n\\begin{{{kind}}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n{head}{body}\\bottomrule\n\\end{{{kind}}}\n",
             latex(&self.caption),
             "l".repeat(self.name_columns),
             "r".repeat(figures),

@@ -166,7 +166,8 @@ impl Corpora {
                 }
             }
         }
-        for (Candidate { instance, copy }, (listed, columns)) in candidates.into_iter().zip(listed) {
+        for (Candidate { instance, copy }, (listed, columns)) in candidates.into_iter().zip(listed)
+        {
             let Instance { source, line, known } = instance;
             let (sha256, copy_sha256, unreadable) = match copy {
                 Ok(None) => (self.archive.add(&source)?, None, None),
@@ -178,7 +179,8 @@ impl Corpora {
             };
             let suffix = line.map(|line| format!(":{line}")).unwrap_or_default();
             // A row that only adds columns leaves the file's own answer standing.
-            let own = listed.filter(|it| columns.is_empty() || it.solvable.is_some()).unwrap_or(known);
+            let own =
+                listed.filter(|it| columns.is_empty() || it.solvable.is_some()).unwrap_or(known);
             self.records.push(InstanceRecord {
                 name: format!("{name}{suffix}"),
                 line,

@@ -53,7 +53,9 @@ impl KnownAnswers {
             Some((row.known, row.columns.clone()))
         };
         let rows = [take(file), line.and_then(|line| take(&format!("{file}:{line}")))];
-        rows.into_iter().flatten().reduce(|whole, (known, own)| (known, whole.1.into_iter().chain(own).collect()))
+        rows.into_iter()
+            .flatten()
+            .reduce(|whole, (known, own)| (known, whole.1.into_iter().chain(own).collect()))
     }
 
     /// A warning for each row that names no instance. A file that the batch leaves out is no fault.
@@ -95,10 +97,12 @@ fn parse(file: &Source) -> Result<Vec<(String, Listed)>, InputError> {
             // A decimal comma becomes a point, and other text stays as it is.
             let number = row.number(place).ok().flatten().filter(|_| text.contains(','));
             let is_further = !["", "instance", "solvable", "shortest"].contains(&name.as_str());
-            (is_further && !text.is_empty()).then(|| (name.clone(), number.map_or_else(|| text.into(), |it| it.to_string())))
+            (is_further && !text.is_empty())
+                .then(|| (name.clone(), number.map_or_else(|| text.into(), |it| it.to_string())))
         };
         let columns = table.header().iter().enumerate().filter_map(further).collect();
-        let listed = Listed { line: row.line, known: Known { solvable, shortest }, columns, is_used: false };
+        let listed =
+            Listed { line: row.line, known: Known { solvable, shortest }, columns, is_used: false };
         Ok((composed(row.cell(table.column("instance"))), listed))
     };
     table.rows.iter().map(answer).collect()

@@ -181,7 +181,10 @@ fn task_mebibytes(manifest: &Manifest, partition: &Partition) -> u64 {
 /// Refuses while jobs of the last submission are queued or running, as their runs would be done twice.
 pub(crate) fn require_no_live_jobs(folder: &Path) -> Result<()> {
     match live_jobs(folder)? {
-        Some(jobs) => bail!("the Slurm jobs {jobs} are still at work on {}; wait for them, or scancel them", folder.display()),
+        Some(jobs) => bail!(
+            "the Slurm jobs {jobs} are still at work on {}; wait for them, or scancel them",
+            folder.display()
+        ),
         None => Ok(()),
     }
 }

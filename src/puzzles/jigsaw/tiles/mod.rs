@@ -152,8 +152,11 @@ impl Shuffled {
             )));
         }
         if variant.sampled {
-            let pieces = variant.pieces_asked().ok_or_else(|| InputError::new("`sampled` needs the variant `pieces`"))?;
-            picture = sampling::Sampling::new(&picture, pieces)?.under_grid((seed % u64::from(sampling::GRIDS)) as u32);
+            let pieces = variant
+                .pieces_asked()
+                .ok_or_else(|| InputError::new("`sampled` needs the variant `pieces`"))?;
+            picture = sampling::Sampling::new(&picture, pieces)?
+                .under_grid((seed % u64::from(sampling::GRIDS)) as u32);
         } else if let Some(pieces) = variant.pieces_asked() {
             let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
             let [width, height] = [columns, rows].map(|count| count as u32 * variant.tile);
