@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{IgnoredSettings, names::renamed, statistics::mean};
+use super::{
+    IgnoredSettings,
+    names::{Name, renamed},
+    statistics::mean,
+};
 use crate::{
     catalog::Params,
     domain::{Domain, DomainInfo, Registry},
@@ -350,9 +354,6 @@ pub(crate) fn solver_id<'a>(key: &'a RunKey, batch: Option<&'a str>) -> SolverId
 pub(crate) fn in_batch(label: String, batch: Option<&str>) -> String {
     batch.map(|batch| format!("{label} @{batch}")).unwrap_or(label)
 }
-
-/// A word with its place in the user's file.
-pub(crate) type Name = toml::Spanned<String>;
 
 /// The runs that a figure or a table is about. What is not given does not narrow them.
 #[derive(Clone, Copy, Default)]

@@ -17,14 +17,14 @@ pub(crate) mod standings;
 pub(crate) mod statistics;
 
 pub(crate) use comparison::{
-    Batch, Comparison, Filter, Name, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
+    Batch, Comparison, Filter, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
     puzzle_id, solver_id, varying,
 };
 pub(crate) use dimension::{Dimension, Word};
 pub(crate) use distributions::{correlation, instances_of};
 pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
-pub(crate) use names::renamed;
+pub(crate) use names::{Name, renamed};
 pub(crate) use paired::{ALPHA, FEWEST_INSTANCES, Paired};
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
 pub(crate) use ranking::nodes_on_shared_puzzles;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::comparison::Name;
+/// A word with its place in the user's file.
+pub(crate) type Name = toml::Spanned<String>;
 
 /// Replaces the longest runs of words that have a name, and each side of a `setting=value`.
 pub(crate) fn renamed(names: &BTreeMap<Name, String>, label: &str) -> String {
