@@ -24,7 +24,7 @@ pub(crate) mod standings;
 pub(crate) mod statistics;
 
 pub(crate) use comparison::{
-    Batch, Comparison, Filter, Name, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
+    Batch, Comparison, Filter, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
     puzzle_id, solver_id, varying,
 };
 pub(crate) use conditions::Conditions;
@@ -35,6 +35,7 @@ pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
 pub(crate) use measure::{Basis, Goal, Measure, score};
 pub(crate) use names::renamed;
+pub(crate) use names::{Name, renamed};
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
 pub(crate) use standing::Standing;
 pub(crate) use standings::Standings;
