@@ -49,12 +49,13 @@ columns = 'solver'
 quantities = ['cost', 'expanded']
 "#;
 
-fn browsed_report() -> Sandbox {
+fn browsed_report_with(more: impl FnOnce(&Sandbox)) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("levels/a.txt", LEVEL);
     sandbox.write("levels/b.txt", LEVEL.replace("xH--xx", "xH---x"));
     sandbox.write("bricks/two.txt", "41 3328\n");
     sandbox.write("e.toml", BROWSED);
+    more(&sandbox);
     sandbox.run("run e.toml --out out", 1);
     sandbox
 }
@@ -83,13 +84,60 @@ fn notes_of(sandbox: &Sandbox, visit: &str, address: &str, width: u32) -> Value 
 
 #[test]
 fn the_page_serves_a_reader() {
-    let sandbox = browsed_report();
+    let sandbox = browsed_report_with(|_| ());
     tables_filter_exactly_and_sort_by_keyboard(&sandbox);
     tables_can_be_copied_and_downloaded(&sandbox);
     a_run_says_why_it_ended_and_shows_its_own_answer(&sandbox);
     back_returns_to_what_was_shown(&sandbox);
     an_address_opens_its_chart_or_run(&sandbox);
     names_stay_in_sight_on_a_phone(&sandbox);
+    assert_eq!(
+        notes_of(&sandbox, "place", "", 1280),
+        json!({ "isFocused": true, "isScrolled": true })
+    );
+    assert_eq!(notes_of(&sandbox, "names", "", 1280), json!([]), "controls without a name");
+    let shown = ["step 4 of 4, and step 5 of 6", "Breadth first", "RRDD", "=1+1", "RLRRDD"];
+    assert_eq!(notes_of(&sandbox, "sides", "", 1280), json!({ "shown": shown, "areBeside": true }));
+}
+
+#[test]
+fn filters_take_several_values_and_outlast_links_and_searches() {
+    let sandbox = browsed_report_with(|sandbox| {
+        sandbox.write("levels/c.txt", "xxxxx\nxHxhx\nxxxxx\n");
+    });
+    let solvers = ["astar manhattan", "astar zero", "dls depth=3"];
+    let expected = json!({
+        "linked": solvers, "saved": solvers,
+        "opened": ["sokobond: levels/a.txt", "<b>&", ["incomplete", "invalid"]],
+        "results": [
+            ["levels/a.txt", "solved"], ["levels/b.txt", "solved"],
+            ["levels/c.txt", "proved unsolvable"], ["bricks/two.txt:1", "only rated"],
+        ],
+        "searched": ["bricks/two.txt:1"], "byHeading": ["levels/b.txt"],
+    });
+    assert_eq!(notes_of(&sandbox, "filters", "", 1280), expected);
+}
+
+const JIGSAWS: &str = r"
+[[suite]]
+domain = 'jigsaw'
+corpus = 'manhattan'
+algorithms = ['reference-player', 'kruskal']
+heuristics = ['mahalanobis']
+variants = { cut = ['tiles', 'regular'], pieces = 6 }
+";
+
+#[test]
+fn every_puzzle_is_drawn_and_explained_in_its_own_terms() {
+    let sandbox = browsed_report_with(|sandbox| {
+        let colour = |x: u32, y: u32| image::Rgb([x as u8, y as u8 * 2, (x + y) as u8 / 2 + 60]);
+        fs::create_dir(sandbox.path("manhattan")).unwrap();
+        image::RgbImage::from_fn(150, 100, colour).save(sandbox.path("manhattan/a.png")).unwrap();
+        sandbox.write("e.toml", JIGSAWS.to_owned() + BROWSED);
+    });
+    let drawn = json!(["kruskal", "answered", 1, true]);
+    let expected = json!({ "tiles": drawn, "regular": drawn, "cards": ["41", "3328"], "manhattan": [true, false] });
+    assert_eq!(notes_of(&sandbox, "jigsaws", "", 1280), expected);
 }
 
 fn tables_filter_exactly_and_sort_by_keyboard(sandbox: &Sandbox) {
@@ -118,10 +166,10 @@ fn a_run_says_why_it_ended_and_shows_its_own_answer(sandbox: &Sandbox) {
     let reason = "incomplete. It gave up, with neither a whole answer nor a proof that there is none: \
                   it found none as far as it looks with depth=3 mirrors=false prune=false.";
     let expected = json!({
-        "incomplete": [reason, "dls depth=3", null, "The instance as it was posed."],
-        "invalid": ["<b>&", "LLL", "The page has no picture of this answer.", 0],
-        "long": ["=1+1", "RLRRDD", "The answer of =1+1.", "step 0 of 6"],
-        "start": ["Breadth first", "RRDD", "The answer of Breadth first.", "step 0 of 4", 0],
+        "incomplete": [reason, "dls depth=3", null, "The instance as it was posed"],
+        "invalid": ["<b>&", "LLL", "The answer of <b>&", "step 0 of 0", 1],
+        "long": ["=1+1", "RLRRDD", "The answer of =1+1", "step 0 of 6"],
+        "start": ["Breadth first", "RRDD", "The answer of Breadth first", "step 0 of 4", 0],
         "stepped": "step 1 of 4", "played": ["step 4 of 4", 1],
     });
     assert_eq!(notes_of(sandbox, "runs", "", 1280), expected);
@@ -145,7 +193,7 @@ fn an_address_opens_its_chart_or_run(sandbox: &Sandbox) {
 }
 
 fn names_stay_in_sight_on_a_phone(sandbox: &Sandbox) {
-    let expected = json!({ "hasScrolled": true, "nameOffset": 0, "overflows": [] });
+    let expected = json!({ "hasScrolled": true, "nameOffset": 0, "overflows": [], "reasonIsInSight": true, "smallestButton": 44 });
     assert_eq!(notes_of(sandbox, "phone", "", 400), expected);
 }
 

@@ -7,23 +7,31 @@ async function drive(visit) {
   const named = (selector, text) => all(selector).find((it) => it.textContent === text);
   const wait = (milliseconds = 200) => new Promise((resume) => setTimeout(resume, milliseconds));
   const enter = (input, value, event) => Object.assign(input, { value }).dispatchEvent(new Event(event));
-  const choose = (within, name, value) => enter(one(`${within} [name="${name}"]`), value, "change");
+  async function choose(within, name, ...values) {
+    const filter = one(`${within} [data-filter="${name}"]`);
+    filter.open = true;
+    await wait(50);
+    for (const value of values) [...filter.querySelectorAll("input")].find((it) => it.value === value).click();
+    filter.open = false;
+  }
+  const search = (text) => enter(one("#instance-search"), text, "input");
+  const nextSaved = () => new Promise((resume) => (URL.createObjectURL = (file) => (resume(file.text()), "#runs")));
   const back = () => new Promise((resume) => (addEventListener("popstate", resume, { once: true }), history.back()));
   const visitView = (name) => named("body > nav a", name).click();
   const isInSight = (it) => it.checkVisibility() && it.getBoundingClientRect().top >= 0 && it.getBoundingClientRect().top < innerHeight - 20;
   const PERFORMANCE = "#table-sokobond-performance";
 
-  function openRun(instance, solver) {
+  async function openRun(instance, solver) {
     visitView("Runs");
-    choose("#runs", "instance", instance);
-    choose("#runs", "solver", solver);
+    await choose("#runs", "instance", instance);
+    await choose("#runs", "solver", solver);
     one("#runs td a").click();
   }
 
   const visits = {
     async tables() {
       const seen = { closedCells: document.querySelectorAll("details:not([open]) td").length };
-      choose(PERFORMANCE, "algorithm", "astar");
+      await choose(PERFORMANCE, "algorithm", "astar");
       seen.astar = texts(`${PERFORMANCE} tbody th`).sort();
       await back();
       seen.afterBack = all(`${PERFORMANCE} tbody tr`).length;
@@ -38,12 +46,12 @@ async function drive(visit) {
 
       one("#table-levels summary").scrollIntoView();
       seen.names = all("#table-levels tbody th:first-child").map((it) => (it.querySelector(".unseen") ? "" : it.textContent));
-      choose("#table-levels", "algorithm", "astar");
+      await choose("#table-levels", "algorithm", "astar");
       seen.columns = texts("#table-levels thead th");
 
       visitView("Runs");
       seen.pages = [one("#runs .count").textContent, (named("button", "Next").click(), all("#runs tbody tr").length)];
-      choose("#runs", "algorithm", "<b>&");
+      await choose("#runs", "algorithm", "<b>&");
       seen.markup = [all("#runs tbody tr").length, document.querySelectorAll("b").length];
       return seen;
     },
@@ -52,7 +60,7 @@ async function drive(visit) {
       // Only a real gesture may reach the clipboard, so this stands in for the browser's part.
       const clipboardData = new DataTransfer();
       document.execCommand = () => !document.dispatchEvent(new ClipboardEvent("copy", { clipboardData, cancelable: true }));
-      choose("#table-levels", "algorithm", "=1+1");
+      await choose("#table-levels", "algorithm", "=1+1");
       named("#table-levels button", "Copy table").click();
       const pasted = new DOMParser().parseFromString(clipboardData.getData("text/html"), "text/html");
       const seen = {
@@ -65,25 +73,25 @@ async function drive(visit) {
       seen.ratings = texts("#data tbody th");
 
       visitView("Runs");
-      choose("#runs", "instance", "a.txt");
-      choose("#runs", "algorithm", "=1+1");
-      const saved = new Promise((resume) => (URL.createObjectURL = (file) => (resume(file.text()), "#runs")));
+      await choose("#runs", "instance", "a.txt");
+      await choose("#runs", "algorithm", "=1+1");
+      const saved = nextSaved();
       named("button", "Download these rows").click();
       seen.saved = (await saved).trim().split("\n").slice(0, 2).map((line) => line.split(",").slice(0, 5).join());
       return seen;
     },
 
     async runs() {
-      const shown = () => [one("#run h3").textContent, one("#answer")?.textContent ?? null, one("#picture-note").textContent];
+      const shown = () => [one("#ending h3").textContent, one("#answer")?.textContent ?? null, one("#picture-note").textContent.split(". ")[0]];
       const bonds = () => all("#picture path[stroke-width]").length;
-      const step = () => one("#step-label").textContent;
-      openRun("a.txt", "dls depth=3");
+      const step = () => document.querySelector("#step-label").textContent;
+      await openRun("a.txt", "dls depth=3");
       const seen = { incomplete: [one("#reason").textContent, ...shown()] };
-      openRun("a.txt", "<b>&");
-      seen.invalid = [...shown(), all("#picture svg").length];
-      openRun("a.txt", "=1+1");
+      await openRun("a.txt", "<b>&");
+      seen.invalid = [...shown(), step(), all("#picture .fault").length];
+      await openRun("a.txt", "=1+1");
       seen.long = [...shown(), step()];
-      openRun("a.txt", "Breadth first");
+      await openRun("a.txt", "Breadth first");
       seen.start = [...shown(), step(), bonds()];
       one("#forward").click();
       seen.stepped = step();
@@ -95,7 +103,6 @@ async function drive(visit) {
 
     async history() {
       const shown = () => [one("#instance-name").textContent, one("#picture").innerHTML];
-      const search = (text) => enter(one("#instance-search"), text, "input");
       scrollTo(0, 400);
       visitView("Runs");
       const seen = { newView: scrollY };
@@ -118,6 +125,73 @@ async function drive(visit) {
       return seen;
     },
 
+    async filters() {
+      await choose(PERFORMANCE, "algorithm", "astar", "dls");
+      const solvers = () => texts(`${PERFORMANCE} tbody th`).sort();
+      const saved = nextSaved();
+      named(`${PERFORMANCE} a`, "CSV").click();
+      named(`${PERFORMANCE} a`, "Link").click();
+      const seen = { linked: solvers(), saved: (await saved).trim().split("\n").slice(1).map((line) => line.split(",")[0]).sort() };
+
+      named("#table-levels a", "a.txt").click();
+      await choose("#instance-table", "outcome", "not solved");
+      named("#instance-table a", "invalid").click();
+      seen.opened = [...texts("#instance-name, #ending h3"), [...new Set(texts("#instance-table td a"))].sort()];
+
+      visitView("Instances");
+      seen.results = all("#instance-list tbody tr").map((row) => [row.cells[0].textContent, row.cells[1].textContent]);
+      await choose("#instance-list", "domain", "brickoku");
+      search(".txt");
+      seen.searched = texts("#instance-list tbody th");
+      visitView("Instances");
+      search("sokobond: levels/B.txt");
+      seen.byHeading = texts("#instance-list tbody th");
+      return seen;
+    },
+
+    async sides() {
+      await openRun("a.txt", "Breadth first");
+      const versus = one("#versus");
+      enter(versus, [...versus.options].find((it) => it.text.startsWith("=1+1")).value, "change");
+      enter(one("#step"), 5, "input");
+      const [left, right] = all(".picture > svg").map((it) => it.getBoundingClientRect());
+      return { shown: texts(".side h3, .side pre, #step-label"), areBeside: left.top === right.top && left.right <= right.left };
+    },
+
+    async jigsaws() {
+      const seen = {};
+      for (const cut of ["tiles", "regular"]) {
+        visitView("Instances");
+        search(cut);
+        one("#instance-list tbody a").click();
+        one("#ending a").click();
+        seen[cut] = [one("#ending h3").textContent.split(" ")[0], one("#reason").textContent.split(",")[0], all("#picture > svg").length, /magenta/.test(one("#picture-note").textContent)];
+      }
+      visitView("Instances");
+      named("#instances a", "bricks/two.txt:1").click();
+      seen.cards = texts("#picture text").filter((it) => it.length > 1);
+      const terms = (domain) => [...document.querySelectorAll(`section[data-domain=${domain}] dt`)].map((it) => it.textContent);
+      seen.manhattan = ["sokobond", "jigsaw"].map((domain) => terms(domain).includes("manhattan"));
+      return seen;
+    },
+
+    async place() {
+      const link = named("#table-levels a", "b.txt");
+      link.scrollIntoView();
+      const scrolled = scrollY;
+      link.click();
+      await back();
+      return { isFocused: document.activeElement === link, isScrolled: scrolled > 0 && scrollY === scrolled };
+    },
+
+    async names() {
+      const nameOf = (it) => it.ariaLabel || it.labels?.[0]?.textContent || (it.matches("input, select") ? "" : it.alt || it.textContent);
+      const unnamed = () => all("a, button, input, select, summary, img").filter((it) => !nameOf(it).trim()).map((it) => it.outerHTML);
+      const seen = ["Report", "Runs", "Instances", "Method"].flatMap((name) => (visitView(name), unnamed()));
+      await openRun("a.txt", "Breadth first");
+      return [...seen, ...unnamed()];
+    },
+
     async chart() {
       await wait(2000);
       const target = document.querySelector(location.hash);
@@ -131,7 +205,7 @@ async function drive(visit) {
       return seen;
     },
 
-    run: async () => ({ shown: texts("#instance-name, #run h3, #step-label") }),
+    run: async () => ({ shown: texts("#instance-name, #ending h3, #step-label") }),
 
     async phone() {
       const frame = one("#table-levels .scroll");
@@ -140,6 +214,9 @@ async function drive(visit) {
       const seen = { hasScrolled: frame.scrollLeft > 0, nameOffset: Math.round(offset) };
       const overflows = () => document.documentElement.scrollWidth > innerWidth;
       seen.overflows = ["Report", "Runs", "Instances", "Method"].filter((name) => (visitView(name), overflows()));
+      await openRun("a.txt", "Breadth first");
+      seen.reasonIsInSight = isInSight(one("#reason"));
+      seen.smallestButton = Math.min(...all("#player button").flatMap((it) => [it.offsetWidth, it.offsetHeight]));
       return seen;
     },
   };

@@ -134,7 +134,8 @@ pub trait Posed {
         Metrics::new()
     }
 
-    /// A picture for the report: of a valid answer, or without one of the puzzle itself.
+    /// A picture for the report: of an answer, or without one of the puzzle itself. The answer is
+    /// any text that a solver gave. Draw a wrong or partial one up to where it goes wrong.
     fn illustrate(&self, _answer: Option<&str>) -> Option<Illustration> {
         None
     }
@@ -154,12 +155,23 @@ pub struct Illustration {
     pub backdrop: String,
     /// For each step of an answer, the parts on top of it. Equal parts are stored once.
     pub frames: Vec<Vec<String>>,
+    /// The step that each frame shows, if some steps have none.
+    pub steps: Vec<usize>,
+    /// Plain text below the picture: what its marks mean, and where the answer goes wrong.
+    pub caption: String,
 }
 
 impl Illustration {
     /// A still picture.
     pub fn new(size: [u32; 2], backdrop: String) -> Self {
-        Self { size, backdrop, frames: Vec::new() }
+        Self { size, backdrop, frames: Vec::new(), steps: Vec::new(), caption: String::new() }
+    }
+
+    /// The same, with one more sentence in its caption.
+    #[must_use]
+    pub fn saying(mut self, sentence: &str) -> Self {
+        self.caption = format!("{} {sentence}", self.caption).trim().into();
+        self
     }
 
     /// An SVG file of the backdrop.

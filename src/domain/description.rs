@@ -52,6 +52,7 @@ pub struct DomainInfo {
     pub(crate) curves: &'static [Curve],
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
+    pub(crate) terms: &'static [(&'static str, &'static str)],
     pub(crate) default_solver: Option<fn() -> super::Solver>,
     pub(crate) extensions: &'static [&'static str],
     pub(crate) unreadable: Option<Unreadable>,
@@ -77,6 +78,7 @@ impl DomainInfo {
             curves: &[],
             charts: &[],
             questions: &[],
+            terms: &[],
             default_solver: None,
             extensions: &[],
             unreadable: None,
@@ -99,6 +101,12 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_metrics(self, metrics: &'static [Metric]) -> Self {
         Self { metrics, ..self }
+    }
+
+    /// The puzzle's own terms and their meanings, which the report's page gives where it uses them.
+    #[must_use]
+    pub const fn with_terms(self, terms: &'static [(&'static str, &'static str)]) -> Self {
+        Self { terms, ..self }
     }
 
     /// The solver that its users get if they name none. If answers have a cost, a batch also asks

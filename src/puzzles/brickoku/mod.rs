@@ -210,7 +210,10 @@ impl Posed for Numbers {
     }
 
     fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
-        Some(drawing::isometric(&read::read_model(answer?).ok()?, false))
+        match answer {
+            Some(answer) => drawing::answer(&read::read_bricks(answer)?, &self.0),
+            None => Some(drawing::cards(&self.0)),
+        }
     }
 
     fn facts(&self) -> Metrics {

@@ -107,8 +107,20 @@ const QUESTIONS: &[Question] = &[
     },
 ];
 
+const TERMS: &[(&str, &str)] = &[
+    ("join", "Two pieces that lie side by side."),
+    ("protanopia", "Red-green colour blindness in which the eye's cones for red are missing."),
+    ("deuteranopia", "Red-green colour blindness in which the eye's cones for green are missing."),
+    ("tritanopia", "Blue-yellow colour blindness, in which the eye's cones for blue are missing."),
+    (
+        "handicap",
+        "The attempts that a picture takes with an impaired vision, over those with full colour.",
+    ),
+];
+
 pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placements tried")
     .with_metrics(METRICS)
+    .with_terms(TERMS)
     .with_variant_settings::<Variant>()
     .with_settings::<PieceSettings>()
     .with_ignored_settings(variant::ignored_by)

@@ -333,7 +333,18 @@ impl Layout {
 
     /// Reads a layout in which each of `pieces` tiles appears at most once, and no two share a spot.
     pub(crate) fn read(text: &str, pieces: usize, with_turns: bool) -> Result<Self, String> {
-        let (mut layout, mut used) = (Self::default(), BTreeSet::new());
+        let mut layout = Self::default();
+        layout.read_into(text, pieces, with_turns).map(|()| layout)
+    }
+
+    /// Places the pieces of `text`, up to its first faulty line.
+    pub(crate) fn read_into(
+        &mut self,
+        text: &str,
+        pieces: usize,
+        with_turns: bool,
+    ) -> Result<(), String> {
+        let mut used = BTreeSet::new();
         for line in lines(text).filter(|line| !line.is_blank()) {
             let fault = |cause: &str| Err(format!("line {}: {cause}", line.number));
             let words = line.text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
@@ -346,12 +357,13 @@ impl Layout {
                 return fault("there is no such piece, or it is placed twice");
             } else if usize::from(turns) >= Turns::allowed(with_turns).len() {
                 return fault("a piece cannot be turned like that");
-            } else if layout.0.insert(Spot { row: row.into(), column: column.into() }, at).is_some()
+            } else if *self.0.entry(Spot { row: row.into(), column: column.into() }).or_insert(at)
+                != at
             {
                 return fault("two pieces lie in one place");
             }
         }
-        Ok(layout)
+        Ok(())
     }
 }
 

@@ -1,33 +1,81 @@
 //! Draws a level and the replay of its answer as SVG.
 
-use std::fmt::Write;
+use std::{collections::VecDeque, fmt::Write};
 
-use super::level::{Cell, Direction, Element, Level, Pair, Position};
+use super::{
+    level::{Cell, Direction, Element, Level, Pair, Position},
+    rules::read_moves,
+};
 use crate::domain::Illustration;
 
 /// The side of a cell.
 const UNIT: i32 = 40;
-/// Longer answers are not replayed.
-const MOST_MOVES: usize = 400;
+/// Of a long answer, this many steps at its start and at its end are drawn.
+const STEPS_AT_EACH_END: usize = 200;
+/// No more moves are replayed, so that the report stays quick.
+const MOST_MOVES: usize = 10_000;
+const KEY: &str = "The controlled atom has a dashed rim, and each dot is a free electron.";
 
 fn centre(cell: Cell) -> (i32, i32) {
     (cell.column * UNIT + UNIT / 2, cell.row * UNIT + UNIT / 2)
 }
 
-/// A frame for the start and for each move.
-pub(super) fn replay(level: &Level, moves: &[Direction]) -> Option<Illustration> {
-    if moves.len() > MOST_MOVES {
-        return None;
+/// A frame for the start and for each move, up to the first that is illegal or is no move.
+pub(super) fn replay(level: &Level, answer: Option<&str>) -> Illustration {
+    let text = answer.unwrap_or_default();
+    let is_move = |letter: char| read_moves(letter.encode_utf8(&mut [0; 4])).is_ok();
+    let moves =
+        read_moves(&text[..text.find(|it| !is_move(it)).unwrap_or(text.len())]).unwrap_or_default();
+    let (mut shown, mut step, mut position) = (VecDeque::new(), 0, level.start());
+    let (mut latest, mut illegal) = (VecDeque::new(), None);
+    for &direction in moves.iter().take(MOST_MOVES) {
+        let Some(next) = level.after_move(&position, direction) else {
+            illegal = Some(direction);
+            break;
+        };
+        let kept = if step < STEPS_AT_EACH_END { &mut shown } else { &mut latest };
+        kept.push_back((step, std::mem::replace(&mut position, next)));
+        if kept.len() > STEPS_AT_EACH_END {
+            kept.pop_front();
+        }
+        step += 1;
     }
+    shown.append(&mut latest);
+
     let size = [level.columns, level.rows].map(|cells| (cells * UNIT) as u32);
-    let mut drawing = Illustration::new(size, backdrop(level, size));
-    let mut position = level.start();
-    drawing.frames.push(parts(&position));
-    for &direction in moves {
-        position = level.after_move(&position, direction)?;
-        drawing.frames.push(parts(&position));
+    let mut drawing = Illustration::new(size, backdrop(level, size)).saying(KEY);
+    let mut last = parts(&position);
+    last.extend(illegal.map(|direction| cross(position.controlled, direction)));
+    drawing.frames = shown.iter().map(|(_, position)| parts(position)).chain([last]).collect();
+    if shown.len() < step {
+        drawing.steps = shown.iter().map(|&(step, _)| step).chain([step]).collect();
+        drawing = drawing.saying("The steps in the middle are left out.");
     }
-    Some(drawing)
+    let ending = match (illegal, read_moves(text)) {
+        (Some(it), _) => format!(
+            "Move {} ({}) is illegal: a red cross marks it at the last step.",
+            step + 1,
+            it.letter()
+        ),
+        _ if step < moves.len() => {
+            format!("The replay stops after {step} of {} moves.", moves.len())
+        }
+        (_, Err(cause)) => format!("The replay stops where {cause}."),
+        _ if answer.is_some() && !level.is_won(&position) => {
+            "The level is not won at the last step.".into()
+        }
+        _ => String::new(),
+    };
+    drawing.saying(&ending)
+}
+
+/// On the edge that the atom was to cross.
+fn cross(cell: Cell, direction: Direction) -> String {
+    let (from, to) = (centre(cell), centre(cell.toward(direction)));
+    let (x, y) = ((from.0 + to.0) / 2 - 8, (from.1 + to.1) / 2 - 8);
+    format!(
+        r##"<path class="fault" stroke="#e00" stroke-width="5" d="M{x} {y}l16 16m0-16l-16 16"/>"##
+    )
 }
 
 fn backdrop(level: &Level, [width, height]: [u32; 2]) -> String {
@@ -88,4 +136,29 @@ fn atom(cell: Cell, element: Element, free: u8, controlled: bool) -> String {
     format!(
         r##"<g transform="translate({x} {y})"><circle r="14" fill="{colour}" stroke="#222" {rim}/><text dy="5" font-size="14" text-anchor="middle">{name}</text>{dots}</g>"##
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sokobond::format;
+
+    fn drawn(answer: &str) -> Illustration {
+        replay(&format::read(b"H---h").unwrap(), Some(answer))
+    }
+
+    #[test]
+    fn a_wrong_answer_is_replayed_until_it_goes_wrong() {
+        let is_marked = |it: &Illustration| it.frames.last().unwrap().concat().contains("fault");
+        let seen = ["RRR", "RUR", "U", "R R?R", "R"]
+            .map(drawn)
+            .map(|it| (it.frames.len(), is_marked(&it)));
+        assert_eq!(seen, [(4, false), (2, true), (1, true), (3, false), (2, false)]);
+    }
+
+    #[test]
+    fn a_long_answer_keeps_both_of_its_ends() {
+        let steps = drawn(&("RL".repeat(500) + "U")).steps;
+        assert_eq!(steps, Vec::from_iter((0..200).chain(800..=1000)));
+    }
 }

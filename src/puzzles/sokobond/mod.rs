@@ -158,7 +158,7 @@ impl Posed for Level {
     }
 
     fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
-        drawing::replay(self, &rules::read_moves(answer.unwrap_or("")).ok()?)
+        Some(drawing::replay(self, answer))
     }
 
     fn facts(&self) -> Metrics {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
-    endings::why_it_ended,
+    endings::{Ending, Purpose},
     pictures::{Entry, Pictures},
     texts::{Text, Texts},
 };
@@ -23,8 +23,7 @@ pub(super) struct Runs {
     texts: Texts<'static>,
     puzzles: Vec<Puzzle>,
     solvers: Vec<Solver>,
-    /// A status, and the reason for it.
-    endings: Vec<(&'static str, String)>,
+    endings: Vec<Ending>,
     runs: Vec<Run>,
 }
 
@@ -36,7 +35,7 @@ struct Puzzle(Text, Text, Text, Text, String, Option<usize>);
 #[derive(Serialize)]
 struct Run(usize, usize, usize, u64, Figures, Left);
 
-/// Cost, score, expanded, seconds and peak bytes.
+/// Cost, score, expanded, seconds, and the bytes that solving added.
 #[derive(Serialize)]
 struct Figures(Option<u64>, Option<f64>, Option<u64>, Option<f64>, Option<u64>);
 
@@ -53,6 +52,7 @@ enum Kept {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Solver {
     id: String,
     label: String,
@@ -64,13 +64,19 @@ struct Solver {
     settings: Params,
     /// The metric that says how good its answers are.
     score: Option<&'static str>,
+    is_lower_better: bool,
+    is_rating: bool,
 }
 
 impl Solver {
     fn new(sources: Sources, all: &[Standings], key: &RunKey, batch: Option<&str>) -> Self {
         let is_same = |it: &&SolverRuns| solver_id(it.key, it.batch) == solver_id(key, batch);
-        let contestant = all.iter().flat_map(|it| &it.comparison.solvers).find(is_same);
+        let mut comparisons = all.iter().map(|it| it.comparison);
+        let found = comparisons.find_map(|it| Some((it, it.solvers.iter().find(is_same)?)));
+        let (comparison, contestant) = found.unzip();
         let metrics = sources.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
+        let is_rating = comparison.is_some_and(|it| it.is_measurement);
+        let score = metrics.iter().find(|it| it.better != Better::Neither && !is_rating);
         Self {
             label: sources.label(key, batch),
             id: in_batch(key.solver(), batch),
@@ -80,7 +86,9 @@ impl Solver {
             batch: batch.unwrap_or_default().into(),
             settings: contestant
                 .map_or_else(|| key.params.values.clone(), |it| it.settings.clone()),
-            score: metrics.iter().find(|it| it.better != Better::Neither).map(|it| it.name),
+            score: score.map(|it| it.name),
+            is_lower_better: score.is_some_and(|it| it.better == Better::Lower),
+            is_rating,
         }
     }
 }
@@ -140,19 +148,31 @@ pub(super) fn gather<'a>(sources: Sources<'a>, all: &[Standings]) -> (Runs, Text
                 data.solvers.push(Solver::new(sources, all, key, batch));
                 data.solvers.len() - 1
             });
-            let Solver { settings, score, .. } = &data.solvers[solver];
-            let circumstances =
-                (solver, result.status.name(), result.optimal, limits, &result.detail);
+            let Solver { settings, score, is_rating, .. } = &data.solvers[solver];
+            let score = score.and_then(|name| result.metrics.get(name).copied());
+            let purpose = match score {
+                _ if *is_rating => Purpose::Rating,
+                Some(_) => Purpose::Scoring,
+                None => Purpose::Solving,
+            };
+            let circumstances = (
+                solver,
+                result.status.name(),
+                result.optimal,
+                limits,
+                &result.detail,
+                score.is_some(),
+            );
             let ending = *endings.entry(circumstances).or_insert_with(|| {
-                data.endings.push((result.status.name(), why_it_ended(row, settings)));
+                data.endings.push(Ending::of(row, settings, purpose));
                 data.endings.len() - 1
             });
             let figures = Figures(
                 result.cost,
-                score.and_then(|name| result.metrics.get(name).copied()),
+                score,
                 result.expanded,
                 result.seconds.map(|seconds| (seconds * 1e6).round() / 1e6),
-                result.peak_bytes,
+                result.solver_bytes,
             );
             let picture = result.answer.as_deref().and_then(|it| drawn.get(&(place, Some(it))));
             let left = Left(keep(&result.answer), picture.copied());

@@ -10,12 +10,17 @@ pub(super) fn embedded(id: Option<&str>, data: &impl Serialize) -> Result<Markup
     Ok(html! { script id=[id] type="application/json" { (PreEscaped(json)) } })
 }
 
+/// A link to a chart or a table. Its name tells a screen reader which.
+pub(super) fn link(title: &str, id: &str) -> Markup {
+    html! { a .link href={ "#" (id) } aria-label={ "Link to " (title) } { "Link" } }
+}
+
 /// Links to the forms of one file.
-pub(super) fn downloads(stem: &str, endings: &[&str]) -> Markup {
+pub(super) fn downloads(title: &str, stem: &str, endings: &[&str]) -> Markup {
     let name = |ending: &str| match ending {
         "md" => "Markdown".into(),
         "tex" => "LaTeX".into(),
         _ => ending.to_uppercase(),
     };
-    html! { @for ending in endings { " " a href={ (stem) "." (ending) } download { (name(ending)) } } }
+    html! { @for ending in endings { " " a href={ (stem) "." (ending) } download aria-label={ (name(ending)) " of " (title) } { (name(ending)) } } }
 }

@@ -1,4 +1,6 @@
-//! Why a run ended, in a sentence.
+//! How a run ended: in a word, and in a sentence.
+
+use serde::Serialize;
 
 use crate::{
     catalog::Params,
@@ -8,6 +10,45 @@ use crate::{
 
 /// A longer list of settings would explain nothing.
 const MOST_SETTINGS: usize = 5;
+
+pub(super) const ANSWERED: (&str, &str) = (
+    "answered",
+    "It gave a complete answer, which need not be right: its score says how much of it is",
+);
+pub(super) const RATED: (&str, &str) = ("rated", "It measured the instance, and is no solver");
+
+/// What a run that ends well has achieved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Solving,
+    /// Any complete answer passes the check, and is then scored.
+    Scoring,
+    Rating,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Ending {
+    status: &'static str,
+    reason: String,
+    is_solved: bool,
+}
+
+impl Ending {
+    /// `settings` are the solver's, with their defaults.
+    pub fn of(row: &Row, settings: &Params, purpose: Purpose) -> Self {
+        let (status, meaning) = match (row.result.status, purpose) {
+            (Status::Solved, Purpose::Scoring) => ANSWERED,
+            (Status::Solved, Purpose::Rating) => RATED,
+            (status, _) => (status.name(), meaning(status)),
+        };
+        Self {
+            status,
+            reason: meaning.to_owned() + &circumstances(row, settings),
+            is_solved: row.is_solved(),
+        }
+    }
+}
 
 pub(super) fn meaning(status: Status) -> &'static str {
     match status {
@@ -25,13 +66,15 @@ pub(super) fn meaning(status: Status) -> &'static str {
     }
 }
 
-/// `settings` are the solver's, with their defaults.
-pub(super) fn why_it_ended(row: &Row, settings: &Params) -> String {
+fn circumstances(row: &Row, settings: &Params) -> String {
     let Row { limits, result, .. } = row;
     let none = Limits { clock: limits.clock, ..Limits::default() };
     let of = |limit: Limits| if limit == none { String::new() } else { format!(" of {limit}") };
     let are_few = (1..=MOST_SETTINGS).contains(&settings.iter().count());
     let circumstance = match result.status {
+        Status::Solved if result.optimal == Some(true) && row.is_outside => {
+            ", and says that it is shortest".into()
+        }
         Status::Solved if result.optimal == Some(true) => ", and proved it shortest".into(),
         Status::Unsolvable if row.is_solved() => ", which counts as solved".into(),
         Status::NodeLimit => of(Limits { nodes: limits.nodes, ..none }),
@@ -43,5 +86,5 @@ pub(super) fn why_it_ended(row: &Row, settings: &Params) -> String {
         _ => String::new(),
     };
     let detail = result.detail.as_ref().map_or(".".into(), |detail| format!(": {detail}"));
-    [meaning(result.status), &circumstance, &detail].concat()
+    circumstance + &detail
 }

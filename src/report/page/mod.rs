@@ -13,7 +13,7 @@ mod texts;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use embedding::{downloads, embedded};
+use embedding::{downloads, embedded, link};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sheets::DataFile;
 use terms::Vocabulary;
@@ -61,7 +61,13 @@ pub(super) fn render(
     let partial = if is_partial { " (partial)" } else { "" };
     let title = format!("puzzlebench: {}{partial}", names.join(", "));
     let (runs, answer_texts, pictures) = data::gather(sources, all);
-    let vocabulary = Vocabulary::of(registry, all);
+    let opening = first_screen::render(
+        batches,
+        changes,
+        claims,
+        |it| html! { @if let Ok(drawn) = &it.chart { (chart(it, drawn)) } },
+    );
+    let vocabulary = Vocabulary::of(registry, all, &opening.0);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -81,7 +87,7 @@ pub(super) fn render(
                 noscript { p { "Tables and runs need JavaScript. Their files can be downloaded without it." } }
                 main {
                     div #report .view {
-                        (first_screen::render(batches, changes, claims, |it| html! { @if let Ok(drawn) = &it.chart { (chart(it, drawn)) } }))
+                        (opening)
                         (table_of_contents(all))
                         (parts(&contents.own, usize::MAX)?)
                         @for (standings, own) in all.iter().zip(&contents.by_comparison) { (comparison(standings, own)?) }
@@ -121,7 +127,7 @@ fn heading(Standings { comparison, .. }: &Standings) -> String {
 fn comparison(standings: &Standings, own: &Part) -> Result<Markup> {
     let id = format!("c-{}", standings.comparison.name);
     Ok(html! {
-        section id=(id) {
+        section id=(id) data-domain=(standings.comparison.domain) {
             h2 { a href={ "#" (id) } { (heading(standings)) } }
             p .finding { (findings::about_comparison(standings)) " Limits: " (standings.comparison.limits) "." }
             (parts(own, 1)?)
@@ -160,7 +166,7 @@ fn chart(Figure { name, title, is_folded, .. }: &Figure, chart: &Chart) -> Marku
         figure .wide[inches > WIDEST_NARROW_INCHES] id={ "chart-" (name) } style={ "--inches: " (format!("{inches:.2}")) } data-note=(chart.note) {
             div .frame { img src={ (stem) ".svg" } alt=(title) loading=[is_folded.then_some("lazy")]; }
             figcaption .files {
-                "Download" (downloads(&stem, super::chart::ENDINGS)) " · " a href={ "#chart-" (name) } { "Link" }
+                "Download" (downloads(title, &stem, super::chart::ENDINGS)) " · " (link(title, &format!("chart-{name}")))
             }
         }
     }
@@ -202,7 +208,7 @@ fn explorer(batches: &[Batch]) -> Markup {
             h2 { "Every run" }
             p .note { "A run's status opens it, with its answer." }
             // Batches that are side by side have no common file.
-            @if batches.len() == 1 { p .files { "Download all runs with all columns:" (downloads("runs", &["csv"])) } }
+            @if batches.len() == 1 { p .files { "Download all runs with all columns:" (downloads("all runs", "runs", &["csv"])) } }
             div #run-table {}
         }
         div #instances .view hidden {
@@ -211,18 +217,21 @@ fn explorer(batches: &[Batch]) -> Markup {
             p #instance-note role="status" {}
             div #instance-list {}
             div #instance {
-                div .pair {
-                    div {
-                        div #picture {}
-                        p #player {
-                            button #back aria-label="Step back" { "◀" } " " button #play { "Play" } " "
-                            button #forward aria-label="Step forward" { "▶" } " "
-                            input #step type="range" min="0" value="0" aria-label="Step"; " " span #step-label {}
-                        }
-                        p #picture-note .note {}
-                    }
-                    div #run {}
+                p #player role="group" aria-label="Replay" {
+                    button #back aria-label="Step back" { "◀" } " " button #play { "Play" } " "
+                    button #forward aria-label="Step forward" { "▶" } " "
+                    input #step type="range" min="0" value="0" aria-label="Step"; " " span #step-label {}
                 }
+                div #sides {
+                    @for side in ["", "other-"] {
+                        div .side id={ (side) "side" } {
+                            div .ending id={ (side) "ending" } {}
+                            div .drawing { div .picture id={ (side) "picture" } {} p .note id={ (side) "picture-note" } {} }
+                            div .figures id={ (side) "run" } {}
+                        }
+                    }
+                }
+                p #comparing { label { "Set beside it " select #versus {} } }
                 div #instance-table {}
             }
         }
@@ -235,7 +244,10 @@ fn method(batches: &[Batch], vocabulary: &Vocabulary) -> Markup {
             h2 { "How it was measured" }
             @for batch in batches { (provenance(&batch.label, batch.results)) }
             h2 { "Terms" }
-            dl { @for (term, meaning) in &vocabulary.terms { dt { (term) } dd { (meaning) } } }
+            @for terms in vocabulary.terms.chunk_by(|a, b| a.domain == b.domain) {
+                @if let Some(domain) = terms[0].domain { h3 { "In " (domain) } }
+                dl { @for term in terms { dt { (term.name) } dd { (term.meaning) } } }
+            }
         }
     }
 }

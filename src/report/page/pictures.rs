@@ -15,6 +15,8 @@ use crate::{
 const MOST_BYTES: usize = 16 << 20;
 /// The puzzles share these equally.
 const MOST_ANSWERS: usize = 6000;
+/// What the record has in place of the middle of a long wrong answer.
+const OMISSION: &str = "\n[…]\n";
 
 #[derive(Default, Serialize)]
 pub(super) struct Pictures {
@@ -29,6 +31,9 @@ struct Picture {
     size: [u32; 2],
     backdrop: Text,
     frames: Vec<Vec<Text>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    steps: Vec<usize>,
+    caption: Text,
 }
 
 /// A puzzle's runs, and where to find it.
@@ -61,7 +66,10 @@ impl Pictures {
         (all, drawn)
     }
 
-    fn add(&mut self, Illustration { size, backdrop, frames }: Illustration) -> Option<usize> {
+    fn add(
+        &mut self,
+        Illustration { size, backdrop, frames, steps, caption }: Illustration,
+    ) -> Option<usize> {
         if self.parts.bytes() + self.frame_bytes > MOST_BYTES {
             return None;
         }
@@ -70,7 +78,8 @@ impl Pictures {
             .into_iter()
             .map(|frame| frame.into_iter().map(|part| self.parts.number(part)).collect())
             .collect();
-        self.pictures.push(Picture { size, backdrop: self.parts.number(backdrop), frames });
+        let [backdrop, caption] = [backdrop, caption].map(|text| self.parts.number(text));
+        self.pictures.push(Picture { size, backdrop, frames, steps, caption });
         Some(self.pictures.len() - 1)
     }
 }
@@ -80,7 +89,8 @@ impl<'a> Entry<'a> {
         Self { source: None, rows: runs.iter().map(|&(row, _)| row).collect() }
     }
 
-    /// The puzzle itself, and then its different answers, the shortest first.
+    /// The puzzle itself, and then its different answers: a shortest one, the wrong ones, and the
+    /// rest by length.
     fn draw(
         &self,
         registry: &Registry,
@@ -92,13 +102,21 @@ impl<'a> Entry<'a> {
         let source = archive.read(run.instance.archived()?).ok()?;
         let domain = registry.domain(&run.instance.domain).ok()?;
         let posed = domain.pose(&source, &run.suite.resolved(run.variant), run.seed).ok()?;
-        let mut solved: Vec<&'a Row> =
-            self.rows.iter().copied().filter(|row| row.is_solved()).collect();
-        solved.order_by_key(|row| row.result.cost);
+        let mut rows = self.rows.clone();
+        rows.order_by_key(|row| (!row.is_solved(), row.result.cost));
+        rows[1..].order_by_key(|row| !row.result.status.is_fault());
         let mut seen = HashSet::new();
-        let answers = solved.into_iter().filter_map(|row| row.result.answer.as_deref());
+        let answers = rows.into_iter().filter_map(|row| row.result.answer.as_deref());
         let answers = answers.filter(|answer| seen.insert(*answer)).take(most_answers).map(Some);
         let subjects = [None].into_iter().chain(answers);
-        Some(subjects.filter_map(|answer| Some((answer, posed.illustrate(answer)?))).collect())
+        let draw = |answer: Option<&str>| {
+            match answer.and_then(|it| it.split_once(OMISSION)) {
+            Some((start, _)) => Some(posed.illustrate(Some(start))?.saying(
+                "This shows only the start of the answer, since the record does not keep a long wrong one whole.",
+            )),
+            None => posed.illustrate(answer),
+        }
+        };
+        Some(subjects.filter_map(|answer| Some((answer, draw(answer)?))).collect())
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::embedding::{downloads, embedded};
+use super::embedding::{downloads, embedded, link};
 use crate::{
     report::{
         folder::TABLES,
@@ -43,7 +43,7 @@ fn entry(cell: &Cell) -> Entry<'_> {
 
 /// A table of the report, whose files are in the folder of tables.
 pub(super) fn of_table(table: &Table, is_leading: bool) -> Result<Markup> {
-    let files = downloads(&format!("{TABLES}/{}", table.name), &["csv", "md", "tex"]);
+    let files = downloads(&table.title, &format!("{TABLES}/{}", table.name), &["csv", "md", "tex"]);
     let is_open = is_leading && table.rows.len() * table.header.len() <= MOST_OPEN_CELLS;
     sheet(table, table.rows.len(), &format!("table-{}", table.name), is_open, files)
 }
@@ -84,7 +84,7 @@ impl DataFile<'_> {
             rows: held.map(|line| columns.iter().map(|&it| cell(line, it)).collect()).collect(),
             data: None,
         };
-        sheet(&table, lines.len(), id, false, downloads(self.name, &["csv"]))
+        sheet(&table, lines.len(), id, false, downloads(&table.title, self.name, &["csv"]))
     }
 }
 
@@ -105,7 +105,7 @@ fn sheet(table: &Table, rows: usize, id: &str, is_open: bool, files: Markup) -> 
             @if data.rows.len() < rows {
                 p .partial { "The page holds the first " (data.rows.len()) " of " (rows) " rows. The file has all." }
             }
-            p .files { "Download" (files) " · " a href={ "#" (id) } { "Link" } }
+            p .files { "Download" (files) " · " (link(&table.title, id)) }
             (embedded(None, &data)?)
         }
     })

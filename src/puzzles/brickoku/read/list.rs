@@ -197,10 +197,13 @@ pub(super) fn coordinate(word: &Word) -> Result<i32, InputError> {
 }
 
 pub(super) fn model_of(words: &[Word]) -> Result<Model, InputError> {
-    let brick = |group: &[Word]| match group {
+    let bricks: Vec<Brick> = bricks_of(words).collect::<Result<_, _>>()?;
+    Model::new(&bricks).map_err(|cause| words[0].error(cause))
+}
+
+pub(super) fn bricks_of(words: &[Word]) -> impl Iterator<Item = Result<Brick, InputError>> {
+    words.chunks(3).map(|group| match group {
         [x, y, z] => Ok(Brick { x: coordinate(x)?, y: coordinate(y)?, z: coordinate(z)? }),
         _ => Err(group[0].error("a position has three numbers: x, y and z")),
-    };
-    let bricks: Vec<Brick> = words.chunks(3).map(brick).collect::<Result<_, _>>()?;
-    Model::new(&bricks).map_err(|cause| words[0].error(cause))
+    })
 }

@@ -8,7 +8,7 @@ mod tests;
 pub(crate) use list::Given;
 
 use super::{
-    model::Model,
+    model::{Brick, Model},
     number::{Face, Number},
     puzzle::imbalance,
 };
@@ -154,6 +154,17 @@ pub(crate) fn read_model(text: &str) -> Result<Model, InputError> {
         Form::PositionTable(table) => table::model(&table),
         Form::List(lines) => list::model_of(&list::words(lines)?),
         _ => Err(InputError::new("a model is a list of positions, or a table of `x`, `y` and `z`")),
+    }
+}
+
+/// The bricks of an answer, up to the first that cannot be read. They need not form a model.
+pub(crate) fn read_bricks(text: &str) -> Option<Vec<Brick>> {
+    match Form::of(text).ok()? {
+        Form::PositionTable(table) => Some(table::bricks(&table).map_while(Result::ok).collect()),
+        Form::List(lines) => {
+            Some(list::bricks_of(&list::words(lines).ok()?).map_while(Result::ok).collect())
+        }
+        _ => None,
     }
 }
 

@@ -39,12 +39,15 @@ fn value_in<T>(
 
 /// Reads a model from the columns `x`, `y` and `z`.
 pub(super) fn model(table: &Table) -> Result<Model, InputError> {
-    let brick = |row| {
+    let bricks: Vec<Brick> = bricks(table).collect::<Result<_, _>>()?;
+    Model::new(&bricks).map_err(InputError::new)
+}
+
+pub(super) fn bricks(table: &Table) -> impl Iterator<Item = Result<Brick, InputError>> {
+    data_rows(table).map(|row| {
         let at = |name| value_in(table, row, name, |it| it.iter().map(list::coordinate).collect());
         Ok(Brick { x: at("x")?, y: at("y")?, z: at("z")? })
-    };
-    let bricks: Vec<Brick> = data_rows(table).map(brick).collect::<Result<_, InputError>>()?;
-    Model::new(&bricks).map_err(InputError::new)
+    })
 }
 
 /// Reads the column `number`, and sorts it.

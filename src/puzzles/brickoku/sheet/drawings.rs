@@ -30,7 +30,7 @@ fn stud([x, y]: [u32; 2], radius: u32, fill: &str) -> String {
 }
 
 /// The number, over its top and its underside, each with the count of the bricks joined there.
-pub(super) fn card(number: Number) -> Illustration {
+pub(crate) fn card(number: Number) -> Illustration {
     let [width, height] = CARD;
     let mut svg = format!(
         r#"<rect width="{width}" height="{height}" rx="16" fill="none" stroke="gray" stroke-width="2"/>"#

@@ -1,6 +1,6 @@
 //! Puzzles to print and solve with real bricks: the rules, the numbers, and then the solutions.
 
-mod drawings;
+pub(super) mod drawings;
 mod pages;
 
 use drawings::{card, plans};

@@ -14,10 +14,13 @@ use crate::domain::Illustration;
 
 /// A small JPEG of the picture, for the report's page.
 pub(crate) fn thumbnail(picture: &RgbImage) -> Option<Illustration> {
-    const LONGEST_SIDE: u32 = 400;
+    thumbnail_within(picture, 400)
+}
+
+pub(crate) fn thumbnail_within(picture: &RgbImage, longest_side: u32) -> Option<Illustration> {
     let (width, height) = picture.dimensions();
     let [width, height] = [width, height]
-        .map(|side| (side * LONGEST_SIDE / width.max(height).max(LONGEST_SIDE)).max(1));
+        .map(|side| (side * longest_side / width.max(height).max(longest_side)).max(1));
     let mut jpeg = Vec::new();
     imageops::thumbnail(picture, width, height)
         .write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 70))

@@ -12,7 +12,7 @@ mod tests;
 mod tiff_pages;
 
 pub(crate) use decoding::{decode, decode_any, decode_page};
-pub(super) use encoding::{quick_png, thumbnail};
+pub(super) use encoding::{quick_png, thumbnail, thumbnail_within};
 pub(super) use files::check_size;
 pub(crate) use files::{EXTENSIONS, HEIC, LARGEST_FILE, has_ending, is_named_as_one};
 pub(super) use location::without_location;

@@ -144,6 +144,16 @@ impl Listing {
         Ok(listing)
     }
 
+    /// The whole table or, if it has a fault, the places of the pieces in the rows before that.
+    pub fn read_start(text: &str, photos: &[PathBuf]) -> Option<Self> {
+        Self::read(text, photos).ok().or_else(|| {
+            let table =
+                Table::find(text, "piece").ok()?.or_else(|| Table::find(text, "id").ok()?)?;
+            let entries = table.rows.iter().map_while(|row| read_entry(&table, row, photos).ok());
+            Some(Self { entries: entries.collect(), joins: BTreeMap::new() })
+        })
+    }
+
     /// As [`Self::read`], for a table that answers are scored by.
     pub fn read_truth(text: &str, photos: &[PathBuf]) -> Result<Self, InputError> {
         Self::read(text, photos)?.into_truth()
@@ -205,19 +215,24 @@ impl Listing {
         self.entries.iter().enumerate().map(mutual).collect()
     }
 
-    pub fn scores(&self, truth: &Self) -> Metrics {
+    /// Tells whether one of this answer's joins is a true one.
+    pub fn judged_by<'a>(&'a self, truth: &'a Self) -> impl Fn(&[usize; 2]) -> bool + 'a {
         let meant = self.meant_in(truth);
         let twist = |listing: &Self, a: usize, b: usize| {
             Some(listing.entries[a].degrees? - listing.entries[b].degrees?)
         };
-        let is_right = |&[a, b]: &[usize; 2]| {
+        move |&[a, b]: &[usize; 2]| {
             let Some((true_a, true_b)) = meant[a].zip(meant[b]) else { return false };
             let off = twist(self, a, b)
                 .zip(twist(truth, true_a, true_b))
                 .map_or(0.0, |(own, wanted)| own - wanted);
             truth.joins.contains_key(&pair(true_a, true_b))
                 && ((off + 900.0) % 360.0 - 180.0).abs() < MOST_DEGREES_OFF
-        };
+        }
+    }
+
+    pub fn scores(&self, truth: &Self) -> Metrics {
+        let is_right = self.judged_by(truth);
         let right = self.joins.keys().filter(|join| is_right(join)).count() as f64;
         let sure = || self.joins.iter().filter(|(_, sure)| **sure).map(|(join, _)| join);
         let sure_and_right = sure().filter(|join| is_right(join)).count() as f64;

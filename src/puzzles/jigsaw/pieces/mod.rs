@@ -17,6 +17,7 @@ mod distance_field;
 pub(crate) mod drawing;
 pub(crate) mod finding;
 mod geometry;
+mod illustration;
 mod judge;
 mod legend;
 mod listing;

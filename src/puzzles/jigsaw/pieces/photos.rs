@@ -9,6 +9,7 @@ use std::{
 use super::{
     curve::perimeter,
     finding::{no_pieces, pieces_in, segment, within_limit},
+    illustration::Photo,
     listing::Listing,
     piece::Piece,
     synthetic,
@@ -108,6 +109,10 @@ pub(in super::super) struct Photos {
     /// Without a truth, the pieces that an answer must have.
     seen: OnceCell<Listing>,
     swept: Metrics,
+    /// The side of a piece in pixels, if the photo is synthetic.
+    piece_side: Option<f32>,
+    /// The first photo, as the report shows it.
+    shown: OnceCell<Option<Photo>>,
 }
 
 impl Photos {
@@ -138,13 +143,20 @@ impl Photos {
         let (photo, truth) = synthetic::scatter(picture, variant, seed)?;
         let puzzle = picture::quick_png(&photo.into());
         let (names, truth) = (vec![PathBuf::new()], Some(truth.into_truth()?));
-        Ok(Self { puzzle, names, truth, swept, ..Self::default() })
+        Ok(Self {
+            puzzle,
+            names,
+            truth,
+            swept,
+            piece_side: Some(synthetic::SIZE),
+            ..Self::default()
+        })
     }
 
     /// For a solver that is handed the pieces themselves, so the photos are not kept.
     pub fn segmented(names: Vec<PathBuf>, pieces: &[Piece], truth: Option<Listing>) -> Self {
         let seen = required(pieces).into();
-        Self { puzzle: Vec::new(), names, truth, seen, swept: Metrics::new() }
+        Self { names, truth, seen, ..Self::default() }
     }
 
     /// Why `answer` cannot count as having all pieces.
@@ -196,10 +208,11 @@ impl Posed for Photos {
     }
 
     fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {
-        let first = bundle::unpack(&self.puzzle).map_or(&self.puzzle[..], |files| files[0].1);
-        answer
-            .is_none()
-            .then(|| picture::thumbnail(&picture::decode_page(first, 0).ok()?.into_rgb8()))
-            .flatten()
+        let photo = self.shown.get_or_init(|| {
+            let first = bundle::unpack(&self.puzzle).map_or(&self.puzzle[..], |files| files[0].1);
+            Photo::new(&picture::decode_page(first, 0).ok()?.into_rgb8(), self.piece_side)
+        });
+        let Some(answer) = answer else { return Some(photo.as_ref()?.whole()) };
+        photo.as_ref()?.answer(&Listing::read_start(answer, &self.names)?, self.truth.as_ref())
     }
 }

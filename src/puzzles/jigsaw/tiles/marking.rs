@@ -6,6 +6,7 @@ use image::{Rgb, RgbImage, imageops};
 
 use super::sheet::Sheet;
 use crate::{
+    domain::Illustration,
     input::InputError,
     puzzles::jigsaw::{
         heat::heat_tint,
@@ -13,6 +14,33 @@ use crate::{
         picture,
     },
 };
+
+/// An answer whose frame has more places than this for each tile is too scattered to be seen.
+const MOST_PLACES_A_TILE: u64 = 16;
+
+/// The tiles that an answer places before its first faulty line.
+pub(super) fn answer(
+    sheet: &Sheet,
+    text: &str,
+    truth: &Layout,
+    with_turns: bool,
+) -> Option<Illustration> {
+    let (mut layout, tiles) = (Layout::default(), sheet.tiles.len());
+    let fault = layout.read_into(text, tiles, with_turns).err();
+    let layout = Some(layout).filter(|it| !it.0.is_empty())?.turned(Turns::NONE);
+    let (frame, placed) = (layout.extent(), layout.0.len());
+    if frame.rows as u64 * frame.columns as u64 > MOST_PLACES_A_TILE * tiles as u64 {
+        return None;
+    }
+    let mut drawing = picture::thumbnail(&assembled(sheet, &layout, Some(truth)).ok()?)?
+        .saying("A magenta line marks a wrong join.");
+    if placed < tiles {
+        drawing = drawing.saying(&format!(
+            "Only {placed} of {tiles} pieces are placed, and empty places are grey."
+        ));
+    }
+    Some(drawing.saying(&fault.map(|it| format!("The picture stops at {it}.")).unwrap_or_default()))
+}
 
 /// The assembled picture, with the joins that `truth` lacks in magenta.
 pub(crate) fn assembled(

@@ -204,8 +204,7 @@ impl Posed for Shuffled {
         let Some(answer) = answer else {
             return picture::thumbnail(&self.sheet.picture().into_rgb8());
         };
-        let layout = self.rules.read_answer(&self.sheet, answer).ok()?;
-        picture::thumbnail(&marking::assembled(&self.sheet, &layout, Some(&self.truth)).ok()?)
+        marking::answer(&self.sheet, answer, &self.truth, self.rules.with_turns)
     }
 
     fn truth(&self) -> Option<String> {

@@ -17,17 +17,45 @@ function addressOf(id, query = {}) {
   return `#${id}${text && "?"}${text}`;
 }
 
+// A change is a value, a list of values, or null for none.
 function withChanges(query, changes) {
-  return new URLSearchParams(Object.entries({ ...Object.fromEntries(query), ...changes }).filter(([, it]) => it !== null));
+  const changed = new URLSearchParams(query);
+  for (const [name, values] of Object.entries(changes)) {
+    changed.delete(name);
+    for (const value of [values ?? []].flat()) changed.append(name, value);
+  }
+  return changed;
+}
+
+// A filter's boxes come and go, so they are not counted.
+const controlsOf = (part) => [...part.querySelectorAll("a, button, summary, select, input, .scroll")].filter((it) => !it.closest(".choices"));
+const folds = () => [...document.querySelectorAll("#report details:not(.filter, .terms)")];
+
+// Notes the reader's place in the history, for Back and for a reload.
+function keepPlace(control = document.activeElement) {
+  const focused = control.closest(".filter")?.firstChild ?? control;
+  const part = focused.closest("[id], body");
+  const focus = [part.id, controlsOf(part).indexOf(focused), focused.closest(".scroll")?.scrollTop];
+  history.replaceState({ ...history.state, scrolled: scrollY, focus, open: folds().map((it) => it.open) }, "");
+}
+
+function returnToPlace({ scrolled, focus: [id, place, inFrame] }) {
+  const part = id ? byId(id) : document.body;
+  const focused = part && (controlsOf(part)[place] ?? part);
+  if (focused?.matches(".view, section, figure, .answer")) focused.tabIndex = -1;
+  focused?.focus({ preventScroll: true });
+  focused?.closest(".scroll")?.scrollTo({ top: inFrame });
+  scrollOnceLoaded(() => scrollTo(0, scrolled));
 }
 
 // `stay` leaves scrolling and focus alone, and `replace` adds no step for Back.
-function go(address, { stay = false, replace = false } = {}) {
+function go(address, { stay = false, replace = false, from } = {}) {
   const isNew = !replace && address !== location.hash;
-  if (isNew) history.replaceState({ ...history.state, scrolled: scrollY }, "");
+  if (isNew) keepPlace(from);
   history[isNew ? "pushState" : "replaceState"]({ tables: history.state?.tables }, "", address);
   follow();
-  if (!stay) arrive();
+  if (stay) keepPlace();
+  else arrive();
 }
 
 function follow() {
@@ -49,11 +77,15 @@ function arrive() {
   const scroll = () => (isView ? scrollTo(0, 0) : target.scrollIntoView());
   const focused = target.querySelector(":scope > summary") ?? Object.assign(target, { tabIndex: -1 });
   focused.focus({ preventScroll: true });
+  if (isView) scroll();
+  else scrollOnceLoaded(scroll);
+}
+
+// Charts that are still to load would push the place away.
+function scrollOnceLoaded(scroll) {
   scroll();
-  if (isView) return;
-  // Charts that are still to load would push the target away.
   const address = location.hash;
-  const charts = [...document.images].filter((image) => !image.complete && !image.closest("details:not([open])"));
+  const charts = [...document.images].filter((image) => !image.complete && !image.closest("details:not([open]), [hidden]"));
   const loaded = (image) =>
     new Promise((done) => Object.assign(image, { loading: "eager", onload: done, onerror: done }));
   if (charts.length) Promise.all(charts.map(loaded)).then(() => location.hash === address && scroll());
@@ -62,17 +94,25 @@ function arrive() {
 function watchAddress() {
   history.scrollRestoration = "manual";
   const resume = () => {
+    const { state } = history;
+    folds().forEach((fold, place) => (fold.open = state?.open?.[place] ?? fold.open));
     follow();
-    if (history.state?.scrolled === undefined) arrive();
-    else scrollTo(0, history.state.scrolled);
+    if (state?.focus) returnToPlace(state);
+    else if (location.hash) arrive();
+    else scrollTo(0, 0);
   };
   addEventListener("popstate", resume);
+  // Browsers limit how often the history may be written, so this waits for a pause.
+  let waiting;
+  for (const kind of ["scroll", "focusin", "toggle"]) {
+    addEventListener(kind, () => (clearTimeout(waiting), (waiting = setTimeout(keepPlace, 150))), true);
+  }
+  addEventListener("beforeunload", () => keepPlace());
   addEventListener("click", (event) => {
     const link = event.target.closest?.("a[href^='#']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    go(link.getAttribute("href"));
+    go(link.getAttribute("href"), { from: link });
   });
-  follow();
-  if (location.hash) arrive();
+  resume();
 }

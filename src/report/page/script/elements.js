@@ -4,6 +4,9 @@ const byId = (id) => document.getElementById(id);
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+// For searching: case and the form of an accent make no difference.
+const folded = (text) => text.normalize("NFC").toLowerCase().trim();
+
 // Strings among the children become text, never markup.
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

@@ -6,10 +6,30 @@ const inert = (text) => (/^'* *[=+\-@\t\r]/.test(text) && Number.isNaN(Number(te
 const quoted = (text) => (/[",\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
 const delimited = (lines, delimiter) => lines.map((line) => `${line.map((it) => quoted(inert(it))).join(delimiter)}\n`).join("");
 
+const save = (fileName, contents, type) => element("a", { href: URL.createObjectURL(new Blob([contents], { type })), download: fileName }).click();
+
 function saveCsv(fileName, columns, rows) {
-  const lines = rows.map((row) => columns.map((column) => String(column.value(row) ?? "")));
-  const file = new Blob([delimited([columns.map((column) => column.name), ...lines], ",")], { type: "text/csv" });
-  element("a", { href: URL.createObjectURL(file), download: fileName }).click();
+  const lines = rows.map((row) => columns.map((column) => String((column.exact ?? column.value)(row) ?? "")));
+  save(fileName, delimited([columns.map((column) => column.name), ...lines], ","), "text/csv");
+}
+
+// A page that was opened from the disk may neither read the files beside it nor have them saved: the
+// browser would show them in its place. It may load a script, and downloads.js holds copies of them.
+const copies = once(
+  () => new Promise((done) => document.head.append(element("script", { src: "downloads.js", onload: () => done(window.downloads), onerror: () => done({}) }))),
+);
+
+function prepareDownloads() {
+  if (location.protocol !== "file:") return;
+  addEventListener("click", async (event) => {
+    const path = event.target.closest?.("a[download]")?.getAttribute("href");
+    // Browsers do save a CSV file.
+    if (!path || event.defaultPrevented || path.endsWith(".csv")) return;
+    event.preventDefault();
+    const copy = (await copies())[path];
+    if (copy === undefined) open(path, "_blank");
+    else save(path.split("/").pop(), Uint8Array.from(atob(copy), (it) => it.charCodeAt(0)), "application/octet-stream");
+  });
 }
 
 // Word processors take the HTML, which has to carry its own styles. Gives a message for the reader.

@@ -2,13 +2,18 @@
 const solverParts = new Map(Object.entries(vocabulary.solvers));
 const reportSheets = new Map();
 
+const namedAddress = (called, domains) => addressOf("instances", { called, domain: domains.length === 1 && DOMAINS.length > 1 ? domains[0] : null });
+
 // A cell is a text, or a figure as [text, value, isBest].
-function storedColumn(name, place, rows, isName) {
+function storedColumn(name, place, rows, isName, domains) {
   const text = (row) => (Array.isArray(row[place]) ? row[place][0] : row[place]);
   const isWords = isName || !(solverParts.has(name) || rows.some((row) => Array.isArray(row[place])));
   const figure = (row) => (Array.isArray(row[place]) ? row[place][1] : null);
   const isBest = (row) => Array.isArray(row[place]) && row[place][2] === 1;
-  return { name: name || "quantity", text, isWords, isBest, value: isWords ? (row) => text(row) || null : figure };
+  // Memory is shown in MiB and sorted by its bytes, and a file must match its heading.
+  const exact = (row) => (isWords || figure(row) === null || figure(row) > 1000 * Math.abs(text(row)) + 1 ? text(row) : figure(row));
+  const link = name === "instance" ? (row) => text(row) && namedAddress(text(row), domains) : undefined;
+  return { name: name || "quantity", text, isWords, isBest, exact, link, value: isWords ? (row) => text(row) || null : figure };
 }
 
 // Solvers can be chosen by algorithm and heuristic, whether they are the rows or the columns.
@@ -25,12 +30,14 @@ function solverFilters(columns, rows, nameColumns) {
 
 function storedSheet(fold) {
   const { header, nameColumns, rows } = JSON.parse(fold.querySelector("script").textContent);
-  const columns = header.map((name, place) => storedColumn(name, place, rows, place < nameColumns));
+  const domains = domainsOf(fold);
+  const columns = header.map((name, place) => storedColumn(name, place, rows, place < nameColumns, domains));
   const ofWords = columns.filter((column) => column.isWords).map(({ name, text }) => ({ name, ofRow: text }));
   const sheet = new Sheet({
     title: fold.querySelector("summary").textContent,
     columns,
     rows,
+    domains,
     nameColumns,
     isGrouped: nameColumns > 1,
     filters: [...solverFilters(columns, rows, nameColumns), ...ofWords],
@@ -38,6 +45,13 @@ function storedSheet(fold) {
     onQuery: (query) => go(addressOf(fold.id, query), { stay: true }),
   });
   fold.append(sheet.element);
+  const csv = fold.querySelector(".files a[href$='.csv']");
+  csv.onclick = (event) => {
+    if (sheet.clear.hidden) return;
+    event.preventDefault();
+    saveCsv(`${fold.id.replace("table-", "")}-chosen.csv`, sheet.shownColumns, sheet.matching);
+  };
+  fold.querySelector(".files").append(element("span", { className: "filtered" }, " · Only the CSV file and the link follow the filters."));
   return sheet;
 }
 
@@ -45,7 +59,10 @@ function storedSheet(fold) {
 function showTable(fold) {
   if (!fold.open) return;
   if (!reportSheets.has(fold)) reportSheets.set(fold, storedSheet(fold));
-  reportSheets.get(fold).show(new URLSearchParams(history.state?.tables?.[fold.id]));
+  const sheet = reportSheets.get(fold);
+  sheet.show(new URLSearchParams(history.state?.tables?.[fold.id]));
+  fold.querySelector(".link").setAttribute("href", addressOf(fold.id, sheet.query));
+  fold.querySelector(".filtered").hidden = sheet.clear.hidden;
 }
 
 views.report = (target, query) => {
@@ -55,10 +72,34 @@ views.report = (target, query) => {
   document.querySelectorAll(".table").forEach(showTable);
 };
 
+// Turns the names of instances in the first screen's sentences into links.
+function linkInstances() {
+  const names = vocabulary.instances.toSorted((a, b) => b.length - a.length).map((it) => it.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  if (!names.length) return;
+  const pattern = new RegExp(`(?<![\\p{L}\\d/_-])(${names.join("|")})(?![\\p{L}\\d/_-]|[.:][\\p{L}\\d])`, "u");
+  for (const prose of document.querySelectorAll("#findings :is(p, li, small, strong)")) {
+    for (const text of [...prose.childNodes].filter((it) => it instanceof Text)) {
+      const part = (it, place) => (place % 2 ? element("a", { href: namedAddress(it, domainsOf(prose)) }, it) : it);
+      text.replaceWith(...text.data.split(pattern).map(part));
+    }
+  }
+}
+
 function prepareReport() {
   for (const fold of document.querySelectorAll(".table")) fold.ontoggle = () => showTable(fold);
-  for (const figure of document.querySelectorAll("figure")) {
-    figure.querySelector("figcaption").append(explanation(`${figure.querySelector("img").alt} ${figure.dataset.note}`));
+  let domain;
+  for (const part of document.querySelectorAll("h2.puzzle, .answer")) {
+    if (part.matches("h2")) domain = part.textContent;
+    else part.dataset.domain = domain;
   }
-  for (const prose of document.querySelectorAll("#findings, .finding")) prose.after(explanation(prose.textContent));
+  const proseOf = (figure) => (figure ? `${figure.querySelector("img").alt} ${figure.dataset.note}` : "");
+  for (const figure of document.querySelectorAll(".charts figure")) {
+    figure.querySelector("figcaption").append(explanation(domainsOf(figure), proseOf(figure)));
+  }
+  for (const answer of document.querySelectorAll(".answer")) {
+    const prose = [...answer.querySelectorAll("h3, p:not(.note)")].map((it) => it.textContent).join(" ");
+    answer.firstChild.append(explanation(domainsOf(answer), `${prose} ${proseOf(answer.querySelector("figure"))}`));
+  }
+  for (const prose of document.querySelectorAll(".finding")) prose.after(explanation(domainsOf(prose), prose.textContent));
+  linkInstances();
 }

@@ -10,9 +10,10 @@ const runData = once(() => {
     return { domain, corpus, instance, variant, seed, picture, name, id: `${domain} ${name}`, runs: [] };
   });
   const runs = stored.runs.map((fields) => {
-    const [puzzle, solver, [status, reason]] = [puzzles[fields[0]], solvers[fields[1]], endings[fields[2]]];
-    const [, , , repeat, [cost, score, expanded, seconds, peak], [answer, picture]] = fields;
-    const run = { puzzle, solver, status, reason, repeat, cost, score, expanded, seconds, peak, answer, picture };
+    const [puzzle, solver, ending] = [puzzles[fields[0]], solvers[fields[1]], endings[fields[2]]];
+    const [, , , repeat, [cost, score, expanded, seconds, memory], [answer, picture]] = fields;
+    const { status, reason, isSolved } = ending;
+    const run = { puzzle, solver, status, reason, isSolved, repeat, cost, score, expanded, seconds, memory, answer, picture };
     puzzle.runs.push(run);
     return run;
   });
@@ -20,11 +21,14 @@ const runData = once(() => {
 });
 
 const runsOfSolver = (puzzle, id) => puzzle.runs.filter((run) => run.solver.id === id);
-const puzzleAddress = (puzzle) => addressOf("instances", { name: puzzle.id });
+const [NO_RUN, NO_OTHER] = [{ run: null, nth: null, step: null }, { versus: null, "versus-nth": null }];
+// These keep the filters of `query`.
+const puzzleAddress = (puzzle, query) => addressOf("instances", withChanges(query, { name: puzzle.id, called: null, [PAGE]: null }));
+const nthOf = (run) => runsOfSolver(run.puzzle, run.solver.id).indexOf(run) + 1;
 
-function runAddress(run) {
-  const place = runsOfSolver(run.puzzle, run.solver.id).indexOf(run);
-  return addressOf("instances", { name: run.puzzle.id, run: run.solver.id, nth: place ? place + 1 : null });
+function runAddress(run, query) {
+  const nth = nthOf(run);
+  return addressOf("instances", withChanges(query, { ...NO_RUN, name: run.puzzle.id, called: null, run: run.solver.id, nth: nth > 1 ? nth : null }));
 }
 
 const wordColumn = (name, text, more) => ({ name, text, value: (row) => text(row) || null, isWords: true, ...more });
@@ -35,7 +39,7 @@ const FIGURE_COLUMNS = [
   figureColumn("score", (run) => run.score, (score) => score.toFixed(3)),
   figureColumn("nodes", (run) => run.expanded),
   figureColumn("time (s)", (run) => run.seconds, (seconds) => seconds.toFixed(6)),
-  figureColumn("memory (MiB)", (run) => run.peak && run.peak / BYTES_A_MIB, (size) => size.toFixed(1)),
+  figureColumn("memory (MiB)", (run) => run.memory && run.memory / BYTES_A_MIB, (size) => size.toFixed(2)),
 ];
 const PUZZLE_COLUMN = wordColumn("instance", (run) => run.puzzle.name, { link: (run) => puzzleAddress(run.puzzle) });
 
@@ -47,7 +51,7 @@ function runSheet(runs, isOfOnePuzzle, more) {
   const columns = [
     ...(isOfOnePuzzle ? [] : [PUZZLE_COLUMN]),
     wordColumn("solver", (run) => run.solver.label),
-    wordColumn("status", (run) => run.status, { link: runAddress }),
+    wordColumn("status", (run) => run.status, { link: (run, query) => runAddress(run, isOfOnePuzzle ? query : undefined) }),
     ...(runs.some((run) => run.repeat) ? [figureColumn("repeat", (run) => run.repeat)] : []),
     ...FIGURE_COLUMNS.filter((column) => runs.some((run) => column.value(run) !== null)),
     wordColumn("why it ended", (run) => run.reason, { className: "reason" }),
@@ -57,11 +61,13 @@ function runSheet(runs, isOfOnePuzzle, more) {
     ...filtersOn((run) => run.solver, ["algorithm", "heuristic", "params", "batch"]),
     { name: "solver", ofRow: (run) => run.solver.label },
     { name: "status", ofRow: (run) => run.status },
+    { name: "outcome", ofRow: (run) => (!run.isSolved ? "not solved" : run.status === "unsolvable" ? "solved" : run.status) },
   ];
   return new Sheet({
     title: "Runs",
     columns: columns.map((column) => ({ ...column })),
     rows: runs,
+    domains: isOfOnePuzzle ? [runs[0].puzzle.domain] : DOMAINS,
     filters,
     nameColumns: isOfOnePuzzle ? 1 : 2,
     fileName: "chosen-runs.csv",

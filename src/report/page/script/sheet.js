@@ -1,20 +1,21 @@
 // A table that filters and sorts all of its rows by a query, and lays out one page of them.
 //
 // A column has a `name`, `value(row)` for sorting and `text(row)`, and may have `isWords`,
-// `isBest(row)`, `link(row)` and a `className`. A filter has a `name` and either `ofRow(row)` or
-// `ofColumn(column)`, which give the text that must equal the reader's choice.
+// `isBest(row)`, `link(row, query)`, `exact(row)` for a file, and a `className`.
+// A filter has a `name` and either `ofRow(row)` or
+// `ofColumn(column)`, which give the text that must be among the reader's choices.
 const PAGE_LENGTH = 60;
-// A filter with more values is typed, with suggestions, and not chosen from a list.
-const MOST_CHOICES = 500;
+// A filter with more values has a search, and it never lists more than the second number.
+const [MOST_UNSEARCHED, MOST_CHOICES] = [12, 200];
 // Names stay in sight while they take less than this share of the table's frame.
-const MOST_PINNED = 0.66;
+const MOST_PINNED = 0.45;
 const [UP, DOWN, PAGE] = ["sort-up", "sort-down", "page-number"];
 
 class Sheet {
   // `onQuery` is given the query that the reader asks for. A sheet with a `fileName` can be saved.
   // One that `isGrouped` shows a first name once for all the rows that follow with it.
-  constructor({ title, columns, rows, filters, nameColumns = 1, isGrouped, fileName, rowClass, onQuery, terms }) {
-    Object.assign(this, { columns, rows, nameColumns, isGrouped, rowClass, onQuery });
+  constructor({ title, columns, rows, filters, nameColumns = 1, isGrouped, fileName, rowClass, onQuery, terms, domains = DOMAINS }) {
+    Object.assign(this, { columns, rows, nameColumns, isGrouped, rowClass, onQuery, domains });
     const taken = new Set();
     for (const column of columns) {
       for (column.key = column.name; taken.has(column.key); ) column.key += "'";
@@ -45,7 +46,7 @@ class Sheet {
       element("div", { className: "controls" }, ...this.filters.map(({ label }) => label), this.clear),
       element("div", { className: "controls" }, button("Copy table", copy), save, this.earlier, this.later, this.count),
       this.frame,
-      explanation(terms?.prose ?? "", [...headings, ...components, ...(terms?.words ?? [])]),
+      explanation(domains, terms?.prose ?? "", [...headings, ...components, ...(terms?.words ?? [])]),
     );
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.pinNames()));
     [this.frame, this.table].forEach((part) => sizes.observe(part));
@@ -60,52 +61,59 @@ class Sheet {
       const isUp = this.query.get(UP) === column.key;
       this.ask({ [UP]: isUp ? null : column.key, [DOWN]: isUp ? column.key : null });
     };
-    const sort = element("button", { onclick, title: meanings.get(termOf(column.name)) ?? "" }, column.name);
+    const sort = element("button", { onclick, title: termsOf(this.domains).filter((it) => heads(it, column.name)).map((it) => it.meaning).join(" ") }, column.name);
     return element("th", { scope: "col", className: column.isWords ? "words" : "" }, sort);
   }
 
-  control(filter) {
-    const all = filter.ofRow ? this.rows.map(filter.ofRow) : this.columns.map(filter.ofColumn);
+  // A list of boxes to tick, which is filled when it opens.
+  control(given) {
+    const all = given.ofRow ? this.rows.map(given.ofRow) : this.columns.map(given.ofColumn);
     const values = [...new Set(all)].filter((value) => value !== undefined);
-    const isTyped = values.length > MOST_CHOICES;
-    const input = isTyped ? element("input", { type: "search", placeholder: "exact name" }) : element("select");
-    const list = isTyped ? element("datalist", { id: `choices-${Sheet.lists++}` }) : "";
-    input.name = filter.name;
-    if (isTyped) {
-      input.setAttribute("list", list.id);
-      input.oninput = () => {
-        const found = values.filter((value) => value.toLowerCase().includes(input.value.toLowerCase()));
-        list.replaceChildren(...found.slice(0, PAGE_LENGTH).map((value) => new Option(value)));
-      };
-    } else values.sort(naturally);
-    const chosen = () => (isTyped ? input.value || null : input.selectedIndex ? input.value : null);
-    input.onchange = () => this.ask({ [filter.name]: chosen() });
-    return { ...filter, all, values, isTyped, input, label: element("label", {}, filter.name, input, list) };
+    const search = element("input", { type: "search", placeholder: "Search", ariaLabel: `Search ${given.name}`, hidden: values.length <= MOST_UNSEARCHED });
+    const [summary, boxes] = [element("summary"), element("div", { role: "group", ariaLabel: given.name })];
+    const label = element("details", { className: "filter", name: "filter" }, summary, element("div", { className: "choices" }, search, boxes));
+    const filter = { ...given, all, values, search, summary, boxes, label };
+    label.dataset.filter = given.name;
+    label.ontoggle = search.oninput = () => label.open && this.offer(filter);
+    label.onkeydown = ({ key }) => key === "Escape" && ((label.open = false), summary.focus());
+    boxes.onchange = ({ target }) => {
+      const others = this.query.getAll(filter.name).filter((value) => value !== target.value);
+      this.ask({ [filter.name]: target.checked ? [...others, target.value] : others });
+    };
+    return filter;
   }
 
-  // The rows that pass every filter. Each filter then offers what the others leave.
+  // Lists what is chosen, and then the values that the other filters leave.
+  offer(filter) {
+    const [chosen, sought] = [this.query.getAll(filter.name), folded(filter.search.value)];
+    const left = filter.ofRow ? new Set(this.passing(filter).map((row) => filter.all[row])) : filter.values;
+    // The table may show a value with more around it, such as an instance with its corpus.
+    const isSought = (value) => folded(value).includes(sought) || sought.split(/[ /]/).includes(folded(value)) || sought.includes(`/${folded(value)}`);
+    const found = [...left].filter((value) => value !== undefined && !chosen.includes(value) && isSought(value));
+    const box = (value) => element("label", {}, element("input", { type: "checkbox", value, checked: chosen.includes(value) }), value || "(none)");
+    const more = found.length > MOST_CHOICES ? `Search to see the other ${found.length - MOST_CHOICES}.` : found.length + chosen.length ? "" : "No match.";
+    filter.boxes.replaceChildren(...[...chosen, ...found.slice(0, MOST_CHOICES).sort(naturally)].map(box), more);
+    const panel = filter.boxes.parentElement;
+    panel.style.left = `${Math.min(0, document.documentElement.clientWidth - 8 - filter.label.getBoundingClientRect().left - panel.offsetWidth)}px`;
+  }
+
+  // The numbers of the rows that pass every filter but `except`.
+  passing(except) {
+    const active = this.filters.filter((it) => it.ofRow && it !== except && this.query.has(it.name));
+    const tests = active.map(({ all, name }) => [all, new Set(this.query.getAll(name))]);
+    return [...this.rows.keys()].filter((row) => tests.every(([all, chosen]) => chosen.has(all[row])));
+  }
+
   filtered() {
-    const ofRows = this.filters.filter(({ ofRow }) => ofRow);
-    const active = ofRows.filter(({ name }) => this.query.has(name)).map((it) => [it, this.query.get(it.name)]);
-    const passing = (except) => {
-      const others = active.filter(([filter]) => filter !== except);
-      return [...this.rows.keys()].filter((row) => others.every(([filter, value]) => filter.all[row] === value));
-    };
-    const passed = passing();
-    for (const filter of this.filters) {
-      const { input, label, values, all } = filter;
-      const chosen = this.query.get(filter.name);
-      label.hidden = values.length < 2 && chosen === null;
-      if (filter.isTyped) input.value = chosen ?? "";
-      if (filter.isTyped || label.hidden) continue;
-      const isNarrowed = filter.ofRow && active.length;
-      const left = isNarrowed && new Set((chosen === null ? passed : passing(filter)).map((row) => all[row]));
-      const offered = values.filter((value) => !left || left.has(value));
-      if (chosen !== null && !offered.includes(chosen)) offered.push(chosen);
-      input.replaceChildren(new Option("all"), ...offered.map((value) => new Option(value || "(none)", value)));
-      input.selectedIndex = offered.indexOf(chosen) + 1;
+    for (const { name, label, summary, boxes, values } of this.filters) {
+      const chosen = this.query.getAll(name);
+      label.hidden = values.length < 2 && !chosen.length;
+      label.classList.toggle("active", chosen.length > 0);
+      summary.textContent = chosen.length ? `${name}: ${chosen.map((it) => it || "(none)").join(", ")}` : name;
+      summary.ariaLabel = `Filter by ${summary.textContent}`;
+      for (const box of boxes.querySelectorAll("input")) box.checked = chosen.includes(box.value);
     }
-    return passed.map((row) => this.rows[row]);
+    return this.passing().map((row) => this.rows[row]);
   }
 
   sorted(rows) {
@@ -126,7 +134,7 @@ class Sheet {
     this.query = query;
     const chosen = this.filters.filter(({ name }) => query.has(name));
     const isShown = (column) =>
-      chosen.every(({ name, ofColumn }) => [undefined, query.get(name)].includes(ofColumn?.(column)));
+      chosen.every(({ name, ofColumn }) => [undefined, ...query.getAll(name)].includes(ofColumn?.(column)));
     this.shownColumns = this.columns.filter(isShown);
     this.headers.forEach((header, place) => (header.hidden = !isShown(this.columns[place])));
     this.matching = this.sorted(this.filtered());
@@ -151,7 +159,7 @@ class Sheet {
   line(row, above) {
     const goesOn = this.repeatsName(row, above);
     const cell = (column, place) => {
-      const [text, href, isName] = [column.text(row), column.link?.(row), place < this.nameColumns];
+      const [text, href, isName] = [column.text(row), column.link?.(row, this.query), place < this.nameColumns];
       const made = isName ? element("th", { scope: "row" }) : element("td");
       made.className = [column.isWords && "words", column.isBest?.(row) && "best", column.className].filter(Boolean).join(" ");
       if (isName) made.style.left = `var(--left-${place})`;
@@ -180,4 +188,11 @@ class Sheet {
     this.frame.style.scrollPaddingLeft = `${pinned}px`;
   }
 }
-Sheet.lists = 0;
+
+// An open filter closes when the reader turns to something else.
+for (const kind of ["pointerdown", "focusin"]) {
+  addEventListener(kind, ({ target }) => {
+    const filter = document.querySelector(".filter[open]");
+    if (filter && target instanceof Node && !filter.contains(target) && !(kind === "focusin" && target.contains(filter))) filter.open = false;
+  });
+}

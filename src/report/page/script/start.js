@@ -1,4 +1,5 @@
 prepareReport();
+prepareDownloads();
 preparePlayer();
 prepareInstances();
 watchAddress();

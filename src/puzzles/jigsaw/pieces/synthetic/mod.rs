@@ -32,7 +32,7 @@ use crate::{
 const USUAL_PIECES: usize = 24;
 const MOST_PIECES: usize = 2000;
 /// The side of a piece, in pixels.
-const SIZE: f32 = 96.0;
+pub(super) const SIZE: f32 = 96.0;
 /// The camera is this many widths of the table away.
 const DISTANCE: f32 = 1.3;
 const SURFACES: [Colour; 8] = [
