@@ -15,7 +15,7 @@ async function drive(visit) {
     filter.open = false;
   }
   const search = (text) => enter(one("#instance-search"), text, "input");
-  const nextSaved = () => new Promise((resume) => (URL.createObjectURL = (file) => (resume(file.text()), "#runs")));
+  const nextSaved = () => new Promise((resume) => (URL.createObjectURL = (file) => (resume(file.text()), location.hash)));
   const back = () => new Promise((resume) => (addEventListener("popstate", resume, { once: true }), history.back()));
   const visitView = (name) => named("body > nav a", name).click();
   const isInSight = (it) => it.checkVisibility() && it.getBoundingClientRect().top >= 0 && it.getBoundingClientRect().top < innerHeight - 20;
@@ -129,8 +129,8 @@ async function drive(visit) {
       await choose(PERFORMANCE, "algorithm", "astar", "dls");
       const solvers = () => texts(`${PERFORMANCE} tbody th`).sort();
       const saved = nextSaved();
-      named(`${PERFORMANCE} a`, "CSV").click();
       named(`${PERFORMANCE} a`, "Link").click();
+      named(`${PERFORMANCE} a`, "CSV").click();
       const seen = { linked: solvers(), saved: (await saved).trim().split("\n").slice(1).map((line) => line.split(",")[0]).sort() };
 
       named("#table-levels a", "a.txt").click();
@@ -200,7 +200,7 @@ async function drive(visit) {
       await wait(3000);
       seen.brokenCharts = charts.filter((image) => !image.naturalWidth).length;
       const links = [...document.querySelectorAll("#report a[href^='#']")];
-      seen.deadLinks = links.filter((link) => !document.getElementById(link.hash.slice(1))).length;
+      seen.deadLinks = links.filter((link) => !document.getElementById(link.hash.slice(1).split("?")[0])).length;
       seen.fetched = document.querySelectorAll("[src^=http], [href^=http]").length;
       return seen;
     },

@@ -13,7 +13,7 @@ use crate::{
 };
 
 const MOST_BYTES: usize = 16 << 20;
-/// The puzzles share these equally.
+/// The puzzles share these equally, and what one does not need goes to the others.
 const MOST_ANSWERS: usize = 6000;
 /// What the record has in place of the middle of a long wrong answer.
 const OMISSION: &str = "\n[…]\n";
@@ -49,7 +49,8 @@ impl Pictures {
     pub const MOST_PUZZLES: usize = 2000;
 
     pub fn of<'a>(registry: &Registry, entries: &[Entry<'a>]) -> (Self, Drawn<'a>) {
-        let share = MOST_ANSWERS / entries.len().max(1);
+        let answers = |it: &Entry| it.rows.iter().filter(|row| row.result.answer.is_some()).count();
+        let share = fair_share(entries.iter().map(answers).collect(), MOST_ANSWERS);
         let mut waiting: Vec<_> = entries
             .par_iter()
             .map(|entry| entry.draw(registry, share).unwrap_or_default().into_iter())
@@ -82,6 +83,19 @@ impl Pictures {
         self.pictures.push(Picture { size, backdrop, frames, steps, caption });
         Some(self.pictures.len() - 1)
     }
+}
+
+/// The most that any one may have, if all together may have `total`.
+fn fair_share(mut wanted: Vec<usize>, mut total: usize) -> usize {
+    wanted.sort_unstable();
+    for (served, &want) in wanted.iter().enumerate() {
+        let share = total / (wanted.len() - served);
+        if want > share {
+            return share;
+        }
+        total -= want;
+    }
+    wanted.last().copied().unwrap_or(0)
 }
 
 impl<'a> Entry<'a> {
@@ -118,5 +132,15 @@ impl<'a> Entry<'a> {
         }
         };
         Some(subjects.filter_map(|answer| Some((answer, draw(answer)?))).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_one_puzzle_does_not_need_goes_to_the_others() {
+        assert_eq!([100, 21, 3].map(|total| fair_share(vec![50, 1, 0, 30], total)), [50, 10, 1]);
     }
 }

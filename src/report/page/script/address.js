@@ -114,5 +114,8 @@ function watchAddress() {
     event.preventDefault();
     go(link.getAttribute("href"), { from: link });
   });
+  // Firefox drops a focus that was given while the page was loading.
+  const { state } = history;
+  if (state?.focus) addEventListener("load", () => setTimeout(() => document.activeElement === document.body && returnToPlace(state)));
   resume();
 }

@@ -23,8 +23,7 @@ function prepareDownloads() {
   if (location.protocol !== "file:") return;
   addEventListener("click", async (event) => {
     const path = event.target.closest?.("a[download]")?.getAttribute("href");
-    // Browsers do save a CSV file.
-    if (!path || event.defaultPrevented || path.endsWith(".csv")) return;
+    if (!path || event.defaultPrevented) return;
     event.preventDefault();
     const copy = (await copies())[path];
     if (copy === undefined) open(path, "_blank");
