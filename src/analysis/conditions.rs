@@ -6,7 +6,8 @@ use glob::Pattern;
 use toml::Value;
 
 use super::{
-    comparison::{Comparison, Name, SolverRuns, puzzle_id},
+    Name,
+    comparison::{Comparison, SolverRuns, puzzle_id},
     dimension::{Dimension, Word},
 };
 use crate::record::Row;

@@ -34,7 +34,6 @@ pub(crate) use distributions::{correlation, instances_of};
 pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
 pub(crate) use measure::{Basis, Goal, Measure, score};
-pub(crate) use names::renamed;
 pub(crate) use names::{Name, renamed};
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
 pub(crate) use standing::Standing;

@@ -53,6 +53,7 @@ pub struct DomainInfo {
     pub(crate) charts: &'static [ChartSpec],
     pub(crate) questions: &'static [Question],
     pub(crate) features: &'static [&'static str],
+    pub(crate) terms: &'static [(&'static str, &'static str)],
     pub(crate) default_solver: Option<fn() -> super::Solver>,
     pub(crate) extensions: &'static [&'static str],
     pub(crate) unreadable: Option<Unreadable>,
@@ -79,6 +80,7 @@ impl DomainInfo {
             charts: &[],
             questions: &[],
             features: &[],
+            terms: &[],
             default_solver: None,
             extensions: &[],
             unreadable: None,
@@ -108,6 +110,12 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_features(self, features: &'static [&'static str]) -> Self {
         Self { features, ..self }
+    }
+
+    /// The puzzle's own terms and their meanings, which the report's page gives where it uses them.
+    #[must_use]
+    pub const fn with_terms(self, terms: &'static [(&'static str, &'static str)]) -> Self {
+        Self { terms, ..self }
     }
 
     /// The solver that its users get if they name none. If answers have a cost, a batch also asks

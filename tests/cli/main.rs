@@ -23,6 +23,7 @@ mod limits;
 mod measuring;
 mod misread;
 mod outside;
+mod papers;
 mod pictures;
 mod places;
 // These use the pseudo-terminals of Linux.
@@ -31,6 +32,7 @@ mod play;
 mod privacy;
 mod protocol;
 mod puzzles;
+mod recompute;
 mod report_sections;
 mod reports;
 mod resume;

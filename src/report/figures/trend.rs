@@ -28,7 +28,7 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
     })?;
     for line in &mut series {
         line.places =
-            (0..history.len()).map(|night| Place { x: night as f64, instances: None }).collect();
+            (0..history.len()).map(|night| Place { x: night as f64, instances: None, interval: None }).collect();
     }
     let label = |night: usize| {
         let is_shown = |change: &Change| {

@@ -47,6 +47,7 @@ pub(super) fn render(
                     h2 .puzzle { (own[0].domain) }
                     @for claim in own { (answer(claim, chart)) }
                 }
+                p .note { "For profiles, bars by instance and further charts, run " code { "puzzlebench report DIR --all-charts" } "." }
             }
         }
     }

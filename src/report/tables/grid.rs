@@ -97,12 +97,10 @@ pub(super) fn of(spec: &TableSpec, scope: &Scope) -> Result<Table, String> {
 
     let mut caption = format!("{}. {}", scope.comparison.conditions(), scope.unlike_settings());
     let remarks = entries.iter().filter_map(|entry| match entry {
-        Entry::Figure(quantity, summary) if grouped.is_summarised() => {
-            Some(quantity.remark(*summary) + " ")
-        }
+        Entry::Figure(quantity, summary) if grouped.is_summarised() => Some((quantity, *summary)),
         _ => None,
     });
-    caption.extend(BTreeSet::from_iter(remarks));
+    caption = format!("{} ", (caption + &Quantity::remarks(remarks)).trim_end());
     caption += "Where a run has no figures, it says how the run ended.";
     let by: Vec<&str> = rows.iter().chain(&columns).map(Dimension::name).collect();
     let mut layout = Layout {
