@@ -57,7 +57,9 @@ fn the_tutorial_ends_in_a_paper_with_a_table_and_a_chart() {
     assert!(runs.iter().all(|run| run["status"] == "solved"));
     let ablation = sandbox.table("my-search/study/tables/ablation.csv");
     assert!(ablation.iter().any(|row| row["mechanics"] == "plain" && row["verdict"] == "less"));
-    assert!(ablation.iter().any(|row| row["mechanics"] == "splitter" && row["verdict"] == "no change"));
+    assert!(
+        ablation.iter().any(|row| row["mechanics"] == "splitter" && row["verdict"] == "no change")
+    );
     let paper = sandbox.read("my-search/paper.tex");
     let included = |command: &str| {
         let (_, rest) = paper.split_once(&format!("\\{command}{{")).unwrap();

@@ -39,7 +39,6 @@ use vision::Vision;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::{
-    catalog::Settings,
     domain::{Attempt, Domain, DomainInfo, Exit, HeuristicInfo, Instance, Posed, Solver, Task},
     input::{InputError, bundle},
     search::{AlgorithmInfo, Budget, Params, Status, Stop},

@@ -27,8 +27,9 @@ pub(super) fn draw(input: &FigureInput) -> Drawing {
             .collect()
     })?;
     for line in &mut series {
-        line.places =
-            (0..history.len()).map(|night| Place { x: night as f64, instances: None, interval: None }).collect();
+        line.places = (0..history.len())
+            .map(|night| Place { x: night as f64, instances: None, interval: None })
+            .collect();
     }
     let label = |night: usize| {
         let is_shown = |change: &Change| {
