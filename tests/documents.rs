@@ -88,6 +88,7 @@ fn the_page_serves_a_reader() {
     tables_filter_exactly_and_sort_by_keyboard(&sandbox);
     tables_can_be_copied_and_downloaded(&sandbox);
     a_run_says_why_it_ended_and_shows_its_own_answer(&sandbox);
+    files_are_saved_from_a_page_on_the_disk(&sandbox);
     back_returns_to_what_was_shown(&sandbox);
     an_address_opens_its_chart_or_run(&sandbox);
     names_stay_in_sight_on_a_phone(&sandbox);
@@ -176,6 +177,15 @@ fn a_run_says_why_it_ended_and_shows_its_own_answer(sandbox: &Sandbox) {
         "stepped": "step 1 of 4", "played": ["step 4 of 4", 1],
     });
     assert_eq!(notes_of(sandbox, "runs", "", 1280), expected);
+}
+
+fn files_are_saved_from_a_page_on_the_disk(sandbox: &Sandbox) {
+    let notes = notes_of(sandbox, "downloads", "", 1280);
+    let saved = notes.as_object().unwrap();
+    assert_eq!(saved.len(), 2, "{notes}");
+    for (path, contents) in saved {
+        assert_eq!(*contents, sandbox.read(&format!("out/{path}")), "{path}");
+    }
 }
 
 fn back_returns_to_what_was_shown(sandbox: &Sandbox) {

@@ -149,6 +149,16 @@ async function drive(visit) {
       return seen;
     },
 
+    async downloads() {
+      const saved = {};
+      for (const ending of ["svg", "tex"]) {
+        const [link, file] = [one(`a[download][href$=".${ending}"]`), nextSaved()];
+        link.click();
+        saved[link.getAttribute("href")] = await file;
+      }
+      return saved;
+    },
+
     async sides() {
       await openRun("a.txt", "Breadth first");
       const versus = one("#versus");

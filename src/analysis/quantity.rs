@@ -239,11 +239,6 @@ impl Quantity {
         }
     }
 
-    /// How to read a figure that stands for several runs.
-    pub fn remark(&self, summary: Summary) -> String {
-        Self::remarks([(self, summary)])
-    }
-
     /// What the figures are, and over which runs.
     fn method(&self, summary: Summary) -> [&'static str; 2] {
         let how = match summary {

@@ -41,13 +41,15 @@ impl<'a> Standings<'a> {
         // A baseline was chosen before the data were seen, so only its own pairs count as tests.
         let (reference, tests) =
             comparison.baseline.map_or((leader, pairs), |it| (it, (solvers.len() - 1).max(1)));
+        let mut rank = 1;
         for standing in &mut ranking {
             let (place, own) = (standing.place_in_plan, &losses[standing.place_in_plan]);
             standing.score = own.mean().map(|it| measure.in_own_unit(it));
             let has_result = standing.solved > 0
                 || (matches!(measure.basis, Basis::Quality(_)) && standing.score > Some(0.0));
-            standing.rank =
-                has_result.then(|| 1 + losses.iter().filter(|other| own.is_behind(other)).count());
+            // The allowance for start-up lets a solver tie with those before it, but never pass them.
+            rank = rank.max(1 + losses.iter().filter(|other| own.is_behind(other)).count());
+            standing.rank = has_result.then_some(rank);
             if place != leader {
                 standing.behind_leader = measure.difference(own, &losses[leader], pairs);
             }

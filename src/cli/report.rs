@@ -8,7 +8,7 @@ use clap::Args;
 use crate::{
     command::{Exit, print},
     domain::Registry,
-    input::{InputError, TomlFile},
+    input::{InputError, TomlFile, folder_name},
     output::{Outputs, write_together},
     record::{Experiment, JOURNAL, MANIFEST, Redaction, Results, nights_in},
     report::{self, Layout, PAGE, Request, Selection, Spec},
@@ -113,7 +113,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
     ensure!(!batches.is_empty(), "{}", unread.join("\n"));
     selection.apply(&mut batches)?;
     if trend {
-        order_nights(&mut batches, &home);
+        unread.extend(order_nights(&mut batches, &home));
     }
     if let Some(name) = since {
         let first = batches.iter().position(|it| it.folder.file_name() == Some(name.as_ref()));
@@ -156,8 +156,10 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
 }
 
 /// By their commits where git knows the order, and otherwise by their start, or else their names.
-fn order_nights(nights: &mut [Results], home: &Path) {
-    if nights.iter().all(|night| !night.manifest.started.is_empty()) {
+/// Gives a note if that may not be the order in which they ran.
+fn order_nights(nights: &mut [Results], home: &Path) -> Option<String> {
+    let are_dated = nights.iter().all(|night| !night.manifest.started.is_empty());
+    if are_dated {
         nights.order_by(|a, b| a.manifest.started.cmp(&b.manifest.started));
     }
     let commit = |night: &Results| Some(night.manifest.checkout.as_ref()?.commit.clone());
@@ -170,7 +172,16 @@ fn order_nights(nights: &mut [Results], home: &Path) {
         *last = order.iter().position(|it| Some(it) == commit.as_ref()).or(*last);
         Some(*last)
     });
+    let name = |night: &Results| folder_name(&night.folder);
+    let last = name(nights.last()?);
     nights.order_by_key(|_| ranks.next());
+    match name(nights.last()?) == last {
+        false => Some(format!(
+            "{last} is not taken for the newest night, as its commit comes before another's."
+        )),
+        true => (!are_dated && nights.len() > 1)
+            .then(|| "Not every night has a start, so they are ordered by their names.".into()),
+    }
 }
 
 /// Requires, before a batch runs, that its report will have a place.

@@ -1,6 +1,7 @@
 //! A folder of nights. A night is a results folder, or just what may be published of one.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -22,6 +23,8 @@ struct Note {
     checkout: Option<Checkout>,
     is_partial: bool,
     gate: GateSettings,
+    /// The names of the outside solvers.
+    outside: BTreeSet<String>,
 }
 
 /// The nights in `folder`, in the natural order of their names. `output` is where the trend goes.
@@ -47,7 +50,7 @@ impl Results {
         if path.join(MANIFEST).exists() && (path.join(JOURNAL).exists() || !table.exists()) {
             return Self::read(path);
         }
-        let rows = runs_csv::read(&table)?;
+        let mut rows = runs_csv::read(&table)?;
         let file = path.join(NIGHT);
         let read = || anyhow::Ok(serde_json::from_str(&read_text(&file, Bytes::mib(1))?)?);
         let note = file
@@ -55,7 +58,8 @@ impl Results {
             .then(read)
             .transpose()
             .with_context(|| format!("cannot read {}", file.display()))?;
-        let Note { started, label, checkout, is_partial, gate } = note.unwrap_or_default();
+        let Note { started, label, checkout, is_partial, gate, outside } = note.unwrap_or_default();
+        rows.iter_mut().for_each(|row| row.is_outside = outside.contains(&row.key.algorithm));
         let mut manifest = Manifest::default().labelled(label);
         (manifest.started, manifest.checkout, manifest.experiment.gate) = (started, checkout, gate);
         let folder = if path.is_dir() { path.to_owned() } else { path.with_extension("") };
@@ -80,6 +84,7 @@ impl Results {
             checkout,
             is_partial: self.is_partial,
             gate: experiment.gate.clone(),
+            outside: experiment.externals().map(|(name, _)| name.into()).collect(),
         };
         Ok(serde_json::to_vec_pretty(&note)?)
     }

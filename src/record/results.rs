@@ -64,12 +64,7 @@ impl Results {
         rows.reserve(finished.len());
         for (run, key) in runs.into_iter().zip(keys) {
             match finished.remove(&key).map(|found| *found) {
-                Some((mut result, build, machine)) => {
-                    let is_unchecked_claim =
-                        run.solver.external.is_some() && run.known_solvable() != Some(false);
-                    if result.status == Status::Unsolvable && is_unchecked_claim {
-                        result.detail = Some(UNCONFIRMED.into());
-                    }
+                Some((result, build, machine)) => {
                     rows.push(Row { build, machine, ..Row::new(key, &run, result) });
                 }
                 None if in_shard.as_ref().is_none_or(|keys| keys.contains(&key)) => {

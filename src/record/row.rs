@@ -40,7 +40,11 @@ pub(crate) struct Row {
 
 impl Row {
     /// `key` is that of `run`.
-    pub fn new(key: RunKey, run: &Run, result: RunResult) -> Self {
+    pub fn new(key: RunKey, run: &Run, mut result: RunResult) -> Self {
+        let is_unchecked = run.solver.external.is_some() && run.known_solvable() != Some(false);
+        if result.status == Status::Unsolvable && is_unchecked {
+            result.detail = Some(UNCONFIRMED.into());
+        }
         Self {
             limits: run.suite.limits,
             threads: run.suite.threads,

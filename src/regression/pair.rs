@@ -79,6 +79,8 @@ pub(super) fn status(rules: Rules, old: Option<&Row>, new: Option<&Row>) -> Judg
         }
         _ if was.is_settled() => Outcome::Worse,
         _ if new.is_solved() => Outcome::Better,
+        // It used to give up, and now makes a claim that nothing backs.
+        _ if new.is_unconfirmed() => Outcome::Worse,
         _ => Outcome::NotJudged(Reason::OtherEnding),
     };
     let parts = [

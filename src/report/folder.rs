@@ -21,6 +21,7 @@ use crate::{
 };
 
 pub(crate) const PAGE: &str = "index.html";
+pub(super) const DOWNLOADS: &str = "downloads.js";
 pub(super) const CHARTS: &str = "charts";
 pub(super) const TABLES: &str = "tables";
 const FILE_LIST: &str = ".report-files";
@@ -237,7 +238,7 @@ fn listed_in(folder: &Path) -> BTreeSet<String> {
             [CHARTS, TABLES].contains(&part) && !file.contains(std::path::is_separator)
         }
         None => {
-            [PAGE, NIGHT, FINDINGS].contains(name)
+            [PAGE, DOWNLOADS, NIGHT, FINDINGS].contains(name)
                 || (name.ends_with(".csv") && !name.contains(['\\', ':']))
         }
     };

@@ -194,11 +194,15 @@ impl Request<'_> {
                     )
                 },
             );
+            let mut downloads = page::Downloads::default();
             for (folder, name, forms) in files? {
                 for (ending, contents) in forms {
-                    output.save(&format!("{folder}/{name}.{ending}"), &contents)?;
+                    let path = format!("{folder}/{name}.{ending}");
+                    output.save(&path, &contents)?;
+                    downloads.add(path, &contents);
                 }
             }
+            output.save(folder::DOWNLOADS, downloads.script()?.as_bytes())?;
             output.save(PAGE, page?.as_bytes())?;
             output.finish()?;
             contents
@@ -266,7 +270,12 @@ impl Request<'_> {
         };
         let compared = field.comparisons(Filter::default());
         let standings: Vec<Standings> = compared.par_iter().map(Standings::new).collect();
-        let rules = Rules { registry, settings: &batches[0].results.manifest.experiment.gate };
+        // A night that is only a `runs.csv` has no settings, so the last that has any counts.
+        let described = history
+            .iter()
+            .rfind(|it| !it.results.manifest.started.is_empty())
+            .unwrap_or(&batches[0]);
+        let rules = Rules { registry, settings: &described.results.manifest.experiment.gate };
         let trend =
             (self.layout == Layout::Trend).then(|| Trend::of_batches(rules, &history, &compared));
         let (styles, ratings) = (&styles, &Ratings::new(&compared));

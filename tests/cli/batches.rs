@@ -40,7 +40,7 @@ fn quick_covers_every_solver_and_agrees_with_the_known_answers() {
     assert_eq!(sandbox.table(&format!("{folder}/jigsaw-difficulty.csv")).len(), 173);
     let page = sandbox.read(page);
     for question in [
-        "a shortest answer?",
+        "is proved shortest?",
         "any answer?",
         "helps A* most?",
         "helps greedy search most?",

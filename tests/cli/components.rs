@@ -117,11 +117,11 @@ fn an_outside_puzzle_has_its_own_command_chart_and_question() {
     sandbox.run("pancakes 2 3 1", 2);
 
     sandbox.write("stacks.txt", "2 3 1\n3 1 4 2\n");
-    let suite = "domain = 'pancakes'\ncorpus = 'stacks.txt'\nalgorithms = ['bfs']";
+    let suite = "domain = 'pancakes'\ncorpus = 'stacks.txt'\nalgorithms = ['bfs', 'ids']";
     sandbox.write("e.toml", format!("[[suite]]\n{suite}"));
     run("run e.toml --out out", 0);
     let page = sandbox.read("out/index.html");
-    for part in ["How tall a stack", "bfs: 4 pancakes", "effort-by-height"] {
+    for part in ["sorts stacks best", "answer-pancakes-best", "effort-by-height"] {
         assert_contains(&page, part);
     }
 }

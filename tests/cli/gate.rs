@@ -216,3 +216,8 @@ fn the_gate_section_judges_a_users_own_metrics() {
     sandbox.run("run e.toml --out less", 0);
     assert_contains(&sandbox.run("compare base less", 2).stderr, "reopend");
 }
+
+#[test]
+fn a_claim_that_nothing_backs_is_no_improvement() {
+    in_turn("", ["echo status: node-limit", "echo unsolvable"], "", 1);
+}

@@ -181,7 +181,7 @@ fn check_tables(sandbox: &Sandbox, runs: &Runs) {
     let table = |name: &str| sandbox.table(&format!("out/tables/sokobond-{name}.csv"));
     let performance = table("performance");
     let solvers = Vec::from_iter(performance.iter().map(|row| row["solver"].as_str()));
-    let (column, shift, _) = measure(&solvers);
+    let ((column, shift, _), mut rank) = (measure(&solvers), 1.0);
     for ((row, summary), &solver) in
         performance.iter().zip(sandbox.table("out/summary.csv")).zip(&solvers)
     {
@@ -208,6 +208,7 @@ fn check_tables(sandbox: &Sandbox, runs: &Runs) {
             loss(other, 0.0) + 1e-9 < loss(solver, runs.start_up(solver, other, column))
         });
         let solved = runs.rows(solver).filter(|it| is_solved(it)).count() as f64;
+        rank = f64::max(rank, 1.0 + ahead.count() as f64);
         let score = if column == "seconds" { "penalised time (s)" } else { "penalised nodes" };
         let expected = [
             ("solved", "puzzles_solved", Some(solved)),
@@ -217,7 +218,7 @@ fn check_tables(sandbox: &Sandbox, runs: &Runs) {
             ("PAR-2 (s)", "par2_seconds", mean(&par2)),
             ("length / shortest", "length_ratio", mean(&lengths).map(f64::exp)),
             (score, "score", Some(loss(solver, 0.0).exp() - shift)),
-            ("rank", "rank", (solved > 0.0).then(|| 1.0 + ahead.count() as f64)),
+            ("rank", "rank", (solved > 0.0).then_some(rank)),
         ];
         assert!(
             row.keys().all(|name| name == "solver" || expected.iter().any(|it| it.0 == name)),

@@ -127,3 +127,20 @@ fn a_night_that_cannot_be_read_is_named_and_passes_no_check() {
     assert_contains(&sandbox.run("report nights", 0).stdout, "n3 is left out");
     sandbox.run("report nights --check", 2);
 }
+
+#[test]
+fn a_bare_night_keeps_the_gate_section_and_a_puzzle_may_move_in_its_file() {
+    let sandbox = Sandbox::new();
+    let header = "domain,corpus,instance,variant,algorithm,heuristic,params,seed,repeat,status,reopened,instance_hash";
+    for (name, line, reopened) in [("n1", 1, 10), ("n2", 2, 100)] {
+        let run =
+            format!("brickoku,c,a.txt:{line},,s,none,,0,0,solved,{reopened},{}", "a".repeat(64));
+        sandbox.write(&format!("nights/{name}/runs.csv"), format!("{header}\n{run}\n"));
+    }
+    sandbox.run("report nights --check", 0);
+    sandbox.write(
+        "nights/n1/night.json",
+        r#"{"started": "2026-01-01", "gate": {"tolerances": {"reopened": "5%"}}}"#,
+    );
+    sandbox.run("report nights --check", 1);
+}

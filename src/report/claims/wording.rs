@@ -2,6 +2,7 @@
 
 use crate::{
     analysis::{Basis, Difference, Effort, FEWEST_INSTANCES, Goal, Measure, Standing, Standings},
+    search::Status,
     text::{counted, figure, some_of, whole_or_figure},
 };
 
@@ -47,7 +48,12 @@ fn record(standings: &Standings, own: &Standing) -> String {
             format!("answered {of}, with a mean {} of {}", standings.measure.name(), figure(score))
         }
         (Measure { goal: Goal::ProvedShortest, .. }, _) => {
-            format!("proved its answer shortest on {of}")
+            let has_none =
+                own.solver.rows.iter().any(|row| row.result.status == Status::Unsolvable);
+            format!(
+                "proved its answer shortest{} on {of}",
+                if has_none { ", or that there is none," } else { "" }
+            )
         }
         _ => format!("solved {of}"),
     }
@@ -102,7 +108,7 @@ pub(super) fn advice(standings: &Standings) -> Option<String> {
     let (best, leader) = (standings.best(), &standings.ranking[0]);
     let rival = best.get(1).filter(|_| leader.rank.is_some())?;
     let (pair, difference) = (names(&[leader, rival]), rival.behind_leader?);
-    let how = "add instances to the experiment and repeat `run` with --extend";
+    let how = "add instances to the experiment and run it again with --extend";
     Some(match difference.instances_needed() {
         _ if difference.interval.is_none() => format!("A test takes {FEWEST_INSTANCES} instances: {how}."),
         _ if standings.is_timed() && leader.solver.is_outside() != rival.solver.is_outside() && rival.rank == leader.rank => {

@@ -2,6 +2,7 @@
 //! network. Tables, runs and pictures are data, which the page's script lays out on request.
 
 mod data;
+mod downloads;
 mod embedding;
 mod endings;
 mod first_screen;
@@ -13,6 +14,7 @@ mod texts;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
+pub(super) use downloads::Downloads;
 use embedding::{downloads, embedded, link};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sheets::DataFile;
