@@ -169,7 +169,7 @@ impl Request<'_> {
             let parts = || contents.by_comparison.iter().chain([&contents.own]);
             let mut taken =
                 parts().flat_map(|part| &part.figures).map(|it| it.name.clone()).collect();
-            for claim in claims.iter_mut().filter(|_| self.spec.section.defaults != Some(false)) {
+            for claim in claims.iter_mut().filter(|_| section.answer_charts == Some(true)) {
                 claim.draw(text::unique(format!("answer-{}", claim.id), &mut taken));
             }
             let tables: Vec<_> = parts().flat_map(|part| &part.tables).collect();

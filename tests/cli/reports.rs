@@ -92,10 +92,10 @@ fn summary_figures_follow_their_definitions() {
         .sum();
     assert!((figure(other, "par2_seconds") - (400.0 + solved_time) / 4.0).abs() < 1e-5);
     assert_eq!(sandbox.table("out/tables/sokobond-paired-nodes.csv")[0]["ratio"], "0.25");
-    assert_contains(&sandbox.read("out/tables/sokobond-performance.md"), "| steady | **4** |");
+    assert_contains(&sandbox.read("out/tables/sokobond-performance.md"), "| steady | 4 |");
     assert_contains(
         &sandbox.read("out/index.html"),
-        "steady leads 2 solvers: it solved 4 of 4 runs (2 instances, 2 seeds each).",
+        "cannot be told apart; steady solved 4 of 4 runs.",
     );
     assert_contains(&sandbox.read("out/charts/sokobond-cactus-nodes.svg"), "0 drawn at 1");
 }

@@ -17,7 +17,7 @@ fn seeds_are_no_instances() {
     assert_eq!(paired["pairs"], "2");
     assert!(["p", "from", "to"].iter().all(|column| paired[*column].is_empty()));
     assert_eq!(sandbox.table("out/summary.csv")[0]["instances"], "2");
-    assert_contains(&sandbox.read("out/index.html"), "it takes 6 instances to test that");
+    assert_contains(&sandbox.read("out/index.html"), "A test takes 6 instances");
 }
 
 #[test]

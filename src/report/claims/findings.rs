@@ -133,6 +133,7 @@ pub(crate) fn about_comparison(standings: &Standings) -> String {
     } else {
         let sentences = [
             Some(wording::verdict(standings)),
+            wording::advice(standings),
             wording::lengths(standings),
             wording::start_up(standings),
         ];

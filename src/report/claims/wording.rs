@@ -75,13 +75,13 @@ pub(super) fn verdict(standings: &Standings) -> String {
     let (best, leader) = (standings.best(), &standings.ranking[0]);
     let (name, record) = (&leader.solver.label, record(standings, leader));
     match (&standings.ranking[1..], best.len()) {
-        ([], _) => format!("{name} {record}."),
         _ if leader.rank.is_none() => {
             format!(
                 "No solver solved any of the {}.",
                 counted(leader.attempted, standings.comparison.unit())
             )
         }
+        ([], _) => format!("{name} {record}."),
         ([next, ..], 1) => {
             let gap = next.behind_leader.map(|it| gap(standings.measure, it)).unwrap_or_default();
             format!("{name} is best: it {record}, and the next, {}, {gap}.", next.solver.label)

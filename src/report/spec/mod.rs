@@ -38,6 +38,8 @@ pub(crate) struct Section {
     /// Whether the defaults include the charts that are made only on request.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_charts: bool,
+    /// Whether each answer gets its chart. That goes with `defaults`, unless this says otherwise.
+    pub answer_charts: Option<bool>,
     pub baseline: Option<Name>,
     pub solvers: Option<Names>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -254,6 +256,7 @@ impl Section {
         self.tables
             .extend(defaults.tables.into_iter().filter(|it| !taken.contains(it.file.get_ref())));
         (self.defaults, self.all_charts) = (Some(false), false);
+        self.answer_charts.get_or_insert(true);
     }
 
     pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
