@@ -375,6 +375,6 @@ pub(crate) struct Filter<'a> {
     pub comparison: Option<&'a Name>,
     pub domains: Option<&'a [Name]>,
     pub corpora: Option<&'a [Name]>,
-    pub conditions: Option<&'a super::Conditions>,
+    pub conditions: Option<&'a super::names::Conditions>,
     pub solvers: Option<&'a [Name]>,
 }

@@ -1,19 +1,16 @@
 //! `where`: the runs whose columns have certain values.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use glob::Pattern;
 use toml::Value;
 
 use super::{
-    Name,
     comparison::{Comparison, SolverRuns, puzzle_id},
     dimension::{Dimension, Word},
+    names::Conditions,
 };
 use crate::record::Row;
-
-/// By column: a value, a pattern, or a list of them.
-pub(crate) type Conditions = BTreeMap<Name, Value>;
 
 fn bare(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)

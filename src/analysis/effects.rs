@@ -77,7 +77,7 @@ fn of_solvers(comparison: &Comparison, name: &str) -> Levels {
                 (value, is_default)
             }
         };
-        Some((value, (parts, rest.to_string(), solver.batch), is_default))
+        Some((value, (parts, rest.to_string(), solver.batch, solver.is_outside()), is_default))
     }))
 }
 

@@ -27,14 +27,13 @@ pub(crate) use comparison::{
     Batch, Comparison, Filter, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,
     puzzle_id, solver_id, varying,
 };
-pub(crate) use conditions::Conditions;
 pub(crate) use difference::{Difference, FEWEST_INSTANCES};
 pub(crate) use dimension::{Dimension, Word};
 pub(crate) use distributions::{correlation, instances_of};
 pub(crate) use effort::Effort;
 pub(crate) use ignored_settings::IgnoredSettings;
 pub(crate) use measure::{Basis, Goal, Measure, score};
-pub(crate) use names::{Name, renamed};
+pub(crate) use names::{Conditions, Name, renamed};
 pub(crate) use quantity::{Meaning, Quantity, Summary, reason};
 pub(crate) use standing::Standing;
 pub(crate) use standings::Standings;

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 /// A word with its place in the user's file.
 pub(crate) type Name = toml::Spanned<String>;
 
+/// By column: a value, a pattern, or a list of them.
+pub(crate) type Conditions = BTreeMap<Name, toml::Value>;
+
 /// Replaces the longest runs of words that have a name, and each side of a `setting=value`.
 pub(crate) fn renamed(names: &BTreeMap<Name, String>, label: &str) -> String {
     let words = Vec::from_iter(label.split(' '));

@@ -1,6 +1,6 @@
 //! Comparisons of chosen solvers, made from all the comparisons in which they met.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::comparison::{Comparison, SolverRuns};
 use crate::record::RunKey;
@@ -8,6 +8,17 @@ use crate::record::RunKey;
 impl<'a> Comparison<'a> {
     pub fn solver(&self, id: &str) -> Option<&SolverRuns<'a>> {
         self.solvers.iter().find(|solver| solver.id == id)
+    }
+
+    /// Only the variants that the most instances have, so that no figure mixes unlike sets of puzzles.
+    pub fn on_widest_variants(&self) -> Self {
+        let mut instances = HashMap::<_, HashSet<_>>::new();
+        for key in &self.puzzles {
+            instances.entry(&key.variant).or_default().insert((&key.corpus, &key.instance));
+        }
+        let most = instances.values().map(HashSet::len).max();
+        let ids = Vec::from_iter(self.solvers.iter().map(|it| it.id.as_str()));
+        Self::pooled(&[self], &ids, &|key| instances.get(&key.variant).map(HashSet::len) == most)
     }
 
     /// The solvers `ids` on the puzzles of `parts` that are kept. Every part has these

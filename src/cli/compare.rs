@@ -11,7 +11,7 @@ use super::{
     revisions::{interruptibly, judge, prepare_both},
 };
 use crate::{
-    analysis::identity,
+    analysis::{features, identity},
     command::{Exit, print},
     domain::Registry,
     record::Results,
@@ -93,6 +93,7 @@ pub(super) fn run(registry: &Registry, arguments: Arguments) -> Result<Exit> {
             "limits and selections go with --against, --builds or --experiments"
         );
         let (mut old, mut new) = (Results::read_any(base)?, Results::read_any(new)?);
+        [&mut old, &mut new].into_iter().for_each(|side| features::fill_in(registry, side));
         identity::align(registry, &mut old.rows, &mut new.rows);
         ensure!(!old.rows.is_empty(), "{} has no runs, so nothing could fail", base.display());
         let settings = &flags.settings([&old, &new].map(|it| &it.manifest.experiment.gate));

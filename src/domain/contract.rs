@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DomainInfo, Exit, HeuristicInfo, NO_HEURISTIC};
+use super::{DomainInfo, Exit, HeuristicInfo, Solver};
 use crate::{
-    catalog::Settings,
     input::InputError,
     search::{AlgorithmInfo, Budget, Outcome, Params, Status, Stop},
 };
@@ -206,38 +205,6 @@ impl Verified {
     /// A valid answer of this cost.
     pub fn costing(cost: u64) -> Self {
         Self { cost: Some(cost), ..Self::default() }
-    }
-}
-
-/// An algorithm with its heuristic and parameters.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Solver {
-    /// The algorithm's name.
-    pub algorithm: String,
-    /// The heuristic's name, or `none`.
-    pub heuristic: String,
-    /// Values for the parameters of the algorithm and of the domain.
-    pub params: Params,
-}
-
-impl Solver {
-    /// A solver with default parameters.
-    pub fn new(algorithm: &str, heuristic: Option<&str>) -> Self {
-        Self {
-            algorithm: algorithm.to_owned(),
-            heuristic: heuristic.unwrap_or(NO_HEURISTIC).to_owned(),
-            params: Params::default(),
-        }
-    }
-
-    /// The settings that [`HeuristicInfo::with_settings`] declared.
-    pub fn heuristic_settings<S: Settings>(&self) -> S {
-        S::from_params(&self.params.of_heuristic(&self.heuristic))
-    }
-
-    /// The error for a [`Domain::solve`] that has no such algorithm or heuristic.
-    pub fn unknown(&self) -> InputError {
-        InputError::new(format!("there is no solver {} with {}", self.algorithm, self.heuristic))
     }
 }
 

@@ -10,11 +10,12 @@ mod exit;
 mod question;
 mod registry;
 mod run;
+mod solver;
 
 pub use crate::catalog::{HeuristicInfo, NO_HEURISTIC};
 pub use chart::{ChartSpec, FigureKind};
 pub use contract::{
-    Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Solver, Task, Verified,
+    Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Task, Verified,
 };
 pub use description::{
     Better, Curve, DomainInfo, FolderTest, IgnoredSettingTest, Metric, Setup, Unreadable,
@@ -23,3 +24,4 @@ pub use exit::Exit;
 pub use question::{Ask, Question};
 pub use registry::Registry;
 pub(crate) use run::Checked;
+pub use solver::Solver;

@@ -1,14 +1,20 @@
 //! An experiment as the manifest stores it, with every default filled in.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, External, Features, GateSettings};
+use super::{Digest, External, GateSettings};
 use crate::{
     input::TomlFile,
     search::{Limits, Params},
 };
+
+/// The properties of an instance, by their columns.
+pub(crate) type Features = BTreeMap<String, String>;
 
 /// An experiment with every default filled in and every corpus listed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

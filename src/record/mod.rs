@@ -33,7 +33,9 @@ pub(crate) use chosen::Chosen;
 pub(crate) use current::Current;
 pub(crate) use digest::Digest;
 pub(crate) use entry::{BuildId, Entry};
-pub(crate) use experiment::{Experiment, InstanceId, InstanceRecord, SolverRecord, Suite};
+pub(crate) use experiment::{
+    Experiment, Features, InstanceId, InstanceRecord, SolverRecord, Suite,
+};
 pub(crate) use external::{External, Sources};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
 pub(crate) use gate_settings::{GateSettings, parse_percentage};
@@ -48,7 +50,7 @@ pub(crate) use plan::Run;
 pub(crate) use proofs::{PROOFS, Proof};
 pub(crate) use redaction::Redaction;
 pub(crate) use results::Results;
-pub(crate) use row::{Features, Row, Sample};
+pub(crate) use row::{Row, Sample};
 pub(crate) use run::{RunKey, RunResult};
 pub(crate) use spelling::Resolved;
 

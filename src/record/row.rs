@@ -1,15 +1,12 @@
 //! A result together with the conditions under which it came about.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use super::{BuildId, Digest, MachineKind, Run, RunKey, RunResult};
+use super::{BuildId, Digest, Features, MachineKind, Run, RunKey, RunResult};
 use crate::search::{Limits, Params, Status};
 
 /// The `detail` of an outside solver's `unsolvable` that nothing backs.
 pub(super) const UNCONFIRMED: &str = "unconfirmed: no known answer or built-in proof says the same";
-
-/// The properties of an instance, by their columns.
-pub(crate) type Features = BTreeMap<String, String>;
 
 /// A line of `runs.csv`.
 #[derive(Debug, Clone, PartialEq)]

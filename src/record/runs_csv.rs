@@ -109,7 +109,11 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
             }
         }
     }
-    let last = table.column(COLUMNS[COLUMNS.len() - 1].name).unwrap_or(usize::MAX);
+    // The features follow the last fixed column, unless the columns were put in another order.
+    let last = table.header().iter().rposition(|name| is_own_column(name));
+    let last = last
+        .filter(|&it| table.header()[it] == COLUMNS[COLUMNS.len() - 1].name)
+        .unwrap_or(usize::MAX);
     for (place, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
     {
         if place > last {

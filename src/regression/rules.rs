@@ -82,7 +82,12 @@ impl<'a> Rules<'a> {
         let asked =
             COLUMNS.iter().map(|it| it.name).filter(|name| is_named(name) && !is_noisy(name));
         let metrics = rows.iter().flat_map(|row| row.result.metrics.keys()).map(String::as_str);
-        let further: BTreeSet<&str> = asked.chain(metrics).collect();
+        let mut further: BTreeSet<&str> = asked.chain(metrics).collect();
+        // A file whose columns were reordered has its instances' features among the metrics.
+        let features = domain.map_or(&[][..], |domain| domain.info().features);
+        further.retain(|name| {
+            !features.contains(name) && rows.iter().all(|row| !row.features.contains_key(*name))
+        });
         let usual = ["cost", "optimal"].into_iter().chain(NODES).filter(|it| !further.contains(it));
         let all = usual.chain(further.iter().copied()).map(quantity);
         all.filter(|it| rows.iter().any(|row| it.of(row).is_some())).collect()

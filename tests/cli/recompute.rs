@@ -500,15 +500,14 @@ fn every_number_follows_from_the_runs() {
         sandbox.write("answer-1", "RRL\n");
         sandbox.write("answer-2", "incomplete\n");
         let shared = "seeds = [1, 2]\nvariants.contests = ['reading', 'forbid']\nlimits = { nodes = 8, time = '60s' }";
-        let classic =
-            "algorithms = ['astar', 'greedy']\nheuristics = ['manhattan', 'minimise-electrons']";
+        let classic = "algorithms = ['bfs', 'astar', 'greedy']\nheuristics = ['manhattan', 'minimise-electrons']";
         let default = "algorithms = ['batch-astar']\nheuristics = ['assembly']\nparams = { prune = true, mirrors = true, leaps = true }";
         sandbox.experiment("e.toml", &format!("{classic}\n{shared}"), outside);
         let second =
             format!("[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'\n{default}\n{shared}\n");
         sandbox.write("e.toml", sandbox.read("e.toml") + &second);
         sandbox.command("run e.toml --out out").output().unwrap();
-        check_report(&sandbox, 5 + outside.len());
+        check_report(&sandbox, 6 + outside.len());
 
         let journal = sandbox.read("out/journal.jsonl");
         let kept = journal.lines().count() * 9 / 10;
@@ -517,6 +516,6 @@ fn every_number_follows_from_the_runs() {
             journal.split_inclusive('\n').take(kept).collect::<String>(),
         );
         sandbox.run("report out", 0);
-        check_report(&sandbox, 5 + outside.len());
+        check_report(&sandbox, 6 + outside.len());
     }
 }

@@ -61,7 +61,11 @@ impl<'a> Trend<'a> {
         nights: Vec<Night<'a>>,
         comparison_of: &dyn Fn(&RunKey) -> Option<usize>,
     ) -> Self {
-        let mut tracks = BTreeMap::new();
+        let newest = nights.last().into_iter().flat_map(|night| night.rows);
+        let place = |row: &'a Row| {
+            ((row.key.domain.as_str(), row.key.solver(), run_id(row)), comparison_of(&row.key))
+        };
+        let (mut tracks, places) = (BTreeMap::new(), HashMap::<_, _>::from_iter(newest.map(place)));
         for (number, night) in nights.iter().enumerate() {
             let mut repeats: HashMap<_, Vec<&Row>> = HashMap::new();
             for row @ Row { key, .. } in night.rows {
@@ -71,7 +75,8 @@ impl<'a> Trend<'a> {
                     .push(row);
             }
             for ((domain, solver, id), rows) in repeats {
-                let comparison = comparison_of(&rows[0].key);
+                let known = places.get(&(domain, solver.clone(), id)).copied();
+                let comparison = known.unwrap_or_else(|| comparison_of(&rows[0].key));
                 let new =
                     || Track { domain, solver: solver.clone(), comparison, runs: BTreeMap::new() };
                 let track = tracks.entry((domain, solver.clone(), comparison)).or_insert_with(new);

@@ -6,7 +6,7 @@ use crate::text::compact;
 pub(crate) struct Axis {
     pub label: String,
     kind: Kind,
-    /// The values of the other panels, which its range must hold too.
+    /// Further values that its range must hold, such as those of the other panels.
     shared: Vec<f64>,
 }
 
@@ -42,6 +42,10 @@ impl Tick {
 impl Axis {
     pub fn linear(label: impl Into<String>) -> Self {
         Self { label: label.into(), kind: Kind::Linear { whole: false }, shared: Vec::new() }
+    }
+
+    pub fn from_zero(label: impl Into<String>) -> Self {
+        Self { shared: vec![0.0], ..Self::linear(label) }
     }
 
     pub fn counts(label: impl Into<String>) -> Self {

@@ -3,6 +3,7 @@
 
 mod axis;
 mod bars;
+mod body;
 mod canvas;
 mod data;
 #[cfg(feature = "export")]
@@ -23,10 +24,10 @@ mod x_axis;
 use anyhow::{Error, Result};
 pub(crate) use axis::{Axis, round_step};
 pub(crate) use bars::{Bars, Gap};
+pub(crate) use body::{Body, Panels};
 use canvas::{Canvas, Flexible, Layout};
 pub(crate) use fonts::choose_font;
 pub(crate) use lines::FEWEST_INSTANCES;
-pub(crate) use panels::Panels;
 pub use rows::Estimate;
 pub(crate) use rows::Spread;
 pub(crate) use series::{Joining, Place, Series};
@@ -55,46 +56,6 @@ pub(crate) struct Chart {
     pub note: String,
     pub size: Size,
     body: Body,
-}
-
-pub(crate) enum Body {
-    Lines {
-        x: Axis,
-        y: Axis,
-        series: Vec<Series>,
-        joining: Joining,
-    },
-    /// One solver against another. A missing value is a run that did not solve its puzzle.
-    Scatter {
-        x: Axis,
-        y: Axis,
-        points: Vec<(String, [Option<f64>; 2])>,
-    },
-    /// A named row for each thing, with a marker for each series. A point's `y` is its row.
-    Rows {
-        x: Axis,
-        names: Vec<String>,
-        series: Vec<Series>,
-    },
-    Bars(Bars),
-    Panels(Panels),
-    Boxes {
-        x: Axis,
-        spreads: Vec<Spread>,
-    },
-    Intervals {
-        x: Axis,
-        estimates: Vec<Estimate>,
-    },
-    /// Darker is more, on a logarithmic scale.
-    HeatMap {
-        /// What the rows and the columns are.
-        by: [String; 2],
-        unit: String,
-        rows: Vec<String>,
-        columns: Vec<String>,
-        values: Vec<Vec<Option<f64>>>,
-    },
 }
 
 /// A row for each estimate of a positive quantity, on a logarithmic axis with a line at 1.
@@ -191,23 +152,6 @@ impl Chart {
         let mut canvas = Canvas::new(self.size.width, layout, stretch, &self.title, &self.note);
         self.body.draw(&mut canvas);
         canvas
-    }
-}
-
-impl Body {
-    fn draw(&self, canvas: &mut Canvas) {
-        match self {
-            Body::Lines { x, y, series, joining } => lines::draw(canvas, x, y, series, *joining),
-            Body::Scatter { x, y, points } => plot::scatter(canvas, x, y, points),
-            Body::Rows { x, names, series } => rows::dots(canvas, x, names, series),
-            Body::Panels(panels) => panels.draw(canvas),
-            Body::Bars(bars) => bars::draw(canvas, bars),
-            Body::Boxes { x, spreads } => rows::boxes(canvas, x, spreads),
-            Body::Intervals { x, estimates } => rows::intervals(canvas, x, estimates),
-            Body::HeatMap { unit, rows, columns, values, .. } => {
-                heat_map::draw(canvas, unit, rows, columns, values)
-            }
-        }
     }
 }
 

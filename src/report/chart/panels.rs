@@ -1,19 +1,13 @@
 //! Several plots side by side, with shared axes and one legend.
 
 use super::{
-    Axis, Bars, Body, Series, Style,
+    Axis, Bars, Body, Panels, Series, Style,
     canvas::Canvas,
     legend::{self, Sample},
 };
 
 /// About two inches.
 const NARROWEST_PANEL: f64 = 620.0;
-
-pub(crate) struct Panels {
-    /// Each with its heading.
-    pub(super) panels: Vec<(String, Body)>,
-    legend: Vec<Series>,
-}
 
 impl Body {
     fn series_mut(&mut self) -> &mut [Series] {

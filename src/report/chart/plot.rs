@@ -19,6 +19,7 @@ const LEAST_PLOT_HEIGHT: f64 = 240.0;
 const BAND: f64 = 46.0;
 /// So many of the points farthest from the diagonal are named.
 const LABELLED: usize = 5;
+const LEAST_NAME: f64 = 150.0;
 
 /// The rectangle of the data, with its axes drawn.
 pub(crate) struct Plot {
@@ -108,9 +109,17 @@ pub(crate) fn scatter(
     apart.order_by(|a, b| b.0.total_cmp(&a.0));
     let mut taken: Vec<Point> = Vec::new();
     for (_, name, [x, y]) in apart.into_iter().take(LABELLED) {
-        let name =
-            shortened(name.rsplit('/').next().unwrap_or(name), SMALL_TEXT, 0.45 * (right - left));
-        let is_left = x > f64::midpoint(left, right);
+        // A name points away from the diagonal, where there are fewer points, if it has room there.
+        let (is_above, [before, after]) = (
+            (x - left) / (plot.right - left) < (bottom - y) / (bottom - plot.top),
+            [x - left - 34.0, right - x - 26.0],
+        );
+        let is_left = if is_above { before > LEAST_NAME } else { after < LEAST_NAME };
+        let name = shortened(
+            name.rsplit('/').next().unwrap_or(name),
+            SMALL_TEXT,
+            if is_left { before } else { after },
+        );
         let is_free = |level: &f64| taken.iter().all(|it| (it[1] - level).abs() > SMALL_TEXT);
         let mut levels = [0.0, 1.0, -1.0, 2.0].map(|it| y + it * 1.1 * SMALL_TEXT).into_iter();
         let Some(level) = levels.find(is_free).filter(|&it| it < bottom - 10.0) else { continue };

@@ -87,8 +87,11 @@ impl Claim {
             interval: it.interval,
         };
         let estimates = Vec::from_iter(numbers.iter().take(MOST_ROWS).map(estimate));
-        let x =
-            if *is_ratio { Axis::ratio(quantity.clone()) } else { Axis::linear(quantity.clone()) };
+        let x = if *is_ratio {
+            Axis::ratio(quantity.clone())
+        } else {
+            Axis::from_zero(quantity.clone())
+        };
         let rest = if numbers.len() > MOST_ROWS {
             format!(" The first {MOST_ROWS} of {}.", numbers.len())
         } else {

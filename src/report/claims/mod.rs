@@ -29,6 +29,8 @@ pub(super) fn claims(registry: &Registry, all: &[Standings], contents: &Contents
             .map(|it| it.comparison)
             .filter(|it| it.domain == info.name && !it.puzzles.is_empty());
         let (rated, solved): (Vec<&Comparison>, Vec<_>) = own.partition(|it| it.is_measurement);
+        let rated = Vec::from_iter(rated.into_iter().map(Comparison::on_widest_variants));
+        let rated = Vec::from_iter(&rated);
         for question in info.questions {
             let answer = match question.ask {
                 Ask::Best => solvers::best(&solved),

@@ -1,21 +1,22 @@
 //! The figures and tables that a report has unless told otherwise, described as a user would.
 
+mod choices;
+mod tables;
+
 use std::collections::HashSet;
+
+use choices::{has_analyses, main_quantity, names, rivals, runs};
+use tables::tables;
 
 use super::{
     chart::round_step,
     figures::{MOST_SERIES, input::FigureContext},
-    spec::{FigureKind, FigureSpec, Section, TableKind, TableSpec, unplaced},
-    tables::analyses::rating_of,
+    spec::{FigureKind, FigureSpec, Section, unplaced},
 };
 use crate::{
-    analysis::{
-        Basis, Effort, FEWEST_INSTANCES, Meaning, Quantity, SolverRuns, Standings, Summary,
-        effects, features, varying,
-    },
+    analysis::{Effort, Meaning, Quantity, SolverRuns, Standings, Summary, effects},
     domain::{Better, ChartSpec},
-    input::{List, Names},
-    record::Row,
+    input::List,
     sort::Sort,
     text::{slug, unique},
 };
@@ -28,10 +29,6 @@ const MOST_BARS: usize = 90;
 const MOST_BARS_IN_A_COLUMN: usize = 40;
 const PAGE_WIDTH: &str = "7in";
 const LARGEST_HEAT_MAP: usize = 60;
-/// A table of more runs is no easier to read than `runs.csv`.
-const MOST_TABLED_RUNS: usize = 10_000;
-/// A band should hold about this many instances.
-const INSTANCES_IN_A_BAND: usize = 5;
 /// The charts of a comparison that the page shows at once.
 const LEADING_CHARTS: usize = 2;
 
@@ -65,135 +62,6 @@ pub(crate) fn defaults(all: &[Standings], context: FigureContext, wanted: &Secti
         section.tables.extend(tables(standings));
     }
     section
-}
-
-fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<Names> {
-    Some(Names(names.into_iter().map(unplaced).collect()))
-}
-
-fn tables(standings: &Standings) -> Vec<TableSpec> {
-    let comparison = standings.comparison;
-    let table = |name: &str, kind| TableSpec {
-        file: unplaced(format!("{}-{name}", comparison.name)),
-        kind,
-        rows: None,
-        columns: None,
-        quantities: None,
-        summary: None,
-        quantity: None,
-        by: None,
-        factors: None,
-        long: false,
-        conditions: Default::default(),
-        title: None,
-        comparison: Some(unplaced(&comparison.name)),
-        domain: None,
-        corpus: None,
-        solvers: None,
-    };
-    let is_comparison = !comparison.is_measurement;
-    let mut tables =
-        Vec::from_iter(is_comparison.then(|| table("performance", TableKind::Performance)));
-    if comparison.puzzles.len() * comparison.solvers.len() <= MOST_TABLED_RUNS {
-        let variants = varying(comparison.puzzles.iter().map(|key| &*key.variant).collect());
-        let rows = ["instance"].into_iter().chain((!variants.is_empty()).then_some("variant"));
-        let rows = rows.chain((!is_comparison && comparison.solvers.len() > 1).then_some("solver"));
-        let measured =
-            |name: &&str| runs(standings).any(|row| row.result.metrics.contains_key(*name));
-        let quantities: Vec<&str> = if is_comparison {
-            let answer = comparison
-                .info
-                .cost_unit
-                .map(|_| "cost")
-                .or(standings.quality.map(|metric| metric.name));
-            answer
-                .into_iter()
-                .chain(["expanded", Effort::Time.column(comparison.limits.clock), "solver_bytes"])
-                .collect()
-        } else {
-            comparison.info.metrics.iter().map(|metric| metric.name).filter(measured).collect()
-        };
-        tables.extend((!quantities.is_empty()).then(|| TableSpec {
-            rows: names(rows),
-            columns: is_comparison.then(|| unplaced("solver")),
-            quantities: names(quantities),
-            title: Some(if is_comparison { "Instances against solvers" } else { "Ratings" }.into()),
-            ..table("instances", TableKind::Grid)
-        }));
-    }
-    if has_analyses(standings) {
-        let quantity = Some(unplaced(main_quantity(standings)));
-        let effects =
-            TableSpec { quantity: quantity.clone(), ..table("effects", TableKind::Effects) };
-        let by_feature = settings_by_feature(standings).map(|(factors, by)| TableSpec {
-            file: unplaced(format!("{}-by-{by}", effects.file)),
-            by: Some(unplaced(by)),
-            factors,
-            ..effects.clone()
-        });
-        tables.extend([effects].into_iter().chain(by_feature));
-        if let Some(pair) = rivals(standings) {
-            let solvers = names(pair.map(|it| it.id.as_str()));
-            tables.extend([
-                table("portfolio", TableKind::Portfolio),
-                TableSpec { quantity, solvers, ..table("separating", TableKind::Separating) },
-            ]);
-        }
-    }
-    tables.extend(rating_of(comparison).map(|_| table("over-seeds", TableKind::Ratings)));
-    tables.push(table("coverage", TableKind::Coverage));
-    for (effort, kind) in
-        Effort::BOTH.into_iter().zip([TableKind::PairedTime, TableKind::PairedNodes])
-    {
-        let has_pairs =
-            standings.ranking.iter().any(|it| it.against_reference[effort as usize].is_some());
-        tables.extend(
-            (is_comparison && has_pairs).then(|| table(&format!("paired-{}", effort.name()), kind)),
-        );
-    }
-    tables
-}
-
-fn has_analyses(Standings { comparison, .. }: &Standings) -> bool {
-    !comparison.is_measurement && comparison.instances.len() >= FEWEST_INSTANCES
-}
-
-/// The column that the comparison's measure is about.
-fn main_quantity(standings: &Standings) -> &'static str {
-    match standings.measure.basis {
-        Basis::Effort { effort, .. } => effort.column(standings.comparison.limits.clock),
-        Basis::Quality(metric) => metric.name,
-        Basis::Solved => "expanded",
-    }
-}
-
-/// The settings and variants that were varied, and the first feature that is a word with several values.
-fn settings_by_feature<'a>(standings: &Standings<'a>) -> Option<(Option<Names>, &'a str)> {
-    const MOST_GROUPS: usize = 16;
-    let (varied, rows) =
-        (effects::varied(standings.comparison), &standings.comparison.solvers[0].rows);
-    let is_grouping = |name: &&str| {
-        let values = HashSet::<_>::from_iter(
-            rows.iter()
-                .filter(|row| features::number(row, name).is_none())
-                .filter_map(|row| row.features.get(*name)),
-        );
-        (2..=MOST_GROUPS).contains(&values.len())
-    };
-    let own = rows.first()?.features.keys().map(String::as_str);
-    let by = standings.comparison.info.features.iter().copied().chain(own).find(is_grouping)?;
-    varied.iter().any(|it| !it.is_empty()).then(|| (names(varied.into_iter().flatten()), by))
-}
-
-/// The leader, and the next solver that has another algorithm if any has.
-fn rivals<'a>(Standings { ranking, .. }: &Standings<'a>) -> Option<[&'a SolverRuns<'a>; 2]> {
-    let other =
-        ranking.iter().find(|it| it.solver.key.algorithm != ranking[0].solver.key.algorithm);
-    Some([ranking[0].solver, other.or(ranking.get(1))?.solver])
-}
-
-fn runs<'a>(standings: &Standings<'a>) -> impl Iterator<Item = &'a Row> + use<'a> {
-    standings.comparison.solvers.iter().flat_map(|solver| solver.runs.iter().flatten().copied())
 }
 
 /// Solvers that fit one chart. The overview has no name.
@@ -385,7 +253,17 @@ impl<'a> DefaultFigures<'a> {
 
     fn add_analyses(&mut self) {
         let (standings, quantity) = (self.standings, main_quantity(self.standings));
-        let varied = Vec::from_iter(effects::varied(standings.comparison).into_iter().flatten());
+        // Settings say more than the algorithms do, if any two solvers differ in just one.
+        let (comparison, varied) = (standings.comparison, effects::varied(standings.comparison));
+        let is_varied = |name: &str| varied.iter().any(|it| it.contains(name));
+        let found = effects::effects(
+            comparison,
+            &Quantity::named(quantity, &comparison.info),
+            None,
+            &is_varied,
+        );
+        let mut varied = Vec::from_iter(found.iter().map(|it| it.factor.as_str()));
+        varied.dedup();
         let whole =
             |name, kind| FigureSpec { solvers: None, ..self.figure(name, kind, quantity, &[]) };
         let mut figures = vec![FigureSpec {
