@@ -29,6 +29,8 @@ const MOST_BARS: usize = 90;
 const MOST_BARS_IN_A_COLUMN: usize = 40;
 const PAGE_WIDTH: &str = "7in";
 const LARGEST_HEAT_MAP: usize = 60;
+/// A band should hold about this many instances.
+const INSTANCES_IN_A_BAND: usize = 5;
 /// The charts of a comparison that the page shows at once.
 const LEADING_CHARTS: usize = 2;
 

@@ -11,8 +11,6 @@ use crate::{
 
 /// A table of more runs is no easier to read than `runs.csv`.
 const MOST_TABLED_RUNS: usize = 10_000;
-/// A band should hold about this many instances.
-const INSTANCES_IN_A_BAND: usize = 5;
 
 pub(super) fn tables(standings: &Standings) -> Vec<TableSpec> {
     let comparison = standings.comparison;
