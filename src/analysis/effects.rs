@@ -1,6 +1,8 @@
 //! What each setting, variant, algorithm or heuristic changes, all else being equal.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
 
 use super::{
     comparison::{Comparison, SolverRuns, varying},
@@ -35,7 +37,7 @@ struct Factor<'a> {
     name: String,
     /// The usual one first, and then as the experiment has them.
     values: Vec<String>,
-    runs: Vec<HashMap<[usize; 2], Run<'a>>>,
+    runs: Vec<FxHashMap<[usize; 2], Run<'a>>>,
 }
 
 /// For each solver or each puzzle: its value of a factor, a number for all else, and whether that
@@ -104,7 +106,7 @@ impl<'a> Factor<'a> {
         for (value, ..) in usual.into_iter().chain(others) {
             values.extend((!values.contains(value)).then(|| value.clone()));
         }
-        let mut runs = vec![HashMap::new(); values.len()];
+        let mut runs = vec![FxHashMap::default(); values.len()];
         for (instance, puzzles) in comparison.instances.iter().enumerate() {
             for (&puzzle, (number, solver)) in puzzles.iter().flat_map(|it| {
                 comparison.solvers.iter().enumerate().map(move |solver| (it, solver))

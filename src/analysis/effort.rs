@@ -31,7 +31,8 @@ impl Effort {
 
     pub fn spent(self, row: &Row) -> Option<f64> {
         match self {
-            Self::Time => row.time(),
+            // To the microsecond, so that every figure follows from `runs.csv`.
+            Self::Time => row.time().map(|seconds| (seconds * 1e6).round() / 1e6),
             Self::Nodes => row.result.expanded.map(|nodes| nodes as f64),
         }
     }

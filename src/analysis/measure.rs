@@ -205,7 +205,7 @@ pub(super) fn start_up(solver: &SolverRuns) -> f64 {
         .rows
         .iter()
         .filter(|row| row.is_outside && row.is_solved())
-        .filter_map(|row| row.time());
+        .filter_map(|row| Effort::Time.spent(row));
     times.reduce(f64::min).map_or(0.0, |least| (2.0 * least).min(LONGEST_START_UP_SECONDS))
 }
 

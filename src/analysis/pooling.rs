@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rustc_hash::FxHashMap;
+
 use super::comparison::{Comparison, SolverRuns};
 use crate::record::RunKey;
 
@@ -47,7 +49,7 @@ impl<'a> Comparison<'a> {
                 .and_then(|it| ids.iter().position(|id| *id == first.solvers[it].id)),
             ..*first
         };
-        let mut instances = HashMap::new();
+        let mut instances = FxHashMap::default();
         for part in parts {
             let sources = Vec::from_iter(ids.iter().filter_map(|id| part.solver(id)));
             for (place, &key) in part.puzzles.iter().enumerate().filter(|(_, key)| is_kept(key)) {

@@ -49,7 +49,7 @@ impl<'a> Standing<'a> {
         };
         let penalised = |row: &Row| {
             let penalty = row.limits.time.map(|limit| 2.0 * limit.as_secs_f64());
-            if row.is_solved() { row.time() } else { penalty }
+            if row.is_solved() { Effort::Time.spent(row) } else { penalty }
         };
         let log_length_ratio = |row: &Row| length_ratio(row).map(libm::log);
         Self {

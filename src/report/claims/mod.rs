@@ -15,6 +15,8 @@ pub(super) mod wording;
 use claim::{Answer, Evidence};
 pub(super) use claim::{Claim, FINDINGS};
 
+use rayon::prelude::*;
+
 use super::builder::Contents;
 use crate::{
     analysis::{Comparison, Standings},
@@ -31,7 +33,7 @@ pub(super) fn claims(registry: &Registry, all: &[Standings], contents: &Contents
         let (rated, solved): (Vec<&Comparison>, Vec<_>) = own.partition(|it| it.is_measurement);
         let rated = Vec::from_iter(rated.into_iter().map(Comparison::on_widest_variants));
         let rated = Vec::from_iter(&rated);
-        for question in info.questions {
+        claims.par_extend(info.questions.par_iter().filter_map(|question| {
             let answer = match question.ask {
                 Ask::Best => solvers::best(&solved),
                 Ask::BestOptimal => solvers::best_proving(&solved),
@@ -52,15 +54,15 @@ pub(super) fn claims(registry: &Registry, all: &[Standings], contents: &Contents
                     ratings::effect(&rated, rating, variant, unaffected)
                 }
             };
-            claims.extend(answer.map(|answer| Claim {
+            answer.map(|answer| Claim {
                 id: format!("{}-{}", info.name, question.id),
                 domain: info.name,
                 question: question.text,
                 evidence: evidence(question, &answer, all, contents),
                 answer,
                 figure: None,
-            }));
-        }
+            })
+        }));
     }
     claims
 }
