@@ -199,7 +199,7 @@ fn back_returns_to_what_was_shown(sandbox: &Sandbox) {
 
 fn an_address_opens_its_chart_or_run(sandbox: &Sandbox) {
     let expected = json!({ "isFolded": true, "isInSight": true, "brokenCharts": 0, "deadLinks": 0, "fetched": 0 });
-    assert_eq!(notes_of(sandbox, "chart", "#chart-sokobond-profile-nodes", 1280), expected);
+    assert_eq!(notes_of(sandbox, "chart", "#chart-sokobond-length", 1280), expected);
     let address = "#instances?name=sokobond+levels%2Fb.txt&run=%3D1%2B1&step=2";
     let expected = json!({ "shown": ["sokobond: levels/b.txt", "step 2 of 6", "=1+1"] });
     assert_eq!(notes_of(sandbox, "run", address, 1280), expected);
@@ -226,7 +226,7 @@ fn the_latex_tables_compile_and_the_pdf_charts_can_be_included() {
             body += &format!("\\{command}{{out/{folder}/{name}}}\n\n");
         }
     }
-    assert!(body.matches("input").count() == 5 && body.contains("includegraphics"));
+    assert!(body.matches("input").count() == 6 && body.contains("includegraphics"));
     sandbox.write("paper.tex", format!("\\documentclass{{article}}\\usepackage{{booktabs,graphicx}}\\begin{{document}}\n{body}\\end{{document}}"));
     let latex = sandbox
         .command_of(Path::new("pdflatex"), "-halt-on-error -interaction=nonstopmode paper.tex")

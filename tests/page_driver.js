@@ -15,7 +15,7 @@ async function drive(visit) {
     filter.open = false;
   }
   const search = (text) => enter(one("#instance-search"), text, "input");
-  const nextSaved = () => new Promise((resume) => (URL.createObjectURL = (file) => (resume(file.text()), location.hash)));
+  const nextSaved = () => new Promise((resume) => (URL.createObjectURL = (file) => (resume(file.text()), location.hash || "#report")));
   const back = () => new Promise((resume) => (addEventListener("popstate", resume, { once: true }), history.back()));
   const visitView = (name) => named("body > nav a", name).click();
   const isInSight = (it) => it.checkVisibility() && it.getBoundingClientRect().top >= 0 && it.getBoundingClientRect().top < innerHeight - 20;
