@@ -121,7 +121,7 @@ impl Dimension {
             Self::Word(Word::BATCH) => solver.batch.unwrap_or("").into(),
             Self::Word(Word(name)) => Column::named(name)?.text(row).unwrap_or_default(),
             Self::Setting(name) => solver.settings.chosen(name).unwrap_or(NO_HEURISTIC.into()),
-            Self::Feature(name) => row.features.get(name)?.clone(),
+            Self::Feature(name) => row.features.get(name).cloned().unwrap_or("none".into()),
             Self::Variant(spec) => row.variant().get(spec),
             Self::Number(quantity) => quantity.recorded(row)?.to_string(),
             Self::Band(exact, width) => {

@@ -18,10 +18,8 @@ fn features_and_own_columns_select_and_group_without_a_run() {
     sandbox.write("levels/c.txt", "xxxxxx\nxH--hx\nxxxxxx\n");
     sandbox.experiment("e.toml", "algorithms = ['bfs', 'dfs']", &[]);
     sandbox.run("run e.toml --out out", 0);
-    sandbox.write(
-        "levels/known.csv",
-        "Instance;Chapter;Seconds\na.txt;04;1,5\nb.txt;04;2\nc.txt;3a;\n",
-    );
+    sandbox
+        .write("levels/known.csv", "Instance;Chapter;Seconds\na.txt;04;1,5\nb.txt;04;2\nc.txt;;\n");
     let report = "[[report.table]]\nfile = 't'\nrows = 'mechanics'\nquantities = ['solved', 'cost']\n\
                   summary = { solved = 'total', cost = 'worst' }\nwhere = { chapter = '0*', algorithm = ['bfs'] }\nlong = true\n\
                   [[report.figure]]\nfile = 'f'\nkind = 'cactus'\npanels = 'chapter'\n";
@@ -49,6 +47,12 @@ fn features_and_own_columns_select_and_group_without_a_run() {
     );
     assert_contains(&sandbox.read("out/charts/f.svg"), "#123456");
     sandbox.run("compare out/runs.csv out", 0);
+    sandbox.write(
+        "solved.toml",
+        "[[report.table]]\nfile = 'e'\nkind = 'effects'\nquantity = 'solved'",
+    );
+    sandbox.run("report out --spec solved.toml", 0);
+    assert!(!sandbox.path("out/tables/e.csv").exists());
     sandbox.write("font.toml", "report.font = 'No Such Face'");
     sandbox.run("report out --spec font.toml", 2);
 }

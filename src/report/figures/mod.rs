@@ -127,7 +127,11 @@ fn panels(FigureInput { spec, scope, quantity, context }: &FigureInput, column: 
             quantity: quantity.clone(),
             context: *context,
         };
-        let heading = format!("{}, {}", input.names(&dimension, &[value])[0], part.extent());
+        let mut heading = input.names(&dimension, &[value]).remove(0);
+        // A mean may rest on fewer instances than the panel has.
+        if matches!(spec.kind, FigureKind::Cactus | FigureKind::Profile) {
+            heading += &format!(", {}", part.extent());
+        }
         match <[Drawing; 1]>::try_from(drawings(&input)) {
             Ok([Ok((body, remark))]) => {
                 panels.push((heading, body));

@@ -41,6 +41,9 @@ pub(in crate::report) fn effects_in(
     by: Option<&str>,
     factors: Option<&[crate::analysis::Name]>,
 ) -> Result<Vec<Effect>, String> {
+    if quantity.name == "solved" {
+        return Err("a run is solved or not, which has no ratio; every table of effects has the change in `solved`".into());
+    }
     let by = by.map(|name| Dimension::named(name, scope.comparison));
     let is_wanted =
         |name: &str| factors.is_none_or(|all| all.iter().any(|it| it.get_ref() == name));

@@ -10,6 +10,7 @@ use super::stored::unreadable;
 use crate::input::InputError;
 
 thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "it is const; clippy errs on Windows")]
     static IS_DECODING: Cell<bool> = const { Cell::new(false) };
 }
 
