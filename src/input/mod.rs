@@ -1,6 +1,7 @@
 //! Reads users' input: text, CSV, TOML and quantities, with errors that give a line and column.
 
 pub mod bundle;
+mod digest;
 mod error;
 mod line_ends;
 mod names;
@@ -9,6 +10,7 @@ mod table;
 mod text;
 mod toml_file;
 
+pub(crate) use digest::Digest;
 pub use error::InputError;
 pub(crate) use line_ends::without_crlf;
 pub use names::unknown_name;

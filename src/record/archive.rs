@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{ARCHIVE, InstanceRecord, digest::Digest, write_atomically};
+use super::{ARCHIVE, Digest, InstanceRecord, write_atomically};
 use crate::sys::files::read_exact_at;
 
 /// Gathers instances in a temporary file, so that a large corpus is read once and is never all in memory.

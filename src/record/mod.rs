@@ -6,7 +6,6 @@ mod busy;
 mod chosen;
 pub(crate) mod columns;
 mod current;
-mod digest;
 mod entry;
 mod experiment;
 mod external;
@@ -28,10 +27,10 @@ pub(crate) mod runs_csv;
 mod series;
 mod spelling;
 
+pub(crate) use crate::input::Digest;
 pub(crate) use archive::{Archive, ArchiveBuilder};
 pub(crate) use chosen::Chosen;
 pub(crate) use current::Current;
-pub(crate) use digest::Digest;
 pub(crate) use entry::{BuildId, Entry};
 pub(crate) use experiment::{
     Experiment, Features, InstanceId, InstanceRecord, SolverRecord, Suite,
