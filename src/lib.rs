@@ -38,6 +38,7 @@ mod record;
 mod regression;
 mod report;
 mod runner;
+pub mod script;
 pub mod search;
 mod sort;
 mod sys;

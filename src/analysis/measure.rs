@@ -33,9 +33,9 @@ pub(crate) enum Goal {
 
 impl Goal {
     pub fn is_met_by(self, row: &Row) -> bool {
-        // An outside solver's word is no proof, so its answer must have the length that is known.
+        // A user's word is no proof, so its answer must have the length that is known.
         let is_proved = row.result.optimal == Some(true)
-            && (!row.is_outside || row.shortest == row.result.cost);
+            && (!row.only_claims() || row.shortest == row.result.cost);
         row.is_solved()
             && (self != Self::ProvedShortest
                 || is_proved
@@ -67,6 +67,15 @@ pub(super) struct Losses {
     least: Vec<f64>,
 }
 
+/// Where a time limit has stopped a script, all solvers are held to the nodes that it got to. So
+/// the speed of its language cannot put it behind, nor can leaving the puzzle out put it ahead.
+fn nodes_allowed(comparison: &Comparison, puzzle: usize) -> u64 {
+    let runs = comparison.solvers.iter().filter_map(|solver| solver.runs[puzzle]);
+    let stopped =
+        runs.filter(|row| row.source_hash.is_some() && row.result.status == Status::TimeLimit);
+    stopped.map(|row| row.result.expanded.unwrap_or(0)).min().unwrap_or(u64::MAX)
+}
+
 impl Measure {
     pub fn of(comparison: &Comparison, goal: Goal) -> Self {
         let runs = || comparison.solvers.iter().flat_map(|it| it.runs.iter().flatten().copied());
@@ -82,6 +91,7 @@ impl Measure {
         let limits = comparison.limits;
         let prefers_nodes = goal == Goal::FewestNodes
             || limits.nodes.is_some()
+            || !is_known(Effort::Time)
             || most(Effort::Time) < SHORTEST_TIMED_SECONDS;
         let basis = match comparison.quality() {
             Some(metric) => Basis::Quality(metric),
@@ -118,8 +128,22 @@ impl Measure {
     }
 
     pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
+        let has_script =
+            |it: &SolverRuns| it.rows.first().is_some_and(|row| row.source_hash.is_some());
+        let has_scripts = comparison.solvers.iter().any(has_script);
         let with = |start_up| {
-            comparison.fold(|puzzle| Some(self.loss(comparison, solver.runs[puzzle]?, start_up)))
+            comparison.fold(|puzzle| {
+                let row = solver.runs[puzzle]?;
+                Some(match self.basis {
+                    Basis::Effort { effort: effort @ Effort::Nodes, penalty }
+                        if has_scripts
+                            && row.result.expanded > Some(nodes_allowed(comparison, puzzle)) =>
+                    {
+                        libm::log1p(penalty / effort.shift())
+                    }
+                    _ => self.loss(comparison, row, start_up),
+                })
+            })
         };
         let (is_outside, measured) = (solver.is_outside(), with(0.0));
         let is_timed = matches!(self.basis, Basis::Effort { effort: Effort::Time, .. });

@@ -12,7 +12,6 @@ pub(crate) mod failures;
 pub(crate) mod features;
 pub(crate) mod identity;
 mod ignored_settings;
-pub(crate) mod machines;
 mod measure;
 mod names;
 mod pooling;
@@ -22,6 +21,7 @@ pub(crate) mod ratings;
 mod standing;
 pub(crate) mod standings;
 pub(crate) mod statistics;
+pub(crate) mod unequal_times;
 
 pub(crate) use comparison::{
     Batch, Comparison, Filter, PuzzleId, SolverId, SolverRuns, Sources, in_batch, place_in,

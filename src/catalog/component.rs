@@ -3,15 +3,22 @@
 use super::{ParamSpec, Settings};
 use crate::input::{InputError, unknown_name};
 
-/// The settings of a struct. They are listed on demand, so that a description can be a constant.
+/// A component's settings.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Declared(pub fn() -> Vec<ParamSpec>);
+pub(crate) enum Declared {
+    /// Those of a struct are listed on demand, so that a description can be a constant.
+    Fields(fn() -> Vec<ParamSpec>),
+    Listed(&'static [ParamSpec]),
+}
 
 impl Declared {
-    pub const NONE: Self = Self(Vec::new);
+    pub const NONE: Self = Self::Listed(&[]);
 
     pub fn specs(&self) -> Vec<ParamSpec> {
-        self.0()
+        match self {
+            Self::Fields(list) => list(),
+            Self::Listed(specs) => specs.to_vec(),
+        }
     }
 }
 
@@ -139,7 +146,7 @@ macro_rules! shared_methods {
             /// [`Solver::heuristic_settings`](crate::domain::Solver::heuristic_settings).
             #[must_use]
             pub const fn with_settings<S: Settings>(self) -> Self {
-                Self { settings: Declared(S::specs), ..self }
+                Self { settings: Declared::Fields(S::specs), ..self }
             }
 
             /// What `list` calls it in place of "algorithm" or "heuristic", such as "assembler".

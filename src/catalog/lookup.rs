@@ -21,6 +21,12 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
+    /// With heuristics that are not part of the program.
+    pub fn with(mut self, heuristics: impl IntoIterator<Item = HeuristicInfo>) -> Self {
+        self.heuristics.extend(heuristics);
+        self
+    }
+
     pub fn algorithm(&self, name: &str) -> Result<AlgorithmInfo, String> {
         let names = self.algorithms.iter().map(AlgorithmInfo::name);
         (self.algorithms.iter().find(|known| known.name() == name).copied())
@@ -38,7 +44,15 @@ impl Catalog {
 
     /// The settings of a solver. `heuristic` may be [`NO_HEURISTIC`].
     pub fn settings_of(&self, algorithm: &AlgorithmInfo, heuristic: &str) -> Offered {
-        let heuristic = self.heuristic(heuristic).ok().filter(|_| algorithm.uses_heuristic);
+        self.settings_with(algorithm, self.heuristic(heuristic).ok())
+    }
+
+    pub fn settings_with(
+        &self,
+        algorithm: &AlgorithmInfo,
+        heuristic: Option<HeuristicInfo>,
+    ) -> Offered {
+        let heuristic = heuristic.filter(|_| algorithm.uses_heuristic);
         Offered {
             plain: [algorithm.settings.specs(), self.shared.clone()].concat(),
             of_heuristic: heuristic.map(|info| (info.name(), info.settings.specs())),

@@ -15,10 +15,23 @@ pub struct ParamSpec {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Values {
-    Integer { default: i128, least: i128, most: i128 },
-    Real { default: f64, least: f64, most: f64 },
-    Word { default: usize, words: &'static [&'static str] },
+    Integer {
+        default: i128,
+        least: i128,
+        most: i128,
+    },
+    Real {
+        default: f64,
+        least: f64,
+        most: f64,
+    },
+    Word {
+        default: usize,
+        words: &'static [&'static str],
+    },
     Switch(bool),
+    /// Any text without white space, which would split a run's key.
+    Text(&'static str),
 }
 
 impl ParamSpec {
@@ -40,20 +53,23 @@ impl ParamSpec {
             Values::Real { default, .. } => default.to_string(),
             Values::Word { default, words } => words[default].to_owned(),
             Values::Switch(default) => default.to_string(),
+            Values::Text(default) => default.into(),
         }
     }
 
     pub(crate) fn default_json(&self) -> serde_json::Value {
         let text = self.default_value();
-        let is_word = matches!(self.values, Values::Word { .. });
+        let is_word = matches!(self.values, Values::Word { .. } | Values::Text(_));
         text.parse().ok().filter(|_| !is_word).unwrap_or(text.into())
     }
 
     /// The values that it takes, in words.
     pub(crate) fn allowed(&self) -> String {
         match self.values {
+            Values::Text(_) => "text without spaces".into(),
+            Values::Integer { least: i128::MIN, .. } => "a whole number".into(),
             Values::Integer { least, most, .. } => format!("a whole number from {least} to {most}"),
-            Values::Real { least: f64::MIN, most: f64::MAX, .. } => "a number".into(),
+            Values::Real { least: ..=f64::MIN, most: f64::MAX.., .. } => "a number".into(),
             Values::Real { least, most, .. } => format!("a number from {least} to {most}"),
             Values::Word { words, .. } => format!("one of {}", words.join(", ")),
             Values::Switch(_) => "true or false".into(),
@@ -71,6 +87,7 @@ impl ParamSpec {
             }
             Values::Word { words, .. } => words.contains(&value).then(|| value.to_owned()),
             Values::Switch(_) => value.parse::<bool>().ok().map(|on| on.to_string()),
+            Values::Text(_) => (!value.contains(char::is_whitespace)).then(|| value.to_owned()),
         };
         spelled.ok_or_else(|| format!("`{}` must be {}, not `{value}`", self.name, self.allowed()))
     }

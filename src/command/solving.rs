@@ -21,7 +21,7 @@ pub struct SolverFlags {
     /// See `puzzlebench list` [default: the best one]
     #[arg(long, value_name = "NAME")]
     pub algorithm: Option<String>,
-    /// See `puzzlebench list` [default: the best one]
+    /// See `puzzlebench list`, or give a Python file [default: the best one]
     #[arg(long, value_name = "NAME")]
     pub heuristic: Option<String>,
     /// A setting of the algorithm or the heuristic, such as weight=1.5 (may repeat)
@@ -45,7 +45,7 @@ impl SolverFlags {
         let catalog = domain.catalog();
         let algorithm = catalog.algorithm(&best.algorithm).map_err(Error::msg)?;
         if let Some(name) = self.heuristic.as_ref().filter(|name| *name != NO_HEURISTIC) {
-            best.heuristic = catalog.heuristic(name).map_err(Error::msg)?.name.into();
+            best = domain.with_heuristic_named(best, name).map_err(Error::msg)?;
             if !algorithm.uses_heuristic {
                 eprintln!("warning: {} uses no heuristic", algorithm.name);
             }
@@ -57,8 +57,9 @@ impl SolverFlags {
             );
         }
         if !algorithm.uses_heuristic {
-            best.heuristic = NO_HEURISTIC.into();
+            (best.heuristic, best.script) = (NO_HEURISTIC.into(), None);
         }
+        let catalog = catalog.with(best.script.iter().map(|script| script.info()));
         let offered = catalog.settings_of(&algorithm, &best.heuristic);
         for setting in &self.param {
             let (name, value) = setting
@@ -99,7 +100,7 @@ impl SolveResult {
 
     fn new(attempt: Attempt, solver: &Solver, budget: &Budget) -> Self {
         Self {
-            attempt,
+            attempt: attempt.unless_halted(budget),
             solver: solver.clone(),
             counters: budget.counters(),
             own_counters: budget.own_counters(),
@@ -125,14 +126,15 @@ impl SolveResult {
 
     /// What [`Self::print`] prints. As text, the first line is the status.
     pub fn describe(&self, as_json: bool, mut fields: Value, lines: &[String]) -> String {
-        let (Attempt { status, detail, .. }, Counters { expanded, generated, stored }) =
+        let (Attempt { status, detail, unconfirmed, .. }, Counters { expanded, generated, stored }) =
             (&self.attempt, self.counters);
-        let (Solver { algorithm, heuristic, params }, seconds) = (&self.solver, self.seconds);
+        let (Solver { algorithm, heuristic, params, .. }, seconds) = (&self.solver, self.seconds);
         if as_json {
             let common = json!({
                 "status": status, "detail": detail, "algorithm": algorithm, "heuristic": heuristic,
                 "params": params.to_string(), "seconds": seconds, "expanded": expanded, "generated": generated,
                 "stored": stored, "peak_bytes": memory::own_peak(), "counters": self.own_counters,
+                "unconfirmed": unconfirmed,
             });
             for (name, value) in common.as_object().into_iter().flatten() {
                 fields[name] = value.clone();

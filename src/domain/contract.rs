@@ -241,6 +241,9 @@ pub struct Attempt {
     pub answer: Option<String>,
     /// Whether the solver has proved that no answer costs less.
     pub optimal: bool,
+    /// Whether that proof, or one that there is no answer, rests on the word of a user's heuristic.
+    #[serde(default)]
+    pub unconfirmed: bool,
     /// Metrics that only the solver knows.
     pub metrics: Metrics,
     /// An explanation, such as why there is no answer.
@@ -257,6 +260,7 @@ impl Attempt {
             status,
             answer: None,
             optimal: false,
+            unconfirmed: false,
             metrics: Metrics::new(),
             detail: None,
             curves: BTreeMap::new(),

@@ -6,6 +6,7 @@ use super::{ChartSpec, Question};
 use crate::{
     catalog::{Declared, Params, Settings},
     input::Bytes,
+    script::Interface,
 };
 
 /// Whether a folder is one instance, given the files directly in it and a way to read them.
@@ -63,6 +64,7 @@ pub struct DomainInfo {
     pub(crate) measurement_table: Option<&'static str>,
     pub(crate) folder_test: Option<FolderTest>,
     pub(crate) ignored_settings: Option<IgnoredSettingTest>,
+    pub(crate) scripts: Option<Interface>,
 }
 
 impl DomainInfo {
@@ -90,6 +92,7 @@ impl DomainInfo {
             measurement_table: None,
             folder_test: None,
             ignored_settings: None,
+            scripts: None,
         }
     }
 
@@ -128,7 +131,7 @@ impl DomainInfo {
     /// The ways in which an instance can be posed.
     #[must_use]
     pub const fn with_variant_settings<S: Settings>(self) -> Self {
-        Self { variants: Declared(S::specs), ..self }
+        Self { variants: Declared::Fields(S::specs), ..self }
     }
 
     /// Its variants change the rules, so a corpus's known answers hold only under their defaults.
@@ -140,7 +143,7 @@ impl DomainInfo {
     /// Settings that every algorithm takes in this domain.
     #[must_use]
     pub const fn with_settings<S: Settings>(self) -> Self {
-        Self { params: Declared(S::specs), ..self }
+        Self { params: Declared::Fields(S::specs), ..self }
     }
 
     /// The curves that its runs may give.
@@ -202,6 +205,12 @@ impl DomainInfo {
     #[must_use]
     pub const fn with_ignored_settings(self, test: IgnoredSettingTest) -> Self {
         Self { ignored_settings: Some(test), ..self }
+    }
+
+    /// A Python file may stand for a heuristic. It reaches the puzzle as [`Solver::script`](super::Solver::script).
+    #[must_use]
+    pub const fn with_scripts(self, interface: Interface) -> Self {
+        Self { scripts: Some(interface), ..self }
     }
 
     /// The runs of its measurements get a CSV file of this name.

@@ -1,5 +1,12 @@
-use super::{Domain, HeuristicInfo};
-use crate::{catalog::Catalog, input::unknown_name};
+use std::{path::Path, sync::Arc};
+
+use super::{Domain, HeuristicInfo, Solver};
+use crate::{
+    catalog::Catalog,
+    input::unknown_name,
+    script::{Loader, names_a_file},
+    search::Limits,
+};
 
 /// The puzzles that a program offers, each with its algorithms and heuristics.
 #[derive(Default)]
@@ -35,6 +42,29 @@ impl dyn Domain {
     /// There is none. The message suggests the nearest name.
     pub fn heuristic(&self, name: &str) -> Result<HeuristicInfo, String> {
         self.catalog().heuristic(name)
+    }
+
+    /// `solver` with the heuristic that a user typed, which may be a Python file.
+    ///
+    /// # Errors
+    /// There is no such heuristic, or the file cannot be loaded.
+    pub fn with_heuristic_named(&self, solver: Solver, name: &str) -> Result<Solver, String> {
+        if !names_a_file(name) {
+            return Ok(Solver {
+                heuristic: self.heuristic(name)?.name.into(),
+                script: None,
+                ..solver
+            });
+        }
+        let loader = Loader {
+            catalog: &self.catalog(),
+            interface: self.info().scripts,
+            folder: Path::new(""),
+            interpreter: None,
+            limits: Limits::default(),
+        };
+        let script = loader.load(name)?.script;
+        Ok(Solver { heuristic: script.name.clone(), script: Some(Arc::new(script)), ..solver })
     }
 
     pub(crate) fn catalog(&self) -> Catalog {

@@ -47,8 +47,12 @@ impl dyn Domain {
 
     /// Solves, and adds the components' own counters to the metrics.
     pub(crate) fn attempt(&self, task: &Task, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let mut attempt = self.solve(task, budget)?;
-        if attempt.status == Status::Unsolvable {
+        let mut attempt = self.solve(task, budget)?.unless_halted(budget);
+        if attempt.status == Status::Unsolvable && budget.has_dropped_dead_ends() {
+            attempt.unconfirmed = true;
+            attempt.detail =
+                Some("unconfirmed: only if the heuristic's dead ends are right".into());
+        } else if attempt.status == Status::Unsolvable {
             attempt.detail.get_or_insert_with(|| "the search ruled out every possibility".into());
         }
         let counters = budget.own_counters().into_iter();
@@ -95,6 +99,16 @@ impl dyn Posed + '_ {
 }
 
 impl Attempt {
+    /// A search goes on for a moment after its heuristic's process has stopped. That does not count.
+    pub(crate) fn unless_halted(self, budget: &Budget) -> Self {
+        let Some(stop) = budget.halted() else { return self };
+        Self {
+            detail: budget.failure().map(str::to_owned),
+            metrics: self.metrics,
+            ..Self::ended(stop.into())
+        }
+    }
+
     /// The answer, unless it is only the best so far, or has failed the check.
     pub fn solution(&self) -> Option<&str> {
         self.answer.as_deref().filter(|_| self.status == Status::Solved)

@@ -1,10 +1,13 @@
 //! The name of a solver, as an experiment or a command gives it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
     catalog::{NO_HEURISTIC, Params, Settings},
     input::InputError,
+    script::Script,
 };
 
 /// An algorithm with its heuristic and parameters.
@@ -16,6 +19,9 @@ pub struct Solver {
     pub heuristic: String,
     /// Values for the parameters of the algorithm and of the domain.
     pub params: Params,
+    /// The heuristic itself, if it is a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Arc<Script>>,
 }
 
 impl Solver {
@@ -25,6 +31,7 @@ impl Solver {
             algorithm: algorithm.to_owned(),
             heuristic: heuristic.unwrap_or(NO_HEURISTIC).to_owned(),
             params: Params::default(),
+            script: None,
         }
     }
 

@@ -76,7 +76,7 @@ macro_rules! text {
 }
 
 #[rustfmt::skip]
-pub(crate) static COLUMNS: [Column; 32] = [
+pub(crate) static COLUMNS: [Column; 33] = [
     name!(domain),
     name!(corpus),
     name!(instance),
@@ -108,6 +108,7 @@ pub(crate) static COLUMNS: [Column; 32] = [
     text!("clock", limits.clock, |it| Some(it.name()), |text| clock(text)),
     text!("instance_lf_hash", instance_lf_hash, |it| it.as_ref().map(Digest::as_str), |text| Some(hash(text)?)),
     text!("machine_kind", machine, |it| it.as_ref(), |text| Some(MachineKind(text.into()))),
+    text!("source_hash", source_hash, |it| it.as_ref().map(Digest::as_str), |text| Some(hash(text)?)),
     text!("all_params", settings, |it| Some(it), |text| Params::of_key(text).into()),
     column("all_variants", Access::Text(|row| Some(row.variant().to_string()), read_variant_defaults)),
 ];

@@ -7,8 +7,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, External, GateSettings};
+use super::{Digest, External, GateSettings, SharedScript};
 use crate::{
+    catalog::{Catalog, Offered},
     input::TomlFile,
     search::{Limits, Params},
 };
@@ -101,6 +102,20 @@ pub(crate) struct SolverRecord {
     pub settings: Arc<Params>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub external: Option<External>,
+    /// The heuristic itself, if it is a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<SharedScript>,
+}
+
+impl SolverRecord {
+    /// The settings that it can be given, if its algorithm is in the catalog.
+    pub fn offered(&self, catalog: &Catalog) -> Result<Offered, String> {
+        let algorithm = catalog.algorithm(&self.algorithm)?;
+        Ok(match &self.script {
+            Some(script) => catalog.settings_with(&algorithm, Some(script.info())),
+            None => catalog.settings_of(&algorithm, &self.heuristic),
+        })
+    }
 }
 
 impl Experiment {
@@ -123,6 +138,11 @@ impl Experiment {
     pub fn externals(&self) -> impl Iterator<Item = (&str, &External)> {
         let solvers = self.suites.iter().flat_map(|suite| &suite.solvers);
         solvers.filter_map(|solver| Some((&*solver.algorithm, solver.external.as_ref()?)))
+    }
+
+    /// The script of each solver that has one.
+    pub fn scripts(&self) -> impl Iterator<Item = &SharedScript> {
+        self.suites.iter().flat_map(|suite| &suite.solvers).flat_map(|solver| &solver.script)
     }
 
     pub fn externals_mut(&mut self) -> impl Iterator<Item = &mut External> {

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Digest, MANIFEST, RunKey, StoredPath, experiment::Experiment, external::FileHashes,
-    write_atomically,
+    script::keep_copy, write_atomically,
 };
-use crate::input::{Bytes, read_text};
+use crate::{
+    input::{Bytes, read_text},
+    script::Script,
+};
 
 /// The version of the manifest, the archive and the journal together.
 const FORMAT_VERSION: u32 = 3;
@@ -189,18 +192,25 @@ impl Manifest {
             format_version: u32,
             #[serde(default)]
             source_lists: SourceLists,
+            #[serde(default)]
+            scripts: Scripts,
         }
         let path = folder.join(MANIFEST);
         ensure!(path.exists(), "{} is no results folder: it has no {MANIFEST}", folder.display());
         let text = read_text(&path, Bytes::mib(1024))?;
         let parse = || -> Result<Self> {
-            let Head { format_version: version, source_lists } = serde_json::from_str(&text)?;
+            let Head { format_version: version, source_lists, scripts } =
+                serde_json::from_str(&text)?;
             ensure!(
                 (1..=FORMAT_VERSION).contains(&version),
                 "it has format version {version}; this program reads up to {FORMAT_VERSION}"
             );
             let mut manifest: Self = serde_json::from_str(&text)?;
             source_lists.fill_in(&mut manifest.experiment)?;
+            let solvers = manifest.experiment.suites.iter_mut().flat_map(|it| &mut it.solvers);
+            for shared in solvers.flat_map(|solver| &mut solver.script) {
+                shared.script = scripts.get(&shared.id).context("a script is missing")?.clone();
+            }
             manifest.experiment.validate()?;
             ensure!(
                 manifest.shard.is_none_or(|s| (1..=s.count).contains(&s.number)),
@@ -217,11 +227,21 @@ impl Manifest {
             #[serde(flatten)]
             manifest: &'a Manifest,
             source_lists: SourceLists,
+            #[serde(skip_serializing_if = "Scripts::is_empty")]
+            scripts: Scripts,
         }
-        let stored = Stored { manifest: self, source_lists: SourceLists::of(&self.experiment) };
+        let scripts = Scripts::from_iter(
+            self.experiment.scripts().map(|it| (it.id.clone(), it.script.clone())),
+        );
+        scripts.values().try_for_each(|script| keep_copy(script, folder))?;
+        let stored =
+            Stored { manifest: self, source_lists: SourceLists::of(&self.experiment), scripts };
         write_atomically(&folder.join(MANIFEST), &serde_json::to_vec_pretty(&stored)?[..], true)
     }
 }
+
+/// The manifest's table of each different script.
+type Scripts = BTreeMap<Digest, Arc<Script>>;
 
 /// The manifest's table of each different list of source files.
 #[derive(Default, Serialize, Deserialize)]

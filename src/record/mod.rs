@@ -24,6 +24,7 @@ mod results;
 mod row;
 mod run;
 pub(crate) mod runs_csv;
+mod script;
 mod series;
 mod spelling;
 
@@ -51,6 +52,7 @@ pub(crate) use redaction::Redaction;
 pub(crate) use results::Results;
 pub(crate) use row::{Row, Sample};
 pub(crate) use run::{RunKey, RunResult};
+pub(crate) use script::SharedScript;
 pub(crate) use spelling::Resolved;
 
 pub(crate) use crate::sys::StoredPath;

@@ -238,7 +238,11 @@ fn difference(then: &Run, now: &Run) -> Option<String> {
         (Some(then), Some(now)) => then.difference(now),
         (then, now) => (then != now).then(|| "only one is an outside solver".into()),
     };
-    if then.suite.limits != now.suite.limits {
+    if let (Some(old), Some(new)) = (&then.solver.script, &now.solver.script)
+        && old != new
+    {
+        Some(format!("heuristic: {} has changed: {}", new.name, old.difference(new)))
+    } else if then.suite.limits != now.suite.limits {
         Some(format!("limits: they were {} and are now {}", then.suite.limits, now.suite.limits))
     } else {
         let what = other_default.or_else(other_code)?;

@@ -130,10 +130,11 @@ fn cross_check(rows: &mut [Row]) {
         for &index in &members {
             rows[index].result.confront(&witness, cost);
         }
-        let is_proof = |row: &Row| row.result.optimal == Some(true) && !row.is_outside;
+        let is_proof = |row: &Row| row.result.optimal == Some(true) && !row.only_claims();
         let proved = members.iter().any(|&index| is_proof(&rows[index]));
         for &index in members.iter().filter(|_| proved) {
             rows[index].shortest = cost;
+            rows[index].result.detail.take_if(|detail| detail == UNCONFIRMED);
         }
     }
 }

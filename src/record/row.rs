@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{BuildId, Digest, Features, MachineKind, Run, RunKey, RunResult};
 use crate::search::{Limits, Params, Status};
 
-/// The `detail` of an outside solver's `unsolvable` that nothing backs.
+/// The `detail` of a user's `unsolvable`, or of a user's heuristic's `optimal`, that nothing backs.
 pub(super) const UNCONFIRMED: &str = "unconfirmed: no known answer or built-in proof says the same";
 
 /// A line of `runs.csv`.
@@ -16,6 +16,8 @@ pub(crate) struct Row {
     pub threads: usize,
     /// Whether its solver is an outside one, whose claims and counts nothing checks.
     pub is_outside: bool,
+    /// The hash of its heuristic, if that is a file.
+    pub source_hash: Option<Digest>,
     /// Of the instance's contents. There is none if it could not be read, or in an older baseline.
     pub instance_hash: Option<Digest>,
     /// What that hash would be with LF for each CRLF, if the instance has any.
@@ -38,14 +40,22 @@ pub(crate) struct Row {
 impl Row {
     /// `key` is that of `run`.
     pub fn new(key: RunKey, run: &Run, mut result: RunResult) -> Self {
-        let is_unchecked = run.solver.external.is_some() && run.known_solvable() != Some(false);
-        if result.status == Status::Unsolvable && is_unchecked {
+        let is_unbacked = match result.status {
+            Status::Unsolvable => {
+                (run.solver.external.is_some() || result.unconfirmed)
+                    && run.known_solvable() != Some(false)
+            }
+            Status::Solved => result.unconfirmed && run.known_shortest().is_none(),
+            _ => false,
+        };
+        if is_unbacked {
             result.detail = Some(UNCONFIRMED.into());
         }
         Self {
             limits: run.suite.limits,
             threads: run.suite.threads,
             is_outside: run.solver.external.is_some(),
+            source_hash: run.solver.script.as_ref().map(|script| script.id.clone()),
             instance_hash: run.instance.sha256.clone(),
             instance_lf_hash: run.instance.lf_sha256.clone(),
             shortest: run.known_shortest(),
@@ -62,6 +72,7 @@ impl Row {
             limits: Limits::default(),
             threads: 1,
             is_outside: false,
+            source_hash: None,
             instance_hash: None,
             instance_lf_hash: None,
             shortest: None,
@@ -92,6 +103,11 @@ impl Row {
     /// Whether it counts as solved: it has a checked answer, or a confirmed proof that there is none.
     pub fn is_solved(&self) -> bool {
         self.result.status.is_settled() && !self.is_unconfirmed()
+    }
+
+    /// Whether its claim of a shortest answer is no proof by itself.
+    pub fn only_claims(&self) -> bool {
+        self.is_outside || self.result.unconfirmed
     }
 
     pub fn is_unconfirmed(&self) -> bool {

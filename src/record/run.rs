@@ -61,6 +61,9 @@ pub(crate) struct RunResult {
     /// Whether the solver proved that no answer costs less.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub optimal: Option<bool>,
+    /// Whether its proof rests on the word of a user's heuristic.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unconfirmed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expanded: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -102,6 +105,7 @@ impl RunResult {
             status,
             cost: None,
             optimal: None,
+            unconfirmed: false,
             expanded: None,
             generated: None,
             stored: None,

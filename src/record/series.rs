@@ -149,6 +149,7 @@ mod tests {
                         heuristic: "none".into(),
                         params: Params::default(),
                         external: None,
+                        script: None,
                     })
                     .collect(),
                 seeds: seeds.into_iter().map(|seed| seed as u64).collect(),

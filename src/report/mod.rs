@@ -38,8 +38,9 @@ use crate::{
     analysis::{
         IgnoredSettings,
         comparison::{Batch, Filter, Sources},
-        features, identity, machines,
+        features, identity,
         standings::Standings,
+        unequal_times,
     },
     domain::Registry,
     input::InputError,
@@ -59,7 +60,7 @@ pub(crate) fn so_far<R>(
     let archive = Archive::open(&results.folder).ok();
     let ignored = [IgnoredSettings::of(registry, &results.manifest.experiment, archive.as_ref())];
     ignored[0].correct_all(results);
-    machines::drop_mixed_times(std::slice::from_mut(results));
+    unequal_times::drop_mixed_times(std::slice::from_mut(results));
     let (batches, names) =
         (&Batch::labelled(std::slice::from_ref(results), &ignored), &Default::default());
     let compared = Sources { registry, batches, solvers: None, baseline: None, names }
@@ -251,7 +252,7 @@ impl Request<'_> {
                 identity::align(registry, &mut other.rows, &mut reference.rows);
             }
         }
-        machines::drop_mixed_times(shown);
+        unequal_times::drop_mixed_times(shown);
         let history = Batch::labelled(results, ignored);
         let batches = &history[first_shown..];
         let mut known = Vocabulary::default();

@@ -11,9 +11,8 @@ use crate::{
 
 /// The stored settings of a built-in solver that this build would replace by other defaults.
 fn of_solver(catalog: &Catalog, solver: &SolverRecord) -> Params {
-    let Ok(algorithm) = catalog.algorithm(&solver.algorithm) else { return Params::default() };
-    let here = catalog.settings_of(&algorithm, &solver.heuristic).resolved(&solver.params);
-    solver.settings.differing_from(&here)
+    let here = solver.offered(catalog).map(|offered| offered.resolved(&solver.params));
+    solver.settings.differing_from(&here.unwrap_or_default())
 }
 
 /// Likewise for a variant.

@@ -7,22 +7,45 @@ use clap::ValueEnum;
 
 use super::{
     code,
+    edited_scripts::with_scripts_of,
     environment::{checkout_of, own_build},
     folder::{Folder, listed},
 };
 use crate::{
-    record::{Current, Entry, External, JOURNAL, Manifest, Run, RunKey},
+    domain::Registry,
+    record::{Current, Entry, External, JOURNAL, Manifest, Run, RunKey, SharedScript},
     search::{Limits, Status},
 };
 
-/// The manifest that the batch in `folder` has once it includes the runs of `wanted`.
-pub(crate) fn extended(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<Manifest> {
+/// The manifest that the batch in `folder` has once it includes the runs of `wanted`. The runs of a
+/// script that has been edited are withdrawn, to be done again.
+pub(crate) fn extended(
+    registry: &Registry,
+    folder: &Path,
+    stored: &Manifest,
+    wanted: &Manifest,
+) -> Result<Manifest> {
     ensure!(
         stored.shard.is_none(),
         "{} holds a shard; merge the shards, and extend the whole",
         folder.display()
     );
-    let stored = &stored.respelled_as(&wanted.experiment);
+    let edited: HashMap<_, _> =
+        wanted.experiment.scripts().map(|it| ((&it.domain, &it.name), &it.id)).collect();
+    let is_edited =
+        |it: &SharedScript| edited.get(&(&it.domain, &it.name)).is_some_and(|&id| *id != it.id);
+    let mut renewed = stored.clone();
+    renewed.experiment = with_scripts_of(registry, &stored.experiment, &wanted.experiment);
+    if stored.experiment.scripts().any(is_edited) {
+        let mut outdated = stored.experiment.runs();
+        outdated.retain(|run| run.solver.script.as_ref().is_some_and(is_edited));
+        renewed.amend(
+            wanted.build.clone(),
+            wanted.checkout.clone(),
+            outdated.iter().map(Run::key).collect(),
+        );
+    }
+    let stored = &renewed.respelled_as(&wanted.experiment);
     let mut conflicts = stored.experiment.conflicts(&wanted.experiment);
     if conflicts.is_empty() {
         conflicts = code::changes(stored, &wanted.experiment);

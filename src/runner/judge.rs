@@ -20,6 +20,8 @@ const MOST_OUTSIDE_OUTPUT: Bytes = Bytes::mib(16);
 const MOST_WORKER_OUTPUT: Bytes = Bytes::mib(1024);
 const FOR_EVER: Duration = Duration::from_secs(u32::MAX as u64);
 const LONGEST_DETAIL: usize = 400;
+/// A script's failure also shows the state that it was given.
+const LONGEST_SCRIPT_DETAIL: usize = 5_000;
 
 /// Where processor time is limited, a solver that only waits is stopped after this many times the
 /// limit, and this much longer. Waiting for a core does not count.
@@ -161,7 +163,9 @@ pub(super) fn judge(
         result.answer = result.answer.as_deref().map(excerpt);
     }
     if let Some(detail) = &mut result.detail {
-        detail.truncate(detail.floor_char_boundary(LONGEST_DETAIL));
+        let longest =
+            if run.solver.script.is_some() { LONGEST_SCRIPT_DETAIL } else { LONGEST_DETAIL };
+        detail.truncate(detail.floor_char_boundary(longest));
     }
     result
 }

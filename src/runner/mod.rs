@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 pub(crate) mod code;
 pub(crate) mod defaults;
+mod edited_scripts;
 pub(crate) mod environment;
 pub(crate) mod experiment;
 mod external;

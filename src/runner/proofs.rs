@@ -62,7 +62,8 @@ pub(crate) fn prove_shortest(registry: &Registry, results: &Results) -> Result<b
         .into_iter()
         .filter(|run| open.remove(&puzzle(&run.key())));
     for run in runs.take_while(|_| started.elapsed() < IN_ALL) {
-        let Some(Solver { algorithm, heuristic, params }) = default_of(&run.instance.domain) else {
+        let Some(Solver { algorithm, heuristic, params, .. }) = default_of(&run.instance.domain)
+        else {
             continue;
         };
         let solver = &SolverRecord {
@@ -71,6 +72,7 @@ pub(crate) fn prove_shortest(registry: &Registry, results: &Results) -> Result<b
             params,
             settings: Default::default(),
             external: None,
+            script: None,
         };
         let suite = &Suite { limits: EACH, threads: 1, ..run.suite.clone() };
         let run = Run { suite, solver, repeat: 0, ..run };

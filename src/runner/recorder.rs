@@ -46,7 +46,7 @@ impl<'a, Note: FnMut(Entry)> Recorder<'a, Note> {
         self.redaction.apply_to_run(run, &mut result);
         let (host, machine) = (self.host.clone(), Some(self.machine.clone()));
         let entry = Entry { key: run.key(), host, machine, build: None, edition: 0, result };
-        if run.solver.external.is_some() {
+        if run.solver.external.is_some() || run.solver.script.is_some() {
             self.unverified.push(entry);
         } else {
             self.append(entry)?;

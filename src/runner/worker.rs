@@ -54,6 +54,7 @@ pub(super) fn input_for(
 ) -> Result<Vec<u8>> {
     let mut solver = Solver::new(&run.solver.algorithm, Some(&run.solver.heuristic));
     solver.params = run.solver.params.clone();
+    solver.script = run.solver.script.as_ref().map(|shared| shared.script.clone());
     let request = Request {
         protocol: PROTOCOL,
         domain: run.instance.domain.clone(),
@@ -89,6 +90,10 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let held = memory::own_data();
     let mut budget = Budget::new(limits);
     let result = match domain.attempt(&task, &mut budget) {
+        // A script's memory is in another process, which only the watchdog measures.
+        Ok(attempt) if task.solver.script.is_some() => {
+            RunResult { peak_bytes: None, ..measured(attempt, &budget, None) }
+        }
         Ok(attempt) => measured(attempt, &budget, held),
         Err(error) => RunResult::because(Status::BadInput, error.to_string()),
     };
@@ -107,6 +112,7 @@ fn measured(attempt: Attempt, budget: &Budget, held_before: Option<Bytes>) -> Ru
     RunResult {
         seconds: Some(budget.elapsed().as_secs_f64()),
         optimal: Some(attempt.optimal),
+        unconfirmed: attempt.unconfirmed,
         expanded: Some(counters.expanded),
         generated: Some(counters.generated),
         stored: Some(counters.stored),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Budget, Estimate, StateId, Stop, space::Space};
+use super::{Budget, Estimate, StateId, Stop, problem::ROUNDING_ERROR, space::Space};
 
 /// A curve has no more points than this, so that wild estimates cannot swell a result.
 const MOST_POINTS: usize = 500;
@@ -12,6 +12,8 @@ const MOST_POINTS: usize = 500;
 pub struct Audit {
     /// States whose estimate is above their true distance.
     pub overestimates: u64,
+    /// Of those, the ones that it calls dead ends.
+    pub false_dead_ends: u64,
     /// The overestimated state that is nearest to a goal, and then to the start.
     pub least_overestimate: Option<StateId>,
     /// Moves that lower the estimate by more than one.
@@ -20,7 +22,7 @@ pub struct Audit {
     pub first_inconsistent: Option<[StateId; 2]>,
     /// The mean of estimate over true distance, in the states that are neither dead nor goals.
     pub mean_ratio: Option<f64>,
-    /// The share of the dead states that have the worst estimate.
+    /// The share of the dead states that it calls dead ends, or gives the worst estimate.
     pub dead_found: Option<f64>,
     /// For each true distance, the mean of the estimates that are not the worst.
     pub estimate_by_truth: Vec<[f64; 2]>,
@@ -45,39 +47,43 @@ impl Mean {
 }
 
 impl Audit {
-    /// Checks `estimates`, which has one entry for each state of `space`.
-    pub fn of(space: &Space, estimates: &[Estimate], budget: &mut Budget) -> Result<Self, Stop> {
+    /// Checks `estimates`, which has the [value](Estimate::value) of each state of `space`.
+    pub fn of(space: &Space, estimates: &[f64], budget: &mut Budget) -> Result<Self, Stop> {
         let (mut audit, mut ratio, mut found) = (Self::default(), Mean::default(), Mean::default());
         let (mut by_truth, mut by_total) =
-            (BTreeMap::<u32, Mean>::new(), BTreeMap::<u32, u64>::new());
-        for (state, &Estimate(estimate)) in space.states().zip(estimates) {
+            (BTreeMap::<u32, Mean>::new(), BTreeMap::<i64, u64>::new());
+        for (state, &estimate) in space.states().zip(estimates) {
             budget.check_now_and_then(state.index())?;
-            let (truth, is_worst) = (space.distance(state), estimate >= Estimate::WORST.0);
+            let (truth, is_worst) = (space.distance(state), estimate >= Estimate::WORST.value());
             for &next in space.moves(state) {
-                if estimate.saturating_sub(estimates[next.index()].0) > 1 {
+                // No search goes on from a dead end.
+                if estimate.is_finite() && estimate - estimates[next.index()] > 1.0 + ROUNDING_ERROR
+                {
                     audit.inconsistent += 1;
                     audit.first_inconsistent.get_or_insert([state, next]);
                 }
             }
             if !is_worst {
-                *by_total.entry(space.depth(state) + estimate).or_default() += 1;
+                let total = f64::from(space.depth(state)) + (estimate - ROUNDING_ERROR).ceil();
+                *by_total.entry(total as i64).or_default() += 1;
             }
             let Some(truth) = truth else {
                 found.add(is_worst.into());
                 continue;
             };
-            if estimate > truth {
+            if estimate > f64::from(truth) + ROUNDING_ERROR {
                 audit.overestimates += 1;
+                audit.false_dead_ends += u64::from(estimate.is_infinite() && truth > 0);
                 if audit.least_overestimate.is_none_or(|least| Some(truth) < space.distance(least))
                 {
                     audit.least_overestimate = Some(state);
                 }
             }
-            if truth > 0 {
-                ratio.add(f64::from(estimate) / f64::from(truth));
+            if truth > 0 && estimate.is_finite() {
+                ratio.add(estimate / f64::from(truth));
             }
             if !is_worst {
-                by_truth.entry(truth).or_default().add(estimate.into());
+                by_truth.entry(truth).or_default().add(estimate);
             }
         }
         let means =
@@ -85,7 +91,7 @@ impl Audit {
         let shortest = space.nearest_goal().map(|goal| f64::from(space.depth(goal)));
         let counts = by_total
             .iter()
-            .filter_map(|(&total, &count)| Some([f64::from(total) - shortest?, count as f64]));
+            .filter_map(|(&total, &count)| Some([total as f64 - shortest?, count as f64]));
         Ok(Self {
             mean_ratio: ratio.value(),
             dead_found: found.value(),

@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     fmt,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::{Duration, Instant},
@@ -128,7 +128,7 @@ impl Counter {
     }
 }
 
-/// The limit that ended a run.
+/// What ended a run early.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
@@ -138,6 +138,63 @@ pub enum Stop {
     Time,
     /// [`Limits::memory`]
     Memory,
+    /// No limit: a component in another process has failed, and [`Budget::failure`] says how.
+    Failed,
+}
+
+/// Why a component in another process can no longer answer.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Limit(Stop),
+    Failure(String),
+}
+
+/// The part of a [`Budget`] that another thread needs to hold a process to the run's limits.
+#[derive(Clone)]
+pub(crate) struct Watch {
+    limits: Limits,
+    started: Instant,
+    cancelled: Option<Arc<AtomicBool>>,
+    halted: Arc<OnceLock<Halt>>,
+}
+
+impl Watch {
+    /// The limit that is passed, given the memory that the other process holds.
+    pub fn passed_limit(&self, held: impl FnOnce() -> Option<Bytes>) -> Option<Stop> {
+        let Limits { time, memory, clock, .. } = self.limits;
+        let is_cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        // Only a batch limits processor time, and its watchdog measures that of all processes.
+        let is_late = clock.is_wall() && time.is_some_and(|it| clock::since(self.started) >= it);
+        let total =
+            || [memory::own_resident(), held()].iter().flatten().map(|it| it.0).sum::<u64>();
+        match is_cancelled || is_late {
+            true => Some(Stop::Time),
+            false => memory.is_some_and(|limit| total() > limit.0).then_some(Stop::Memory),
+        }
+    }
+
+    /// Ends the run at its next check. The first cause counts.
+    pub fn halt(&self, cause: Halt) {
+        let _ = self.halted.set(cause);
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        self.halted.get().map(Halt::stop)
+    }
+
+    /// Whether the run is a game's, whose screen no output may disturb.
+    pub fn is_in_background(&self) -> bool {
+        self.cancelled.is_some()
+    }
+}
+
+impl Halt {
+    fn stop(&self) -> Stop {
+        match self {
+            Self::Limit(stop) => *stop,
+            Self::Failure(_) => Stop::Failed,
+        }
+    }
 }
 
 /// Counts a solver's work and tells it when to stop.
@@ -146,6 +203,8 @@ pub struct Budget {
     limits: Limits,
     counters: Counters,
     own_counters: BTreeMap<&'static str, Counter>,
+    search_counters: BTreeMap<&'static str, Counter>,
+    halted: Arc<OnceLock<Halt>>,
     started: Instant,
     /// The clock is read every `stride` expansions, adjusted so that cheap nodes do not pay for it
     /// and costly ones do not overrun.
@@ -155,6 +214,9 @@ pub struct Budget {
     memory_read: Duration,
     cancelled: Option<Arc<AtomicBool>>,
 }
+
+/// The counter of the states that were dropped because a heuristic called them dead ends.
+pub const DEAD_ENDS: &str = "dead_ends";
 
 const CLOCK_INTERVAL: Duration = Duration::from_micros(500);
 const MEMORY_INTERVAL: Duration = Duration::from_millis(5);
@@ -168,6 +230,8 @@ impl Budget {
             limits,
             counters: Counters::default(),
             own_counters: BTreeMap::new(),
+            search_counters: BTreeMap::new(),
+            halted: Arc::default(),
             started: clock::now(),
             stride: 1,
             next_check: 0,
@@ -177,7 +241,7 @@ impl Budget {
         }
     }
 
-    /// Once the flag is set, the time is up.
+    /// For a game's run in the background. Once the flag is set, the time is up.
     pub(crate) fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancelled: Some(flag), ..self }
     }
@@ -223,6 +287,7 @@ impl Budget {
     /// # Errors
     /// One of them has run out.
     pub fn check(&mut self) -> Result<(), Stop> {
+        self.halted().map_or(Ok(()), Err)?;
         self.clock_read = self.elapsed();
         let is_cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         let used = if self.limits.clock.is_wall() { self.clock_read } else { own_cpu_time() };
@@ -274,8 +339,36 @@ impl Budget {
         self.own_counters.entry(name).or_default().clone()
     }
 
+    /// One that all searches share. A component's own counter of that name takes its column.
+    pub(super) fn search_counter(&mut self, name: &'static str) -> Counter {
+        self.search_counters.entry(name).or_default().clone()
+    }
+
+    pub(crate) fn has_dropped_dead_ends(&self) -> bool {
+        self.search_counters.get(DEAD_ENDS).is_some_and(|counter| counter.get() > 0)
+    }
+
     pub(crate) fn own_counters(&self) -> BTreeMap<&'static str, u64> {
-        self.own_counters.iter().map(|(name, counter)| (*name, counter.get())).collect()
+        let all = self.search_counters.iter().chain(&self.own_counters);
+        all.map(|(name, counter)| (*name, counter.get())).collect()
+    }
+
+    pub(crate) fn watch(&self) -> Watch {
+        let (cancelled, halted) = (self.cancelled.clone(), self.halted.clone());
+        Watch { limits: self.limits, started: self.started, cancelled, halted }
+    }
+
+    /// What has stopped a component in another process. Nothing that the run found since counts.
+    pub fn halted(&self) -> Option<Stop> {
+        self.halted.get().map(Halt::stop)
+    }
+
+    /// The message that goes with [`Stop::Failed`].
+    pub fn failure(&self) -> Option<&str> {
+        match self.halted.get()? {
+            Halt::Failure(message) => Some(message),
+            Halt::Limit(_) => None,
+        }
     }
 
     /// The work so far.

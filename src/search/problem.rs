@@ -55,14 +55,51 @@ pub trait Problem: Sync {
 pub struct Estimate(pub u32);
 
 impl Estimate {
-    /// Worse than any other estimate: the state is tried last, but it is not dropped.
+    /// Worse than any ordinary estimate: the state is tried last, but it is not dropped.
     pub const WORST: Self = Self(1 << 30);
+
+    /// No goal can be reached from the state, so a search drops it. The value is one that neither
+    /// saturating arithmetic nor `u32::MAX` gives by accident.
+    pub const DEAD_END: Self = Self(0xffff_dead);
+
+    /// As a number, which is infinite for a dead end.
+    pub fn value(self) -> f64 {
+        if self == Self::DEAD_END { f64::INFINITY } else { self.0.into() }
+    }
+
+    /// The least whole estimate that covers `value`. Moves are whole, so a lower bound stays one.
+    pub fn covering(value: f64) -> Self {
+        let whole = Self((value - ROUNDING_ERROR).ceil() as u32).min(Self::WORST);
+        if value == f64::INFINITY { Self::DEAD_END } else { whole }
+    }
 }
+
+/// Estimates that differ by less than this differ only by floating-point rounding.
+pub(super) const ROUNDING_ERROR: f64 = 1e-9;
 
 /// Rates states. It may keep scratch space, as each thread has its own.
 pub trait Heuristic<S>: Send {
     /// The estimate for `state`, which must depend on nothing else.
     fn estimate(&mut self, state: &S) -> Estimate;
+
+    /// The same before it is rounded.
+    fn value(&mut self, state: &S) -> f64 {
+        self.estimate(state).value()
+    }
+
+    /// Whether another process computes it. Its values may then be any numbers, and it is much
+    /// quicker for states that were [prepared](Self::prepare) together.
+    fn is_remote(&self) -> bool {
+        false
+    }
+
+    /// Rates states in one batch, and keeps each value until it is asked for.
+    fn prepare(&mut self, _states: &[S]) {}
+
+    /// Whether `state` can be rated without asking another process.
+    fn is_prepared(&self, _state: &S) -> bool {
+        true
+    }
 }
 
 impl<S, F: FnMut(&S) -> Estimate + Send> Heuristic<S> for F {

@@ -25,7 +25,7 @@ pub struct BucketQueue<T> {
     direct: Vec<VecDeque<T>>,
     /// No direct bucket below this one has items.
     lowest: usize,
-    far: BTreeMap<(u64, Option<Estimate>), VecDeque<T>>,
+    far: BTreeMap<(u64, Option<u64>), VecDeque<T>>,
     ties: Ties,
 }
 
@@ -38,6 +38,12 @@ impl<T> BucketQueue<T> {
     /// Adds an item. Its estimate matters only to [`Ties::Estimate`].
     #[inline(always)]
     pub fn push(&mut self, priority: u64, estimate: Estimate, item: T) {
+        self.push_ranked(priority, estimate.0.into(), item);
+    }
+
+    /// The same for an estimate that is given as any number that sorts as it does.
+    #[inline(always)]
+    pub fn push_ranked(&mut self, priority: u64, estimate: u64, item: T) {
         let rank = (self.ties == Ties::Estimate).then_some(estimate);
         if priority >= DIRECT_PRIORITIES || rank.is_some() {
             return self.far.entry((priority, rank)).or_default().push_back(item);
@@ -53,10 +59,24 @@ impl<T> BucketQueue<T> {
     /// Takes out an item of the lowest priority.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
+        self.pop_with_priority().map(|(_, item)| item)
+    }
+
+    /// The items in the order in which they would come out.
+    pub fn upcoming(&self) -> impl Iterator<Item = &T> {
+        let is_fifo = self.ties == Ties::Fifo;
+        self.direct.iter().skip(self.lowest).chain(self.far.values()).flat_map(move |bucket| {
+            (0..bucket.len()).map(move |n| &bucket[if is_fifo { n } else { bucket.len() - 1 - n }])
+        })
+    }
+
+    /// Takes out an item of the lowest priority, with that priority.
+    #[inline(always)]
+    pub fn pop_with_priority(&mut self) -> Option<(u64, T)> {
         let take = if self.ties == Ties::Fifo { VecDeque::pop_front } else { VecDeque::pop_back };
         while let Some(bucket) = self.direct.get_mut(self.lowest) {
             if let Some(item) = take(bucket) {
-                return Some(item);
+                return Some((self.lowest as u64, item));
             }
             if bucket.capacity() > 1024 {
                 *bucket = VecDeque::new();
@@ -64,7 +84,7 @@ impl<T> BucketQueue<T> {
             self.lowest += 1;
         }
         let mut bucket = self.far.first_entry()?;
-        let item = take(bucket.get_mut());
+        let item = take(bucket.get_mut()).map(|item| (bucket.key().0, item));
         if bucket.get().is_empty() {
             bucket.remove();
         }
@@ -89,7 +109,9 @@ mod tests {
         for (priority, estimate, item) in items {
             queue.push(priority, Estimate(estimate), item);
         }
-        std::iter::from_fn(|| queue.pop()).collect()
+        let upcoming = String::from_iter(queue.upcoming());
+        assert_eq!(upcoming, String::from_iter(std::iter::from_fn(|| queue.pop())));
+        upcoming
     }
 
     #[test]

@@ -76,6 +76,7 @@ impl From<Stop> for Status {
             Stop::Nodes => Self::NodeLimit,
             Stop::Time => Self::TimeLimit,
             Stop::Memory => Self::MemoryLimit,
+            Stop::Failed => Self::Crashed,
         }
     }
 }

@@ -69,7 +69,9 @@ pub(crate) mod memory {
     pub(crate) use super::{
         buffer::Buffer,
         pages::{HUGE_PAGE, Pages, zeroed_pages},
-        system::memory::{machine_total, own_data, own_peak, own_peak_above, own_resident},
+        system::memory::{
+            machine_total, own_data, own_peak, own_peak_above, own_resident, resident_of,
+        },
     };
 }
 

@@ -32,6 +32,7 @@ mod play;
 mod privacy;
 mod protocol;
 mod puzzles;
+mod python;
 mod recompute;
 mod report_sections;
 mod reports;

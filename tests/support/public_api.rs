@@ -9,7 +9,9 @@
 // Clippy has seen this code in the library, where its public items are treated as such.
 #![allow(clippy::all)]
 
-use puzzlebench::{catalog, charts, choice, command, domain, input, output, search, settings};
+use puzzlebench::{
+    catalog, charts, choice, command, domain, input, output, script, search, settings,
+};
 
 #[path = "../../src/search/algorithms/mod.rs"]
 mod algorithms;

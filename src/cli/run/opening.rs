@@ -78,10 +78,13 @@ impl Opening<'_> {
 
     fn extend(&self, path: &Path, wanted: &Manifest, archive: &Archive) -> Result<Opened> {
         if self.dry_run {
-            return self.forecast(path, &growth::extended(path, &Manifest::read(path)?, wanted)?);
+            return self.forecast(
+                path,
+                &growth::extended(self.registry, path, &Manifest::read(path)?, wanted)?,
+            );
         }
         let folder = self.settled(Folder::resume(path)?)?;
-        let manifest = growth::extended(path, &folder.manifest, wanted)?;
+        let manifest = growth::extended(self.registry, path, &folder.manifest, wanted)?;
         self.check_solvers(&folder, &manifest, &wanted.build, &wanted.experiment.runs())?;
         // The instances go first: an archive may hold more than its manifest names.
         if manifest.experiment.instances != folder.manifest.experiment.instances {

@@ -1,5 +1,7 @@
 //! The common interface through which generic and Brickoku-specific algorithms are run.
 
+use std::sync::Arc;
+
 use super::{
     heuristics::Heuristic,
     model::{Brick, spell_model},
@@ -10,13 +12,20 @@ use crate::{
     catalog::{AlgorithmInfo, Components, Settings},
     domain::{Attempt, Solver, Task},
     input::InputError,
+    script::Script,
     search::{Budget, Estimate, Status, Stop},
 };
 
 pub(super) struct Job<'a> {
     pub puzzle: &'a Puzzle,
     pub task: &'a Task<'a>,
-    pub build_heuristic: BuildHeuristic,
+    pub heuristic: Chosen<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Chosen<'a> {
+    Compiled(BuildHeuristic),
+    Script(&'a Arc<Script>),
 }
 
 pub(super) type Solve = fn(&Job<'_>, &mut Budget) -> Result<Attempt, InputError>;

@@ -18,6 +18,7 @@ mod problem;
 mod puzzle;
 mod rating;
 mod read;
+mod script;
 mod sheet;
 mod solvers;
 #[cfg(test)]
@@ -25,7 +26,7 @@ mod tests;
 mod view;
 
 pub use heuristics::Heuristic;
-use job::{BuildHeuristic, Job, Solve, add_specialist};
+use job::{BuildHeuristic, Chosen, Job, Solve, add_specialist};
 use model::Model;
 pub use number::Face;
 use number::Number;
@@ -58,6 +59,7 @@ const fn binned(
 }
 
 const INFO: DomainInfo = DomainInfo::new("brickoku", "partial models expanded")
+    .with_scripts(script::INTERFACE)
     .with_metrics(&[
         Metric::new("bricks", "bricks in the model", Better::Neither),
         Metric::new("cycles", "cycles in the model", Better::Neither),
@@ -182,11 +184,14 @@ impl Domain for Brickoku {
             return Ok(Attempt { detail: Some(reason), ..Attempt::ended(Status::Unsolvable) });
         }
         let solve = self.algorithms.get(&task.solver.algorithm)?;
-        let build_heuristic = match task.solver.heuristic.as_str() {
-            NO_HEURISTIC => job::build_heuristic::<heuristics::BricksLeft>,
-            name => self.heuristics.get(name)?,
+        let heuristic = match (&task.solver.script, task.solver.heuristic.as_str()) {
+            (Some(script), _) => Chosen::Script(script),
+            (None, NO_HEURISTIC) => {
+                Chosen::Compiled(job::build_heuristic::<heuristics::BricksLeft>)
+            }
+            (None, name) => Chosen::Compiled(self.heuristics.get(name)?),
         };
-        solve(&Job { puzzle: &Puzzle::new(&numbers), task, build_heuristic }, budget)
+        solve(&Job { puzzle: &Puzzle::new(&numbers), task, heuristic }, budget)
     }
 
     fn command(&self) -> Option<clap::Command> {

@@ -1,19 +1,21 @@
 //! Brickoku as a search [`Problem`] for the generic algorithms. A state lists the placed bricks,
-//! and its successors fill the most constrained open place, so all goals lie equally deep .
+//! and its successors fill the most constrained open place, so all goals lie equally deep.
 
 use std::cell::RefCell;
 
 use super::{
-    job::Job,
+    job::{Chosen, Job},
     model::{Brick, spell_model},
     partial::{Partial, Placement},
     puzzle::{KindId, Puzzle},
+    script,
     view::View,
 };
 use crate::{
     domain::Attempt,
     input::InputError,
-    search::{Algorithm, Budget, Heuristic, Problem, Search, Status},
+    script::{Codec, Remote},
+    search::{Algorithm, Budget, Heuristic, HeuristicSource, Problem, Search, Status},
 };
 
 /// This keeps each coordinate within a byte, and a state within 512 bytes.
@@ -45,15 +47,26 @@ thread_local! {
 impl<const N: usize> Building<'_, N> {
     fn solve<A: Algorithm>(&self, job: &Job<'_>, budget: &mut Budget) -> Attempt {
         let (task, puzzle) = (job.task, self.0);
-        let rate = match (job.build_heuristic)(&task.solver, puzzle, budget) {
-            Ok(rate) => rate,
-            Err(stop) => return Attempt::ended(stop.into()),
+        let (rate, remote);
+        let source: Box<HeuristicSource<_>> = match job.heuristic {
+            Chosen::Compiled(build) => {
+                rate = match build(&task.solver, puzzle, budget) {
+                    Ok(rate) => rate,
+                    Err(stop) => return Attempt::ended(stop.into()),
+                };
+                Box::new(|| {
+                    Box::new(|state: &[u64; N]| {
+                        self.unpacked(state, |partial, _| rate(&View { puzzle, partial }))
+                    })
+                })
+            }
+            Chosen::Script(file) => {
+                let wire = (script::setup(puzzle), self);
+                remote = Remote::source(file, script::INTERFACE, &task.solver.params, wire, budget);
+                Box::new(|| -> Box<dyn Heuristic<_>> { remote() })
+            }
         };
-        let source = || -> Box<dyn Heuristic<[u64; N]>> {
-            Box::new(|state: &[u64; N]| {
-                self.unpacked(state, |partial, _| rate(&View { puzzle, partial }))
-            })
-        };
+        let source = || -> Box<dyn Heuristic<_>> { source() };
         let mut search = Search::new(self, &source, &task.solver.params);
         (search.threads, search.seed) = (task.threads, task.seed);
         Attempt::from_search(A::search(&search, budget), false, |path| {
@@ -83,6 +96,18 @@ impl<const N: usize> Building<'_, N> {
             placements.clear();
             inspect(partial, placements)
         })
+    }
+}
+
+impl<const N: usize> Codec<[u64; N]> for &Building<'_, N> {
+    fn write(&mut self, state: &[u64; N], request: &mut Vec<u8>) {
+        self.unpacked(state, |partial, _| {
+            script::write(&View { puzzle: self.0, partial }, request)
+        });
+    }
+
+    fn show(&mut self, state: &[u64; N]) -> String {
+        self.unpacked(state, |partial, _| spell_model(&partial.bricks()))
     }
 }
 

@@ -136,6 +136,7 @@ const TERMS: &[(&str, &str)] = &[
 ];
 
 pub(super) const INFO: DomainInfo = DomainInfo::new("jigsaw", "joins and placements tried")
+    .with_scripts(super::measures::INTERFACE)
     .with_metrics(METRICS)
     .with_terms(TERMS)
     .with_variant_settings::<Variant>()

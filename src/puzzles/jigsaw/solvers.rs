@@ -3,7 +3,10 @@
 use super::{
     assemblers::{Assembler, BestBuddies, BorderFirst, Greedy, Kruskal, Segments},
     difficulty,
-    measures::{ColourDifference, EdgeMeasure, Gradient, LabDifference, Learned, Mahalanobis},
+    measures::{
+        ColourDifference, EdgeMeasure, Gradient, LabDifference, Learned, Mahalanobis,
+        measure_by_script,
+    },
     method::{Assemble, Measure, Method, PieceSettings},
 };
 use crate::{
@@ -68,9 +71,15 @@ impl Jigsaw {
     }
 
     pub(crate) fn method(&self, solver: &Solver, threads: usize) -> Result<Method, InputError> {
+        let measure: Measure = match (solver.script.clone(), solver.params.clone()) {
+            (Some(script), params) => Box::new(move |pixels, budget| {
+                Ok(Box::new(measure_by_script(&script, &params, pixels, budget)?))
+            }),
+            (None, _) => self.measures.get(&solver.heuristic)?(solver),
+        };
         Ok(Method {
             assemble: self.assemblers.get(&solver.algorithm)?(solver),
-            measure: self.measures.get(&solver.heuristic)?(solver),
+            measure,
             for_pieces: PieceSettings::from_params(&solver.params),
             threads,
         })

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     domain::{Attempt, Better, Curve, Metric, Solver, Task},
-    search::{AlgorithmInfo, Budget, Estimate, StateId, Status, Stop, audit::Audit, space::Space},
+    search::{AlgorithmInfo, Budget, StateId, Status, Stop, audit::Audit, space::Space},
 };
 
 pub(super) const INFO: AlgorithmInfo = AlgorithmInfo::new(
@@ -42,6 +42,9 @@ pub(super) const TOTALS: Curve = Curve {
     is_count: true,
 };
 
+/// How many states are rated between two looks at the budget.
+const STATES_AT_ONCE: usize = 2048;
+
 pub(crate) struct Analysis {
     pub states: usize,
     pub dead: usize,
@@ -62,7 +65,7 @@ pub(crate) struct Verdict {
 /// A state, by the moves that lead to it.
 pub(crate) struct Example {
     pub moves: String,
-    pub estimate: Estimate,
+    pub estimate: f64,
     pub truth: Option<u32>,
 }
 
@@ -93,9 +96,10 @@ where
     for (heuristic, solver) in rated {
         let built = heuristic.build(level, packed, solver, budget)?;
         let (mut rating, mut estimates) = ((built.source)(), Vec::with_capacity(space.len()));
-        for state in store.states() {
-            budget.check_now_and_then(estimates.len())?;
-            estimates.push(rating.estimate(state));
+        for states in store.states().chunks(STATES_AT_ONCE) {
+            rating.prepare(states);
+            estimates.extend(states.iter().map(|state| rating.value(state)));
+            budget.check()?;
         }
         let audit = Audit::of(&space, &estimates, budget)?;
         let example = |state: StateId, path| Example {
@@ -163,7 +167,7 @@ mod tests {
     use super::*;
     use crate::{
         puzzles::sokobond::{Sokobond, View, level::Direction, testing::levels_of_any_rules},
-        search::Limits,
+        search::{Estimate, Limits},
         testing::seeded,
     };
 

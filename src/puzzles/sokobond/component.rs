@@ -6,11 +6,13 @@ use super::{
     analysis::{GoalShape, GoalShapes},
     level::{Level, Mechanics},
     packed::{Board, Grid, Packed, PatternDatabase},
+    script::{INTERFACE, StateCodec},
     view::View,
 };
 use crate::{
     catalog::{HeuristicInfo, Settings},
     domain::Solver,
+    script::{Remote, Script},
     search::{Budget, Estimate, HeuristicSource, Stop},
 };
 
@@ -115,19 +117,28 @@ pub struct SokobondHeuristic {
     pub(super) info: HeuristicInfo,
     admissible: fn(Mechanics) -> bool,
     maker: Maker,
+    /// Whether its claims are tested in this project, and so make a proof.
+    pub(super) is_built_in: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Maker {
     Function(fn(&View<'_>) -> Estimate),
     Component(&'static dyn AnySize),
+    /// The solver has the file.
+    Script,
 }
 
 impl SokobondHeuristic {
     /// Wraps a heuristic that has settings, or tables to build.
     pub const fn of<H: HeuristicComponent>() -> Self {
         let maker = Maker::Component(&Typed::<H>(PhantomData));
-        Self { info: H::INFO.with_settings::<H>(), admissible: |_| false, maker }
+        Self {
+            info: H::INFO.with_settings::<H>(),
+            admissible: |_| false,
+            maker,
+            is_built_in: false,
+        }
     }
 
     /// A heuristic that is just a function, and makes no claim to be admissible.
@@ -137,7 +148,21 @@ impl SokobondHeuristic {
         rate: fn(&View<'_>) -> Estimate,
     ) -> Self {
         let maker = Maker::Function(rate);
-        Self { info: HeuristicInfo::new(name, about), admissible: |_| false, maker }
+        Self {
+            info: HeuristicInfo::new(name, about),
+            admissible: |_| false,
+            maker,
+            is_built_in: false,
+        }
+    }
+
+    pub(super) fn built_in(self) -> Self {
+        Self { is_built_in: true, ..self }
+    }
+
+    pub(super) fn of_script(script: &Script) -> Self {
+        let admissible = if script.claims_admissible() { |_| true } else { |_| false };
+        Self { info: script.info(), admissible, maker: Maker::Script, is_built_in: false }
     }
 
     /// Declares on which levels it never overestimates. A*'s answers there are marked optimal.
@@ -162,6 +187,12 @@ impl SokobondHeuristic {
         let mut built = match &self.maker {
             Maker::Function(rate) => Built::new(packed, level.rate_views(*rate), false),
             Maker::Component(maker) => Make::make(*maker, level, packed, solver, budget)?,
+            Maker::Script => {
+                let script = solver.script.as_ref().expect("it was made from this solver's script");
+                let wire = StateCodec::new(level.level, packed);
+                let source = Remote::source(script, INTERFACE, &solver.params, wire, budget);
+                Built { source, is_admissible: false, is_symmetric: false }
+            }
         };
         built.is_admissible |= (self.admissible)(grid.mechanics);
         let needs_images = built.is_admissible && !built.is_symmetric && packed.has_mirror_images();
@@ -200,10 +231,8 @@ impl<'a, const N: usize> Built<'a, N> {
         let source: Box<HeuristicSource<_>> = Box::new(move || {
             let mut plain = (self.source)();
             Box::new(move |state: &[u64; N]| {
-                packed
-                    .images(state)
-                    .map(|image| plain.estimate(&image))
-                    .fold(Estimate::WORST, Ord::min)
+                let least = packed.images(state).map(|image| plain.estimate(&image)).min();
+                least.unwrap_or(Estimate::WORST)
             })
         });
         Self { source, is_symmetric: true, ..self }

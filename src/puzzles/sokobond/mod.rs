@@ -18,6 +18,7 @@ mod level;
 mod packed;
 mod random_play;
 mod rules;
+mod script;
 pub(crate) mod solve;
 mod solvers;
 #[cfg(test)]
@@ -41,8 +42,7 @@ use crate::{
     catalog::Settings,
     domain::{
         Ask, Attempt, Better, ChartSpec, Curve, Domain, DomainInfo, Exit, FigureKind,
-        HeuristicInfo, Illustration, Metric, Metrics, NO_HEURISTIC, Posed, Question, Task,
-        Verified,
+        HeuristicInfo, Illustration, Metric, Metrics, Posed, Question, Task, Verified,
     },
     input::InputError,
     search::{AlgorithmInfo, Budget, Params},
@@ -94,6 +94,7 @@ const fn curve_chart(curve: Curve, title: &'static str) -> ChartSpec {
 
 const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_cost("moves")
+    .with_scripts(script::INTERFACE)
     .with_features(&["mechanics", "floor_cells", "splitters", "doublers", "rotators", "helium"])
     .with_default_solver(solve::proving_shortest)
     .with_metrics(&METRICS)
@@ -152,8 +153,8 @@ impl Domain for Sokobond {
     }
 
     fn solve(&self, task: &Task<'_>, budget: &mut Budget) -> Result<Attempt, InputError> {
-        let (solve, name) = (self.algorithms.get(&task.solver.algorithm)?, &task.solver.heuristic);
-        let heuristic = self.heuristics.get(if name == NO_HEURISTIC { "zero" } else { name })?;
+        let solve = self.algorithms.get(&task.solver.algorithm)?;
+        let heuristic = self.heuristic_of(&task.solver)?;
         let level = format::read(task.puzzle)?.under(Rules::from_params(&task.variant));
         Ok(solve(&level, &heuristic, task, budget))
     }

@@ -83,7 +83,10 @@ where
         // Merging mirror images takes no move away, so a playable path is as short as promised.
         if let Some(moves) = moves {
             let optimal = A::INFO.proves_shortest(built.is_admissible);
-            return explained(Attempt::from_search(result, optimal, |_| moves), level, &packed);
+            let attempt = Attempt::from_search(result, optimal, |_| moves);
+            let is_claimed = !heuristic.is_built_in && !A::INFO.proves_shortest(false);
+            let unconfirmed = attempt.optimal && is_claimed;
+            return explained(Attempt { unconfirmed, ..attempt }, level, &packed);
         }
         assert!(packed.has_mirror_images(), "{} gave a path that no moves follow", A::INFO.name());
         drop(built);

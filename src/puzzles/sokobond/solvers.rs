@@ -2,7 +2,9 @@
 
 use super::{analyse, component::SokobondHeuristic, heuristics, solve};
 use crate::{
-    catalog::{AlgorithmInfo, Components, HeuristicInfo},
+    catalog::{AlgorithmInfo, Components, HeuristicInfo, NO_HEURISTIC},
+    domain::Solver,
+    input::InputError,
     search::{Algorithm, AlgorithmSink, each_algorithm},
 };
 
@@ -19,7 +21,15 @@ impl Sokobond {
             Self { algorithms: Components::default(), heuristics: Components::default() };
         each_algorithm(&mut domain);
         domain.algorithms.add(analyse::INFO, analyse::in_batch);
-        heuristics::BUILTIN.iter().copied().fold(domain, Self::with_heuristic)
+        heuristics::BUILTIN.iter().map(|it| it.built_in()).fold(domain, Self::with_heuristic)
+    }
+
+    pub(super) fn heuristic_of(&self, solver: &Solver) -> Result<SokobondHeuristic, InputError> {
+        match (&solver.script, solver.heuristic.as_str()) {
+            (Some(script), _) => Ok(SokobondHeuristic::of_script(script)),
+            (None, NO_HEURISTIC) => self.heuristics.get("zero"),
+            (None, name) => self.heuristics.get(name),
+        }
     }
 
     /// Adds a heuristic, or replaces the one of the same name.

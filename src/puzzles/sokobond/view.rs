@@ -1,13 +1,13 @@
 //! A read-only view of a state as a list of atoms, for heuristics that do not use bitboards.
 
 use super::{
-    level::{Cell, Element, Level, Mechanics, Modifier},
+    level::{Cell, Direction, Element, Level, Mechanics, Modifier, Pair, Position},
     packed::{Axis, Bits, Board, Grid, board},
 };
 
 /// Tells molecules apart within one [`View`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MoleculeId(u8);
+pub struct MoleculeId(pub(super) u8);
 
 /// An atom in a [`View`].
 #[derive(Debug, Clone, Copy)]
@@ -22,7 +22,7 @@ pub struct Atom {
     /// Atoms that bonds connect have the same one.
     pub molecule: MoleculeId,
     /// The orders of its bonds to the right and downward.
-    orders: [u8; 2],
+    pub(super) orders: [u8; 2],
 }
 
 /// A state of a level.
@@ -31,7 +31,7 @@ pub struct View<'a> {
     level: &'a Level,
     mechanics: Mechanics,
     atoms: Vec<Atom>,
-    controlled: usize,
+    pub(super) controlled: usize,
     won: bool,
 }
 
@@ -67,6 +67,15 @@ impl<'a> View<'a> {
             });
         }
         self.won = board.is_won(grid);
+    }
+
+    pub(super) fn position(&self) -> Position {
+        let bonds = self.atoms.iter().flat_map(|&Atom { cell, orders, .. }| {
+            let pairs = [Direction::Right, Direction::Down].map(|way| Pair(cell, cell.toward(way)));
+            pairs.into_iter().zip(orders).filter(|&(_, order)| order > 0)
+        });
+        let atoms = self.atoms.iter().map(|atom| (atom.cell, atom.element)).collect();
+        Position { atoms, bonds: bonds.collect(), controlled: self.controlled().cell }
     }
 
     /// Every atom, in reading order.

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use super::{Claim, wording};
 use crate::{
-    analysis::{Batch, Standings, machines},
+    analysis::{Batch, Standings, unequal_times},
     record::{BuildId, Row},
     report::tables,
     search::Status,
@@ -62,12 +62,12 @@ pub(crate) fn failures(batch: &Batch) -> Vec<String> {
 
 /// What a reader must know before any figure.
 pub(crate) fn caveats(batches: &[Batch]) -> Vec<String> {
-    let machines = machines::caveat(batches.iter().flat_map(|batch| &batch.results.rows));
+    let times = unequal_times::caveats(batches.iter().flat_map(|batch| &batch.results.rows));
     let of_batch = |batch: &Batch| {
         let label = if batches.len() > 1 { format!("{}: ", batch.label) } else { String::new() };
         caveats_of(batch).into_iter().map(move |caveat| format!("{label}{caveat}"))
     };
-    machines.into_iter().chain(batches.iter().flat_map(of_batch)).collect()
+    times.into_iter().chain(batches.iter().flat_map(of_batch)).collect()
 }
 
 fn caveats_of(batch: &Batch) -> Vec<String> {

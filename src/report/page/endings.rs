@@ -72,7 +72,7 @@ fn circumstances(row: &Row, settings: &Params) -> String {
     let of = |limit: Limits| if limit == none { String::new() } else { format!(" of {limit}") };
     let are_few = (1..=MOST_SETTINGS).contains(&settings.iter().count());
     let circumstance = match result.status {
-        Status::Solved if result.optimal == Some(true) && row.is_outside => {
+        Status::Solved if result.optimal == Some(true) && row.only_claims() => {
             ", and says that it is shortest".into()
         }
         Status::Solved if result.optimal == Some(true) => ", and proved it shortest".into(),

@@ -74,7 +74,8 @@ impl Vocabulary {
                     let label = ignored.solver_label(&key);
                     self.solvers.extend(batch.map(|batch| format!("{label} @{batch}")));
                     self.solvers.insert(label);
-                    self.settings.extend(solver.params.iter().map(|(name, _)| name.into()));
+                    let settings = solver.params.iter().chain(solver.settings.iter());
+                    self.settings.extend(settings.map(|(name, _)| name.into()));
                     let values = variant.iter().chain(solver.params.iter());
                     self.labels.extend(values.map(|(_, value)| value.into()));
                     self.labels.extend([

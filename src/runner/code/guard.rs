@@ -38,8 +38,17 @@ impl<'a> Guard<'a> {
     pub fn new(runs: &[Run<'a>]) -> Self {
         let (mut files, mut solvers, mut lists) = (HashMap::new(), HashSet::new(), HashSet::new());
         for solver in runs.iter().map(|run| run.solver) {
-            let is_new = |_: &_| solvers.insert(std::ptr::from_ref(solver));
-            let Some(external) = solver.external.as_ref().filter(is_new) else { continue };
+            if !solvers.insert(std::ptr::from_ref(solver)) {
+                continue;
+            }
+            // A script's sources are run from the batch's copy, but its data are read from the disk.
+            for (path, hash) in solver.script.iter().flat_map(|script| &script.data) {
+                files.insert(
+                    path.to_path_buf(),
+                    Watched { solver: &solver.heuristic, hash, stamp: None },
+                );
+            }
+            let Some(external) = &solver.external else { continue };
             let sources = external.sources.iter().map(|sources| &*sources.files);
             let sources = sources.filter(|&list| lists.insert(std::ptr::from_ref(list))).flatten();
             for (path, hash) in external.files.iter().take(1).chain(sources) {
@@ -62,7 +71,7 @@ impl<'a> Guard<'a> {
         for (path, Watched { solver, hash, stamp }) in &mut self.files {
             let now = stamp_of(path);
             ensure!(
-                now == *stamp || has_hash(path, hash),
+                (now.is_some() && now == *stamp) || has_hash(path, hash),
                 "the solver {solver} has changed while the batch ran: {}\n\
                  Put back what it was, or start a new batch.",
                 path.display()

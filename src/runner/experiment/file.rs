@@ -9,12 +9,13 @@ use std::{
 use serde::{Deserialize, de::IgnoredAny};
 use toml::{Spanned, Value};
 
-use super::{build::BuildTable, source::Source};
+use super::{build::BuildTable, scripts::Scripts, source::Source};
 use crate::{
     catalog::Offered,
     domain::{NO_HEURISTIC, Registry},
     input::{InputError, List, TomlFile, parse_count, parse_duration, unknown_name},
     record::GateSettings,
+    script::{Interpreter, names_a_file},
     search::{Clock, Limits},
 };
 
@@ -33,6 +34,7 @@ pub(super) struct ExperimentFile {
     pub original_folder: Option<PathBuf>,
     pub contents: Contents,
     pub source: TomlFile,
+    pub scripts: Scripts,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +43,7 @@ pub(super) struct Contents {
     format_version: Option<Spanned<u32>>,
     #[serde(default)]
     pub order_seed: u64,
+    python: Option<Name>,
     #[serde(default)]
     pub limits: LimitsTable,
     pub seeds: Option<List<u64>>,
@@ -173,6 +176,7 @@ impl ExperimentFile {
             original_folder: None,
             contents,
             source,
+            scripts: Scripts::default(),
         };
         match &file.contents.format_version {
             Some(version) if *version.get_ref() != FORMAT_VERSION => Err(file.error(
@@ -208,12 +212,44 @@ impl ExperimentFile {
         })
     }
 
+    /// Loads the heuristics that are files, and gives them their names in the results.
+    fn load_scripts(
+        &mut self,
+        registry: &Registry,
+        suites: &mut [SuiteTable],
+    ) -> Result<(), InputError> {
+        let folder = self.folder.clone().unwrap_or_default();
+        if let Some(name) = &self.contents.python {
+            // A checkout has no copy of an environment that git ignores.
+            let beside = |folder: &Path| {
+                let folder = std::path::absolute(folder.join(".")).map_err(|it| it.to_string())?;
+                Interpreter::named(name.get_ref(), &folder)
+            };
+            let found = beside(self.original_folder.as_ref().unwrap_or(&folder));
+            self.scripts.interpreter = Some(found.map_err(|cause| self.error(name.span(), cause))?);
+        }
+        for suite in suites {
+            let Ok(domain) = registry.domain(suite.domain.get_ref()) else { continue };
+            self.scripts.limits =
+                self.limits(&suite.limits)?.or(self.limits(&self.contents.limits)?);
+            for name in
+                suite.heuristics.iter_mut().flatten().filter(|it| names_a_file(it.get_ref()))
+            {
+                let added = self.scripts.add(domain, &folder, name.get_ref());
+                *name.get_mut() = added.map_err(|cause| self.error(name.span(), cause))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Refuses unknown names, also in suites that will not run, and gives the others their one spelling.
     pub fn check_names(&mut self, registry: &Registry) -> Result<(), InputError> {
         let mut suites = std::mem::take(&mut self.contents.suites);
+        self.load_scripts(registry, &mut suites)?;
         for suite in &mut suites {
             let domain = registry.domain(suite.domain.get_ref());
-            let catalog = domain.map_err(|e| self.error(suite.domain.span(), e))?.catalog();
+            let catalog =
+                self.scripts.catalog(domain.map_err(|e| self.error(suite.domain.span(), e))?);
             for name in suite.algorithms.iter().flatten() {
                 catalog
                     .algorithm(name.get_ref())

@@ -7,6 +7,7 @@ mod file;
 mod known;
 mod narrow;
 mod resolve;
+mod scripts;
 mod source;
 #[cfg(feature = "tune")]
 mod tune;

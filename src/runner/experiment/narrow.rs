@@ -3,17 +3,21 @@
 //! A name picks the suites that list it. A name that no suite of its domain lists is given to all of
 //! them, so that any solver can be tried on any experiment.
 
+use std::path::Path;
+
 use anyhow::{Error, Result, bail};
 
 use super::{
     choices::Choices,
     corpus,
     file::{ExperimentFile, Name, SuiteTable, unplaced},
+    scripts::Scripts,
     source::Source,
 };
 use crate::{
     domain::{Domain, NO_HEURISTIC, Registry},
     input::unknown_name,
+    script::names_a_file,
     sort::Sort,
 };
 
@@ -48,7 +52,14 @@ pub(super) fn apply(
         narrow_algorithms(suites, &domains, &choices.algorithms)?;
     }
     if !choices.heuristics.is_empty() {
-        narrow_heuristics(suites, &domains, &choices.heuristics)?;
+        let mut wanted = Vec::new();
+        for name in &choices.heuristics {
+            wanted.push(match names_a_file(name) {
+                true => add_script(&mut file.scripts, &domains, name).map_err(Error::msg)?,
+                false => name.clone(),
+            });
+        }
+        narrow_heuristics(suites, &domains, &wanted, &file.scripts)?;
     }
     Ok(())
 }
@@ -74,18 +85,47 @@ fn narrow_algorithms(
     Ok(())
 }
 
+/// Gives the name in the results of a file on the command line. Its puzzle is the one for which the
+/// experiment lists it, or else the only one that its code suits.
+fn add_script(
+    scripts: &mut Scripts,
+    domains: &[&dyn Domain],
+    name: &str,
+) -> Result<String, String> {
+    let here = Path::new("");
+    if let Some(listed) = domains.iter().find_map(|&domain| scripts.name_of(domain, here, name)) {
+        return Ok(listed);
+    } else if let [domain] = domains {
+        return scripts.add(*domain, here, name);
+    }
+    let tried =
+        Vec::from_iter(domains.iter().map(|&domain| (domain, scripts.load(domain, here, name))));
+    let loaded =
+        || tried.iter().filter_map(|(domain, result)| Some((*domain, result.as_ref().ok()?)));
+    match (&Vec::from_iter(loaded().filter(|(_, it)| it.suits_puzzle))[..], tried.first()) {
+        ([(domain, _)], _) => scripts.add(*domain, here, name),
+        (_, Some((_, Err(cause)))) if loaded().count() == 0 => Err(cause.clone()),
+        _ => Err(format!("{name} does not show which puzzle it is for; give --domain")),
+    }
+}
+
 fn narrow_heuristics(
     suites: &mut Vec<SuiteTable>,
     domains: &[&dyn Domain],
     wanted: &[String],
+    scripts: &Scripts,
 ) -> Result<()> {
     let is_known = |name: &&String| {
-        *name == NO_HEURISTIC || domains.iter().any(|d| d.catalog().heuristic(name).is_ok())
+        *name == NO_HEURISTIC || domains.iter().any(|&d| scripts.catalog(d).heuristic(name).is_ok())
     };
-    let known = domains.iter().flat_map(|d| d.heuristics()).map(|h| h.name.to_owned()).collect();
+    let known = domains
+        .iter()
+        .flat_map(|&d| scripts.catalog(d).heuristics)
+        .map(|h| h.name.to_owned())
+        .collect();
     require_known("heuristic", wanted.iter().find(|name| !is_known(name)), known)?;
     for domain in domains {
-        let catalog = domain.catalog();
+        let catalog = scripts.catalog(*domain);
         let names =
             Vec::from_iter(wanted.iter().flat_map(|it| catalog.heuristic(it)).map(|it| it.name));
         if names.is_empty() && !wanted.iter().any(|name| name == NO_HEURISTIC) {

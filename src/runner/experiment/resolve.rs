@@ -136,7 +136,9 @@ fn solvers(
         for heuristic in
             if algorithm.uses_heuristic { heuristics.clone() } else { vec![NO_HEURISTIC.into()] }
         {
-            let offered = catalog.settings_of(&algorithm, &heuristic);
+            let script = file.scripts.get(catalog.domain, &heuristic);
+            let info = script.map(|script| script.info()).or(catalog.heuristic(&heuristic).ok());
+            let offered = catalog.settings_with(&algorithm, info);
             for params in combinations(file, &table.params, &offered)? {
                 solvers.push(SolverRecord {
                     algorithm: name.clone(),
@@ -144,6 +146,7 @@ fn solvers(
                     settings: offered.resolved(&params).into(),
                     params,
                     external: None,
+                    script: script.cloned().map(Into::into),
                 });
             }
         }
@@ -196,6 +199,7 @@ fn outside_solvers(
             algorithm: name.get_ref().clone(),
             heuristic: NO_HEURISTIC.into(),
             external: Some(External { watch: watch.clone(), ..located.clone() }),
+            script: None,
             settings: params.clone().into(),
             params,
         };

@@ -181,8 +181,7 @@ fn numeric_settings(
         return external::check_param(&external_solver.command, name, &domain.info())
             .map(|()| Vec::new());
     }
-    let catalog = domain.catalog();
-    let offered = catalog.settings_of(&catalog.algorithm(&solver.algorithm)?, &solver.heuristic);
+    let offered = solver.offered(&domain.catalog())?;
     let specs = offered.named(name);
     match specs.iter().find(|it| !matches!(it.values, Values::Integer { .. } | Values::Real { .. }))
     {

@@ -1,14 +1,18 @@
 //! What two checkouts run. Both do the old one's experiment, so only their code can decide a verdict.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail, ensure};
 
 use super::checkouts::{Checkout, Checkouts};
 use crate::{
     domain::Registry,
-    record::{Archive, Experiment, External, SolverRecord, Suite},
+    record::{Archive, Experiment, SharedScript, SolverRecord, Suite},
     runner::{
+        edited_scripts::with_scripts_of,
         experiment::{self, choices::Choices},
         paired::Versions,
     },
@@ -16,7 +20,7 @@ use crate::{
 };
 
 pub(crate) struct RevisionSides<'a> {
-    /// The old side's experiment, and the same with the new side's outside solvers.
+    /// The old side's experiment, and the same with the new side's outside solvers and scripts.
     pub experiments: [Experiment; 2],
     /// Whether the new side has another experiment file or other instances, which are not used.
     pub is_edited: bool,
@@ -35,7 +39,15 @@ impl<'a> RevisionSides<'a> {
             let loaded =
                 experiment::load_copy(registry, &side.experiment, &checkouts.experiment, choices)?;
             for (name, solver) in loaded.0.externals() {
-                require_own_code(name, solver, side, &checkouts.repository.top)?;
+                let sources = solver.sources.iter().flat_map(|sources| &*sources.files);
+                let files =
+                    solver.files.iter().chain(sources).map(|(it, _)| solver.directory.join(&**it));
+                require_own_code(name, files, side, &checkouts.repository.top)?;
+            }
+            for script in loaded.0.scripts() {
+                let files = script.declared.sources.values().map(|source| source.path.clone());
+                let files = files.chain(script.data.iter().map(|(path, _)| path.to_path_buf()));
+                require_own_code(&script.name, files, side, &checkouts.repository.top)?;
             }
             anyhow::Ok(loaded)
         };
@@ -44,9 +56,9 @@ impl<'a> RevisionSides<'a> {
             [Some(old), Some(new)] => [old, new],
             [None, None] => {
                 ensure!(
-                    old.externals().next().is_some(),
-                    "both sides would run the same code: the experiment has no outside solver, \
-                     and no `program` in [build]"
+                    old.externals().next().is_some() || old.scripts().next().is_some(),
+                    "both sides would run the same code: the experiment has no Python heuristic, \
+                     no outside solver, and no `program` in [build]"
                 );
                 [program::own(); 2]
             }
@@ -56,7 +68,12 @@ impl<'a> RevisionSides<'a> {
             |it: &Experiment| Vec::from_iter(it.instances.iter().map(|it| it.sha256.clone()));
         let is_edited = hashes(&old) != hashes(&edited)
             || fs::read(&sides[0].experiment)? != fs::read(&sides[1].experiment)?;
-        let new = with_outside_solvers_of(&old, &edited);
+        let mut new = with_scripts_of(registry, &with_outside_solvers_of(&old, &edited), &edited);
+        // A script that the new side lacks is left out too.
+        let is_kept = |own: &SharedScript| edited.scripts().any(|it| it == own);
+        for suite in &mut new.suites {
+            suite.solvers.retain(|solver| solver.script.as_ref().is_none_or(is_kept));
+        }
         Ok(Self { experiments: [old, new], is_edited, archive, programs })
     }
 
@@ -92,10 +109,13 @@ fn with_outside_solvers_of(experiment: &Experiment, other: &Experiment) -> Exper
 }
 
 /// Refuses a solver that reaches the working tree's version of a file, which both sides would share.
-fn require_own_code(name: &str, solver: &External, side: &Checkout, tree: &Path) -> Result<()> {
-    let sources = solver.sources.iter().flat_map(|sources| &*sources.files);
-    for (path, _) in solver.files.iter().chain(sources) {
-        let Ok(path) = dunce::canonicalize(solver.directory.join(&**path)) else { continue };
+fn require_own_code(
+    name: &str,
+    files: impl Iterator<Item = PathBuf>,
+    side: &Checkout,
+    tree: &Path,
+) -> Result<()> {
+    for path in files.flat_map(dunce::canonicalize) {
         if let Ok(within) = path.strip_prefix(tree)
             && !path.starts_with(&side.top)
             && side.top.join(within).exists()

@@ -98,9 +98,9 @@ impl<'a> Trials<'a> {
             if results.iter().all(|(status, _)| *status == Status::BadInput) {
                 continue;
             }
-            // Otherwise an outside solver would be tuned to give up at once.
-            let is_believed =
-                case.solver.external.is_none() || case.known_solvable() == Some(false);
+            // Otherwise an outside solver or a script would be tuned to give up at once.
+            let is_believed = (case.solver.external.is_none() && case.solver.script.is_none())
+                || case.known_solvable() == Some(false);
             for (outcomes, &&(status, value)) in outcomes.iter_mut().zip(results) {
                 let solved =
                     status == Status::Solved || (status == Status::Unsolvable && is_believed);

@@ -13,8 +13,8 @@
 use std::{mem, sync::MutexGuard};
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Guarantee, Heuristic, Limits, Outcome, PackedState,
-    Problem, Search, StateId, StateStore, Stop,
+    Algorithm, AlgorithmInfo, Budget, Entry, Evaluator, Guarantee, Limits, LocalCounter, Outcome,
+    PackedState, Problem, REOPENED, Search, StateId, StateStore, Stop,
     tuned::{Arena, ThreadTeam, prefetch},
 };
 
@@ -40,8 +40,11 @@ struct Address(u32);
 #[derive(Clone, Copy)]
 struct Node {
     parent: Address,
+    /// With [`CLOSED`] once the state is expanded.
     depth: u32,
 }
+
+const CLOSED: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
 struct Goal<S> {
@@ -57,26 +60,27 @@ struct Message<S> {
 
 /// Aligned, so that no two threads write to one cache line.
 #[repr(align(128))]
-struct Shard<'a, S> {
+struct Shard<'a, P: Problem> {
     number: usize,
-    store: StateStore<S>,
+    store: StateStore<P::State>,
     nodes: Arena<Node>,
     /// The open list, in buckets by f-value (the *total*) and then by estimate.
     open: Vec<Vec<Vec<StateId>>>,
-    heuristic: Box<dyn Heuristic<S> + 'a>,
+    evaluator: Evaluator<'a, P>,
+    reopened: LocalCounter,
     /// For each shard, the messages to it; after the exchange, those from it.
-    mailboxes: Vec<Vec<Message<S>>>,
+    mailboxes: Vec<Vec<Message<P::State>>>,
     /// How many states to take out of the queue in this round.
     quota: usize,
     has_room: Result<(), Stop>,
     batch: Vec<(StateId, u32)>,
-    children: Vec<S>,
+    children: Vec<P::State>,
     /// The moves to each child; empty without leaps.
     moves: Vec<u32>,
     expanded: u64,
     generated: usize,
     /// The nearest goal so far.
-    goal: Option<Goal<S>>,
+    goal: Option<Goal<P::State>>,
 }
 
 impl Algorithm for BatchAStar {
@@ -99,7 +103,7 @@ impl Algorithm for BatchAStar {
             return Ok(Outcome::Solved(vec![root]));
         }
         let mut shards: Vec<_> =
-            (0..threads).map(|number| Shard::new(number, threads, (search.heuristic)())).collect();
+            (0..threads).map(|number| Shard::new(number, threads, search, budget)).collect();
         let first = Message {
             state: root,
             hash: root.fingerprint(),
@@ -107,7 +111,7 @@ impl Algorithm for BatchAStar {
         };
         shards[owner(first.hash, threads)].mailboxes[0].push(first);
         let Self { leaps } = search.settings();
-        let work = |shard: &mut Shard<P::State>, phase| match phase {
+        let work = |shard: &mut Shard<P>, phase| match phase {
             Phase::Receive { room, total } => shard.receive(room, total),
             Phase::Expand { total } => shard.expand(problem, total, leaps),
         };
@@ -127,10 +131,10 @@ enum Phase {
     },
 }
 
-fn rounds<S: PackedState>(
-    team: &ThreadTeam<Shard<S>, Phase>,
+fn rounds<P: Problem>(
+    team: &ThreadTeam<Shard<P>, Phase>,
     budget: &mut Budget,
-) -> Result<Outcome<S>, Stop> {
+) -> Result<Outcome<P::State>, Stop> {
     let (mut room, mut total) = (1, 0);
     loop {
         let mut shards = team.run_phase(Phase::Receive { room, total });
@@ -166,7 +170,7 @@ fn rounds<S: PackedState>(
         }
         exchange_messages(&mut shards);
         // All tables grow in the same round, or each thread would wait while another rebuilds its own.
-        let needed = |shard: &Held<S>| {
+        let needed = |shard: &Held<P>| {
             shard.store.len() + shard.mailboxes.iter().map(Vec::len).sum::<usize>()
         };
         room = shards.iter().map(needed).fold(room, usize::max);
@@ -177,7 +181,7 @@ fn rounds<S: PackedState>(
     }
 }
 
-type Held<'team, 'a, S> = MutexGuard<'team, Shard<'a, S>>;
+type Held<'team, 'a, P> = MutexGuard<'team, Shard<'a, P>>;
 
 /// The thread that owns a state. It uses the hash's low bits, as the table uses the high ones.
 #[inline(always)]
@@ -185,7 +189,7 @@ fn owner(hash: u64, threads: usize) -> usize {
     (usize::from(hash as u16) * threads) >> 16
 }
 
-fn exchange_messages<S>(shards: &mut [Held<S>]) {
+fn exchange_messages<P: Problem>(shards: &mut [Held<P>]) {
     for later in 1..shards.len() {
         let (before, from_later) = shards.split_at_mut(later);
         for (earlier, shard) in before.iter_mut().enumerate() {
@@ -195,7 +199,7 @@ fn exchange_messages<S>(shards: &mut [Held<S>]) {
 }
 
 /// The way to the nearest goal that has been met, if it has at most `moves` moves.
-fn path_within<S: PackedState>(shards: &[Held<S>], moves: usize) -> Option<Vec<S>> {
+fn path_within<P: Problem>(shards: &[Held<P>], moves: usize) -> Option<Vec<P::State>> {
     let goals = shards.iter().filter_map(|shard| shard.goal);
     let goal = goals
         .filter(|goal| goal.node.depth as usize <= moves)
@@ -204,7 +208,7 @@ fn path_within<S: PackedState>(shards: &[Held<S>], moves: usize) -> Option<Vec<S
     loop {
         let (shard, index) = (&shards[at.0 as usize % shards.len()], at.0 as usize / shards.len());
         path.push(shard.store.states()[index]);
-        if shard.nodes[index].depth == 0 {
+        if shard.nodes[index].depth & !CLOSED == 0 {
             path.reverse();
             return Some(path);
         }
@@ -212,14 +216,15 @@ fn path_within<S: PackedState>(shards: &[Held<S>], moves: usize) -> Option<Vec<S
     }
 }
 
-impl<'a, S: PackedState> Shard<'a, S> {
-    fn new(number: usize, threads: usize, heuristic: Box<dyn Heuristic<S> + 'a>) -> Self {
+impl<'a, P: Problem> Shard<'a, P> {
+    fn new(number: usize, threads: usize, search: &Search<'a, P>, budget: &mut Budget) -> Self {
         Self {
             number,
             store: StateStore::new(),
             nodes: Arena::new(),
             open: Vec::new(),
-            heuristic,
+            evaluator: Evaluator::new(search, budget),
+            reopened: LocalCounter::new(REOPENED, budget),
             mailboxes: (0..threads).map(|_| Vec::new()).collect(),
             quota: 0,
             has_room: Ok(()),
@@ -252,7 +257,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
         }
     }
 
-    fn expand<P: Problem<State = S>>(&mut self, problem: &P, total: usize, leaps: bool) {
+    fn expand(&mut self, problem: &P, total: usize, leaps: bool) {
         self.draw_batch(total);
         let threads = self.mailboxes.len();
         for (place, &(id, depth)) in self.batch.iter().enumerate() {
@@ -263,6 +268,7 @@ impl<'a, S: PackedState> Shard<'a, S> {
             if self.nodes[id.index()].depth != depth {
                 continue;
             }
+            self.nodes[id.index()].depth |= CLOSED;
             self.children.clear();
             self.moves.clear();
             if leaps {
@@ -297,6 +303,8 @@ impl<'a, S: PackedState> Shard<'a, S> {
         }
         for sender in 0..self.mailboxes.len() {
             let mut messages = mem::take(&mut self.mailboxes[sender]);
+            let states = messages.iter().map(|message| message.state);
+            self.evaluator.prepare(states.filter(|state| !self.store.contains(state)));
             messages
                 .iter()
                 .take(2 * LOOKAHEAD)
@@ -320,21 +328,30 @@ impl<'a, S: PackedState> Shard<'a, S> {
     }
 
     #[inline(always)]
-    fn admit(&mut self, &Message { ref state, hash, node }: &Message<S>, lowest_total: usize) {
+    fn admit(
+        &mut self,
+        &Message { ref state, hash, node }: &Message<P::State>,
+        lowest_total: usize,
+    ) {
         let id = match self.store.insert_hashed(state, hash) {
             Entry::New(id) => {
                 self.nodes.push(node);
                 id
             }
-            Entry::Known(id) if node.depth < self.nodes[id.index()].depth => {
+            Entry::Known(id) if node.depth < self.nodes[id.index()].depth & !CLOSED => {
+                self.reopened.add(u64::from(self.nodes[id.index()].depth & CLOSED != 0));
                 self.nodes[id.index()] = node;
                 id
             }
             Entry::Known(_) => return,
         };
+        let Some(estimate) = self.evaluator.estimate(state) else {
+            // No way is shorter than this, so the dead end is never admitted again.
+            self.nodes[id.index()].depth = CLOSED;
+            return;
+        };
         // Pathmax: a parent's f-value is a lower bound for its children too.
-        let (depth, estimate) =
-            (node.depth as usize, self.heuristic.estimate(state).0.clamp(1, HIGHEST_ESTIMATE));
+        let (depth, estimate) = (node.depth as usize, estimate.0.clamp(1, HIGHEST_ESTIMATE));
         let total = lowest_total.max(depth + estimate as usize);
         if self.open.len() <= total {
             self.open.resize_with(total + 1, Vec::new);

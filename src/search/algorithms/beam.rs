@@ -5,7 +5,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Outcome, Problem, ROOT, Search, SearchTree, Stop,
+    Algorithm, AlgorithmInfo, Budget, Entry, Evaluator, Outcome, Problem, ROOT, Search, SearchTree,
+    Stop, rank_of,
 };
 
 crate::settings! {
@@ -25,7 +26,7 @@ impl Algorithm for Beam {
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
-        let (problem, mut heuristic) = (search.problem, (search.heuristic)());
+        let (problem, mut evaluator) = (search.problem, Evaluator::new(search, budget));
         let Self { width } = search.settings();
         let mut tree = SearchTree::new(&problem.initial(), (), budget)?;
         if problem.is_goal(tree.state(ROOT)) {
@@ -42,13 +43,17 @@ impl Algorithm for Beam {
                         return Ok(Outcome::Solved(tree.path_through(parent, child)));
                     }
                     if !tree.contains(child) && offered.insert(*child) {
-                        candidates.push((heuristic.estimate(child), parent, *child));
+                        candidates.push((0, parent, *child));
                     }
                 }
                 budget.note_stored(kept + candidates.len());
             }
+            evaluator.prepare(candidates.iter().map(|&(.., state)| state));
+            candidates.retain_mut(|(rank, _, state)| {
+                evaluator.value(state).map(|value| *rank = rank_of(value)).is_some()
+            });
             dropped |= candidates.len() > width;
-            candidates.sort_by_key(|&(estimate, ..)| estimate);
+            candidates.sort_by_key(|&(rank, ..)| rank);
             for (_, parent, state) in candidates.drain(..).take(width) {
                 if let Entry::New(id) = tree.insert(&state, parent, (), budget)? {
                     layer.push(id);

@@ -3,11 +3,21 @@
 //! The state of lowest priority is expanded next, ties going as the `ties` setting says, and the
 //! goal is tested when a state leaves the queue. Where moves made count toward the priority, a state
 //! that is reached by a shorter way is queued again, even if it was expanded before.
+//!
+//! A remote heuristic is slow for one state at a time. So when it must be asked, it also gets the
+//! children of the states that are next in the queue. That changes no result and no counter.
+
+use rustc_hash::FxHashSet;
 
 use crate::search::{
-    BucketQueue, Budget, Entry, Estimate, Node, Outcome, Problem, ROOT, Search, SearchTree, Stop,
-    Ties,
+    BEFORE_LAST_LAYER, BucketQueue, Budget, Entry, Evaluator, LocalCounter, Node, Outcome, Problem,
+    REOPENED, ROOT, Search, SearchTree, StateId, Stop, Ties, rank_of,
 };
+
+/// The most queued states whose children a remote heuristic rates in advance. Early in a search
+/// they are fewer, so that little of its work can be wasted.
+const MOST_AHEAD: u64 = 96;
+const EXPANSIONS_PER_STATE_AHEAD: u64 = 16;
 
 crate::settings! {
     pub(super) struct TieBreaking {
@@ -30,40 +40,103 @@ struct Progress(u32);
 const CLOSED: u32 = 1 << 31;
 const _: () = assert!(size_of::<Node<Progress>>() == 8);
 
+type Tree<P> = SearchTree<<P as Problem>::State, Progress>;
+
+struct Open<'a, P: Problem> {
+    queue: BucketQueue<StateId>,
+    weights: Weights,
+    evaluator: Evaluator<'a, P>,
+    /// The queued states whose children a remote heuristic has rated already.
+    rated_ahead: FxHashSet<StateId>,
+}
+
+impl<P: Problem> Open<'_, P> {
+    /// Queues a state, or closes it for good if it is a dead end.
+    #[inline(always)]
+    fn add(&mut self, tree: &mut Tree<P>, id: StateId, state: &P::State, depth: u32) {
+        let Weights { depth: per_move, estimate: per_estimate } = self.weights;
+        let so_far = per_move * u64::from(depth);
+        let ranks = if self.evaluator.is_remote() {
+            let ranks = |value| [so_far as f64 + per_estimate as f64 * value, value].map(rank_of);
+            self.evaluator.value(state).map(ranks)
+        } else {
+            let estimate = self.evaluator.estimate(state).map(|estimate| u64::from(estimate.0));
+            estimate.map(|estimate| [so_far + per_estimate * estimate, estimate])
+        };
+        match ranks {
+            Some([priority, estimate]) => self.queue.push_ranked(priority, estimate, id),
+            None => tree.node(id).note = Progress(CLOSED),
+        }
+    }
+
+    #[inline(never)]
+    fn rate_ahead(
+        &mut self,
+        problem: &P,
+        tree: &mut Tree<P>,
+        (parent, children): (StateId, &[P::State]),
+        expanded: u64,
+    ) {
+        self.rated_ahead.remove(&parent);
+        if children.iter().all(|it| self.evaluator.is_prepared(it) || tree.contains(it)) {
+            return;
+        }
+        let (mut coming, ahead) =
+            (children.to_vec(), MOST_AHEAD.min(expanded / EXPANSIONS_PER_STATE_AHEAD));
+        for &id in self.queue.upcoming().take(ahead as usize) {
+            let is_open = tree.node(id).note.0 & CLOSED == 0;
+            if is_open && !problem.is_goal(tree.state(id)) && self.rated_ahead.insert(id) {
+                problem.successors(tree.state(id), &mut coming);
+            }
+        }
+        self.evaluator.prepare(coming.into_iter().filter(|state| !tree.contains(state)));
+    }
+}
+
 pub(super) fn best_first<P: Problem>(
     search: &Search<'_, P>,
     weights: Weights,
     budget: &mut Budget,
 ) -> Result<Outcome<P::State>, Stop> {
-    let (problem, mut heuristic) = (search.problem, (search.heuristic)());
+    let (problem, TieBreaking { ties }) = (search.problem, search.settings());
     let mut tree = SearchTree::new(&problem.initial(), Progress(0), budget)?;
-    let TieBreaking { ties } = search.settings();
-    let (mut queue, mut children) = (BucketQueue::new(ties), Vec::new());
-    queue.push(0, Estimate(0), ROOT);
-    while let Some(parent) = queue.pop() {
+    let (queue, evaluator) = (BucketQueue::new(ties), Evaluator::new(search, budget));
+    let mut open = Open { queue, weights, evaluator, rated_ahead: FxHashSet::default() };
+    let (mut children, mut reopened) = (Vec::new(), LocalCounter::new(REOPENED, budget));
+    let (mut expanded, mut highest_priority, mut before_last_layer) = (0, 0, 0);
+    open.add(&mut tree, ROOT, &problem.initial(), 0);
+    while let Some((priority, parent)) = open.queue.pop_with_priority() {
         let progress = &mut tree.node(parent).note;
         if progress.0 & CLOSED != 0 {
             continue;
         }
         let depth = progress.0 + 1;
         progress.0 |= CLOSED;
+        if priority > highest_priority {
+            (highest_priority, before_last_layer) = (priority, expanded);
+        }
         if problem.is_goal(tree.state(parent)) {
+            if weights.depth == weights.estimate {
+                LocalCounter::new(BEFORE_LAST_LAYER, budget).add(before_last_layer);
+            }
             return Ok(Outcome::Solved(tree.path_to(parent)));
         }
         tree.expand(problem, parent, &mut children, budget)?;
+        expanded += 1;
+        if open.evaluator.is_remote() {
+            open.rate_ahead(problem, &mut tree, (parent, &children), expanded);
+        }
         for child in &children {
             let id = match tree.insert(child, parent, Progress(depth), budget)? {
                 Entry::New(id) => id,
                 Entry::Known(id) if weights.depth > 0 && depth < tree.node(id).note.0 & !CLOSED => {
+                    reopened.add(u64::from(tree.node(id).note.0 & CLOSED != 0));
                     *tree.node(id) = Node { parent, note: Progress(depth) };
                     id
                 }
                 Entry::Known(_) => continue,
             };
-            let estimate = heuristic.estimate(child);
-            let priority =
-                weights.depth * u64::from(depth) + weights.estimate * u64::from(estimate.0);
-            queue.push(priority, estimate, id);
+            open.add(&mut tree, id, child, depth);
         }
     }
     Ok(Outcome::Unsolvable)

@@ -5,7 +5,27 @@
 //! no answer within the bound is lost. Siblings go in the problem's order, and the goal is tested
 //! on entering a state.
 
-use crate::search::{Budget, Entry, Estimate, Outcome, Problem, ROOT, SearchTree, StateId, Stop};
+use crate::search::{
+    Budget, Entry, Estimate, Evaluator, Outcome, Problem, ROOT, SearchTree, StateId, Stop,
+};
+
+/// The heuristic of an iterative search, if it has one.
+pub(super) struct Guide<'a, P: Problem>(pub Option<Evaluator<'a, P>>);
+
+impl<P: Problem> Guide<'_, P> {
+    #[inline(always)]
+    pub fn estimate(&mut self, state: &P::State) -> Estimate {
+        let Some(evaluator) = &mut self.0 else { return Estimate(0) };
+        evaluator.estimate(state).unwrap_or(Estimate::DEAD_END)
+    }
+
+    #[inline(always)]
+    pub fn prepare(&mut self, states: impl Iterator<Item = P::State>) {
+        if let Some(evaluator) = &mut self.0 {
+            evaluator.prepare(states);
+        }
+    }
+}
 
 struct Visit {
     depth: u32,
@@ -14,9 +34,9 @@ struct Visit {
     pass: u32,
 }
 
-pub(super) struct BoundedSearch<'a, P: Problem, H> {
+pub(super) struct BoundedSearch<'a, P: Problem> {
     problem: &'a P,
-    estimate: H,
+    guide: Guide<'a, P>,
     tree: SearchTree<P::State, Visit>,
     pass: u32,
 }
@@ -27,11 +47,11 @@ pub(super) enum PassEnd<S> {
     CutOff(u64),
 }
 
-impl<'a, P: Problem, H: FnMut(&P::State) -> Estimate> BoundedSearch<'a, P, H> {
-    pub fn new(problem: &'a P, mut estimate: H, budget: &mut Budget) -> Result<Self, Stop> {
+impl<'a, P: Problem> BoundedSearch<'a, P> {
+    pub fn new(problem: &'a P, mut guide: Guide<'a, P>, budget: &mut Budget) -> Result<Self, Stop> {
         let root = problem.initial();
-        let visit = Visit { depth: 0, estimate: estimate(&root), pass: 0 };
-        Ok(Self { problem, estimate, tree: SearchTree::new(&root, visit, budget)?, pass: 0 })
+        let visit = Visit { depth: 0, estimate: guide.estimate(&root), pass: 0 };
+        Ok(Self { problem, guide, tree: SearchTree::new(&root, visit, budget)?, pass: 0 })
     }
 
     /// Repeats passes, each with the least bound that goes further than the last.
@@ -53,7 +73,7 @@ impl<'a, P: Problem, H: FnMut(&P::State) -> Estimate> BoundedSearch<'a, P, H> {
         while let Some((id, depth)) = stack.pop() {
             let visit = &self.tree.node(id).note;
             let total = u64::from(depth) + u64::from(visit.estimate.0);
-            if depth > visit.depth {
+            if depth > visit.depth || visit.estimate == Estimate::DEAD_END {
                 continue;
             }
             if total <= bound && self.problem.is_goal(self.tree.state(id)) {
@@ -66,6 +86,7 @@ impl<'a, P: Problem, H: FnMut(&P::State) -> Estimate> BoundedSearch<'a, P, H> {
                 continue;
             }
             self.tree.expand(self.problem, id, &mut children, budget)?;
+            self.guide.prepare(children.iter().copied().filter(|it| !self.tree.contains(it)));
             for child in children.iter().rev() {
                 if let Some(entered) = self.enter(child, id, depth + 1, budget)? {
                     stack.push((entered, depth + 1));
@@ -87,7 +108,7 @@ impl<'a, P: Problem, H: FnMut(&P::State) -> Estimate> BoundedSearch<'a, P, H> {
         let visit = Visit { depth, estimate: Estimate(0), pass: self.pass };
         match self.tree.insert(state, parent, visit, budget)? {
             Entry::New(id) => {
-                self.tree.node(id).note.estimate = (self.estimate)(state);
+                self.tree.node(id).note.estimate = self.guide.estimate(state);
                 Ok(Some(id))
             }
             Entry::Known(id) => {

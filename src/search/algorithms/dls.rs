@@ -1,8 +1,8 @@
 //! Depth-limited search: one pass of [`BoundedSearch`]. It finds an answer whenever one of at most
 //! `depth` moves exists, though not the shortest, and is incomplete if the limit cut anything off.
 
-use super::bounded::{BoundedSearch, PassEnd};
-use crate::search::{Algorithm, AlgorithmInfo, Budget, Estimate, Outcome, Problem, Search, Stop};
+use super::bounded::{BoundedSearch, Guide, PassEnd};
+use crate::search::{Algorithm, AlgorithmInfo, Budget, Outcome, Problem, Search, Stop};
 
 crate::settings! {
     pub(super) struct DepthLimited {
@@ -19,7 +19,7 @@ impl Algorithm for DepthLimited {
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
-        let mut bounded = BoundedSearch::new(search.problem, |_| Estimate(0), budget)?;
+        let mut bounded = BoundedSearch::new(search.problem, Guide(None), budget)?;
         Ok(match bounded.pass(search.settings::<Self>().depth, budget)? {
             PassEnd::Settled(outcome) => outcome,
             PassEnd::CutOff(_) => Outcome::Incomplete,

@@ -2,10 +2,12 @@
 //! answers if the heuristic is admissible.
 
 use super::{
-    bounded::BoundedSearch,
+    bounded::{BoundedSearch, Guide},
     linear::{self, Memory},
 };
-use crate::search::{Algorithm, AlgorithmInfo, Budget, Guarantee, Outcome, Problem, Search, Stop};
+use crate::search::{
+    Algorithm, AlgorithmInfo, Budget, Evaluator, Guarantee, Outcome, Problem, Search, Stop,
+};
 
 pub(super) struct IdaStar;
 
@@ -20,11 +22,10 @@ impl Algorithm for IdaStar {
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
-        let mut heuristic = (search.heuristic)();
+        let guide = Guide(Some(Evaluator::new(search, budget)));
         if !search.settings::<Memory>().table {
-            return linear::deepen(search.problem, &mut |state| heuristic.estimate(state), budget);
+            return linear::deepen(search.problem, guide, budget);
         }
-        BoundedSearch::new(search.problem, |state| heuristic.estimate(state), budget)?
-            .deepen(budget)
+        BoundedSearch::new(search.problem, guide, budget)?.deepen(budget)
     }
 }

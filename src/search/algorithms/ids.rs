@@ -1,12 +1,10 @@
 //! Iterative deepening: passes of [`BoundedSearch`], each one move deeper. Shortest answers.
 
 use super::{
-    bounded::BoundedSearch,
+    bounded::{BoundedSearch, Guide},
     linear::{self, Memory},
 };
-use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Estimate, Guarantee, Outcome, Problem, Search, Stop,
-};
+use crate::search::{Algorithm, AlgorithmInfo, Budget, Guarantee, Outcome, Problem, Search, Stop};
 
 pub(super) struct IterativeDeepening;
 
@@ -21,8 +19,8 @@ impl Algorithm for IterativeDeepening {
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
         if !search.settings::<Memory>().table {
-            return linear::deepen(search.problem, &mut |_| Estimate(0), budget);
+            return linear::deepen(search.problem, Guide(None), budget);
         }
-        BoundedSearch::new(search.problem, |_| Estimate(0), budget)?.deepen(budget)
+        BoundedSearch::new(search.problem, Guide(None), budget)?.deepen(budget)
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::bounded::Guide;
 use crate::search::{Budget, Estimate, Outcome, Problem, Stop};
 
 crate::settings! {
@@ -17,11 +18,11 @@ crate::settings! {
 /// Repeats passes, each with the least bound that goes further than the last.
 pub(super) fn deepen<P: Problem>(
     problem: &P,
-    estimate: &mut dyn FnMut(&P::State) -> Estimate,
+    mut guide: Guide<'_, P>,
     budget: &mut Budget,
 ) -> Result<Outcome<P::State>, Stop> {
     let root = problem.initial();
-    let (mut next_bound, mut children) = (Some(u64::from(estimate(&root).0)), Vec::new());
+    let (mut next_bound, mut children) = (Some(u64::from(guide.estimate(&root).0)), Vec::new());
     while let Some(bound) = next_bound.take() {
         let (mut path, mut on_path, mut waiting) = (Vec::new(), HashSet::new(), vec![(root, 0)]);
         while let Some((state, depth)) = waiting.pop() {
@@ -29,7 +30,11 @@ pub(super) fn deepen<P: Problem>(
             path.push(state);
             on_path.insert(state);
             budget.note_stored(path.len() + waiting.len());
-            let total = depth as u64 + u64::from(estimate(&state).0);
+            let estimate = guide.estimate(&state);
+            if estimate == Estimate::DEAD_END {
+                continue;
+            }
+            let total = depth as u64 + u64::from(estimate.0);
             if total <= bound && problem.is_goal(&state) {
                 return Ok(Outcome::Solved(path));
             }
@@ -42,8 +47,9 @@ pub(super) fn deepen<P: Problem>(
             budget.expand()?;
             problem.successors(&state, &mut children);
             budget.count_generated(children.len());
-            let fresh = children.drain(..).rev().filter(|child| !on_path.contains(child));
-            waiting.extend(fresh.map(|child| (child, depth + 1)));
+            children.retain(|child| !on_path.contains(child));
+            guide.prepare(children.iter().copied());
+            waiting.extend(children.drain(..).rev().map(|child| (child, depth + 1)));
         }
     }
     Ok(Outcome::Unsolvable)

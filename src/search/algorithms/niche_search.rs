@@ -13,8 +13,8 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::search::{
-    Algorithm, AlgorithmInfo, Budget, Entry, Estimate, Outcome, Problem, ROOT, Search, SearchTree,
-    StateId, Stop,
+    Algorithm, AlgorithmInfo, Budget, Entry, Evaluator, Outcome, Problem, ROOT, Search, SearchTree,
+    StateId, Stop, rank_of,
 };
 
 pub(super) struct NicheSearch;
@@ -31,20 +31,23 @@ impl Algorithm for NicheSearch {
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
-        let (problem, mut heuristic) = (search.problem, (search.heuristic)());
+        let (problem, mut evaluator) = (search.problem, Evaluator::new(search, budget));
         let mut tree = SearchTree::new(&problem.initial(), (), budget)?;
         if problem.is_goal(tree.state(ROOT)) {
             return Ok(Outcome::Solved(tree.path_to(ROOT)));
         }
         let (mut open, mut children) = (RoundRobin::default(), Vec::new());
-        open.push(problem.niches(tree.state(ROOT)), Estimate(0), ROOT);
+        open.push(problem.niches(tree.state(ROOT)), 0.0, ROOT);
         while let Some(parent) = open.pop() {
             tree.expand(problem, parent, &mut children, budget)?;
+            evaluator.prepare(children.iter().copied().filter(|child| !tree.contains(child)));
             for child in &children {
                 if problem.is_goal(child) {
                     return Ok(Outcome::Solved(tree.path_through(parent, child)));
-                } else if let Entry::New(id) = tree.insert(child, parent, (), budget)? {
-                    open.push(problem.niches(child), heuristic.estimate(child), id);
+                } else if let Entry::New(id) = tree.insert(child, parent, (), budget)?
+                    && let Some(value) = evaluator.value(child)
+                {
+                    open.push(problem.niches(child), value, id);
                 }
             }
         }
@@ -54,7 +57,8 @@ impl Algorithm for NicheSearch {
 
 #[derive(Default)]
 struct RoundRobin {
-    queues: Vec<BinaryHeap<Reverse<(u16, u16, StateId)>>>,
+    /// The rank has the rarity of the fine niche in its top five bits, and then the estimate.
+    queues: Vec<BinaryHeap<Reverse<(u32, StateId)>>>,
     numbers: FxHashMap<u64, usize>,
     /// The queues that are not empty, the next one first.
     waiting: VecDeque<usize>,
@@ -62,7 +66,7 @@ struct RoundRobin {
 }
 
 impl RoundRobin {
-    fn push(&mut self, [coarse, fine]: [u64; 2], estimate: Estimate, id: StateId) {
+    fn push(&mut self, [coarse, fine]: [u64; 2], estimate: f64, id: StateId) {
         let number = *self.numbers.entry(coarse).or_insert(self.queues.len());
         if number == self.queues.len() {
             self.queues.push(BinaryHeap::new());
@@ -72,11 +76,8 @@ impl RoundRobin {
         }
         let seen = self.sightings.entry(fine).or_default();
         *seen += 1;
-        self.queues[number].push(Reverse((
-            seen.ilog2() as u16,
-            estimate.0.min(u16::MAX.into()) as u16,
-            id,
-        )));
+        let rank = seen.ilog2() << 27 | (rank_of(estimate) >> 37) as u32;
+        self.queues[number].push(Reverse((rank, id)));
     }
 
     fn pop(&mut self) -> Option<StateId> {

@@ -1,6 +1,9 @@
 //! Memory use as working sets: the pages of a process that are in physical memory.
 
-use std::os::windows::io::{AsRawHandle, RawHandle};
+use std::{
+    os::windows::io::{AsRawHandle, RawHandle},
+    process::Child,
+};
 
 use windows_sys::Win32::System::{
     ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS},
@@ -38,6 +41,10 @@ impl WorkingSet {
 
 pub(crate) fn own_resident() -> Option<Bytes> {
     Some(WorkingSet::own()?.now)
+}
+
+pub(crate) fn resident_of(child: &Child) -> Option<Bytes> {
+    Some(WorkingSet::of(child)?.now)
 }
 
 pub(crate) fn own_peak() -> Option<Bytes> {

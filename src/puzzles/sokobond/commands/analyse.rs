@@ -25,7 +25,7 @@ use crate::{
 pub(crate) struct Arguments {
     /// A level in any of the four formats, or - for standard input
     file: PathBuf,
-    /// See `puzzlebench list` (may repeat) [default: all]
+    /// See `puzzlebench list`, or give a Python file (may repeat) [default: all]
     #[arg(long, value_name = "NAME")]
     heuristic: Vec<String>,
     #[command(flatten)]
@@ -38,13 +38,15 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(domain: &Sokobond, arguments: &Arguments) -> Result<Exit> {
-    let (heuristics, domain): (_, &dyn Domain) = (&domain.heuristics, domain);
     let level = arguments.rules.apply(read_level(&arguments.file)?);
-    let named = arguments.heuristic.iter().map(|name| domain.heuristic(name).map_err(Error::msg));
-    let named = named.collect::<Result<Vec<_>>>()?;
+    let all = || domain.heuristics().iter().map(|info| info.name().to_owned()).collect();
+    let names = if arguments.heuristic.is_empty() { all() } else { arguments.heuristic.clone() };
     let mut rated = Vec::new();
-    for info in if named.is_empty() { heuristics.infos() } else { named } {
-        rated.push((heuristics.get(info.name())?, Solver::new(INFO.name(), Some(info.name()))));
+    for name in names {
+        let solver =
+            (domain as &dyn Domain).with_heuristic_named(Solver::new(INFO.name(), None), &name);
+        let solver = solver.map_err(Error::msg)?;
+        rated.push((domain.heuristic_of(&solver)?, solver));
     }
     let mut budget = Budget::new(arguments.limits.for_one_solver());
     match analyse(&level, &rated, &mut budget) {
@@ -52,8 +54,9 @@ pub(super) fn run(domain: &Sokobond, arguments: &Arguments) -> Result<Exit> {
         Ok(found) => print(as_text(&level, &found))?,
         Err(stop) => {
             let (status, stored) = (Status::from(stop), budget.counters().stored);
-            let detail =
+            let stopped =
                 format!("stopped after {stored} states; only a whole state space can be judged");
+            let detail = budget.failure().unwrap_or(&stopped);
             let object = json!({ "status": status, "detail": detail, "states": null });
             print(if arguments.json { object.to_string() } else { format!("{status}: {detail}") })?;
             return Ok(Exit::Negative);
@@ -68,13 +71,19 @@ fn board(level: &Level, example: &Example) -> String {
     position.map_or_else(|cause| cause, |position| format::write(level, &position))
 }
 
+/// A whole number where it is one, and `null` for a dead end.
+fn estimate_json(estimate: f64) -> Value {
+    if estimate == estimate as i64 as f64 { json!(estimate as i64) } else { json!(estimate) }
+}
+
 fn as_json(level: &Level, found: &Analysis) -> Value {
-    let example = |it: &Example| json!({ "moves": it.moves, "estimate": it.estimate.0, "truth": it.truth, "board": board(level, it) });
+    let example = |it: &Example| json!({ "moves": it.moves, "estimate": estimate_json(it.estimate), "truth": it.truth, "board": board(level, it) });
     let verdict =
         |Verdict { name, claims_admissible, audit, overestimate, inconsistency }: &Verdict| {
             json!({
                 "name": name, "claims_admissible": claims_admissible,
                 "overestimates": audit.overestimates, "inconsistent": audit.inconsistent,
+                "false_dead_ends": audit.false_dead_ends,
                 "mean_ratio": audit.mean_ratio, "dead_found": audit.dead_found,
                 "overestimate_example": overestimate.as_ref().map(example),
                 "inconsistent_example": inconsistency.as_ref().map(|sides| sides.each_ref().map(example)),
@@ -108,8 +117,10 @@ fn as_text(level: &Level, Analysis { states, dead, outcome, heuristics }: &Analy
     let place = |it: &Example| {
         if it.moves.is_empty() { "at the start".into() } else { format!("after {}", it.moves) }
     };
-    let rating = |it: &Example| {
-        if it.estimate >= Estimate::WORST { "the worst".into() } else { it.estimate.0.to_string() }
+    let rating = |it: &Example| match it.estimate {
+        f64::INFINITY => "a dead end".into(),
+        value if value == Estimate::WORST.value() => "the worst".into(),
+        value => value.to_string(),
     };
     let drawn = |it| {
         board(level, it)
@@ -118,7 +129,13 @@ fn as_text(level: &Level, Analysis { states, dead, outcome, heuristics }: &Analy
             .map(|line| format!("    {line}").trim_end().to_owned() + "\n")
             .collect::<String>()
     };
-    for Verdict { name, claims_admissible, overestimate, inconsistency, .. } in heuristics {
+    for Verdict { name, claims_admissible, overestimate, inconsistency, audit } in heuristics {
+        if audit.false_dead_ends > 0 {
+            text += &format!(
+                "\n{name} calls {} states dead ends that can be won\n",
+                audit.false_dead_ends
+            );
+        }
         if let Some(state) = overestimate {
             let claim =
                 if *claims_admissible { ", though it claims to be admissible," } else { "" };

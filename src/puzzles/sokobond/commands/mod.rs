@@ -16,6 +16,7 @@ use super::{
     format,
     level::Level,
     rules::read_moves,
+    script::position_json,
     solve::{finding_any, proving_shortest},
     solvers::Sokobond,
 };
@@ -64,6 +65,9 @@ pub(crate) enum Command {
         file: PathBuf,
         /// Show it after these moves, with each bond as its order
         moves: Option<String>,
+        /// Print the state as one JSON object, with what a Python heuristic sees
+        #[arg(long)]
+        json: bool,
         #[command(flatten)]
         rules: RuleFlags,
     },
@@ -98,14 +102,19 @@ pub(crate) fn run(domain: &Sokobond, command: Command) -> Result<Exit> {
             })?;
             Ok(Exit::done_if(fault.is_none()))
         }
-        Command::Show { file, moves, rules } => {
+        Command::Show { file, moves, json, rules } => {
             let level = rules.apply(read_level(&file)?);
             let replayed = moves
                 .map(|moves| level.replay(&read_moves(&moves)?))
                 .transpose()
                 .map_err(Error::msg)?;
-            print(format::write(&level, replayed.as_ref().unwrap_or(&level.drawn)))
-                .map(|()| Exit::Done)
+            print(match replayed {
+                replayed if json => {
+                    position_json(&level, &replayed.unwrap_or(level.start())).to_string()
+                }
+                replayed => format::write(&level, replayed.as_ref().unwrap_or(&level.drawn)),
+            })?;
+            Ok(Exit::Done)
         }
         Command::Analyse(arguments) => analyse::run(domain, &arguments),
         #[cfg(feature = "games")]
@@ -129,7 +138,13 @@ fn solve(
         .solve(domain, &Task { threads, variant: level.variant(), ..Task::new(&puzzle, solver) })?;
     let moves = result.attempt.solution().map(str::to_owned);
     let optimal = result.attempt.optimal;
-    let proof = if optimal { "proved shortest" } else { "not proved shortest" };
+    let proof = match optimal {
+        true if result.attempt.unconfirmed => {
+            "shortest only if the heuristic is admissible, as it claims"
+        }
+        true => "proved shortest",
+        false => "not proved shortest",
+    };
     let lines =
         moves.iter().flat_map(|moves| [moves.clone(), format!("{} moves, {proof}", moves.len())]);
     let fields =

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use clap::Args;
 
 use crate::{
     command::{Exit, LimitFlags, read_corpus},
     domain::Domain,
-    puzzles::sokobond::{format, game::Named},
+    puzzles::sokobond::{format, game::Named, solve::proving_shortest},
 };
 
 #[derive(Args)]
@@ -15,6 +15,9 @@ pub(crate) struct Arguments {
     /// A level, or a folder of them
     #[arg(value_name = "FILE or FOLDER", default_value = "builtin:sokobond/starter")]
     levels: PathBuf,
+    /// The heuristic for hints: see `puzzlebench list`, or give a Python file
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -29,5 +32,12 @@ pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     if let [(_, Err(error))] = &levels[..] {
         return Err(error.clone().into());
     }
-    super::super::game::play(domain, levels, arguments.limits.for_one_solver())
+    let chosen = |name: &String| domain.with_heuristic_named(proving_shortest(), name);
+    let solver = arguments.heuristic.as_ref().map_or(Ok(proving_shortest()), chosen);
+    super::super::game::play(
+        domain,
+        levels,
+        solver.map_err(Error::msg)?,
+        arguments.limits.for_one_solver(),
+    )
 }

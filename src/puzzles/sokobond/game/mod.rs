@@ -3,6 +3,8 @@
 mod board;
 mod round;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
 use round::{Context, Round};
@@ -13,6 +15,7 @@ use crate::{
     command::game::{self, Game, Menu, Screen},
     domain::{Domain, NO_HEURISTIC, Solver},
     input::InputError,
+    script::Script,
     search::Limits,
 };
 
@@ -31,19 +34,32 @@ struct Menus<'scope, 'env> {
     levels: Vec<Named>,
     level_menu: Menu,
     solver: Solver,
+    /// The user's own heuristic, which the menu offers beside the built-in ones.
+    script: Option<Arc<Script>>,
     stage: Stage<'scope, 'env>,
 }
 
 /// There is at least one level. A single one is opened at once.
-pub(crate) fn play(domain: &dyn Domain, levels: Vec<Named>, limits: Limits) -> Result<Exit> {
+pub(crate) fn play(
+    domain: &dyn Domain,
+    levels: Vec<Named>,
+    solver: Solver,
+    limits: Limits,
+) -> Result<Exit> {
     std::thread::scope(|scope| {
         let entry = |(name, level): &Named| {
             format!("{name}{}", if level.is_ok() { "" } else { " (cannot be read)" })
         };
         let level_menu = Menu::new("Choose a level", levels.iter().map(entry), 0);
         let context = Context { scope, domain, limits };
-        let mut menus =
-            Menus { context, levels, level_menu, solver: proving_shortest(), stage: main_menu(0) };
+        let mut menus = Menus {
+            context,
+            levels,
+            level_menu,
+            script: solver.script.clone(),
+            solver,
+            stage: main_menu(0),
+        };
         if menus.levels.len() == 1 {
             menus.stage = menus.chosen_level();
         }
@@ -98,8 +114,9 @@ impl Game for Menus<'_, '_> {
     }
 
     fn press(&mut self, key: KeyCode) -> bool {
-        let (mut algorithms, heuristics) =
+        let (mut algorithms, mut heuristics) =
             (self.context.domain.algorithms(), self.context.domain.heuristics());
+        heuristics.extend(self.script.iter().map(|script| script.info()));
         algorithms.retain(|algorithm| !algorithm.is_measurement);
         let next = match &mut self.stage {
             Stage::Playing(round) if round.is_won() && key == KeyCode::Enter => {
@@ -125,6 +142,7 @@ impl Game for Menus<'_, '_> {
             },
             Stage::Algorithms(menu) => menu.press(key).then(|| {
                 let (algorithm, best) = (algorithms[menu.chosen], proving_shortest().heuristic);
+                self.solver.script = None;
                 self.solver.algorithm = algorithm.name().into();
                 self.solver.heuristic =
                     if algorithm.uses_heuristic { best } else { NO_HEURISTIC.into() };
@@ -140,6 +158,8 @@ impl Game for Menus<'_, '_> {
             }),
             Stage::Heuristics(menu) => menu.press(key).then(|| {
                 self.solver.heuristic = heuristics[menu.chosen].name().into();
+                self.solver.script =
+                    self.script.clone().filter(|it| it.info().name() == self.solver.heuristic);
                 main_menu(0)
             }),
         };

@@ -189,8 +189,12 @@ impl<'scope, 'env> Round<'scope, 'env> {
             self.request = self.request.filter(|_| !self.plan.is_empty());
             self.message = match attempt.status {
                 Status::Solved => String::new(),
-                Status::Unsolvable => LOST.into(),
-                status => format!("{} found no answer: {status}.", self.solver.algorithm),
+                Status::Unsolvable if !attempt.unconfirmed => LOST.into(),
+                status => {
+                    let cause = attempt.detail.as_deref().and_then(|detail| detail.lines().next());
+                    let cause = cause.map_or(status.to_string(), str::to_owned);
+                    format!("{} found no answer: {cause}.", self.solver.algorithm)
+                }
             };
         }
         match (self.request, self.plan.front()) {

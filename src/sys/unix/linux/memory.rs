@@ -1,6 +1,6 @@
 //! Memory use as the kernel counts it. Each function gives `None` where `/proc` does not tell.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::Child};
 
 use crate::sys::Bytes;
 
@@ -20,6 +20,10 @@ pub(super) fn resident(process: impl std::fmt::Display) -> Option<Bytes> {
 
 pub(crate) fn own_resident() -> Option<Bytes> {
     resident("self")
+}
+
+pub(crate) fn resident_of(child: &Child) -> Option<Bytes> {
+    resident(child.id())
 }
 
 /// The most that this process has held. Unlike `ru_maxrss`, it leaves out the parent's memory.

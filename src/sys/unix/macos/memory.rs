@@ -1,12 +1,18 @@
 //! Memory use as Activity Monitor shows it, which leaves out a program's code.
 
-use rustix::process::getpid;
+use std::process::Child;
+
+use rustix::process::{Pid, getpid};
 
 use super::{libproc, machine};
 use crate::sys::Bytes;
 
 pub(crate) fn own_resident() -> Option<Bytes> {
     Some(libproc::read(getpid())?.footprint)
+}
+
+pub(crate) fn resident_of(child: &Child) -> Option<Bytes> {
+    Some(libproc::read(Pid::from_child(child))?.footprint)
 }
 
 pub(crate) fn own_peak() -> Option<Bytes> {

@@ -1,0 +1,160 @@
+//! A component at work on one puzzle.
+
+use std::{collections::BTreeMap, path::Path, process::Command, sync::Arc};
+
+use serde_json::{Value, json};
+
+use super::{
+    description::{Interface, Script, Source},
+    interpreter::Interpreter,
+    process::{Process, Refusal},
+};
+use crate::{
+    catalog::Params,
+    search::{Budget, Halt, Stop, Watch},
+};
+
+const HOST: &str = include_str!("host.py");
+/// The wheel's package, so that a heuristic can import its types with nothing installed.
+const PACKAGE: [(&str, &str); 6] = [
+    ("__init__", include_str!("../../python/puzzlebench/__init__.py")),
+    ("_program", include_str!("../../python/puzzlebench/_program.py")),
+    ("_results", include_str!("../../python/puzzlebench/_results.py")),
+    ("brickoku", include_str!("../../python/puzzlebench/brickoku.py")),
+    ("jigsaw", include_str!("../../python/puzzlebench/jigsaw.py")),
+    ("sokobond", include_str!("../../python/puzzlebench/sokobond.py")),
+];
+
+impl Script {
+    /// Starts its process, and sends the first message: `opening`, with what every such message has.
+    pub(super) fn open(
+        &self,
+        interface: Interface,
+        mut opening: Value,
+        watch: Watch,
+    ) -> Result<(Process, Vec<u8>), Refusal> {
+        (opening["puzzle"], opening["function"]) = (json!(self.domain), json!(self.function));
+        let (mut command, preamble) = match &self.interpreter {
+            None => (Command::new(&*self.file), ""),
+            Some(stored) => {
+                opening["python"] = self.for_host(interface);
+                // A batch may be repeated on a machine that has its Python elsewhere.
+                let mut command = match stored.exists() {
+                    true => Command::new(&**stored),
+                    false => Command::new(Interpreter::active()?.0),
+                };
+                let read_host = format!("sys.stdin.buffer.read({})", HOST.len());
+                command.args([
+                    "-c",
+                    &format!("import sys; exec(compile({read_host}, '<puzzlebench>', 'exec'))"),
+                ]);
+                (command, HOST)
+            }
+        };
+        command.current_dir(if self.directory.is_dir() { &self.directory } else { Path::new(".") });
+        let mut process = Process::start(command, preamble.as_bytes(), watch)?;
+        let reply = process.ask(opening.to_string().as_bytes())?;
+        Ok((process, reply))
+    }
+
+    fn for_host(&self, interface: Interface) -> Value {
+        let own = PACKAGE.map(|(stem, text)| {
+            let name = if stem == "__init__" {
+                "puzzlebench".into()
+            } else {
+                format!("puzzlebench.{stem}")
+            };
+            (
+                name,
+                Source {
+                    path: Path::new("<puzzlebench>").join(format!("{stem}.py")),
+                    text: text.into(),
+                },
+            )
+        });
+        let sources = BTreeMap::from_iter(own.into_iter().chain(self.declared.sources.clone()));
+        json!({
+            "file": self.file.to_string_lossy(), "module": self.declared.module,
+            "sources": sources, "adapter": interface.adapter,
+        })
+    }
+}
+
+/// A [`Script`]'s process. If it fails or passes a limit, the run's [`Budget`] says so from then on.
+pub struct Session {
+    process: Option<Process>,
+    watch: Watch,
+    name: String,
+}
+
+/// All that is needed to start a [`Session`], from any thread.
+pub(super) struct Launch {
+    script: Arc<Script>,
+    interface: Interface,
+    opening: Value,
+    watch: Watch,
+}
+
+impl Launch {
+    pub fn new(
+        script: &Arc<Script>,
+        interface: Interface,
+        params: &Params,
+        setup: Value,
+        budget: &Budget,
+    ) -> Self {
+        let own = params.of_heuristic(&script.name);
+        let specs = script.info().settings.specs();
+        let settings = BTreeMap::from_iter(specs.iter().map(|it| (it.name, own.get::<String>(it))));
+        let types =
+            BTreeMap::from_iter(script.declared.settings.iter().map(|it| (&it.name, it.kind)));
+        let opening =
+            json!({ "ask": "serve", "settings": settings, "types": types, "setup": setup });
+        Self { script: script.clone(), interface, opening, watch: budget.watch() }
+    }
+
+    pub fn start(&self) -> Session {
+        let (name, watch) = (self.script.name.clone(), self.watch.clone());
+        let mut session = Session { process: None, watch, name };
+        match self.script.open(self.interface, self.opening.clone(), self.watch.clone()) {
+            Ok((process, _)) => session.process = Some(process),
+            Err(refusal) => _ = session.fail(&refusal.message),
+        }
+        session
+    }
+}
+
+impl Session {
+    /// Starts `script` with the solver's `params`. `setup` goes to the adapter's `decoder`.
+    pub fn start(
+        script: &Arc<Script>,
+        interface: Interface,
+        params: &Params,
+        setup: Value,
+        budget: &Budget,
+    ) -> Self {
+        Launch::new(script, interface, params, setup, budget).start()
+    }
+
+    /// Sends a request, and gives the answer. `show` describes the request's item of some index.
+    ///
+    /// # Errors
+    /// The component has failed, or has passed a limit.
+    pub fn ask(
+        &mut self,
+        request: &[u8],
+        show: impl FnOnce(usize) -> String,
+    ) -> Result<Vec<u8>, Stop> {
+        let Some(process) = &mut self.process else { return Err(self.fail("it has ended")) };
+        process.ask(request).map_err(|Refusal { message, index }| {
+            self.fail(&(message + &index.map(show).unwrap_or_default()))
+        })
+    }
+
+    /// Ends the run as crashed, unless something else has ended it.
+    pub fn fail(&mut self, message: &str) -> Stop {
+        self.watch.halt(Halt::Failure(format!("{} failed: {message}", self.name)));
+        self.process = None;
+        self.watch.stop().unwrap_or(Stop::Failed)
+    }
+}
