@@ -14,8 +14,10 @@ use crate::{
     output::make_folder,
 };
 
-const PROJECT: [(&str, &str); 4] = [
+const PROJECT: [(&str, &str); 6] = [
     ("experiment.toml", include_str!("../../templates/project/experiment.toml")),
+    ("heuristic.py", include_str!("../../templates/project/heuristic.py")),
+    ("outside.toml", include_str!("../../templates/project/outside.toml")),
     ("solve.py", include_str!("../../templates/project/solve.py")),
     ("bricks.py", include_str!("../../templates/project/bricks.py")),
     ("puzzles/small.txt", include_str!("../../templates/project/puzzles/small.txt")),
@@ -40,7 +42,7 @@ const ACTION: [(&str, &str); 2] = [
 const LOCAL_ACTION: &str = "./.github/actions/puzzlebench";
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  puzzlebench init my-solver\n  puzzlebench init --ci github")]
+#[command(after_help = "Examples:\n  puzzlebench init my-search\n  puzzlebench init --ci github")]
 pub(super) struct Arguments {
     /// The project's folder
     #[arg(value_name = "DIR", default_value = ".")]

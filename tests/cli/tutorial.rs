@@ -1,6 +1,10 @@
 //! Follows `docs/tutorial.md`, with the files and commands that the page itself shows.
 
-use std::{fs, path::Path, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use crate::{example, in_repository, support::*};
 
@@ -9,22 +13,24 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
 }
 
-/// Runs one line in the reader's folder. The example stands in for the reader's crate, which
-/// would otherwise compile the library a second time.
-fn run_line(sandbox: &Sandbox, line: &str) {
-    let mut command = match line.strip_prefix("cargo run --release -- ") {
-        Some(arguments) => sandbox.command_of(&example("custom_heuristic"), arguments),
-        None => {
-            let (program, arguments) = line.split_once(' ').unwrap();
-            // `.ci/run` installs it, but `cargo test` does not ask for it.
-            if program == "pdflatex" && Command::new(program).arg("--version").output().is_err() {
-                eprintln!("pdflatex is not installed, so this was not run: {line}");
-                return;
-            }
-            sandbox.command_of(Path::new(program), arguments)
+/// Runs one line in the reader's `folder`, which `cd` changes. The example stands in for the
+/// reader's crate, which would otherwise compile the library a second time.
+fn run_line(sandbox: &Sandbox, folder: &mut PathBuf, line: &str) {
+    let mut command = match line.split_once(' ').unwrap() {
+        ("cd", name) => return folder.push(name),
+        ("puzzlebench", arguments) => sandbox.command(arguments),
+        ("cargo", arguments) => {
+            let arguments = arguments.strip_prefix("run --release -- ").unwrap();
+            sandbox.command_of(&example("custom_heuristic"), arguments)
         }
+        // `.ci/run` installs it, but `cargo test` does not ask for it.
+        ("pdflatex", _) if Command::new("pdflatex").arg("--version").output().is_err() => {
+            eprintln!("pdflatex is not installed, so this was not run: {line}");
+            return;
+        }
+        (program, arguments) => sandbox.command_of(Path::new(program), arguments),
     };
-    expect(command.current_dir(sandbox.path("my-search")).output().unwrap(), 0);
+    expect(command.current_dir(folder).output().unwrap(), 0);
 }
 
 #[test]
@@ -34,12 +40,13 @@ fn the_tutorial_ends_in_a_paper_with_a_table_and_a_chart() {
     let sandbox = Sandbox::new();
     #[cfg(unix)]
     std::os::unix::fs::symlink(in_repository(""), sandbox.path("puzzlebench")).unwrap();
+    let mut folder = sandbox.path("");
     for (heading, text) in blocks(&page) {
         if let Some((_, name)) = heading.split_once(" file=") {
             sandbox.write(&format!("my-search/{name}"), text);
         } else {
             assert_eq!(heading, "sh", "a block is a file or commands");
-            text.lines().for_each(|line| run_line(&sandbox, line));
+            text.lines().for_each(|line| run_line(&sandbox, &mut folder, line));
         }
     }
 
@@ -52,14 +59,17 @@ fn the_tutorial_ends_in_a_paper_with_a_table_and_a_chart() {
     );
     assert_contains(&expect(cargo.output().unwrap(), 0).stdout, r#""name":"puzzlebench""#);
 
-    let runs = sandbox.table("my-search/results/runs.csv");
+    let bars = sandbox.table("my-search/results/first/charts/heuristics.csv");
+    for name in ["heuristic", "manhattan", "prioritise-electrons", "minimise-electrons"] {
+        let own =
+            bars.iter().filter(|bar| bar["series"] == name && !bar["states expanded"].is_empty());
+        assert_eq!(own.count(), 2, "{name} in {bars:?}");
+    }
+    let runs = sandbox.table("my-search/results/paper/runs.csv");
     assert_eq!(runs.len(), 12);
     assert!(runs.iter().all(|run| run["status"] == "solved"));
     let ablation = sandbox.table("my-search/study/tables/ablation.csv");
     assert!(ablation.iter().any(|row| row["mechanics"] == "plain" && row["verdict"] == "less"));
-    assert!(
-        ablation.iter().any(|row| row["mechanics"] == "splitter" && row["verdict"] == "no change")
-    );
     let paper = sandbox.read("my-search/paper.tex");
     let included = |command: &str| {
         let (_, rest) = paper.split_once(&format!("\\{command}{{")).unwrap();

@@ -73,9 +73,14 @@ fn a_planted_regression_is_named_by_the_gate_by_bisect_and_by_the_trend() {
     project.git("init --quiet --initial-branch main");
     project.git(&format!("remote add origin {}", origin.path("").display()));
     project.commit("start");
+    let outside_step = |runner: &Sandbox, task: &str| {
+        let mut command = step(&project, runner, task);
+        command.env("INPUT_EXPERIMENT", "outside.toml");
+        command
+    };
     let night = |number: u32| {
         let (runner, before) = (Sandbox::new(), project.git("rev-parse HEAD"));
-        let mut night = step(&project, &runner, "night");
+        let mut night = outside_step(&runner, "night");
         let output = night.env("GITHUB_RUN_NUMBER", number.to_string()).output().unwrap();
         assert_eq!([project.git("rev-parse HEAD"), project.git("status -s")], [before, "".into()]);
         assert!(runner.path("puzzlebench/site/index.html").exists(), "{output:?}");
@@ -94,12 +99,13 @@ fn a_planted_regression_is_named_by_the_gate_by_bisect_and_by_the_trend() {
     project.git("checkout --quiet main");
     project.git("merge --quiet --no-ff --message merge change");
     let runner = Sandbox::new();
-    let said = expect(step(&project, &runner, "gate").output().unwrap(), 1).stdout;
+    let said = expect(outside_step(&runner, "gate").output().unwrap(), 1).stdout;
     assert_contains(&said, "with mine: expanded");
     assert_contains(&runner.read("summary.md"), "| mine | expanded");
     assert_contains(&runner.read("puzzlebench/verdicts/gate.txt"), "with mine: expanded");
 
-    let found = project.run("bisect start main --rounds 1 --time-tolerance 10000", 0).stdout;
+    let found =
+        project.run("bisect start main outside.toml --rounds 1 --time-tolerance 10000", 0).stdout;
     assert_eq!(found.trim(), planted);
 
     let ((runner, output), merge) = (night(3), project.git("rev-parse HEAD"));
@@ -112,6 +118,18 @@ fn a_planted_regression_is_named_by_the_gate_by_bisect_and_by_the_trend() {
     let stored = origin.git("ls-tree -r --name-only puzzlebench-nights");
     let names = Vec::from_iter(stored.lines().map(|line| line.split_once('/').unwrap().1));
     assert_eq!(names, ["night.json", "runs.csv"].repeat(3));
+}
+
+#[test]
+fn the_gate_of_a_new_project_judges_its_heuristic() {
+    let (project, runner) = (new_project(), Sandbox::new());
+    project.git("init --quiet");
+    project.commit("start");
+    project.write("heuristic.py", "def estimate(state):\n    return 0\n");
+    project.commit("planted");
+    let mut gate = step(&project, &runner, "gate");
+    expect(gate.env("INPUT_ARGUMENTS", "--rounds 1").output().unwrap(), 1);
+    assert_contains(&runner.read("summary.md"), "| astar heuristic | expanded");
 }
 
 #[test]
