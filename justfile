@@ -4,6 +4,7 @@
 set positional-arguments
 
 puzzlebench := "cargo run --quiet --release --"
+python_sources := "action benches examples/python python/puzzlebench templates/project"
 
 # List the recipes
 default:
@@ -40,6 +41,11 @@ bench-cp-sat *arguments:
     python3 -m venv target/cp-sat
     target/cp-sat/bin/pip install --quiet ortools==9.15.6755
     {{ puzzlebench }} run experiments/cp-sat.toml "$@"
+
+# A Python heuristic in `astar` beside the same one in a plain Python A* (needs Linux)
+bench-python:
+    cargo build --quiet --release
+    PYTHONPATH=python python3 benches/python_astar.py target/release/puzzlebench
 
 # Criterion benchmarks of the inner loops
 bench-micro *arguments:
@@ -85,6 +91,10 @@ test-gate:
     cargo build --example sokobond_heuristic
     cargo test --test gate_tools
 
+# The wheel in a new virtual environment, and the tests of the Python package. Arguments go to pytest
+test-wheel *arguments:
+    .ci/try-wheel "$@"
+
 # The tests as Windows programs under Wine, on Debian or Ubuntu
 test-windows *arguments:
     .ci/cargo-for windows test --no-fail-fast "$@"
@@ -107,11 +117,12 @@ lint:
     cargo clippy --all-targets -- -D warnings
     cargo clippy --test slurm --test documents --test gate_tools -- -D warnings
 
-# The Python of the action and of `init`, and the workflows (needs ruff, mypy and actionlint)
+# The Python code and the workflows (needs ruff, actionlint, and mypy with numpy and pandas-stubs)
 lint-scripts:
-    ruff check --no-cache action templates
-    ruff format --no-cache --check --line-length 110 action templates
-    mypy --strict --cache-dir target/mypy action templates/project
+    ruff check --no-cache {{ python_sources }} python/tests $(find src -name '*.py')
+    ruff format --no-cache --check {{ python_sources }} python/tests $(find src -name '*.py')
+    mypy --strict {{ python_sources }}
+    for script in $(find src -name '*.py'); do mypy --strict "$script" || exit; done
     actionlint .github/workflows/*.yml templates/github/*.yml
 
 # Exit status 1 means invalid or crashed rows, which `compare` is about to name.

@@ -24,21 +24,25 @@ jobs:
       PROGRAM: puzzlebench${{ matrix.ending }}
       TARGET: ${{ matrix.target }}
       GLIBC: ${{ matrix.glibc }}
+      RUSTUP_TOOLCHAIN: "1.95"
       # Users then need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 build --release --locked --target "$TARGET"
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install maturin==1.17.3
+      # One build gives both the wheel and the program of the archive.
+      - run: maturin build --release --target "$TARGET" --out dist
         if: ${{ !matrix.glibc }}
       # Zig's linker can link against any version of glibc, whichever this system has.
       - name: Build against the older C library
         if: matrix.glibc
         run: |
-          python3 -m venv "$RUNNER_TEMP/zig"
-          source "$RUNNER_TEMP/zig/bin/activate"
-          pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
-          cargo +1.95 zigbuild --release --locked --target "$TARGET.$GLIBC"
+          pip install ziglang==0.17.1
+          maturin build --release --target "$TARGET" --out dist --zig --compatibility "manylinux_${GLIBC/./_}"
       - name: Require that it needs no newer one
         if: matrix.glibc
         run: .ci/require-glibc "$GLIBC" "target/$TARGET/release/$PROGRAM"
@@ -47,12 +51,17 @@ jobs:
           cp "target/$TARGET/release/$PROGRAM" .
           "./$PROGRAM" run ci --out target/gate
           "./$PROGRAM" compare results/baseline target/gate
+      - name: Run a Python heuristic with the wheel
+        run: |
+          pip install --no-index dist/*.whl
+          python -m puzzlebench init target/project
+          python -m puzzlebench run target/project/experiment.toml --out target/project/results
       # An archive keeps the permission to run.
-      - run: tar -czf "puzzlebench-$TARGET.tar.gz" "$PROGRAM" LICENSE README.md corpora/README.md docs
+      - run: tar -czf "dist/puzzlebench-$TARGET.tar.gz" "$PROGRAM" LICENSE README.md corpora/README.md docs
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
-          path: puzzlebench-*.tar.gz
+          path: dist/puzzlebench-*
 
   publish:
     needs: build
@@ -63,7 +72,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: sha256sum puzzlebench-*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" puzzlebench-*.tar.gz SHA256SUMS --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+      - run: sha256sum puzzlebench-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" puzzlebench-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
