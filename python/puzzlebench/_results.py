@@ -21,10 +21,12 @@ REQUIRED = (*KEY_NAMES, "seed", "repeat", "status")
 TEXT = (*KEY_NAMES, "status", "detail", "solver", "clock", "machine_kind", "all_params", "all_variants")
 HASHES = ("instance_hash", "instance_lf_hash", "source_hash")
 TIMES = ("seconds", "cpu_seconds", "time_limit_seconds")
+COUNTS = ("repeat", "cost", "shortest", "expanded", "generated", "stored", "peak_bytes", "solver_bytes")
 # These keep their type whatever their cells look like.
 FIXED_DTYPES: dict[str, Dtype] = {
     **{name: "string" for name in TEXT + HASHES},
     **{name: "Float64" for name in TIMES},
+    **{name: "Int64" for name in COUNTS},
     "seed": "UInt64",
 }
 PARSERS: dict[Dtype, Callable[[str], object]] = {
@@ -70,7 +72,7 @@ def read_runs(folder: str | PathLike[str]) -> pandas.DataFrame:
 def read_columns(path: Path) -> Columns:
     with path.open(encoding="utf-8-sig", newline="") as file:
         reader = csv.reader(file, strict=True)
-        rows = (list(map(unguarded, row)) for row in reader if any(row))
+        rows = (list(map(unguarded, row)) for row in reader if any(map(str.strip, row)))
         header = next(rows, [])
         columns: Columns = {name: [] for name in header}
         if missing := [name for name in REQUIRED if name not in columns]:
@@ -82,6 +84,8 @@ def read_columns(path: Path) -> Columns:
                 raise ValueError(f"line {reader.line_num} has {len(row)} cells, not {len(header)}")
             for cells, cell in zip(columns.values(), row, strict=True):
                 cells.append(cell)
+            if not columns["status"][-1]:
+                raise ValueError(f"line {reader.line_num} is no run, as it has no status")
     return columns
 
 

@@ -106,7 +106,7 @@ def test_every_stored_format_opens(repository):
 
 def test_a_mark_other_line_ends_and_empty_rows_change_nothing(tmp_path):
     clean = f"{HEADER}\nd,c,i,,a,h,w=1,0,0,solved\n"
-    saved = "\ufeff" + clean.replace("\n", "\r\n,,,\r\n\r\n")
+    saved = "\ufeff" + clean.replace("\n", "\r\n,,,\r\n \r\n")
     assert load_text(tmp_path, saved).equals(load_text(tmp_path, clean))
 
 
@@ -118,6 +118,8 @@ def test_a_mark_other_line_ends_and_empty_rows_change_nothing(tmp_path):
         (f"{HEADER},seed", "same name"),
         (f"{HEADER}\nd,c,i", "line 2"),
         (f"{HEADER}\nd,c,i,,a,h,,-1,0,solved", "seed"),
+        (f"{HEADER},cost\nd,c,i,,a,h,,0,0,solved,$7", "cost"),
+        (f"{HEADER}\nTotal,,,,,,,0,0,", "line 2"),
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, text, cause):
