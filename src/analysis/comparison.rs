@@ -89,6 +89,21 @@ impl SolverRuns<'_> {
     pub fn is_outside(&self) -> bool {
         self.rows.first().is_some_and(|row| row.is_outside)
     }
+
+    /// The algorithm and the heuristic that it is shown under.
+    pub fn filed_under(&self) -> [&str; 2] {
+        self.rows.first().map_or(self.key.filed_under(None), |row| row.filed_under())
+    }
+
+    /// Whether it is an outside solver that only its name tells from one of `others`.
+    pub fn needs_its_name<'b>(&self, others: impl IntoIterator<Item = &'b SolverRuns<'b>>) -> bool {
+        let is_alike = |other: &SolverRuns| {
+            other.key.algorithm != self.key.algorithm
+                && (other.filed_under(), &other.key.params, other.batch)
+                    == (self.filed_under(), &self.key.params, self.batch)
+        };
+        self.filed_under() != self.key.filed_under(None) && others.into_iter().any(is_alike)
+    }
 }
 
 pub(crate) type PuzzleId<'a> = (&'a str, &'a str, &'a str, &'a str, u64);

@@ -40,8 +40,12 @@ impl<'a> Comparison<'a> {
         let passes = |solver: &SolverRuns, row: &Row, of_solver: bool| {
             tests.iter().filter(|(it, _)| it.is_of_solver() == of_solver).all(
                 |(dimension, wanted)| {
-                    // These two are shown with more than the column has.
-                    let plain = [(Word::INSTANCE, &row.key.instance), (Word::SOLVER, &solver.id)];
+                    // These may be shown as something else.
+                    let plain = [
+                        (Word::INSTANCE, &row.key.instance),
+                        (Word::SOLVER, &solver.id),
+                        (Word::ALGORITHM, &row.key.algorithm),
+                    ];
                     plain.iter().any(|(word, text)| dimension.is(*word) && admits(wanted, text))
                         || dimension
                             .value(self, solver, row)

@@ -132,6 +132,10 @@ impl Dimension {
             Self::RestOfSolver(less) => {
                 let mut rest = key.clone();
                 rest.params = key.params.without(&[less.name()]);
+                let is_by_filing = less.is(Word::ALGORITHM) || less.is(Word::HEURISTIC);
+                if is_by_filing {
+                    [rest.algorithm, rest.heuristic] = row.filed_under().map(String::from);
+                }
                 match **less {
                     Self::Word(Word::ALGORITHM) => rest.algorithm.clear(),
                     Self::Word(Word::HEURISTIC) => rest.heuristic.clear(),
@@ -139,9 +143,12 @@ impl Dimension {
                     _ => {}
                 }
                 let batch = solver.batch.filter(|_| !less.is(Word::BATCH));
-                let label = Some(rest.solver())
+                let mut label = Some(rest.solver())
                     .filter(|it| !it.is_empty())
                     .unwrap_or("no heuristic".into());
+                if is_by_filing && solver.needs_its_name(&comparison.solvers) {
+                    label = format!("{label} ({})", key.algorithm);
+                }
                 in_batch(label, batch)
             }
         })

@@ -63,9 +63,13 @@ fn of_solvers(comparison: &Comparison, name: &str) -> Levels {
         .map(|it| it.default_value());
     numbered(comparison.solvers.iter().map(|solver| {
         let (key, chosen) = (solver.key, &solver.key.params.values);
-        let (mut parts, mut rest) = ([&*key.algorithm, &*key.heuristic], chosen.clone());
-        let (value, is_default) = match ["algorithm", "heuristic"].iter().position(|it| *it == name)
-        {
+        let part = ["algorithm", "heuristic"].iter().position(|it| *it == name);
+        // A setting is compared within one program, and no two programs may count as one.
+        let outside = comparison.solvers.iter().filter(|it| it.is_outside());
+        let is_by_name = part.is_none() || solver.needs_its_name(outside);
+        let mut parts = if is_by_name { key.filed_under(None) } else { solver.filed_under() };
+        let mut rest = chosen.clone();
+        let (value, is_default) = match part {
             Some(part) => (
                 std::mem::take(&mut parts[part]).to_owned(),
                 comparison.baseline.is_some_and(|it| comparison.solvers[it].id == solver.id),

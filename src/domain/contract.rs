@@ -44,6 +44,15 @@ pub trait Domain: Send + Sync + 'static {
         Ok(None)
     }
 
+    /// Whether an outside solver may have the instance as it is in the corpus, as `{original}`.
+    /// By default it may not, since a source can hold the answer.
+    ///
+    /// # Errors
+    /// Why not, such as what the source gives away.
+    fn check_original(&self, _source: &[u8]) -> Result<(), String> {
+        Err("this puzzle does not declare that its files keep the answer hidden".into())
+    }
+
     /// The properties that can be read off an instance, in the order of [`DomainInfo::with_features`].
     /// Every report asks for them, so they must be cheap.
     ///

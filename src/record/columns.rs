@@ -1,10 +1,11 @@
 //! The columns that every `runs.csv` has, in order. The file's writer and reader, the report's
 //! quantities and the tuning's objectives all come from this table.
 
-use std::{str::FromStr, time::Duration};
+use std::{mem, str::FromStr, sync::Arc, time::Duration};
 
-use super::{Digest, MachineKind, Row};
+use super::{Digest, Filing, MachineKind, Row};
 use crate::{
+    catalog::NO_HEURISTIC,
     input::Bytes,
     search::{Clock, Params},
 };
@@ -76,13 +77,13 @@ macro_rules! text {
 }
 
 #[rustfmt::skip]
-pub(crate) static COLUMNS: [Column; 32] = [
+pub(crate) static COLUMNS: [Column; 33] = [
     name!(domain),
     name!(corpus),
     name!(instance),
     text!("variant", key.variant, |it| Some(it), |text| text.to_owned().into()),
-    name!(algorithm),
-    name!(heuristic),
+    column("algorithm", Access::Name(|row| row.filed_under()[0], |row| &mut row.key.algorithm)),
+    column("heuristic", Access::Name(|row| row.filed_under()[1], |row| &mut row.key.heuristic)),
     text!("params", key.params, |it| Some(it), |text| text.to_owned().into()),
     column("seed", Access::Count(|row| Some(row.key.seed), |row, it| row.key.seed = it)).fact("seed", "seed", Unit::Count),
     column("repeat", Access::Count(|row| Some(row.key.repeat), |row, it| row.key.repeat = it)).fact("repeat", "repeat", Unit::Count),
@@ -107,6 +108,7 @@ pub(crate) static COLUMNS: [Column; 32] = [
     column(SOLVER, Access::Text(|row| Some(row.key.solver()), |_, _| Ok(()))),
     text!("clock", limits.clock, |it| Some(it.name()), |text| clock(text)),
     text!("instance_lf_hash", instance_lf_hash, |it| it.as_ref().map(Digest::as_str), |text| Some(hash(text)?)),
+    column("outside_solver", Access::Text(|row| row.is_outside.then(|| row.key.algorithm.clone()), read_outside_solver)),
     text!("machine_kind", machine, |it| it.as_ref(), |text| Some(MachineKind(text.into()))),
     text!("all_params", settings, |it| Some(it), |text| Params::of_key(text).into()),
     column("all_variants", Access::Text(|row| Some(row.variant().to_string()), read_variant_defaults)),
@@ -114,6 +116,18 @@ pub(crate) static COLUMNS: [Column; 32] = [
 
 const fn column(name: &'static str, access: Access) -> Column {
     Column { name, access, number: None }
+}
+
+/// The columns `algorithm` and `heuristic` are read by now. The key takes the name in their place.
+fn read_outside_solver(row: &mut Row, name: &str) -> Result<(), String> {
+    row.is_outside = true;
+    if (row.key.algorithm.trim(), &*row.key.heuristic) != (name, NO_HEURISTIC) {
+        row.filing = Some(Arc::new(Filing {
+            algorithm: mem::replace(&mut row.key.algorithm, name.into()),
+            heuristic: mem::replace(&mut row.key.heuristic, NO_HEURISTIC.into()),
+        }));
+    }
+    Ok(())
 }
 
 fn hash(text: &str) -> Result<Digest, String> {

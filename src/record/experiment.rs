@@ -117,6 +117,14 @@ impl Experiment {
                 own.columns.clone_from(columns);
             }
         }
+        let filings: HashMap<_, _> =
+            newer.externals().map(|(name, it)| ((name, &it.command), &it.filing)).collect();
+        for solver in self.suites.iter_mut().flat_map(|suite| &mut suite.solvers) {
+            if let Some(own) = &mut solver.external {
+                let filing = filings.get(&(&*solver.algorithm, &own.command)).map(|&it| it.clone());
+                own.filing = filing.unwrap_or(own.filing.take());
+            }
+        }
     }
 
     /// Each outside solver with its name.

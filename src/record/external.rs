@@ -15,8 +15,14 @@ pub(crate) type FileHashes = Vec<(StoredPath, Digest)>;
 pub(crate) struct External {
     pub command: Vec<String>,
     pub directory: StoredPath,
-    /// Its letters in place of the domain's.
-    pub letters: Option<String>,
+    #[serde(rename = "letters")]
+    pub moves: Option<Moves>,
+    /// The regular expression that finds its answer. Without one, all of its output is the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// A change in this makes no other solver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filing: Option<Arc<Filing>>,
     /// The program, and each file that its arguments name, as they were at the start.
     pub files: FileHashes,
     /// The patterns that add files to `sources`, or after a `!` remove them.
@@ -25,6 +31,22 @@ pub(crate) struct External {
     /// The source files that it can load. Versions 1 and 2 did not record them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<Sources>,
+}
+
+/// How a solver spells the domain's moves, in the order of the domain's letters.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Moves {
+    Letters(String),
+    Words(Vec<String>),
+}
+
+/// The algorithm and heuristic that tables and charts show an outside solver under. Its runs' keys
+/// have its name instead, so nothing that looks up a key takes it for a built-in solver.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Filing {
+    pub algorithm: String,
+    pub heuristic: String,
 }
 
 /// Source files by their paths from [`External::directory`]. A solver stores only the hash of the
@@ -61,8 +83,12 @@ impl External {
     /// has are not judged here: that takes a look at the disk.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let [our_program, their_program] = [self, other].map(|it| it.files.first());
-        if (&self.command, &self.letters) != (&other.command, &other.letters) {
+        if self.command != other.command {
             return Some("its command".into());
+        } else if self.moves != other.moves {
+            return Some("its `moves`".into());
+        } else if self.answer != other.answer {
+            return Some("its `answer`".into());
         } else if our_program.map(|file| &file.1) != their_program.map(|file| &file.1) {
             return Some("its program".into());
         }

@@ -59,7 +59,7 @@ impl Results {
             .transpose()
             .with_context(|| format!("cannot read {}", file.display()))?;
         let Note { started, label, checkout, is_partial, gate, outside } = note.unwrap_or_default();
-        rows.iter_mut().for_each(|row| row.is_outside = outside.contains(&row.key.algorithm));
+        rows.iter_mut().for_each(|row| row.is_outside |= outside.contains(&row.key.algorithm));
         let mut manifest = Manifest::default().labelled(label);
         (manifest.started, manifest.checkout, manifest.experiment.gate) = (started, checkout, gate);
         let folder = if path.is_dir() { path.to_owned() } else { path.with_extension("") };

@@ -36,7 +36,7 @@ pub(crate) use entry::{BuildId, Entry};
 pub(crate) use experiment::{
     Experiment, Features, InstanceId, InstanceRecord, SolverRecord, Suite,
 };
-pub(crate) use external::{External, Sources};
+pub(crate) use external::{External, Filing, Moves, Sources};
 pub(crate) use files::{ARCHIVE, JOURNAL, MANIFEST, RUNS_CSV, csv_bytes, write_atomically};
 pub(crate) use gate_settings::{GateSettings, parse_percentage};
 pub(crate) use history::{NIGHT, nights_in};

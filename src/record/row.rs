@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BuildId, Digest, Features, MachineKind, Run, RunKey, RunResult};
+use super::{BuildId, Digest, Features, Filing, MachineKind, Run, RunKey, RunResult};
 use crate::search::{Limits, Params, Status};
 
 /// The `detail` of an outside solver's `unsolvable` that nothing backs.
@@ -16,6 +16,7 @@ pub(crate) struct Row {
     pub threads: usize,
     /// Whether its solver is an outside one, whose claims and counts nothing checks.
     pub is_outside: bool,
+    pub filing: Option<Arc<Filing>>,
     /// Of the instance's contents. There is none if it could not be read, or in an older baseline.
     pub instance_hash: Option<Digest>,
     /// What that hash would be with LF for each CRLF, if the instance has any.
@@ -46,6 +47,7 @@ impl Row {
             limits: run.suite.limits,
             threads: run.suite.threads,
             is_outside: run.solver.external.is_some(),
+            filing: run.solver.external.as_ref().and_then(|it| it.filing.clone()),
             instance_hash: run.instance.sha256.clone(),
             instance_lf_hash: run.instance.lf_sha256.clone(),
             shortest: run.known_shortest(),
@@ -62,6 +64,7 @@ impl Row {
             limits: Limits::default(),
             threads: 1,
             is_outside: false,
+            filing: None,
             instance_hash: None,
             instance_lf_hash: None,
             shortest: None,
@@ -72,6 +75,11 @@ impl Row {
             features: Arc::default(),
             result,
         }
+    }
+
+    /// Its columns `algorithm` and `heuristic`.
+    pub fn filed_under(&self) -> [&str; 2] {
+        self.key.filed_under(self.filing.as_deref())
     }
 
     /// Every setting of its variant, defaults included.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::Chosen;
+use super::{Chosen, Filing};
 use crate::search::{Clock, Status};
 
 /// What names a run. Resume, merge and compare join on it.
@@ -14,6 +14,7 @@ pub(crate) struct RunKey {
     pub corpus: String,
     pub instance: String,
     pub variant: Chosen,
+    /// For an outside solver, its name.
     pub algorithm: String,
     pub heuristic: String,
     pub params: Chosen,
@@ -26,6 +27,11 @@ impl RunKey {
     pub fn solver(&self) -> String {
         let heuristic = if self.heuristic == "none" { "" } else { &self.heuristic };
         join_words([&self.algorithm, heuristic, &self.params])
+    }
+
+    /// The algorithm and the heuristic that tables and charts show the run under.
+    pub fn filed_under<'a>(&'a self, filing: Option<&'a Filing>) -> [&'a str; 2] {
+        filing.map_or([&self.algorithm, &self.heuristic], |it| [&it.algorithm, &it.heuristic])
     }
 
     /// The instance as it was posed, for people.

@@ -14,6 +14,7 @@ use std::{
 use anyhow::{Error, Result, bail};
 
 use super::{
+    external::original::Original,
     judge::{job_for, judge},
     process::{End, Job, Observed, Watchdog, WatchdogLost},
     progress::Progress,
@@ -169,9 +170,10 @@ impl Slot<'_> {
                 return Ok(Some(RunResult::because(Status::BadInput, error.to_string())));
             }
         };
-        drop(source);
+        let original = Original::of(run, domain, source)?;
         let observed = twice_if_disturbed(|turn| {
-            let (job, input) = job_for(run, domain, &*posed, worker, turn)?;
+            let (mut job, mut input) = job_for(run, domain, &*posed, worker, turn)?;
+            original.iter().for_each(|it| it.add_to(&mut job, &mut input));
             self.watch(run, &job, &input)
         })?;
         let Some(observed) = observed else { return Ok(None) };

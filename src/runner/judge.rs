@@ -85,6 +85,7 @@ pub(super) fn job_for(
             arguments: external::arguments_for(external_solver, run, &domain.info()),
             directory: external_solver.directory.clone(),
             input_name: format!("instance.{ending}"),
+            original: None,
         };
         (program, puzzle, memory, MOST_OUTSIDE_OUTPUT)
     } else {
@@ -138,7 +139,13 @@ pub(super) fn judge(
     if result.status == Status::TimeLimit && was_starved(&result, run, observed) {
         result.blame_the_machine();
     }
+    let claimed = result.status;
     check_answer(&mut result, posed);
+    if let (Status::Solved, Status::Invalid, Some(solver), Some(cause)) =
+        (claimed, result.status, &run.solver.external, &mut result.detail)
+    {
+        *cause = external::output::explain(cause, &observed.stdout, solver, &domain.info());
+    }
     if run.known_solvable() == Some(true) {
         result.confront("the corpus", run.known_shortest());
     }
@@ -215,7 +222,7 @@ fn claim(run: &Run, domain: &dyn Domain, observed: &Observed) -> RunResult {
             .unwrap_or_else(|_| crashed("it ended without a result".into())),
         (End::Exited(code), None) => crashed(format!("exit status {code}")),
         (End::Exited(code), Some(external_solver)) => {
-            match external::read_output(&observed.stdout, external_solver, &domain.info()) {
+            match external::output::read(&observed.stdout, external_solver, &domain.info()) {
                 Ok((claim, stated)) if *code == 0 || (stated && claim.status != Status::Solved) => {
                     claim
                 }

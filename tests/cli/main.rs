@@ -23,6 +23,7 @@ mod limits;
 mod measuring;
 mod misread;
 mod outside;
+mod outside_as_is;
 mod papers;
 mod pictures;
 mod places;

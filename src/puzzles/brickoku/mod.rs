@@ -168,6 +168,11 @@ impl Domain for Brickoku {
         read::split_corpus(&file)
     }
 
+    fn check_original(&self, source: &[u8]) -> Result<(), String> {
+        let checked = decode(source).and_then(|text| read::require_bare_numbers(&text));
+        checked.map_err(|error| error.cause().into())
+    }
+
     fn features(&self, source: &[u8]) -> Result<Vec<String>, InputError> {
         Ok(vec![Puzzle::new(&read::read_puzzle(&decode(source)?)?).kinds().len().to_string()])
     }

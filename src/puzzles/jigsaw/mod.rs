@@ -77,6 +77,10 @@ impl Domain for Jigsaw {
         Ok((copy != source).then_some(copy))
     }
 
+    fn check_original(&self, _: &[u8]) -> Result<(), String> {
+        Err("a jigsaw's uncut picture, or its folder's truth.csv, is the answer".into())
+    }
+
     fn pose(
         &self,
         source: &[u8],

@@ -20,6 +20,7 @@ mod random_play;
 mod rules;
 pub(crate) mod solve;
 mod solvers;
+mod spoiler;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -127,6 +128,13 @@ impl Domain for Sokobond {
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         self.heuristics.infos()
+    }
+
+    fn check_original(&self, source: &[u8]) -> Result<(), String> {
+        if spoiler::holds_answer(source) {
+            return Err("a comment in its file has the moves that win it".into());
+        }
+        Ok(())
     }
 
     fn features(&self, source: &[u8]) -> Result<Vec<String>, InputError> {

@@ -231,9 +231,11 @@ impl<'a> DefaultFigures<'a> {
             self.figures.push(self.effort_figure("scatter", FigureKind::Scatter, effort, &leaders));
         }
         let in_plan_order: Solvers = comparison.solvers.iter().collect();
-        let rows: HashSet<_> =
-            in_plan_order.iter().map(|it| (&it.key.algorithm, &it.key.params, it.batch)).collect();
-        let columns: HashSet<_> = in_plan_order.iter().map(|it| &it.key.heuristic).collect();
+        let rows: HashSet<_> = in_plan_order
+            .iter()
+            .map(|it| (it.filed_under()[0], &it.key.params, it.batch))
+            .collect();
+        let columns: HashSet<_> = in_plan_order.iter().map(|it| it.filed_under()[1]).collect();
         // Without it, the default charts would not show how the solvers past the leaders did.
         let is_needed = self.families.len() > 1 && columns.len() > 1;
         if (self.all_charts || is_needed)

@@ -87,8 +87,8 @@ impl<'a> Styles<'a> {
     }
 
     pub fn of_solver(&self, solver: &SolverRuns<'a>) -> Style {
-        let names =
-            [&solver.id, &solver.key.solver(), &solver.key.heuristic, &solver.key.algorithm];
+        let [algorithm, heuristic] = solver.filed_under();
+        let names = [&solver.id, &solver.key.solver(), heuristic, &solver.key.algorithm, algorithm];
         let own_colour = names.into_iter().find_map(|name| self.colour_of(name));
         self.of_solvers[&solver_id(solver.key, solver.batch)].with_colour(own_colour)
     }

@@ -77,11 +77,13 @@ impl Solver {
         let metrics = sources.registry.domain(&key.domain).map_or(&[][..], |it| it.info().metrics);
         let is_rating = comparison.is_some_and(|it| it.is_measurement);
         let score = metrics.iter().find(|it| it.better != Better::Neither && !is_rating);
+        let [algorithm, heuristic] =
+            contestant.map_or(key.filed_under(None), |it| it.filed_under());
         Self {
             label: sources.label(key, batch),
             id: in_batch(key.solver(), batch),
-            algorithm: key.algorithm.clone(),
-            heuristic: key.heuristic.clone(),
+            algorithm: algorithm.into(),
+            heuristic: heuristic.into(),
             params: key.params.to_string(),
             batch: batch.unwrap_or_default().into(),
             settings: contestant

@@ -77,6 +77,8 @@ impl Vocabulary {
                     self.settings.extend(solver.params.iter().map(|(name, _)| name.into()));
                     let values = variant.iter().chain(solver.params.iter());
                     self.labels.extend(values.map(|(_, value)| value.into()));
+                    let filing = solver.external.as_ref().and_then(|it| it.filing.as_deref());
+                    self.labels.extend(key.filed_under(filing).map(String::from));
                     self.labels.extend([
                         key.algorithm,
                         key.heuristic,
@@ -117,8 +119,11 @@ impl Vocabulary {
         }
         // A night that is only a `runs.csv` has no experiment to learn its solvers from.
         let mut seen = HashSet::new();
-        for Row { key, .. } in rows.iter().filter(|row| seen.insert(solver_id(&row.key, None))) {
+        for row @ Row { key, .. } in
+            rows.iter().filter(|row| seen.insert(solver_id(&row.key, None)))
+        {
             self.solvers.insert(key.solver());
+            self.labels.extend(row.filed_under().map(String::from));
             self.labels.extend([key.algorithm.clone(), key.heuristic.clone()]);
             for (name, value) in key.params.values.iter() {
                 self.settings.insert(name.into());

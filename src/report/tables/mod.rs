@@ -186,8 +186,17 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
     header.extend(figures.map(String::from));
     header.extend(scores.keys().map(|name| format!("mean_{name}")));
     header.extend(
-        ["puzzles", "common_puzzles", "puzzles_solved", "rank", "measure", "score", "among_best"]
-            .map(String::from),
+        [
+            "puzzles",
+            "common_puzzles",
+            "puzzles_solved",
+            "rank",
+            "measure",
+            "score",
+            "among_best",
+            "outside_solver",
+        ]
+        .map(String::from),
     );
     let mut rows = vec![header];
     for standings @ Standings { comparison, common_instances, common_puzzles, ranking, .. } in all {
@@ -196,7 +205,8 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
             let (solver, key) = (standing.solver, standing.solver.key);
             let mut row =
                 vec![comparison.name.clone(), key.domain.clone(), comparison.corpora.join(" ")];
-            row.extend([&*key.algorithm, &key.heuristic, &key.params].map(String::from));
+            let [algorithm, heuristic] = solver.filed_under();
+            row.extend([algorithm, heuristic, &key.params].map(String::from));
             row.extend([
                 solver.batch.unwrap_or("").into(),
                 comparison.limits.to_string(),
@@ -222,6 +232,7 @@ pub(super) fn summary(all: &[Standings]) -> Vec<Vec<String>> {
                 in_full(standing.score),
             ]);
             row.push(best.iter().any(|it| it.place_in_plan == standing.place_in_plan).to_string());
+            row.push(if solver.is_outside() { key.algorithm.clone() } else { String::new() });
             rows.push(row);
         }
     }

@@ -122,7 +122,10 @@ pub(super) struct SuiteTable {
 pub(super) struct ExternalTable {
     pub name: Name,
     pub command: Spanned<Vec<String>>,
-    pub moves: Option<Name>,
+    pub algorithm: Option<Name>,
+    pub heuristic: Option<Name>,
+    pub answer: Option<Name>,
+    pub moves: Option<Spanned<Value>>,
     pub watch: Option<Spanned<List<String>>>,
     #[serde(default)]
     pub params: Sweep,

@@ -3,6 +3,7 @@
 pub(crate) mod build;
 pub(crate) mod choices;
 mod corpus;
+mod external_table;
 mod file;
 mod known;
 mod narrow;

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, bail};
 
 use super::{
     choices::Choices,
-    corpus,
+    corpus, external_table,
     file::{ExperimentFile, Name, SuiteTable, unplaced},
     source::Source,
 };
@@ -60,10 +60,10 @@ fn narrow_algorithms(
 ) -> Result<()> {
     let mut known: Vec<String> =
         domains.iter().flat_map(|d| d.algorithms()).map(|a| a.name.to_owned()).collect();
-    known.extend(suites.iter().flat_map(|it| &it.external).map(|it| it.name.get_ref().clone()));
+    known.extend(suites.iter().flat_map(|it| &it.external).flat_map(|it| it.algorithm_names()));
     require_known("algorithm", wanted.iter().find(|name| !known.contains(name)), known)?;
     for suite in suites.iter_mut() {
-        suite.external.retain(|external| wanted.contains(external.name.get_ref()));
+        suite.external.retain(|it| it.algorithm_names().iter().any(|name| wanted.contains(name)));
     }
     for domain in domains {
         let catalog = domain.catalog();
@@ -79,16 +79,21 @@ fn narrow_heuristics(
     domains: &[&dyn Domain],
     wanted: &[String],
 ) -> Result<()> {
+    let filed = external_table::keep_heuristics(suites, wanted);
     let is_known = |name: &&String| {
-        *name == NO_HEURISTIC || domains.iter().any(|d| d.catalog().heuristic(name).is_ok())
+        *name == NO_HEURISTIC
+            || filed.iter().any(|it| it.1 == **name)
+            || domains.iter().any(|d| d.catalog().heuristic(name).is_ok())
     };
-    let known = domains.iter().flat_map(|d| d.heuristics()).map(|h| h.name.to_owned()).collect();
+    let known = domains.iter().flat_map(|d| d.heuristics()).map(|h| h.name.to_owned());
+    let known = known.chain(filed.iter().map(|it| it.1.clone())).collect();
     require_known("heuristic", wanted.iter().find(|name| !is_known(name)), known)?;
     for domain in domains {
         let catalog = domain.catalog();
         let names =
             Vec::from_iter(wanted.iter().flat_map(|it| catalog.heuristic(it)).map(|it| it.name));
-        if names.is_empty() && !wanted.iter().any(|name| name == NO_HEURISTIC) {
+        let is_filed = filed.iter().any(|it| it.0 == domain.info().name && wanted.contains(&it.1));
+        if names.is_empty() && !is_filed && !wanted.iter().any(|name| name == NO_HEURISTIC) {
             suites.retain(|suite| suite.domain.get_ref() != domain.info().name);
         }
         narrow_lists(suites, *domain, &names, |suite| &mut suite.heuristics);

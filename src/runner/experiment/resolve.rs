@@ -94,6 +94,7 @@ pub(super) fn resolve(
         gate: contents.gate.clone(),
     };
     experiment.validate()?;
+    external::original::check_all(&experiment, &archive, registry)?;
     ensure!(
         experiment.count_runs() > 0,
         "nothing to run: no suite is left with an instance and a solver"
@@ -161,25 +162,21 @@ fn outside_solvers(
     domain: &dyn Domain,
     scanner: &mut Scanner,
 ) -> Result<Vec<SolverRecord>> {
-    let ExternalTable { name, command, moves, watch, params } = table;
+    let ExternalTable { name, command, watch, params, .. } = table;
     if name.get_ref().trim().is_empty() || domain.catalog().algorithm(name.get_ref()).is_ok() {
         return Err(file
-            .error(name.span(), "an outside solver needs a name that no built-in algorithm has")
+            .error(name.span(), "an outside solver needs a name that no built-in algorithm has; `algorithm` can file it under one")
             .into());
     }
-    if let Some(moves) = moves {
-        external::check_letters(moves.get_ref(), &domain.info())
-            .map_err(|cause| file.error(moves.span(), cause))?;
-    }
     let folder = std::path::absolute(file.folder.clone().unwrap_or_default().join("."))?;
-    let letters = moves.as_ref().map(|moves| moves.get_ref().clone());
     for name in params.keys() {
         external::check_param(command.get_ref(), name.get_ref(), &domain.info())
             .map_err(|cause| file.error(name.span(), cause))?;
     }
     let names: Vec<&str> = params.keys().map(|name| name.get_ref().as_str()).collect();
-    let located = external::locate(command.get_ref(), &folder, letters, &names, &domain.info())
+    let located = external::locate(command.get_ref(), &folder, &names, &domain.info())
         .map_err(|cause| file.error(command.span(), format!("{cause:#}")))?;
+    let located = table.describe(located, file, &domain.info())?;
     let combinations = product(file, params, |params, name, value| match value {
         Value::Array(_) | Value::Table(_) => {
             Err(format!("a value of `{name}` must be a number, a string, true or false"))

@@ -19,7 +19,7 @@ use crate::{
     runner::{
         batch::Slot,
         choose_jobs,
-        external::has_placeholder,
+        external::{has_placeholder, original::Original},
         judge::{job_for, judge},
         process::{Counter, End, Valgrind},
         worker::Turn,
@@ -156,7 +156,9 @@ impl Counting {
         let (batch, limits) = (slot.batch, run.suite.limits);
         let domain = batch.registry.domain(&run.instance.domain).map_err(Error::msg)?;
         let digest = run.instance.archived().context("the instance was not read")?;
-        let posed = domain.pose(&batch.archive.read(digest)?, run.variant, run.seed)?;
+        let source = batch.archive.read(digest)?;
+        let posed = domain.pose(&source, run.variant, run.seed)?;
+        let mut original = Original::of(&run, domain, source)?;
         let time = limits.time.map(|time| time.saturating_mul(SLOWDOWN).saturating_add(START_UP));
         // A worker would take Valgrind's memory for its own. An outside solver may size its tables
         // by the limit, so it is told the real one.
@@ -167,7 +169,9 @@ impl Counting {
         if expected.is_none() {
             input.truncate(input.len() - posed.puzzle().len());
             (job.input_bytes, job.kill_after) = (input.len(), START_UP);
+            original.iter_mut().for_each(|it| it.contents.clear());
         }
+        original.iter().for_each(|it| it.add_to(&mut job, &mut input));
         let most = limits.memory.map_or(u64::MAX, |limit| limit.0.saturating_mul(2));
         job.kill_above = Bytes(most.saturating_add(VALGRIND_MEMORY.0));
         let folder = Scratch::new().context("cannot make a temporary folder")?;

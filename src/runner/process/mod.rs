@@ -40,7 +40,15 @@ pub(super) enum Program {
         arguments: Vec<String>,
         directory: StoredPath,
         input_name: String,
+        original: Option<OriginalFile>,
     },
+}
+
+/// The file for `{original}`. Its bytes are the first of the job's input, and no part of standard input.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct OriginalFile {
+    pub name: String,
+    pub bytes: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

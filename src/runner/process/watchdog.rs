@@ -12,12 +12,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    End, Job, Observed, Program,
+    End, Job, Observed, OriginalFile, Program,
     output::{excerpt, forget_middle},
 };
 use crate::{
     runner::{
-        external::{INSTANCE, SCRATCH},
+        external::{INSTANCE, ORIGINAL, SCRATCH},
         role,
     },
     sys::{
@@ -53,7 +53,7 @@ pub(crate) fn serve() -> Result<()> {
 
 struct Launcher {
     supervisor: Supervisor,
-    /// The present outside solver's scratch folder, and the one with its instance's file.
+    /// The present outside solver's scratch folder, and those with its instance's files.
     folders: Vec<Scratch>,
 }
 
@@ -87,8 +87,16 @@ impl Launcher {
     }
 
     fn command(&mut self, job: &Job, mut input: impl Read) -> Result<Command> {
+        let (mut original, mut rest) = (PathBuf::new(), job.input_bytes);
+        if let Program::Outside { original: Some(OriginalFile { name, bytes }), .. } = &job.program
+        {
+            original = self
+                .save(name, (&mut input).take(*bytes as u64))
+                .context("cannot write a temporary file")?;
+            rest -= bytes;
+        }
         let mut stdin = input_file()?;
-        ensure!(io::copy(&mut input, &mut stdin)? == job.input_bytes as u64, "the runner is gone");
+        ensure!(io::copy(&mut input, &mut stdin)? == rest as u64, "the runner is gone");
         let command_for = |program: &Path| match &job.counter {
             Some(counter) => counter.command(program),
             None => Command::new(program),
@@ -104,17 +112,19 @@ impl Launcher {
                 poser.arg(role::POSER);
                 poser
             }
-            Program::Outside { program, arguments, directory, input_name } => {
+            Program::Outside { program, arguments, directory, input_name, .. } => {
                 let mut external_solver = command_for(program);
                 let mut instance = PathBuf::new();
                 if arguments.iter().any(|argument| argument.contains(INSTANCE)) {
+                    stdin.rewind()?;
                     instance = self
                         .save(input_name, &mut stdin)
                         .context("cannot write a temporary file")?;
                 }
                 let scratch = Scratch::new().context("cannot make a temporary folder")?;
-                external_solver
-                    .args(arguments.iter().map(|it| with_paths(it, &instance, scratch.path())));
+                let paths =
+                    [(INSTANCE, &*instance), (ORIGINAL, &original), (SCRATCH, scratch.path())];
+                external_solver.args(arguments.iter().map(|it| with_paths(it, &paths)));
                 scratch.lend_to(&mut external_solver);
                 self.folders.push(scratch);
                 tie_to_parent(external_solver.current_dir(&**directory));
@@ -127,20 +137,18 @@ impl Launcher {
     }
 
     /// Writes the input into a fresh folder, so that nothing is left of the solver before.
-    fn save(&mut self, name: &str, input: &mut File) -> io::Result<PathBuf> {
+    fn save(&mut self, name: &str, mut input: impl Read) -> io::Result<PathBuf> {
         let path = self.folders.push_mut(Scratch::new()?).path().join(name);
-        input.rewind()?;
-        io::copy(input, &mut File::create(&path)?)?;
+        io::copy(&mut input, &mut File::create(&path)?)?;
         Ok(path)
     }
 }
 
 /// An argument with paths, which need not be text, for its placeholders.
-fn with_paths(argument: &str, instance: &Path, scratch: &Path) -> OsString {
-    let with_scratch = |part: &str| {
-        Vec::from_iter(part.split(SCRATCH).map(OsString::from)).join(scratch.as_os_str())
-    };
-    Vec::from_iter(argument.split(INSTANCE).map(with_scratch)).join(instance.as_os_str())
+fn with_paths(argument: &str, paths: &[(&str, &Path)]) -> OsString {
+    let [(placeholder, path), others @ ..] = paths else { return argument.into() };
+    let parts = argument.split(placeholder).map(|part| with_paths(part, others));
+    Vec::from_iter(parts).join(path.as_os_str())
 }
 
 /// Gives `None` if the runner is gone.

@@ -158,6 +158,24 @@ pub(super) fn given_by(words: &[Word]) -> Result<Given, InputError> {
 
 /// Reads brick numbers, and sorts them.
 pub(super) fn numbers_of(words: &[Word]) -> Result<Vec<Number>, InputError> {
+    let mut numbers = numbers_as_written(words)?;
+    numbers.sort_unstable();
+    Ok(numbers)
+}
+
+/// Requires that the `words` of `text` are sorted numbers, and that it has no other numbers.
+pub(super) fn require_bare_numbers(words: &[Word], text: &str) -> Result<(), InputError> {
+    let digits: usize = words.iter().map(|word| digits_of(word.text).len()).sum();
+    if !numbers_as_written(words)?.is_sorted() {
+        Err(InputError::new("its numbers are not sorted, and their order may give the model away"))
+    } else if digits < digits_of(text).len() {
+        Err(InputError::new("the numbers in its title or comment may give the model away"))
+    } else {
+        Ok(())
+    }
+}
+
+fn numbers_as_written(words: &[Word]) -> Result<Vec<Number>, InputError> {
     let (mut numbers, mut rest) = (Vec::new(), words);
     while let Some(first) = rest.first() {
         let (value, used) = value_at(rest)?;
@@ -167,7 +185,6 @@ pub(super) fn numbers_of(words: &[Word]) -> Result<Vec<Number>, InputError> {
         }
         rest = &rest[used..];
     }
-    numbers.sort_unstable();
     Ok(numbers)
 }
 

@@ -148,6 +148,18 @@ pub(crate) fn read_puzzle(text: &str) -> Result<Vec<Number>, InputError> {
     Form::of(text)?.given().map(Given::numbers)
 }
 
+/// Refuses a puzzle whose text may tell more about the model than its sorted numbers do.
+pub(super) fn require_bare_numbers(text: &str) -> Result<(), InputError> {
+    let form = Form::of(text)?;
+    match (form.given()?, form) {
+        (Given::Model(_), _) => Err(InputError::new("it is given as a model, which is the answer")),
+        (_, Form::List(lines) | Form::NumberColumn(lines)) => {
+            list::require_bare_numbers(&list::words(lines)?, text)
+        }
+        _ => Err(InputError::new("the other columns of its table may give the model away")),
+    }
+}
+
 /// A model from the x, y and z of each brick.
 pub(crate) fn read_model(text: &str) -> Result<Model, InputError> {
     match Form::of(text)? {

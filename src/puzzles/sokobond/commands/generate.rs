@@ -21,6 +21,7 @@ use crate::{
         generate::{Formula, Generated, Method, Recipe, generate},
         level::{LONGEST_SIDE, Modifier},
         random_play::{MOST_BONDING, Play},
+        spoiler::WON_BY,
     },
     search::Deadline,
 };
@@ -158,7 +159,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 /// A level that no solver has won carries the answer that it was built from.
 fn text_of(Generated { level, moves, is_shortest, .. }: &Generated) -> String {
     let answer: String = moves.iter().map(|direction| direction.letter()).collect();
-    let title = if *is_shortest { String::new() } else { format!("# won by {answer}\n") };
+    let title = if *is_shortest { String::new() } else { format!("{WON_BY}{answer}\n") };
     title + &format::write(level, &level.drawn)
 }
 
