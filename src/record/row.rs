@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BuildId, Digest, Features, MachineKind, Run, RunKey, RunResult};
+use super::{BuildId, Digest, Features, Filing, MachineKind, Run, RunKey, RunResult};
 use crate::search::{Limits, Params, Status};
 
 /// The `detail` of a user's `unsolvable`, or of a user's heuristic's `optimal`, that nothing backs.
@@ -16,6 +16,7 @@ pub(crate) struct Row {
     pub threads: usize,
     /// Whether its solver is an outside one, whose claims and counts nothing checks.
     pub is_outside: bool,
+    pub filing: Option<Arc<Filing>>,
     /// The hash of its heuristic, if that is a file.
     pub source_hash: Option<Digest>,
     /// Of the instance's contents. There is none if it could not be read, or in an older baseline.
@@ -55,6 +56,7 @@ impl Row {
             limits: run.suite.limits,
             threads: run.suite.threads,
             is_outside: run.solver.external.is_some(),
+            filing: run.solver.external.as_ref().and_then(|it| it.filing.clone()),
             source_hash: run.solver.script.as_ref().map(|script| script.id.clone()),
             instance_hash: run.instance.sha256.clone(),
             instance_lf_hash: run.instance.lf_sha256.clone(),
@@ -72,6 +74,7 @@ impl Row {
             limits: Limits::default(),
             threads: 1,
             is_outside: false,
+            filing: None,
             source_hash: None,
             instance_hash: None,
             instance_lf_hash: None,
@@ -83,6 +86,11 @@ impl Row {
             features: Arc::default(),
             result,
         }
+    }
+
+    /// Its columns `algorithm` and `heuristic`.
+    pub fn filed_under(&self) -> [&str; 2] {
+        self.key.filed_under(self.filing.as_deref())
     }
 
     /// Every setting of its variant, defaults included.
