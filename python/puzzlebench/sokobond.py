@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+
+# Every run imports this module, and `typing` alone would take as long as a small search.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any, ClassVar, Literal
+
+    Element = Literal["He", "H", "O", "N", "C"]
+    Modifier = Literal["splitter", "doubler", "rotator"]
 
 WORST = 2**30
 """The worst estimate of the built-in heuristics. Unlike with `math.inf`, the state is kept."""
 
 Cell = tuple[int, int]
 """A row and a column, from 0. Rows count downward."""
-Element = Literal["He", "H", "O", "N", "C"]
-Modifier = Literal["splitter", "doubler", "rotator"]
 
 
-class Atom(NamedTuple):
+class Atom:
+    """Equal atoms are one object, which cannot be changed. They sort in reading order."""
+
+    __slots__ = __match_args__ = ("row", "column", "element", "free_electrons", "molecule")
+    _made: ClassVar[dict[object, Atom]] = {}
     row: int
     column: int
     element: Element
@@ -25,12 +33,30 @@ class Atom(NamedTuple):
     molecule: int
     """Atoms that bonds connect have the same number."""
 
+    def __new__(cls, row: int, column: int, element: Element, free_electrons: int, molecule: int) -> Atom:  # noqa: PYI034
+        atom, fields = super().__new__(cls), (row, column, element, free_electrons, molecule)
+        for name, value in zip(cls.__slots__, fields, strict=True):
+            object.__setattr__(atom, name, value)
+        return cls._made.setdefault(fields, atom)
 
-class Bond(NamedTuple):
-    first: Atom
-    """The upper or left one."""
-    second: Atom
-    order: int
+    def _fields(self) -> tuple[int, int, str, int, int]:
+        return self.row, self.column, self.element, self.free_electrons, self.molecule
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("an atom cannot be changed, as states share it")
+
+    def __lt__(self, other: Atom) -> bool:
+        return self._fields() < other._fields()
+
+    def __reduce__(self) -> tuple[type[Atom], tuple[object, ...]]:
+        return Atom, self._fields()
+
+    def __repr__(self) -> str:
+        return f"Atom{self._fields()}"
+
+
+Bond = tuple[Atom, Atom, int]
+"""The upper or left atom, the other one, and the order."""
 
 
 class Level:
@@ -51,7 +77,9 @@ class State:
 
     __slots__ = ("_bonds", "atoms", "controlled", "level", "won")
 
-    def __init__(self, atoms: Iterable[Atom], controlled: Atom, bonds: Iterable[Bond], won: bool, level: Level) -> None:
+    def __init__(
+        self, atoms: Iterable[Atom], controlled: Atom, bonds: Iterable[Bond], won: bool, level: Level
+    ) -> None:
         self.atoms: tuple[Atom, ...] = tuple(atoms)
         """In reading order."""
         self.controlled = controlled
@@ -84,10 +112,14 @@ class State:
             grid[2 * row][::2] = ["-" if (row, column) in floor else "x" for column in range(columns)]
         for (row, column), modifier in self.level.modifiers.items():
             if row + 1 < rows and column + 1 < columns:
-                grid[2 * row + 1][2 * column + 1] = {"splitter": "/", "doubler": "+", "rotator": "@"}[modifier]
+                grid[2 * row + 1][2 * column + 1] = {"splitter": "/", "doubler": "+", "rotator": "@"}[
+                    modifier
+                ]
         for atom in self.atoms:
             letter = atom.element[-1]
-            grid[2 * atom.row][2 * atom.column] = letter.upper() if atom == self.controlled else letter.lower()
+            grid[2 * atom.row][2 * atom.column] = (
+                letter.upper() if atom == self.controlled else letter.lower()
+            )
         for first, second, order in self.bonds:
             grid[first.row + second.row][first.column + second.column] = str(order)
         header = "v2 multiple" if self.level.multiple else "v2"
@@ -113,6 +145,7 @@ def _level_from(fields: dict[str, Any]) -> Level:
 
 def _shown(arguments: list[str], text: str, level: Level | None) -> State:
     """Asks the program, so that the rules are written only once."""
+    import json
     import subprocess
 
     from puzzlebench._program import find_program
@@ -123,5 +156,5 @@ def _shown(arguments: list[str], text: str, level: Level | None) -> State:
         raise ValueError(done.stderr.strip().removeprefix("error: "))
     shown = json.loads(done.stdout)
     atoms = [Atom(**fields) for fields in shown["atoms"]]
-    bonds = [Bond(atoms[first], atoms[second], order) for first, second, order in shown["bonds"]]
+    bonds = [(atoms[first], atoms[second], order) for first, second, order in shown["bonds"]]
     return State(atoms, atoms[shown["controlled"]], bonds, shown["won"], level or _level_from(shown["level"]))

@@ -5,7 +5,6 @@ use crate::{
     catalog::Catalog,
     input::unknown_name,
     script::{Loader, names_a_file},
-    search::Limits,
 };
 
 /// The puzzles that a program offers, each with its algorithms and heuristics.
@@ -61,7 +60,7 @@ impl dyn Domain {
             interface: self.info().scripts,
             folder: Path::new(""),
             interpreter: None,
-            limits: Limits::default(),
+            in_batch: None,
         };
         let script = loader.load(name)?.script;
         Ok(Solver { heuristic: script.name.clone(), script: Some(Arc::new(script)), ..solver })

@@ -1,9 +1,14 @@
 //! A component's file with all that it loads, and the settings that it declares.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, OnceLock},
+};
 
 use serde::{Deserialize, Serialize};
 
+use super::process::Process;
 use crate::{
     catalog::{Declared, HeuristicInfo, ParamSpec, Values},
     input::Digest,
@@ -39,6 +44,9 @@ pub struct Script {
     pub(crate) declared: Declaration,
     #[serde(skip)]
     pub(super) info: OnceLock<HeuristicInfo>,
+    /// The process that described it, which a command's first run takes over.
+    #[serde(skip)]
+    pub(super) loaded: Arc<Mutex<Option<Process>>>,
 }
 
 impl PartialEq for Script {

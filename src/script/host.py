@@ -57,7 +57,9 @@ class StoredModules:
     def __init__(self, sources: dict[str, dict[str, str]]) -> None:
         self.sources = sources
 
-    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
         if name not in self.sources:
             return None
         file = self.sources[name]["path"]
@@ -98,11 +100,13 @@ def explain(error: BaseException, stored: StoredModules, is_serving: bool) -> st
         places.append((error.filename, error.lineno))
         text = f"{error.msg}: {(error.text or '').strip()}"
     elif is_serving:
-        shown = [frame for frame in frames if not frame.filename.startswith((OWN_FILES, "<frozen", "<string>"))]
+        shown = [
+            frame for frame in frames if not frame.filename.startswith((OWN_FILES, "<frozen", "<string>"))
+        ]
         print("".join(traceback.format_list(shown)) + f"{type(error).__name__}: {text}")
     if isinstance(error, ModuleNotFoundError):
         text += f" in {sys.executable}"
-    place = "{}, line {}: ".format(os.path.basename(places[-1][0]), places[-1][1]) if places else ""
+    place = f"{os.path.basename(places[-1][0])}, line {places[-1][1]}: " if places else ""
     return f"{place}{type(error).__name__}: {text}".removesuffix(": ")[:300]
 
 
@@ -113,9 +117,16 @@ class Server:
         module = opening["python"]["module"]
         __import__(module)
         self.function: Callable[[Any], Any] = getattr(sys.modules[module], opening["function"])
-        parsers: dict[str, Callable[[str], object]] = {"bool": "true".__eq__, "int": int, "float": float, "str": str}
-        settings = {name: parsers[opening["types"][name]](text) for name, text in opening["settings"].items()}
-        if settings:
+        parsers: dict[str, Callable[[str], object]] = {
+            "bool": "true".__eq__,
+            "int": int,
+            "float": float,
+            "str": str,
+        }
+        # Passing a setting takes time in every call, so those at their defaults are left out.
+        chosen = [it for it in opening["declared"] if opening["settings"][it["name"]] != it["default"]]
+        if chosen:
+            settings = {it["name"]: parsers[it["type"]](opening["settings"][it["name"]]) for it in chosen}
             self.function = partial(self.function, **settings)
         self.decode: Callable[[bytes], Iterable[Any]] = adapter.decoder(opening["setup"])
         self.encode: Callable[[list[Any]], bytes] = getattr(self.decode, "encode", self.numbers)
@@ -146,15 +157,23 @@ def main() -> None:
     stored = StoredModules(opening["python"]["sources"])
     server = None
     try:
-        describer = module_of("describe", opening["describe"]) if opening["ask"] == "describe" else None
+        tools = {name: module_of(name, text) for name, text in opening.get("tools", {}).items()}
         sys.meta_path.insert(0, stored)
         adapter = module_of("adapter", opening["python"]["adapter"])
         sys.argv = [opening["python"]["file"]]
         sys.path.insert(0, os.path.dirname(sys.argv[0]))
-        if describer:
-            description = describer.describe(sys.argv[0], opening["function"], stored, adapter, Refusal)
+        if opening["ask"] == "describe":
+            recorder = tools["dependencies"].record(stored) if "dependencies" in tools else None
+            description = tools["describe"].describe(
+                sys.argv[0], opening["function"], stored.sources, Refusal
+            )
+            if recorder:
+                description |= recorder.findings(description["module"], adapter.ATTRIBUTES)
             channel.send(json.dumps(description).encode())
-            return
+            # A command that runs it at once goes on with this process.
+            if not (request := channel.receive()):
+                return
+            opening = json.loads(request)
         server = Server(opening, adapter)
         channel.send(b"")
         while request := channel.receive():
@@ -165,7 +184,9 @@ def main() -> None:
     except BaseException as error:
         message = explain(error, stored, opening["ask"] == "serve")
         message = message.encode(errors="replace").decode()
-        channel.send(json.dumps({"message": message, "index": server and len(server.results)}).encode(), b"\1")
+        channel.send(
+            json.dumps({"message": message, "index": server and len(server.results)}).encode(), b"\1"
+        )
 
 
 main()

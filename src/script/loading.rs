@@ -2,6 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -14,12 +15,13 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, NO_HEURISTIC},
-    input::Digest,
+    input::{Bytes, Digest},
     search::{Budget, Limits, Status, Stop},
     sys::{StoredPath, memory},
 };
 
 const DESCRIBE: &str = include_str!("describe.py");
+const DEPENDENCIES: &str = include_str!("dependencies.py");
 /// Importing a large library from a cold disk may take longer than a short run is allowed.
 const LEAST_TIME: Duration = Duration::from_secs(20);
 const USUAL_TIME: Duration = Duration::from_secs(120);
@@ -67,8 +69,8 @@ pub(crate) struct Loader<'a> {
     pub folder: &'a Path,
     /// If there is none, the active one is taken.
     pub interpreter: Option<Interpreter>,
-    /// Those of a run.
-    pub limits: Limits,
+    /// The limits of a run, if it is for a batch. Only a batch needs to know all that it depends on.
+    pub in_batch: Option<Limits>,
 }
 
 impl Loader<'_> {
@@ -93,7 +95,7 @@ impl Loader<'_> {
             ..Script::default()
         };
         let Description { declared, mut data, interpreter, suits_puzzle } = self
-            .describe(&script, interface)
+            .describe(&mut script, interface)
             .map_err(|cause| format!("{name} cannot be used: {cause}"))?;
         match &mut script.interpreter {
             Some(started) => started.0 = interpreter.unwrap_or(started.0.clone()),
@@ -129,18 +131,29 @@ impl Loader<'_> {
         name.replace(char::is_whitespace, "-")
     }
 
-    fn describe(&self, script: &Script, interface: Interface) -> Result<Description, String> {
-        let time = Some(self.limits.time.map_or(USUAL_TIME, |time| time.max(LEAST_TIME)));
-        let half = memory::machine_total().map(|total| crate::input::Bytes(total.0 / 2));
+    fn describe(&self, script: &mut Script, interface: Interface) -> Result<Description, String> {
+        let time = Some(
+            self.in_batch.and_then(|it| it.time).map_or(USUAL_TIME, |time| time.max(LEAST_TIME)),
+        );
+        let half = memory::machine_total().map(|total| Bytes(total.0 / 2));
         let limits = Limits { time, memory: half, ..Limits::default() };
         let mut opening = json!({ "ask": "describe" });
         if script.interpreter.is_some() {
-            opening["describe"] = DESCRIBE.into();
+            opening["tools"]["describe"] = DESCRIBE.into();
+            if self.in_batch.is_some() {
+                opening["tools"]["dependencies"] = DEPENDENCIES.into();
+            }
         }
         let budget = Budget::new(limits);
         match (script.open(interface, opening, budget.watch()), budget.halted()) {
-            (Ok((_, reply)), _) => serde_json::from_slice(&reply)
-                .map_err(|it| format!("its description is not valid: {it}")),
+            (Ok((process, reply)), _) => {
+                if self.in_batch.is_none() && script.interpreter.is_some() {
+                    process.hold_to(Budget::new(Limits::default()).watch());
+                    script.loaded = Arc::new(Some(process).into());
+                }
+                serde_json::from_slice(&reply)
+                    .map_err(|it| format!("its description is not valid: {it}"))
+            }
             (Err(_), Some(stop @ (Stop::Time | Stop::Memory))) => {
                 Err(format!("loading it reached the {} ({limits})", Status::from(stop)))
             }

@@ -35,9 +35,10 @@ impl From<String> for Refusal {
     }
 }
 
+#[derive(Debug)]
 pub(super) struct Process {
-    /// Both are dropped to end it.
-    input: Option<(ChildStdin, mpsc::Sender<()>)>,
+    /// The second tells the watcher of new limits. Both are dropped to end the process.
+    input: Option<(ChildStdin, mpsc::Sender<Watch>)>,
     output: BufReader<ChildStdout>,
     /// Gives how the process ended.
     watcher: Option<JoinHandle<String>>,
@@ -51,13 +52,20 @@ impl Process {
         let name = command.get_program().display().to_string();
         let ((started, pipes), (in_use, released)) = (mpsc::channel(), mpsc::channel());
         // The watcher starts it, since Linux ends a tied process with the thread that started it.
-        let watcher = thread::spawn(move || watch_over(command, &watch, &started, &released));
+        let watcher = thread::spawn(move || watch_over(command, watch, &started, &released));
         let (input, output) = (pipes.recv().map_err(io::Error::other).flatten())
             .map_err(|error| format!("{name} cannot be started: {error}"))?;
         let (input, output) = (Some((input, in_use)), BufReader::with_capacity(1 << 16, output));
         let mut process = Self { input, output, watcher: Some(watcher) };
         process.greet(preamble).map_err(|_| process.lost())?;
         Ok(process)
+    }
+
+    /// From now on, it is held to these limits.
+    pub fn hold_to(&self, watch: Watch) {
+        if let Some((_, watcher)) = &self.input {
+            let _ = watcher.send(watch);
+        }
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -114,9 +122,9 @@ impl Drop for Process {
 /// Starts the process, and kills it at a limit, which ends any wait for its answer.
 fn watch_over(
     mut command: Command,
-    watch: &Watch,
+    mut watch: Watch,
     started: &mpsc::Sender<io::Result<(ChildStdin, ChildStdout)>>,
-    released: &mpsc::Receiver<()>,
+    released: &mpsc::Receiver<Watch>,
 ) -> String {
     let mut child = match command.spawn() {
         Ok(child) => child,
@@ -127,7 +135,12 @@ fn watch_over(
     };
     let pipes = child.stdin.take().zip(child.stdout.take());
     let _ = started.send(pipes.ok_or(io::ErrorKind::BrokenPipe.into()));
-    while released.recv_timeout(SAMPLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+    loop {
+        match released.recv_timeout(SAMPLING_INTERVAL) {
+            Ok(other) => watch = other,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
         if let Some(stop) = watch.passed_limit(|| resident_of(&child)) {
             watch.halt(Halt::Limit(stop));
             let _ = child.kill();

@@ -34,10 +34,25 @@ impl Script {
         watch: Watch,
     ) -> Result<(Process, Vec<u8>), Refusal> {
         (opening["puzzle"], opening["function"]) = (json!(self.domain), json!(self.function));
+        if self.interpreter.is_some() {
+            opening["python"] = self.for_host(interface);
+        }
+        let loaded = self.loaded.lock().ok().and_then(|mut process| process.take());
+        let mut process = match loaded.filter(|_| !watch.is_in_background()) {
+            Some(process) => {
+                process.hold_to(watch);
+                process
+            }
+            None => self.start_process(watch)?,
+        };
+        let reply = process.ask(opening.to_string().as_bytes())?;
+        Ok((process, reply))
+    }
+
+    fn start_process(&self, watch: Watch) -> Result<Process, Refusal> {
         let (mut command, preamble) = match &self.interpreter {
             None => (Command::new(&*self.file), ""),
             Some(stored) => {
-                opening["python"] = self.for_host(interface);
                 // A batch may be repeated on a machine that has its Python elsewhere.
                 let mut command = match stored.exists() {
                     true => Command::new(&**stored),
@@ -52,9 +67,7 @@ impl Script {
             }
         };
         command.current_dir(if self.directory.is_dir() { &self.directory } else { Path::new(".") });
-        let mut process = Process::start(command, preamble.as_bytes(), watch)?;
-        let reply = process.ask(opening.to_string().as_bytes())?;
-        Ok((process, reply))
+        Process::start(command, preamble.as_bytes(), watch)
     }
 
     fn for_host(&self, interface: Interface) -> Value {
@@ -106,10 +119,11 @@ impl Launch {
         let own = params.of_heuristic(&script.name);
         let specs = script.info().settings.specs();
         let settings = BTreeMap::from_iter(specs.iter().map(|it| (it.name, own.get::<String>(it))));
-        let types =
-            BTreeMap::from_iter(script.declared.settings.iter().map(|it| (&it.name, it.kind)));
+        let declared = Vec::from_iter(specs.iter().zip(&script.declared.settings).map(|(spec, it)| {
+            json!({ "name": it.name, "type": it.kind, "default": spec.default_value() })
+        }));
         let opening =
-            json!({ "ask": "serve", "settings": settings, "types": types, "setup": setup });
+            json!({ "ask": "serve", "settings": settings, "declared": declared, "setup": setup });
         Self { script: script.clone(), interface, opening, watch: budget.watch() }
     }
 

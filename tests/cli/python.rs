@@ -154,9 +154,10 @@ fn keyword_defaults_are_typed_settings() {
         "def estimate(state, steps=1, share: float = 1, on=False, mode='a', table=None):\n    \
          print('given', repr([steps, share, on, mode, table]))\n    return 0",
     );
-    let flags = "--heuristic mine.py --param steps=3 --param on=true --param mode=b";
+    let flags =
+        "--heuristic mine.py --param steps=3 --param share=0.5 --param on=true --param mode=b";
     let run = sandbox.run(&format!("sokobond solve levels/water.txt --json {flags}"), 0);
-    assert_contains(&run.stderr, "given [3, 1.0, True, 'b', None]");
+    assert_contains(&run.stderr, "given [3, 0.5, True, 'b', None]");
     assert_eq!(serde_json::from_str::<Value>(&run.stdout).unwrap()["heuristic"], "mine");
     for wrong in ["steps=1.5", "on=2", "share=x", "table=1"] {
         sandbox.run(
@@ -186,7 +187,7 @@ fn a_file_that_cannot_be_used_is_refused_before_the_batch_starts() {
 #[test]
 fn a_failure_ends_its_run_with_the_place_and_the_board() {
     let sandbox = sandbox_with(
-        "def raises(state):\n    return 1 / (state.controlled[:2] != (1, 2))\n\
+        "def raises(state):\n    return 1 / (state.controlled.row != 1)\n\
          def none(state): pass\ndef nan(state): return float('nan')\n\
          def leaves(state):\n    import os\n    os._exit(7)\n\
          def reads(state): return len(input())",
@@ -229,7 +230,7 @@ fn a_hang_or_a_memory_hog_gets_its_limit() {
 #[test]
 fn dead_ends_are_dropped_and_what_rests_on_them_is_no_proof() {
     let sandbox = sandbox_with(
-        "import math\ndef estimate(state): return 0 if state.controlled[:2] == (2, 2) else math.inf\n\
+        "import math\ndef estimate(state): return 0 if (state.controlled.row, state.controlled.column) == (2, 2) else math.inf\n\
          def at_the_goal(state): return math.inf if state.won else 0",
     );
     for search in [
@@ -370,7 +371,7 @@ print("a banner\npuzzlebench component 1", flush=True)
 opening = json.loads(receive())
 send(b"{}")
 while request := receive():
-    send(bytes(8 * len(request) // (4 + 4 * opening["setup"]["atoms"])))
+    send(bytes(8 * len(request) // (8 + 4 * opening["setup"]["atoms"])))
 "#;
     sandbox.write("blind.py", program);
     sandbox.script("blind", "exec python3 blind.py");

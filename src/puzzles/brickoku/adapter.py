@@ -14,7 +14,10 @@ BRICK = struct.Struct("<3b5B")
 
 
 def decoder(setup: dict[str, Any]) -> Callable[[bytes], Iterator[State]]:
-    kinds = [Kind(it["number"], it["copies"], Faces(*it["joins"]), Faces(*it["positions"])) for it in setup["kinds"]]
+    kinds = [
+        Kind(it["number"], it["copies"], Faces(*it["joins"]), Faces(*it["positions"]))
+        for it in setup["kinds"]
+    ]
     puzzle = Puzzle(tuple(kinds), setup["bricks"])
 
     @lru_cache(maxsize=1 << 16)

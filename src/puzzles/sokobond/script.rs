@@ -7,7 +7,7 @@ use super::{
     format,
     level::{Cell, Level, Position},
     packed::Packed,
-    view::View,
+    view::{Atom, View},
 };
 use crate::script::{Codec, Interface};
 
@@ -65,18 +65,24 @@ impl<'a, const W: usize, const N: usize> StateCodec<'a, W, N> {
 
 impl<const W: usize, const N: usize> Codec<[u64; N]> for StateCodec<'_, W, N> {
     fn write(&mut self, state: &[u64; N], request: &mut Vec<u8>) {
-        self.view.show(&self.packed.board(state), &self.packed.grid);
-        let view = &self.view;
-        request.extend((view.controlled as u32 | u32::from(view.is_won()) << 5).to_le_bytes());
-        for atom in view.atoms() {
-            let word = (atom.cell.row - self.origin.row) as u32
-                | ((atom.cell.column - self.origin.column) as u32) << 5
+        let Self { packed, view, origin, .. } = self;
+        packed.with_board(
+            state,
+            #[inline(always)]
+            |board| view.show(board, &packed.grid),
+        );
+        let word = |atom: &Atom| {
+            (atom.cell.row - origin.row) as u32
+                | ((atom.cell.column - origin.column) as u32) << 5
                 | u32::from(atom.element.electrons()) << 10
                 | u32::from(atom.free_electrons) << 13
                 | u32::from(atom.molecule.0) << 16
                 | u32::from(atom.orders[0]) << 21
-                | u32::from(atom.orders[1]) << 24;
-            request.extend(word.to_le_bytes());
+                | u32::from(atom.orders[1]) << 24
+        };
+        let head = [1 << (28 + u32::from(view.is_won())), word(view.controlled())];
+        for word in head.into_iter().chain(view.atoms().iter().map(word)) {
+            request.extend_from_slice(&word.to_le_bytes());
         }
     }
 

@@ -31,7 +31,7 @@ pub struct View<'a> {
     level: &'a Level,
     mechanics: Mechanics,
     atoms: Vec<Atom>,
-    pub(super) controlled: usize,
+    controlled: usize,
     won: bool,
 }
 

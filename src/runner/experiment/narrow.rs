@@ -121,7 +121,8 @@ fn narrow_heuristics(
             || filed.iter().any(|it| it.1 == **name)
             || domains.iter().any(|&d| scripts.catalog(d).heuristic(name).is_ok())
     };
-    let known = domains.iter().flat_map(|&d| scripts.catalog(d).heuristics).map(|h| h.name.to_owned());
+    let known =
+        domains.iter().flat_map(|&d| scripts.catalog(d).heuristics).map(|h| h.name.to_owned());
     let known = known.chain(filed.iter().map(|it| it.1.clone())).collect();
     require_known("heuristic", wanted.iter().find(|name| !is_known(name)), known)?;
     for domain in domains {

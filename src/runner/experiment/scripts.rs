@@ -44,13 +44,13 @@ impl Scripts {
     }
 
     pub fn load(&self, domain: &dyn Domain, folder: &Path, name: &str) -> Result<Loaded, String> {
-        let (interpreter, limits) = (self.interpreter.clone(), self.limits);
+        let (interpreter, in_batch) = (self.interpreter.clone(), Some(self.limits));
         Loader {
             catalog: &domain.catalog(),
             interface: domain.info().scripts,
             folder,
             interpreter,
-            limits,
+            in_batch,
         }
         .load(name)
     }

@@ -5,7 +5,8 @@
 //! that is reached by a shorter way is queued again, even if it was expanded before.
 //!
 //! A remote heuristic is slow for one state at a time. So when it must be asked, it also gets the
-//! children of the states that are next in the queue. That changes no result and no counter.
+//! children of the states that are next in the queue, and some of their descendants. That changes no
+//! result and no counter.
 
 use rustc_hash::FxHashSet;
 
@@ -18,6 +19,9 @@ use crate::search::{
 /// they are fewer, so that little of its work can be wasted.
 const MOST_AHEAD: u64 = 96;
 const EXPANSIONS_PER_STATE_AHEAD: u64 = 16;
+/// A smaller batch is filled up with descendants, unless over one rated state in this many is unused.
+const SMALL_BATCH: usize = 24;
+const RATED_PER_UNUSED: u64 = 5;
 
 crate::settings! {
     pub(super) struct TieBreaking {
@@ -48,6 +52,9 @@ struct Open<'a, P: Problem> {
     evaluator: Evaluator<'a, P>,
     /// The queued states whose children a remote heuristic has rated already.
     rated_ahead: FxHashSet<StateId>,
+    /// How many states it has rated, and how many of those the search has come to.
+    rated: u64,
+    used: u64,
 }
 
 impl<P: Problem> Open<'_, P> {
@@ -58,6 +65,7 @@ impl<P: Problem> Open<'_, P> {
         let so_far = per_move * u64::from(depth);
         let ranks = if self.evaluator.is_remote() {
             let ranks = |value| [so_far as f64 + per_estimate as f64 * value, value].map(rank_of);
+            self.used += 1;
             self.evaluator.value(state).map(ranks)
         } else {
             let estimate = self.evaluator.estimate(state).map(|estimate| u64::from(estimate.0));
@@ -89,7 +97,22 @@ impl<P: Problem> Open<'_, P> {
                 problem.successors(tree.state(id), &mut coming);
             }
         }
-        self.evaluator.prepare(coming.into_iter().filter(|state| !tree.contains(state)));
+        let is_fresh =
+            |state: &P::State| !self.evaluator.is_prepared(state) && !tree.contains(state);
+        let mut listed = FxHashSet::default();
+        coming.retain(|state| is_fresh(state) && listed.insert(*state));
+        let (mut next, mut further) = (0, Vec::new());
+        let may_fill = self.rated.saturating_sub(self.used) * RATED_PER_UNUSED < self.used;
+        while may_fill && next < coming.len() && coming.len() < SMALL_BATCH {
+            if !problem.is_goal(&coming[next]) {
+                problem.successors(&coming[next], &mut further);
+            }
+            further.retain(|state| is_fresh(state) && listed.insert(*state));
+            coming.append(&mut further);
+            next += 1;
+        }
+        self.rated += coming.len() as u64;
+        self.evaluator.prepare(coming.into_iter());
     }
 }
 
@@ -101,7 +124,8 @@ pub(super) fn best_first<P: Problem>(
     let (problem, TieBreaking { ties }) = (search.problem, search.settings());
     let mut tree = SearchTree::new(&problem.initial(), Progress(0), budget)?;
     let (queue, evaluator) = (BucketQueue::new(ties), Evaluator::new(search, budget));
-    let mut open = Open { queue, weights, evaluator, rated_ahead: FxHashSet::default() };
+    let mut open =
+        Open { queue, weights, evaluator, rated_ahead: FxHashSet::default(), rated: 0, used: 0 };
     let (mut children, mut reopened) = (Vec::new(), LocalCounter::new(REOPENED, budget));
     let (mut expanded, mut highest_priority, mut before_last_layer) = (0, 0, 0);
     open.add(&mut tree, ROOT, &problem.initial(), 0);

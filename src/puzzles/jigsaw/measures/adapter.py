@@ -22,7 +22,9 @@ class Decoder:
         result = results[0].detach().cpu() if hasattr(results[0], "detach") else results[0]
         costs, wanted = np.asarray(result), (self.shape[0],) * 2
         if costs.shape != wanted:
-            raise ValueError(f"it returned the shape {costs.shape}, and not {wanted}, which is sides by sides")
+            raise ValueError(
+                f"it returned the shape {costs.shape}, and not {wanted}, which is sides by sides"
+            )
         return costs.astype("<f4", copy=False).tobytes()
 
 
