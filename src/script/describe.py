@@ -2,39 +2,45 @@
 
 from __future__ import annotations
 
-import inspect
 import math
-import numbers
 import os
 import sys
-from collections.abc import Callable
 from importlib.util import decode_source
+from types import FunctionType
 
 
-def setting_of(parameter: inspect.Parameter) -> dict[str, str] | None:
+def setting_of(name: str, default: object, annotation: object) -> dict[str, str] | None:
     """A default of any other type is left as it is."""
-    default = parameter.default
     if isinstance(default, bool):
         kind, text = "bool", str(default).lower()
-    elif isinstance(default, numbers.Integral) and parameter.annotation not in (float, "float"):
+    elif type(default) is int and annotation not in (float, "float"):
         kind, text = "int", str(default)
-    elif isinstance(default, numbers.Real) and not math.isnan(default):
+    elif (type(default) is int or isinstance(default, float)) and not math.isnan(default):
         kind, text = "float", repr(float(default))
     elif type(default) is str and not any(letter.isspace() for letter in default):
         kind, text = "str", default
     else:
         return None
-    return {"name": parameter.name, "type": kind, "default": text}
+    return {"name": name, "type": kind, "default": text}
 
 
-def settings_of(function: Callable[..., object], name: str, refusal: type[Exception]) -> list[dict[str, str]]:
-    signature = inspect.signature(function)
-    try:
-        signature.bind(None)
-    except TypeError:
-        raise refusal(f"`{name}{signature}` must take one argument; any further ones need defaults") from None
-    further = list(signature.parameters.values())[1:]
-    return [setting for it in further if it.kind != it.POSITIONAL_ONLY and (setting := setting_of(it))]
+def settings_of(function: object, refusal: type[Exception]) -> list[dict[str, str]]:
+    """Reads the function's own attributes, as importing `inspect` takes longer than a small search."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    if not isinstance(function, FunctionType):
+        return []
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    defaults = dict(
+        zip(reversed(names[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False)
+    )
+    defaults |= function.__kwdefaults__ or {}
+    if lacking := [name for name in names[1:] if name not in defaults]:
+        raise refusal(f"`{function.__name__}` is given one argument, so `{lacking[0]}` needs a default")
+    by_keyword = names[max(1, code.co_posonlyargcount) :]
+    settings = (setting_of(name, defaults[name], function.__annotations__.get(name)) for name in by_keyword)
+    return [setting for setting in settings if setting]
 
 
 def describe(
@@ -50,13 +56,15 @@ def describe(
     members = vars(sys.modules[module])
     function = members.get(name)
     if not callable(function):
-        others = [key for key, it in members.items() if inspect.isfunction(it) and it.__module__ == module]
+        others = [
+            key for key, it in members.items() if isinstance(it, FunctionType) and it.__module__ == module
+        ]
         advice = f"; it has {', '.join(others)}, so name one as {file_name}:{others[0]}" if others else ""
         raise refusal(f"it has no function `{name}`{advice}")
     return {
-        "about": (inspect.getdoc(function) or f"from {file_name}").splitlines()[0].rstrip("."),
+        "about": ((function.__doc__ or "").strip() or f"from {file_name}").splitlines()[0].rstrip("."),
         "admissible": getattr(function, "admissible", False) is True,
-        "settings": settings_of(function, name, refusal),
+        "settings": settings_of(function, refusal),
         "module": module,
         "sources": {module: sources[module]},
         "interpreter": sys.executable or None,

@@ -76,6 +76,11 @@ impl<'a, P: Problem> Evaluator<'a, P> {
         }
     }
 
+    /// Counts an evaluation whose value the search has kept from an earlier one.
+    pub fn count_repeated(&mut self) {
+        self.evaluations.add(1);
+    }
+
     /// A goal is no dead end, whatever a heuristic says, as when it takes the least of no distances.
     #[cold]
     fn spares(&mut self, state: &P::State) -> bool {

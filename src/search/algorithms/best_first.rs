@@ -21,7 +21,7 @@ const MOST_AHEAD: u64 = 96;
 const EXPANSIONS_PER_STATE_AHEAD: u64 = 16;
 /// A smaller batch is filled up with descendants, unless over one rated state in this many is unused.
 const SMALL_BATCH: usize = 24;
-const RATED_PER_UNUSED: u64 = 5;
+const RATED_PER_UNUSED: usize = 5;
 
 crate::settings! {
     pub(super) struct TieBreaking {
@@ -50,11 +50,17 @@ struct Open<'a, P: Problem> {
     queue: BucketQueue<StateId>,
     weights: Weights,
     evaluator: Evaluator<'a, P>,
-    /// The queued states whose children a remote heuristic has rated already.
+    remote: RemoteWork,
+}
+
+/// What a remote heuristic has been asked.
+#[derive(Default)]
+struct RemoteWork {
+    /// The value of each stored state, so that queuing it again needs no request.
+    values: Vec<Option<f64>>,
+    /// The queued states whose children it has rated already.
     rated_ahead: FxHashSet<StateId>,
-    /// How many states it has rated, and how many of those the search has come to.
-    rated: u64,
-    used: u64,
+    rated: usize,
 }
 
 impl<P: Problem> Open<'_, P> {
@@ -65,8 +71,12 @@ impl<P: Problem> Open<'_, P> {
         let so_far = per_move * u64::from(depth);
         let ranks = if self.evaluator.is_remote() {
             let ranks = |value| [so_far as f64 + per_estimate as f64 * value, value].map(rank_of);
-            self.used += 1;
-            self.evaluator.value(state).map(ranks)
+            if id.index() == self.remote.values.len() {
+                self.remote.values.push(self.evaluator.value(state));
+            } else {
+                self.evaluator.count_repeated();
+            }
+            self.remote.values[id.index()].map(ranks)
         } else {
             let estimate = self.evaluator.estimate(state).map(|estimate| u64::from(estimate.0));
             estimate.map(|estimate| [so_far + per_estimate * estimate, estimate])
@@ -85,7 +95,7 @@ impl<P: Problem> Open<'_, P> {
         (parent, children): (StateId, &[P::State]),
         expanded: u64,
     ) {
-        self.rated_ahead.remove(&parent);
+        self.remote.rated_ahead.remove(&parent);
         if children.iter().all(|it| self.evaluator.is_prepared(it) || tree.contains(it)) {
             return;
         }
@@ -93,7 +103,7 @@ impl<P: Problem> Open<'_, P> {
             (children.to_vec(), MOST_AHEAD.min(expanded / EXPANSIONS_PER_STATE_AHEAD));
         for &id in self.queue.upcoming().take(ahead as usize) {
             let is_open = tree.node(id).note.0 & CLOSED == 0;
-            if is_open && !problem.is_goal(tree.state(id)) && self.rated_ahead.insert(id) {
+            if is_open && !problem.is_goal(tree.state(id)) && self.remote.rated_ahead.insert(id) {
                 problem.successors(tree.state(id), &mut coming);
             }
         }
@@ -102,7 +112,8 @@ impl<P: Problem> Open<'_, P> {
         let mut listed = FxHashSet::default();
         coming.retain(|state| is_fresh(state) && listed.insert(*state));
         let (mut next, mut further) = (0, Vec::new());
-        let may_fill = self.rated.saturating_sub(self.used) * RATED_PER_UNUSED < self.used;
+        let used = self.remote.values.len();
+        let may_fill = self.remote.rated.saturating_sub(used) * RATED_PER_UNUSED < used;
         while may_fill && next < coming.len() && coming.len() < SMALL_BATCH {
             if !problem.is_goal(&coming[next]) {
                 problem.successors(&coming[next], &mut further);
@@ -111,7 +122,7 @@ impl<P: Problem> Open<'_, P> {
             coming.append(&mut further);
             next += 1;
         }
-        self.rated += coming.len() as u64;
+        self.remote.rated += coming.len();
         self.evaluator.prepare(coming.into_iter());
     }
 }
@@ -124,8 +135,7 @@ pub(super) fn best_first<P: Problem>(
     let (problem, TieBreaking { ties }) = (search.problem, search.settings());
     let mut tree = SearchTree::new(&problem.initial(), Progress(0), budget)?;
     let (queue, evaluator) = (BucketQueue::new(ties), Evaluator::new(search, budget));
-    let mut open =
-        Open { queue, weights, evaluator, rated_ahead: FxHashSet::default(), rated: 0, used: 0 };
+    let mut open = Open { queue, weights, evaluator, remote: RemoteWork::default() };
     let (mut children, mut reopened) = (Vec::new(), LocalCounter::new(REOPENED, budget));
     let (mut expanded, mut highest_priority, mut before_last_layer) = (0, 0, 0);
     open.add(&mut tree, ROOT, &problem.initial(), 0);
