@@ -63,17 +63,8 @@ pub(crate) struct Measure {
 pub(super) struct Losses {
     is_outside: bool,
     measured: Vec<f64>,
-    /// With as much taken off as may be the start of its process.
+    /// With as much taken off as may be the start of its process, or the slowness of a script.
     least: Vec<f64>,
-}
-
-/// Where a time limit has stopped a script, all solvers are held to the nodes that it got to. So
-/// the speed of its language cannot put it behind, nor can leaving the puzzle out put it ahead.
-fn nodes_allowed(comparison: &Comparison, puzzle: usize) -> u64 {
-    let runs = comparison.solvers.iter().filter_map(|solver| solver.runs[puzzle]);
-    let stopped =
-        runs.filter(|row| row.source_hash.is_some() && row.result.status == Status::TimeLimit);
-    stopped.map(|row| row.result.expanded.unwrap_or(0)).min().unwrap_or(u64::MAX)
 }
 
 impl Measure {
@@ -128,26 +119,21 @@ impl Measure {
     }
 
     pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
-        let has_script =
-            |it: &SolverRuns| it.rows.first().is_some_and(|row| row.source_hash.is_some());
-        let has_scripts = comparison.solvers.iter().any(has_script);
-        let with = |start_up| {
-            comparison.fold(|puzzle| {
-                let row = solver.runs[puzzle]?;
-                Some(match self.basis {
-                    Basis::Effort { effort: effort @ Effort::Nodes, penalty }
-                        if has_scripts
-                            && row.result.expanded > Some(nodes_allowed(comparison, puzzle)) =>
-                    {
-                        libm::log1p(penalty / effort.shift())
-                    }
-                    _ => self.loss(comparison, row, start_up),
-                })
-            })
+        let with = |loss: &dyn Fn(&Row) -> f64| comparison.fold(|puzzle| Some(loss(solver.runs[puzzle]?)));
+        let (is_outside, measured) = (solver.is_outside(), with(&|row| self.loss(comparison, row, 0.0)));
+        let is_script = solver.rows.first().is_some_and(|row| row.source_hash.is_some());
+        let least = match self.basis {
+            Basis::Effort { effort: Effort::Time, .. } if is_outside => {
+                let start_up = start_up(solver);
+                with(&|row| self.loss(comparison, row, start_up))
+            }
+            // With more time, it might have ended at the very next node.
+            Basis::Effort { effort: effort @ Effort::Nodes, .. } if is_script => with(&|row| match row.result.status {
+                Status::TimeLimit => libm::log1p(effort.spent(row).unwrap_or(0.0) / effort.shift()),
+                _ => self.loss(comparison, row, 0.0),
+            }),
+            _ => measured.clone(),
         };
-        let (is_outside, measured) = (solver.is_outside(), with(0.0));
-        let is_timed = matches!(self.basis, Basis::Effort { effort: Effort::Time, .. });
-        let least = if is_outside && is_timed { with(start_up(solver)) } else { measured.clone() };
         Losses { is_outside, measured, least }
     }
 
@@ -211,7 +197,7 @@ impl Losses {
 
     /// Two outside solvers are both timed as whole processes, so neither gets an allowance.
     fn least_beside(&self, other: &Self) -> &[f64] {
-        if other.is_outside { &self.measured } else { &self.least }
+        if self.is_outside && other.is_outside { &self.measured } else { &self.least }
     }
 
     /// Whether its mean is worse than the other's, whatever its start-up took.

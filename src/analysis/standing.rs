@@ -49,7 +49,9 @@ impl<'a> Standing<'a> {
         };
         let penalised = |row: &Row| {
             let penalty = row.limits.time.map(|limit| 2.0 * limit.as_secs_f64());
-            if row.is_solved() { Effort::Time.spent(row) } else { penalty }
+            // A run that has work to show but no time is one whose time cannot be compared.
+            let is_timed = row.time().is_some() || row.result.expanded.is_none();
+            if row.is_solved() { Effort::Time.spent(row) } else { penalty.filter(|_| is_timed) }
         };
         let log_length_ratio = |row: &Row| length_ratio(row).map(libm::log);
         Self {

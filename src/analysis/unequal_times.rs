@@ -83,8 +83,8 @@ pub(crate) fn caveats<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<String> {
     }
     if let stopped @ 1.. = by_language().map(|origins| origins.scripts_stopped).sum() {
         caveats.push(format!(
-            "A time limit stopped {} of a script, which counts of solved puzzles still show. For \
-             the ranking, all solvers are held there to the nodes that it got to. Limit nodes, and allow more time.",
+            "A time limit stopped {} of a script. These count as unsolved, but by nodes it is called \
+             worse only for those that it had expanded by then. Limit nodes, and allow more time.",
             counted(stopped, "run")
         ));
     }

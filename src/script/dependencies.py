@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import glob
 import os
 import sys
 import sysconfig
@@ -89,8 +90,8 @@ class Recorder:
                 nodes += own
         return nodes, imported
 
-    def data(self, nodes: list[ast.AST], folder: Path) -> list[str]:
-        """The files, other than sources, that it has read or names as weights."""
+    def data(self, nodes: list[ast.AST], folder: Path, listed: list[str]) -> list[str]:
+        """The files, other than sources, that it has read, names or lists."""
         saved = {
             id(part) for node in nodes if called(node).startswith(("save", "dump")) for part in ast.walk(node)
         }
@@ -100,7 +101,17 @@ class Recorder:
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in saved
         }
         homes = [folder, Path.cwd()]
-        weights = {home / text for text in texts if text.endswith(WEIGHT_FILES) for home in homes}
+        opened = {
+            node.args[0].value
+            for node in nodes
+            if isinstance(node, ast.Call) and is_reading(node) and isinstance(node.args[0], ast.Constant)
+        }
+        named = {
+            home / text for text in texts if text.endswith(WEIGHT_FILES) or text in opened for home in homes
+        }
+        matching = {
+            Path(file) for pattern in listed for file in glob.glob(str(folder / pattern), recursive=True)
+        }
 
         def is_users(file: Path) -> bool:
             within = [
@@ -109,16 +120,14 @@ class Recorder:
                 if file.is_relative_to(home) and home != Path(home.anchor)
             ]
             is_visible = any(not any(part.startswith(".") for part in path.parts) for path in within)
-            return is_visible or any(text.endswith(file.name) for text in texts)
+            return is_visible or file in matching or any(text.endswith(file.name) for text in texts)
 
         sources = {Path(source["path"]) for source in self.own.values()}
-        files = (self.read | weights) - self.written - sources
+        files = (self.read | named | matching) - self.written - sources
         found = [file for file in files if os.path.isfile(file) and not is_library(file) and is_users(file)]
-        return sorted(
-            {os.path.abspath(file) for file in found if file.suffix != ".pyc" and file.stat().st_size}
-        )
+        return sorted({os.path.abspath(file) for file in found if file.suffix != ".pyc"})
 
-    def findings(self, module: str, attributes: Sequence[str]) -> dict[str, object]:
+    def findings(self, module: str, function: str, attributes: Sequence[str]) -> dict[str, object]:
         """`attributes` are those of the puzzle's states, which code for that puzzle would use."""
         self.own[module] = self.stored.sources[module]
         nodes, imported = self.follow_imports()
@@ -127,10 +136,12 @@ class Recorder:
             if isinstance(version := getattr(sys.modules.get(package), "__version__", None), str):
                 versions[package] = version
         used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        listed = getattr(getattr(sys.modules[module], function), "data", [])
+        listed = [listed] if isinstance(listed, str) else list(listed)
         return {
             "sources": self.own,
             "versions": versions,
-            "data": self.data(nodes, Path(self.own[module]["path"]).parent),
+            "data": self.data(nodes, Path(self.own[module]["path"]).parent, listed),
             "suits_puzzle": not attributes or not used.isdisjoint(attributes),
         }
 
@@ -139,6 +150,14 @@ def called(node: ast.AST) -> str:
     """The name of the function, if the node is a call."""
     function = node.func if isinstance(node, ast.Call) else None
     return str(getattr(function, "attr", getattr(function, "id", "")))
+
+
+def is_reading(call: ast.Call) -> bool:
+    modes = call.args[1:2] + [it.value for it in call.keywords if it.arg == "mode"]
+    only_reads = all(isinstance(mode, ast.Constant) and mode.value in ("r", "rb", "rt") for mode in modes)
+    return bool(call.args) and (
+        called(call).startswith(("load", "read")) or (called(call) == "open" and only_reads)
+    )
 
 
 def imports_of(nodes: list[ast.AST], package: str) -> Iterator[str]:

@@ -24,7 +24,7 @@ def setting_of(name: str, default: object, annotation: object) -> dict[str, str]
     return {"name": name, "type": kind, "default": text}
 
 
-def settings_of(function: object, refusal: type[Exception]) -> list[dict[str, str]]:
+def settings_of(function: object, refusal: type[BaseException]) -> list[dict[str, str]]:
     """Reads the function's own attributes, as importing `inspect` takes longer than a small search."""
     while hasattr(function, "__wrapped__"):
         function = function.__wrapped__
@@ -44,7 +44,7 @@ def settings_of(function: object, refusal: type[Exception]) -> list[dict[str, st
 
 
 def describe(
-    file: str, name: str, sources: dict[str, dict[str, str]], refusal: type[Exception]
+    file: str, name: str, sources: dict[str, dict[str, str]], refusal: type[BaseException]
 ) -> dict[str, object]:
     file_name = os.path.basename(file)
     module = os.path.splitext(file_name)[0]

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 OWN_FILES = "<puzzlebench>"
 
 
-class Refusal(Exception):
+class Refusal(BaseException):
     """A fault that puzzlebench has found in the component, with no traceback worth showing."""
 
 
@@ -110,11 +110,46 @@ def explain(error: BaseException, stored: StoredModules, is_serving: bool) -> st
     return f"{place}{type(error).__name__}: {text}".removesuffix(": ")[:300]
 
 
+def refuse_unknown_data(known: list[str], function: str) -> None:
+    """A file that a batch does not know of could change, and its results would silently mix."""
+    homes = tuple(
+        {os.path.join(home, "") for home in (os.getcwd(), sys.path[0]) if os.path.dirname(home) != home}
+    )
+    libraries = tuple(os.path.join(prefix, "") for prefix in (sys.prefix, sys.base_prefix))
+    libraries = tuple(prefix for prefix in libraries if not any(home.startswith(prefix) for home in homes))
+    allowed = {os.path.realpath(file) for file in known}
+
+    def check(event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or isinstance(arguments[0], int):
+            return
+        file = os.path.abspath(os.fsdecode(arguments[0]))
+        if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            allowed.add(os.path.realpath(file))
+        home = next((home for home in homes if file.startswith(home)), None)
+        if (
+            not home
+            or file.startswith(libraries)
+            or file.endswith((".py", ".pyc"))
+            or not os.path.isfile(file)
+        ):
+            return
+        name = file.removeprefix(home)
+        is_watched = not any(part.startswith(".") or part == "site-packages" for part in name.split(os.sep))
+        if is_watched and os.path.realpath(file) not in allowed:
+            raise Refusal(
+                f"it reads {name}, which the batch does not watch; add `{function}.data = [{name!r}]`"
+            )
+
+    sys.addaudithook(check)
+
+
 class Server:
     """Calls the component's function for each item of a request."""
 
     def __init__(self, opening: dict[str, Any], adapter: ModuleType) -> None:
         module = opening["python"]["module"]
+        if opening["python"]["data"] is not None:
+            refuse_unknown_data(opening["python"]["data"], opening["function"])
         __import__(module)
         self.function: Callable[[Any], Any] = getattr(sys.modules[module], opening["function"])
         parsers: dict[str, Callable[[str], object]] = {
@@ -168,7 +203,9 @@ def main() -> None:
                 sys.argv[0], opening["function"], stored.sources, Refusal
             )
             if recorder:
-                description |= recorder.findings(description["module"], adapter.ATTRIBUTES)
+                description |= recorder.findings(
+                    description["module"], opening["function"], adapter.ATTRIBUTES
+                )
             channel.send(json.dumps(description).encode())
             # A command that runs it at once goes on with this process.
             if not (request := channel.receive()):

@@ -86,9 +86,12 @@ impl Script {
             )
         });
         let sources = BTreeMap::from_iter(own.into_iter().chain(self.declared.sources.clone()));
+        // Only a batch has looked for what it depends on, and has noted versions.
+        let data = self.data.iter().map(|(path, _)| path.to_string_lossy());
+        let data = (!self.declared.versions.is_empty()).then(|| Vec::from_iter(data));
         json!({
             "file": self.file.to_string_lossy(), "module": self.declared.module,
-            "sources": sources, "adapter": interface.adapter,
+            "sources": sources, "adapter": interface.adapter, "data": data,
         })
     }
 }

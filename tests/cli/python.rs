@@ -309,6 +309,30 @@ fn an_edit_of_what_it_loads_has_only_its_runs_done_again() {
 }
 
 #[test]
+fn data_that_the_function_reads_is_watched_or_refused() {
+    for (reads, listed, is_known) in [("'w.txt'", "", true), ("f'{NAME}.txt'", "", false), ("f'{NAME}.txt'", "estimate.data = ['w.*']", true)] {
+        let sandbox = sandbox_with(&format!("NAME = 'w'\ndef estimate(state): return int(open({reads}).read())\n{listed}"));
+        sandbox.write("w.txt", "0");
+        suite(&sandbox, "algorithms = ['astar']\nheuristics = ['mine.py']");
+        sandbox.run("run e.toml --out out", if is_known { 0 } else { 1 });
+        sandbox.write("w.txt", "5");
+        sandbox.run("run e.toml --out out", if is_known { 2 } else { 1 });
+    }
+}
+
+#[test]
+fn a_script_that_runs_out_of_time_is_not_called_worse_and_changes_no_other_score() {
+    let sandbox = sandbox_with("import time\ndef estimate(state): time.sleep(600)");
+    (0..7).for_each(|n| sandbox.write(&format!("levels/{n}.txt"), format!("H--{}h", "-".repeat(n))));
+    let limits = "limits = { time = '300ms', nodes = 5000 }";
+    suite(&sandbox, &format!("algorithms = ['astar']\nheuristics = ['zero', 'mine.py']\n{limits}"));
+    sandbox.run("run e.toml --out out", 0);
+    let summary = sandbox.table("out/summary.csv");
+    assert!(summary[0]["score"].parse::<f64>().unwrap() < 100.0);
+    assert_eq!((&*summary[1]["among_best"], &*summary[1]["par2_seconds"]), ("true", ""));
+}
+
+#[test]
 fn the_report_ranks_a_script_by_nodes_however_slow_it_is() {
     let sandbox = sandbox_with("import time\ntime.sleep(0.15)\ndef estimate(state): return 0");
     suite(&sandbox, "algorithms = ['astar']\nheuristics = ['zero', 'mine.py']");

@@ -78,7 +78,7 @@ impl<'a> FigureInput<'a> {
     }
 }
 
-pub(super) const NO_DATA: &str = "no solved run has this figure";
+pub(super) const NO_DATA: &str = "no solved run has this figure, or it cannot be compared";
 
 /// Says in the legend which solvers have nothing to show, or that none has.
 pub(super) fn with_data(mut series: Vec<Series>) -> Result<Vec<Series>, String> {
