@@ -18,6 +18,7 @@ fn column_name(name: &str, info: &DomainInfo, metrics: &BTreeSet<&str>) -> Strin
     let is_taken = is_own_column(name)
         || ["solved", "length_ratio", "batch"].contains(&name)
         || metrics.contains(name)
+        || (info.variants_change_answers && info.variants.specs().iter().any(|it| it.name == name))
         || info.features.contains(&name)
         || info.metrics.iter().any(|it| it.name == name);
     if is_taken { format!("known_{name}") } else { name.into() }

@@ -29,7 +29,11 @@ pub(crate) fn complete(registry: &Registry, rows: &mut [Row]) {
         *settings = solvers.entry(solver).or_insert_with(completed).clone();
         let completed = || {
             let here = domain.catalog().variant_settings().resolved(&Params::default());
-            Arc::new(Params::clone(variant_defaults).or(&here))
+            Arc::new(
+                Params::clone(variant_defaults)
+                    .or(&Params::of_key(domain.info().unrecorded_variant))
+                    .or(&here),
+            )
         };
         let variant = (&key.domain, variant_defaults.clone());
         *variant_defaults = variants.entry(variant).or_insert_with(completed).clone();

@@ -119,8 +119,10 @@ impl Measure {
     }
 
     pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
-        let with = |loss: &dyn Fn(&Row) -> f64| comparison.fold(|puzzle| Some(loss(solver.runs[puzzle]?)));
-        let (is_outside, measured) = (solver.is_outside(), with(&|row| self.loss(comparison, row, 0.0)));
+        let with =
+            |loss: &dyn Fn(&Row) -> f64| comparison.fold(|puzzle| Some(loss(solver.runs[puzzle]?)));
+        let (is_outside, measured) =
+            (solver.is_outside(), with(&|row| self.loss(comparison, row, 0.0)));
         let is_script = solver.rows.first().is_some_and(|row| row.source_hash.is_some());
         let least = match self.basis {
             Basis::Effort { effort: Effort::Time, .. } if is_outside => {
@@ -128,10 +130,14 @@ impl Measure {
                 with(&|row| self.loss(comparison, row, start_up))
             }
             // With more time, it might have ended at the very next node.
-            Basis::Effort { effort: effort @ Effort::Nodes, .. } if is_script => with(&|row| match row.result.status {
-                Status::TimeLimit => libm::log1p(effort.spent(row).unwrap_or(0.0) / effort.shift()),
-                _ => self.loss(comparison, row, 0.0),
-            }),
+            Basis::Effort { effort: effort @ Effort::Nodes, .. } if is_script => {
+                with(&|row| match row.result.status {
+                    Status::TimeLimit => {
+                        libm::log1p(effort.spent(row).unwrap_or(0.0) / effort.shift())
+                    }
+                    _ => self.loss(comparison, row, 0.0),
+                })
+            }
             _ => measured.clone(),
         };
         Losses { is_outside, measured, least }

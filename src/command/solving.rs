@@ -72,12 +72,22 @@ impl SolverFlags {
 
     /// Poses the task's puzzle, solves it, and checks the answer.
     pub fn solve(&self, domain: &dyn Domain, task: &Task) -> Result<SolveResult, InputError> {
+        self.solve_with(domain, task, |budget| domain.run(task, budget))
+    }
+
+    /// The same for a command that does more than one run on the budget.
+    pub fn solve_with(
+        &self,
+        domain: &dyn Domain,
+        task: &Task,
+        run: impl FnOnce(&mut Budget) -> Result<Attempt, InputError>,
+    ) -> Result<SolveResult, InputError> {
         let Task { solver, variant, threads, .. } = task;
         let (algorithm, params) = (&solver.algorithm, &solver.params);
         let setup = Setup { algorithm, params, threads: *threads, variant, is_folder: false };
         domain.ignored_settings(&setup).iter().for_each(|setting| eprintln!("warning: {setting}"));
         let mut budget = Budget::new(self.limits.for_one_solver());
-        Ok(SolveResult::new(domain.run(task, &mut budget)?, solver, &budget))
+        Ok(SolveResult::new(run(&mut budget)?, solver, &budget))
     }
 }
 

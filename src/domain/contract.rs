@@ -289,6 +289,10 @@ impl Attempt {
     ) -> Self {
         match result {
             Ok(Outcome::Solved(path)) => Self::solved(spell(&path), optimal),
+            Ok(Outcome::Unproved(path, stop)) => Self {
+                detail: stop.map(|it| Status::from(it).note_on_answer()),
+                ..Self::solved(spell(&path), false)
+            },
             Ok(Outcome::Unsolvable) => Self::ended(Status::Unsolvable),
             Ok(Outcome::Incomplete) => Self::ended(Status::Incomplete),
             Err(stop) => Self::ended(stop.into()),

@@ -49,6 +49,7 @@ pub struct DomainInfo {
     pub(crate) metrics: &'static [Metric],
     pub(crate) variants: Declared,
     pub(crate) variants_change_answers: bool,
+    pub(crate) unrecorded_variant: &'static str,
     pub(crate) params: Declared,
     pub(crate) curves: &'static [Curve],
     pub(crate) charts: &'static [ChartSpec],
@@ -77,6 +78,7 @@ impl DomainInfo {
             metrics: &[],
             variants: Declared::NONE,
             variants_change_answers: false,
+            unrecorded_variant: "",
             params: Declared::NONE,
             curves: &[],
             charts: &[],
@@ -134,10 +136,18 @@ impl DomainInfo {
         Self { variants: Declared::Fields(S::specs), ..self }
     }
 
-    /// Its variants change the rules, so a corpus's known answers hold only under their defaults.
+    /// Its variants change the rules, so a corpus's known answers hold only under their defaults, or
+    /// under the values that `known.csv` gives in columns of their names.
     #[must_use]
     pub const fn with_variants_changing_answers(self) -> Self {
         Self { variants_change_answers: true, ..self }
+    }
+
+    /// The values, such as `size=4`, of stored runs that do not record them. This is needed once a
+    /// default has changed.
+    #[must_use]
+    pub const fn with_unrecorded_variant(self, values: &'static str) -> Self {
+        Self { unrecorded_variant: values, ..self }
     }
 
     /// Settings that every algorithm takes in this domain.
@@ -261,6 +271,18 @@ pub struct Curve {
     pub x: &'static str,
     /// The label of the vertical axis.
     pub y: &'static str,
-    /// Counts are summed over the instances and drawn cumulatively. Other values are averaged.
-    pub is_count: bool,
+    /// How the curves of several runs are put together.
+    pub kind: CurveKind,
+}
+
+/// What a [`Curve`]'s values are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CurveKind {
+    /// They are averaged at each `x`.
+    Values,
+    /// They are summed over the instances, and drawn cumulatively.
+    Counts,
+    /// Each is the cost of the best answer from that `x` on. They are averaged as ratios to the least known.
+    BestCost,
 }

@@ -18,7 +18,7 @@ pub use contract::{
     Attempt, Domain, Illustration, Instance, Known, Metrics, Posed, Task, Verified,
 };
 pub use description::{
-    Better, Curve, DomainInfo, FolderTest, IgnoredSettingTest, Metric, Setup, Unreadable,
+    Better, Curve, CurveKind, DomainInfo, FolderTest, IgnoredSettingTest, Metric, Setup, Unreadable,
 };
 pub use exit::Exit;
 pub use question::{Ask, Question};

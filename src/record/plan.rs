@@ -28,17 +28,24 @@ pub(crate) struct Run<'a> {
 impl Run<'_> {
     /// Whether the corpus says that there is an answer under this run's rules.
     pub fn known_solvable(&self) -> Option<bool> {
-        self.instance.solvable.filter(|_| self.has_usual_rules())
+        self.instance.solvable.filter(|_| self.has_known_rules())
     }
 
     /// The least cost that the corpus gives under this run's rules.
     pub fn known_shortest(&self) -> Option<u64> {
-        self.instance.shortest.filter(|_| self.has_usual_rules())
+        self.instance.shortest.filter(|_| self.has_known_rules())
     }
 
-    fn has_usual_rules(&self) -> bool {
-        let is_default = |chosen| self.suite.variant_defaults.iter().any(|usual| usual == chosen);
-        !self.suite.variants_change_answers || self.variant.iter().all(is_default)
+    fn has_known_rules(&self) -> bool {
+        let is_known_for = |(name, usual): (&str, &str)| {
+            let known_for = self.instance.columns.get(name).map_or(usual, String::as_str);
+            self.variant
+                .chosen::<String>(name)
+                .as_deref()
+                .unwrap_or(usual)
+                .eq_ignore_ascii_case(known_for)
+        };
+        !self.suite.variants_change_answers || self.suite.variant_defaults.iter().all(is_known_for)
     }
 
     pub fn key(&self) -> RunKey {

@@ -132,6 +132,15 @@ impl RunResult {
         Self { detail: Some(detail), ..Self::new(status) }
     }
 
+    /// Its status, or for an answer that was only the best so far, the limit that ended the search.
+    pub fn ending(&self) -> Status {
+        let Some(detail) = self.detail.as_ref().filter(|_| self.status == Status::Solved) else {
+            return self.status;
+        };
+        let limits = [Status::NodeLimit, Status::TimeLimit, Status::MemoryLimit];
+        limits.into_iter().find(|limit| *detail == limit.note_on_answer()).unwrap_or(self.status)
+    }
+
     pub fn time_by(&self, clock: Clock) -> Option<f64> {
         match clock {
             Clock::Wall => self.seconds,

@@ -93,9 +93,13 @@ pub(super) fn status(rules: Rules, old: Option<&Row>, new: Option<&Row>) -> Judg
 
 /// Why two results of a run are not about the same work, if they are not.
 pub(super) fn obstacle(old: &Row, new: &Row) -> Option<Reason> {
-    match new.result.status {
+    let is_cut_short = |row: &Row| row.is_solved() && depends_on_machine(row.result.ending());
+    match new.result.ending() {
         _ if has_other_instance(old, new) => Some(Reason::ChangedInstance),
-        status if status != old.result.status || status.is_fault() => Some(Reason::OtherEnding),
+        _ if is_cut_short(old) || is_cut_short(new) => Some(Reason::NearLimit),
+        status if new.result.status != old.result.status || status.is_fault() => {
+            Some(Reason::OtherEnding)
+        }
         Status::BadInput => Some(Reason::Unreadable),
         Status::NodeLimit if old.limits.nodes != new.limits.nodes => Some(Reason::OtherLimit),
         status => depends_on_machine(status).then_some(Reason::StoppedOnBothSides),

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::{
     catalog::Catalog,
-    domain::Registry,
+    domain::{Domain, Registry},
     record::{Experiment, Run, SolverRecord, Suite},
     search::Params,
 };
@@ -16,8 +16,19 @@ fn of_solver(catalog: &Catalog, solver: &SolverRecord) -> Params {
 }
 
 /// Likewise for a variant.
-fn of_variant(catalog: &Catalog, suite: &Suite, variant: &Params) -> Params {
-    suite.resolved(variant).differing_from(&catalog.variant_settings().resolved(variant))
+fn of_variant(domain: &dyn Domain, suite: &Suite, variant: &Params) -> Params {
+    let stored = suite.resolved(variant).or(&Params::of_key(domain.info().unrecorded_variant));
+    stored.differing_from(&domain.catalog().variant_settings().resolved(variant))
+}
+
+/// Writes into an older experiment the variants that it ran under and did not record.
+pub(super) fn record_variants(registry: &Registry, experiment: &mut Experiment) {
+    for suite in &mut experiment.suites {
+        let Some(first) = suite.instances.first() else { continue };
+        let Ok(domain) = registry.domain(&experiment.instances[first.0].domain) else { continue };
+        let unrecorded = Params::of_key(domain.info().unrecorded_variant);
+        suite.variant_defaults = Params::clone(&suite.variant_defaults).or(&unrecorded).into();
+    }
 }
 
 /// Refuses stored runs that this build would do with other settings.
@@ -27,10 +38,8 @@ pub(crate) fn require_same(registry: &Registry, runs: &[Run]) -> Result<()> {
         if !checked.insert((std::ptr::from_ref(solver), std::ptr::from_ref(variant))) {
             continue;
         }
-        let Ok(catalog) = registry.domain(&instance.domain).map(|it| it.catalog()) else {
-            continue;
-        };
-        let stored = of_solver(&catalog, solver).or(&of_variant(&catalog, suite, variant));
+        let Ok(domain) = registry.domain(&instance.domain) else { continue };
+        let stored = of_solver(&domain.catalog(), solver).or(&of_variant(domain, suite, variant));
         if !stored.is_empty() {
             bail!(
                 "the batch ran {} with {stored}, and this build has another default, so it would be \
@@ -51,7 +60,7 @@ pub(super) fn write_out(registry: &Registry, experiment: &mut Experiment) {
         for solver in &mut suite.solvers {
             solver.params = of_solver(&catalog, solver).or(&solver.params);
         }
-        let written_out = |variant| of_variant(&catalog, suite, variant).or(variant);
+        let written_out = |variant| of_variant(domain, suite, variant).or(variant);
         suite.variants = suite.variants.iter().map(written_out).collect();
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::{
-    code,
+    code, defaults,
     edited_scripts::with_scripts_of,
     environment::{checkout_of, own_build},
     folder::{Folder, listed},
@@ -36,6 +36,7 @@ pub(crate) fn extended(
         |it: &SharedScript| edited.get(&(&it.domain, &it.name)).is_some_and(|&id| *id != it.id);
     let mut renewed = stored.clone();
     renewed.experiment = with_scripts_of(registry, &stored.experiment, &wanted.experiment);
+    defaults::record_variants(registry, &mut renewed.experiment);
     if stored.experiment.scripts().any(is_edited) {
         let mut outdated = stored.experiment.runs();
         outdated.retain(|run| run.solver.script.as_ref().is_some_and(is_edited));
@@ -122,7 +123,7 @@ pub(crate) fn retried(
     }
     let mut results = HashMap::new();
     Current::of(stored).read(&folder.join(JOURNAL), |Entry { key, result, .. }| {
-        results.entry(key).or_insert((result.status, result.was_stopped_by_machine()));
+        results.entry(key).or_insert((result.ending(), result.was_stopped_by_machine()));
         Ok(())
     })?;
     let is_repeated = |run: &Run| {

@@ -13,7 +13,7 @@ use crate::{
     domain::{Attempt, Checked, Domain, Posed},
     input::{Bytes, bundle},
     record::{Run, RunResult, StoredPath},
-    search::{Clock, Limits, Status},
+    search::{Clock, Limits, Params, Status},
 };
 
 const MOST_OUTSIDE_OUTPUT: Bytes = Bytes::mib(16);
@@ -148,6 +148,7 @@ pub(super) fn judge(
     {
         *cause = external::output::explain(cause, &observed.stdout, solver, &domain.info());
     }
+    let unchallenged = result.detail.clone();
     if run.known_solvable() == Some(true) {
         result.confront("the corpus", run.known_shortest());
     }
@@ -156,6 +157,9 @@ pub(super) fn judge(
     if result.status == Status::Solved && (beats_known || run.known_solvable() == Some(false)) {
         result.detail =
             Some("this answer passes the check, so the corpus's known answer is wrong".into());
+    }
+    if let Some(detail) = result.detail.as_mut().filter(|it| Some(&**it) != unchallenged.as_ref()) {
+        *detail += &doubt_about_rules(run, domain);
     }
     result.metrics.extend(posed.facts());
     result.metrics.retain(|_, value| value.is_finite());
@@ -175,6 +179,21 @@ pub(super) fn judge(
         detail.truncate(detail.floor_char_boundary(longest));
     }
     result
+}
+
+/// Known answers that name no rule may be from before a default changed.
+fn doubt_about_rules(run: &Run, domain: &dyn Domain) -> String {
+    let (earlier, now) =
+        (Params::of_key(domain.info().unrecorded_variant), run.suite.resolved(run.variant));
+    let changed = earlier.differing_from(&now);
+    let unnamed = changed.iter().filter(|(name, _)| !run.instance.columns.contains_key(*name));
+    let doubt = |(name, then): (&str, &str)| {
+        let now = now.chosen::<String>(name).unwrap_or_default();
+        format!(
+            ". This run had {name}={now}; if known.csv was made under {name}={then}, give it a column `{name}` that says `{then}`"
+        )
+    };
+    unnamed.map(doubt).collect()
 }
 
 /// Whether its time ran out because other processes had the cores.
@@ -243,7 +262,8 @@ fn hold_to_limits(result: &mut RunResult, run: &Run) {
         value.zip(limit).is_some_and(|(value, limit)| value > limit)
     }
     let limits = run.suite.limits;
-    let finished = result.status.is_settled() || result.status == Status::Incomplete;
+    // A search that kept an earlier answer has seen to its limits itself.
+    let finished = result.ending().is_settled() || result.status == Status::Incomplete;
     if (finished || result.status == Status::Crashed)
         && above(result.peak_bytes.map(Bytes), limits.memory)
     {

@@ -20,8 +20,8 @@ const QUICK_SECONDS: f64 = 0.25;
 
 /// What is the same on every machine, unless a time or memory limit stopped the run.
 fn outcome(result: &RunResult) -> Option<(Status, [Option<u64>; 3])> {
-    let has_ended = result.status.is_settled()
-        || matches!(result.status, Status::Incomplete | Status::NodeLimit);
+    let has_ended = result.ending().is_settled()
+        || matches!(result.ending(), Status::Incomplete | Status::NodeLimit);
     has_ended.then_some((result.status, [result.cost, result.expanded, result.generated]))
 }
 

@@ -58,6 +58,9 @@ impl<'a, P: Problem> Search<'a, P> {
 pub enum Outcome<S> {
     /// The states from the initial one to a goal, both included, each a move or a leap from the last.
     Solved(Vec<S>),
+    /// The same for the best answer of a search that could have found a shorter one, with the limit
+    /// that stopped it, if one did.
+    Unproved(Vec<S>, Option<Stop>),
     /// Every reachable state was seen, and none is a goal.
     Unsolvable,
     /// No goal was found, but some states were left out.

@@ -57,6 +57,13 @@ impl Clock {
 }
 
 impl Limits {
+    /// With this share of the time and the nodes.
+    #[must_use]
+    pub fn share(self, share: f64) -> Self {
+        let nodes = self.nodes.map(|nodes| (nodes as f64 * share).ceil() as u64);
+        Self { time: self.time.map(|time| time.mul_f64(share)), nodes, ..self }
+    }
+
     /// These limits, with those of `fallback` where one is not set.
     pub(crate) fn or(self, fallback: Self) -> Self {
         Self {
@@ -205,6 +212,8 @@ pub struct Budget {
     own_counters: BTreeMap<&'static str, Counter>,
     search_counters: BTreeMap<&'static str, Counter>,
     halted: Arc<OnceLock<Halt>>,
+    lower_bound: u64,
+    answers: Vec<[f64; 2]>,
     started: Instant,
     /// The clock is read every `stride` expansions, adjusted so that cheap nodes do not pay for it
     /// and costly ones do not overrun.
@@ -232,6 +241,8 @@ impl Budget {
             own_counters: BTreeMap::new(),
             search_counters: BTreeMap::new(),
             halted: Arc::default(),
+            lower_bound: 0,
+            answers: Vec::new(),
             started: clock::now(),
             stride: 1,
             next_check: 0,
@@ -369,6 +380,41 @@ impl Budget {
             Halt::Failure(message) => Some(message),
             Halt::Limit(_) => None,
         }
+    }
+
+    /// The limits in force.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Does a part of the run under lower limits, which count from the start of the whole run.
+    pub fn within<R>(&mut self, limits: Limits, work: impl FnOnce(&mut Self) -> R) -> R {
+        let whole = std::mem::replace(&mut self.limits, limits);
+        self.next_check = 0;
+        let result = work(self);
+        (self.limits, self.next_check) = (whole, 0);
+        result
+    }
+
+    /// Notes that no answer is shorter than this, if the heuristic is admissible.
+    #[inline]
+    pub fn raise_lower_bound(&mut self, moves: u64) {
+        self.lower_bound = self.lower_bound.max(moves);
+    }
+
+    /// The highest bound that was noted.
+    pub fn lower_bound(&self) -> u64 {
+        self.lower_bound
+    }
+
+    /// Notes an answer that is shorter than all before it.
+    pub fn note_answer(&mut self, moves: usize) {
+        self.answers.push([self.counters.expanded as f64, moves as f64]);
+    }
+
+    /// The nodes and the length of each answer that was noted.
+    pub fn answers(&self) -> &[[f64; 2]] {
+        &self.answers
     }
 
     /// The work so far.

@@ -43,6 +43,17 @@ pub trait Problem: Sync {
         moves.resize(out.len(), 1);
     }
 
+    /// Whether leaps are likely to save time on this instance.
+    fn favours_leaps(&self) -> bool {
+        true
+    }
+
+    /// How many parts of the goal are not reached yet, for searches that share their effort among
+    /// stages of progress. It is no bound on moves.
+    fn goals_left(&self, _state: &Self::State) -> u32 {
+        0
+    }
+
     /// Sorts states by the kind of progress that they have made, from coarse to fine, for searches
     /// that share their effort among kinds. By default all states are of one kind.
     fn niches(&self, _state: &Self::State) -> [u64; 2] {

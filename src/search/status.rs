@@ -59,6 +59,11 @@ impl Status {
         }
     }
 
+    /// The `detail` of an answer that this limit kept from being improved.
+    pub(crate) fn note_on_answer(self) -> String {
+        format!("the best answer before the {}", self.name().replace('-', " "))
+    }
+
     /// Whether the run settled the instance, with an answer or with a proof that there is none.
     pub fn is_settled(self) -> bool {
         matches!(self, Self::Solved | Self::Unsolvable)

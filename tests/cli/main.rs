@@ -1,6 +1,7 @@
 //! The real program, end to end.
 
 mod analysis;
+mod answers;
 mod batches;
 mod charts;
 mod claims;

@@ -310,8 +310,14 @@ fn an_edit_of_what_it_loads_has_only_its_runs_done_again() {
 
 #[test]
 fn data_that_the_function_reads_is_watched_or_refused() {
-    for (reads, listed, is_known) in [("'w.txt'", "", true), ("f'{NAME}.txt'", "", false), ("f'{NAME}.txt'", "estimate.data = ['w.*']", true)] {
-        let sandbox = sandbox_with(&format!("NAME = 'w'\ndef estimate(state): return int(open({reads}).read())\n{listed}"));
+    for (reads, listed, is_known) in [
+        ("'w.txt'", "", true),
+        ("f'{NAME}.txt'", "", false),
+        ("f'{NAME}.txt'", "estimate.data = ['w.*']", true),
+    ] {
+        let sandbox = sandbox_with(&format!(
+            "NAME = 'w'\ndef estimate(state): return int(open({reads}).read())\n{listed}"
+        ));
         sandbox.write("w.txt", "0");
         suite(&sandbox, "algorithms = ['astar']\nheuristics = ['mine.py']");
         sandbox.run("run e.toml --out out", if is_known { 0 } else { 1 });
@@ -323,7 +329,8 @@ fn data_that_the_function_reads_is_watched_or_refused() {
 #[test]
 fn a_script_that_runs_out_of_time_is_not_called_worse_and_changes_no_other_score() {
     let sandbox = sandbox_with("import time\ndef estimate(state): time.sleep(600)");
-    (0..7).for_each(|n| sandbox.write(&format!("levels/{n}.txt"), format!("H--{}h", "-".repeat(n))));
+    (0..7)
+        .for_each(|n| sandbox.write(&format!("levels/{n}.txt"), format!("H--{}h", "-".repeat(n))));
     let limits = "limits = { time = '300ms', nodes = 5000 }";
     suite(&sandbox, &format!("algorithms = ['astar']\nheuristics = ['zero', 'mine.py']\n{limits}"));
     sandbox.run("run e.toml --out out", 0);

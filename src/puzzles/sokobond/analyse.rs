@@ -1,13 +1,14 @@
 //! Measures heuristics against the true distances in a level's whole state space.
 
 use super::{
+    analysis::DeadEnds,
     component::{AnySize, Make, SokobondHeuristic},
     level::Level,
     packed::{Packed, with_packed},
     solve::explained,
 };
 use crate::{
-    domain::{Attempt, Better, Curve, Metric, Solver, Task},
+    domain::{Attempt, Better, Curve, CurveKind, Metric, Solver, Task},
     search::{AlgorithmInfo, Budget, StateId, Status, Stop, audit::Audit, space::Space},
 };
 
@@ -33,13 +34,13 @@ pub(super) const ESTIMATES: Curve = Curve {
     name: "estimate-by-truth",
     x: "true moves to a win",
     y: "mean estimate",
-    is_count: false,
+    kind: CurveKind::Values,
 };
 pub(super) const TOTALS: Curve = Curve {
     name: "nodes-by-f",
     x: "f = g + h, less the shortest length",
     y: "states up to this f",
-    is_count: true,
+    kind: CurveKind::Counts,
 };
 
 /// How many states are rated between two looks at the budget.
@@ -48,6 +49,9 @@ const STATES_AT_ONCE: usize = 2048;
 pub(crate) struct Analysis {
     pub states: usize,
     pub dead: usize,
+    /// The states that `prune` would drop: dead ones, and any that can be won.
+    pub pruned_dead: usize,
+    pub pruned_live: usize,
     /// A shortest answer, or why there is none.
     pub outcome: Attempt,
     pub heuristics: Vec<Verdict>,
@@ -126,7 +130,16 @@ where
         None => explained(Attempt::ended(Status::Unsolvable), level, packed),
     };
     let dead = space.states().filter(|&state| space.distance(state).is_none()).count();
-    Ok(Analysis { states: space.len(), dead, outcome, heuristics })
+    let dead_ends = DeadEnds::new(&packed.grid, &packed.start, &packed.goal_shapes);
+    let (mut pruned_dead, mut pruned_live) = (0, 0);
+    for (id, state) in space.states().zip(store.states()) {
+        budget.check_now_and_then(id.index())?;
+        let board = packed.board(state);
+        let is_pruned = dead_ends.is_dead(&packed.grid, &board, board.atoms);
+        *if space.distance(id).is_some() { &mut pruned_live } else { &mut pruned_dead } +=
+            usize::from(is_pruned);
+    }
+    Ok(Analysis { states: space.len(), dead, pruned_dead, pruned_live, outcome, heuristics })
 }
 
 /// Runs the analysis as one run of a batch, and reports it as metrics and curves.
@@ -136,7 +149,7 @@ pub(super) fn in_batch(
     task: &Task,
     budget: &mut Budget,
 ) -> Attempt {
-    let Analysis { states, dead, mut outcome, heuristics } =
+    let Analysis { states, dead, mut outcome, heuristics, .. } =
         match analyse(level, &[(*heuristic, task.solver.clone())], budget) {
             Ok(analysis) => analysis,
             Err(stop) => return Attempt::ended(stop.into()),

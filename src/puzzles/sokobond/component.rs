@@ -255,9 +255,10 @@ pub(super) trait Make<const W: usize, const N: usize> {
 pub(super) trait AnySize:
     Make<1, 1>
     + Make<1, 2>
-    + Make<1, 3>
-    + Make<1, 6>
+    + Make<2, 3>
+    + Make<2, 5>
     + Make<4, 3>
+    + Make<4, 7>
     + Make<16, 4>
     + Make<16, 10>
     + Sync

@@ -155,9 +155,17 @@ pub struct Mechanics {
 crate::choice! {
     /// Who gets an electron that several new bonds want.
     pub(crate) enum Contests {
+        Heaviest = "heaviest",
         Reading = "reading",
         Horizontal = "horizontal",
         Forbid = "forbid",
+    }
+}
+
+impl Contests {
+    /// The rule for atoms that touch in the file. Heaviest first, one of the game's levels starts stuck.
+    pub fn at_the_start(self) -> Self {
+        if self == Self::Heaviest { Self::Reading } else { self }
     }
 }
 
@@ -179,7 +187,7 @@ impl Level {
     /// A level without atoms or modifiers yet, under the default rules.
     pub fn empty(rows: i32, columns: i32, floor: BTreeSet<Cell>, controlled: Cell) -> Self {
         let drawn = Position { atoms: BTreeMap::new(), bonds: BTreeMap::new(), controlled };
-        let (modifiers, contests) = (BTreeMap::new(), Contests::Reading);
+        let (modifiers, contests) = (BTreeMap::new(), Contests::Heaviest);
         Self { rows, columns, floor, modifiers, multiple: false, contests, drawn }
     }
 

@@ -84,9 +84,22 @@ const QUESTIONS: &[Question] = &[
     },
 ];
 
-const METRICS: [Metric; 7] = {
+const CONTESTED: Metric =
+    Metric::new("contested_moves", "moves with a contested bond", Better::Neither);
+
+const METRICS: [Metric; 9] = {
     let [a, b, c, d, e, f] = analyse::METRICS;
-    [Metric::new("atoms", "atoms in the level", Better::Neither), a, b, c, d, e, f]
+    [
+        Metric::new("atoms", "atoms in the level", Better::Neither),
+        a,
+        b,
+        c,
+        d,
+        e,
+        f,
+        CONTESTED,
+        solve::LOWER_BOUND,
+    ]
 };
 
 const fn curve_chart(curve: Curve, title: &'static str) -> ChartSpec {
@@ -107,12 +120,14 @@ const INFO: DomainInfo = DomainInfo::new("sokobond", "states expanded")
     .with_settings::<solve::Pruning>()
     .with_variant_settings::<Rules>()
     .with_variants_changing_answers()
-    .with_curves(&[analyse::ESTIMATES, analyse::TOTALS])
+    .with_unrecorded_variant("contests=reading")
+    .with_curves(&[analyse::ESTIMATES, analyse::TOTALS, solve::LENGTHS])
     .with_charts(&[
         ChartSpec::against("effort-by-atoms", "Effort against atoms", "expanded", "atoms")
             .on_request(),
         curve_chart(analyse::ESTIMATES, "Estimate against truth"),
         curve_chart(analyse::TOTALS, "Nodes by f-value"),
+        curve_chart(solve::LENGTHS, "Length against nodes"),
     ])
     .with_questions(QUESTIONS)
     .with_largest_file(format::LARGEST_FILE)
@@ -183,7 +198,10 @@ impl Posed for Level {
 
     fn check(&self, answer: &str) -> Result<Verified, String> {
         let moves = rules::read_moves(answer)?;
-        Level::check(self, &moves).map(|()| Verified::costing(moves.len() as u64))
+        Level::check(self, &moves)?;
+        let metrics =
+            Metrics::from([(CONTESTED.name().into(), self.contested_moves(&moves).len() as f64)]);
+        Ok(Verified { metrics, ..Verified::costing(moves.len() as u64) })
     }
 
     fn illustrate(&self, answer: Option<&str>) -> Option<Illustration> {

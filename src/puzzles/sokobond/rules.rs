@@ -51,13 +51,25 @@ impl Position {
         })
     }
 
-    /// Step 5: touching atoms bond, those at the controlled molecule first.
+    /// Step 5: touching atoms bond, in the order that the rule gives.
     fn bond_touching_atoms(&mut self, contests: Contests) {
         let (controlled, mut pairs) = (self.molecule(self.controlled), self.willing_pairs());
-        pairs.sort_by_key(|pair| {
-            let is_elsewhere = !controlled.contains(&pair.0) && !controlled.contains(&pair.1);
-            (is_elsewhere, contests == Contests::Horizontal && pair.0.row != pair.1.row)
-        });
+        if contests == Contests::Heaviest {
+            let mut atoms =
+                Vec::from_iter(self.atoms.iter().map(|(&cell, &element)| (element, cell)));
+            atoms.sort();
+            let sides = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+            let turns = atoms
+                .iter()
+                .rev()
+                .flat_map(|&(_, cell)| sides.map(|side| Pair::of(cell, cell.toward(side))));
+            pairs = turns.filter(|pair| pairs.contains(pair)).collect();
+        } else {
+            pairs.sort_by_key(|pair| {
+                let is_elsewhere = !controlled.contains(&pair.0) && !controlled.contains(&pair.1);
+                (is_elsewhere, contests == Contests::Horizontal && pair.0.row != pair.1.row)
+            });
+        }
         for pair in pairs {
             if self.both_free(pair) {
                 self.bonds.insert(pair, 1);
@@ -69,7 +81,7 @@ impl Position {
 impl Level {
     pub fn start(&self) -> Position {
         let mut position = self.drawn.clone();
-        position.bond_touching_atoms(self.contests);
+        position.bond_touching_atoms(self.contests.at_the_start());
         position
     }
 
@@ -85,14 +97,31 @@ impl Level {
 
     /// The position after a move, or `None` if the move is illegal.
     pub fn after_move(&self, position: &Position, direction: Direction) -> Option<Position> {
-        let mut under_way = self.begin_move(position, direction)?;
-        under_way.double();
-        let mut next = under_way.step()?;
+        let mut next = self.before_bonding(position, direction)?;
         if self.contests == Contests::Forbid && next.has_contest() {
             return None;
         }
         next.bond_touching_atoms(self.contests);
         Some(next)
+    }
+
+    fn before_bonding(&self, position: &Position, direction: Direction) -> Option<Position> {
+        let mut under_way = self.begin_move(position, direction)?;
+        under_way.double();
+        under_way.step()
+    }
+
+    /// The numbers, from 1, of the moves after which several new bonds want one electron. Another
+    /// rule may differ there. It stops at a move that is illegal.
+    pub fn contested_moves(&self, moves: &[Direction]) -> Vec<usize> {
+        let (mut position, mut contested) = (self.start(), Vec::new());
+        for (number, &direction) in (1..).zip(moves) {
+            let Some(next) = self.before_bonding(&position, direction) else { break };
+            contested.extend(next.has_contest().then_some(number));
+            position = next;
+            position.bond_touching_atoms(self.contests);
+        }
+        contested
     }
 
     /// The way that each atom goes in a legal move, if it moves at all.

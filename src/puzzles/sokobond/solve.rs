@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     catalog::Settings,
-    domain::{Attempt, Solver, Task},
+    domain::{Attempt, Better, Curve, CurveKind, Metric, Solver, Task},
     search::{Algorithm, Budget, Heuristic, Outcome, Search, Status},
 };
 
@@ -21,12 +21,31 @@ crate::settings! {
     }
 }
 
+pub(super) const LOWER_BOUND: Metric =
+    Metric::new("lower_bound", "moves that any answer needs", Better::Neither);
+pub(super) const LENGTHS: Curve = Curve {
+    name: "length-by-nodes",
+    x: "states expanded",
+    y: "length over the shortest known",
+    kind: CurveKind::BestCost,
+};
+
 /// The fastest solver that proves its answer shortest.
 pub(crate) fn proving_shortest() -> Solver {
-    with_assembly("batch-astar", &["prune", "mirrors", "leaps"])
+    let mut solver = with_assembly("batch-astar", &["prune", "mirrors"]);
+    solver.params.insert("leaps", "auto".into());
+    solver
 }
 
-/// The solver that is best at finding some answer.
+/// The solver that is best at finding a short answer. With one, it stops after about a second.
+pub(crate) fn finding_short() -> Solver {
+    let mut solver = with_assembly("anytime", &["prune"]);
+    solver.params.insert("leaps", "auto".into());
+    solver.params.insert("enough", "1000000".into());
+    solver
+}
+
+/// The solver that is quickest to tell whether there is an answer.
 pub(crate) fn finding_any() -> Solver {
     with_assembly("niche-search", &["prune"])
 }
@@ -77,14 +96,20 @@ where
         (search.threads, search.seed) = (task.threads, task.seed);
         let result = A::search(&search, budget);
         let moves = match &result {
-            Ok(Outcome::Solved(path)) => packed.moves_along(path),
+            Ok(Outcome::Solved(path) | Outcome::Unproved(path, _)) => packed.moves_along(path),
             _ => Some(String::new()),
         };
         // Merging mirror images takes no move away, so a playable path is as short as promised.
         if let Some(moves) = moves {
             let optimal = A::INFO.proves_shortest(built.is_admissible);
-            let attempt = Attempt::from_search(result, optimal, |_| moves);
+            let mut attempt = Attempt::from_search(result, optimal, |_| moves);
             let is_claimed = !heuristic.is_built_in && !A::INFO.proves_shortest(false);
+            if optimal && !is_claimed && !attempt.optimal && attempt.status != Status::Unsolvable {
+                attempt.metrics.insert(LOWER_BOUND.name().into(), budget.lower_bound() as f64);
+            }
+            if !budget.answers().is_empty() {
+                attempt.curves.insert(LENGTHS.name.into(), budget.answers().into());
+            }
             let unconfirmed = attempt.optimal && is_claimed;
             return explained(Attempt { unconfirmed, ..attempt }, level, &packed);
         }

@@ -8,7 +8,8 @@ use rand::{RngExt, seq::SliceRandom};
 use super::level::{Cell, Contests, Direction, Element, Level, Modifier, Pair, Position};
 use crate::search::seeded;
 
-const RULES: [Contests; 3] = [Contests::Reading, Contests::Horizontal, Contests::Forbid];
+const RULES: [Contests; 4] =
+    [Contests::Heaviest, Contests::Reading, Contests::Horizontal, Contests::Forbid];
 
 /// Levels of up to `side` rows and columns and `atoms` atoms, with any mix of mechanics.
 pub(super) fn levels(side: i32, atoms: usize) -> impl Strategy<Value = Level> {
@@ -47,7 +48,7 @@ fn symmetric_level(seed: u64) -> Level {
     let mut level =
         Level::empty(5, 5, (0..25).map(|n| Cell::new(n / 5, n % 5)).collect(), controlled);
     level.multiple = random.random_bool(0.5);
-    level.contests = RULES[random.random_range(0..3_usize)];
+    level.contests = RULES[random.random_range(0..RULES.len())];
     let mut place =
         |parity: i32| [(); 2].map(|()| 2 * random.random_range(0..5 - parity) + parity).into();
     let (walls, atoms, corners) =

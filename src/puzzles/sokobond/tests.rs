@@ -62,6 +62,22 @@ fn each_rule_settles_a_contest_its_own_way() {
 }
 
 #[test]
+fn the_heaviest_atom_and_then_the_last_gets_a_contested_electron() {
+    use level::Direction::{Down, Right, Up};
+    let bonded = |text| {
+        let (level, moves) = (level(text), [Right]);
+        assert_eq!(level.contested_moves(&moves), [1]);
+        let position = level.replay(&moves).unwrap();
+        position.bonds_of(position.controlled).next().unwrap().0
+    };
+    assert_eq!(
+        ["xox\nH-h", "xhx\nH-o", "xox\nH-o", "xnx\nH-o\nxnx"].map(bonded),
+        [Up, Right, Right, Down]
+    );
+    assert!(level("xhx\nO-h").contested_moves(&[Right]).is_empty());
+}
+
+#[test]
 fn several_molecules_win_only_where_the_level_says_so() {
     let moves = [level::Direction::Right];
     assert!(level("v2 multiple\nH - h x h h").check(&moves).is_ok());
@@ -376,6 +392,7 @@ fn every_frontier_level_is_won_by_the_moves_in_its_first_line() {
     for file in files {
         let text = std::fs::read_to_string(&file).unwrap();
         let moves = text.lines().next().unwrap().strip_prefix("# won by ").unwrap();
-        assert_eq!(Posed::check(&level(&text), moves).err(), None, "{}", file.display());
+        let level = Level { contests: level::Contests::Reading, ..level(&text) };
+        assert_eq!(Posed::check(&level, moves).err(), None, "{}", file.display());
     }
 }

@@ -6,7 +6,7 @@ use crate::catalog::Params;
 crate::settings! {
     pub(crate) struct Rules {
         /// who gets an electron that several new bonds want
-        pub contests: Contests = Contests::Reading;
+        pub contests: Contests = Contests::Heaviest;
         /// whether a won level may have several molecules; `level` leaves that to its file
         pub goal: Goal = Goal::Level;
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::texts::{Text, Texts};
 use crate::{
+    catalog::Params,
     domain::{Illustration, Registry},
     record::{Archive, Row, Run},
     sort::Sort,
@@ -115,7 +116,9 @@ impl<'a> Entry<'a> {
             self.source.filter(|_| self.rows.iter().any(|row| row.result.peak_bytes.is_some()))?;
         let source = archive.read(run.instance.archived()?).ok()?;
         let domain = registry.domain(&run.instance.domain).ok()?;
-        let posed = domain.pose(&source, &run.suite.resolved(run.variant), run.seed).ok()?;
+        let variant =
+            run.suite.resolved(run.variant).or(&Params::of_key(domain.info().unrecorded_variant));
+        let posed = domain.pose(&source, &variant, run.seed).ok()?;
         let mut rows = self.rows.clone();
         rows.order_by_key(|row| (!row.is_solved(), row.result.cost));
         rows[1..].order_by_key(|row| !row.result.status.is_fault());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use toml::Value;
 
 use super::{
@@ -72,8 +72,7 @@ pub(super) fn resolve(
             instances,
             variants: combinations(file, &table.variants, &variants)?,
             variant_defaults: variants.resolved(&Params::default()).into(),
-            variants_change_answers: domain.info().variants_change_answers
-                && !table.variants.is_empty(),
+            variants_change_answers: domain.info().variants_change_answers,
             solvers,
             seeds: table
                 .seeds
@@ -94,6 +93,7 @@ pub(super) fn resolve(
         gate: contents.gate.clone(),
     };
     experiment.validate()?;
+    require_known_rules(registry, &experiment)?;
     external::original::check_all(&experiment, &archive, registry)?;
     ensure!(
         experiment.count_runs() > 0,
@@ -242,6 +242,24 @@ fn product<'a>(
         all = pairs.map(extended).collect::<Result<_, _>>()?;
     }
     Ok(all)
+}
+
+/// A slip in the rule that `known.csv` names would leave its answers unused without a word.
+fn require_known_rules(registry: &Registry, experiment: &Experiment) -> Result<()> {
+    for domain in registry.domains().filter(|it| it.info().variants_change_answers) {
+        let variants = domain.catalog().variants;
+        for instance in experiment.instances.iter().filter(|it| it.domain == domain.info().name) {
+            for (spec, value) in
+                variants.iter().filter_map(|it| Some((it, instance.columns.get(it.name)?)))
+            {
+                let checked = spec.canonical(&value.to_lowercase());
+                checked.map_err(|cause| {
+                    anyhow!("known.csv, in the row of {}: {cause}", instance.file)
+                })?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn require_one_meaning_a_key(experiment: &Experiment) -> Result<()> {

@@ -95,7 +95,7 @@ impl<'a> Sides<'a> {
 
     /// Whether both sides did the same job to its end, and could differ in what it took.
     pub fn can_measure(&self, pair: &Pair, sample @ [old, new]: &Sample) -> bool {
-        let has_ended = match old.result.status {
+        let has_ended = match old.result.ending() {
             Status::NodeLimit => old.limits.nodes == new.limits.nodes,
             status => status.is_settled() || status == Status::Incomplete,
         };

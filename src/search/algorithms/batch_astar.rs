@@ -28,8 +28,16 @@ const PARALLEL_BATCH: usize = 1024;
 
 crate::settings! {
     pub(super) struct BatchAStar {
-        /// use macro-moves where the puzzle has them: in Sokobond, a walk and the move that ends it
-        leaps: bool = false;
+        /// use macro-moves where the puzzle has them: in Sokobond, a walk and the move that ends it; `auto` leaves it to the instance
+        leaps: Leaps = Leaps::Never;
+    }
+}
+
+crate::choice! {
+    enum Leaps {
+        Never = "false",
+        Always = "true",
+        WhereFavoured = "auto",
     }
 }
 
@@ -96,6 +104,17 @@ impl Algorithm for BatchAStar {
         search: &Search<'_, P>,
         budget: &mut Budget,
     ) -> Result<Outcome<P::State>, Stop> {
+        Self::below(usize::MAX, search, budget)
+    }
+}
+
+impl BatchAStar {
+    /// Ends as incomplete once it is proved that no answer has fewer moves than `bound`.
+    pub fn below<P: Problem>(
+        bound: usize,
+        search: &Search<'_, P>,
+        budget: &mut Budget,
+    ) -> Result<Outcome<P::State>, Stop> {
         let (problem, root, threads) =
             (search.problem, search.problem.initial(), search.threads.max(1));
         if problem.is_goal(&root) {
@@ -110,12 +129,15 @@ impl Algorithm for BatchAStar {
             node: Node { parent: Address(0), depth: 0 },
         };
         shards[owner(first.hash, threads)].mailboxes[0].push(first);
-        let Self { leaps } = search.settings();
+        let leaps = match search.settings::<Self>().leaps {
+            Leaps::WhereFavoured => problem.favours_leaps(),
+            chosen => chosen == Leaps::Always,
+        };
         let work = |shard: &mut Shard<P>, phase| match phase {
             Phase::Receive { room, total } => shard.receive(room, total),
             Phase::Expand { total } => shard.expand(problem, total, leaps),
         };
-        ThreadTeam::scope(shards, &work, |team| rounds(team, budget))
+        ThreadTeam::scope(shards, &work, |team| rounds(team, bound, budget))
     }
 }
 
@@ -133,6 +155,7 @@ enum Phase {
 
 fn rounds<P: Problem>(
     team: &ThreadTeam<Shard<P>, Phase>,
+    bound: usize,
     budget: &mut Budget,
 ) -> Result<Outcome<P::State>, Stop> {
     let (mut room, mut total) = (1, 0);
@@ -142,10 +165,12 @@ fn rounds<P: Problem>(
         let (threads, stored) = (shards.len(), shards.iter().map(|shard| shard.store.len()).sum());
         budget.note_stored(stored);
         let lowest = shards.iter().filter_map(|shard| shard.lowest_total(total)).min();
-        if let Some(path) = path_within(&shards, lowest.unwrap_or(usize::MAX)) {
+        if let Some(path) = path_within(&shards, lowest.unwrap_or(usize::MAX), budget) {
             return Ok(Outcome::Solved(path));
         }
+        budget.raise_lower_bound(lowest.unwrap_or(0).min(bound) as u64);
         match lowest {
+            Some(lowest) if lowest >= bound => return Ok(Outcome::Incomplete),
             None => return Ok(Outcome::Unsolvable),
             Some(_) if budget.nodes_left() == 0 => return Err(Stop::Nodes),
             Some(lowest) => total = lowest,
@@ -165,7 +190,7 @@ fn rounds<P: Problem>(
             budget.count_expanded(mem::take(&mut shard.expanded));
             budget.count_generated(mem::take(&mut shard.generated));
         }
-        if let Some(path) = path_within(&shards, total) {
+        if let Some(path) = path_within(&shards, total, budget) {
             return Ok(Outcome::Solved(path));
         }
         exchange_messages(&mut shards);
@@ -199,11 +224,16 @@ fn exchange_messages<P: Problem>(shards: &mut [Held<P>]) {
 }
 
 /// The way to the nearest goal that has been met, if it has at most `moves` moves.
-fn path_within<P: Problem>(shards: &[Held<P>], moves: usize) -> Option<Vec<P::State>> {
+fn path_within<P: Problem>(
+    shards: &[Held<P>],
+    moves: usize,
+    budget: &mut Budget,
+) -> Option<Vec<P::State>> {
     let goals = shards.iter().filter_map(|shard| shard.goal);
     let goal = goals
         .filter(|goal| goal.node.depth as usize <= moves)
         .min_by_key(|goal| goal.node.depth)?;
+    budget.raise_lower_bound(goal.node.depth.into());
     let (mut path, mut at) = (vec![goal.state], goal.node.parent);
     loop {
         let (shard, index) = (&shards[at.0 as usize % shards.len()], at.0 as usize / shards.len());

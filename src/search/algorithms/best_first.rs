@@ -11,8 +11,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::search::{
-    BEFORE_LAST_LAYER, BucketQueue, Budget, Entry, Evaluator, LocalCounter, Node, Outcome, Problem,
-    REOPENED, ROOT, Search, SearchTree, StateId, Stop, Ties, rank_of,
+    BEFORE_LAST_LAYER, BucketQueue, Budget, Entry, Estimate, Evaluator, LocalCounter, Node,
+    Outcome, Problem, REOPENED, ROOT, Search, SearchTree, StateId, Stop, Ties, rank_of,
 };
 
 /// The most queued states whose children a remote heuristic rates in advance. Early in a search
@@ -148,6 +148,9 @@ pub(super) fn best_first<P: Problem>(
         progress.0 |= CLOSED;
         if priority > highest_priority {
             (highest_priority, before_last_layer) = (priority, expanded);
+            if weights.depth == weights.estimate && priority < Estimate::WORST.0.into() {
+                budget.raise_lower_bound(priority);
+            }
         }
         if problem.is_goal(tree.state(parent)) {
             if weights.depth == weights.estimate {

@@ -37,7 +37,7 @@ impl Algorithm for BreadthFirst {
             return Ok(Outcome::Solved(vec![problem.initial()]));
         }
         let (mut children, mut hashes, mut batches) = (Vec::new(), Vec::new(), Vec::new());
-        let mut next = 0;
+        let (mut next, mut layer_end, mut depth) = (0, 0, 0);
         while next < store.len() {
             let parents = next..store.len().min(next + BATCH);
             batches.push(BatchStart { parents: next as u32, children: store.len() as u32 });
@@ -56,6 +56,10 @@ impl Algorithm for BreadthFirst {
             store.make_room(store.len() + children.len(), budget)?;
             let mut start = 0;
             for (parent, end) in parents.clone().zip(ends) {
+                if parent == layer_end {
+                    (layer_end, depth) = (store.len(), depth + 1);
+                    budget.raise_lower_bound(depth);
+                }
                 budget.expand()?;
                 budget.count_generated(end - start);
                 for (child, &hash) in children[start..end].iter().zip(&hashes[start..end]) {

@@ -58,6 +58,9 @@ impl<'a, P: Problem> BoundedSearch<'a, P> {
     pub fn deepen(mut self, budget: &mut Budget) -> Result<Outcome<P::State>, Stop> {
         let mut bound = u64::from(self.tree.node(ROOT).note.estimate.0);
         loop {
+            if bound < Estimate::WORST.0.into() {
+                budget.raise_lower_bound(bound);
+            }
             match self.pass(bound, budget)? {
                 PassEnd::Settled(outcome) => return Ok(outcome),
                 PassEnd::CutOff(next) => bound = next,

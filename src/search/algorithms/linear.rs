@@ -24,6 +24,9 @@ pub(super) fn deepen<P: Problem>(
     let root = problem.initial();
     let (mut next_bound, mut children) = (Some(u64::from(guide.estimate(&root).0)), Vec::new());
     while let Some(bound) = next_bound.take() {
+        if bound < Estimate::WORST.0.into() {
+            budget.raise_lower_bound(bound);
+        }
         let (mut path, mut on_path, mut waiting) = (Vec::new(), HashSet::new(), vec![(root, 0)]);
         while let Some((state, depth)) = waiting.pop() {
             path.drain(depth..).for_each(|left| _ = on_path.remove(&left));

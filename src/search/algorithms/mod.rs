@@ -1,5 +1,6 @@
-//! One file an algorithm. `best_first`, `bounded` and `linear` hold the loops that several of them share.
+//! One file an algorithm. `best_first`, `bounded`, `linear` and `stratified_beam` hold loops that they use.
 
+mod anytime;
 mod astar;
 mod batch_astar;
 mod beam;
@@ -13,6 +14,7 @@ mod idastar;
 mod ids;
 mod linear;
 mod niche_search;
+mod stratified_beam;
 mod weighted_astar;
 
 use crate::search::Algorithm;
@@ -36,4 +38,5 @@ pub fn each_algorithm(sink: &mut impl AlgorithmSink) {
     sink.add::<beam::Beam>();
     sink.add::<batch_astar::BatchAStar>();
     sink.add::<niche_search::NicheSearch>();
+    sink.add::<anytime::Anytime>();
 }

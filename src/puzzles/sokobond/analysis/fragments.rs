@@ -4,7 +4,8 @@
 //! way to a win is a connected part of a goal shape, and gets there by sliding between the walls and
 //! gaining atoms. This is worked out backward from each whole goal shape, on an otherwise empty floor
 //! and as if any missing atom could be had anywhere. A molecule without the controlled atom slides
-//! only where there is floor behind it to push from.
+//! only where there is floor behind it to push from. With splitters or rotators, the table holds for
+//! the molecules that can reach none.
 
 use rustc_hash::FxHashMap;
 
@@ -40,7 +41,12 @@ impl<const W: usize> Places<W> {
 }
 
 impl<const W: usize> FragmentTable<W> {
-    pub fn new(grid: &Grid<W>, controlled: Element, goal_shapes: &[GoalShape]) -> Option<Self> {
+    /// Without a `controlled` element, any molecule may be pulled for a while, as where there are splitters.
+    pub fn new(
+        grid: &Grid<W>,
+        controlled: Option<Element>,
+        goal_shapes: &[GoalShape],
+    ) -> Option<Self> {
         let (floor, mut table, mut parts) = (Floor::new(grid), FxHashMap::default(), 0);
         let fitting: Vec<_> =
             goal_shapes.iter().filter(|shape| floor.places_of(shape).any()).collect();
@@ -50,9 +56,11 @@ impl<const W: usize> FragmentTable<W> {
                 return None;
             }
             let whole = laid_out(shape, grid);
-            let (links, steerable) = (whole.links(), whole.atoms_of(controlled));
+            let (links, steerable) =
+                (whole.links(), controlled.map_or(whole.atoms, |it| whole.atoms_of(it)));
             let anywhere = floor.places_of(shape);
-            let may_be_pushed = grid.mechanics.multiple || controlled == Element::Helium;
+            let may_be_pushed =
+                grid.mechanics.multiple || controlled.is_none_or(|it| it == Element::Helium);
             let pushed = if may_be_pushed { anywhere } else { Bits::EMPTY };
             let mut layer =
                 FxHashMap::from_iter([(whole.atoms, Places { pushed, steered: anywhere })]);
@@ -66,6 +74,9 @@ impl<const W: usize> FragmentTable<W> {
                         places.steered = Bits::EMPTY;
                     }
                     floor.slide_backward(part, &mut places.steered, &mut places.pushed);
+                    if controlled.is_none() {
+                        places.pushed = places.steered;
+                    }
                     let signature = signature(&whole, links_within(grid, links, part), part);
                     table.entry(signature).or_insert(Places::NONE).add(places);
                     for last in part.cells().filter(|_| part.count() > 1) {

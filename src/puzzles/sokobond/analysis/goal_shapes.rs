@@ -8,7 +8,7 @@ use crate::puzzles::sokobond::level::{Cell, Direction, Element, Level};
 const MOST_STEPS: u32 = 100_000;
 
 /// The number of atoms of each element, by its electrons. Helium is left at 0.
-type Formula = [u8; 5];
+pub(super) type Formula = [u8; 5];
 
 /// A finished molecule, moved against the top and left edges.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +82,11 @@ impl GoalShapes {
     /// Every molecule that can be part of a won position, or `None` if there are too many to list.
     pub fn all(&self) -> Option<&[GoalShape]> {
         self.found.get_or_init(|| self.enumerate()).as_deref()
+    }
+
+    /// The sets of atoms that can all be used up in finished molecules, if those can be listed.
+    pub(super) fn divisible_formulas(&self) -> Option<BTreeSet<Formula>> {
+        Some(sums_within(&self.all()?.iter().map(GoalShape::formula).collect(), self.formula))
     }
 
     fn enumerate(&self) -> Option<Vec<GoalShape>> {

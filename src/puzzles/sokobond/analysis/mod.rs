@@ -4,6 +4,7 @@ mod dead_ends;
 mod floor;
 mod fragments;
 mod goal_shapes;
+mod mobility;
 mod reasons;
 
 pub(super) use dead_ends::DeadEnds;

@@ -89,15 +89,17 @@ fn as_json(level: &Level, found: &Analysis) -> Value {
                 "inconsistent_example": inconsistency.as_ref().map(|sides| sides.each_ref().map(example)),
             })
         };
-    let Analysis { states, dead, outcome, heuristics } = found;
+    let Analysis { states, dead, pruned_dead, pruned_live, outcome, heuristics } = found;
     json!({
         "status": outcome.status, "detail": outcome.detail, "states": states, "dead": dead,
+        "pruned_dead": pruned_dead, "pruned_live": pruned_live,
         "shortest": outcome.answer.as_ref().map(String::len),
         "heuristics": Vec::from_iter(heuristics.iter().map(verdict)),
     })
 }
 
-fn as_text(level: &Level, Analysis { states, dead, outcome, heuristics }: &Analysis) -> String {
+fn as_text(level: &Level, found: &Analysis) -> String {
+    let Analysis { states, dead, pruned_dead, pruned_live, outcome, heuristics } = found;
     let ending = match &outcome.answer {
         Some(moves) => format!("the shortest answer has {} moves", moves.len()),
         None => format!("there is no answer: {}", outcome.detail.as_deref().unwrap_or_default()),
@@ -106,7 +108,9 @@ fn as_text(level: &Level, Analysis { states, dead, outcome, heuristics }: &Analy
     let row = |[name, a, b, c, d]: [&str; 5]| {
         format!("{name:width$}  {a:>13}  {b:>12}  {c:>14}  {d:>10}\n")
     };
-    let mut text = format!("{states} states, {dead} of them dead; {ending}\n\n");
+    let mut text = format!("{states} states, {dead} of them dead; {ending}\n");
+    text +=
+        &format!("prune drops {pruned_dead} dead states, and {pruned_live} that can be won\n\n");
     text += &row(["heuristic", "overestimates", "inconsistent", "estimate/truth", "dead found"]);
     for Verdict { name, audit, .. } in heuristics {
         let ratio = audit.mean_ratio.map_or("-".into(), |ratio| format!("{ratio:.3}"));

@@ -22,9 +22,9 @@ pub(super) fn read_level(file: &Path) -> Result<Level, InputError> {
 
 #[derive(Args)]
 pub(crate) struct RuleFlags {
-    /// Who gets an electron that several new bonds want: the first in reading order, side-by-side
-    /// pairs first, or none, as the move is illegal
-    #[arg(long, value_name = "reading|horizontal|forbid", default_value_t = Contests::Reading)]
+    /// Who gets an electron that several new bonds want: the heaviest atom first, the first in reading
+    /// order, side-by-side pairs first, or none, as the move is illegal
+    #[arg(long, value_name = "heaviest|reading|horizontal|forbid", default_value_t = Contests::Heaviest)]
     contests: Contests,
     /// Whether the atoms must make one molecule [default: as the level's file says]
     #[arg(long, value_name = "one|several")]

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(super) const KNOWN_ANSWERS: &str = "known.csv";
-const NEW_HEADER: &str = "instance,solvable,shortest,bfs_states\n";
+const NEW_HEADER: &str = "instance,solvable,shortest,bfs_states,contests\n";
 
 pub(super) struct KnownTable {
     saved: Vec<u8>,
@@ -43,6 +43,7 @@ impl KnownTable {
             "solvable" => "yes".into(),
             "shortest" if generated.is_shortest => generated.moves.len().to_string(),
             "bfs_states" => generated.bfs_states.map(|it| it.to_string()).unwrap_or_default(),
+            "contests" => generated.level.contests.to_string(),
             _ => String::new(),
         };
         let cells: Vec<String> = self.table.header().iter().map(cell).collect();

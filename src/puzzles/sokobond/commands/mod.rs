@@ -4,6 +4,7 @@ mod input;
 mod known;
 #[cfg(feature = "games")]
 mod play;
+mod solve;
 
 use std::path::PathBuf;
 
@@ -12,41 +13,15 @@ use clap::Parser;
 use input::{RuleFlags, read_level};
 use serde_json::json;
 
-use super::{
-    format,
-    level::Level,
-    rules::read_moves,
-    script::position_json,
-    solve::{finding_any, proving_shortest},
-    solvers::Sokobond,
-};
-use crate::{
-    command::{Exit, SolverFlags, print, up_to},
-    domain::{Domain, Posed, Task},
-};
+use super::{format, rules::read_moves, script::position_json, solvers::Sokobond};
+use crate::command::{Exit, print};
 
 /// Solve, check, analyse, show, generate and play Sokobond levels
 #[derive(Parser)]
 #[command(defer = true, after_help = "Example:\n  puzzlebench sokobond solve level.txt")]
 pub(crate) enum Command {
     /// Find the fewest moves that win a level
-    #[command(
-        after_help = "Example:\n  puzzlebench sokobond solve level.txt --algorithm astar --heuristic manhattan"
-    )]
-    Solve {
-        /// A level in any of the four formats, or - for standard input
-        file: PathBuf,
-        /// Settle for any answer, which is much quicker on hard levels
-        #[arg(long)]
-        any: bool,
-        /// Threads for batch-astar, the default algorithm
-        #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to(256))]
-        threads: usize,
-        #[command(flatten)]
-        flags: SolverFlags,
-        #[command(flatten)]
-        rules: RuleFlags,
-    },
+    Solve(solve::Arguments),
     /// Say whether some moves win a level
     #[command(after_help = "Example:\n  puzzlebench sokobond check level.txt UURD")]
     Check {
@@ -85,20 +60,21 @@ pub(crate) enum Command {
 
 pub(crate) fn run(domain: &Sokobond, command: Command) -> Result<Exit> {
     match command {
-        Command::Solve { file, any, threads, flags, rules } => {
-            solve(domain, &rules.apply(read_level(&file)?), any, threads, &flags)
-        }
+        Command::Solve(arguments) => solve::run(domain, &arguments),
         Command::Check { file, moves, json, rules } => {
             let (level, moves) =
                 (rules.apply(read_level(&file)?), read_moves(&moves).map_err(Error::msg)?);
-            let fault = level.check(&moves).err();
+            let (fault, contested) = (level.check(&moves).err(), level.contested_moves(&moves));
+            let note = solve::about_contests(&level, &contested)
+                .map(|note| format!("\n{note}"))
+                .unwrap_or_default();
             print(match &fault {
                 _ if json => {
-                    json!({ "valid": fault.is_none(), "cost": moves.len(), "detail": fault })
+                    json!({ "valid": fault.is_none(), "cost": moves.len(), "detail": fault, "contested_moves": contested })
                         .to_string()
                 }
-                Some(cause) => format!("invalid: {cause}"),
-                None => format!("valid: won in {} moves", moves.len()),
+                Some(cause) => format!("invalid: {cause}{note}"),
+                None => format!("valid: won in {} moves{note}", moves.len()),
             })?;
             Ok(Exit::done_if(fault.is_none()))
         }
@@ -123,31 +99,4 @@ pub(crate) fn run(domain: &Sokobond, command: Command) -> Result<Exit> {
         Command::Play(_) => Err(crate::command::missing_feature("games")),
         Command::Generate(arguments) => generate::run(arguments),
     }
-}
-
-fn solve(
-    domain: &dyn Domain,
-    level: &Level,
-    any: bool,
-    threads: usize,
-    flags: &SolverFlags,
-) -> Result<Exit> {
-    let puzzle = level.puzzle();
-    let solver = flags.solver(domain, if any { finding_any() } else { proving_shortest() })?;
-    let result = flags
-        .solve(domain, &Task { threads, variant: level.variant(), ..Task::new(&puzzle, solver) })?;
-    let moves = result.attempt.solution().map(str::to_owned);
-    let optimal = result.attempt.optimal;
-    let proof = match optimal {
-        true if result.attempt.unconfirmed => {
-            "shortest only if the heuristic is admissible, as it claims"
-        }
-        true => "proved shortest",
-        false => "not proved shortest",
-    };
-    let lines =
-        moves.iter().flat_map(|moves| [moves.clone(), format!("{} moves, {proof}", moves.len())]);
-    let fields =
-        json!({ "solution": moves, "cost": moves.as_ref().map(String::len), "optimal": optimal });
-    result.print(flags.json, fields, &lines.collect::<Vec<_>>())
 }

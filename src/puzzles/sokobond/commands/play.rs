@@ -6,7 +6,7 @@ use clap::Args;
 use crate::{
     command::{Exit, LimitFlags, read_corpus},
     domain::Domain,
-    puzzles::sokobond::{format, game::Named, solve::proving_shortest},
+    puzzles::sokobond::{format, game::Named, solve::finding_short},
 };
 
 #[derive(Args)]
@@ -32,8 +32,8 @@ pub(super) fn run(domain: &dyn Domain, arguments: &Arguments) -> Result<Exit> {
     if let [(_, Err(error))] = &levels[..] {
         return Err(error.clone().into());
     }
-    let chosen = |name: &String| domain.with_heuristic_named(proving_shortest(), name);
-    let solver = arguments.heuristic.as_ref().map_or(Ok(proving_shortest()), chosen);
+    let chosen = |name: &String| domain.with_heuristic_named(finding_short(), name);
+    let solver = arguments.heuristic.as_ref().map_or(Ok(finding_short()), chosen);
     super::super::game::play(
         domain,
         levels,

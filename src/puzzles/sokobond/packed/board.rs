@@ -1,7 +1,9 @@
 //! A position as bitboards, with bit-sliced arithmetic on electrons and bond orders.
 
+use arrayvec::ArrayVec;
+
 use super::{Axis, Bits, Grid};
-use crate::puzzles::sokobond::level::{Contests, Direction, Element, Position};
+use crate::puzzles::sokobond::level::{Contests, Direction, Element, MOST_ATOMS, Position};
 
 /// A number from 0 to 7 in each cell, as three bit planes, the lowest first.
 pub(crate) type Counts<const W: usize> = [Bits<W>; 3];
@@ -155,24 +157,50 @@ impl<const W: usize> Board<W> {
         self.open |= bonds | bonds << grid.stride(axis);
     }
 
-    /// Bonds touching atoms, in the order that the rules give. Tells whether an electron was
-    /// contested.
+    /// For each axis, the touching atoms that have no bond, though both have a free electron.
     #[inline(always)]
-    pub(crate) fn bond_touching_atoms(&mut self, grid: &Grid<W>) -> bool {
+    pub(crate) fn willing_pairs(&self, grid: &Grid<W>) -> [Bits<W>; 2] {
         let links = self.links();
         let across = self.open & self.open >> 1 & grid.open_toward(Direction::Right) & !links[0];
-        let down = self.open & self.open >> grid.columns & !links[1];
-        if !(across | down).any() {
-            return false;
+        [across, self.open & self.open >> grid.columns & !links[1]]
+    }
+
+    /// Bonds the [willing pairs](Self::willing_pairs). Tells whether an electron was contested.
+    #[inline(always)]
+    pub(crate) fn bond(&mut self, pairs: [Bits<W>; 2], grid: &Grid<W>, rule: Contests) -> bool {
+        let ([across, down], ends) = (pairs, [pairs[0] << 1, pairs[1] << grid.columns]);
+        let shares_an_atom = across.meets(ends[0])
+            || down.meets(ends[1])
+            || (across | ends[0]).meets(down | ends[1]);
+        if shares_an_atom {
+            return self.bond_in_turn(pairs, grid, rule);
         }
-        let controlled = grid.connected(self.controlled, links);
-        let near = [grid.bonds_at(controlled, Axis::Across), grid.bonds_at(controlled, Axis::Down)];
-        for group in [[across & near[0], down & near[1]], [across & !near[0], down & !near[1]]] {
-            let later = if grid.contests == Contests::Horizontal { group[1] } else { Bits::EMPTY };
-            for turn in [[group[0], group[1] ^ later], [Bits::EMPTY, later]] {
-                for cell in (turn[0] | turn[1]).cells() {
-                    for axis in Axis::BOTH {
-                        self.strengthen(turn[axis as usize] & Bits::single(cell), axis, grid);
+        self.orders_mut(Axis::Across)[0] |= across;
+        self.orders_mut(Axis::Down)[0] |= down;
+        self.find_open_atoms(grid);
+        false
+    }
+
+    #[inline(never)]
+    fn bond_in_turn(
+        &mut self,
+        [across, down]: [Bits<W>; 2],
+        grid: &Grid<W>,
+        rule: Contests,
+    ) -> bool {
+        if rule == Contests::Heaviest {
+            self.bond_heaviest_first([across, down], grid);
+        } else {
+            let controlled = grid.connected(self.controlled, self.links());
+            let near = Axis::BOTH.map(|axis| grid.bonds_at(controlled, axis));
+            for group in [[across & near[0], down & near[1]], [across & !near[0], down & !near[1]]]
+            {
+                let later = if rule == Contests::Horizontal { group[1] } else { Bits::EMPTY };
+                for turn in [[group[0], group[1] ^ later], [Bits::EMPTY, later]] {
+                    for cell in (turn[0] | turn[1]).cells() {
+                        for axis in Axis::BOTH {
+                            self.strengthen(turn[axis as usize] & Bits::single(cell), axis, grid);
+                        }
                     }
                 }
             }
@@ -180,6 +208,23 @@ impl<const W: usize> Board<W> {
         // An electron was contested exactly if some pair is left without its bond.
         let made = self.links();
         (across & !made[0] | down & !made[1]).any()
+    }
+
+    fn bond_heaviest_first(&mut self, mut left: [Bits<W>; 2], grid: &Grid<W>) {
+        let involved = left[0] | left[0] << 1 | left[1] | left[1] << grid.columns;
+        for &element in Element::ALL[1..].iter().rev() {
+            let cells =
+                ArrayVec::<_, MOST_ATOMS>::from_iter((self.atoms_of(element) & involved).cells());
+            for atom in cells.into_iter().rev().map(Bits::single) {
+                for axis in [Axis::Down, Axis::Across] {
+                    for side in [atom >> grid.stride(axis), atom] {
+                        let pair = left[axis as usize] & side;
+                        left[axis as usize] ^= pair;
+                        self.strengthen(pair, axis, grid);
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -10,8 +10,8 @@ use crate::puzzles::sokobond::level::{Element, Level, Playfield};
 #[derive(Debug, Clone)]
 pub(crate) struct KeyFormat {
     atoms: u32,
-    /// The bits of a cell's number, if atoms are listed. A one-word grid stores a bitmap instead.
-    cell_bits: u32,
+    /// The bits of a cell's number, if atoms are listed. Otherwise a bitmap of the floor is stored.
+    cell_bits: Option<u32>,
     place_bits: u32,
     /// The planes of [`Board::counts`] that are stored.
     stored: Vec<u8>,
@@ -43,14 +43,12 @@ impl KeyFormat {
         let element = level.drawn.atoms[&level.drawn.controlled];
         let alike = electrons.iter().filter(|&&n| n == element.electrons()).count();
         let cells = (field.rows * field.columns) as u32;
+        let (floor, listed) = (field.floor.len() as u32, atoms * bits_for(cells));
+        let is_listed = cells > 64 && listed < floor;
         Self {
             atoms,
-            cell_bits: bits_for(cells),
-            place_bits: if cells <= 64 {
-                field.floor.len() as u32
-            } else {
-                atoms * bits_for(cells)
-            },
+            cell_bits: is_listed.then(|| bits_for(cells)),
+            place_bits: if is_listed { listed } else { floor },
             stored,
             constant: [0, 1, 2].map(|place| with_bit(place) == atoms),
             controlled: match alike {
@@ -75,9 +73,13 @@ impl KeyFormat {
         let mut key = Key([0; N]);
         if W == 1 {
             key.0[0] = cpu.gather(board.atoms.0[0], grid.floor.0[0]);
-        } else {
+        } else if let Some(bits) = self.cell_bits {
             for cell in board.atoms.cells() {
-                key.push(cell.into(), self.cell_bits);
+                key.push(cell.into(), bits);
+            }
+        } else {
+            for (&atoms, &floor) in board.atoms.0.iter().zip(&grid.floor.0) {
+                key.push_word(cpu.gather(atoms, floor), floor.count_ones());
             }
         }
         for &plane in &self.stored {
@@ -110,9 +112,13 @@ impl KeyFormat {
         }
         if W == 1 {
             board.atoms.0[0] = cpu.scatter(key.0[0], grid.floor.0[0]);
-        } else {
+        } else if let Some(bits) = self.cell_bits {
             for _ in 0..self.atoms {
-                board.atoms |= Bits::single(key.pop(self.cell_bits) as u32);
+                board.atoms |= Bits::single(key.pop(bits) as u32);
+            }
+        } else {
+            for (atoms, &floor) in board.atoms.0.iter_mut().zip(&grid.floor.0).rev() {
+                *atoms = cpu.scatter(key.pop_word(floor.count_ones()), floor);
             }
         }
         for (plane, value) in board.counts.as_flattened_mut().iter_mut().zip(values) {
@@ -143,6 +149,18 @@ impl<const N: usize> Key<N> {
     fn push(&mut self, value: u64, bits: u32) {
         self.0 = (Bits(self.0) << bits).0;
         self.0[0] |= value;
+    }
+
+    /// For a field of up to 64 bits.
+    #[inline(always)]
+    fn push_word(&mut self, value: u64, bits: u32) {
+        self.push(0, bits / 2);
+        self.push(value, bits - bits / 2);
+    }
+
+    #[inline(always)]
+    fn pop_word(&mut self, bits: u32) -> u64 {
+        self.pop(bits / 2) | self.pop(bits - bits / 2) << (bits / 2)
     }
 
     #[inline(always)]

@@ -32,6 +32,9 @@ use crate::search::{PackedState, Problem};
 /// overshoot the answer's length, so it is better to consult the heuristic after every move.
 const MOST_LEAPS: u32 = 20;
 
+/// With more atoms to bond than this, walks are short, and finding them costs more than it saves.
+const MOST_OPEN_ATOMS_FOR_LEAPS: u32 = 9;
+
 pub(super) struct Packed<const W: usize, const N: usize> {
     pub grid: Grid<W>,
     pub start: Board<W>,
@@ -48,8 +51,8 @@ macro_rules! with_packed {
         use $crate::puzzles::sokobond::packed::{Packed, words_for};
         // Every pair here is one more copy of each algorithm to compile.
         with_packed!($level, $packed, $work,
-            (1, 1) => <1, 1>, (1, 2) => <1, 2>, (1, 3) => <1, 3>, (1, _) => <1, 6>,
-            (..=4, ..=3) => <4, 3>, (_, ..=4) => <16, 4>, _ => <16, 10>)
+            (1, 1) => <1, 1>, (1, 2) => <1, 2>, (..=2, ..=3) => <2, 3>, (..=2, ..=5) => <2, 5>,
+            (..=4, ..=3) => <4, 3>, (..=4, ..=7) => <4, 7>, (_, ..=4) => <16, 4>, _ => <16, 10>)
     }};
     ($level:expr, $packed:pat_param, $work:expr, $($words:pat => <$board:literal, $key:literal>),*) => {{
         let field = $level.playfield();
@@ -72,7 +75,7 @@ impl<const W: usize, const N: usize> Packed<W, N> {
     pub fn new(level: &Level, field: &Playfield) -> Self {
         let (grid, format) = (Grid::new(level, field), KeyFormat::new(level, field));
         let mut start = Board::of(&level.drawn, &grid);
-        start.bond_touching_atoms(&grid);
+        start.bond(start.willing_pairs(&grid), &grid, level.contests.at_the_start());
         let goal_shapes = GoalShapes::new(level);
         Self {
             grid,
@@ -227,6 +230,26 @@ impl<const W: usize, const N: usize> Problem for Packed<W, N> {
     #[inline(always)]
     fn is_goal(&self, state: &[u64; N]) -> bool {
         KeyFormat::is_won(state)
+    }
+
+    /// The bonds that are still to be made.
+    fn goals_left(&self, state: &[u64; N]) -> u32 {
+        self.with_board(
+            state,
+            #[inline(always)]
+            |board| {
+                let total = |counts: &board::Counts<W>| {
+                    counts[0].count() + 2 * counts[1].count() + 4 * counts[2].count()
+                };
+                total(board.electrons()) / 2
+                    - total(board.orders(Axis::Across))
+                    - total(board.orders(Axis::Down))
+            },
+        )
+    }
+
+    fn favours_leaps(&self) -> bool {
+        self.start.open.count() <= MOST_OPEN_ATOMS_FOR_LEAPS
     }
 
     /// The molecules by formula and number of bonds, and then also the cells that they take up.

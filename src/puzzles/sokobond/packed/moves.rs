@@ -42,7 +42,8 @@ impl<'a, const W: usize> MoveGenerator<'a, W> {
         self.depended_on_order.get()
     }
 
-    /// The board after a legal move, and where the atoms that moved are now.
+    /// The board after a legal move, and where the atoms that it changed are now. A move that only
+    /// slides the controlled molecule changes none, as the opposite move undoes it.
     #[inline(always)]
     pub fn step(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
         if W <= 4 { self.slide_and_bond(heading) } else { self.step_by_call(heading) }
@@ -57,8 +58,13 @@ impl<'a, const W: usize> MoveGenerator<'a, W> {
     #[inline(always)]
     fn slide_and_bond(&self, heading: Direction) -> Option<(Board<W>, Bits<W>)> {
         self.depended_on_order.set(false);
-        let (mut next, arrived) = self.slide(heading)?;
-        if next.bond_touching_atoms(self.grid) {
+        let (mut next, mut arrived) = self.slide(heading)?;
+        let pairs = next.willing_pairs(self.grid);
+        if !(pairs[0] | pairs[1]).any() {
+            return Some((next, arrived));
+        }
+        arrived |= next.controlled;
+        if next.bond(pairs, self.grid, self.grid.contests) {
             if self.grid.contests == Contests::Forbid {
                 return None;
             }
@@ -115,7 +121,10 @@ impl<'a, const W: usize> MoveGenerator<'a, W> {
             #[inline(always)]
             |plane| plane & !moving | grid.shift(plane & moving, heading),
         );
-        Some((next, grid.shift(moving, heading)))
+        // An atom that a splitter has cut loose stays where it was.
+        let cut_off = (split | split << grid.stride(axis)) & !moving;
+        let only_slides = moving == molecule && !(split | doubled).any();
+        Some((next, if only_slides { Bits::EMPTY } else { grid.shift(moving, heading) | cut_off }))
     }
 }
 
