@@ -166,12 +166,41 @@ fn annealing_builds_in_one_piece_on_every_lattice_whatever_its_settings() {
         assert!(nodes_to_rebuild(&domain, &model, annealing(), 1_000_000).is_some());
         let info = domain.algorithms().into_iter().find(|it| it.name == "annealing").unwrap();
         for most in [false, true] {
-            nodes_to_rebuild(&domain, &model, at_extremes(&info, || most), 2000);
+            nodes_to_rebuild(&domain, &model, at_extremes(&info, || most), 10_000);
         }
     }
     let mut budget = Budget::new(Limits::default());
     let straight = domain.solve(&Task::new(b"121 3968", annealing()), &mut budget).unwrap();
     assert_eq!(straight.status, Status::Incomplete);
+}
+
+/// The places of a staggered lattice that lie in a shape, less every eleventh.
+fn on_lattice(holds: impl Fn(i32, i32, i32) -> bool) -> Model {
+    let along = |z: i32| (z % 2..40).step_by(2);
+    let layer = |z| along(z).flat_map(move |y| along(z).map(move |x| Brick { x, y, z }));
+    let inside = (0..10).flat_map(layer).filter(|it| holds(it.x, it.y, it.z));
+    let kept = inside.zip(0..).filter(|(_, index)| index % 11 != 5);
+    Model::new(&Vec::from_iter(kept.map(|(brick, _)| brick))).unwrap()
+}
+
+#[test]
+fn the_default_rebuilds_buildings_that_fill_no_box() {
+    let pyramid = on_lattice(|x, y, z| x.min(y) >= z && x.max(y) <= 12 - z);
+    let corner = on_lattice(|x, y, z| z < 5 && x.max(y) < 16 && x.min(y) < 4);
+    let bridge = on_lattice(|x, y, z| x < 24 && y < 6 && z < 6 && (z > 3 || !(6..18).contains(&x)));
+    let generated = [Family::Arch, Family::Stairs].map(|family| of_family(family, 100, 0));
+    for (index, model) in [pyramid, corner, bridge].iter().chain(&generated).enumerate() {
+        let solver = Solver::new(solvers::BEST, None);
+        assert!(nodes_to_rebuild(&Brickoku::new(), model, solver, 2_000_000).is_some(), "{index}");
+    }
+}
+
+#[test]
+fn annealing_repeats_itself_over_many_runs() {
+    let (model, mut solver) = (of_family(Family::Stairs, 60, 0), Solver::new("annealing", None));
+    solver.params.insert("restart_nodes", "1".into());
+    let nodes = || nodes_to_rebuild(&Brickoku::new(), &model, solver.clone(), 1_000_000).unwrap();
+    assert_eq!(nodes(), nodes());
 }
 
 #[test]

@@ -14,7 +14,8 @@ mod state;
 
 use std::ops::ControlFlow;
 
-use annealing::{Annealer, Energy, Lattice, Sharing};
+pub(super) use annealing::Annealing;
+use annealing::{Annealer, Lattice};
 use beam::Beam;
 use depth_first::{DepthFirst, Progress, Values};
 use evaluation::Weights;
@@ -160,8 +161,6 @@ impl Specialist for Repair {
         })
     }
 }
-
-pub(super) type Annealing = (Sharing, Energy);
 
 impl Specialist for Annealing {
     // It runs only on request, as most puzzles lie on no lattice and would drop out of the means.

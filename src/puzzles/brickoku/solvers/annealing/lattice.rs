@@ -55,6 +55,15 @@ impl Lattice {
         (0..3).filter(|&axis| axis == 2 || self.stagger[axis]).collect()
     }
 
+    /// For each side of a brick along those axes, the pattern of all the neighbours on it.
+    pub(super) fn sides(&self) -> impl Iterator<Item = usize> {
+        let side = |axis: usize, sign: i32| {
+            let is_on_it = self.steps.iter().map(|step| step.coordinates()[axis] == sign);
+            is_on_it.zip(0..).map(|(is, bit)| usize::from(is) << bit).sum()
+        };
+        self.axes().into_iter().flat_map(move |axis| [side(axis, -1), side(axis, 1)])
+    }
+
     /// Along how many axes every other layer of a block is a brick shorter.
     pub(super) fn uneven_axes(&self, block: Block) -> usize {
         (0..2).filter(|&axis| self.stagger[axis] && block.size[axis] % 2 == 1).count()
@@ -82,7 +91,34 @@ pub(super) struct Block {
 }
 
 impl Block {
+    /// The smallest block around some places of a lattice, unless there are none.
+    pub fn around(places: &[Brick]) -> Option<Self> {
+        let lowest = places.iter().min_by_key(|place| place.z)?.coordinates();
+        let mut block = Self { size: [1; 3], phase: [0; 2] };
+        for axis in 0..3 {
+            let along = places.iter().map(|place| place.coordinates()[axis]);
+            let least = along.clone().min()?;
+            block.size[axis] += along.max()? - least;
+            if let Some(phase) = block.phase.get_mut(axis) {
+                *phase = (lowest[axis] - least) % 2;
+            }
+        }
+        Some(block)
+    }
+
     pub fn holds(self, place: Brick) -> bool {
         place.coordinates().iter().zip(self.size).all(|(at, size)| (0..size).contains(at))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_block_around_some_places_has_their_size_and_phase() {
+        let places = [(5, 2, 3), (4, 3, 4), (8, 5, 4)].map(|(x, y, z)| Brick { x, y, z });
+        assert_eq!(Block::around(&places), Some(Block { size: [5, 4, 2], phase: [1, 0] }));
+        assert_eq!(Block::around(&[]), None);
     }
 }

@@ -1,16 +1,17 @@
 //! Simulated annealing over whole models, for puzzles that lie on a [`lattice`].
 //!
-//! It needs nearly the right bounding block, so it shares its time among the likeliest ones.
+//! A chain finds a model far sooner in a block that fits it closely. So the search is a series of
+//! runs, and [`blocks`] chooses the block for each from how near the earlier ones came.
 
+mod blocks;
 mod chain;
 mod energy;
 mod guess;
 mod lattice;
 
-use chain::{Chain, NODES_PER_STEP};
-pub(super) use energy::Energy;
-use energy::Histogram;
-use guess::likely_blocks;
+use blocks::{Blocks, Sharing};
+use chain::{Bias, Chain, NODES_PER_STEP, Step};
+use energy::{Energy, Histogram};
 use lattice::Block;
 pub(super) use lattice::Lattice;
 use rand_chacha::ChaCha8Rng;
@@ -21,80 +22,80 @@ use crate::{
 };
 
 crate::settings! {
-    pub(in super::super) struct Sharing {
-        /// a block's share of the time grows with this power of its likelihood
-        likelihood_power: f64 = 0.5, within 0.0..=4.0;
-        /// a block's share is multiplied by this for each axis along which its layers differ in size
-        uneven_share: f64 = 0.3, within 0.01..=1.0;
-        /// the nodes after which the chain in a block restarts
-        restart_nodes: u64 = 100_000, within 1..=1_000_000_000;
+    pub(in super::super) struct Runs {
+        /// a run ends when its error has not fallen for this many nodes, or sooner if it is far behind
+        restart_nodes: u64 = 5000, within 1..=1_000_000_000;
     }
 }
 
-/// The least share of any block, against the likeliest, since holes need not lie at random.
-const LEAST_SHARE: f64 = 0.002;
+/// All the settings of annealing.
+pub(in super::super) type Annealing = ((Runs, Sharing), (Energy, Bias));
 
-struct Candidate {
+/// A run's error is averaged over this many steps.
+const WINDOW: u64 = 128;
+
+/// A chain in one block, from empty until its error stops falling.
+struct Run {
     block: Block,
-    /// This block gets one step for every so many of the likeliest block.
-    period: f64,
+    chain: Chain,
     steps: u64,
-    chain: Option<Chain>,
-}
-
-impl Candidate {
-    fn due(&self) -> f64 {
-        (self.steps + 1) as f64 * self.period
-    }
+    /// The sum of the errors in the present window.
+    errors: u64,
+    /// The lowest such sum of any window, and the step at which that ended.
+    least: (u64, u64),
 }
 
 pub(super) struct Annealer<'a> {
     lattice: &'a Lattice,
+    bias: Bias,
     empty: Histogram,
-    steps_per_chain: u64,
-    candidates: Vec<Candidate>,
+    /// The steps for which a run may fail to improve.
+    patience: u64,
+    blocks: Blocks<'a>,
+    run: Option<Run>,
     random: ChaCha8Rng,
 }
 
 impl<'a> Annealer<'a> {
     pub fn new(
         lattice: &'a Lattice,
-        (sharing, energy): (Sharing, Energy),
+        ((runs, sharing), (energy, bias)): Annealing,
         random: ChaCha8Rng,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        let guesses = likely_blocks(lattice, budget)?;
-        let candidate = |guess: &guess::Guess| {
-            let nats = (guess.milli_nats - guesses[0].milli_nats) as f64 / 1000.0;
-            let share = libm::exp(nats * sharing.likelihood_power)
-                * libm::pow(sharing.uneven_share, lattice.uneven_axes(guess.block) as f64);
-            Candidate {
-                block: guess.block,
-                period: 1.0 / share.max(LEAST_SHARE),
-                steps: 0,
-                chain: None,
-            }
-        };
-        let candidates = guesses.iter().map(candidate).collect();
-        let steps_per_chain = sharing.restart_nodes.div_ceil(NODES_PER_STEP);
         Ok(Self {
-            empty: Histogram::new(lattice, energy),
-            steps_per_chain,
             lattice,
-            candidates,
+            bias,
+            empty: Histogram::new(lattice, energy),
+            patience: runs.restart_nodes.div_ceil(NODES_PER_STEP),
+            blocks: Blocks::new(lattice, sharing, budget)?,
+            run: None,
             random,
         })
     }
 
-    /// Runs one step of the chain in the block that is due next.
+    /// Takes one step of the present run, or of a new one.
     pub fn round(&mut self, budget: &mut Budget) -> Result<Option<Vec<Brick>>, Stop> {
-        let next = self.candidates.iter_mut().min_by(|a, b| a.due().total_cmp(&b.due()));
-        let next = next.expect("a large enough cube is always among the guesses");
-        if next.steps.is_multiple_of(self.steps_per_chain) {
-            next.chain = None;
+        let run = self.run.get_or_insert_with(|| {
+            let block = self.blocks.choose(&mut self.random);
+            let chain = Chain::new(self.lattice, block, self.empty.clone(), self.bias);
+            Run { block, chain, steps: 0, errors: 0, least: (u64::MAX, 0) }
+        });
+        match run.chain.step(&mut self.random, budget)? {
+            Step::Found(model) => return Ok(Some(model)),
+            Step::Error(error) => run.errors += u64::from(error),
         }
-        next.steps += 1;
-        let start = || Chain::new(self.lattice, next.block, self.empty.clone());
-        next.chain.get_or_insert_with(start).step(&mut self.random, budget)
+        run.steps += 1;
+        if run.steps.is_multiple_of(WINDOW) {
+            run.least = run.least.min((std::mem::take(&mut run.errors), run.steps));
+            let error = run.least.0 as f64 / WINDOW as f64;
+            // A run that is far behind the best block gets less time to catch up.
+            let lead = (self.blocks.least_error() / error).min(1.0);
+            if (run.steps - run.least.1) as f64 >= self.patience as f64 * lead * lead {
+                self.blocks.record(run.block, error, run.chain.outline());
+                self.run = None;
+            }
+        }
+        Ok(None)
     }
 }
