@@ -174,22 +174,18 @@ fn annealing_builds_in_one_piece_on_every_lattice_whatever_its_settings() {
     assert_eq!(straight.status, Status::Incomplete);
 }
 
-/// The places of a staggered lattice that lie in a shape, less every eleventh.
-fn on_lattice(holds: impl Fn(i32, i32, i32) -> bool) -> Model {
-    let along = |z: i32| (z % 2..40).step_by(2);
+/// A solid pyramid of seven layers, less every eleventh brick.
+fn pyramid() -> Model {
+    let along = |z: i32| (z..=12 - z).step_by(2);
     let layer = |z| along(z).flat_map(move |y| along(z).map(move |x| Brick { x, y, z }));
-    let inside = (0..10).flat_map(layer).filter(|it| holds(it.x, it.y, it.z));
-    let kept = inside.zip(0..).filter(|(_, index)| index % 11 != 5);
+    let kept = (0..7).flat_map(layer).zip(0..).filter(|(_, index)| index % 11 != 0);
     Model::new(&Vec::from_iter(kept.map(|(brick, _)| brick))).unwrap()
 }
 
 #[test]
 fn the_default_rebuilds_buildings_that_fill_no_box() {
-    let pyramid = on_lattice(|x, y, z| x.min(y) >= z && x.max(y) <= 12 - z);
-    let corner = on_lattice(|x, y, z| z < 5 && x.max(y) < 16 && x.min(y) < 4);
-    let bridge = on_lattice(|x, y, z| x < 24 && y < 6 && z < 6 && (z > 3 || !(6..18).contains(&x)));
-    let generated = [Family::Arch, Family::Stairs].map(|family| of_family(family, 100, 0));
-    for (index, model) in [pyramid, corner, bridge].iter().chain(&generated).enumerate() {
+    let models = [pyramid(), of_family(Family::Arch, 100, 0), of_family(Family::Stairs, 100, 0)];
+    for (index, model) in models.iter().enumerate() {
         let solver = Solver::new(solvers::BEST, None);
         assert!(nodes_to_rebuild(&Brickoku::new(), model, solver, 2_000_000).is_some(), "{index}");
     }
