@@ -95,12 +95,12 @@ impl Block {
     pub fn around(places: &[Brick]) -> Option<Self> {
         let lowest = places.iter().min_by_key(|place| place.z)?.coordinates();
         let mut block = Self { size: [1; 3], phase: [0; 2] };
-        for axis in 0..3 {
+        for (axis, start) in lowest.into_iter().enumerate() {
             let along = places.iter().map(|place| place.coordinates()[axis]);
             let least = along.clone().min()?;
             block.size[axis] += along.max()? - least;
             if let Some(phase) = block.phase.get_mut(axis) {
-                *phase = (lowest[axis] - least) % 2;
+                *phase = (start - least) % 2;
             }
         }
         Some(block)
