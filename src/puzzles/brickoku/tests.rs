@@ -166,12 +166,37 @@ fn annealing_builds_in_one_piece_on_every_lattice_whatever_its_settings() {
         assert!(nodes_to_rebuild(&domain, &model, annealing(), 1_000_000).is_some());
         let info = domain.algorithms().into_iter().find(|it| it.name == "annealing").unwrap();
         for most in [false, true] {
-            nodes_to_rebuild(&domain, &model, at_extremes(&info, || most), 2000);
+            nodes_to_rebuild(&domain, &model, at_extremes(&info, || most), 10_000);
         }
     }
     let mut budget = Budget::new(Limits::default());
     let straight = domain.solve(&Task::new(b"121 3968", annealing()), &mut budget).unwrap();
     assert_eq!(straight.status, Status::Incomplete);
+}
+
+/// A solid pyramid of seven layers, less every eleventh brick.
+fn pyramid() -> Model {
+    let along = |z: i32| (z..=12 - z).step_by(2);
+    let layer = |z| along(z).flat_map(move |y| along(z).map(move |x| Brick { x, y, z }));
+    let kept = (0..7).flat_map(layer).zip(0..).filter(|(_, index)| index % 11 != 0);
+    Model::new(&Vec::from_iter(kept.map(|(brick, _)| brick))).unwrap()
+}
+
+#[test]
+fn the_default_rebuilds_buildings_that_fill_no_box() {
+    let models = [pyramid(), of_family(Family::Arch, 100, 0), of_family(Family::Stairs, 100, 0)];
+    for (index, model) in models.iter().enumerate() {
+        let solver = Solver::new(solvers::BEST, None);
+        assert!(nodes_to_rebuild(&Brickoku::new(), model, solver, 2_000_000).is_some(), "{index}");
+    }
+}
+
+#[test]
+fn annealing_repeats_itself_over_many_runs() {
+    let (model, mut solver) = (of_family(Family::Stairs, 60, 0), Solver::new("annealing", None));
+    solver.params.insert("restart_nodes", "1".into());
+    let nodes = || nodes_to_rebuild(&Brickoku::new(), &model, solver.clone(), 1_000_000).unwrap();
+    assert_eq!(nodes(), nodes());
 }
 
 #[test]
