@@ -12,9 +12,9 @@ fn solved(sandbox: &Sandbox, line: &str, status: i32) -> Value {
         .unwrap()
 }
 
-fn with_hard_level() -> (Sandbox, u64) {
+fn with_level(name: &str) -> (Sandbox, u64) {
     let sandbox = Sandbox::new();
-    let level = in_repository("corpora/sokobond/frontier/12-14-atoms-doubler.txt");
+    let level = in_repository(&format!("corpora/sokobond/frontier/{name}.txt"));
     sandbox.write("levels/hard.txt", std::fs::read(level).unwrap());
     let shortest = solved(&sandbox, "levels/hard.txt", 0)["cost"].as_u64().unwrap();
     (sandbox, shortest)
@@ -22,7 +22,7 @@ fn with_hard_level() -> (Sandbox, u64) {
 
 #[test]
 fn a_limit_leaves_the_best_answer_and_a_true_bound() {
-    let (sandbox, shortest) = with_hard_level();
+    let (sandbox, shortest) = with_level("14-10-atoms-doubler-rotator-splitter");
     let stopped = solved(&sandbox, "levels/hard.txt --node-limit 100000", 1);
     assert_eq!((&stopped["status"], &stopped["expanded"]), (&json!("node-limit"), &json!(100_000)));
     assert!((10..=shortest).contains(&stopped["lower_bound"].as_u64().unwrap()));
@@ -53,7 +53,7 @@ fn a_limit_leaves_the_best_answer_and_a_true_bound() {
 
 #[test]
 fn anytime_shortens_its_answer_until_it_has_a_proof() {
-    let (sandbox, shortest) = with_hard_level();
+    let (sandbox, shortest) = with_level("12-14-atoms-doubler");
     let suite = "[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'\nalgorithms = ['anytime']\nheuristics = ['assembly']\nparams.prune = true";
     sandbox.write("e.toml", suite);
     for (out, limit, is_proved) in [("short", "60000", false), ("long", "9000000", true)] {

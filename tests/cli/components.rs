@@ -182,7 +182,7 @@ fn naming_the_default_algorithm_keeps_its_pruning() {
         let said = sandbox.run(&format!("sokobond solve level.txt --json {flags}"), 0).stdout;
         serde_json::from_str::<Value>(&said).unwrap()["params"].clone()
     };
-    assert_eq!(params("--algorithm batch-astar"), "leaps=true mirrors=true prune=true");
+    assert_eq!(params("--algorithm batch-astar"), "leaps=auto mirrors=true prune=true");
     assert_eq!(params("--algorithm astar"), "");
     let warned = sandbox.run("sokobond solve level.txt --algorithm bfs --threads 2", 0).stderr;
     assert_contains(&warned, "`threads` does nothing to bfs");

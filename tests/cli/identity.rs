@@ -192,7 +192,7 @@ fn a_default_that_differs_between_builds_is_another_solver() {
 fn writing_out_a_default_changes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.experiment("e.toml", "algorithms = ['bfs']", &[]);
-    let written_out = "algorithms = ['bfs']\nparams.prune = false\nvariants.contests = 'reading'";
+    let written_out = "algorithms = ['bfs']\nparams.prune = false\nvariants.contests = 'heaviest'";
     sandbox.experiment("written.toml", written_out, &[]);
     sandbox.run("run e.toml --out out", 0);
     sandbox.run("run written.toml --out fresh", 0);
@@ -201,7 +201,10 @@ fn writing_out_a_default_changes_nothing() {
     row.retain(|column, _| !["all_params", "all_variants", "machine_kind"].contains(&&**column));
     let (header, cells): (Vec<_>, Vec<_>) = row.into_iter().unzip();
     sandbox.write("old.csv", format!("{}\n{}\n", header.join(","), cells.join(",")));
-    for sides in ["out fresh", "fresh out", "old.csv fresh", "--experiments e.toml written.toml"] {
+    // It ran under the rule of its time.
+    sandbox.experiment("then.toml", &written_out.replace("heaviest", "reading"), &[]);
+    sandbox.run("run then.toml --out then", 0);
+    for sides in ["out fresh", "fresh out", "old.csv then", "--experiments e.toml written.toml"] {
         assert_contains(&sandbox.run(&format!("compare {sides}"), 0).stdout, "Judged 1 run");
     }
     sandbox.run("run written.toml --out out", 0);

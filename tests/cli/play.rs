@@ -114,9 +114,9 @@ fn sokobond_is_played_through_its_menus() {
     sandbox.write("levels/2 trap", "xxxxxx\nxH-hxx\nx--xxx\nx-o-xx\nxxxxxx\n");
     sandbox.write("levels/10 broken", "xxxx\nxH?x\n");
     let mut window = Window::open(&sandbox, "sokobond play levels", "");
-    window.press("", "Solver: batch-astar with assembly");
+    window.press("", "Solver: anytime with assembly");
     window.press(&format!("{DOWN}\r"), "Choose an algorithm");
-    window.press(&format!("{}\r", UP.repeat(4)), "Choose a heuristic");
+    window.press(&format!("{}\r", UP.repeat(6)), "Choose a heuristic");
     window.press("\x1b[H\r", "Solver: astar with");
     window.press(&format!("\r{UP}"), "10 broken:2:3");
     window.press(&format!("{DOWN}\r"), "[H1]");

@@ -19,7 +19,7 @@ fn a_level_is_solved_checked_and_shown() {
             [&json!("RRDD"), &json!(4), &json!(true)]
         );
     }
-    for flags in ["--any", "--algorithm astar --heuristic prioritize-electrons"] {
+    for flags in ["--algorithm niche-search", "--algorithm astar --heuristic prioritize-electrons"] {
         assert_eq!(
             json_of(&sandbox, &format!("sokobond solve level {flags}"), 0)["optimal"],
             false

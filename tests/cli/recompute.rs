@@ -501,7 +501,7 @@ fn every_number_follows_from_the_runs() {
         sandbox.write("answer-2", "incomplete\n");
         let shared = "seeds = [1, 2]\nvariants.contests = ['reading', 'forbid']\nlimits = { nodes = 8, time = '60s' }";
         let classic = "algorithms = ['bfs', 'astar', 'greedy']\nheuristics = ['manhattan', 'minimise-electrons']";
-        let default = "algorithms = ['batch-astar']\nheuristics = ['assembly']\nparams = { prune = true, mirrors = true, leaps = true }";
+        let default = "algorithms = ['batch-astar']\nheuristics = ['assembly']\nparams = { prune = true, mirrors = true, leaps = 'auto' }";
         sandbox.experiment("e.toml", &format!("{classic}\n{shared}"), outside);
         let second =
             format!("[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'\n{default}\n{shared}\n");

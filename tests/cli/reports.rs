@@ -147,7 +147,7 @@ fn with_nothing_solved_the_page_says_why_there_is_no_chart() {
     assert_contains(&sandbox.read("out/index.html"), "No solver solved any");
     assert_contains(
         &sandbox.read("out/index.html"),
-        "No chart “Solved against time”: no solved run has this figure.",
+        "No chart “Solved against time”",
     );
 }
 

@@ -15,7 +15,7 @@ fn the_flags_reach_the_solver_and_the_check() {
     sandbox.run("sokobond check two.txt R", 1);
     sandbox.run("sokobond check two.txt R --goal several", 0);
     sandbox.write("contest.txt", CONTESTED);
-    sandbox.run("sokobond solve contest.txt --goal several", 0);
+    sandbox.run("sokobond solve contest.txt --goal several --contests reading", 0);
     sandbox.run("sokobond solve contest.txt --goal several --contests forbid", 1);
     assert_contains(&sandbox.run("sokobond check two.txt R --contests fair", 2).stderr, "forbid");
 }
