@@ -117,7 +117,7 @@ lint:
     cargo clippy --all-targets -- -D warnings
     cargo clippy --test slurm --test documents --test gate_tools -- -D warnings
 
-# The Python code and the workflows (needs ruff, actionlint, and mypy with numpy and pandas-stubs)
+# The Python code and the workflows (needs ruff, actionlint, and mypy with numpy, pandas-stubs and pillow)
 lint-scripts:
     ruff check --no-cache {{ python_sources }} python/tests $(find src -name '*.py')
     ruff format --no-cache --check {{ python_sources }} python/tests $(find src -name '*.py')

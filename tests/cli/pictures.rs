@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use image::{RgbImage, imageops};
-use serde_json::Value;
+use image::{Rgb, RgbImage, Rgba, RgbaImage, imageops};
+use serde_json::{Value, json};
 
 use crate::{in_repository, support::*};
 
@@ -68,11 +68,12 @@ fn photos_that_cannot_be_used_are_named_and_the_others_go_on() {
     let solved = sandbox.run("jigsaw solve set", 0);
     assert_contains(&solved.stdout, "6 pieces");
     assert_contains(&solved.stderr, "1.png: found no pieces");
+    assert_eq!(json_of(&sandbox, "solve set", 0)["passed_over"][0]["photo"], 0);
     assert_contains(&solved.stderr, "3.HEIC: HEIC cannot be read; convert it");
 }
 
 #[test]
-fn an_incomplete_result_accounts_for_every_piece_and_says_what_to_photograph() {
+fn every_piece_is_accounted_for_beside_a_full_frame() {
     let sandbox = Sandbox::new();
     for (picture, count, photo) in [("coffee", 12, "main.png"), ("rocket", 2, "strays.png")] {
         built_in(&format!("photos/{picture}")).save(sandbox.path("picture.png")).unwrap();
@@ -81,9 +82,49 @@ fn an_incomplete_result_accounts_for_every_piece_and_says_what_to_photograph() {
             0,
         );
     }
-    let printed = sandbox.run("jigsaw solve main.png strays.png", 1).stdout;
-    assert_contains(&printed, "14 pieces, 3 rows of 4;");
-    assert_contains(&printed, "left over: 12 13");
-    assert_contains(&printed, "  in strays.png: 12 13");
-    assert_eq!(json_of(&sandbox, "solve main.png strays.png", 1)["retake"], Value::from([12, 13]));
+    assert_contains(
+        &sandbox.run("jigsaw solve main.png strays.png", 0).stdout,
+        "14 pieces, 3 rows of 4;",
+    );
+    let solved = json_of(&sandbox, "solve main.png strays.png", 0);
+    assert_eq!([&solved["extras"], &solved["retake"]], [&json!([12, 13]), &json!([])]);
+}
+
+#[test]
+fn only_a_few_loose_pieces_are_to_be_photographed_again() {
+    let sandbox = Sandbox::new();
+    for (picture, flags) in [
+        ("coffee", "--pieces 24 --missing 5 --out main.png"),
+        ("rocket", "--pieces 2 --out strays.png"),
+    ] {
+        built_in(&format!("photos/{picture}")).save(sandbox.path("picture.png")).unwrap();
+        sandbox.run(&format!("jigsaw cut picture.png {flags} --seed 2"), 0);
+    }
+    assert_contains(
+        &sandbox.run("jigsaw solve main.png strays.png", 1).stdout,
+        "  in strays.png: 23 24",
+    );
+    assert_eq!(json_of(&sandbox, "solve main.png strays.png", 1)["retake"], json!([23, 24]));
+}
+
+#[test]
+fn a_picture_is_rated_as_it_looks_and_only_if_it_has_the_pixels() {
+    let (sandbox, cup) = (Sandbox::new(), built_in("photos/coffee"));
+    let rate = |hidden: fn(Rgb<u8>) -> [u8; 3]| {
+        let half = RgbaImage::from_fn(cup.width(), cup.height(), |x, y| {
+            let is_shown = 2 * x < cup.width();
+            let [red, green, blue] = if is_shown { cup[(x, y)].0 } else { hidden(cup[(x, y)]) };
+            Rgba([red, green, blue, if is_shown { 255 } else { 0 }])
+        });
+        half.save(sandbox.path("half.png")).unwrap();
+        json_of(&sandbox, "difficulty half.png --pieces 48 --vision colour", 0)["attempts"].clone()
+    };
+    assert_eq!(rate(|pixel| pixel.0), rate(|_| [0; 3]));
+    imageops::thumbnail(&cup, 60, 40).save(sandbox.path("small.png")).unwrap();
+    let refusal = sandbox.run("jigsaw difficulty small.png --pieces 1000", 2).stderr;
+    let most = refusal.split_whitespace().last().unwrap();
+    assert_eq!(
+        json_of(&sandbox, &format!("difficulty small.png --pieces {most}"), 0)["pieces"],
+        24
+    );
 }

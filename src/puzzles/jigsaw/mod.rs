@@ -60,7 +60,8 @@ impl Domain for Jigsaw {
     fn instances(&self, file: Vec<u8>) -> Result<Vec<Instance>, InputError> {
         let Some(file) = own_drawings::without_drawings(file) else { return Ok(Vec::new()) };
         let page = |page: usize| {
-            let source = picture::quick_png(&picture::decode_page(&file, page)?.into_rgb8().into());
+            let source =
+                picture::quick_png(&picture::opaque(picture::decode_page(&file, page)?).into());
             Ok(Instance { line: Some(page + 1), ..Instance::new(source) })
         };
         match picture::count_pages(Cursor::new(&file))? {
@@ -153,7 +154,7 @@ fn solve_pieces(
     let method = jigsaw.method(if is_rating { &best } else { &task.solver }, task.threads)?;
     let approach = |vision| Approach::new(&method, vision);
     let found = pieces::photos::pieces_of(task.puzzle, budget)?;
-    if found.as_ref().is_ok_and(Vec::is_empty) {
+    if found.as_ref().is_ok_and(|found| found.pieces.is_empty()) {
         let error = pieces::finding::no_pieces();
         // A synthetic photo is sound, so to find no pieces in it is the solver's failure.
         let failure =
@@ -163,8 +164,8 @@ fn solve_pieces(
     let attempt = || -> Result<Attempt, Stop> {
         let found = found?;
         let seeing = approach(if is_rating { Vision::Colour } else { vision });
-        let (assembly, mut attempt) = pieces::solve(&found, &seeing, budget);
-        if is_rating && attempt.status == Status::Solved && found.len() > 1 {
+        let (assembly, mut attempt) = pieces::solve(&found.pieces, found.photos, &seeing, budget);
+        if is_rating && attempt.status == Status::Solved {
             attempt.metrics = pieces::rating::rate(&assembly, &approach(vision), budget)?.metrics();
         }
         Ok(attempt)

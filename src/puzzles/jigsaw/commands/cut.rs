@@ -13,6 +13,7 @@ use crate::{
     output::write_together,
     puzzles::jigsaw::{
         layout::Frame,
+        picture::opaque,
         pieces::scatter,
         tiles::Shuffled,
         variant::{Cut, Variant},
@@ -95,11 +96,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let truth_file = targets.outputs.claim(&path)?;
     let (picture, summary, truth) = if arguments.tile.is_none() {
         let (photo, truth) =
-            load(&arguments.picture, |picture| scatter(&picture.into_rgb8(), &variant, seed))?;
+            load(&arguments.picture, |picture| scatter(&opaque(picture), &variant, seed))?;
         (photo.into(), format!("{} pieces", truth.entries.len()), truth.to_csv())
     } else {
         let Shuffled { sheet, truth, .. } =
-            load(&arguments.picture, |picture| Shuffled::new(picture.into_rgb8(), &variant, seed))?;
+            load(&arguments.picture, |picture| Shuffled::new(opaque(picture), &variant, seed))?;
         let (Frame { rows, columns }, size) = (sheet.frame, sheet.tile_size());
         let summary =
             format!("{} tiles of {size} pixels, {rows} rows of {columns}", sheet.tiles.len());

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use super::{files::PictureFile, inputs::Input};
 use crate::{
     command::CommandLimits,
-    puzzles::jigsaw::pieces::{Piece, drawing, no_pieces, numbered, pieces_in},
+    puzzles::jigsaw::pieces::{
+        Piece, diagnosis::passed_over, drawing, no_pieces, numbered, pieces_in,
+    },
     search::Stop,
 };
 
@@ -56,6 +58,15 @@ impl Photos {
             "photo_x": tenths(piece.centre.x), "photo_y": tenths(piece.centre.y), "area": piece.area as u64,
             "flaw": piece.flaw.map(|flaw| flaw.name()),
         })
+    }
+
+    /// The photos in which no piece was found.
+    pub fn passed_over(&self) -> Vec<Value> {
+        let entry = |photo: usize| {
+            let Input { path, page, .. } = &self.inputs[photo];
+            json!({ "photo": photo, "file": path.to_string_lossy(), "page": page.map(|page| page + 1) })
+        };
+        passed_over(self.pieces.iter(), self.inputs.len()).into_iter().map(entry).collect()
     }
 
     pub fn flaws(&self) -> Vec<String> {

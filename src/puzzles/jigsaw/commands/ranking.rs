@@ -68,7 +68,7 @@ impl Ranking {
             note += &format!(" These are the hardest {MOST_CHARTED} of {}.", self.0.len());
         }
         Estimates {
-            title: format!("Jigsaw difficulty for a solver {}", phrase(vision)),
+            title: format!("Jigsaw difficulty for the reference player {}", phrase(vision)),
             note,
             quantity: "attempts per piece".into(),
             rows: self.0.into_iter().take(MOST_CHARTED).map(|ranked| ranked.1).collect(),

@@ -46,8 +46,12 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
 
     let trial = |vision| {
         let mut budget = limits.budget();
-        let (assembly, attempt) =
-            pieces::solve(&photos.pieces, &Approach::new(&method, vision), &mut budget);
+        let (assembly, attempt) = pieces::solve(
+            &photos.pieces,
+            photos.inputs.len(),
+            &Approach::new(&method, vision),
+            &mut budget,
+        );
         (assembly, attempt.status, SolverRun::of(&budget))
     };
     let (assembly, status, in_colour) = trial(Vision::Colour);

@@ -14,6 +14,7 @@ use crate::{
     input::InputError,
     puzzles::jigsaw::{
         method::Method,
+        picture::opaque,
         tiles::{
             self, Shuffled, marking,
             sampling::{self, Sampling},
@@ -102,7 +103,7 @@ impl Rater {
     ) -> Result<(), Aborted> {
         let Self { cutting, rotations, limits, .. } = *self;
         let source =
-            limits.run(move || input.load(|picture| cutting.prepare(picture.into_rgb8())))??;
+            limits.run(move || input.load(|picture| cutting.prepare(opaque(picture))))??;
         let (tile, grids) = match cutting {
             Cutting::Tile(side) => (side, 1),
             Cutting::Pieces(_) => (sampling::TILE, sampling::GRIDS),

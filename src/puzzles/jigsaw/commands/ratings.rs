@@ -137,7 +137,7 @@ impl Ratings {
             return vec![format!("{pieces}not rated{doubt}: {}", self.status)];
         };
         let mut lines = vec![format!(
-            "{pieces}{} for a solver {}: {:.0} attempts, {:.2} per piece",
+            "{pieces}{} for the reference player {}: {:.0} attempts, {:.2} per piece",
             difficulty.grade(),
             phrase(*vision),
             difficulty.attempts,
@@ -152,20 +152,7 @@ impl Ratings {
                 ),
                 other => rating.handicap(&self.modes[0]).in_words(other),
             };
-            let mut line = format!("  {attempts}");
-            if let Some((own, colour)) = rating.solver.zip(self.modes[0].solver) {
-                let work = match rating.vision {
-                    Vision::Colour => format!("{} steps and {:.3} s", own.expanded, own.seconds),
-                    _ => format!(
-                        "{:.1} times the work and {:.1} times the time",
-                        own.expanded as f64 / colour.expanded.max(1) as f64,
-                        own.seconds / colour.seconds
-                    ),
-                };
-                let percent = 100.0 * own.neighbour_accuracy;
-                line += &format!("; the solver got {percent:.0}% of the joins with {work}");
-            }
-            lines.push(line);
+            lines.push(format!("  {attempts}"));
         }
         lines.extend(
             (self.status != Status::Solved).then(|| format!("  the rest: {}", self.status)),

@@ -50,15 +50,15 @@ pub(super) fn run(jigsaw: &Jigsaw, arguments: &Arguments) -> Result<Exit> {
         Err(stop) => {
             let fields = json!({
                 "pieces": null, "rows": null, "columns": null, "groups": [], "placement": [], "left_over": [], "joins": [],
-                "retake": [],
+                "retake": [], "extras": [], "face_down": [], "passed_over": [],
             });
             let result = SolveResult::stopped_reading(stop, solver, &budget);
             return result.print(flags.json, fields, &[]);
         }
     };
     let posed = pieces::photos::Photos::segmented(paths, &photos.pieces, truth);
-    let (assembly, attempt) =
-        method.in_pool(|| pieces::solve(&photos.pieces, &approach, &mut budget));
+    let (assembly, attempt) = method
+        .in_pool(|| pieces::solve(&photos.pieces, photos.inputs.len(), &approach, &mut budget));
     let result = SolveResult::checked(&posed, attempt, solver, &budget);
 
     let (mut fields, mut lines) = (fields(photos, &assembly), summary(photos, &assembly));
@@ -112,6 +112,6 @@ fn fields(photos: &Photos, assembly: &Assembly) -> Value {
     json!({
         "pieces": photos.pieces.len(), "rows": frame.map(|frame| frame.rows), "columns": frame.map(|frame| frame.columns),
         "groups": assembly.groups, "placement": placement, "left_over": left_over, "joins": joins,
-        "retake": to_retake(photos, assembly),
+        "retake": to_retake(assembly), "extras": assembly.extras(), "face_down": assembly.face_down(), "passed_over": photos.passed_over(),
     })
 }

@@ -1,36 +1,58 @@
 //! Telling the user where every piece went, and what to photograph again.
 
-use std::collections::BTreeSet;
-
 use super::photos::Photos;
-use crate::puzzles::jigsaw::pieces::Assembly;
+use crate::puzzles::jigsaw::pieces::{
+    Assembly,
+    diagnosis::{Cause, Shortfall, causes},
+};
 
 fn listed(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
 }
 
-/// The pieces whose outlines are the likely reason why the puzzle is not solved. A piece outside the
-/// largest part is suspect only if that part holds most of the pieces.
-pub(super) fn to_retake(photos: &Photos, assembly: &Assembly) -> Vec<usize> {
-    let held = BTreeSet::from_iter(assembly.largest_sure_part());
-    let is_main = held.len() > 1 && 2 * held.len() > photos.pieces.len();
-    let is_suspect = |&piece: &usize| is_main || photos.pieces[piece].flaw.is_some();
-    (0..photos.pieces.len()).filter(|piece| !held.contains(piece)).filter(is_suspect).collect()
+/// The pieces whose outlines are the likely reason why the puzzle is not solved.
+pub(super) fn to_retake(assembly: &Assembly) -> Vec<usize> {
+    let named = |cause| if let Cause::Outlines(pieces) = cause { pieces } else { Vec::new() };
+    causes(assembly).into_iter().flat_map(named).collect()
+}
+
+fn remedy(photos: &Photos, cause: Cause) -> String {
+    match cause {
+        Cause::Outlines(pieces) => {
+            let photo = |piece: usize| photos.pieces[piece].photo;
+            let by_photo = pieces.chunk_by(|&a, &b| photo(a) == photo(b)).map(|pieces| {
+                format!("\n  in {}: {}", photos.inputs[photo(pieces[0])], listed(pieces, " "))
+            });
+            "These pieces fit nowhere. If they belong to this puzzle and their mates are there, photograph \
+             them again, apart, on a colour that they lack:"
+                .to_owned()
+                + &by_photo.collect::<String>()
+        }
+        Cause::Small(pixels) => format!(
+            "A piece is only {pixels:.0} pixels wide. Photograph fewer at a time, so that it has 100 or more."
+        ),
+        Cause::FewClearMates(share) => format!(
+            "Only {:.0}% of the sides have one clearly best mate. Either many pieces are missing, or the \
+             cuts are too alike to be told apart in these photos.",
+            100.0 * share
+        ),
+    }
 }
 
 fn advice(photos: &Photos, assembly: &Assembly) -> Vec<String> {
-    let suspects = to_retake(photos, assembly);
-    let photo = |piece: usize| photos.pieces[piece].photo;
-    let by_photo = suspects
-        .chunk_by(|&a, &b| photo(a) == photo(b))
-        .map(|pieces| format!("  in {}: {}", photos.inputs[photo(pieces[0])], listed(pieces, " ")));
-    let remedy = if suspects.is_empty() {
-        "photograph all again, apart, from straight above, in soft light, on a colour that they lack."
-    } else {
-        "take these photos again, with the pieces named lying apart, on a colour that they lack:"
-    };
-    let what = format!("If pieces are missing, add photos of them. If not, {remedy}");
-    std::iter::once(what).chain(by_photo).collect()
+    let on_a_surface = "The pieces must lie apart on a plain surface, in a colour that they lack.";
+    match Shortfall::of(assembly, photos.inputs.len()) {
+        None => Vec::new(),
+        Some(Shortfall::PassedOver { .. } | Shortfall::OnePiece) => vec![on_a_surface.into()],
+        Some(Shortfall::Loose) => match causes(assembly) {
+            none if none.is_empty() => vec![
+                "No cause is known. If pieces are missing, add photos of them. The outlines in the \
+                 numbered photos show whether any was misread."
+                    .into(),
+            ],
+            causes => causes.into_iter().map(|cause| remedy(photos, cause)).collect(),
+        },
+    }
 }
 
 pub(super) fn summary(photos: &Photos, assembly: &Assembly) -> Vec<String> {
@@ -52,18 +74,19 @@ pub(super) fn summary(photos: &Photos, assembly: &Assembly) -> Vec<String> {
             " ",
         )
     };
+    let left_over =
+        if assembly.extras().is_empty() { "left over" } else { "extras, beside the full frame" };
     let smaller =
         (1..assembly.groups.len()).map(|group| (format!("group {group}"), members(Some(group))));
     let lists = [("doubtful joins, in magenta".to_owned(), listed(doubtful, " "))]
         .into_iter()
         .chain(smaller)
-        .chain([("left over".to_owned(), members(None))])
+        .chain([("face down, to be turned over".to_owned(), listed(assembly.face_down(), " "))])
+        .chain([(left_over.to_owned(), members(None))])
         .filter(|(_, list)| !list.is_empty());
     let mut lines = vec![format!("{} pieces{shape}; {sure} sure joins", photos.pieces.len())];
     lines.extend(lists.map(|(title, list)| format!("{title}: {list}")));
     lines.extend(photos.flaws());
-    if !assembly.is_solved() {
-        lines.extend(advice(photos, assembly));
-    }
+    lines.extend(advice(photos, assembly));
     lines
 }

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, RgbImage};
+use image::{DynamicImage, RgbImage, Rgba, RgbaImage, imageops};
 
 use super::{
     files::HEIC,
@@ -14,7 +14,17 @@ use super::{
 use crate::input::InputError;
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<RgbImage, InputError> {
-    decode_any(bytes).map(DynamicImage::into_rgb8)
+    decode_any(bytes).map(opaque)
+}
+
+/// The picture as it looks on white. The colours under transparent pixels are hidden, and arbitrary.
+pub(crate) fn opaque(picture: DynamicImage) -> RgbImage {
+    if !picture.color().has_alpha() {
+        return picture.into_rgb8();
+    }
+    let mut white = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([u8::MAX; 4]));
+    imageops::overlay(&mut white, &picture.into_rgba8(), 0, 0);
+    DynamicImage::from(white).into_rgb8()
 }
 
 /// The file's only picture.

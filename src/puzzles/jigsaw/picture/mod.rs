@@ -11,7 +11,7 @@ mod stored;
 mod tests;
 mod tiff_pages;
 
-pub(crate) use decoding::{decode, decode_any, decode_page};
+pub(crate) use decoding::{decode, decode_any, decode_page, opaque};
 pub(super) use encoding::{quick_png, thumbnail, thumbnail_within};
 pub(super) use files::check_size;
 pub(crate) use files::{EXTENSIONS, HEIC, LARGEST_FILE, has_ending, is_named_as_one};

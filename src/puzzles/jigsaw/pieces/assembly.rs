@@ -13,6 +13,12 @@ const MARGIN: f32 = 0.4;
 /// A doubtful join that fits this well still keeps a crack from opening along it.
 const FAIR_MISFIT: f32 = 0.025 * 0.025;
 
+/// How many things may lie beside a full frame of so many pieces. With more, the frame may be a
+/// false one, made of the border of a larger puzzle.
+pub(super) fn most_extras(pieces: usize) -> usize {
+    (pieces / 4).max(2)
+}
+
 pub(crate) struct Join {
     pub(super) contact: Contact,
     /// The two sides, if the pieces are four-sided.
@@ -33,6 +39,10 @@ pub(crate) struct JoinSet {
     pub joins: Vec<Join>,
     /// For the pieces that are in a grid, their places within their group.
     pub spots: BTreeMap<usize, Spot>,
+    /// Whether the largest group is a full rectangle, with a straight border.
+    pub is_framed: bool,
+    /// Among four-sided pieces, the share of the sides that have one clearly best mate.
+    pub clear_share: Option<f32>,
 }
 
 /// The connected components of `pairs`, the largest first, each in breadth-first order.
@@ -124,6 +134,9 @@ pub(crate) struct Assembly<'a> {
     pub joins: Vec<Join>,
     /// The sizes of the groups of more than one piece, the largest first.
     pub groups: Vec<usize>,
+    /// As in [`JoinSet`].
+    pub(super) is_framed: bool,
+    pub(super) clear_share: Option<f32>,
 }
 
 impl<'a> Assembly<'a> {
@@ -131,7 +144,7 @@ impl<'a> Assembly<'a> {
     pub(super) fn new(
         shapes: Vec<Shape<'a>>,
         unit: f32,
-        JoinSet { joins, spots }: JoinSet,
+        JoinSet { joins, spots, is_framed, clear_share }: JoinSet,
     ) -> Self {
         let pose_joins = pose_joins(shapes.len(), &joins);
         let groups = groups(shapes.len(), pose_joins.iter().map(|join| join.pieces()));
@@ -181,7 +194,7 @@ impl<'a> Assembly<'a> {
                 (corner.x + high.x - low.x + MARGIN, bottom.max(corner.y + high.y - low.y));
         }
         let groups = groups.iter().map(Vec::len).filter(|&size| size > 1).collect();
-        Self { shapes, unit, placements, joins, groups }
+        Self { shapes, unit, placements, joins, groups, is_framed, clear_share }
     }
 
     /// Lays the assembly out again, with these pieces left over.
@@ -190,7 +203,11 @@ impl<'a> Assembly<'a> {
         let spots =
             self.placements.iter().enumerate().filter_map(|(piece, at)| Some((piece, at.spot?)));
         let spots = spots.filter(|(piece, _)| !pieces.contains(piece)).collect();
-        Self::new(self.shapes, self.unit, JoinSet { joins: self.joins, spots })
+        Self::new(
+            self.shapes,
+            self.unit,
+            JoinSet { joins: self.joins, spots, is_framed: false, clear_share: self.clear_share },
+        )
     }
 
     /// Piece n becomes piece `numbers[n]`.
@@ -208,9 +225,40 @@ impl<'a> Assembly<'a> {
         Self { shapes, placements, ..self }
     }
 
-    /// Whether sure joins hold all pieces together.
+    /// Whether sure joins hold all pieces together, apart from the extras. One piece is no puzzle.
     pub fn is_solved(&self) -> bool {
-        self.largest_sure_part().len() == self.shapes.len()
+        self.shapes.len() > 1
+            && self.largest_sure_part().len() + self.extras().len() == self.shapes.len()
+    }
+
+    /// What lies beside a full frame, such as labels and pieces of other puzzles.
+    pub fn extras(&self) -> Vec<usize> {
+        let (&[size, ref others @ ..], true) = (&self.groups[..], self.is_framed) else {
+            return Vec::new();
+        };
+        // A group as long as a side may be a row that the frame skips.
+        let side =
+            self.frame().map_or(size.isqrt(), |frame| frame.rows.min(frame.columns) as usize);
+        let are_extras =
+            self.shapes.len() - size <= most_extras(size) && others.iter().all(|&it| it < side);
+        (0..self.shapes.len())
+            .filter(|&piece| are_extras && self.placements[piece].group != Some(0))
+            .collect()
+    }
+
+    /// The pieces that no sure joins hold to the largest part.
+    pub(super) fn loose(&self) -> Vec<usize> {
+        let held = BTreeSet::from_iter(self.largest_sure_part());
+        (0..self.shapes.len()).filter(|piece| held.len() == 1 || !held.contains(piece)).collect()
+    }
+
+    /// The pieces of the puzzle whose backs the photos show.
+    pub fn face_down(&self) -> Vec<usize> {
+        let is_placed = |&piece: &usize| self.placements[piece].group == Some(0);
+        (0..self.shapes.len())
+            .filter(|&piece| self.shapes[piece].is_face_down)
+            .filter(is_placed)
+            .collect()
     }
 
     pub fn largest_sure_part(&self) -> Vec<usize> {

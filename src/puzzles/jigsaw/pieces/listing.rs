@@ -6,14 +6,14 @@ use std::{
 };
 
 use super::{
-    assembly::{Assembly, Placement, groups},
+    assembly::{Assembly, Placement, groups, most_extras},
     geometry::{Point, point},
     piece::Piece,
 };
 use crate::{
     domain::Metrics,
     input::{InputError, Table, TableRow},
-    puzzles::jigsaw::layout::{Spot, Turns},
+    puzzles::jigsaw::layout::{Bounds, Spot, Turns},
 };
 
 const HEADER: &str = "piece,photo,photo_x,photo_y,group,row,column,angle,neighbours,doubtful";
@@ -189,8 +189,30 @@ impl Listing {
         }
     }
 
-    pub fn holds_together(&self) -> bool {
-        groups(self.entries.len(), self.joins.keys().copied()).len() == 1
+    /// Whether the joins hold all pieces together but a few extras. The truth, if it is known, joins
+    /// no extra to anything.
+    pub fn holds_together(&self, truth: Option<&Self>) -> bool {
+        let groups = groups(self.entries.len(), self.joins.keys().copied());
+        let [main, others @ ..] = &groups[..] else { return false };
+        let extras = others.concat();
+        let leaves_out_a_true_piece = truth.is_some_and(|truth| {
+            let (meant, parts) = (self.meant_in(truth), truth.largest_group());
+            extras.iter().any(|&extra| meant[extra].is_some_and(|piece| parts.contains(&piece)))
+        });
+        let spots = || main.iter().filter_map(|&piece| self.entries[piece].spot);
+        let has_holes = spots().count() > 0 && Bounds::around(spots()).size().area() > main.len();
+        main.len() > 1
+            && (extras.is_empty()
+                || extras.len() <= most_extras(main.len())
+                    && !has_holes
+                    && !leaves_out_a_true_piece)
+    }
+
+    fn largest_group(&self) -> Vec<usize> {
+        groups(self.entries.len(), self.joins.keys().copied())
+            .into_iter()
+            .next()
+            .unwrap_or_default()
     }
 
     /// Which of the `wanted` pieces this answer lacks, in words, if it lacks any.

@@ -13,6 +13,7 @@ mod assemble;
 mod assembly;
 mod canvas;
 mod curve;
+pub(crate) mod diagnosis;
 mod distance_field;
 pub(crate) mod drawing;
 pub(crate) mod finding;

@@ -7,8 +7,7 @@ use std::{
 };
 
 use super::{
-    curve::perimeter,
-    finding::{no_pieces, pieces_in, segment, within_limit},
+    finding::{have_knobs, no_pieces, pieces_in, segment, within_limit},
     illustration::Photo,
     listing::Listing,
     piece::Piece,
@@ -33,11 +32,8 @@ pub(in super::super) fn is_photo_set(
         let pieces = read(path)
             .and_then(|bytes| segment(picture::decode_page(&bytes, 0).ok()?).ok())
             .unwrap_or_default();
-        let knobbly = pieces
-            .iter()
-            .filter(|piece| (4.7..9.5).contains(&(perimeter(&piece.outline) / piece.size())));
         let is_mask = pieces.iter().any(|piece| piece.cutout.is_none());
-        (pieces.len() > 2 || is_mask) && 4 * knobbly.count() >= 3 * pieces.len()
+        (pieces.len() > 2 || is_mask) && have_knobs(&pieces)
     };
     let is_photo = |path: &&PathBuf| {
         picture::is_named_as_one(path) && !read(path).is_some_and(|it| is_drawing(&it))
@@ -75,12 +71,19 @@ pub(crate) fn numbered(
     if pieces.is_empty() { Err(no_pieces()) } else { within_limit(pieces) }
 }
 
+#[derive(Default)]
+pub(in super::super) struct Found {
+    pub pieces: Vec<Piece>,
+    /// The number of photos, with those that show no piece.
+    pub photos: usize,
+}
+
 /// Finds the pieces in all photos. One without any, such as that on the box, is passed over, so
 /// there may be none at all.
 pub(in super::super) fn pieces_of(
     puzzle: &[u8],
     budget: &mut Budget,
-) -> Result<Result<Vec<Piece>, Stop>, InputError> {
+) -> Result<Result<Found, Stop>, InputError> {
     let mut photos = Vec::new();
     for (name, bytes) in bundle::unpack(puzzle).unwrap_or(vec![("the photo".into(), puzzle)]) {
         let in_file = |error: InputError| error.in_file(name.display());
@@ -91,7 +94,9 @@ pub(in super::super) fn pieces_of(
             photos.push(picture::decode_page(bytes, page).and_then(pieces_in).map_err(in_file)?);
         }
     }
-    if photos.iter().all(Vec::is_empty) { Ok(Ok(Vec::new())) } else { numbered(photos).map(Ok) }
+    let count = photos.len();
+    let pieces = if photos.iter().all(Vec::is_empty) { Vec::new() } else { numbered(photos)? };
+    Ok(Ok(Found { pieces, photos: count }))
 }
 
 /// The pieces that an answer must have. What touches something or is cut off may be no piece.
@@ -163,7 +168,7 @@ impl Photos {
     fn shortfall(&self, answer: &Listing) -> Option<String> {
         let segmented = || {
             let found = pieces_of(&self.puzzle, &mut Budget::new(Limits::default()));
-            required(&found.ok().and_then(Result::ok).unwrap_or_default())
+            required(&found.ok().and_then(Result::ok).unwrap_or_default().pieces)
         };
         let wanted = self.truth.as_ref().unwrap_or_else(|| self.seen.get_or_init(segmented));
         if wanted.entries.is_empty() {
@@ -186,7 +191,7 @@ impl Posed for Photos {
         let answer = Listing::read(answer, &self.names).map_err(|error| error.to_string())?;
         if let Some(shortfall) = self.shortfall(&answer) {
             return Err(shortfall);
-        } else if !answer.holds_together() {
+        } else if !answer.holds_together(self.truth.as_ref()) {
             return Err("the pieces do not hold together".into());
         } else if answer.joins.len() > 3 * answer.entries.len() {
             return Err("pieces that lie flat cannot have so many joins".into());

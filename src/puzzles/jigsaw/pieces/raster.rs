@@ -204,6 +204,14 @@ pub(super) fn distance_transform(mask: &Grid<bool>) -> Grid<u16> {
     depth
 }
 
+/// A morphological closing, which fills notches narrower than twice `radius`.
+pub(super) fn closed(mask: &Grid<bool>, radius: f32) -> Grid<bool> {
+    let reach = (radius * CHAMFER_STEP) as u16;
+    let grown = distance_transform(&mask.map(|set| !set)).map(|distance| distance <= reach);
+    let depth = distance_transform(&grown);
+    mask.like(|cell| mask[cell] || depth[cell] > reach)
+}
+
 /// Marker-based watershed: each unlabelled cell gets the label that floods it first.
 pub(super) fn watershed<L: Copy + Default + PartialEq>(
     labels: &mut Grid<L>,

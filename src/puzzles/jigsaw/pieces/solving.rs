@@ -4,7 +4,8 @@ use super::{
     approach::Approach,
     assemble::{grid, groups},
     assembly::{Assembly, JoinSet},
-    judge::overlap,
+    diagnosis::{Shortfall, few_of},
+    judge::{frame::fills_rectangle, overlap},
     listing::Listing,
     matching::{
         calibration::{Likely, calibrated},
@@ -43,14 +44,34 @@ fn attempt<'a>(
         Ok(model) => (model, Ok(())),
         Err(stop) => (CameraModel::new(pieces, Tracing::Face), Err(stop)),
     };
-    let (shapes, mut join_set) = (model.shapes(), JoinSet::default());
-    let ended = ended.and_then(|()| assemble(&shapes, approach, &mut join_set, budget));
-    let mut assembly = Assembly::new(shapes, model.unit, join_set);
+    let mut assembled = |shapes: Vec<Shape<'a>>, ended: Result<(), Stop>| {
+        let mut join_set = JoinSet::default();
+        let ended = ended.and_then(|()| assemble(&shapes, approach, &mut join_set, budget));
+        let mut assembly = without_overlaps(Assembly::new(shapes, model.unit, join_set));
+        assembly.is_framed |= !by_sides && fills_rectangle(&assembly);
+        (assembly, ended)
+    };
+    let (mut assembly, mut ended) = assembled(model.shapes(), ended);
+    let loose = assembly.loose();
+    if ended.is_ok() && !assembly.is_solved() && loose.len() <= few_of(pieces.len()) {
+        // The last pieces may lie face down. Only a full frame is evidence enough for that.
+        let mut shapes = model.shapes();
+        loose.into_iter().for_each(|piece| shapes[piece].turn_over());
+        let other;
+        (other, ended) = assembled(shapes, ended);
+        if other.is_solved() && other.is_framed {
+            assembly = other;
+        }
+    }
+    let sure = assembly.joins.iter().filter(|join| join.sure).count();
+    (assembly, sure, ended)
+}
+
+fn without_overlaps(mut assembly: Assembly) -> Assembly {
     loop {
         let overlapping = overlap::overlapping(&assembly);
         if overlapping.is_empty() {
-            let sure = assembly.joins.iter().filter(|join| join.sure).count();
-            return (assembly, sure, ended);
+            return assembly;
         }
         assembly = assembly.without(&overlapping);
     }
@@ -69,9 +90,11 @@ fn by_content(pieces: &[Piece]) -> Vec<usize> {
     photos.concat()
 }
 
-/// The best that was found, also when a limit ended the search.
+/// The best that was found, also when a limit ended the search. `photos` counts those without
+/// pieces too.
 pub(crate) fn solve<'a>(
     pieces: &'a [Piece],
+    photos: usize,
     approach: &Approach,
     budget: &mut Budget,
 ) -> (Assembly<'a>, Attempt) {
@@ -83,30 +106,34 @@ pub(crate) fn solve<'a>(
     let by_sides = approach.by_sides.unwrap_or(irregularity <= sides::MOST_IRREGULAR);
     let (mut assembly, sure, mut ended) = attempt(pieces, by_sides, approach, budget);
     let count = pieces.len();
-    let is_good = assembly.largest_sure_part().len() as f32 >= GOOD_ENOUGH * count as f32;
+    let is_good = assembly.is_solved()
+        || assembly.largest_sure_part().len() as f32 >= GOOD_ENOUGH * count as f32;
+    // The knobs of four-sided pieces are so alike that stretches of them fit by chance.
+    let may_be_irregular = irregularity > PLAINLY_FOUR_SIDED;
     let is_worth_retrying = match by_sides {
         false => !is_good,
-        true if count <= FEW => {
-            !is_good || assembly.frame().is_none_or(|frame| frame.area() != count)
-        }
-        true => !is_good && count <= MOST_RETRIED && irregularity > PLAINLY_FOUR_SIDED,
+        true if count <= FEW => !(assembly.is_solved() && assembly.is_framed),
+        true => !is_good && count <= MOST_RETRIED && may_be_irregular,
     };
     if ended.is_ok() && approach.by_sides.is_none() && is_worth_retrying {
         let (other, other_sure, other_ended) = attempt(pieces, !by_sides, approach, budget);
-        // The knobs of four-sided pieces are so alike that stretches of them fit by chance.
-        let is_credible =
-            irregularity > PLAINLY_FOUR_SIDED || other.is_solved() && other_sure >= count;
-        (assembly, ended) =
-            (if other_sure > sure && is_credible { other } else { assembly }, other_ended);
+        let is_credible = may_be_irregular || other.is_solved() && other.is_framed;
+        (assembly, ended) = (
+            if (other_sure > sure || other.is_solved() && !assembly.is_solved()) && is_credible {
+                other
+            } else {
+                assembly
+            },
+            other_ended,
+        );
     }
     let assembly = assembly.renumbered(&order);
-    let status = match ended {
-        Err(stop) => stop.into(),
-        Ok(()) if assembly.is_solved() => Status::Solved,
-        Ok(()) => Status::Incomplete,
+    let shortfall = Shortfall::of(&assembly, photos);
+    let (status, detail) = match (ended, shortfall) {
+        (Err(stop), _) => (stop.into(), None),
+        (Ok(()), None) => (Status::Solved, None),
+        (Ok(()), Some(shortfall)) => (Status::Incomplete, Some(shortfall.to_string())),
     };
-    let detail = (status == Status::Incomplete)
-        .then(|| "the sure joins do not hold all pieces together".into());
     let answer = Some(Listing::of(&assembly).to_csv());
     (assembly, Attempt { answer, detail, ..Attempt::ended(status) })
 }

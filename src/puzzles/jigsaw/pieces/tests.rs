@@ -34,14 +34,14 @@ fn solved(pieces: &[Piece], truth: &Listing, algorithm: &str, settings: &str) ->
     solver.params = Params::of_key(settings);
     let method = Jigsaw::new().method(&solver, 1).unwrap();
     let (assembly, attempt) =
-        solve(pieces, &Approach::new(&method, Vision::Colour), &mut unlimited());
+        solve(pieces, 1, &Approach::new(&method, Vision::Colour), &mut unlimited());
     (attempt.status, Listing::of(&assembly).scores(truth))
 }
 
 fn assembled(pieces: &[Piece]) -> (assembly::Assembly<'_>, Status) {
     let method = Jigsaw::new().method(&best_solver(true), 1).unwrap();
     let (assembly, attempt) =
-        solve(pieces, &Approach::new(&method, Vision::Colour), &mut unlimited());
+        solve(pieces, 1, &Approach::new(&method, Vision::Colour), &mut unlimited());
     (assembly, attempt.status)
 }
 
@@ -87,7 +87,7 @@ fn photos_of_different_scale_make_one_puzzle() {
 #[test]
 fn half_a_puzzle_is_not_forced_together() {
     let (photo, truth) = photo(Cut::Regular, 35, |variant| variant.missing = 50);
-    assert!(!truth.holds_together());
+    assert!(!truth.holds_together(None));
     let (status, scores) = solved(&segment(photo.into()).unwrap(), &truth, "segments", "");
     assert_eq!((status, scores["sure_precision"]), (Status::Incomplete, 1.0));
     assert!(scores["neighbour_accuracy"] > 0.8);
@@ -279,7 +279,7 @@ fn a_truth_can_be_given_by_neighbours_or_by_places() {
     for text in [truth.to_csv(), truth.clone().for_correction().to_csv()] {
         assert_eq!(Listing::read(&text, &photos).unwrap().joins, truth.joins);
     }
-    assert!(Listing::read("id;x;y\nb;0;0\na;1;0", &photos).unwrap().holds_together());
+    assert!(Listing::read("id;x;y\nb;0;0\na;1;0", &photos).unwrap().holds_together(None));
     let fault = |text| Listing::read(text, &photos).unwrap_err().to_string();
     assert!(
         fault("piece,neighbours\n0,1\n1,7").starts_with("line 3, column 3: `7` is no other piece")
@@ -318,4 +318,117 @@ fn only_a_synthetic_photo_without_pieces_is_the_solvers_failure() {
     assert_eq!(solve(&blank, best_solver(true)), Ok(Status::Incomplete));
     assert!(solve(b"no picture", best_solver(true)).is_err());
     assert!(solve(&blank, crate::domain::Solver::new("unheard-of", None)).is_err());
+}
+
+#[test]
+fn one_piece_or_a_few_among_many_empty_photos_is_not_solved() {
+    let pieces = segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap();
+    assert_eq!(assembled(&pieces[..1]).1, Status::Incomplete);
+    let method = Jigsaw::new().method(&best_solver(true), 1).unwrap();
+    let approach = Approach::new(&method, Vision::Colour);
+    let status = |photos| solve(&pieces, photos, &approach, &mut unlimited()).1.status;
+    assert_eq!([2, 3].map(status), [Status::Solved, Status::Incomplete]);
+}
+
+fn stray() -> Piece {
+    let coffee = include_bytes!("../../../../corpora/jigsaw/photos/coffee.png");
+    let variant = Variant { cut: Cut::Regular, pieces: 20, ..Variant::default() };
+    let picture = image::load_from_memory(coffee).unwrap().into_rgb8();
+    let (photo, truth) = synthetic::scatter(&picture, &variant, 9).unwrap();
+    let is_inner = |&n: &usize| truth.joins.keys().filter(|join| join.contains(&n)).count() == 4;
+    let place = truth.entries[(0..).find(is_inner).unwrap()].in_photo.unwrap();
+    let pieces = segment(photo.into()).unwrap();
+    pieces.into_iter().find(|piece| (piece.centre - place).length() < 30.0).unwrap()
+}
+
+#[test]
+fn a_stray_piece_is_an_extra_beside_a_full_frame_and_fills_no_hole() {
+    let (photo, truth) = photo(Cut::Regular, 35, |_| ());
+    let mut pieces = segment(photo.into()).unwrap();
+    let whole = assembled(&pieces).0.joins;
+    let is_inner = |&n: &usize| whole.iter().filter(|join| join.pieces().contains(&n)).count() == 4;
+    let inner = (0..).find(is_inner).unwrap();
+    pieces.push(Piece { centre: point(-500.0, -500.0), ..stray() });
+    let (assembly, status) = assembled(&pieces);
+    assert_eq!((status, assembly.extras()), (Status::Solved, vec![35]));
+    assert!(Listing::of(&assembly).holds_together(Some(&truth)));
+    assert!(!Listing::of(&assembly.without(&[0].into())).holds_together(Some(&truth)));
+    pieces.remove(inner);
+    assert_eq!(assembled(&pieces).1, Status::Incomplete);
+}
+
+#[test]
+fn the_corners_of_a_larger_puzzle_make_no_frame() {
+    let pieces = segment(photo(Cut::Regular, 35, |_| ()).0.into()).unwrap();
+    let whole = assembled(&pieces).0.joins;
+    let is_corner =
+        |&n: &usize| whole.iter().filter(|join| join.pieces().contains(&n)).count() == 2;
+    let corners = Vec::from_iter((0..pieces.len()).filter(is_corner).map(|n| pieces[n].clone()));
+    assert_eq!((corners.len(), assembled(&corners).1), (4, Status::Incomplete));
+}
+
+/// Square cuts of a picture, each turned a little, on a plain surface.
+fn squares(colour: impl Fn(Point) -> [f32; 3]) -> Vec<Piece> {
+    let mut picture = RgbImage::from_pixel(600, 600, Rgb([30, 90, 200]));
+    for n in 0..9 {
+        let middle = |n: usize| point((n % 3) as f32 + 0.5, (n / 3) as f32 + 0.5);
+        let (centre, turn) = (middle(n * 4 % 9) * 200.0, Point::at_angle(n as f32));
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|(x, y)| centre + point(x, y).turned(turn) * 48.0);
+        canvas::fill(&mut picture, &corners, |at, _| {
+            colour(middle(n) * 96.0 + (at - centre).turned(turn.mirrored()))
+        });
+    }
+    segment(picture.into()).unwrap()
+}
+
+#[test]
+fn plain_squares_are_joined_by_their_print_and_blank_ones_are_not() {
+    let cat = include_bytes!("../../../../corpora/jigsaw/photos/chelsea.png");
+    let cat = image::load_from_memory(cat).unwrap().into_rgb8();
+    let pieces = squares(|at| piece::colour_at(&cat, at + point(80.0, 4.0)));
+    let (assembly, status) = assembled(&pieces);
+    assert_eq!((status, assembly.joins.len()), (Status::Solved, 12));
+    let cut_from = |n: usize| {
+        let Point { x, y } = pieces[n].centre * (1.0 / 200.0);
+        (3 * y as usize + x as usize) * 7 % 9
+    };
+    for [a, b] in assembly.joins.iter().map(|join| join.pieces().map(cut_from)) {
+        assert_eq!((a % 3).abs_diff(b % 3) + (a / 3).abs_diff(b / 3), 1);
+    }
+    assert!(assembled(&squares(|_| [220.0, 200.0, 160.0])).0.joins.is_empty());
+}
+
+#[test]
+fn a_piece_that_lies_face_down_is_turned_over() {
+    let mut pieces = segment(photo(Cut::Irregular, 12, |_| ()).0.into()).unwrap();
+    let Piece { centre, outline, silhouette, cutout, .. } = &mut pieces[3];
+    *outline = outline.iter().rev().map(|&at| *centre + (at - *centre).mirrored()).collect();
+    (*silhouette, *cutout) = (None, None);
+    let (assembly, status) = assembled(&pieces);
+    assert_eq!((status, assembly.face_down()), (Status::Solved, vec![3]));
+}
+
+#[test]
+fn the_surface_is_the_region_on_which_pieces_lie() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let mut random = crate::search::seeded(1, 0);
+    let mut cloth = RgbImage::from_fn(220, 220, |_, _| {
+        let grain = rand::RngExt::random_range(&mut random, 0..70);
+        Rgb([grain / 2, 20 + grain, 110 + grain])
+    });
+    draw(&mut cloth, &found.outline, point(110.0, 110.0) - found.centre);
+    let [piece] = &segment(cloth.into()).unwrap()[..] else { panic!("one piece expected") };
+    assert!((piece.size() - found.size()).abs() < 4.0);
+}
+
+#[test]
+fn a_line_on_the_mat_is_not_part_of_a_piece() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let mut picture = RgbImage::from_pixel(400, 400, Rgb([30, 90, 150]));
+    draw(&mut picture, &found.outline, point(150.0, 200.0) - found.centre);
+    let line = [point(0.0, 0.0), point(200.0, 0.0), point(200.0, 9.0), point(0.0, 9.0)];
+    draw(&mut picture, &line, point(150.0, 225.0));
+    let [piece] = &segment(picture.into()).unwrap()[..] else { panic!("one piece expected") };
+    assert!(piece.outline.iter().all(|at| at.x < 260.0));
 }

@@ -13,6 +13,9 @@ pub(crate) const TILE: u32 = 14;
 /// The number of grid offsets. No two share a row or a column.
 pub(crate) const GRIDS: u32 = 7;
 const STEP: u32 = TILE / GRIDS;
+/// With fewer pixels to a piece's side, a file lacks detail that the blur would leave, and rates too easy.
+const FEWEST_PIXELS: u32 = 10;
+const FEWEST_PIECES: usize = 4;
 /// The blur's deviation in pixels. It removes the detail in which small and large files differ.
 const BLUR: f32 = 1.3;
 
@@ -23,7 +26,23 @@ pub(crate) struct Sampling {
 
 impl Sampling {
     pub fn new(picture: &RgbImage, pieces: usize) -> Result<Self, InputError> {
-        let Frame { rows, columns } = Frame::of_about(pieces, picture.dimensions());
+        let frame = |pieces| Frame::of_about(pieces, picture.dimensions());
+        let has_detail = |pieces: &usize| {
+            let Frame { rows, columns } = frame(*pieces);
+            let (width, height) = picture.dimensions();
+            columns as u32 * FEWEST_PIXELS <= width && rows as u32 * FEWEST_PIXELS <= height
+        };
+        if !has_detail(&pieces) {
+            let (width, height) = picture.dimensions();
+            let enough = match (FEWEST_PIECES..pieces).rev().find(has_detail) {
+                Some(most) => format!("it would do for {most}"),
+                None => "it is too small for any puzzle".into(),
+            };
+            return Err(InputError::new(format!(
+                "{width}×{height} pixels are too few to rate {pieces} pieces, which need {FEWEST_PIXELS} pixels a side each; {enough}"
+            )));
+        }
+        let Frame { rows, columns } = frame(pieces);
         let [width, height] = [columns, rows].map(|count| (count as u32 + 1) * TILE - STEP);
         picture::check_size(width, height)?;
         let scaled = resampling::resize(picture, width, height);

@@ -2,14 +2,16 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use crate::{
     puzzles::jigsaw::{
         costs::Costs,
         layout::{Frame, Layout, PieceId, SideId, Turns},
         pieces::{
             approach::Approach,
-            assembly::JoinSet,
-            judge::grid::Judge,
+            assembly::{JoinSet, most_extras},
+            judge::{arrangements::MOST_ARRANGED, grid::Judge},
             matching::{
                 camera::Shape,
                 sides::{Sides, prepared},
@@ -21,19 +23,46 @@ use crate::{
 
 /// Faults in outlines may change the count of straight sides by this share.
 const MISREAD_BORDER: f32 = 0.06;
+/// In a small frame, they may change it by so many.
+const MISREAD_SIDES: usize = 2;
 
-/// The frames that have as many places as there are pieces, and just about as long a border, the
-/// likeliest last.
-fn frames_of(sides: &Sides, pieces: usize) -> Vec<Frame> {
+/// The frames with a place for all pieces but `extras`, and just about as long a border as the pieces
+/// show, the likeliest last. An extra may have any number of straight sides.
+fn frames_of(sides: &Sides, extras: usize, misread: usize) -> Vec<Frame> {
+    let pieces = sides.shapes.len() - extras;
     let border = sides.ids().filter(|&side| sides.is_straight(side)).count();
-    let miscount = |frame: &Frame| (2 * (frame.rows + frame.columns) as usize).abs_diff(border);
+    let miscount = |frame: &Frame| {
+        let length = 2 * (frame.rows + frame.columns) as usize;
+        border.abs_diff(border.clamp(length, length + 4 * extras))
+    };
+    let misread = misread.max((MISREAD_BORDER * border as f32) as usize);
     let mut frames: Vec<Frame> = (1..=pieces.isqrt())
         .filter(|&rows| pieces.is_multiple_of(rows))
         .map(|rows| Frame { rows: rows as i32, columns: (pieces / rows) as i32 })
-        .filter(|frame| miscount(frame) as f32 <= MISREAD_BORDER * border as f32)
+        .filter(|frame| if sides.are_plain { frame.rows > 1 } else { miscount(frame) <= misread })
         .collect();
     frames.sort_by_key(|frame| Reverse(miscount(frame)));
     frames
+}
+
+/// The pieces that clearly fill a small frame, if there is one.
+fn arranged(
+    sides: &Sides,
+    judge: &Judge,
+    join_set: &mut JoinSet,
+    budget: &mut Budget,
+) -> Result<Option<FxHashSet<PieceId>>, Stop> {
+    let pieces = sides.shapes.len();
+    let counts = (0..pieces).filter(|&extras| extras <= most_extras(pieces - extras));
+    let frames = counts
+        .filter(|&extras| pieces <= MOST_ARRANGED && (extras == 0 || !sides.are_plain))
+        .flat_map(|extras| frames_of(sides, extras, MISREAD_SIDES).into_iter().rev());
+    for frame in frames.filter(|frame| frame.rows > 1) {
+        if let Some(placed) = judge.arrange(frame, join_set, budget)? {
+            return Ok(Some(placed));
+        }
+    }
+    Ok(None)
 }
 
 /// If as many holes as pieces are left, fills them arbitrarily. An assembler leaves out a piece
@@ -60,35 +89,55 @@ pub(crate) fn assemble(
     let costs = Costs::new(shapes.len(), true, &sides, approach.method.threads, budget)?
         .with_straight_sides(|side| sides.is_straight(side));
     let judge = Judge::new(&sides, &costs);
+    join_set.clear_share = Some(judge.clear_share());
     let mut rest: Vec<PieceId> = (0..shapes.len() as u32).map(PieceId).collect();
-    let mut frames = frames_of(&sides, shapes.len());
-    while rest.len() > 1 {
-        let frame = frames.pop();
+    let lay_out = |costs: &Costs, frame, budget: &mut Budget| {
+        let mut layout = Layout::default();
+        let ended = (approach.method.assemble)(costs, frame, &mut layout, budget);
+        (layout, ended)
+    };
+    // The count of straight sides may suggest a wrong frame, so the last try is without one.
+    let (mut layout, mut ended, mut is_whole) = (Layout::default(), Ok(()), false);
+    for frame in frames_of(&sides, 0, 0).into_iter().rev().map(Some).chain([None]) {
+        (layout, ended) = lay_out(&costs, frame, budget);
+        top_up(&mut layout, shapes.len());
+        is_whole = judge.is_convincing(&layout);
+        if is_whole || ended.is_err() {
+            break;
+        }
+    }
+    let mut kept = None;
+    if !is_whole && ended.is_ok() {
+        // What holds together may show a frame that leaves extras out.
+        let leaves_few = |frame: &Frame| {
+            (1..=most_extras(frame.area())).contains(&shapes.len().saturating_sub(frame.area()))
+        };
+        if let Some(frame) = judge.sure_extent(&layout).filter(leaves_few) {
+            let (framed, framed_ended) = lay_out(&costs, Some(frame), budget);
+            (is_whole, ended) = (judge.is_convincing(&framed), framed_ended);
+            layout = if is_whole { framed } else { layout };
+        }
+    }
+    if !is_whole && ended.is_ok() {
+        match arranged(&sides, &judge, join_set, budget) {
+            Ok(placed) => kept = placed,
+            Err(stop) => ended = Err(stop),
+        }
+    }
+    let mut kept = kept.unwrap_or_else(|| judge.keep(&layout, is_whole, join_set));
+    loop {
+        ended?;
+        rest.retain(|piece| !kept.contains(piece));
+        if kept.is_empty() || rest.len() < 2 {
+            return Ok(());
+        }
         // The pieces that are left are renumbered from 0, so their sides must be mapped back.
         let original = |side: SideId| side.on(rest[side.piece().index()]);
         let subset = |side, mate| costs.between(original(side), original(mate));
-        let fewer = (rest.len() < shapes.len())
-            .then(|| Costs::new(rest.len(), true, &subset, 1, budget))
-            .transpose()?
-            .map(|fewer| fewer.with_straight_sides(|side| costs.is_straight(original(side))));
-        let (left, mut layout) = (fewer.as_ref().unwrap_or(&costs), Layout::default());
-        let ended = (approach.method.assemble)(left, frame, &mut layout, budget);
+        let fewer = Costs::new(rest.len(), true, &subset, 1, budget)?
+            .with_straight_sides(|side| costs.is_straight(original(side)));
+        (layout, ended) = lay_out(&fewer, None, budget);
         layout.0.values_mut().for_each(|at| at.piece = rest[at.piece.index()]);
-        if rest.len() == shapes.len() {
-            top_up(&mut layout, shapes.len());
-        }
-        let is_whole = judge.is_convincing(&layout);
-        // The count of straight sides may have suggested a wrong frame.
-        if frame.is_some() && ended.is_ok() && !is_whole {
-            continue;
-        }
-        frames.clear();
-        let kept = judge.keep(&layout, is_whole, join_set);
-        ended?;
-        if kept.is_empty() {
-            break;
-        }
-        rest.retain(|piece| !kept.contains(piece));
+        kept = judge.keep(&layout, false, join_set);
     }
-    Ok(())
 }

@@ -15,6 +15,7 @@ use crate::{
         matching::{
             camera::{Contact, STEP, Shape},
             fit::{Fit, Penalties},
+            seam::Veto,
             stretches::{CHANCE_MISFIT, LEAST_MISFIT, Match, Matcher, rivals},
         },
     },
@@ -41,6 +42,14 @@ const SHORTEST_JOIN: f32 = 0.14;
 /// A shorter join is too straight to say where its pieces belong.
 const SHORTEST_FIRM_JOIN: f32 = 0.5;
 
+/// One group, laid against another.
+struct Merger {
+    moving: Vec<usize>,
+    motion: Pose,
+    /// The pairs that may then touch, with their poses.
+    near: Vec<([usize; 2], Pose)>,
+}
+
 struct Groups<'a> {
     shapes: &'a [Shape<'a>],
     matcher: &'a Matcher<'a>,
@@ -48,6 +57,7 @@ struct Groups<'a> {
     group_of: Vec<usize>,
     /// Up to this misfit, a join is plausible.
     tolerance: f32,
+    veto: Veto,
 }
 
 /// A contact at a given pose, which has not been fitted.
@@ -75,29 +85,40 @@ impl Groups<'_> {
         posed.filter(|([a, b], pose)| pose.shift.length() < reach(*a) + reach(*b)).collect()
     }
 
-    /// Merges the two groups if they do not overlap, and gives the firm joins that this makes.
-    fn merge(&mut self, found: &Match, is_clear: bool) -> Option<Vec<(Join, LogOdds)>> {
-        let [a, b] = found.contact.pieces;
-        let (moving, fixed, fields) = (self.members(a), self.members(b), &self.matcher.fields);
-        let motion = self.pose(a).inverse().then(found.contact.fit.pose).then(self.pose(b));
-        let near = self.near(&moving, &fixed, motion);
-        if near
-            .iter()
-            .any(|&([a, b], pose)| fields[b].is_entered_by(fields[a].outline, pose, GROUP_OVERLAP))
-        {
+    /// How a match would lay the group of its first piece against that of its second, unless they
+    /// are one group or would overlap.
+    fn merger(&self, found: &Match) -> Option<Merger> {
+        let ([a, b], fields) = (found.contact.pieces, &self.matcher.fields);
+        if self.group_of[a] == self.group_of[b] {
             return None;
         }
+        let (moving, fixed) = (self.members(a), self.members(b));
+        let motion = self.pose(a).inverse().then(found.contact.fit.pose).then(self.pose(b));
+        let near = self.near(&moving, &fixed, motion);
+        // A small piece may lie wholly within another, whose outline then does not enter it.
+        let overlaps = |&([a, b], pose): &([usize; 2], Pose)| {
+            fields[b].is_entered_by(fields[a].outline, pose, GROUP_OVERLAP)
+                || fields[a].holds(pose.inverse().shift)
+        };
+        (!near.iter().any(overlaps)).then_some(Merger { moving, motion, near })
+    }
+
+    /// Merges the two groups if they do not overlap, and gives the firm joins that this makes.
+    fn merge(&mut self, found: &Match, is_clear: bool) -> Option<Vec<(Join, LogOdds)>> {
+        let (Merger { moving, motion, near }, [_, b]) = (self.merger(found)?, found.contact.pieces);
         let met = near.iter().filter_map(|&(pieces, pose)| {
             self.matcher
                 .grown(contact(pieces, Stretch { first: 0, last: 0 }, pose, 0.0), GROUP_TOUCH)
         });
-        let is_firm = |met: &Match| {
-            STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN
-                && met.contact.fit.misfit <= self.tolerance
-        };
-        let firm: Vec<Match> = met.filter(is_firm).collect();
+        let is_long = |met: &Match| STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN;
+        let (firm, loose): (Vec<Match>, Vec<Match>) =
+            met.filter(is_long).partition(|met| met.contact.fit.misfit <= self.tolerance);
+        let gaps = loose.iter().filter(|met| met.contact.fit.misfit > CHANCE_MISFIT).count();
+        // Two straight sides may be the border, and fit wherever they are laid.
+        let counts = |met: &Match| !met.is_straight && !self.veto.applies(self.matcher.seam(met));
+        let firm: Vec<Match> = firm.into_iter().filter(counts).collect();
         let confirmed = firm.iter().filter(|met| met.score >= LEAST_SCORE).count() > 1;
-        if firm.is_empty() || !(is_clear || confirmed) {
+        if firm.len() <= gaps || !(is_clear || confirmed) {
             return None;
         }
         for piece in moving {
@@ -169,8 +190,19 @@ impl Groups<'_> {
                         .spread(16)
                         .filter_map(|place| field.locate(pose.apply(outline.at(place))));
                     let misfit = distances.map(|found| found.1 * found.1).sum::<f32>() / 16.0;
-                    let contact = contact(pieces, stretch, pose, misfit);
-                    joins.push(Join { contact, sides: None, sure: misfit < 2.0 * CHANCE_MISFIT });
+                    // The pose has the errors of the whole group, so the join is fitted by itself too.
+                    let fits = |met: Match| {
+                        met.contact.fit.misfit <= CHANCE_MISFIT
+                            && !self.veto.applies(self.matcher.seam(&met))
+                    };
+                    let fitted =
+                        self.matcher.grown(contact(pieces, stretch, pose, 0.0), GROUP_TOUCH);
+                    let sure = misfit < 2.0 * CHANCE_MISFIT && fitted.is_none_or(fits);
+                    joins.push(Join {
+                        contact: contact(pieces, stretch, pose, misfit),
+                        sides: None,
+                        sure,
+                    });
                 }
             }
         }
@@ -185,16 +217,16 @@ pub(crate) fn assemble(
     budget: &mut Budget,
 ) -> Result<(), Stop> {
     let matcher = Matcher::new(shapes, approach, Penalties::TIGHT, budget)?;
-    let matches = matcher.matches(budget)?;
-    let rivals = rivals(shapes, &matches);
-    let is_clear = |number: &usize| {
-        matches[*number].is_distinctive
-            && matches[*number].score >= LEAST_SCORE.max(CLEAR_RATIO * rivals[*number])
+    let mut matches = matcher.matches(budget)?;
+    let is_clear = |found: &Match, rival: f32| {
+        found.is_distinctive && found.score >= LEAST_SCORE.max(CLEAR_RATIO * rival)
     };
-    let misfit = |number: usize| matches[number].contact.fit.misfit;
-    let likeliest: Vec<f32> = (0..matches.len()).filter(is_clear).map(misfit).collect();
+    let rated = matches.iter().zip(rivals(shapes, &matches));
+    let clear: Vec<&Match> =
+        rated.filter(|&(it, rival)| is_clear(it, rival)).map(|it| it.0).collect();
+    let likeliest: Vec<f32> = clear.iter().map(|found| found.contact.fit.misfit).collect();
     let among_best = quantile(likeliest.iter().copied(), BEST_SHARE).unwrap_or(0.0);
-    let (tight, usual) = (TIGHT_FIT * among_best + LEAST_MISFIT, median(likeliest));
+    let (mut tight, usual) = (TIGHT_FIT * among_best + LEAST_MISFIT, median(likeliest));
     let mut state = Groups {
         shapes,
         matcher: &matcher,
@@ -202,13 +234,24 @@ pub(crate) fn assemble(
         group_of: (0..shapes.len()).collect(),
         tolerance: (TOLERANCE * usual.unwrap_or(0.0))
             .clamp(CHANCE_MISFIT / TOLERANCE, CHANCE_MISFIT),
+        veto: Veto::new(clear.iter().filter_map(|found| matcher.seam(found))),
     };
-    // A match that has a rival may be confirmed later, by the other joins of its groups.
-    let likely = (0..matches.len()).filter(|&n| matches[n].score >= HOPEFUL_RATIO * rivals[n]);
-    let likely: Vec<_> =
-        likely.map(|n| (&matches[n], is_clear(&n) && misfit(n) <= tight)).collect();
     let mut made = Vec::new();
-    let ended = state.merge_all(&likely, &mut made, budget);
+    let ended = loop {
+        // A match that has a rival may be confirmed later, by the other joins of its groups.
+        let likely: Vec<_> = (matches.iter().zip(rivals(shapes, &matches)))
+            .filter(|&(found, rival)| found.score >= HOPEFUL_RATIO * rival)
+            .map(|(it, rival)| (it, is_clear(it, rival) && it.contact.fit.misfit <= tight))
+            .collect();
+        let (before, ended) = (made.len(), state.merge_all(&likely, &mut made, budget));
+        let largest = (0..shapes.len()).map(|piece| state.members(piece).len()).max();
+        if ended.is_err() || made.len() == before || 2 * largest.unwrap_or(0) < shapes.len() {
+            break ended;
+        }
+        // Most pieces are in place, and a match whose place is taken is no rival for the rest.
+        matches.retain(|found| state.merger(found).is_some());
+        tight = state.tolerance;
+    };
     let implied = state.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
     join_set.joins = confirmed_joins(shapes.len(), made, &implied);
     let parts = groups(shapes.len(), join_set.joins.iter().map(Join::pieces));

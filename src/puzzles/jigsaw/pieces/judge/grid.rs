@@ -5,22 +5,29 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{
+    arrangements::Arrangements,
     holes,
     odds::{Features, LogOdds, SURE, SideCounts},
 };
 use crate::puzzles::jigsaw::{
     costs::Costs,
-    layout::{Layout, PieceId, SideId, Turns},
+    layout::{Frame, Layout, PieceId, SideId, Turns},
     pieces::{
-        assembly::{Join, JoinSet},
+        assembly::{Join, JoinSet, most_extras},
         geometry::{Pose, median, quantile},
-        matching::sides::{LEAST_MISFIT, Sides},
+        matching::{
+            seam::Veto,
+            sides::{LEAST_MISFIT, Sides},
+        },
     },
 };
+use crate::search::{Budget, Stop};
 
 /// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
 const TOLERANCE: f32 = 6.0;
 const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
+/// Not even a faulty outline fits its mate worse than this.
+const WRONG_SHAPE: f32 = 0.035 * 0.035;
 /// A join is clear if it leads its best rival by this much. Leads are capped at the second value.
 const CLEAR_LEAD: f32 = 0.7;
 const LONGEST_LEAD: f32 = 5.0;
@@ -44,6 +51,16 @@ fn key([side, mate]: [SideId; 2]) -> [SideId; 2] {
     [side.min(mate), side.max(mate)]
 }
 
+/// Whether the poses around a block of four lead back to where they began.
+fn is_closed(block: &[[SideId; 2]; 4], joins: &Joins) -> bool {
+    let step = |ends: [SideId; 2]| {
+        let pose = joins[&key(ends)].contact.fit.pose;
+        if key(ends) == ends { pose } else { pose.inverse() }
+    };
+    let round = block.map(step).into_iter().fold(Pose::STILL, Pose::then);
+    round.shift.length().max(round.turn.angle().abs()) < LOOP_ERROR
+}
+
 /// Whether every side's mate is among the pieces. If so, the best mate will do.
 #[derive(Clone, Copy, PartialEq)]
 enum Set {
@@ -56,6 +73,7 @@ pub(crate) struct Judge<'a> {
     costs: &'a Costs<'a>,
     /// Up to this misfit, a join is plausible.
     tolerance: f32,
+    veto: Veto,
     counts: SideCounts,
 }
 
@@ -66,21 +84,36 @@ impl<'a> Judge<'a> {
         let ahead =
             |lead: f32| best.clone().filter(move |&(side, mate)| costs.lead(side, mate) > lead);
         let buddies = ahead(0.0).filter(|(side, mate)| side < mate);
-        let usual =
-            median(buddies.map(|(side, mate)| sides.contact(side, mate).fit.misfit)).unwrap_or(0.0);
+        let fits: Vec<_> = buddies.map(|(a, b)| (a, b, sides.contact(a, b).fit)).collect();
+        let usual = median(fits.iter().map(|(.., fit)| sides.telling(fit.misfit))).unwrap_or(0.0);
+        let seams = fits.iter().filter_map(|&(side, mate, fit)| sides.seam(side, mate, fit.pose));
+        let veto = Veto::new(seams);
         let tolerance = (TOLERANCE * (usual + LEAST_MISFIT)).clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
         let counts = SideCounts { sides: open.count(), clear: ahead(CLEAR_LEAD).count() };
-        Self { sides, costs, tolerance, counts }
+        Self { sides, costs, tolerance, veto, counts }
     }
 
     fn odds(&self, [side, mate]: [SideId; 2], join: &Join) -> LogOdds {
+        self.odds_at(self.costs.lead(side, mate), [side, mate], join)
+    }
+
+    fn odds_at(&self, lead: f32, [side, mate]: [SideId; 2], join: &Join) -> LogOdds {
         let fit = join.contact.fit;
         self.counts.odds(&Features {
-            misfit: fit.misfit,
+            misfit: self.sides.telling(fit.misfit),
             pattern: self.sides.seam(side, mate, fit.pose).map_or(0.0, |seam| seam.pattern()),
-            lead: self.costs.lead(side, mate),
+            lead,
             broken_borders: self.sides.broken_borders(side, mate),
         })
+    }
+
+    fn is_vetoed(&self, [side, mate]: [SideId; 2], join: &Join) -> bool {
+        self.veto.applies(self.sides.seam(side, mate, join.contact.fit.pose))
+    }
+
+    /// The share of the sides that have one clearly best mate.
+    pub fn clear_share(&self) -> f32 {
+        self.counts.clear as f32 / self.counts.sides.max(1) as f32
     }
 
     /// Two true joins and two false ones can close a loop, so it is as good as its two worst.
@@ -112,15 +145,11 @@ impl<'a> Judge<'a> {
         let is_plausible = |ends: [SideId; 2], join: &Join| {
             join.contact.fit.misfit <= self.tolerance
                 && !ends.iter().any(|&side| self.sides.is_straight(side))
+                && (set == Set::Whole || !self.is_vetoed(key(ends), join))
         };
         let closes = |block: &[[SideId; 2]; 4]| {
-            let step = |ends: [SideId; 2]| {
-                let pose = joins[&key(ends)].contact.fit.pose;
-                if key(ends) == ends { pose } else { pose.inverse() }
-            };
-            let round = block.map(step).into_iter().fold(Pose::STILL, Pose::then);
             block.iter().all(|&ends| is_plausible(ends, &joins[&key(ends)]))
-                && round.shift.length().max(round.turn.angle().abs()) < LOOP_ERROR
+                && is_closed(block, joins)
                 && block.iter().map(|&ends| self.lead(ends, taken)).sum::<f32>() > 0.0
                 && (set == Set::Whole || self.weaker_half(block, joins) > SURE_LOOP)
         };
@@ -167,49 +196,106 @@ impl<'a> Judge<'a> {
         joins
     }
 
-    /// Fits a piece into its hole, and makes the best of its joins there sure.
+    /// Fits a piece into its hole, and makes the best of its joins there sure, unless most are so
+    /// poor that it may be a stray piece in the place of a lost one.
     fn hold(&self, piece: PieceId, around: [Option<[SideId; 2]>; 4], joins: &mut Joins) {
         let contacts = self.sides.in_hole(piece, around.map(|ends| Some(ends?[1])));
         let least = contacts.iter().map(|contact| contact.fit.misfit).fold(f32::MAX, f32::min);
-        for (ends, contact) in around.into_iter().flatten().zip(contacts) {
-            let sure = contact.fit.misfit == least || joins[&key(ends)].sure;
-            joins.insert(key(ends), Join { contact, sides: Some(ends), sure });
+        let join = |(ends, contact)| Join { contact, sides: Some(ends), sure: false };
+        let own: Vec<_> =
+            around.into_iter().flatten().zip(contacts).map(|it| (it.0, join(it))).collect();
+        let is_wrong = |(ends, join): &&([SideId; 2], Join)| {
+            join.contact.fit.misfit > WRONG_SHAPE || self.is_vetoed(*ends, join)
+        };
+        let belongs = 2 * own.iter().filter(is_wrong).count() <= own.len();
+        for (ends, mut join) in own {
+            join.sure = belongs && join.contact.fit.misfit == least || joins[&key(ends)].sure;
+            joins.insert(key(ends), join);
         }
     }
 
-    /// All joins, and the parts that the sure ones hold together, the largest first.
-    fn sure_parts(&self, layout: &Layout, set: Set) -> (Joins, Vec<Layout>) {
+    fn joins(&self, layout: &Layout) -> Joins {
         let join = |ends: [SideId; 2]| Join {
             contact: self.sides.contact(ends[0], ends[1]),
             sides: Some(ends),
             sure: false,
         };
-        let mut joins: Joins =
-            layout.touching_sides().map(key).map(|ends| (ends, join(ends))).collect();
+        layout.touching_sides().map(key).map(|ends| (ends, join(ends))).collect()
+    }
+
+    /// All joins, and the parts that the sure ones hold together, the largest first.
+    fn sure_parts(&self, layout: &Layout, set: Set) -> (Joins, Vec<Layout>) {
+        let mut joins = self.joins(layout);
         self.mark(layout, &mut joins, set, &FxHashSet::default());
         let parts = layout.parts(|ends| joins[&key(ends)].sure);
         (joins, parts)
     }
 
-    /// Whether the layout is the whole puzzle.
-    pub fn is_convincing(&self, layout: &Layout) -> bool {
-        if layout.0.len() < self.sides.shapes.len() || layout.extent().area() != layout.0.len() {
-            return false;
-        }
-        let (joins, parts) = self.sure_parts(layout, Set::Whole);
-        let largest = parts.first().map_or(0, |part| part.0.len());
-        let odds =
-            quantile(joins.iter().map(|(&ends, join)| self.odds(ends, join).0), WEAKER_SHARE);
+    /// Whether the layout is a full rectangle with a straight border, and leaves few pieces out.
+    fn is_frame(&self, layout: &Layout) -> bool {
+        let (placed, all) = (layout.0.len(), self.sides.shapes.len());
         let outward = layout.0.iter().flat_map(|(spot, at)| {
             let ways =
                 Turns::ALL.into_iter().filter(|&way| !layout.0.contains_key(&spot.toward(way)));
             ways.map(|way| at.side_facing(way))
         });
         let straight = outward.clone().filter(|&side| self.sides.is_straight(side)).count();
+        layout.extent().area() == placed
+            && match self.sides.are_plain {
+                true => placed == all,
+                false => {
+                    all - placed <= most_extras(placed)
+                        && straight as f32 >= CONVINCING_BORDER * outward.count() as f32
+                }
+            }
+    }
+
+    /// Whether the layout is the whole puzzle.
+    pub fn is_convincing(&self, layout: &Layout) -> bool {
+        if !self.is_frame(layout) {
+            return false;
+        }
+        let (joins, parts) = self.sure_parts(layout, Set::Whole);
+        let largest = parts.first().map_or(0, |part| part.0.len());
+        let odds =
+            quantile(joins.iter().map(|(&ends, join)| self.odds(ends, join).0), WEAKER_SHARE);
+        let needs_odds = layout.0.len() <= SMALL_FRAME || self.sides.are_plain;
         largest as f32 >= CONVINCING_SHARE * layout.0.len() as f32
-            && (layout.0.len() > SMALL_FRAME
-                || odds.is_some_and(|odds| LogOdds(odds) > CONVINCING_ODDS))
-            && straight as f32 >= CONVINCING_BORDER * outward.count() as f32
+            && (!needs_odds || odds.is_some_and(|odds| LogOdds(odds) > CONVINCING_ODDS))
+    }
+
+    /// The extent of the largest part of a layout that holds together.
+    pub fn sure_extent(&self, layout: &Layout) -> Option<Frame> {
+        self.sure_parts(layout, Set::Whole).1.first().map(Layout::extent)
+    }
+
+    /// Fills a small frame, if one way to do so is clearly the best. Where all knobs are alike, no
+    /// single join is clear, and yet only one arrangement fits. Gives the pieces that were placed.
+    pub fn arrange(
+        &self,
+        frame: Frame,
+        join_set: &mut JoinSet,
+        budget: &mut Budget,
+    ) -> Result<Option<FxHashSet<PieceId>>, Stop> {
+        let arrangements = Arrangements::new(self.costs, frame, !self.sides.are_plain, budget)?;
+        let Some(layout) = arrangements.best().filter(|best| self.is_frame(best)) else {
+            return Ok(None);
+        };
+        let (mut joins, mut odds) = (self.joins(layout), Vec::new());
+        for (&ends, join) in &mut joins {
+            let lead = arrangements.lead(ends);
+            join.sure = lead > CLEAR_LEAD
+                && join.contact.fit.misfit <= self.tolerance
+                && !ends.iter().any(|&side| self.sides.is_straight(side));
+            odds.push(self.odds_at(lead, ends, join).0);
+        }
+        let is_convincing = layout.parts(|ends| joins[&key(ends)].sure).len() == 1
+            && layout.loops().all(|block| is_closed(&block, &joins))
+            && quantile(odds, WEAKER_SHARE).is_some_and(|odds| LogOdds(odds) > CONVINCING_ODDS);
+        Ok(is_convincing.then(|| {
+            join_set.is_framed = true;
+            add(joins, vec![layout.clone()], join_set)
+        }))
     }
 
     /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
@@ -220,21 +306,25 @@ impl<'a> Judge<'a> {
         is_whole: bool,
         join_set: &mut JoinSet,
     ) -> FxHashSet<PieceId> {
-        let (mut joins, mut parts) = if is_whole {
+        join_set.is_framed |= is_whole;
+        let (joins, parts) = if is_whole {
             let mut filled = layout.clone();
             (self.whole(&mut filled), vec![filled])
         } else {
             self.sure_parts(layout, Set::Partial)
         };
-        parts.retain(|part| part.0.len() > 1);
-        for part in &parts {
-            join_set
-                .joins
-                .extend(part.touching_sides().filter_map(|ends| joins.remove(&key(ends))));
-            join_set.spots.extend(
-                part.turned(Turns::NONE).0.into_iter().map(|(spot, at)| (at.piece.index(), spot)),
-            );
-        }
-        parts.iter().flat_map(|part| part.0.values().map(|at| at.piece)).collect()
+        add(joins, parts, join_set)
     }
+}
+
+/// Adds the parts of more than one piece with their joins, and gives their pieces.
+fn add(mut joins: Joins, mut parts: Vec<Layout>, join_set: &mut JoinSet) -> FxHashSet<PieceId> {
+    parts.retain(|part| part.0.len() > 1);
+    for part in &parts {
+        join_set.joins.extend(part.touching_sides().filter_map(|ends| joins.remove(&key(ends))));
+        join_set.spots.extend(
+            part.turned(Turns::NONE).0.into_iter().map(|(spot, at)| (at.piece.index(), spot)),
+        );
+    }
+    parts.iter().flat_map(|part| part.0.values().map(|at| at.piece)).collect()
 }

@@ -83,9 +83,19 @@ pub(crate) struct Shape<'a> {
     camera: usize,
     /// The gain of each channel that corrects for uneven lighting.
     light_gain: Colour,
+    /// Whether the photo shows its back, so that the outline is the mirror image of what was seen.
+    pub is_face_down: bool,
 }
 
 impl Shape<'_> {
+    pub fn turn_over(&mut self) {
+        let points = Vec::from_iter(self.outline.points.iter().rev().map(|at| at.mirrored()));
+        self.outline = Outline::new(&points, STEP);
+        let mirror = Projection([[1.0, 0.0, 0.0], [0.0, -1.0, 0.0], [0.0, 0.0, 1.0]]);
+        self.to_photo = mirror.then(&self.to_photo);
+        self.is_face_down = !self.is_face_down;
+    }
+
     /// The colour `depth` lines in from the outline. The first line is clear of the cut's bevel.
     pub fn colour(&self, place: isize, depth: usize, vision: Vision) -> Colour {
         let inward = (BLUR_PIXELS / self.piece.size()).max(BEVEL) + LINE_SPACING * depth as f32;
@@ -170,6 +180,7 @@ impl<'a> CameraModel<'a> {
                 to_photo,
                 camera,
                 light_gain,
+                is_face_down: false,
             }
         };
         self.pieces.iter().map(shape).collect()

@@ -6,7 +6,7 @@ use crate::puzzles::jigsaw::{
     costs::rough_ln,
     pieces::{
         curve::{Outline, Stretch},
-        geometry::Pose,
+        geometry::{Pose, median},
     },
     vision::Vision,
 };
@@ -17,16 +17,24 @@ const LIGHTING: f32 = 0.7;
 /// In CIELAB. Grain and gloss make the same print differ by this much.
 const NOISE: f32 = 5.0;
 
+/// A colour error is vetoed from this far above the usual one, and never below the second value.
+const VETO_MARGIN: f32 = 1.5;
+const LEAST_VETOED: f32 = 2.5;
+const CLEAR_PATTERN: f32 = 0.5;
+
 /// The colours along an outline, in CIELAB.
 pub(crate) struct Rim<'a> {
     outline: &'a Outline,
     colours: Vec<Colour>,
+    /// Whether the piece lies face up.
+    pub shows_print: bool,
 }
 
 impl<'a> Rim<'a> {
     pub fn new(shape: &'a Shape, vision: Vision) -> Self {
         let colour = |place| to_lab(shape.colour(place, 0, vision));
-        Self { outline: &shape.outline, colours: (0..shape.outline.count()).map(colour).collect() }
+        let colours = (0..shape.outline.count()).map(colour).collect();
+        Self { outline: &shape.outline, colours, shows_print: !shape.is_face_down }
     }
 
     pub fn at(&self, place: isize) -> Colour {
@@ -69,5 +77,21 @@ impl Seam {
         let lighter = LIGHTING * steps().map(|step| step[0]).sum::<f32>() / POINTS as f32;
         let squares = steps().map(|[l, a, b]| (l - lighter).powi(2) + a * a + b * b);
         squares.map(|square| rough_ln(1.0 + square / (NOISE * NOISE))).sum::<f32>() / POINTS as f32
+    }
+}
+
+/// The colour error above which a print plainly disagrees, however well the shapes fit.
+pub(crate) struct Veto(f32);
+
+impl Veto {
+    /// From the seams of likely joins, since light and wear differ from set to set.
+    pub fn new(likely: impl Iterator<Item = Seam>) -> Self {
+        let usual = median(likely.map(|seam| seam.colour_error())).unwrap_or(0.0);
+        Self((usual + VETO_MARGIN).max(LEAST_VETOED))
+    }
+
+    /// A pattern that runs on across the seam shows that only the light differs.
+    pub fn applies(&self, seam: Option<Seam>) -> bool {
+        seam.is_some_and(|seam| seam.colour_error() > self.0 && seam.pattern() < CLEAR_PATTERN)
     }
 }

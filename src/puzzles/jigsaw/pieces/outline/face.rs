@@ -14,7 +14,7 @@ use crate::puzzles::jigsaw::{
     costs::rough_ln,
     pieces::{
         geometry::{Point, point},
-        raster::{CHAMFER_STEP, Grid, distance_transform},
+        raster::{CHAMFER_STEP, Grid, closed, distance_transform},
         segment::{Blob, Surface},
     },
 };
@@ -51,6 +51,11 @@ const WALL_ELSEWHERE: f32 = 0.3;
 const UNSEEN: f32 = 2e-5;
 /// Neighbouring pixels are alike, so none counts for more than this natural logarithm of odds.
 const SUREST_COLOUR: f32 = 3.0;
+/// The same for print that looks like the surface, where colour says nothing.
+const BITTEN_COLOUR: f32 = 0.5;
+/// In a face with this share of such print, notches of up to twice this share of its side are filled.
+const MUCH_BITTEN: f32 = 0.02;
+const NOTCH: f32 = 0.04;
 
 /// A boundary through plain colour costs as much as a band this wide gains at odds of e, as a share
 /// of the side of a piece. Along a sharp edge it costs a share of that.
@@ -186,6 +191,9 @@ impl<'a> Faces<'a> {
         let (own, colours) = (window.at_depths(CORE..), &window.colours);
         let wall = self.walls.at(window.middle());
         let [usual, farthest] = [1.0, WIDEST_WALL].map(|times| window.depths_ahead(wall * times));
+        let bitten = Grid::from_fn(colours.width, colours.height, |x, y| {
+            self.surface.is_bitten([window.origin[0] + x as isize, window.origin[1] + y as isize])
+        });
         let gains = colours.like(|cell| {
             let (bin, depth) = (Bin::of(colours[cell]), window.depths[cell]);
             let print = (own.share(bin) + self.prints.share(bin)) / 2.0;
@@ -195,7 +203,10 @@ impl<'a> Faces<'a> {
                 _ => 0.0,
             };
             let other = self.around.share(bin) + weight * self.wall_colours.share(bin);
-            let by_colour = rough_ln((print + 2.0 * UNSEEN) / (other + UNSEEN));
+            let by_colour = match bitten[cell] {
+                true => BITTEN_COLOUR,
+                false => rough_ln((print + 2.0 * UNSEEN) / (other + UNSEEN)),
+            };
             let by_place = if depth > 0.0 {
                 depth.min(usual[cell]) / STEP_INSIDE
             } else {
@@ -209,7 +220,12 @@ impl<'a> Faces<'a> {
             let edge = (change(right) + change(below)) / (HALF_EDGE * HALF_EDGE);
             CUT_SCALE * BOUNDARY_PRICE * self.surface.size * (ALONG_EDGE + 1.0 / (1.0 + edge))
         });
-        let mask = best_region(&window.depths.map(|depth| depth > 0.0), &gains, &prices);
+        let mut mask = best_region(&window.depths.map(|depth| depth > 0.0), &gains, &prices);
+        // Print that was bitten in one place leaves notches in others, and no cut is so narrow.
+        let bitten_area = (0..mask.cells.len()).filter(|&cell| mask[cell] && bitten[cell]).count();
+        if bitten_area as f32 > MUCH_BITTEN * blob.area as f32 {
+            mask = closed(&mask, NOTCH * self.surface.size);
+        }
         let area = mask.cells.iter().filter(|&&set| set).count();
         match 2 * area > blob.area {
             true => Blob { mask, origin: window.origin, area, flaw: blob.flaw },

@@ -12,6 +12,10 @@ use crate::puzzles::jigsaw::{
 const STAGES: [usize; 4] = [7, 10, 16, 28];
 /// The surface is at least this share of the photo.
 const LEAST_SHARE: f32 = 0.04;
+/// So many smooth regions are tried as the surface.
+const MOST_SMOOTH: usize = 2;
+/// The margin along the frame is this many times narrower than the photo.
+const MARGINS_PER_SIDE: usize = 40;
 /// An object has at least this many pixels. One that covers over this share is a sheet of paper.
 const LEAST_THING: usize = 400;
 const LARGEST_THING: f32 = 0.6;
@@ -106,21 +110,35 @@ pub(super) struct Background {
 }
 
 impl Background {
-    /// Estimates the background from a picture of about a megapixel.
-    pub fn learn(picture: &Grid<[u8; 3]>) -> Option<Self> {
-        let (soft, size) = (blurred(&blurred(picture)), [picture.width, picture.height]);
+    /// The backgrounds that a picture of about a megapixel may have, the likeliest first. The last
+    /// is what lies along its frame, for a tight crop of a piece that is smoother than its surface.
+    pub fn candidates(picture: &Grid<[u8; 3]>) -> impl Iterator<Item = Self> + use<> {
+        let soft = blurred(&blurred(picture));
         let (slope, usual) = slopes(&soft);
-        let smooth = smooth_surface(&slope, FLAT_SLOPE + SMOOTH_GRAINS * usual)?;
+        let smooth = smooth_surfaces(&slope, FLAT_SLOPE + SMOOTH_GRAINS * usual);
         // What is reached without any edge at all is the surface, however its light changes.
-        let even = smooth_surface(&slope, FLAT_SLOPE).unwrap_or(slope.map(|_| false));
-        let even = even.like(|cell| even[cell] && smooth[cell]);
+        let even = smooth_surfaces(&slope, FLAT_SLOPE);
+        let Grid { width, height, .. } = soft;
+        let margin = width.min(height).div_ceil(MARGINS_PER_SIDE);
+        let along_frame = Grid::from_fn(width, height, |x, y| {
+            x.min(y).min(width - 1 - x).min(height - 1 - y) < margin
+        });
+        smooth.into_iter().chain([along_frame]).enumerate().map(move |(rank, region)| {
+            let is_even = |cell| even.iter().take(rank + 1).any(|even| even[cell]);
+            Self::learn(&soft, &region, &region.like(|cell| region[cell] && is_even(cell)))
+        })
+    }
+
+    /// Estimates the background from a region that mostly shows it, and a part of that which surely does.
+    fn learn(soft: &Grid<[u8; 3]>, smooth: &Grid<bool>, even: &Grid<bool>) -> Self {
+        let size = [soft.width, soft.height];
         let mean = |cells, of: &Grid<bool>| {
             Field::new(size, cells, |x, y| of.at(x, y).then(|| soft.at(x, y).map(f32::from)))
         };
         // The coarse field comes first, as it cannot adapt to a piece that was taken for
         // background. The finer ones drop soft shadows, and take in texture that was too rough to
         // count as smooth.
-        let (mut bare, mut colour) = (smooth.clone(), mean(STAGES[0], &smooth));
+        let (mut bare, mut colour) = (smooth.clone(), mean(STAGES[0], smooth));
         for cells in STAGES {
             let expected = colour.blocks(size, 1.0);
             let errors = Grid::from_fn(size[0], size[1], |x, y| {
@@ -136,7 +154,7 @@ impl Background {
             bare = Grid::from_fn(size[0], size[1], fits);
             colour = mean(cells, &bare);
         }
-        Some(Self { colour, bare: bare.like(|cell| bare[cell] && smooth[cell]), alike: bare })
+        Self { colour, bare: bare.like(|cell| bare[cell] && smooth[cell]), alike: bare }
     }
 }
 
@@ -153,8 +171,9 @@ fn slopes(soft: &Grid<[u8; 3]>) -> (Grid<u8>, u8) {
     (slope, (usual as u8).min(COARSEST_GRAIN))
 }
 
-/// The large smooth region that encloses the most objects, so a sheet wins over the table under it.
-fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
+/// The large smooth regions. Those that enclose the most objects come first, so a sheet wins over
+/// the table under it.
+fn smooth_surfaces(slope: &Grid<u8>, steepest: u8) -> Vec<Grid<bool>> {
     let mut smooth = connected_components(
         distance_transform(&slope.map(|change| change <= steepest)).map(|depth| depth > LEAK_DEPTH),
     );
@@ -170,5 +189,7 @@ fn smooth_surface(slope: &Grid<u8>, steepest: u8) -> Option<Grid<bool>> {
         let girth: f32 = on_it.map(|thing| (thing.cells.len() as f32).sqrt()).sum();
         ((1.0 + girth) * (region.cells.len() as f32).sqrt(), mask)
     });
-    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mask)| mask)
+    let mut rated: Vec<_> = rated.collect();
+    rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+    rated.into_iter().take(MOST_SMOOTH).map(|(_, mask)| mask).collect()
 }

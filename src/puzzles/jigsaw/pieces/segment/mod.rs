@@ -2,6 +2,7 @@
 
 mod background;
 mod foreground;
+mod mending;
 mod splitting;
 mod surface_colour;
 
@@ -52,10 +53,22 @@ pub(super) struct Surface {
     pub sharpness: GrayImage,
     /// What has the surface's own colour.
     pub bare: Grid<bool>,
+    /// What is print, although it has about that colour.
+    bitten: Grid<bool>,
     /// Its colour, for each block of pixels.
     colours: Grid<Colour>,
     /// For each block, the gain that corrects for uneven lighting.
     light_gain: Grid<f32>,
+}
+
+impl Segmented {
+    /// Whether the background lies along most of the photo's frame, and not within something else.
+    pub fn reaches_frame(&self) -> bool {
+        let Ground::Surface(Surface { bare, .. }) = &self.ground else { return true };
+        let across = (0..bare.width).flat_map(|x| [bare.at(x, 0), bare.at(x, bare.height - 1)]);
+        let down = (0..bare.height).flat_map(|y| [bare.at(0, y), bare.at(bare.width - 1, y)]);
+        across.chain(down).filter(|&is_bare| is_bare).count() > bare.width + bare.height
+    }
 }
 
 impl Surface {
@@ -70,6 +83,11 @@ impl Surface {
         self.colours.at(x / BLOCK, y / BLOCK)
     }
 
+    pub fn is_bitten(&self, at: [isize; 2]) -> bool {
+        let [x, y] = self.nearest(at);
+        self.bitten.at(x, y)
+    }
+
     /// A pixel as it would be if the light were even.
     pub fn flat_fielded(&self, at: [isize; 2]) -> Colour {
         let [x, y] = self.nearest(at);
@@ -78,14 +96,20 @@ impl Surface {
     }
 }
 
-/// Segments a photo, or gives `None` if it shows no plain background with objects on it.
-pub(super) fn segment(photo: DynamicImage) -> Option<Segmented> {
-    match stencil(&photo) {
-        Some((stencil, is_alpha)) => {
-            Some(by_stencil(&stencil, is_alpha.then(|| photo.into_rgb8())))
-        }
-        None => by_surface(&photo.into_rgb8()),
+/// Segments a photo once for each background that it may have, the likeliest first.
+pub(super) fn segmentations(photo: DynamicImage) -> Box<dyn Iterator<Item = Segmented>> {
+    if let Some((stencil, is_alpha)) = stencil(&photo) {
+        return Box::new(std::iter::once(by_stencil(
+            &stencil,
+            is_alpha.then(|| photo.into_rgb8()),
+        )));
     }
+    let photo = photo.into_rgb8();
+    let (width, height) = photo.dimensions();
+    let rough_factor = width.max(height).div_ceil(ROUGH_SIDE).min(width.min(height) / 8) as usize;
+    let rough = grid(&shrunk(&photo, rough_factor));
+    let backgrounds = Background::candidates(&rough);
+    Box::new(backgrounds.filter_map(move |it| by_surface(&photo, &rough, rough_factor, &it)))
 }
 
 /// White where there is a piece, if the picture is transparent around them or only black and white.
@@ -146,31 +170,42 @@ fn by_stencil(stencil: &GrayImage, colours: Option<RgbImage>) -> Segmented {
     Segmented { blobs, factor, ground: Ground::Stencil { shape: grey, colours } }
 }
 
-fn by_surface(photo: &RgbImage) -> Option<Segmented> {
-    let grid = |picture: &RgbImage| Grid {
+fn grid(picture: &RgbImage) -> Grid<[u8; 3]> {
+    Grid {
         width: picture.width() as usize,
         height: picture.height() as usize,
         cells: picture.as_raw().as_chunks().0.to_vec(),
-    };
-    let (width, height) = photo.dimensions();
-    let rough_factor = width.max(height).div_ceil(ROUGH_SIDE).min(width.min(height) / 8) as usize;
-    let rough = grid(&shrunk(photo, rough_factor));
-    let background = Background::learn(&rough)?;
-    let things = Scene::new(&rough, &background, 1.0).things(ROUGH_SIDE as f32 / 16.0);
+    }
+}
+
+/// `background` was learned from `rough`, which is the photo shrunk by `rough_factor`.
+fn by_surface(
+    photo: &RgbImage,
+    rough: &Grid<[u8; 3]>,
+    rough_factor: usize,
+    background: &Background,
+) -> Option<Segmented> {
+    let things = Scene::new(rough, background, 1.0).things(ROUGH_SIDE as f32 / 16.0);
     let size = splitting::usual_area(&connected_components(things))?.sqrt() * rough_factor as f32;
-    let factor = working_factor(size, (width, height));
+    let factor = working_factor(size, photo.dimensions());
     let (working, size) = (shrunk(photo, factor), size / factor as f32);
-    let scene = Scene::new(&grid(&working), &background, factor as f32 / rough_factor as f32);
+    let scene = Scene::new(&grid(&working), background, factor as f32 / rough_factor as f32);
     let bare = scene.bare();
-    let blobs = splitting::blobs(
-        &splitting::opened(&scene.things(size), (HAIR * size).max(1.0)),
-        Some(&bare),
-    );
-    let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let colours =
         background.colour.blocks([bare.width, bare.height], factor as f32 / rough_factor as f32);
+    let light = |cell: usize| {
+        let (x, y) = (cell % bare.width, cell / bare.width);
+        let own: f32 = working[(x as u32, y as u32)].0.map(f32::from).iter().sum();
+        own / colours.at(x / BLOCK, y / BLOCK).iter().sum::<f32>().max(1.0)
+    };
+    let mut things = scene.things(size);
+    let bitten = mending::bites(&things, &bare, &scene.sharpness, light, size);
+    things = things.like(|cell| things[cell] || bitten[cell]);
+    let blobs = splitting::blobs(&splitting::opened(&things, (HAIR * size).max(1.0)), Some(&bare));
+    let blobs = blobs.into_iter().map(|blob| mending::without_spikes(blob, size)).collect();
+    let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let usual = median(colours.cells.iter().copied().map(light_of))?;
     let light_gain = colours.map(|colour| usual / light_of(colour));
-    let surface = Surface { picture: working, size, sharpness, bare, colours, light_gain };
+    let surface = Surface { picture: working, size, sharpness, bare, bitten, colours, light_gain };
     Some(Segmented { blobs, factor, ground: Ground::Surface(surface) })
 }

@@ -29,6 +29,10 @@ const CLOSE_FITS: usize = 24;
 /// No outline is better than this, so no misfit counts as less.
 pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 
+/// With over this share of straight sides, the cuts themselves are straight.
+const PLAIN_SHARE: f32 = 0.85;
+const PLAIN_MISFIT: f32 = 0.02 * 0.02;
+
 // A cost is a sum of natural logarithms of squared errors, and these are on that scale.
 const IMPOSSIBLE: f32 = 20.0;
 /// The penalty for a join at which the border would end.
@@ -63,6 +67,8 @@ pub(crate) struct Sides<'a> {
     pub(super) sides: Vec<Side>,
     /// The median deviation of the pieces from a rectangle.
     pub irregularity: f32,
+    /// Whether the cuts are straight. Then no border shows, and only the print tells mates apart.
+    pub are_plain: bool,
     penalties: Penalties,
     /// For each side, the rough cost up to which it is fitted closely.
     close: Vec<f32>,
@@ -79,12 +85,16 @@ impl<'a> Sides<'a> {
             (Side::between(&shape.outline, four), fault)
         };
         let (sides, faults): (Vec<[Side; 4]>, Vec<f32>) = shapes.iter().map(best).unzip();
-        let sides = sides.into_flattened();
+        let mut sides = sides.into_flattened();
+        let straight = sides.iter().filter(|side| side.is_straight).count();
+        let are_plain = straight as f32 > PLAIN_SHARE * sides.len() as f32;
+        sides.iter_mut().for_each(|side| side.is_straight &= !are_plain);
         let (irregularity, close) = (median(faults).unwrap_or(0.0), vec![0.0; sides.len()]);
         Self {
             shapes,
             sides,
             irregularity,
+            are_plain,
             penalties,
             close,
             colours: None,
@@ -191,6 +201,7 @@ impl<'a> Sides<'a> {
         let trust = ramp(wins / trials, TRUSTED_WINS).max(ramp(variety, TRUSTED_VARIETY));
         (self.shape_weight, self.colour_weight) = match evidence {
             Evidence::Colour => (0.0, 1.0),
+            _ if self.are_plain => (1.0, trust),
             _ => (1.0, MOST_COLOUR_WEIGHT * trust),
         };
         self.colours = Some(colours);
@@ -207,9 +218,15 @@ impl<'a> Sides<'a> {
             .count()
     }
 
+    /// A misfit as evidence. Any two straight cuts fit, so theirs counts as no better than chance.
+    pub fn telling(&self, misfit: f32) -> f32 {
+        if self.are_plain { misfit + PLAIN_MISFIT } else { misfit }
+    }
+
     fn cost(&self, side: SideId, mate: SideId, misfit: f32) -> f32 {
-        let kink = self.sides[side.index()].kink(&self.sides[mate.index()]);
-        let of_shape = rough_ln(1.0 + misfit / LEAST_MISFIT)
+        let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
+        let kink = if self.are_plain { 0.0 } else { ours.kink(theirs) };
+        let of_shape = rough_ln(1.0 + self.telling(misfit) / LEAST_MISFIT)
             + KINK_WEIGHT * rough_ln(1.0 + kink / USUAL_KINK)
             + BROKEN_BORDER * self.broken_borders(side, mate) as f32;
         let colour = self.colours.as_ref().map_or(0.0, |colours| colours.between(side, mate));
@@ -218,7 +235,8 @@ impl<'a> Sides<'a> {
 
     /// The colours along the join, or `None` if colour is not used as evidence.
     pub fn seam(&self, side: SideId, mate: SideId, pose: Pose) -> Option<Seam> {
-        let [moving, fixed] = [side, mate].map(|side| self.rims.get(side.piece().index()));
+        let [moving, fixed] = [side, mate]
+            .map(|side| self.rims.get(side.piece().index()).filter(|rim| rim.shows_print));
         let stretches = [side, mate].map(|side| self.sides[side.index()].stretch);
         Some(Seam::new([moving?, fixed?], stretches, pose))
     }

@@ -33,6 +33,9 @@ const WAVE_SHARE: f32 = 0.5;
 impl Sides<'_> {
     /// Where a piece has a side that suits no other, chooses the corners whose sides suit best.
     pub fn refine_corners(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+        if self.are_plain {
+            return Ok(());
+        }
         let mismatch = |sides: &[Side], piece: usize, side: &Side| {
             let others = sides[..4 * piece].iter().chain(&sides[4 * piece + 4..]);
             let least = others

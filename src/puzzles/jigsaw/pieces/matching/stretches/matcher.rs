@@ -6,7 +6,7 @@ use crate::{
         method::Evidence,
         pieces::{
             approach::Approach,
-            curve::{Outline, Stretch},
+            curve::{Outline, Stretch, area},
             distance_field::DistanceField,
             geometry::Pose,
             matching::{
@@ -21,6 +21,9 @@ use crate::{
 
 /// The window's length in outline points, which is about two thirds of a piece's side.
 const WINDOW: isize = 56;
+/// A piece of less than this share of the usual size gets a shorter window.
+const SMALL_SIZE: f32 = 0.78;
+const SHORT_WINDOW: isize = 36;
 /// A straighter window fits anywhere.
 const LEAST_BEND: f32 = 0.02;
 const MOST_ROUGH_MISFIT: f32 = 0.03 * 0.03;
@@ -32,6 +35,8 @@ pub(crate) const CHANCE_MISFIT: f32 = 0.015 * 0.015;
 pub(crate) const LEAST_MISFIT: f32 = 0.002 * 0.002;
 /// A stretch that turns by this many radians in total interlocks, as a knob does.
 const LOCKING_TURN: f32 = 4.0;
+/// A wave that scores this much by its shape is as good evidence.
+const TELLING_SHAPE: f32 = 3.0;
 const CHANCE_COLOUR: f32 = 14.0;
 /// A floor on the distance between two colours, in CIELAB.
 const LEAST_COLOUR: f32 = 5.0;
@@ -53,8 +58,10 @@ pub(crate) struct Match {
     pub mate: Stretch,
     /// The evidence for it, as a sum along its length.
     pub score: f32,
-    /// Whether it interlocks, as a knob does, and its colours do not disagree.
+    /// Whether it interlocks or follows a long wave, and its colours do not disagree.
     pub is_distinctive: bool,
+    /// Whether it is a straight line, as the border is.
+    pub is_straight: bool,
 }
 
 type Windows = Vec<(Stretch, Samples<16>)>;
@@ -62,13 +69,15 @@ type Windows = Vec<(Stretch, Samples<16>)>;
 pub(crate) struct Matcher<'a> {
     pub fields: Vec<DistanceField<'a>>,
     rims: Vec<Rim<'a>>,
+    /// The root of each piece's area.
+    sizes: Vec<f32>,
     evidence: Evidence,
     penalties: Penalties,
 }
 
-fn windows(outline: &Outline, stride: usize, backward: bool) -> Windows {
+fn windows(outline: &Outline, length: isize, stride: usize, backward: bool) -> Windows {
     let stretches =
-        (0..outline.count()).step_by(stride).map(|first| Stretch { first, last: first + WINDOW });
+        (0..outline.count()).step_by(stride).map(|first| Stretch { first, last: first + length });
     let samples = |stretch: Stretch| match backward {
         true => Samples::new(outline, stretch.spread(16).rev()),
         false => Samples::new(outline, stretch.spread(16)),
@@ -86,8 +95,14 @@ impl<'a> Matcher<'a> {
         penalties: Penalties,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        let mut matcher =
-            Self { fields: Vec::new(), rims: Vec::new(), evidence: approach.evidence, penalties };
+        let sizes = shapes.iter().map(|shape| area(&shape.outline.points).sqrt()).collect();
+        let mut matcher = Self {
+            fields: Vec::new(),
+            rims: Vec::new(),
+            sizes,
+            evidence: approach.evidence,
+            penalties,
+        };
         for shape in shapes {
             budget.check()?;
             matcher.fields.push(DistanceField::new(&shape.outline));
@@ -99,13 +114,16 @@ impl<'a> Matcher<'a> {
     /// Every match with a positive score, the best first.
     pub fn matches(&self, budget: &mut Budget) -> Result<Vec<Match>, Stop> {
         let outlines = || self.fields.iter().map(|field| field.outline);
-        let backward: Vec<Windows> = outlines().map(|outline| windows(outline, 2, true)).collect();
+        let lengths = [WINDOW, SHORT_WINDOW];
+        let backward: Vec<[Windows; 2]> =
+            outlines().map(|it| lengths.map(|length| windows(it, length, 2, true))).collect();
         let mut matches = Vec::new();
         for (piece, outline) in outlines().enumerate() {
-            let forward = windows(outline, 8, false);
+            let forward = lengths.map(|length| windows(outline, length, 8, false));
             for (other, theirs) in backward.iter().enumerate().skip(piece + 1) {
                 budget.check()?;
-                matches.extend(self.between([piece, other], &forward, theirs, budget));
+                let kind = usize::from(self.sizes[piece].min(self.sizes[other]) < SMALL_SIZE);
+                matches.extend(self.between([piece, other], &forward[kind], &theirs[kind], budget));
             }
         }
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -189,15 +207,23 @@ impl<'a> Matcher<'a> {
             Evidence::Shape => by_shape,
             Evidence::Colour => COLOUR_ALONE * by_colour,
         };
-        let is_distinctive =
-            winding > LOCKING_TURN && (self.evidence == Evidence::Shape || by_colour > -length);
-        Some(Match { contact, mate, score, is_distinctive })
+        let is_distinctive = (winding > LOCKING_TURN || by_shape > TELLING_SHAPE)
+            && (self.evidence == Evidence::Shape || by_colour > -length);
+        let is_straight = Samples::<16>::new(moving.outline, contact.stretch.spread(16)).bend()
+            < LEAST_BEND / 2.0;
+        Some(Match {
+            contact,
+            mate,
+            score,
+            is_distinctive: is_distinctive && !is_straight,
+            is_straight,
+        })
     }
 
     /// The colours along the join, or `None` if colour is not used as evidence.
     pub fn seam(&self, Match { contact, mate, .. }: &Match) -> Option<Seam> {
         let rims = contact.pieces.map(|piece| &self.rims[piece]);
-        (self.evidence != Evidence::Shape)
+        (self.evidence != Evidence::Shape && rims.iter().all(|rim| rim.shows_print))
             .then(|| Seam::new(rims, [contact.stretch, *mate], contact.fit.pose))
     }
 

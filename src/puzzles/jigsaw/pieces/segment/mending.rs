@@ -1,0 +1,132 @@
+//! Mends a foreground mask: gives back print in the surface's colour, and takes off what is too thin
+//! and long to be part of a piece.
+
+use super::splitting::{Blob, opened};
+use crate::puzzles::jigsaw::pieces::{
+    geometry::quantile,
+    raster::{CHAMFER_STEP, Grid, closed, connected_components, distance_transform, watershed},
+};
+
+// Lengths and areas, as shares of a piece's.
+/// The bare surface does not get through a gap of twice this in the shadow around a piece.
+const LEAK: f32 = 0.015;
+/// A larger patch of the surface's colour is the surface.
+const LARGEST_PATCH: f32 = 0.35;
+/// The edge of a piece is looked for within this distance of the bare surface.
+const WIDEST_RIM: f32 = 0.05;
+/// What is thinner than twice this is a side wall or a shadow, and no bite.
+const THINNEST_BITE: f32 = 0.02;
+/// A piece is mended only if it has a bite of this area. Smaller ones alone are blur and wall.
+const PLAIN_BITE: f32 = 0.06;
+const LARGEST_MENDED: f32 = 1.9;
+/// Up to this area, what has less than this share of the surface's light may be a shaded socket.
+const LARGEST_SOCKET: f32 = 0.15;
+const SHADE: f32 = 0.92;
+/// All but this share of a bite's outer boundary is an edge of at least this sharpness.
+const FAINT_SHARE: f32 = 0.5;
+const SHARP_EDGE: f32 = 30.0;
+/// A socket's boundary is about 3 times the root of its area. From this on, it is a pattern's.
+const JAGGED: f32 = 6.0;
+/// The gaps in a pattern are narrower than twice this.
+const PATTERN_GAP: f32 = 0.1;
+/// What is thinner than twice the first and reaches farther than the second is a line or a shadow.
+const THIN: f32 = 0.1;
+const LONGEST_SPIKE: f32 = 0.5;
+
+/// All that is not the open surface: the pieces, their shadows and what those enclose.
+fn covered(bare: &Grid<bool>, size: f32) -> Grid<bool> {
+    let reach = (LEAK * size).max(1.0) * CHAMFER_STEP;
+    let mut covered = bare.map(|_| true);
+    for region in connected_components(distance_transform(bare).map(|it| f32::from(it) > reach)) {
+        if region.on_frame > 0 || region.cells.len() as f32 > LARGEST_PATCH * size * size {
+            region.cells().for_each(|cell| covered[cell] = false);
+        }
+    }
+    covered
+}
+
+/// The regions beside `things` that are print: a sharp edge parts them from the surface, where a
+/// shadow fades out, or they lie within a pattern. `light` is a pixel's over the surface's there.
+pub(super) fn bites(
+    things: &Grid<bool>,
+    bare: &Grid<bool>,
+    sharpness: &Grid<u8>,
+    light: impl Fn(usize) -> f32,
+    size: f32,
+) -> Grid<bool> {
+    let depth = distance_transform(&covered(bare, size));
+    let rim = (WIDEST_RIM + LEAK) * size * CHAMFER_STEP;
+    let [surface, thing] = [1_u8, 2];
+    let mut labels = things.like(|cell| match depth[cell] {
+        _ if things[cell] => thing,
+        0 => surface,
+        depth if f32::from(depth) > rim => thing,
+        _ => 0,
+    });
+    watershed(&mut labels, |cell| sharpness[cell]);
+    let added = things.like(|cell| labels[cell] == thing && !things[cell]);
+    let (mut bites, mut owners) = (things.map(|_| false), things.map(|_| 0_u32));
+    let mended = connected_components(labels.map(|label| label == thing));
+    for (number, region) in (0..).zip(&mended) {
+        region.cells().for_each(|cell| owners[cell] = number);
+    }
+    let mut is_bitten = vec![false; mended.len()];
+    let mut within_pattern = None;
+    for bite in connected_components(opened(&added, (THINNEST_BITE * size).max(1.0))) {
+        let is_outer = |cell: &usize| labels.around(*cell).iter().any(|&it| labels[it] == surface);
+        let sharpest = |cell| sharpness.around(cell).map(|it| sharpness[it]).into_iter().max();
+        let edge = quantile(
+            bite.cells().filter(is_outer).filter_map(sharpest).map(f32::from),
+            FAINT_SHARE,
+        );
+        let owner = owners[bite.cells[0] as usize] as usize;
+        let is_one_piece = (mended[owner].cells.len() as f32) < LARGEST_MENDED * size * size;
+        let brightness = quantile(bite.cells().map(&light), 0.5).unwrap_or(0.0);
+        let is_large = bite.cells.len() as f32 > LARGEST_SOCKET * size * size;
+        let is_print = brightness > SHADE || is_large;
+        let is_inner = |cell: &usize| things.around(*cell).iter().any(|&it| things[it]);
+        let inner = bite.cells().filter(is_inner).count();
+        let is_jagged = inner > 2 * bite.cells().filter(is_outer).count()
+            && inner as f32 > JAGGED * (bite.cells.len() as f32).sqrt();
+        let is_sharp = edge.is_none_or(|edge| edge > SHARP_EDGE);
+        if is_one_piece && is_print && is_sharp {
+            bite.cells().for_each(|cell| bites[cell] = true);
+        } else if is_one_piece && is_jagged {
+            // With no edge to go by, the piece ends where its pattern does.
+            let within = within_pattern.get_or_insert_with(|| closed(things, PATTERN_GAP * size));
+            bite.cells().for_each(|cell| bites[cell] = within[cell]);
+        }
+        let area = bite.cells().filter(|&cell| bites[cell]).count();
+        is_bitten[owner] |= area as f32 > PLAIN_BITE * size * size;
+    }
+    bites.like(|cell| bites[cell] && is_bitten[owners[cell] as usize])
+}
+
+/// Takes off lines of the mat and strips of shadow that touch a piece.
+pub(super) fn without_spikes(mut blob: Blob, size: f32) -> Blob {
+    let reach = THIN * size * CHAMFER_STEP;
+    let mut solid = blob.mask.clone();
+    for hole in connected_components(blob.mask.map(|set| !set)).iter().filter(|it| it.on_frame == 0)
+    {
+        hole.cells().for_each(|cell| solid[cell] = true);
+    }
+    let thin = distance_transform(&solid).map(|depth| f32::from(depth) <= reach);
+    let from_body = distance_transform(&thin).map(|distance| f32::from(distance) - reach);
+    let beyond = blob.mask.like(|cell| blob.mask[cell] && from_body[cell] > CHAMFER_STEP);
+    for spike in connected_components(beyond) {
+        let is_long =
+            spike.cells().any(|cell| from_body[cell] > LONGEST_SPIKE * size * CHAMFER_STEP);
+        if is_long && 2 * spike.cells.len() < blob.area {
+            spike.cells().for_each(|cell| blob.mask[cell] = false);
+            blob.area -= spike.cells.len();
+        }
+    }
+    // The thick parts of a spike are now loose.
+    let mut parts = connected_components(blob.mask.clone());
+    parts.sort_by_key(|part| part.cells.len());
+    for cell in parts.iter().rev().skip(1).flat_map(|part| part.cells()) {
+        blob.mask[cell] = false;
+        blob.area -= 1;
+    }
+    blob
+}
