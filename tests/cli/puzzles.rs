@@ -19,7 +19,8 @@ fn a_level_is_solved_checked_and_shown() {
             [&json!("RRDD"), &json!(4), &json!(true)]
         );
     }
-    for flags in ["--algorithm niche-search", "--algorithm astar --heuristic prioritize-electrons"] {
+    for flags in ["--algorithm niche-search", "--algorithm astar --heuristic prioritize-electrons"]
+    {
         assert_eq!(
             json_of(&sandbox, &format!("sokobond solve level {flags}"), 0)["optimal"],
             false

@@ -145,10 +145,7 @@ fn with_nothing_solved_the_page_says_why_there_is_no_chart() {
     sandbox.experiment("e.toml", "algorithms = ['bfs']\nlimits.nodes = 1", &[]);
     sandbox.run("run e.toml --out out", 0);
     assert_contains(&sandbox.read("out/index.html"), "No solver solved any");
-    assert_contains(
-        &sandbox.read("out/index.html"),
-        "No chart “Solved against time”",
-    );
+    assert_contains(&sandbox.read("out/index.html"), "No chart “Solved against time”");
 }
 
 #[test]

@@ -126,5 +126,8 @@ pub(super) fn explained<const W: usize, const N: usize>(
     packed: &Packed<W, N>,
 ) -> Attempt {
     let why = || why_unsolvable(level, &packed.grid, &packed.start, &packed.goal_shapes);
-    Attempt { detail: (attempt.status == Status::Unsolvable).then(why).or(attempt.detail), ..attempt }
+    Attempt {
+        detail: (attempt.status == Status::Unsolvable).then(why).or(attempt.detail),
+        ..attempt
+    }
 }

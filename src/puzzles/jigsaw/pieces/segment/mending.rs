@@ -16,7 +16,8 @@ const LARGEST_PATCH: f32 = 0.35;
 const WIDEST_RIM: f32 = 0.05;
 /// What is thinner than twice this is a side wall or a shadow, and no bite.
 const THINNEST_BITE: f32 = 0.02;
-/// A piece is mended only if it has a bite of this area. Smaller ones alone are blur and wall.
+/// A piece is mended only if it has a jagged bite or a loose fragment of this area. A smooth region
+/// alone may be a socket with a hard shadow in it.
 const PLAIN_BITE: f32 = 0.06;
 const LARGEST_MENDED: f32 = 1.9;
 /// Up to this area, what has less than this share of the surface's light may be a shaded socket.
@@ -70,7 +71,12 @@ pub(super) fn bites(
     for (number, region) in (0..).zip(&mended) {
         region.cells().for_each(|cell| owners[cell] = number);
     }
-    let mut is_bitten = vec![false; mended.len()];
+    let mut fragments = vec![0; mended.len()];
+    for part in connected_components(things.clone()) {
+        let is_large = part.cells.len() as f32 > PLAIN_BITE * size * size;
+        fragments[owners[part.cells[0] as usize] as usize] += usize::from(is_large);
+    }
+    let mut is_bitten: Vec<bool> = fragments.into_iter().map(|count| count > 1).collect();
     let mut within_pattern = None;
     for bite in connected_components(opened(&added, (THINNEST_BITE * size).max(1.0))) {
         let is_outer = |cell: &usize| labels.around(*cell).iter().any(|&it| labels[it] == surface);
@@ -97,7 +103,7 @@ pub(super) fn bites(
             bite.cells().for_each(|cell| bites[cell] = within[cell]);
         }
         let area = bite.cells().filter(|&cell| bites[cell]).count();
-        is_bitten[owner] |= area as f32 > PLAIN_BITE * size * size;
+        is_bitten[owner] |= is_jagged && area as f32 > PLAIN_BITE * size * size;
     }
     bites.like(|cell| bites[cell] && is_bitten[owners[cell] as usize])
 }
