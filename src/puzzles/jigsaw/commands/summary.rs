@@ -32,7 +32,7 @@ fn remedy(photos: &Photos, cause: Cause) -> String {
             "A piece is only {pixels:.0} pixels wide. Photograph fewer at a time, so that it has 100 or more."
         ),
         Cause::FewClearMates(share) => format!(
-            "Only {:.0}% of the sides have one clearly best mate. Either many pieces are missing, or the \
+            "{:.0}% of the sides have one clearly best mate. Either many pieces are missing, or the \
              cuts are too alike to be told apart in these photos.",
             100.0 * share
         ),
@@ -42,7 +42,8 @@ fn remedy(photos: &Photos, cause: Cause) -> String {
 fn advice(photos: &Photos, assembly: &Assembly) -> Vec<String> {
     let on_a_surface = "The pieces must lie apart on a plain surface, in a colour that they lack.";
     match Shortfall::of(assembly, photos.inputs.len()) {
-        None => Vec::new(),
+        None if assembly.is_framed => Vec::new(),
+        None => vec!["They fit together, but fill no rectangle, so pieces may be missing.".into()],
         Some(Shortfall::PassedOver { .. } | Shortfall::OnePiece) => vec![on_a_surface.into()],
         Some(Shortfall::Loose) => match causes(assembly) {
             none if none.is_empty() => vec![

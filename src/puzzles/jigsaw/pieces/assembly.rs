@@ -135,7 +135,7 @@ pub(crate) struct Assembly<'a> {
     /// The sizes of the groups of more than one piece, the largest first.
     pub groups: Vec<usize>,
     /// As in [`JoinSet`].
-    pub(super) is_framed: bool,
+    pub is_framed: bool,
     pub(super) clear_share: Option<f32>,
 }
 

@@ -3,7 +3,7 @@
 use super::{
     approach::Approach,
     assemble::{grid, groups},
-    assembly::{Assembly, JoinSet},
+    assembly::{Assembly, Join, JoinSet},
     diagnosis::{Shortfall, few_of},
     judge::{frame::fills_rectangle, overlap},
     listing::Listing,
@@ -54,12 +54,15 @@ fn attempt<'a>(
     let (mut assembly, mut ended) = assembled(model.shapes(), ended);
     let loose = assembly.loose();
     if ended.is_ok() && !assembly.is_solved() && loose.len() <= few_of(pieces.len()) {
-        // The last pieces may lie face down. Only a full frame is evidence enough for that.
+        // The last pieces may lie face down. Only a full frame in which they fit all round shows that.
         let mut shapes = model.shapes();
         loose.into_iter().for_each(|piece| shapes[piece].turn_over());
         let other;
         (other, ended) = assembled(shapes, ended);
-        if other.is_solved() && other.is_framed {
+        let is_turned =
+            |join: &&Join| join.pieces().iter().any(|&it| other.shapes[it].is_face_down);
+        let fit_all_round = other.joins.iter().filter(is_turned).all(|join| join.sure);
+        if other.is_solved() && other.is_framed && fit_all_round {
             assembly = other;
         }
     }

@@ -26,8 +26,6 @@ use crate::search::{Budget, Stop};
 /// A join is plausible if its misfit is within this multiple of the usual one, and these bounds.
 const TOLERANCE: f32 = 6.0;
 const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
-/// Not even a faulty outline fits its mate worse than this.
-const WRONG_SHAPE: f32 = 0.035 * 0.035;
 /// A join is clear if it leads its best rival by this much. Leads are capped at the second value.
 const CLEAR_LEAD: f32 = 0.7;
 const LONGEST_LEAD: f32 = 5.0;
@@ -145,7 +143,7 @@ impl<'a> Judge<'a> {
         let is_plausible = |ends: [SideId; 2], join: &Join| {
             join.contact.fit.misfit <= self.tolerance
                 && !ends.iter().any(|&side| self.sides.is_straight(side))
-                && (set == Set::Whole || !self.is_vetoed(key(ends), join))
+                && !self.is_vetoed(key(ends), join)
         };
         let closes = |block: &[[SideId; 2]; 4]| {
             block.iter().all(|&ends| is_plausible(ends, &joins[&key(ends)]))
@@ -193,24 +191,47 @@ impl<'a> Judge<'a> {
             self.hold(own.piece, around, &mut joins);
             settled.0.insert(spot, own);
         }
+        self.doubt_strays(layout, &mut joins);
         joins
     }
 
-    /// Fits a piece into its hole, and makes the best of its joins there sure, unless most are so
-    /// poor that it may be a stray piece in the place of a lost one.
+    /// Fits a piece into its hole, and makes the best of its joins there sure.
     fn hold(&self, piece: PieceId, around: [Option<[SideId; 2]>; 4], joins: &mut Joins) {
         let contacts = self.sides.in_hole(piece, around.map(|ends| Some(ends?[1])));
         let least = contacts.iter().map(|contact| contact.fit.misfit).fold(f32::MAX, f32::min);
-        let join = |(ends, contact)| Join { contact, sides: Some(ends), sure: false };
-        let own: Vec<_> =
-            around.into_iter().flatten().zip(contacts).map(|it| (it.0, join(it))).collect();
-        let is_wrong = |(ends, join): &&([SideId; 2], Join)| {
-            join.contact.fit.misfit > WRONG_SHAPE || self.is_vetoed(*ends, join)
-        };
-        let belongs = 2 * own.iter().filter(is_wrong).count() <= own.len();
-        for (ends, mut join) in own {
-            join.sure = belongs && join.contact.fit.misfit == least || joins[&key(ends)].sure;
-            joins.insert(key(ends), join);
+        for (ends, contact) in around.into_iter().flatten().zip(contacts) {
+            let sure = contact.fit.misfit == least || joins[&key(ends)].sure;
+            joins.insert(key(ends), Join { contact, sides: Some(ends), sure });
+        }
+    }
+
+    /// Casts doubt on the joins of each piece that is wrong on most sides, since a stray piece in the
+    /// place of a lost one may fit on one by chance. A faulty outline is as wrong, but its print agrees.
+    fn doubt_strays(&self, layout: &Layout, joins: &mut Joins) {
+        let mut strays = FxHashSet::default();
+        for (spot, at) in &layout.0 {
+            let (mut wrong, mut joined, mut seams) = (0, 0, Vec::new());
+            for way in Turns::ALL {
+                let Some(&other) = layout.0.get(&spot.toward(way)) else {
+                    let is_border =
+                        self.sides.are_plain || self.sides.is_straight(at.side_facing(way));
+                    wrong += usize::from(!is_border);
+                    continue;
+                };
+                let join = &joins[&key(at.join_with(other, way))];
+                let fit = join.contact.fit;
+                let seam =
+                    || join.sides.and_then(|[side, mate]| self.sides.seam(side, mate, fit.pose));
+                joined += 1;
+                wrong += usize::from(fit.misfit > self.tolerance || self.veto.applies(seam()));
+                seams.extend(seam());
+            }
+            if 2 * wrong > joined && !(self.sides.shows_print() && self.veto.agrees(&seams)) {
+                strays.insert(at.piece);
+            }
+        }
+        for (ends, join) in joins {
+            join.sure &= !ends.iter().any(|side| strays.contains(&side.piece()));
         }
     }
 
@@ -289,6 +310,7 @@ impl<'a> Judge<'a> {
                 && !ends.iter().any(|&side| self.sides.is_straight(side));
             odds.push(self.odds_at(lead, ends, join).0);
         }
+        self.doubt_strays(layout, &mut joins);
         let is_convincing = layout.parts(|ends| joins[&key(ends)].sure).len() == 1
             && layout.loops().all(|block| is_closed(&block, &joins))
             && quantile(odds, WEAKER_SHARE).is_some_and(|odds| LogOdds(odds) > CONVINCING_ODDS);

@@ -20,6 +20,8 @@ const NOISE: f32 = 5.0;
 /// A colour error is vetoed from this far above the usual one, and never below the second value.
 const VETO_MARGIN: f32 = 1.5;
 const LEAST_VETOED: f32 = 2.5;
+/// The mean error of a piece's seams agrees up to this far above the usual one.
+const AGREEING_MARGIN: f32 = 1.0;
 const CLEAR_PATTERN: f32 = 0.5;
 
 /// The colours along an outline, in CIELAB.
@@ -80,18 +82,28 @@ impl Seam {
     }
 }
 
-/// The colour error above which a print plainly disagrees, however well the shapes fit.
-pub(crate) struct Veto(f32);
+/// Tells where a print plainly disagrees, however well the shapes fit.
+pub(crate) struct Veto {
+    /// The colour error of a true join.
+    usual: f32,
+}
 
 impl Veto {
     /// From the seams of likely joins, since light and wear differ from set to set.
     pub fn new(likely: impl Iterator<Item = Seam>) -> Self {
         let usual = median(likely.map(|seam| seam.colour_error())).unwrap_or(0.0);
-        Self((usual + VETO_MARGIN).max(LEAST_VETOED))
+        Self { usual }
     }
 
     /// A pattern that runs on across the seam shows that only the light differs.
     pub fn applies(&self, seam: Option<Seam>) -> bool {
-        seam.is_some_and(|seam| seam.colour_error() > self.0 && seam.pattern() < CLEAR_PATTERN)
+        let most = (self.usual + VETO_MARGIN).max(LEAST_VETOED);
+        seam.is_some_and(|seam| seam.colour_error() > most && seam.pattern() < CLEAR_PATTERN)
+    }
+
+    /// Whether the print runs on across these seams of one piece, taken together.
+    pub fn agrees(&self, seams: &[Seam]) -> bool {
+        let error: f32 = seams.iter().map(Seam::colour_error).sum();
+        error < (self.usual + AGREEING_MARGIN) * seams.len() as f32
     }
 }

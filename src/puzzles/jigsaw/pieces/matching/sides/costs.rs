@@ -146,6 +146,11 @@ impl<'a> Sides<'a> {
         median(pairs.map(|(a, b)| colour_distance(mean(a), mean(b)))).unwrap_or(0.0)
     }
 
+    /// Whether colour says anything about joins, which it does not on blank pieces.
+    pub fn shows_print(&self) -> bool {
+        self.colour_weight > 0.0
+    }
+
     pub fn is_straight(&self, side: SideId) -> bool {
         self.sides[side.index()].is_straight
     }
