@@ -227,11 +227,11 @@ impl<'a> Assembly<'a> {
 
     /// Whether sure joins hold all pieces together, apart from the extras. One piece is no puzzle.
     pub fn is_solved(&self) -> bool {
-        self.shapes.len() > 1
-            && self.largest_sure_part().len() + self.extras().len() == self.shapes.len()
+        let holds_all = self.largest_sure_part().len() == self.shapes.len();
+        self.shapes.len() > 1 && (holds_all || !self.extras().is_empty())
     }
 
-    /// What lies beside a full frame, such as labels and pieces of other puzzles.
+    /// What lies beside a full frame that sure joins hold together, such as labels and stray pieces.
     pub fn extras(&self) -> Vec<usize> {
         let (&[size, ref others @ ..], true) = (&self.groups[..], self.is_framed) else {
             return Vec::new();
@@ -239,8 +239,9 @@ impl<'a> Assembly<'a> {
         // A group as long as a side may be a row that the frame skips.
         let side =
             self.frame().map_or(size.isqrt(), |frame| frame.rows.min(frame.columns) as usize);
-        let are_extras =
-            self.shapes.len() - size <= most_extras(size) && others.iter().all(|&it| it < side);
+        let are_extras = self.largest_sure_part().len() == size
+            && self.shapes.len() - size <= most_extras(size)
+            && others.iter().all(|&it| it < side);
         (0..self.shapes.len())
             .filter(|&piece| are_extras && self.placements[piece].group != Some(0))
             .collect()
