@@ -155,7 +155,7 @@ fn a_spare_channel_is_dropped_and_leaves_the_pixels_as_they_are() {
 fn premultiplied_colours_are_restored() {
     let tags = [(Tag::SamplesPerPixel, 4), (Tag::ExtraSamples, 1)];
     let file = tiff_of(&[[40, 20, 0, 51].repeat(40 * 24)], &tags);
-    assert_eq!(decode(&file).unwrap()[(0, 0)].0, [200, 100, 0]);
+    assert_eq!(decode_any(&file).unwrap().into_rgba8()[(0, 0)].0, [200, 100, 0, 51]);
 }
 
 #[test]
