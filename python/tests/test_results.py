@@ -35,7 +35,7 @@ def test_settings_and_variants_get_typed_columns_with_their_defaults(run_batch):
         "prune": ("boolean", [False, False, NA]),
         "depth": ("Int64", [NA, NA, 3]),
         "style": ("string", [NA, NA, "very-bold"]),
-        "contests": ("string", ["reading"] * 3),
+        "contests": ("string", ["heaviest"] * 3),
         "cost": ("Int64", [7] * 3),
     }
     assert {name: (str(runs[name].dtype), runs[name].tolist()) for name in expected} == expected
