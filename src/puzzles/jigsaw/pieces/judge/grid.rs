@@ -143,7 +143,7 @@ impl<'a> Judge<'a> {
         let is_plausible = |ends: [SideId; 2], join: &Join| {
             join.contact.fit.misfit <= self.tolerance
                 && !ends.iter().any(|&side| self.sides.is_straight(side))
-                && !self.is_vetoed(key(ends), join)
+                && (set == Set::Whole || !self.is_vetoed(key(ends), join))
         };
         let closes = |block: &[[SideId; 2]; 4]| {
             block.iter().all(|&ends| is_plausible(ends, &joins[&key(ends)]))
@@ -210,12 +210,12 @@ impl<'a> Judge<'a> {
     fn doubt_strays(&self, layout: &Layout, joins: &mut Joins) {
         let mut strays = FxHashSet::default();
         for (spot, at) in &layout.0 {
-            let (mut wrong, mut joined, mut seams) = (0, 0, Vec::new());
+            let (mut misshapen, mut vetoed, mut joined, mut seams) = (0, 0, 0, Vec::new());
             for way in Turns::ALL {
                 let Some(&other) = layout.0.get(&spot.toward(way)) else {
                     let is_border =
                         self.sides.are_plain || self.sides.is_straight(at.side_facing(way));
-                    wrong += usize::from(!is_border);
+                    misshapen += usize::from(!is_border);
                     continue;
                 };
                 let join = &joins[&key(at.join_with(other, way))];
@@ -223,10 +223,13 @@ impl<'a> Judge<'a> {
                 let seam =
                     || join.sides.and_then(|[side, mate]| self.sides.seam(side, mate, fit.pose));
                 joined += 1;
-                wrong += usize::from(fit.misfit > self.tolerance || self.veto.applies(seam()));
+                misshapen += usize::from(fit.misfit > self.tolerance);
+                vetoed += usize::from(self.veto.applies(seam()));
                 seams.extend(seam());
             }
-            if 2 * wrong > joined && !(self.sides.shows_print() && self.veto.agrees(&seams)) {
+            // An edge in the picture may run along a cut, but hardly along all of a piece's.
+            let is_wrong = 2 * misshapen > joined || vetoed == joined;
+            if is_wrong && !(self.sides.shows_print() && self.veto.agrees(&seams)) {
                 strays.insert(at.piece);
             }
         }
