@@ -221,7 +221,7 @@ impl<'a> Judge<'a> {
                 let join = &joins[&key(at.join_with(other, way))];
                 let fit = join.contact.fit;
                 let seam =
-                    || join.sides.and_then(|[side, mate]| self.sides.seam(side, mate, fit.pose));
+                    || join.sides.and_then(|[_, mate]| self.sides.seam_along(&join.contact, mate));
                 joined += 1;
                 misshapen += usize::from(fit.misfit > self.tolerance);
                 vetoed += usize::from(self.veto.applies(seam()));

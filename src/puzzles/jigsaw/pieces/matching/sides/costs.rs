@@ -246,6 +246,14 @@ impl<'a> Sides<'a> {
         Some(Seam::new([moving?, fixed?], stretches, pose))
     }
 
+    /// As [`Self::seam`], for a contact whose first piece may have had its corners chosen anew.
+    pub fn seam_along(&self, contact: &Contact, mate: SideId) -> Option<Seam> {
+        let [moving, fixed] =
+            contact.pieces.map(|piece| self.rims.get(piece).filter(|rim| rim.shows_print));
+        let stretches = [contact.stretch, self.sides[mate.index()].stretch];
+        Some(Seam::new([moving?, fixed?], stretches, contact.fit.pose))
+    }
+
     /// The cost after fitting the outlines by ICP, and comparing the colours where they then meet.
     fn close_cost(&self, side: SideId, mate: SideId) -> f32 {
         let fit = self.contact(side, mate).fit;
