@@ -171,8 +171,14 @@ impl<'a> Costs<'a> {
     /// As [`Self::gain`], with the cost at hand.
     #[inline]
     pub fn gain_at(&self, cost: f32, side: SideId, mate: SideId) -> f32 {
-        let gain = 0.5 * (self.chance[side.index()] + self.chance[mate.index()]) - cost;
+        let gain = self.chance_between(side, mate) - cost;
         gain.max(WORST_GAIN + (gain - WORST_GAIN).max(-10.0) / 8.0)
+    }
+
+    /// The cost at which a join of these sides is no better than chance.
+    #[inline]
+    pub(super) fn chance_between(&self, side: SideId, mate: SideId) -> f32 {
+        0.5 * (self.chance[side.index()] + self.chance[mate.index()])
     }
 
     /// How much cheaper the join is than any other of either side. Above 0, they are *best buddies*.

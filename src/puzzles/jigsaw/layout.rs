@@ -84,6 +84,11 @@ impl SideId {
         Turns::new(self.0 as u8)
     }
 
+    /// The side of the same piece that lies so many turns on, clockwise.
+    pub(crate) fn beside(self, turns: Turns) -> Self {
+        self.piece().upright().side_facing(self.side() + turns)
+    }
+
     /// The same side of another piece.
     pub(crate) fn on(self, piece: PieceId) -> Self {
         Self(piece.0 * 4 + self.0 % 4)

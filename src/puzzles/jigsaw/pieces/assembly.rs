@@ -43,6 +43,8 @@ pub(crate) struct JoinSet {
     pub is_framed: bool,
     /// Among four-sided pieces, the share of the sides that have one clearly best mate.
     pub clear_share: Option<f32>,
+    /// Whether four-sided pieces have as many straight sides as a frame of them would.
+    pub may_be_whole: bool,
 }
 
 /// The connected components of `pairs`, the largest first, each in breadth-first order.
@@ -144,7 +146,7 @@ impl<'a> Assembly<'a> {
     pub(super) fn new(
         shapes: Vec<Shape<'a>>,
         unit: f32,
-        JoinSet { joins, spots, is_framed, clear_share }: JoinSet,
+        JoinSet { joins, spots, is_framed, clear_share, .. }: JoinSet,
     ) -> Self {
         let pose_joins = pose_joins(shapes.len(), &joins);
         let groups = groups(shapes.len(), pose_joins.iter().map(|join| join.pieces()));
@@ -206,7 +208,7 @@ impl<'a> Assembly<'a> {
         Self::new(
             self.shapes,
             self.unit,
-            JoinSet { joins: self.joins, spots, is_framed: false, clear_share: self.clear_share },
+            JoinSet { joins: self.joins, spots, clear_share: self.clear_share, ..JoinSet::default() },
         )
     }
 

@@ -2,13 +2,13 @@
 
 use super::{
     approach::Approach,
-    assemble::{grid, groups},
+    assemble::{alike, grid, groups},
     assembly::{Assembly, Join, JoinSet},
     diagnosis::{Shortfall, few_of},
-    judge::{frame::fills_rectangle, overlap},
+    judge::{arrangements::MOST_ARRANGED, frame::fills_rectangle, overlap},
     listing::Listing,
     matching::{
-        calibration::{Likely, calibrated},
+        calibration::{Likely, calibrated, recalibrate},
         camera::{CameraModel, Shape},
         fit::Penalties,
         sides, stretches,
@@ -30,44 +30,85 @@ const GOOD_ENOUGH: f32 = 0.95;
 
 type Assemble = fn(&[Shape], &Approach, &mut JoinSet, &mut Budget) -> Result<(), Stop>;
 
+/// An assembly with how its search ended.
+struct Outcome<'a> {
+    assembly: Assembly<'a>,
+    ended: Result<(), Stop>,
+    /// As in [`JoinSet`].
+    may_be_whole: bool,
+}
+
+impl<'a> Outcome<'a> {
+    fn of(
+        shapes: Vec<Shape<'a>>,
+        unit: f32,
+        assemble: impl FnOnce(&[Shape], &mut JoinSet) -> Result<(), Stop>,
+    ) -> Self {
+        let mut join_set = JoinSet::default();
+        let ended = assemble(&shapes, &mut join_set);
+        let (may_be_whole, is_grid) = (join_set.may_be_whole, join_set.clear_share.is_some());
+        let mut assembly = without_overlaps(Assembly::new(shapes, unit, join_set));
+        assembly.is_framed |= !is_grid && fills_rectangle(&assembly);
+        Self { assembly, ended, may_be_whole }
+    }
+
+    fn sure_joins(&self) -> usize {
+        self.assembly.joins.iter().filter(|join| join.sure).count()
+    }
+
+    /// Takes the other's assembly if that `is_better`. A limit that stopped it holds either way.
+    fn after(self, other: Self, is_better: bool) -> Self {
+        if is_better { other } else { Self { ended: other.ended, ..self } }
+    }
+
+    /// Whether more pieces are loose than faults of their own explain, though none may be missing.
+    fn has_alike_cuts(&self) -> bool {
+        let (assembly, pieces) = (&self.assembly, self.assembly.shapes.len());
+        self.may_be_whole && pieces > MOST_ARRANGED && assembly.loose().len() > few_of(pieces)
+    }
+}
+
 fn attempt<'a>(
     pieces: &[&'a Piece],
     by_sides: bool,
     approach: &Approach,
     budget: &mut Budget,
-) -> (Assembly<'a>, usize, Result<(), Stop>) {
+) -> Outcome<'a> {
     let (likely, assemble) = match by_sides {
         true => (sides::likely as Likely, grid::assemble as Assemble),
         false => (stretches::likely as Likely, groups::assemble as Assemble),
     };
-    let (model, ended) = match calibrated(pieces, likely, approach, budget) {
+    let (mut model, ended) = match calibrated(pieces, likely, approach, budget) {
         Ok(model) => (model, Ok(())),
         Err(stop) => (CameraModel::new(pieces, Tracing::Face), Err(stop)),
     };
-    let mut assembled = |shapes: Vec<Shape<'a>>, ended: Result<(), Stop>| {
-        let mut join_set = JoinSet::default();
-        let ended = ended.and_then(|()| assemble(&shapes, approach, &mut join_set, budget));
-        let mut assembly = without_overlaps(Assembly::new(shapes, model.unit, join_set));
-        assembly.is_framed |= !by_sides && fills_rectangle(&assembly);
-        (assembly, ended)
-    };
-    let (mut assembly, mut ended) = assembled(model.shapes(), ended);
-    let loose = assembly.loose();
-    if ended.is_ok() && !assembly.is_solved() && loose.len() <= few_of(pieces.len()) {
+    let first = Outcome::of(model.shapes(), model.unit, |shapes, joins| {
+        ended.and_then(|()| assemble(shapes, approach, joins, budget))
+    });
+    let loose = first.assembly.loose();
+    if first.ended.is_err() || first.assembly.is_solved() {
+        first
+    } else if first.has_alike_cuts() {
+        let ended = recalibrate(&mut model, alike::likely, approach, budget);
+        let other = Outcome::of(model.shapes(), model.unit, |shapes, joins| {
+            ended.and_then(|()| alike::assemble(shapes, approach, joins, budget))
+        });
+        let is_better = other.sure_joins() > first.sure_joins();
+        first.after(other, is_better)
+    } else if loose.len() <= few_of(pieces.len()) {
         // The last pieces may lie face down. Only a full frame in which they fit all round shows that.
         let mut shapes = model.shapes();
         loose.into_iter().for_each(|piece| shapes[piece].turn_over());
-        let other;
-        (other, ended) = assembled(shapes, ended);
+        let other = Outcome::of(shapes, model.unit, |it, joins| assemble(it, approach, joins, budget));
+        let turned = &other.assembly;
         let is_turned =
-            |join: &&Join| join.pieces().iter().any(|&it| other.shapes[it].is_face_down);
-        let fit_all_round = other.joins.iter().filter(is_turned).all(|join| join.sure);
-        if other.is_solved() && other.is_framed && fit_all_round {
-            assembly = other;
-        }
+            |join: &&Join| join.pieces().iter().any(|&it| turned.shapes[it].is_face_down);
+        let fit_all_round = turned.joins.iter().filter(is_turned).all(|join| join.sure);
+        let is_better = turned.is_solved() && turned.is_framed && fit_all_round;
+        first.after(other, is_better)
+    } else {
+        first
     }
-    let sure = assembly.joins.iter().filter(|join| join.sure).count();
-    (assembly, sure, ended)
 }
 
 fn without_overlaps(mut assembly: Assembly) -> Assembly {
@@ -107,8 +148,8 @@ pub(crate) fn solve<'a>(
         sides::Sides::new(&CameraModel::new(pieces, Tracing::Face).shapes(), Penalties::LOOSE)
             .irregularity;
     let by_sides = approach.by_sides.unwrap_or(irregularity <= sides::MOST_IRREGULAR);
-    let (mut assembly, sure, mut ended) = attempt(pieces, by_sides, approach, budget);
-    let count = pieces.len();
+    let mut outcome = attempt(pieces, by_sides, approach, budget);
+    let (assembly, count) = (&outcome.assembly, pieces.len());
     let is_good = assembly.is_solved()
         || assembly.largest_sure_part().len() as f32 >= GOOD_ENOUGH * count as f32;
     // The knobs of four-sided pieces are so alike that stretches of them fit by chance.
@@ -118,18 +159,15 @@ pub(crate) fn solve<'a>(
         true if count <= FEW => !(assembly.is_solved() && assembly.is_framed),
         true => !is_good && count <= MOST_RETRIED && may_be_irregular,
     };
-    if ended.is_ok() && approach.by_sides.is_none() && is_worth_retrying {
-        let (other, other_sure, other_ended) = attempt(pieces, !by_sides, approach, budget);
-        let is_credible = may_be_irregular || other.is_solved() && other.is_framed;
-        (assembly, ended) = (
-            if (other_sure > sure || other.is_solved() && !assembly.is_solved()) && is_credible {
-                other
-            } else {
-                assembly
-            },
-            other_ended,
-        );
+    if outcome.ended.is_ok() && approach.by_sides.is_none() && is_worth_retrying {
+        let other = attempt(pieces, !by_sides, approach, budget);
+        let is_solved = other.assembly.is_solved();
+        let is_credible = may_be_irregular || is_solved && other.assembly.is_framed;
+        let is_ahead =
+            other.sure_joins() > outcome.sure_joins() || is_solved && !assembly.is_solved();
+        outcome = outcome.after(other, is_credible && is_ahead);
     }
+    let Outcome { assembly, ended, .. } = outcome;
     let assembly = assembly.renumbered(&order);
     let shortfall = Shortfall::of(&assembly, photos);
     let (status, detail) = match (ended, shortfall) {

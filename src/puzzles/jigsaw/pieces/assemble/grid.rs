@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     puzzles::jigsaw::{
-        costs::Costs,
+        costs::{Costs, Dissimilarity},
         layout::{Frame, Layout, PieceId, SideId, Turns},
         pieces::{
             approach::Approach,
@@ -28,7 +28,7 @@ const MISREAD_SIDES: usize = 2;
 
 /// The frames with a place for all pieces but `extras`, and just about as long a border as the pieces
 /// show, the likeliest last. An extra may have any number of straight sides.
-fn frames_of(sides: &Sides, extras: usize, misread: usize) -> Vec<Frame> {
+pub(super) fn frames_of(sides: &Sides, extras: usize, misread: usize) -> Vec<Frame> {
     let pieces = sides.shapes.len() - extras;
     let border = sides.ids().filter(|&side| sides.is_straight(side)).count();
     let miscount = |frame: &Frame| {
@@ -43,6 +43,17 @@ fn frames_of(sides: &Sides, extras: usize, misread: usize) -> Vec<Frame> {
         .collect();
     frames.sort_by_key(|frame| Reverse(miscount(frame)));
     frames
+}
+
+/// The costs of all pairs of `sides`, as `compare` gives them.
+pub(super) fn costs_of<'a>(
+    sides: &Sides,
+    compare: &'a dyn Dissimilarity,
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<Costs<'a>, Stop> {
+    let costs = Costs::new(sides.shapes.len(), true, compare, approach.method.threads, budget)?;
+    Ok(costs.with_straight_sides(|side| sides.is_straight(side)))
 }
 
 /// The pieces that clearly fill a small frame, if there is one.
@@ -65,17 +76,15 @@ fn arranged(
     Ok(None)
 }
 
-/// If as many holes as pieces are left, fills them arbitrarily. An assembler leaves out a piece
-/// whose faulty outline suits no place.
-fn top_up(layout: &mut Layout, pieces: usize) {
-    if !layout.0.is_empty() && layout.extent().area() == pieces {
+/// Fills the holes arbitrarily with the pieces that are left. An assembler leaves out a piece whose
+/// faulty outline suits no place.
+pub(super) fn top_up(layout: &mut Layout, pieces: usize) {
         *layout = layout.turned(Turns::NONE);
         let placed: BTreeSet<PieceId> = layout.0.values().map(|at| at.piece).collect();
         let loose = (0..pieces as u32).map(PieceId).filter(|piece| !placed.contains(piece));
         let holes: Vec<_> =
             layout.extent().spots().filter(|spot| !layout.0.contains_key(spot)).collect();
         layout.0.extend(holes.into_iter().zip(loose.map(PieceId::upright)));
-    }
 }
 
 /// Assembles, keeps what holds together, and does the same with the rest for as long as that helps.
@@ -86,10 +95,10 @@ pub(crate) fn assemble(
     budget: &mut Budget,
 ) -> Result<(), Stop> {
     let sides = prepared(shapes, approach, budget)?;
-    let costs = Costs::new(shapes.len(), true, &sides, approach.method.threads, budget)?
-        .with_straight_sides(|side| sides.is_straight(side));
+    let costs = costs_of(&sides, &sides, approach, budget)?;
     let judge = Judge::new(&sides, &costs);
     join_set.clear_share = Some(judge.clear_share());
+    join_set.may_be_whole = !super::alike::frames(&sides).is_empty();
     let mut rest: Vec<PieceId> = (0..shapes.len() as u32).map(PieceId).collect();
     let lay_out = |costs: &Costs, frame, budget: &mut Budget| {
         let mut layout = Layout::default();
@@ -100,7 +109,9 @@ pub(crate) fn assemble(
     let (mut layout, mut ended, mut is_whole) = (Layout::default(), Ok(()), false);
     for frame in frames_of(&sides, 0, 0).into_iter().rev().map(Some).chain([None]) {
         (layout, ended) = lay_out(&costs, frame, budget);
-        top_up(&mut layout, shapes.len());
+        if !layout.0.is_empty() && layout.extent().area() == shapes.len() {
+            top_up(&mut layout, shapes.len());
+        }
         is_whole = judge.is_convincing(&layout);
         if is_whole || ended.is_err() {
             break;

@@ -115,7 +115,7 @@ impl Groups<'_> {
             met.filter(is_long).partition(|met| met.contact.fit.misfit <= self.tolerance);
         let gaps = loose.iter().filter(|met| met.contact.fit.misfit > CHANCE_MISFIT).count();
         // Two straight sides may be the border, and fit wherever they are laid.
-        let counts = |met: &Match| !met.is_straight && !self.veto.applies(self.matcher.seam(met));
+        let counts = |met: &Match| !met.is_straight && !self.veto.applies(self.matcher.seam(met).as_ref());
         let firm: Vec<Match> = firm.into_iter().filter(counts).collect();
         let confirmed = firm.iter().filter(|met| met.score >= LEAST_SCORE).count() > 1;
         if firm.len() <= gaps || !(is_clear || confirmed) {
@@ -193,7 +193,7 @@ impl Groups<'_> {
                     // The pose has the errors of the whole group, so the join is fitted by itself too.
                     let fits = |met: Match| {
                         met.contact.fit.misfit <= CHANCE_MISFIT
-                            && !self.veto.applies(self.matcher.seam(&met))
+                            && !self.veto.applies(self.matcher.seam(&met).as_ref())
                     };
                     let fitted =
                         self.matcher.grown(contact(pieces, stretch, pose, 0.0), GROUP_TOUCH);
@@ -221,9 +221,10 @@ pub(crate) fn assemble(
     let is_clear = |found: &Match, rival: f32| {
         found.is_distinctive && found.score >= LEAST_SCORE.max(CLEAR_RATIO * rival)
     };
-    let rated = matches.iter().zip(rivals(shapes, &matches));
+    let mut best_rivals = rivals(shapes, &matches);
+    let rated = matches.iter().zip(&best_rivals);
     let clear: Vec<&Match> =
-        rated.filter(|&(it, rival)| is_clear(it, rival)).map(|it| it.0).collect();
+        rated.filter(|&(it, &rival)| is_clear(it, rival)).map(|it| it.0).collect();
     let likeliest: Vec<f32> = clear.iter().map(|found| found.contact.fit.misfit).collect();
     let among_best = quantile(likeliest.iter().copied(), BEST_SHARE).unwrap_or(0.0);
     let (mut tight, usual) = (TIGHT_FIT * among_best + LEAST_MISFIT, median(likeliest));
@@ -239,7 +240,7 @@ pub(crate) fn assemble(
     let mut made = Vec::new();
     let ended = loop {
         // A match that has a rival may be confirmed later, by the other joins of its groups.
-        let likely: Vec<_> = (matches.iter().zip(rivals(shapes, &matches)))
+        let likely: Vec<_> = (matches.iter().zip(best_rivals))
             .filter(|&(found, rival)| found.score >= HOPEFUL_RATIO * rival)
             .map(|(it, rival)| (it, is_clear(it, rival) && it.contact.fit.misfit <= tight))
             .collect();
@@ -250,7 +251,7 @@ pub(crate) fn assemble(
         }
         // Most pieces are in place, and a match whose place is taken is no rival for the rest.
         matches.retain(|found| state.merger(found).is_some());
-        tight = state.tolerance;
+        (best_rivals, tight) = (rivals(shapes, &matches), state.tolerance);
     };
     let implied = state.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
     join_set.joins = confirmed_joins(shapes.len(), made, &implied);

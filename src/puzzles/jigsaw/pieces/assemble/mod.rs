@@ -1,4 +1,7 @@
 //! Putting pieces together by the costs of their joins.
 
+pub(super) mod alike;
+mod annealing;
+mod beliefs;
 pub(super) mod grid;
 pub(super) mod groups;

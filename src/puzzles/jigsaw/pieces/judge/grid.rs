@@ -1,6 +1,6 @@
 //! Decides which joins of a grid are sure, by loop consistency, leads and estimated odds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -16,7 +16,7 @@ use crate::puzzles::jigsaw::{
         assembly::{Join, JoinSet, most_extras},
         geometry::{Pose, median, quantile},
         matching::{
-            seam::Veto,
+            seam::{Seam, Veto},
             sides::{LEAST_MISFIT, Sides},
         },
     },
@@ -82,9 +82,10 @@ impl<'a> Judge<'a> {
         let ahead =
             |lead: f32| best.clone().filter(move |&(side, mate)| costs.lead(side, mate) > lead);
         let buddies = ahead(0.0).filter(|(side, mate)| side < mate);
-        let fits: Vec<_> = buddies.map(|(a, b)| (a, b, sides.contact(a, b).fit)).collect();
-        let usual = median(fits.iter().map(|(.., fit)| sides.telling(fit.misfit))).unwrap_or(0.0);
-        let seams = fits.iter().filter_map(|&(side, mate, fit)| sides.seam(side, mate, fit.pose));
+        let contacts: Vec<_> = buddies.map(|(a, b)| (sides.contact(a, b), b)).collect();
+        let misfits = contacts.iter().map(|(contact, _)| sides.telling(contact.fit.misfit));
+        let usual = median(misfits).unwrap_or(0.0);
+        let seams = contacts.iter().filter_map(|(contact, mate)| sides.seam(contact, *mate));
         let veto = Veto::new(seams);
         let tolerance = (TOLERANCE * (usual + LEAST_MISFIT)).clamp(PLAUSIBLE[0], PLAUSIBLE[1]);
         let counts = SideCounts { sides: open.count(), clear: ahead(CLEAR_LEAD).count() };
@@ -99,14 +100,23 @@ impl<'a> Judge<'a> {
         let fit = join.contact.fit;
         self.counts.odds(&Features {
             misfit: self.sides.telling(fit.misfit),
-            pattern: self.sides.seam(side, mate, fit.pose).map_or(0.0, |seam| seam.pattern()),
+            pattern: self.seam(join).map_or(0.0, |seam| seam.pattern()),
             lead,
             broken_borders: self.sides.broken_borders(side, mate),
         })
     }
 
-    fn is_vetoed(&self, [side, mate]: [SideId; 2], join: &Join) -> bool {
-        self.veto.applies(self.sides.seam(side, mate, join.contact.fit.pose))
+    fn seam(&self, join: &Join) -> Option<Seam<'_>> {
+        self.sides.seam(&join.contact, join.sides?[1])
+    }
+
+    fn is_vetoed(&self, join: &Join) -> bool {
+        self.veto.applies(self.seam(join).as_ref())
+    }
+
+    fn is_plausible(&self, ends: [SideId; 2], join: &Join) -> bool {
+        join.contact.fit.misfit <= self.tolerance
+            && !ends.iter().any(|&side| self.sides.is_straight(side))
     }
 
     /// The share of the sides that have one clearly best mate.
@@ -141,9 +151,7 @@ impl<'a> Judge<'a> {
         taken: &FxHashSet<SideId>,
     ) -> usize {
         let is_plausible = |ends: [SideId; 2], join: &Join| {
-            join.contact.fit.misfit <= self.tolerance
-                && !ends.iter().any(|&side| self.sides.is_straight(side))
-                && (set == Set::Whole || !self.is_vetoed(key(ends), join))
+            self.is_plausible(ends, join) && (set == Set::Whole || !self.is_vetoed(join))
         };
         let closes = |block: &[[SideId; 2]; 4]| {
             block.iter().all(|&ends| is_plausible(ends, &joins[&key(ends)]))
@@ -219,13 +227,11 @@ impl<'a> Judge<'a> {
                     continue;
                 };
                 let join = &joins[&key(at.join_with(other, way))];
-                let fit = join.contact.fit;
-                let seam =
-                    || join.sides.and_then(|[_, mate]| self.sides.seam_along(&join.contact, mate));
+                let seam = self.seam(join);
                 joined += 1;
-                misshapen += usize::from(fit.misfit > self.tolerance);
-                vetoed += usize::from(self.veto.applies(seam()));
-                seams.extend(seam());
+                misshapen += usize::from(join.contact.fit.misfit > self.tolerance);
+                vetoed += usize::from(self.veto.applies(seam.as_ref()));
+                seams.extend(seam);
             }
             // An edge in the picture may run along a cut, but hardly along all of a piece's.
             let is_wrong = 2 * misshapen > joined || vetoed == joined;
@@ -308,9 +314,7 @@ impl<'a> Judge<'a> {
         let (mut joins, mut odds) = (self.joins(layout), Vec::new());
         for (&ends, join) in &mut joins {
             let lead = arrangements.lead(ends);
-            join.sure = lead > CLEAR_LEAD
-                && join.contact.fit.misfit <= self.tolerance
-                && !ends.iter().any(|&side| self.sides.is_straight(side));
+            join.sure = lead > CLEAR_LEAD && self.is_plausible(ends, join);
             odds.push(self.odds_at(lead, ends, join).0);
         }
         self.doubt_strays(layout, &mut joins);
@@ -321,6 +325,35 @@ impl<'a> Judge<'a> {
             join_set.is_framed = true;
             add(joins, vec![layout.clone()], join_set)
         }))
+    }
+
+    /// Adds a full frame, if most of its pieces are `in_place`, and says whether it did. Where single
+    /// joins have close rivals, the four of a piece together may still have none.
+    pub fn keep_by_places(
+        &self,
+        layout: &Layout,
+        in_place: &BTreeSet<PieceId>,
+        join_set: &mut JoinSet,
+    ) -> bool {
+        let mut joins = self.joins(layout);
+        let fits = |ends: [SideId; 2]| self.is_plausible(ends, &joins[&key(ends)]);
+        let holds = |ends: [SideId; 2]| {
+            ends.iter().all(|side| in_place.contains(&side.piece()))
+                && self.costs.gain(ends[0], ends[1]) > 0.0
+                && fits(ends)
+        };
+        let largest = layout.parts(holds).first().map_or(0, |part| part.0.len());
+        if !self.is_frame(layout) || (largest as f32) < CONVINCING_SHARE * layout.0.len() as f32 {
+            return false;
+        }
+        // A run of pieces in another's place is not undone by any single exchange, but closes no loop.
+        let closes = |block: &[[SideId; 2]; 4]| block.iter().all(|&it| fits(it)) && is_closed(block, &joins);
+        let looped = layout.loops().filter(closes).flatten();
+        let sure: FxHashSet<_> = looped.filter(|&ends| holds(ends)).map(key).collect();
+        joins.iter_mut().for_each(|(ends, join)| join.sure = sure.contains(ends));
+        join_set.is_framed = true;
+        add(joins, vec![layout.clone()], join_set);
+        true
     }
 
     /// Adds the parts of `layout` that sure joins hold together, and gives their pieces.
@@ -336,7 +369,14 @@ impl<'a> Judge<'a> {
             let mut filled = layout.clone();
             (self.whole(&mut filled), vec![filled])
         } else {
-            self.sure_parts(layout, Set::Partial)
+            let (mut joins, parts) = self.sure_parts(layout, Set::Partial);
+            // Other joins have put these pieces side by side, so their rivals do not matter.
+            for ends in parts.iter().flat_map(Layout::touching_sides).map(key) {
+                joins.entry(ends).and_modify(|join| {
+                    join.sure |= self.is_plausible(ends, join) && !self.is_vetoed(join);
+                });
+            }
+            (joins, parts)
         };
         add(joins, parts, join_set)
     }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::places::suit;
 use crate::puzzles::jigsaw::{
     costs::Costs,
     layout::{Layout, Oriented, Spot, Turns},
 };
 
-/// A side costs no more than this above chance, so that one faulty side does not decide.
-const WORST_LOSS: f32 = 1.5;
 /// The lead that a piece needs over the next best, in costs, which are roughly log odds.
 const CLEAR_LEAD: f32 = 1.0;
 /// With more pieces in doubt, it says little that one is the best of them.
@@ -35,30 +34,15 @@ impl Holes<'_> {
         known.clone().count() >= 2 && known.any(|spot| self.layout.0.contains_key(&spot))
     }
 
-    /// How well a piece suits the settled pieces around a hole, and the border.
-    fn suit(&self, piece: Oriented, spot: Spot) -> f32 {
-        let toward = |way: Turns| {
-            let (side, beside) = (piece.side_facing(way), spot.toward(way));
-            match self.layout.0.get(&beside) {
-                None if self.costs.is_straight(side) => 0.0,
-                None => -2.0 * WORST_LOSS,
-                Some(_) if self.open.contains(&beside) => 0.0,
-                Some(other) => {
-                    self.costs.gain(side, other.side_facing(way + Turns::HALF)).max(-WORST_LOSS)
-                }
-            }
-        };
-        Turns::ALL.into_iter().map(toward).sum()
-    }
-
     /// The loose piece that suits a hole best, from where it lies now, and by how much it leads.
     fn best_for(&self, hole: Spot) -> Option<Filling> {
         let ways = |&from: &Spot| Turns::ALL.map(|more| (from, self.layout.0[&from].turned(more)));
+        let is_open = |spot| self.open.contains(&spot);
         let mut rated: Vec<_> = self
             .open
             .iter()
             .flat_map(ways)
-            .map(|(from, piece)| (self.suit(piece, hole), from, piece))
+            .map(|(from, piece)| (suit(piece, hole, self.layout, is_open, self.costs), from, piece))
             .collect();
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
         let [(best, from, piece), (second, ..), ..] = rated[..] else { return None };

@@ -7,3 +7,4 @@ pub(super) mod groups;
 mod holes;
 pub(super) mod odds;
 pub(super) mod overlap;
+pub(super) mod places;

@@ -49,12 +49,36 @@ pub(crate) fn calibrated<'a>(
             (model, shapes, contacts) = other;
         }
     }
+    adjust(&mut model, shapes, contacts, likely, &approach, budget)?;
+    Ok(model)
+}
+
+/// Goes on with a model's calibration, by other joins.
+pub(crate) fn recalibrate(
+    model: &mut CameraModel,
+    likely: Likely,
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<(), Stop> {
+    let (approach, shapes) = (approach.by_everything(), model.shapes());
+    let contacts = likely(&shapes, &approach, budget)?;
+    adjust(model, shapes, contacts, likely, &approach, budget)
+}
+
+fn adjust<'a>(
+    model: &mut CameraModel<'a>,
+    mut shapes: Vec<Shape<'a>>,
+    mut contacts: Vec<Contact>,
+    likely: Likely,
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<(), Stop> {
     for step in 1..=MOST_STEPS {
         if !model.adjust(&shapes, &contacts) || step == MOST_STEPS {
             break;
         }
         shapes = model.shapes();
-        contacts = likely(&shapes, &approach, budget)?;
+        contacts = likely(&shapes, approach, budget)?;
     }
-    Ok(model)
+    Ok(())
 }

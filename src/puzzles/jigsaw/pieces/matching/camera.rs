@@ -99,6 +99,16 @@ impl Shape<'_> {
     /// The colour `depth` lines in from the outline. The first line is clear of the cut's bevel.
     pub fn colour(&self, place: isize, depth: usize, vision: Vision) -> Colour {
         let inward = (BLUR_PIXELS / self.piece.size()).max(BEVEL) + LINE_SPACING * depth as f32;
+        self.colour_within(place, inward, vision)
+    }
+
+    /// The colours from the first line out to the edge, as far as blur allows. The bevel may tint them.
+    pub fn colours_to_edge(&self, place: isize, vision: Vision) -> [Colour; 4] {
+        let blur = BLUR_PIXELS / self.piece.size();
+        [0.25, 0.5, 0.75, 1.0].map(|share| self.colour_within(place, blur.max(share * BEVEL), vision))
+    }
+
+    fn colour_within(&self, place: isize, inward: f32, vision: Vision) -> Colour {
         let mut sum = [0.0; 3];
         for place in place - 1..=place + 1 {
             let at = self.outline.at(place) - self.outline.normal(place) * inward;

@@ -8,12 +8,12 @@ use crate::{
     puzzles::jigsaw::{
         colour::{Colour, colour_distance, mean_colour, to_lab},
         costs::{Dissimilarity, rough_ln},
-        layout::{PieceId, SideId},
+        layout::{PieceId, SideId, Turns},
         measures::SidePixels,
         method::Evidence,
         pieces::{
             approach::Approach,
-            geometry::{Pose, median},
+            geometry::median,
             matching::{
                 camera::{Contact, Shape},
                 fit::Penalties,
@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Each side is fitted by ICP to this many others. The rest get only a Procrustes estimate.
-const CLOSE_FITS: usize = 24;
+pub(super) const CLOSE_FITS: usize = 24;
 /// No outline is better than this, so no misfit counts as less.
 pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 
@@ -45,7 +45,7 @@ const LIKELY_LEAD: f32 = 1.2;
 const ONE_LIKELY_IN: usize = 10;
 
 // Weights, where that of the misfit is 1.
-const KINK_WEIGHT: f32 = 0.45;
+const MOST_KINK_WEIGHT: f32 = 0.45;
 const MOST_COLOUR_WEIGHT: f32 = 0.6;
 /// The weight of the seam's colour error, as a multiple of the edge measure's.
 const SEAM_WEIGHT: f32 = 1.55;
@@ -59,8 +59,27 @@ const LINES: usize = 3;
 /// a likely mate to another side, or by how much the sides differ in CIELAB.
 const TRUSTED_WINS: [f32; 2] = [0.65, 0.9];
 const TRUSTED_VARIETY: [f32; 2] = [8.0, 16.0];
+/// The same for kinks.
+const TRUSTED_KINK_WINS: [f32; 2] = [0.58, 0.7];
 /// About this many sides are enough for calibration.
 const SAMPLED_SIDES: usize = 600;
+
+/// Rises from 0 at the first bound to 1 at the second.
+fn ramp(value: f32, [low, high]: [f32; 2]) -> f32 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
+}
+
+/// How often `cost` prefers a side's likely mate to another side's. With few joins it is near 0.8.
+fn share_of_wins(joins: &[[SideId; 2]], cost: impl Fn(SideId, SideId) -> f32) -> f32 {
+    let (mut wins, mut trials) = (2.0, 2.5);
+    for &[side, mate] in joins {
+        let own = cost(side, mate);
+        for &[_, other] in joins.iter().take(32).filter(|other| other[1] != mate) {
+            (wins, trials) = (wins + f32::from(own < cost(side, other)), trials + 1.0);
+        }
+    }
+    wins / trials
+}
 
 pub(crate) struct Sides<'a> {
     pub shapes: &'a [Shape<'a>],
@@ -74,6 +93,7 @@ pub(crate) struct Sides<'a> {
     close: Vec<f32>,
     colours: Option<Box<dyn Dissimilarity>>,
     shape_weight: f32,
+    kink_weight: f32,
     rims: Vec<Rim<'a>>,
     colour_weight: f32,
 }
@@ -99,6 +119,7 @@ impl<'a> Sides<'a> {
             close,
             colours: None,
             shape_weight: 1.0,
+            kink_weight: 0.0,
             rims: Vec::new(),
             colour_weight: 0.0,
         }
@@ -155,16 +176,23 @@ impl<'a> Sides<'a> {
         self.sides[side.index()].is_straight
     }
 
-    /// Chooses the pairs that [`Dissimilarity::between`] will fit closely.
-    pub fn shortlist(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+    /// Chooses `count` mates for each side that [`Dissimilarity::between`] will fit closely.
+    pub fn shortlist(&mut self, count: usize, budget: &mut Budget) -> Result<(), Stop> {
         for side in
             self.ids().filter(|side| !self.sides[side.index()].is_straight).collect::<Vec<_>>()
         {
             budget.check()?;
             self.close[side.index()] =
-                self.likeliest(side, CLOSE_FITS).last().map_or(0.0, |worst| worst.0);
+                self.likeliest(side, count).last().map_or(0.0, |worst| worst.0);
         }
         Ok(())
+    }
+
+    /// Kinks get weight if `contacts` show that the cuts run on smoothly. Some makers' cuts do not.
+    pub fn weigh_kinks(&mut self, contacts: &[[SideId; 2]]) {
+        let kink = |side: SideId, mate: SideId| self.sides[side.index()].kink(&self.sides[mate.index()]);
+        let trust = ramp(share_of_wins(contacts, kink), TRUSTED_KINK_WINS);
+        self.kink_weight = if self.are_plain { 0.0 } else { MOST_KINK_WEIGHT * trust };
     }
 
     /// Colour gets weight if it varies much or agrees with `contacts`, so blank backs get none.
@@ -190,20 +218,9 @@ impl<'a> Sides<'a> {
             stretch.inner(WORN_END).spread(POINTS).map(across).collect()
         };
         let colours = (method.measure)(&SidePixels::new(self.sides.len(), 4, &line), budget)?;
-        let beaten = contacts.iter().flat_map(|&[side, mate]| {
-            let (own, colours) = (colours.between(side, mate), &colours);
-            contacts
-                .iter()
-                .take(32)
-                .filter(move |other| other[1] != mate)
-                .map(move |other| own < colours.between(side, other[1]))
-        });
-        let (wins, trials) =
-            beaten.fold((2.0, 2.5), |(wins, trials), won| (wins + f32::from(won), trials + 1.0));
-        let ramp =
-            |value: f32, [low, high]: [f32; 2]| ((value - low) / (high - low)).clamp(0.0, 1.0);
         let variety = self.variety(|side| line(side, 0));
-        let trust = ramp(wins / trials, TRUSTED_WINS).max(ramp(variety, TRUSTED_VARIETY));
+        let wins = share_of_wins(contacts, |side, mate| colours.between(side, mate));
+        let trust = ramp(wins, TRUSTED_WINS).max(ramp(variety, TRUSTED_VARIETY));
         (self.shape_weight, self.colour_weight) = match evidence {
             Evidence::Colour => (0.0, 1.0),
             _ if self.are_plain => (1.0, trust),
@@ -215,8 +232,7 @@ impl<'a> Sides<'a> {
 
     /// At how many of its two ends the border would stop.
     pub fn broken_borders(&self, side: SideId, mate: SideId) -> usize {
-        let beside =
-            |side: SideId, by: u32| self.is_straight(SideId(side.0 & !3 | (side.0 + by) & 3));
+        let beside = |side: SideId, by| self.is_straight(side.beside(Turns::new(by)));
         [(1, 3), (3, 1)]
             .iter()
             .filter(|&&(own, other)| beside(side, own) != beside(mate, other))
@@ -230,24 +246,15 @@ impl<'a> Sides<'a> {
 
     fn cost(&self, side: SideId, mate: SideId, misfit: f32) -> f32 {
         let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
-        let kink = if self.are_plain { 0.0 } else { ours.kink(theirs) };
-        let of_shape = rough_ln(1.0 + self.telling(misfit) / LEAST_MISFIT)
-            + KINK_WEIGHT * rough_ln(1.0 + kink / USUAL_KINK)
+                let of_shape = rough_ln(1.0 + self.telling(misfit) / LEAST_MISFIT)
+            + self.kink_weight * rough_ln(1.0 + ours.kink(theirs) / USUAL_KINK)
             + BROKEN_BORDER * self.broken_borders(side, mate) as f32;
         let colour = self.colours.as_ref().map_or(0.0, |colours| colours.between(side, mate));
         self.shape_weight * of_shape + self.colour_weight * colour
     }
 
-    /// The colours along the join, or `None` if colour is not used as evidence.
-    pub fn seam(&self, side: SideId, mate: SideId, pose: Pose) -> Option<Seam> {
-        let [moving, fixed] = [side, mate]
-            .map(|side| self.rims.get(side.piece().index()).filter(|rim| rim.shows_print));
-        let stretches = [side, mate].map(|side| self.sides[side.index()].stretch);
-        Some(Seam::new([moving?, fixed?], stretches, pose))
-    }
-
-    /// As [`Self::seam`], for a contact whose first piece may have had its corners chosen anew.
-    pub fn seam_along(&self, contact: &Contact, mate: SideId) -> Option<Seam> {
+    /// The colours along a contact with the side `mate`, or `None` if colour is not used as evidence.
+    pub fn seam(&self, contact: &Contact, mate: SideId) -> Option<Seam<'_>> {
         let [moving, fixed] =
             contact.pieces.map(|piece| self.rims.get(piece).filter(|rim| rim.shows_print));
         let stretches = [contact.stretch, self.sides[mate.index()].stretch];
@@ -256,10 +263,10 @@ impl<'a> Sides<'a> {
 
     /// The cost after fitting the outlines by ICP, and comparing the colours where they then meet.
     fn close_cost(&self, side: SideId, mate: SideId) -> f32 {
-        let fit = self.contact(side, mate).fit;
+        let contact = self.contact(side, mate);
         let colour_error =
-            self.seam(side, mate, fit.pose).map_or(WORST_COLOUR_ERROR, |seam| seam.colour_error());
-        self.cost(side, mate, fit.misfit)
+            self.seam(&contact, mate).map_or(WORST_COLOUR_ERROR, |seam| seam.colour_error());
+        self.cost(side, mate, contact.fit.misfit)
             + self.colour_weight * SEAM_WEIGHT * (colour_error - WORST_COLOUR_ERROR).min(0.0)
     }
 

@@ -32,6 +32,7 @@ pub(crate) fn likely(
 
 fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<(), Stop> {
     let joins = sides.clear_matches(budget)?;
+    sides.weigh_kinks(&joins);
     sides.weigh_colours(approach, &joins, budget)
 }
 
@@ -45,6 +46,6 @@ pub(crate) fn prepared<'a>(
     sides.refine_corners(budget)?;
     sides.find_gentle_sides();
     weigh(&mut sides, approach, budget)?;
-    sides.shortlist(budget)?;
+    sides.shortlist(costs::CLOSE_FITS, budget)?;
     Ok(sides)
 }

@@ -221,7 +221,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The colours along the join, or `None` if colour is not used as evidence.
-    pub fn seam(&self, Match { contact, mate, .. }: &Match) -> Option<Seam> {
+    pub fn seam(&self, Match { contact, mate, .. }: &Match) -> Option<Seam<'_>> {
         let rims = contact.pieces.map(|piece| &self.rims[piece]);
         (self.evidence != Evidence::Shape && rims.iter().all(|rim| rim.shows_print))
             .then(|| Seam::new(rims, [contact.stretch, *mate], contact.fit.pose))
