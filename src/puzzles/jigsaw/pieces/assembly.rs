@@ -208,7 +208,12 @@ impl<'a> Assembly<'a> {
         Self::new(
             self.shapes,
             self.unit,
-            JoinSet { joins: self.joins, spots, clear_share: self.clear_share, ..JoinSet::default() },
+            JoinSet {
+                joins: self.joins,
+                spots,
+                clear_share: self.clear_share,
+                ..JoinSet::default()
+            },
         )
     }
 

@@ -99,7 +99,8 @@ fn attempt<'a>(
         // The last pieces may lie face down. Only a full frame in which they fit all round shows that.
         let mut shapes = model.shapes();
         loose.into_iter().for_each(|piece| shapes[piece].turn_over());
-        let other = Outcome::of(shapes, model.unit, |it, joins| assemble(it, approach, joins, budget));
+        let other =
+            Outcome::of(shapes, model.unit, |it, joins| assemble(it, approach, joins, budget));
         let turned = &other.assembly;
         let is_turned =
             |join: &&Join| join.pieces().iter().any(|&it| turned.shapes[it].is_face_down);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{
     arrangements::Arrangements,
     holes,
-    odds::{Features, LogOdds, SURE, SideCounts},
+    odds::{Features, LogOdds, SideCounts},
 };
 use crate::puzzles::jigsaw::{
     costs::Costs,
@@ -29,8 +29,6 @@ const PLAUSIBLE: [f32; 2] = [0.008 * 0.008, 0.022 * 0.022];
 /// A join is clear if it leads its best rival by this much. Leads are capped at the second value.
 const CLEAR_LEAD: f32 = 0.7;
 const LONGEST_LEAD: f32 = 5.0;
-/// The least summed odds of a loop's two worst joins. It is low, as closing is evidence itself.
-const SURE_LOOP: LogOdds = LogOdds(-3.0);
 /// The most that the poses around a loop of four may differ from the identity.
 const LOOP_ERROR: f32 = 0.16;
 /// A layout that fills its frame is taken as a whole if this share of it holds together.
@@ -157,14 +155,16 @@ impl<'a> Judge<'a> {
             block.iter().all(|&ends| is_plausible(ends, &joins[&key(ends)]))
                 && is_closed(block, joins)
                 && block.iter().map(|&ends| self.lead(ends, taken)).sum::<f32>() > 0.0
-                && (set == Set::Whole || self.weaker_half(block, joins) > SURE_LOOP)
+                && (set == Set::Whole || self.weaker_half(block, joins) > self.counts.sure_loop())
         };
         let looped: FxHashSet<_> = layout.loops().filter(closes).flatten().map(key).collect();
         for (&ends, join) in joins.iter_mut() {
             let stands_alone = is_plausible(ends, join)
                 && match set {
                     Set::Whole => self.lead(ends, taken) > CLEAR_LEAD,
-                    Set::Partial => self.lead(ends, taken) > 0.0 && self.odds(ends, join) > SURE,
+                    Set::Partial => {
+                        self.lead(ends, taken) > 0.0 && self.odds(ends, join) > self.counts.sure()
+                    }
                 };
             join.sure |= looped.contains(&ends) || stands_alone;
         }
@@ -347,7 +347,8 @@ impl<'a> Judge<'a> {
             return false;
         }
         // A run of pieces in another's place is not undone by any single exchange, but closes no loop.
-        let closes = |block: &[[SideId; 2]; 4]| block.iter().all(|&it| fits(it)) && is_closed(block, &joins);
+        let closes =
+            |block: &[[SideId; 2]; 4]| block.iter().all(|&it| fits(it)) && is_closed(block, &joins);
         let looped = layout.loops().filter(closes).flatten();
         let sure: FxHashSet<_> = looped.filter(|&ends| holds(ends)).map(key).collect();
         joins.iter_mut().for_each(|(ends, join)| join.sure = sure.contains(ends));

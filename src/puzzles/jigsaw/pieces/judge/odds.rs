@@ -8,8 +8,13 @@ use crate::puzzles::jigsaw::pieces::matching::sides::LEAST_MISFIT;
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) struct LogOdds(pub f32);
 
-/// From here up, a join is sure by itself.
+/// From here up, any join is sure by itself.
 pub(crate) const SURE: LogOdds = LogOdds(3.6);
+/// Less will do for sides that lead many rivals. The bar runs from a large set to the smallest.
+const SURE_SIDES: [f32; 2] = [2.3, 5.6];
+/// The least summed odds of a loop's two worst joins, likewise. Closing is evidence itself, but among
+/// many sides more loops close by chance.
+const SURE_LOOP: [f32; 2] = [-0.4, -5.6];
 
 const BASE: f32 = -16.56;
 const BY_MISFIT: f32 = -1.42;
@@ -44,9 +49,25 @@ pub(crate) struct Features {
 }
 
 impl SideCounts {
+    fn smallness(self) -> f32 {
+        FEW_SIDES / (self.sides as f32 + FEW_SIDES)
+    }
+
+    /// From here up, a join is sure by itself.
+    pub fn sure(self) -> LogOdds {
+        LogOdds(self.between(SURE_SIDES).0.min(SURE.0))
+    }
+
+    pub fn sure_loop(self) -> LogOdds {
+        self.between(SURE_LOOP)
+    }
+
+    fn between(self, [large, small]: [f32; 2]) -> LogOdds {
+        LogOdds(large + (small - large) * self.smallness())
+    }
+
     pub fn odds(self, features: &Features) -> LogOdds {
-        let sides = self.sides as f32;
-        let smallness = FEW_SIDES / (sides + FEW_SIDES);
+        let (sides, smallness) = (self.sides as f32, self.smallness());
         LogOdds(
             BASE + BY_SMALL_SET * smallness * smallness
                 + BY_MISFIT * libm::logf(features.misfit + LEAST_MISFIT)

@@ -105,7 +105,8 @@ impl Shape<'_> {
     /// The colours from the first line out to the edge, as far as blur allows. The bevel may tint them.
     pub fn colours_to_edge(&self, place: isize, vision: Vision) -> [Colour; 4] {
         let blur = BLUR_PIXELS / self.piece.size();
-        [0.25, 0.5, 0.75, 1.0].map(|share| self.colour_within(place, blur.max(share * BEVEL), vision))
+        [0.25, 0.5, 0.75, 1.0]
+            .map(|share| self.colour_within(place, blur.max(share * BEVEL), vision))
     }
 
     fn colour_within(&self, place: isize, inward: f32, vision: Vision) -> Colour {

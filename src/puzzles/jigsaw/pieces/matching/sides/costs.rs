@@ -190,7 +190,8 @@ impl<'a> Sides<'a> {
 
     /// Kinks get weight if `contacts` show that the cuts run on smoothly. Some makers' cuts do not.
     pub fn weigh_kinks(&mut self, contacts: &[[SideId; 2]]) {
-        let kink = |side: SideId, mate: SideId| self.sides[side.index()].kink(&self.sides[mate.index()]);
+        let kink =
+            |side: SideId, mate: SideId| self.sides[side.index()].kink(&self.sides[mate.index()]);
         let trust = ramp(share_of_wins(contacts, kink), TRUSTED_KINK_WINS);
         self.kink_weight = if self.are_plain { 0.0 } else { MOST_KINK_WEIGHT * trust };
     }
@@ -246,7 +247,7 @@ impl<'a> Sides<'a> {
 
     fn cost(&self, side: SideId, mate: SideId, misfit: f32) -> f32 {
         let [ours, theirs] = [side, mate].map(|side| &self.sides[side.index()]);
-                let of_shape = rough_ln(1.0 + self.telling(misfit) / LEAST_MISFIT)
+        let of_shape = rough_ln(1.0 + self.telling(misfit) / LEAST_MISFIT)
             + self.kink_weight * rough_ln(1.0 + ours.kink(theirs) / USUAL_KINK)
             + BROKEN_BORDER * self.broken_borders(side, mate) as f32;
         let colour = self.colours.as_ref().map_or(0.0, |colours| colours.between(side, mate));
