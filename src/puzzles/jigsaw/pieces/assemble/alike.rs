@@ -33,11 +33,14 @@ const BY_BELIEF: f32 = 1.0;
 const SCALE: f32 = 0.3;
 /// Frames are tried that leave out up to so many things.
 const MOST_EXTRAS: usize = 2;
+/// Some long, thin frame suits almost any count of straight sides, also in a part of a puzzle.
+const MOST_OBLONG: i32 = 3;
 
 /// The frames that the pieces may fill, the likeliest first.
 pub(super) fn frames(sides: &Sides) -> Vec<Frame> {
     let counts = 0..=MOST_EXTRAS.min(sides.shapes.len().saturating_sub(1));
-    counts.flat_map(|extras| frames_of(sides, extras, 0).into_iter().rev()).collect()
+    let frames = counts.flat_map(|extras| frames_of(sides, extras, 0).into_iter().rev());
+    frames.filter(|frame| frame.columns <= MOST_OBLONG * frame.rows).collect()
 }
 
 fn closely_fitted<'a>(

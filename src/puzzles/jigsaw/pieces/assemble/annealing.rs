@@ -17,8 +17,10 @@ const RUNS: u64 = 3;
 const STEPS: usize = 100;
 /// At each temperature, each pair of places is tried about so often.
 const TRIES: usize = 4;
-/// With more pieces in doubt, the frame is wrong as a whole, and exchanges do not mend that.
+/// The time grows with the square of the loose pieces, so no more than these are moved.
 const MOST_LOOSE: usize = 200;
+/// With a larger share of them, the frame is wrong as a whole, and exchanges do not mend that.
+const MOST_LOOSE_SHARE: f32 = 0.4;
 
 /// The gain of all joins and borders at two spots.
 fn gain_at(spots @ [here, there]: [Spot; 2], layout: &Layout, costs: &Costs) -> f32 {
@@ -48,7 +50,7 @@ fn cool(layout: &mut Layout, costs: &Costs, run: u64, budget: &mut Budget) -> Re
     let settled = in_place(layout, costs);
     let loose = layout.0.iter().filter(|(_, at)| !settled.contains(&at.piece));
     let loose: Vec<Spot> = loose.map(|(&spot, _)| spot).collect();
-    if loose.is_empty() || loose.len() > MOST_LOOSE {
+    if loose.len() > MOST_LOOSE.min((MOST_LOOSE_SHARE * layout.0.len() as f32) as usize) {
         return Ok(());
     }
     let mut random = seeded(0, run);

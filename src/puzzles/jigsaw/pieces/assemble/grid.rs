@@ -79,12 +79,12 @@ fn arranged(
 /// Fills the holes arbitrarily with the pieces that are left. An assembler leaves out a piece whose
 /// faulty outline suits no place.
 pub(super) fn top_up(layout: &mut Layout, pieces: usize) {
-        *layout = layout.turned(Turns::NONE);
-        let placed: BTreeSet<PieceId> = layout.0.values().map(|at| at.piece).collect();
-        let loose = (0..pieces as u32).map(PieceId).filter(|piece| !placed.contains(piece));
-        let holes: Vec<_> =
-            layout.extent().spots().filter(|spot| !layout.0.contains_key(spot)).collect();
-        layout.0.extend(holes.into_iter().zip(loose.map(PieceId::upright)));
+    *layout = layout.turned(Turns::NONE);
+    let placed: BTreeSet<PieceId> = layout.0.values().map(|at| at.piece).collect();
+    let loose = (0..pieces as u32).map(PieceId).filter(|piece| !placed.contains(piece));
+    let holes: Vec<_> =
+        layout.extent().spots().filter(|spot| !layout.0.contains_key(spot)).collect();
+    layout.0.extend(holes.into_iter().zip(loose.map(PieceId::upright)));
 }
 
 /// Assembles, keeps what holds together, and does the same with the rest for as long as that helps.

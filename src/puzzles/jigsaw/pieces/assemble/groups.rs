@@ -115,7 +115,8 @@ impl Groups<'_> {
             met.filter(is_long).partition(|met| met.contact.fit.misfit <= self.tolerance);
         let gaps = loose.iter().filter(|met| met.contact.fit.misfit > CHANCE_MISFIT).count();
         // Two straight sides may be the border, and fit wherever they are laid.
-        let counts = |met: &Match| !met.is_straight && !self.veto.applies(self.matcher.seam(met).as_ref());
+        let counts =
+            |met: &Match| !met.is_straight && !self.veto.applies(self.matcher.seam(met).as_ref());
         let firm: Vec<Match> = firm.into_iter().filter(counts).collect();
         let confirmed = firm.iter().filter(|met| met.score >= LEAST_SCORE).count() > 1;
         if firm.len() <= gaps || !(is_clear || confirmed) {

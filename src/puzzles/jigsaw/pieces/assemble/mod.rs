@@ -5,3 +5,5 @@ mod annealing;
 mod beliefs;
 pub(super) mod grid;
 pub(super) mod groups;
+#[cfg(test)]
+mod tests;
