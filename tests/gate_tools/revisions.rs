@@ -183,3 +183,17 @@ fn a_broken_script_is_skipped_and_may_leave_the_answer_open() {
     assert!(said.stdout.is_empty() && open.contains(&broken) && open.contains(&bad), "{open}");
     assert_eq!(sandbox.run(&format!("bisect good broken {CALM}"), 0).stdout.trim(), broken);
 }
+
+#[test]
+fn a_heuristic_that_is_named_by_its_file_is_each_sides_own() {
+    let sandbox = Sandbox::new();
+    sandbox.git("init --quiet");
+    let suite = "[[suite]]\ndomain = 'sokobond'\ncorpus = 'levels'\nalgorithms = ['greedy']\n";
+    sandbox.write("experiment.toml", format!("{suite}heuristics = ['mine.py']"));
+    sandbox.write("levels/a.txt", LEVEL);
+    sandbox.write("mine.py", "def estimate(state):\n    return 0\n");
+    sandbox.commit("first");
+    against(&sandbox, "HEAD --heuristic mine.py", 0);
+    sandbox.write("mine.py", "def estimate(state):\n    return float('inf')\n");
+    against(&sandbox, "HEAD --heuristic mine.py", 1);
+}

@@ -3,7 +3,7 @@
 //! A name picks the suites that list it. A name that no suite of its domain lists is given to all of
 //! them, so that any solver can be tried on any experiment.
 
-use std::path::Path;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Error, Result, bail};
 
@@ -26,6 +26,7 @@ pub(super) fn apply(
     registry: &Registry,
     choices: &Choices,
 ) -> Result<()> {
+    let here = working_folder(file)?;
     let suites = &mut file.contents.suites;
     let named: Result<Vec<&dyn Domain>, String> =
         choices.domains.iter().map(|name| registry.domain(name)).collect();
@@ -55,13 +56,22 @@ pub(super) fn apply(
         let mut wanted = Vec::new();
         for name in &choices.heuristics {
             wanted.push(match names_a_file(name) {
-                true => add_script(&mut file.scripts, &domains, name).map_err(Error::msg)?,
+                true => add_script(&mut file.scripts, &domains, &here, name).map_err(Error::msg)?,
                 false => name.clone(),
             });
         }
         narrow_heuristics(suites, &domains, &wanted, &file.scripts)?;
     }
     Ok(())
+}
+
+/// Where the command line's files are. For a checkout's copy of the file, they are that checkout's.
+fn working_folder(file: &ExperimentFile) -> Result<PathBuf> {
+    let Some((copy, original)) = file.folder.as_ref().zip(file.original_folder.as_ref()) else {
+        return Ok(PathBuf::new());
+    };
+    let within = pathdiff::diff_paths(path::absolute(".")?, path::absolute(original.join("."))?);
+    Ok(within.map(|within| copy.join(within)).unwrap_or_default())
 }
 
 fn narrow_algorithms(
@@ -90,9 +100,9 @@ fn narrow_algorithms(
 fn add_script(
     scripts: &mut Scripts,
     domains: &[&dyn Domain],
+    here: &Path,
     name: &str,
 ) -> Result<String, String> {
-    let here = Path::new("");
     if let Some(listed) = domains.iter().find_map(|&domain| scripts.name_of(domain, here, name)) {
         return Ok(listed);
     } else if let [domain] = domains {
