@@ -31,7 +31,9 @@ impl Labels {
         };
         let settings = Vec::from_iter(shared.iter().copied().filter(|word| word.contains('=')));
         let is_long = without(&settings).iter().any(|label| label.chars().count() > SHORT);
-        if !is_long || without(&shared).iter().any(String::is_empty) {
+        // A ratio, such as "greedy / astar", says nothing without both its sides.
+        let has_ratio = labels.iter().any(|(words, _)| words.contains(&"/"));
+        if !is_long || has_ratio || without(&shared).iter().any(String::is_empty) {
             shared = settings;
         }
         let whole = |(rest, (_, remark)): (String, &(_, &str))| {
@@ -73,6 +75,11 @@ mod tests {
                 ["batch-astar assembly leaps=false x=1", "batch-astar assembly leaps=true x=1"],
                 "batch-astar assembly x=1",
                 ["leaps=false", "leaps=true"],
+            ),
+            (
+                ["minimise-electrons / manhattan heuristic", "greedy / astar"],
+                "",
+                ["minimise-electrons / manhattan heuristic", "greedy / astar"],
             ),
             (["a.txt", "b.txt"], "", ["a", "b"]),
             (["1.5", "2.5"], "", ["1.5", "2.5"]),
