@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TextIO
 
 try:
     import pandas
@@ -40,6 +40,9 @@ PARSERS: dict[Dtype, Callable[[str], object]] = {
 # With a leading zero, as in `01`, digits are a name.
 INTEGER = re.compile(r"-?(0|[1-9][0-9]*)")
 NUMBER = re.compile(INTEGER.pattern + r"(\.[0-9]+)?([eE][-+]?[0-9]+)?|-?inf|NaN")
+DECIMAL_COMMA = re.compile(r"-?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
+# How far down the header is looked for.
+TITLE_LINES = 20
 # The program puts a `'` before a cell that a spreadsheet would run, unless it is a signed number.
 GUARDED_FORMULA = re.compile(r"'+ *[-=+@\t\r]")
 QUOTED_NUMBER = re.compile(
@@ -71,22 +74,37 @@ def read_runs(folder: str | PathLike[str]) -> pandas.DataFrame:
 
 def read_columns(path: Path) -> Columns:
     with path.open(encoding="utf-8-sig", newline="") as file:
-        reader = csv.reader(file, strict=True)
+        delimiter, skipped = seek_header(file)
+        reader = csv.reader(file, delimiter=delimiter, strict=True)
         rows = (list(map(unguarded, row)) for row in reader if any(map(str.strip, row)))
-        header = next(rows, [])
+        header = [name.lower() if name.lower() in FIXED_DTYPES else name for name in next(rows)]
         columns: Columns = {name: [] for name in header}
-        if missing := [name for name in REQUIRED if name not in columns]:
-            raise ValueError(f"its first line, split at commas, has no column `{missing[0]}`")
         if len(columns) < len(header):
             raise ValueError("two columns have the same name")
         for row in rows:
             if len(row) != len(header):
-                raise ValueError(f"line {reader.line_num} has {len(row)} cells, not {len(header)}")
+                raise ValueError(f"line {skipped + reader.line_num} has {len(row)} cells, not {len(header)}")
             for cells, cell in zip(columns.values(), row, strict=True):
                 cells.append(cell)
             if not columns["status"][-1]:
-                raise ValueError(f"line {reader.line_num} is no run, as it has no status")
+                raise ValueError(f"line {skipped + reader.line_num} is no run, as it has no status")
+    if delimiter != ",":
+        for name in columns.keys() - set(TEXT):
+            columns[name] = [
+                it.replace(",", ".") if DECIMAL_COMMA.fullmatch(it) else it for it in columns[name]
+            ]
     return columns
+
+
+def seek_header(file: TextIO) -> tuple[str, int]:
+    """Goes to the header. Gives its delimiter, and the number of lines above it."""
+    for skipped in range(TITLE_LINES):
+        start, line = file.tell(), file.readline()
+        for delimiter in ",;\t":
+            if set(REQUIRED) <= set(next(csv.reader([line.lower()], delimiter=delimiter), [])):
+                file.seek(start)
+                return delimiter, skipped
+    raise ValueError(f"it has no header with the columns {', '.join(REQUIRED)}")
 
 
 def unguarded(cell: str) -> str:

@@ -110,11 +110,18 @@ def test_a_mark_other_line_ends_and_empty_rows_change_nothing(tmp_path):
     assert load_text(tmp_path, saved).equals(load_text(tmp_path, clean))
 
 
+def test_a_title_semicolons_and_decimal_commas_are_read(tmp_path):
+    clean = f"{HEADER},seconds,rate\nd,c,1.5,,a,h,,0,0,solved,0.25,1.5e-05"
+    saved = (
+        f"My runs\n\n{HEADER.upper().replace(',', ';')};seconds;rate\nd;c;1.5;;a;h;;0;0;solved;0,25;1,5E-05"
+    )
+    assert load_text(tmp_path, saved).equals(load_text(tmp_path, clean))
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "domain"),
-        (HEADER.replace(",", ";"), "commas"),
         (f"{HEADER},seed", "same name"),
         (f"{HEADER}\nd,c,i", "line 2"),
         (f"{HEADER}\nd,c,i,,a,h,,-1,0,solved", "seed"),
