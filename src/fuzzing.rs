@@ -11,7 +11,7 @@ use crate::{
     domain::{Registry, Solver, Task},
     input::{InputError, TomlFile, decode},
     puzzles::jigsaw::{layout::Layout, pieces::Listing},
-    record::{Experiment, runs_csv},
+    record::{Experiment, Results, runs_csv},
     report::check_spec,
     runner::experiment::{self, choices::Choices},
     search::{Budget, Limits, Params, seeded},
@@ -21,12 +21,12 @@ use crate::{
 const FRAGMENTS: &str = "\n|\r|\r\n| |\t|,|;|\"|#|-|+|/|@|.|_|(|)|[|]|=|0|1|2|4|9|H|h|O|c|e|He|x|W|v2|0b|é|€|\u{feff}|\0|\
                          99999|2147483647|-2147483648|18446744073709551616|1e308|nan|inf|[[suite]]";
 
-fn fuzz(samples: &[&str], read: impl Fn(&[u8])) {
+pub(crate) fn fuzz(samples: &[impl AsRef<[u8]>], read: impl Fn(&[u8])) {
     let cases =
         std::env::var("PUZZLEBENCH_FUZZ_CASES").map_or(1500, |cases| cases.parse().unwrap());
     let (random, fragments) = (&mut seeded(1, 0), Vec::from_iter(FRAGMENTS.split('|')));
     for _ in 0..cases {
-        let mut bytes = samples.choose(random).unwrap().as_bytes().to_vec();
+        let mut bytes = samples.choose(random).unwrap().as_ref().to_vec();
         for _ in 0..random.random_range(1..5) {
             let start = random.random_range(0..=bytes.len());
             let end = (start + random.random_range(0..12)).min(bytes.len());
@@ -150,4 +150,40 @@ fn tables_of_runs() {
         fs::write(&file, bytes).unwrap();
         shown(runs_csv::read(file.path()));
     });
+}
+
+#[test]
+fn known_answers() {
+    let (folder, registry) = (tempfile::tempdir().unwrap(), Registry::builtin());
+    fs::write(folder.path().join("a.txt"), "H--h").unwrap();
+    let choices = Choices {
+        domains: vec!["sokobond".into()],
+        corpora: vec![folder.path().into()],
+        algorithms: vec!["bfs".into()],
+        ..Choices::default()
+    };
+    let load = |bytes: &[u8]| {
+        fs::write(folder.path().join("known.csv"), bytes).unwrap();
+        experiment::load(&registry, "quick".as_ref(), &choices)
+    };
+    let sample = "instance;solvable;shortest;contests;rating\na.txt;yes;2;reading;1,5\n";
+    assert_eq!(load(sample.as_bytes()).unwrap().0.instances[0].shortest, Some(2));
+    fuzz(&[sample], |bytes| drop(load(bytes)));
+}
+
+#[test]
+fn stored_batches() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("manifest.json", include_str!("../tests/formats/3/manifest.json")),
+        ("journal.jsonl", include_str!("../tests/formats/3/journal.jsonl")),
+    ];
+    for (damaged, sample) in files {
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        assert!(!Results::read(folder.path()).unwrap().rows.is_empty());
+        fuzz(&[sample], |bytes| {
+            fs::write(folder.path().join(damaged), bytes).unwrap();
+            drop(Results::read(folder.path()));
+        });
+    }
 }

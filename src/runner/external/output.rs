@@ -181,3 +181,29 @@ pub(in crate::runner) fn explain(
     let answer = Reading::of(&output, external, info).map(|it| it.answer).unwrap_or_default();
     Advice { external, info }.failed_check(cause, &answer)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{domain::Registry, fuzzing::fuzz, record::Manifest};
+
+    #[test]
+    fn fuzzing_outside_output() {
+        let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/3");
+        let manifest = Manifest::read(sample.as_ref()).unwrap();
+        let (_, whole) = manifest.experiment.externals().next().unwrap();
+        let by_pattern = External { answer: Some("Solution: (.*)".into()), ..whole.clone() };
+        let info = Registry::builtin().domain("sokobond").unwrap().info();
+        let samples = [
+            "expanded: 12\noptimal: true\nrate: 0.5\nRRDD\n",
+            "thinking\nSolution: ['up', 'left']\n",
+            "unsolvable\n",
+        ];
+        assert_eq!(read(samples[0], whole, &info).unwrap().0.status, Status::Solved);
+        fuzz(&samples, |bytes| {
+            for external in [whole, &by_pattern] {
+                drop(read(&String::from_utf8_lossy(bytes), external, &info));
+            }
+        });
+    }
+}

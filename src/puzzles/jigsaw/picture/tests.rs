@@ -204,3 +204,19 @@ fn the_profile_of_a_small_tiff_is_applied_and_one_for_cmyk_is_refused() {
         assert!(decode(&file).unwrap_err().cause().contains("CMYK profile"));
     }
 }
+
+#[test]
+fn fuzzing_pictures() {
+    use image::ImageFormat::{Bmp, Jpeg, Png, Tiff, WebP};
+    let picture =
+        image::RgbImage::from_fn(9, 7, |x, y| image::Rgb([20 * x as u8, 30 * y as u8, 99]));
+    let samples = [Png, Jpeg, Tiff, WebP, Bmp].map(|format| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut file, format).unwrap();
+        file.into_inner()
+    });
+    crate::fuzzing::fuzz(&samples, |bytes| {
+        drop(super::decode(bytes));
+        drop(super::location::without_location(bytes));
+    });
+}
