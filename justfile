@@ -47,6 +47,12 @@ bench-python:
     cargo build --quiet --release
     PYTHONPATH=python python3 benches/python_astar.py target/release/puzzlebench
 
+# The figures of docs/performance.md on the built-in puzzles, in about half an hour (needs Linux)
+bench-figures: && bench-python bench-cp-sat
+    cargo build --quiet --release
+    python3 -m benches.figures target/release/puzzlebench
+    cargo test --quiet --lib -- --nocapture replication regression::tests
+
 # Criterion benchmarks of the inner loops
 bench-micro *arguments:
     cargo bench --bench hot_loops -- "$@"
