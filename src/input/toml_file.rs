@@ -45,6 +45,9 @@ fn with_suggestion(message: &str) -> String {
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => unknown_name("key", key, quoted),
         Some(word) if message.starts_with("unknown variant") => unknown_name("value", word, quoted),
+        _ if message.contains("unicode value") || message.contains("escaped value") => {
+            format!("{}; put a path with backslashes in 'single quotes'", message.trim_end())
+        }
         _ => message.trim_end().to_owned(),
     }
 }

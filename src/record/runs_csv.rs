@@ -114,8 +114,10 @@ fn row(table: &Table, cells: &TableRow) -> Result<Row, InputError> {
     let last = last
         .filter(|&it| table.header()[it] == COLUMNS[COLUMNS.len() - 1].name)
         .unwrap_or(usize::MAX);
-    for (place, name) in table.header().iter().enumerate().filter(|(_, name)| !is_own_column(name))
-    {
+    // pandas and R save the row numbers as a column without a name, which pandas then reads so.
+    let is_further =
+        |name: &str| !(is_own_column(name) || name.is_empty() || name.starts_with("unnamed:"));
+    for (place, name) in table.header().iter().enumerate().filter(|(_, name)| is_further(name)) {
         if place > last {
             Arc::make_mut(&mut row.features).extend(
                 Some(unprotected(cells.cell(place)))

@@ -271,8 +271,8 @@ fn require_same_batch(path: &Path, theirs: &Manifest, ours: &Manifest) -> Result
     let found = differences(theirs, ours);
     ensure!(
         found.is_empty(),
-        "{0} holds another batch, and is left as it is:\n{1}\nChoose another folder, add the new runs to it with --extend, or finish that batch with \
-         `run --resume {0}`.",
+        "{0} holds another batch, and is left as it is:\n{1}\nChoose another folder, or finish that batch with `run --resume {0}`. \
+         --extend adds runs to it under its own limits, and --retry raises a limit.",
         path.display(),
         listed(found.iter())
     );

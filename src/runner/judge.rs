@@ -16,6 +16,9 @@ use crate::{
     search::{Clock, Limits, Params, Status},
 };
 
+pub(super) const WRONG_KNOWN_ANSWER: &str =
+    "this answer passes the check, so the corpus's known answer is wrong";
+
 const MOST_OUTSIDE_OUTPUT: Bytes = Bytes::mib(16);
 const MOST_WORKER_OUTPUT: Bytes = Bytes::mib(1024);
 const FOR_EVER: Duration = Duration::from_secs(u32::MAX as u64);
@@ -155,8 +158,7 @@ pub(super) fn judge(
     let beats_known =
         result.cost.zip(run.known_shortest()).is_some_and(|(cost, shortest)| cost < shortest);
     if result.status == Status::Solved && (beats_known || run.known_solvable() == Some(false)) {
-        result.detail =
-            Some("this answer passes the check, so the corpus's known answer is wrong".into());
+        result.detail = Some(WRONG_KNOWN_ANSWER.into());
     }
     if let Some(detail) = result.detail.as_mut().filter(|it| Some(&**it) != unchallenged.as_ref()) {
         *detail += &doubt_about_rules(run, domain);

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 
-use super::{code::Guard, environment::machine_kind, progress::Progress};
+use super::{
+    code::Guard, environment::machine_kind, judge::WRONG_KNOWN_ANSWER, progress::Progress,
+};
 use crate::{
     record::{Entry, Journal, MachineKind, Redaction, Run, RunResult},
     search::Status,
@@ -83,6 +85,9 @@ impl<'a, Note: FnMut(Entry)> Recorder<'a, Note> {
             }
             Status::TimeLimit | Status::MemoryLimit if result.seconds.is_none() => {
                 self.progress.warn(format!("{}: {detail}", run.instance.file))
+            }
+            Status::Solved if detail.starts_with(WRONG_KNOWN_ANSWER) => {
+                self.progress.warn(format!("{}: {detail}", run.instance.name))
             }
             _ => {}
         }

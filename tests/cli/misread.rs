@@ -153,3 +153,56 @@ fn a_label_takes_no_numbers_with_it_and_a_pasted_grid_does_not_swap_atoms() {
     sandbox.write("l.txt", "x\tx\tx\tx\tx\nx\tH\t-\th\tx\nx\tx\tx\tx\tx\n");
     assert_contains(&sandbox.run("sokobond solve l.txt", 2).stderr, "l.txt:1:1");
 }
+
+#[test]
+fn known_answers_are_checked_or_their_header_is_doubted() {
+    let run = |name: &str, table: &str, status| {
+        let sandbox = Sandbox::new();
+        sandbox.write("levels/l.txt", "H--h");
+        sandbox.write(&format!("levels/{name}"), table);
+        sandbox.run("run --domain sokobond --corpus levels --algorithm bfs --out R", status).stderr
+    };
+    run("Known.CSV", "instance,shortest\nl.txt,1", 1);
+    run("known.tsv", "instance\tshortest\nl.txt\t1", 1);
+    for header in ["Shortest (moves),x", "shortes,x", "shortest,shortest"] {
+        assert_contains(
+            &run("known.csv", &format!("instance,{header}\nl.txt,2,2"), 0),
+            "`shortest`",
+        );
+    }
+    assert_contains(&run("known.csv", "instance,optimal\nl.txt,1", 0), "`shortest`");
+    assert_contains(&run("known.csv", "instance,shortest\nl.txt,9", 0), "warning: l.txt");
+}
+
+#[test]
+fn turned_tiles_are_not_scored_without_their_turns() {
+    let sandbox = Sandbox::new();
+    orange().save(sandbox.path("a.png")).unwrap();
+    sandbox.run("jigsaw cut a.png --tile 16 --rotations --out s.png", 0);
+    sandbox.write("t.csv", sandbox.read("s-truth.csv").replace("turns", "rotation"));
+    let refused = sandbox.run("jigsaw solve s.png --tile 16 --rotations --truth t.csv", 2);
+    assert_contains(&refused.stderr, "`turns`");
+}
+
+#[test]
+fn a_column_of_bricks_is_one_puzzle_and_a_bracketed_number_is_not_positive() {
+    let sandbox = Sandbox::new();
+    let numbers = sandbox.run("brickoku generate --seed 1 --bricks 6 --numbers-only", 0).stdout;
+    let bricks = numbers.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty());
+    sandbox.write("set/p.txt", Vec::from_iter(bricks).join("\n"));
+    sandbox.run("run --domain brickoku --corpus set --algorithm portfolio --out R", 0);
+    assert_eq!(statuses(&sandbox, "R"), ["solved"]);
+    sandbox.write("m.csv", "x,y,z\n0,0,0\n(1),0,1");
+    sandbox.run("brickoku encode m.csv", 2);
+}
+
+#[test]
+fn the_row_numbers_of_a_data_frame_are_no_metric() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/l.txt", LEVEL);
+    sandbox.run("run --domain sokobond --corpus levels --algorithm bfs --out R", 0);
+    let saved = sandbox.read("R/runs.csv");
+    let numbered = saved.lines().zip(["", "0"]).map(|(line, number)| format!("{number},{line}\n"));
+    sandbox.write("saved.csv", numbered.collect::<String>());
+    sandbox.run("compare saved.csv R", 0);
+}

@@ -1,6 +1,9 @@
 //! `known.csv`: what is known about the answers to a folder's instances.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+};
 
 use super::source::Source;
 use crate::{
@@ -10,9 +13,10 @@ use crate::{
     sort::Sort,
 };
 
-/// Beside the instances, and optional: a table with the columns `instance`, `solvable` and `shortest`,
-/// and any further ones.
-const FILE_NAME: &str = "known.csv";
+/// Beside the instances, and optional, in any letter case: a table with the column `instance`, the
+/// columns of the answer, and any further ones.
+const FILE_NAMES: [&str; 2] = ["known.csv", "known.tsv"];
+const ANSWER_COLUMNS: [&str; 2] = ["solvable", "shortest"];
 
 struct Listed {
     line: usize,
@@ -23,6 +27,7 @@ struct Listed {
 
 pub(super) struct KnownAnswers {
     folder: Source,
+    file: Source,
     rows: HashMap<String, Listed>,
     /// The files whose instances were looked up.
     asked: HashSet<String>,
@@ -30,7 +35,7 @@ pub(super) struct KnownAnswers {
 
 impl KnownAnswers {
     pub fn read(folder: &Source) -> Result<Self, InputError> {
-        let (file, mut rows) = (folder.join(FILE_NAME), HashMap::new());
+        let (file, mut rows) = (table_in(folder), HashMap::new());
         let listed = if file.exists() { parse(&file) } else { Ok(Vec::new()) };
         for (name, row) in listed.map_err(|error| error.in_file(&file))? {
             let (line, known) = (row.line, row.known);
@@ -38,7 +43,7 @@ impl KnownAnswers {
                 eprintln!("warning: {file}:{line}: this overrides line {} on `{name}`", other.line);
             }
         }
-        Ok(Self { folder: folder.clone(), rows, asked: HashSet::new() })
+        Ok(Self { folder: folder.clone(), file, rows, asked: HashSet::new() })
     }
 
     /// The row for the instance on `line` of `file`, or else the one for the whole file.
@@ -68,7 +73,7 @@ impl KnownAnswers {
             name.is_empty() || name.starts_with("./") || !(is_left_out(name) || is_left_out(file))
         });
         strays.order_by_key(|(_, row)| row.line);
-        let file = self.folder.join(FILE_NAME);
+        let file = &self.file;
         let warning = |(name, row): (&String, &Listed)| {
             format!("{file}:{}: `{name}` names no instance, so this row is not used", row.line)
         };
@@ -76,10 +81,43 @@ impl KnownAnswers {
     }
 }
 
+/// The folder's table, which may not exist.
+fn table_in(folder: &Source) -> Source {
+    let files = folder.children().unwrap_or_default();
+    let named = |usual: &str| {
+        let is_named =
+            |path: &&PathBuf| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(usual));
+        files.iter().find(is_named).map(|path| folder.at(path))
+    };
+    let usual = folder.join(FILE_NAMES[0]);
+    FILE_NAMES.into_iter().find_map(named).filter(|_| !usual.exists()).unwrap_or(usual)
+}
+
+/// A slip in the header makes an answer a further column, which no run is checked against.
+fn doubt_about(header: &[String]) -> Option<String> {
+    let count = |wanted: &str| header.iter().filter(|name| *name == wanted).count();
+    let doubt = |wanted: &str| {
+        let is_alike =
+            |name: &&String| name.starts_with(wanted) || strsim::osa_distance(name, wanted) <= 1;
+        match count(wanted) {
+            0 => (header.iter().find(is_alike))
+                .map(|name| format!("`{name}` checks no answer, unless it is called `{wanted}`")),
+            1 => None,
+            _ => Some(format!("two columns are called `{wanted}`, and only the first counts")),
+        }
+    };
+    let has_none = ANSWER_COLUMNS.into_iter().all(|wanted| count(wanted) == 0);
+    let none = has_none.then(|| "without `solvable` or `shortest`, it checks no answer".into());
+    ANSWER_COLUMNS.into_iter().find_map(doubt).or(none)
+}
+
 fn parse(file: &Source) -> Result<Vec<(String, Listed)>, InputError> {
     let text = decode(&file.read(Bytes::mib(64))?)?;
     let table = Table::find(&text, "instance")?
         .ok_or_else(|| InputError::new("no header with an `instance` column"))?;
+    if let Some(doubt) = doubt_about(table.header()) {
+        eprintln!("warning: {file}: {doubt}");
+    }
     let answer = |row: &TableRow| {
         let (column, shortest) = (table.column("solvable"), row.count(table.column("shortest"))?);
         let solvable = match row.cell(column).to_lowercase().as_str() {
@@ -96,7 +134,7 @@ fn parse(file: &Source) -> Result<Vec<(String, Listed)>, InputError> {
             let text = row.cell(place);
             // A decimal comma becomes a point, and other text stays as it is.
             let number = row.number(place).ok().flatten().filter(|_| text.contains(','));
-            let is_further = !["", "instance", "solvable", "shortest"].contains(&name.as_str());
+            let is_further = !["", "instance"].iter().chain(&ANSWER_COLUMNS).any(|it| it == name);
             (is_further && !text.is_empty())
                 .then(|| (name.clone(), number.map_or_else(|| text.into(), |it| it.to_string())))
         };

@@ -120,7 +120,7 @@ impl Source {
         Ok(files)
     }
 
-    fn children(&self) -> Result<Vec<PathBuf>, InputError> {
+    pub fn children(&self) -> Result<Vec<PathBuf>, InputError> {
         match self {
             Self::Disk(path) => (fs::read_dir(path)
                 .and_then(|entries| entries.map(|e| Ok(e?.path())).collect()))

@@ -48,6 +48,10 @@ impl Entry {
     fn read(&self) -> Result<Given, InputError> {
         list::given_by(&list::words([Line { number: self.line, text: &self.text }])?)
     }
+
+    fn stands_alone(&self) -> bool {
+        self.read().is_ok_and(|it| adds_up(&it.numbers()))
+    }
 }
 
 impl<'a> Form<'a> {
@@ -188,8 +192,7 @@ pub(crate) fn read_single(text: &str) -> Result<Given, InputError> {
         return Ok(given);
     };
     let puzzles = Vec::from_iter(lines.iter().map(Entry::on));
-    let stands_alone = |puzzle: &Entry| puzzle.read().is_ok_and(|it| adds_up(&it.numbers()));
-    let alone = puzzles.iter().filter(|puzzle| stands_alone(puzzle)).count();
+    let alone = puzzles.iter().filter(|puzzle| puzzle.stands_alone()).count();
     if puzzles.len() > 1 && (alone == puzzles.len() || (alone > 0 && !adds_up(whole))) {
         return Err(several(&puzzles));
     }
@@ -207,11 +210,20 @@ pub(crate) fn read_single_puzzle(text: &str) -> Result<Vec<Number>, InputError> 
     read_single(text).map(Given::numbers)
 }
 
-/// Splits a file into one puzzle per line or row. A table with one brick per row is one puzzle.
+/// Splits a file into one puzzle per line or row. A table or a list with one brick per row is one
+/// puzzle.
 pub(super) fn split_corpus(file: &[u8]) -> Result<Vec<Instance>, InputError> {
     let text = decode(file)?;
-    let puzzles = match Form::of(&text)? {
-        Form::List(lines) => lines.iter().map(Entry::on).collect(),
+    let form = Form::of(&text)?;
+    let is_whole = form.given().is_ok_and(|whole| adds_up(&whole.numbers()));
+    let is_one_brick = |line: &Line| {
+        let entry = Entry::on(line);
+        !entry.stands_alone() && entry.read().is_ok_and(|it| it.numbers().len() == 1)
+    };
+    let puzzles = match form {
+        Form::List(lines) if !(is_whole && lines.iter().all(is_one_brick)) => {
+            lines.iter().map(Entry::on).collect()
+        }
         Form::Puzzles(puzzles) => puzzles,
         _ => return Ok(vec![Instance::new(text.as_bytes().into())]),
     };

@@ -26,6 +26,10 @@ fn value_in<T>(
 ) -> Result<T, InputError> {
     let column = table.column(name).unwrap_or(table.header().len());
     let cell = row.cell(column);
+    if cell.starts_with('(') && cell.ends_with(')') {
+        let cause = format!("`{cell}` may be a negative number; write it without brackets");
+        return Err(row.error(column, cause));
+    }
     let text = match cell.strip_suffix(",0").or(cell.strip_suffix(",00")) {
         Some(whole) => whole.into(),
         None if name == "number" && list::has_thousands(cell) => list::digits_of(cell),

@@ -15,7 +15,7 @@ use crate::{
     search::Status,
 };
 
-/// Reads the columns `piece`, `row`, `column` and, if it is there, `turns`.
+/// Reads the columns `piece`, `row`, `column` and `turns`, which upright tiles do not need.
 fn read_truth(text: &str, cells: &[usize], with_turns: bool) -> Result<Layout, InputError> {
     let table = Table::find(text, "piece")?
         .ok_or_else(|| InputError::new("no header with a `piece` column"))?;
@@ -33,10 +33,10 @@ fn read_truth(text: &str, cells: &[usize], with_turns: bool) -> Result<Layout, I
         let piece =
             piece.ok_or_else(|| line.error(0, "there is no such tile, or it is listed twice"))?;
         is_listed[piece] = true;
-        let at = Oriented {
-            piece: PieceId(piece as u32),
-            turns: Turns::new((count("turns")?.unwrap_or(0) % 4) as u8),
-        };
+        let turns = count("turns")?.or((!with_turns).then_some(0));
+        let turns =
+            turns.ok_or_else(|| line.error(0, "with --rotations, a tile needs its `turns`"))?;
+        let at = Oriented { piece: PieceId(piece as u32), turns: Turns::new((turns % 4) as u8) };
         if at.turns != Turns::NONE && !with_turns {
             return Err(line.error(0, "this tile is turned; add --rotations"));
         } else if truth.0.insert(Spot { row: row.into(), column: column.into() }, at).is_some() {

@@ -123,7 +123,7 @@ impl Listing {
             listing.entries.push(entry);
         }
         for (number, row) in table.rows.iter().enumerate() {
-            for (column, sure) in [("neighbours", true), ("doubtful", false)] {
+            for (column, sure) in [("neighbours", true), ("neighbors", true), ("doubtful", false)] {
                 let column = table.column(column);
                 for name in row.cell(column).split_whitespace() {
                     let other = numbers.get(name).filter(|&&other| other != number);
