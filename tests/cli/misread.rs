@@ -188,7 +188,12 @@ fn turned_tiles_are_not_scored_without_their_turns() {
 fn a_column_of_bricks_is_one_puzzle_and_a_bracketed_number_is_not_positive() {
     let sandbox = Sandbox::new();
     let numbers = sandbox.run("brickoku generate --seed 1 --bricks 6 --numbers-only", 0).stdout;
-    let bricks = numbers.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty());
+    let bricks = numbers
+        .lines()
+        .last()
+        .unwrap()
+        .split(|it: char| !it.is_ascii_digit())
+        .filter(|it| !it.is_empty());
     sandbox.write("set/p.txt", Vec::from_iter(bricks).join("\n"));
     sandbox.run("run --domain brickoku --corpus set --algorithm portfolio --out R", 0);
     assert_eq!(statuses(&sandbox, "R"), ["solved"]);

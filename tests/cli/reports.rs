@@ -17,13 +17,24 @@ fn a_folder_of_format_version_3_opens_whole() {
     opens_whole(3);
 }
 
-fn opens_whole(version: u32) {
-    let sample = in_repository("tests/formats").join(version.to_string());
+#[test]
+fn a_folder_of_format_version_3_with_a_script_opens_whole() {
+    let (sandbox, rows) = reported_again("3-script");
+    assert!(rows.iter().any(|row| !row["source_hash"].is_empty() && !row["shortest"].is_empty()));
+    sandbox.run("compare then old", 0);
+}
+
+/// A copy of a stored sample whose report has every cell of its own `runs.csv`, with those rows.
+fn reported_again(name: &str) -> (Sandbox, Vec<Row>) {
+    let sample = in_repository("tests/formats").join(name);
     let sandbox = Sandbox::new();
-    for name in ["manifest.json", "journal.jsonl", "instances.tar", "experiment.toml"] {
-        sandbox.write(&format!("old/{name}"), fs::read(sample.join(name)).unwrap());
+    for file in walkdir::WalkDir::new(&sample).into_iter().map(Result::unwrap) {
+        let name = file.path().strip_prefix(&sample).unwrap().display().to_string();
+        let folder = if name == "runs.csv" { "then" } else { "old" };
+        if file.file_type().is_file() {
+            sandbox.write(&format!("{folder}/{name}"), fs::read(file.path()).unwrap());
+        }
     }
-    sandbox.write("then/runs.csv", fs::read(sample.join("runs.csv")).unwrap());
     sandbox.run("report old", 0);
     let (then, now) = (sandbox.table("then/runs.csv"), sandbox.table("old/runs.csv"));
     assert_eq!(then.len(), now.len());
@@ -32,6 +43,11 @@ fn opens_whole(version: u32) {
             .zip(&now)
             .all(|(then, now)| then.iter().all(|(column, cell)| now[column] == *cell))
     );
+    (sandbox, then)
+}
+
+fn opens_whole(version: u32) {
+    let (sandbox, then) = reported_again(&version.to_string());
     assert_contains(&sandbox.read("old/index.html"), "data:image/jpeg");
     // The sample has a solver whose answers are wrong, and only those may fail.
     let verdict = sandbox.command("compare then old --json").output().unwrap().stdout;

@@ -33,7 +33,7 @@ fn remedy(photos: &Photos, cause: Cause) -> String {
         ),
         Cause::FewClearMates(share) => format!(
             "{:.0}% of the sides have one clearly best mate. Either many pieces are missing, or the \
-             cuts are too alike to be told apart in these photos.",
+             outlines are too alike or too rough to be told apart in these photos.",
             100.0 * share
         ),
     }
