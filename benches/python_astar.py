@@ -197,7 +197,7 @@ def compare_on(program: str, level: str, file: str, function: str) -> float | No
     """Prints and returns the ratio of CPU times, unless the search is too small or too large."""
     path, source = str(CORPUS / level), str(ROOT / "examples/python" / file)
     plain_command = [sys.executable, __file__, "--solve", path, source, function]
-    command = [program, "sokobond", "solve", path, "--algorithm", "astar", "--json"]
+    command = [program, "sokobond", "solve", path, "--algorithm", "astar", "--contests", "reading", "--json"]
     command += ["--heuristic", f"{source}:{function}", "--node-limit", str(MOST_EXPANDED)]
     trial = measure(command)
     if trial.length is None or trial.expanded < FEWEST_EXPANDED:

@@ -44,6 +44,6 @@ def buildings(program: Program) -> None:
 
 def census(program: Program) -> None:
     keys = ["models", "puzzles", "puzzles_with_one_model"]
-    calls = {it: program.call("brickoku", "census", it, "--threads", 1, "--json") for it in (7, 8)}
+    calls = {it: program.call("brickoku", "census", it, "--json") for it in (7, 8)}
     rows = [[bricks, *(call.json[key] for key in keys), call.cpu_seconds] for bricks, call in calls.items()]
     table("The census", ["bricks", *keys, "CPU s"], rows)

@@ -204,19 +204,23 @@ impl Quantity {
     }
 
     /// The 95% interval of a mean or a geometric mean over the instances of `runs`: Wilson's for the
-    /// share solved, and otherwise Student's.
+    /// share solved or of another yes or no, and otherwise Student's.
     pub fn interval(&self, runs: &[&Row], summary: Summary) -> Option<[f64; 2]> {
         let instances = runs
             .chunk_by(|a, b| (&a.key.corpus, &a.key.instance) == (&b.key.corpus, &b.key.instance));
         let values = Vec::from_iter(instances.filter_map(|runs| self.over(runs, summary)));
         let shift = self.effort().map_or(0.0, Effort::shift);
-        let ends = match (summary, self.source) {
+        let is_yes_or_no = matches!(self.source, Source::Solved)
+            || self.nature != Meaning::Spent
+                && [0.0, 1.0].iter().all(|answer| values.contains(answer))
+                && values.iter().all(|it| [0.0, 1.0].contains(it));
+        let ends = match summary {
             _ if values.len() < FEWEST_INSTANCES => return None,
-            (Summary::Mean, Source::Solved) => {
+            Summary::Mean if is_yes_or_no => {
                 wilson_interval(mean(values.iter().copied())?, values.len())
             }
-            (Summary::Mean, _) => mean_interval(&values, ALPHA)?,
-            (Summary::Geomean, _) => {
+            Summary::Mean => mean_interval(&values, ALPHA)?,
+            Summary::Geomean => {
                 let logs = Vec::from_iter(values.iter().map(|it| libm::log(it + shift)));
                 mean_interval(&logs, ALPHA)?.map(|it| libm::exp(it) - shift)
             }

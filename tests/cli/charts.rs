@@ -252,3 +252,18 @@ fn a_long_trend_names_every_night_with_a_change() {
     let svg = chart(&sandbox);
     assert!(changes.iter().all(|night| texts(&svg).contains(&&*format!("* night-{night}"))));
 }
+
+#[test]
+fn the_interval_of_a_share_is_wilsons() {
+    let sandbox = Sandbox::new();
+    let corpus = "['builtin:brickoku/challenge', 'builtin:brickoku/graded/10-bricks.txt']";
+    let figure =
+        "file = 'f'\nkind = 'bars'\nquantity = 'one_model'\nby = 'bricks'\nsummary = 'mean'";
+    let suite = format!("domain = 'brickoku'\ncorpus = {corpus}\nalgorithms = ['uniqueness']");
+    sandbox.write("e.toml", format!("[[suite]]\n{suite}\n[[report.figure]]\n{figure}"));
+    sandbox.run("run e.toml --out out", 0);
+    let row = &sandbox.table("out/charts/f.csv")[0];
+    // Five of six.
+    let ends = ["low", "high"].map(|end| (100.0 * row[end].parse::<f64>().unwrap()).round());
+    assert_eq!(ends, [44.0, 97.0]);
+}
