@@ -84,6 +84,10 @@ fn two_outputs_do_not_differ_by_case_alone() {
 }
 
 #[test]
+#[cfg_attr(
+    all(windows, target_env = "gnu"),
+    ignore = "Wine cannot give a handle's path if it is long"
+)]
 fn a_path_may_be_longer_than_260_characters() {
     let folder = tempfile::tempdir().unwrap();
     let deep = (0..4).fold(folder.path().to_owned(), |path, _| path.join("x".repeat(80)));
