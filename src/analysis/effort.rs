@@ -31,8 +31,7 @@ impl Effort {
 
     pub fn spent(self, row: &Row) -> Option<f64> {
         match self {
-            // To the microsecond, so that every figure follows from `runs.csv`.
-            Self::Time => row.time().map(|seconds| (seconds * 1e6).round() / 1e6),
+            Self::Time => row.time(),
             Self::Nodes => row.result.expanded.map(|nodes| nodes as f64),
         }
     }

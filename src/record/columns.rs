@@ -179,7 +179,7 @@ impl Column {
         match self.access {
             Access::Name(..) | Access::Text(..) => None,
             Access::Count(get, _) => get(row).map(|count| count as f64),
-            Access::Measured(get, _) => get(row).map(|seconds| (seconds * 1e6).round() / 1e6),
+            Access::Measured(get, _) => get(row),
             Access::Duration(get, _) => get(row).map(|time| time.as_secs_f64()),
             Access::Flag(get, _) => get(row).map(f64::from),
         }

@@ -68,7 +68,11 @@ impl Row {
     }
 
     /// A row about which nothing else is known.
-    pub fn bare(key: RunKey, result: RunResult) -> Self {
+    pub fn bare(key: RunKey, mut result: RunResult) -> Self {
+        // `runs.csv` has times to the microsecond, and every figure must follow from that file.
+        for seconds in [&mut result.seconds, &mut result.cpu_seconds].into_iter().flatten() {
+            *seconds = (*seconds * 1e6).round() / 1e6;
+        }
         Self {
             key,
             limits: Limits::default(),
@@ -126,3 +130,25 @@ impl Row {
 
 /// One run by an old build and by a new one, straight after each other.
 pub(crate) type Sample = [Row; 2];
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::record::columns::Column;
+
+    #[test]
+    fn a_time_halfway_between_two_microseconds_is_the_same_in_the_file_and_in_the_figures() {
+        for nanoseconds in (500..400_000).step_by(1000) {
+            let seconds = Some(Duration::from_nanos(nanoseconds).as_secs_f64());
+            let result =
+                RunResult { seconds, cpu_seconds: seconds, ..RunResult::new(Status::Solved) };
+            let row = Row::bare(RunKey::default(), result);
+            for column in ["seconds", "cpu_seconds"].map(|name| Column::named(name).unwrap()) {
+                let written = column.text(&row).and_then(|text| text.parse().ok());
+                assert_eq!([column.value(&row), row.time()], [written; 2], "{nanoseconds}");
+            }
+        }
+    }
+}

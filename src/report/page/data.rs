@@ -169,13 +169,8 @@ pub(super) fn gather<'a>(sources: Sources<'a>, all: &[Standings]) -> (Runs, Text
                 data.endings.push(Ending::of(row, settings, purpose));
                 data.endings.len() - 1
             });
-            let figures = Figures(
-                result.cost,
-                score,
-                result.expanded,
-                result.seconds.map(|seconds| (seconds * 1e6).round() / 1e6),
-                result.solver_bytes,
-            );
+            let figures =
+                Figures(result.cost, score, result.expanded, result.seconds, result.solver_bytes);
             let picture = result.answer.as_deref().and_then(|it| drawn.get(&(place, Some(it))));
             let left = Left(keep(&result.answer), picture.copied());
             data.runs.push(Run(place, solver, ending, key.repeat, figures, left));
