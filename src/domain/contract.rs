@@ -1,6 +1,9 @@
 //! The traits that a puzzle implements, and the data that passes through them in a run.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -122,6 +125,21 @@ pub struct Known {
     /// The least cost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortest: Option<u64>,
+}
+
+impl Known {
+    /// The usual name of the table of known answers that may lie beside a folder's instances.
+    pub const TABLE: &str = "known.csv";
+
+    /// That table among a folder's files. Its name may be in any letter case, or end in `.tsv`.
+    pub fn table_among(files: &[PathBuf]) -> Option<&Path> {
+        let named = |name: &str| {
+            let has_name =
+                |path: &&PathBuf| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+            files.iter().filter(has_name).min_by_key(|&path| (!path.ends_with(name), path))
+        };
+        [Self::TABLE, "known.tsv"].into_iter().find_map(named).map(PathBuf::as_path)
+    }
 }
 
 /// An instance that is ready to be solved and judged.

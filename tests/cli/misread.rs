@@ -132,6 +132,22 @@ fn levels_are_added_to_a_table_as_it_was_saved() {
 }
 
 #[test]
+fn levels_are_added_to_the_table_that_a_batch_reads() {
+    for (name, separator) in [("Known.CSV", ','), ("known.tsv", '\t')] {
+        let sandbox = Sandbox::new();
+        sandbox.write("new/l.txt", "H--h");
+        sandbox.write(
+            &format!("new/{name}"),
+            "instance,shortest\nl.txt,1".replace(',', &separator.to_string()),
+        );
+        sandbox.run("sokobond generate --seed 5 --size 4x4 --molecule H2O --out new", 0);
+        assert_contains(&sandbox.read(&format!("new/{name}")), &format!("s5-1.txt{separator}"));
+        // The user's own row still counts, and no answer is that short.
+        sandbox.run("run --domain sokobond --corpus new --algorithm bfs --out R", 1);
+    }
+}
+
+#[test]
 fn a_puzzle_past_the_limit_of_a_search_is_no_bad_input() {
     let sandbox = Sandbox::new();
     sandbox.write("tower.txt", format!("3968 {}121", "4089 ".repeat(128)));

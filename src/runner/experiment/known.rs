@@ -1,9 +1,7 @@
-//! `known.csv`: what is known about the answers to a folder's instances.
+//! `known.csv`: what is known about the answers to a folder's instances. It has the column
+//! `instance`, the columns of the answer, and any further ones.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::PathBuf,
-};
+use std::collections::{HashMap, HashSet};
 
 use super::source::Source;
 use crate::{
@@ -13,9 +11,6 @@ use crate::{
     sort::Sort,
 };
 
-/// Beside the instances, and optional, in any letter case: a table with the column `instance`, the
-/// columns of the answer, and any further ones.
-const FILE_NAMES: [&str; 2] = ["known.csv", "known.tsv"];
 const ANSWER_COLUMNS: [&str; 2] = ["solvable", "shortest"];
 
 struct Listed {
@@ -83,14 +78,10 @@ impl KnownAnswers {
 
 /// The folder's table, which may not exist.
 fn table_in(folder: &Source) -> Source {
-    let files = folder.children().unwrap_or_default();
-    let named = |usual: &str| {
-        let is_named =
-            |path: &&PathBuf| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(usual));
-        files.iter().find(is_named).map(|path| folder.at(path))
-    };
-    let usual = folder.join(FILE_NAMES[0]);
-    FILE_NAMES.into_iter().find_map(named).filter(|_| !usual.exists()).unwrap_or(usual)
+    let usual = folder.join(Known::TABLE);
+    // The folder of a single instance need not be one that can be listed.
+    let files = if usual.exists() { Vec::new() } else { folder.children().unwrap_or_default() };
+    Known::table_among(&files).map_or(usual, |path| folder.at(path))
 }
 
 /// A slip in the header makes an answer a further column, which no run is checked against.

@@ -1,5 +1,5 @@
 use std::{
-    fs::{self, File},
+    fs::File,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{
     input::read_level,
-    known::{KNOWN_ANSWERS, KnownTable},
+    known::{KnownTable, files_in, table_in},
 };
 use crate::{
     command::{Exit, print, seed_or_fresh, up_to},
@@ -120,11 +120,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let deadline = Deadline::after(arguments.time_limit);
     if let Some(folder) = &out {
         make_folder(folder)?;
-        Outputs::default().claim(&folder.join(KNOWN_ANSWERS))?;
-        KnownTable::read(folder)?;
+        let table = table_in(folder);
+        Outputs::default().claim(&table)?;
+        KnownTable::read(&table)?;
     }
-    let files = out.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let existing: Vec<_> = files.filter(|it| it.is_file()).flat_map(|it| read_level(&it)).collect();
+    let files = out.iter().flat_map(|folder| files_in(folder));
+    let existing: Vec<_> = files.flat_map(|file| read_level(&file)).collect();
     let (seed, mut made) = (seed_or_fresh(arguments.seed), Vec::new());
     for generated in
         generate(&recipe, seed, arguments.tries.saturating_mul(count as u64), deadline, &existing)
@@ -171,8 +172,9 @@ fn save(folder: &Path, seed: u64, text: &str, generated: &Generated) -> Result<P
         .map(|number| format!("s{seed}-{number}.txt"))
         .find(|name| folder.join(name).symlink_metadata().is_err())
         .unwrap_or_default();
-    let known = KnownTable::read(folder)?.with_row(&name, generated);
+    let table = table_in(folder);
+    let known = KnownTable::read(&table)?.with_row(&name, generated);
     let (mut outputs, path) = (Outputs::default(), folder.join(name));
-    let (level, table) = (outputs.claim_new(&path)?, outputs.claim(&folder.join(KNOWN_ANSWERS))?);
+    let (level, table) = (outputs.claim_new(&path)?, outputs.claim(&table)?);
     write_together(&[(&level, text.as_bytes()), (&table, &known[..])]).map(|()| path)
 }

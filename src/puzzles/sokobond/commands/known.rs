@@ -1,16 +1,29 @@
 //! Adding a level to a folder's table of known answers, in the form in which that was saved.
 
-use std::path::Path;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::{
+    domain::Known,
     input::{Bytes, InputError, Table, decode, read_bytes},
     puzzles::sokobond::generate::Generated,
 };
 
-pub(super) const KNOWN_ANSWERS: &str = "known.csv";
 const NEW_HEADER: &str = "instance,solvable,shortest,bfs_states,contests\n";
+
+pub(super) fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+}
+
+/// Where the folder's table is, or else is to be made.
+pub(super) fn table_in(folder: &Path) -> PathBuf {
+    Known::table_among(&files_in(folder)).map_or_else(|| folder.join(Known::TABLE), Path::to_owned)
+}
 
 pub(super) struct KnownTable {
     saved: Vec<u8>,
@@ -19,10 +32,9 @@ pub(super) struct KnownTable {
 }
 
 impl KnownTable {
-    /// A folder that has none gets an empty one.
-    pub fn read(folder: &Path) -> Result<Self, InputError> {
-        let path = folder.join(KNOWN_ANSWERS);
-        let saved = if path.exists() { read_bytes(&path, Bytes::mib(64))? } else { Vec::new() };
+    /// A file that is not there counts as an empty table.
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let saved = if path.exists() { read_bytes(path, Bytes::mib(64))? } else { Vec::new() };
         Self::of(saved).map_err(|error| error.in_file(path.display()))
     }
 
