@@ -44,11 +44,10 @@ pub(crate) fn kinds(
         let quality = comparison.quality();
         for row in runs.iter().flatten() {
             let key = &row.key;
-            let file =
-                key.instance.rsplit_once(':').filter(|(_, line)| line.parse::<u64>().is_ok());
+            let file = key.file_of_line();
             let name =
                 match (file, size.and_then(|size| Some((size, row.result.metrics.get(size)?)))) {
-                    (Some((file, _)), _) => {
+                    (Some(file), _) => {
                         format!("{}/{}", key.corpus, file.rsplit_once('.').map_or(file, |it| it.0))
                     }
                     (None, Some((size, value))) => format!("{} with {value} {size}", key.corpus),

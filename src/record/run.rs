@@ -34,6 +34,12 @@ impl RunKey {
         filing.map_or([&self.algorithm, &self.heuristic], |it| [&it.algorithm, &it.heuristic])
     }
 
+    /// The instance's file, if the instance is one line of it.
+    pub fn file_of_line(&self) -> Option<&str> {
+        let (file, line) = self.instance.rsplit_once(':')?;
+        line.parse::<u64>().is_ok().then_some(file)
+    }
+
     /// The instance as it was posed, for people.
     pub fn posed(&self) -> String {
         let nonzero =

@@ -10,11 +10,8 @@ pub(super) type RunId<'a> = (&'a str, &'a str, &'a str, u64, Option<&'a str>);
 pub(super) fn run_id(Row { key, instance_hash, instance_lf_hash, .. }: &Row) -> RunId<'_> {
     let hash = instance_lf_hash.as_ref().or(instance_hash.as_ref()).map(|hash| hash.as_str());
     // A puzzle that moved to another line of its file is the same one.
-    let file = key
-        .instance
-        .rsplit_once(':')
-        .filter(|(_, line)| hash.is_some() && line.parse::<u64>().is_ok());
-    (&key.corpus, file.map_or(&key.instance, |it| it.0), &key.variant, key.seed, hash)
+    let file = key.file_of_line().filter(|_| hash.is_some());
+    (&key.corpus, file.unwrap_or(&key.instance), &key.variant, key.seed, hash)
 }
 
 /// The runs of one solver in one comparison.

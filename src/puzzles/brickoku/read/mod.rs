@@ -215,15 +215,14 @@ pub(crate) fn read_single_puzzle(text: &str) -> Result<Vec<Number>, InputError> 
 pub(super) fn split_corpus(file: &[u8]) -> Result<Vec<Instance>, InputError> {
     let text = decode(file)?;
     let form = Form::of(&text)?;
-    let is_whole = form.given().is_ok_and(|whole| adds_up(&whole.numbers()));
     let is_one_brick = |line: &Line| {
         let entry = Entry::on(line);
         !entry.stands_alone() && entry.read().is_ok_and(|it| it.numbers().len() == 1)
     };
+    let is_whole = matches!(&form, Form::List(lines) if lines.iter().all(is_one_brick))
+        && form.given().is_ok_and(|whole| adds_up(&whole.numbers()));
     let puzzles = match form {
-        Form::List(lines) if !(is_whole && lines.iter().all(is_one_brick)) => {
-            lines.iter().map(Entry::on).collect()
-        }
+        Form::List(lines) if !is_whole => lines.iter().map(Entry::on).collect(),
         Form::Puzzles(puzzles) => puzzles,
         _ => return Ok(vec![Instance::new(text.as_bytes().into())]),
     };
