@@ -4,18 +4,18 @@
 use super::{
     annealing::anneal,
     beliefs::Beliefs,
-    grid::{costs_of, frames_of, top_up},
+    frames::{likely_frames, top_up},
 };
 use crate::{
     puzzles::jigsaw::{
-        layout::{Frame, Layout},
+        layout::Layout,
         pieces::{
             approach::Approach,
             assembly::JoinSet,
             judge::{grid::Judge, places::in_place},
             matching::{
                 camera::{Contact, Shape},
-                sides::{Sides, prepared},
+                sides::{Sides, costs_of, prepared},
             },
         },
     },
@@ -31,17 +31,6 @@ const BY_BELIEF: f32 = 1.0;
 /// Gains are clipped a little below that of a side's tenth best mate, and here many true mates are
 /// worse. Smaller costs move that bound out.
 const SCALE: f32 = 0.3;
-/// Frames are tried that leave out up to so many things.
-const MOST_EXTRAS: usize = 2;
-/// Some long, thin frame suits almost any count of straight sides, also in a part of a puzzle.
-const MOST_OBLONG: i32 = 3;
-
-/// The frames that the pieces may fill, the likeliest first.
-pub(super) fn frames(sides: &Sides) -> Vec<Frame> {
-    let counts = 0..=MOST_EXTRAS.min(sides.shapes.len().saturating_sub(1));
-    let frames = counts.flat_map(|extras| frames_of(sides, extras, 0).into_iter().rev());
-    frames.filter(|frame| frame.columns <= MOST_OBLONG * frame.rows).collect()
-}
 
 fn closely_fitted<'a>(
     shapes: &'a [Shape],
@@ -80,7 +69,7 @@ pub(crate) fn assemble(
     let guided = |side, mate| scaled(side, mate) - SCALE * BY_BELIEF * beliefs.of(side, mate);
     let guided = costs_of(&sides, &guided, approach, budget)?;
     let scaled = costs_of(&sides, &scaled, approach, budget)?;
-    for frame in frames(&sides) {
+    for frame in likely_frames(&sides) {
         let mut layout = Layout::default();
         (approach.method.assemble)(&guided, Some(frame), &mut layout, budget)?;
         if layout.extent().area() != frame.area() {

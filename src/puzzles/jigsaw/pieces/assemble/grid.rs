@@ -1,60 +1,27 @@
 //! Assembles four-sided pieces with a tile assembler, and keeps the parts that can be trusted.
 
-use std::{cmp::Reverse, collections::BTreeSet};
-
 use rustc_hash::FxHashSet;
 
+use super::frames::{frames_of, likely_frames, top_up};
 use crate::{
     puzzles::jigsaw::{
-        costs::{Costs, Dissimilarity},
-        layout::{Frame, Layout, PieceId, SideId, Turns},
+        costs::Costs,
+        layout::{Frame, Layout, PieceId, SideId},
         pieces::{
             approach::Approach,
             assembly::{JoinSet, most_extras},
             judge::{arrangements::MOST_ARRANGED, grid::Judge},
             matching::{
                 camera::Shape,
-                sides::{Sides, prepared},
+                sides::{Sides, costs_of, prepared},
             },
         },
     },
     search::{Budget, Stop},
 };
 
-/// Faults in outlines may change the count of straight sides by this share.
-const MISREAD_BORDER: f32 = 0.06;
-/// In a small frame, they may change it by so many.
+/// In a small frame, faults in outlines may change the count of straight sides by so many.
 const MISREAD_SIDES: usize = 2;
-
-/// The frames with a place for all pieces but `extras`, and just about as long a border as the pieces
-/// show, the likeliest last. An extra may have any number of straight sides.
-pub(super) fn frames_of(sides: &Sides, extras: usize, misread: usize) -> Vec<Frame> {
-    let pieces = sides.shapes.len() - extras;
-    let border = sides.ids().filter(|&side| sides.is_straight(side)).count();
-    let miscount = |frame: &Frame| {
-        let length = 2 * (frame.rows + frame.columns) as usize;
-        border.abs_diff(border.clamp(length, length + 4 * extras))
-    };
-    let misread = misread.max((MISREAD_BORDER * border as f32) as usize);
-    let mut frames: Vec<Frame> = (1..=pieces.isqrt())
-        .filter(|&rows| pieces.is_multiple_of(rows))
-        .map(|rows| Frame { rows: rows as i32, columns: (pieces / rows) as i32 })
-        .filter(|frame| if sides.are_plain { frame.rows > 1 } else { miscount(frame) <= misread })
-        .collect();
-    frames.sort_by_key(|frame| Reverse(miscount(frame)));
-    frames
-}
-
-/// The costs of all pairs of `sides`, as `compare` gives them.
-pub(super) fn costs_of<'a>(
-    sides: &Sides,
-    compare: &'a dyn Dissimilarity,
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<Costs<'a>, Stop> {
-    let costs = Costs::new(sides.shapes.len(), true, compare, approach.method.threads, budget)?;
-    Ok(costs.with_straight_sides(|side| sides.is_straight(side)))
-}
 
 /// The pieces that clearly fill a small frame, if there is one.
 fn arranged(
@@ -76,17 +43,6 @@ fn arranged(
     Ok(None)
 }
 
-/// Fills the holes arbitrarily with the pieces that are left. An assembler leaves out a piece whose
-/// faulty outline suits no place.
-pub(super) fn top_up(layout: &mut Layout, pieces: usize) {
-    *layout = layout.turned(Turns::NONE);
-    let placed: BTreeSet<PieceId> = layout.0.values().map(|at| at.piece).collect();
-    let loose = (0..pieces as u32).map(PieceId).filter(|piece| !placed.contains(piece));
-    let holes: Vec<_> =
-        layout.extent().spots().filter(|spot| !layout.0.contains_key(spot)).collect();
-    layout.0.extend(holes.into_iter().zip(loose.map(PieceId::upright)));
-}
-
 /// Assembles, keeps what holds together, and does the same with the rest for as long as that helps.
 pub(crate) fn assemble(
     shapes: &[Shape],
@@ -98,7 +54,7 @@ pub(crate) fn assemble(
     let costs = costs_of(&sides, &sides, approach, budget)?;
     let judge = Judge::new(&sides, &costs);
     join_set.clear_share = Some(judge.clear_share());
-    join_set.may_be_whole = !super::alike::frames(&sides).is_empty();
+    join_set.may_be_whole = !likely_frames(&sides).is_empty();
     let mut rest: Vec<PieceId> = (0..shapes.len() as u32).map(PieceId).collect();
     let lay_out = |costs: &Costs, frame, budget: &mut Budget| {
         let mut layout = Layout::default();

@@ -3,6 +3,7 @@
 pub(super) mod alike;
 mod annealing;
 mod beliefs;
+mod frames;
 pub(super) mod grid;
 pub(super) mod groups;
 #[cfg(test)]

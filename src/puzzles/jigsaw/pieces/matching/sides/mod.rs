@@ -12,7 +12,10 @@ use super::{
     fit::Penalties,
 };
 use crate::{
-    puzzles::jigsaw::pieces::approach::Approach,
+    puzzles::jigsaw::{
+        costs::{Costs, Dissimilarity},
+        pieces::approach::Approach,
+    },
     search::{Budget, Stop},
 };
 
@@ -48,4 +51,15 @@ pub(crate) fn prepared<'a>(
     weigh(&mut sides, approach, budget)?;
     sides.shortlist(costs::CLOSE_FITS, budget)?;
     Ok(sides)
+}
+
+/// The costs of all pairs of `sides`, as `compare` gives them.
+pub(crate) fn costs_of<'a>(
+    sides: &Sides,
+    compare: &'a dyn Dissimilarity,
+    approach: &Approach,
+    budget: &mut Budget,
+) -> Result<Costs<'a>, Stop> {
+    let costs = Costs::new(sides.shapes.len(), true, compare, approach.method.threads, budget)?;
+    Ok(costs.with_straight_sides(|side| sides.is_straight(side)))
 }

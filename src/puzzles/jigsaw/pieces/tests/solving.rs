@@ -1,49 +1,6 @@
-use image::{GrayImage, Luma, Rgb, RgbImage, imageops};
+//! Putting pieces together, and what counts as solved.
 
-use super::{
-    approach::Approach,
-    finding::segment,
-    geometry::{Point, point},
-    listing::Listing,
-    piece::{Flaw, Piece},
-    *,
-};
-use crate::{
-    domain::Metrics,
-    puzzles::jigsaw::{
-        Jigsaw, best_solver,
-        variant::{Cut, Variant},
-        vision::Vision,
-    },
-    search::{Budget, Limits, Params, Status},
-};
-
-fn photo(cut: Cut, pieces: usize, change: impl FnOnce(&mut Variant)) -> (RgbImage, Listing) {
-    let cat = include_bytes!("../../../../corpora/jigsaw/photos/chelsea.png");
-    let mut variant = Variant { cut, pieces, noise: 3, ..Variant::default() };
-    change(&mut variant);
-    synthetic::scatter(&image::load_from_memory(cat).unwrap().into_rgb8(), &variant, 5).unwrap()
-}
-
-fn unlimited() -> Budget {
-    Budget::new(Limits::default())
-}
-
-fn solved(pieces: &[Piece], truth: &Listing, algorithm: &str, settings: &str) -> (Status, Metrics) {
-    let mut solver = crate::domain::Solver { algorithm: algorithm.into(), ..best_solver(true) };
-    solver.params = Params::of_key(settings);
-    let method = Jigsaw::new().method(&solver, 1).unwrap();
-    let (assembly, attempt) =
-        solve(pieces, 1, &Approach::new(&method, Vision::Colour), &mut unlimited());
-    (attempt.status, Listing::of(&assembly).scores(truth))
-}
-
-fn assembled(pieces: &[Piece]) -> (assembly::Assembly<'_>, Status) {
-    let method = Jigsaw::new().method(&best_solver(true), 1).unwrap();
-    let (assembly, attempt) =
-        solve(pieces, 1, &Approach::new(&method, Vision::Colour), &mut unlimited());
-    (assembly, attempt.status)
-}
+use super::*;
 
 #[test]
 fn every_assembler_and_each_kind_of_evidence_solves_a_skewed_photo() {
@@ -153,41 +110,6 @@ fn of_two_pieces_in_one_place_one_is_an_intruder() {
 }
 
 #[test]
-fn a_wall_on_one_side_is_not_part_of_the_outline() {
-    let found = segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap();
-    let mut picture = RgbImage::from_pixel(900, 600, Rgb([225; 3]));
-    let centre = |n: usize| point(150.0 + 300.0 * (n % 3) as f32, 150.0 + 300.0 * (n / 3) as f32);
-    for (n, piece) in found.iter().enumerate() {
-        for down in (0..=6).rev() {
-            let shift = centre(n) - piece.centre + point(0.0, down as f32);
-            let colour =
-                if down > 0 { [70.0, 60.0, 50.0] } else { [200.0, 40.0 + 25.0 * n as f32, 50.0] };
-            let moved: Vec<Point> = piece.outline.iter().map(|&at| at + shift).collect();
-            canvas::fill(&mut picture, &moved, |_, _| colour);
-        }
-    }
-    let faces = segment(picture.into()).unwrap();
-    assert_eq!(faces.len(), found.len());
-    for (face, piece) in faces.iter().zip(&found) {
-        let with_wall = curve::area(face.silhouette.as_ref().unwrap());
-        assert!((face.area / piece.area - 1.0).abs() < 0.025 && with_wall / piece.area > 1.05);
-    }
-}
-
-#[test]
-fn a_painted_black_margin_is_not_taken_for_the_surface() {
-    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
-    let mut random = crate::search::seeded(1, 0);
-    let mut picture = RgbImage::from_fn(300, 300, |x, y| {
-        let is_margin = x.min(y) < 30 || x.max(y) >= 270;
-        Rgb([if is_margin { 0 } else { rand::RngExt::random_range(&mut random, 4..24) }; 3])
-    });
-    draw(&mut picture, &found.outline, point(150.0, 150.0) - found.centre);
-    let [piece] = &segment(picture.into()).unwrap()[..] else { panic!("one piece expected") };
-    assert!((piece.size() - found.size()).abs() < 3.0, "{} and {}", piece.size(), found.size());
-}
-
-#[test]
 fn shape_alone_is_rated_and_a_first_guess_is_mostly_right() {
     for cut in [Cut::Regular, Cut::Irregular] {
         let pieces = segment(photo(cut, 6, |_| ()).0.into()).unwrap();
@@ -196,110 +118,6 @@ fn shape_alone_is_rated_and_a_first_guess_is_mostly_right() {
         let rated =
             rating::rate(&assembly, &Approach::new(&method, Vision::Shape), &mut unlimited());
         assert!((1.0..1.3).contains(&rated.unwrap().attempts_per_piece));
-    }
-}
-
-fn draw(picture: &mut RgbImage, outline: &[Point], centre: Point) {
-    let moved: Vec<Point> = outline.iter().map(|&at| at + centre).collect();
-    canvas::fill(picture, &moved, |_, _| [220.0, 200.0, 160.0]);
-}
-
-#[test]
-fn touching_and_cut_off_pieces_are_named_and_dust_and_the_table_are_not_pieces() {
-    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
-    let outline: Vec<Point> = found.outline.iter().map(|&at| at - found.centre).collect();
-    let mut picture =
-        RgbImage::from_fn(900, 600, |x, _| Rgb(if x < 60 { [120, 70, 30] } else { [30, 90, 150] }));
-    let rightmost = outline.iter().max_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
-    let leftmost = outline.iter().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
-    let beside = *rightmost - *leftmost - point(8.0, 0.0);
-    for centre in [
-        point(200.0, 110.0),
-        point(420.0, 110.0),
-        point(640.0, 110.0),
-        point(890.0, 110.0),
-        point(300.0, 400.0),
-        point(300.0, 400.0) + beside,
-    ] {
-        draw(&mut picture, &outline, centre);
-    }
-    draw(&mut picture, &[point(0.0, 0.0), point(6.0, 0.0), point(3.0, 9.0)], point(700.0, 500.0));
-    let flaws: Vec<_> = segment(picture.into()).unwrap().iter().map(|piece| piece.flaw).collect();
-    assert_eq!(
-        flaws,
-        [None, None, None, Some(Flaw::CutOff), Some(Flaw::Parted), Some(Flaw::Parted)]
-    );
-}
-
-#[test]
-fn scraps_along_the_frame_do_not_hide_a_whole_piece() {
-    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
-    let mut picture = RgbImage::from_pixel(340, 340, Rgb([30, 90, 150]));
-    for centre in
-        [point(170.0, 170.0), point(-15.0, 170.0), point(355.0, 170.0), point(170.0, -15.0)]
-    {
-        draw(&mut picture, &found.outline, centre - found.centre);
-    }
-    let pieces = segment(picture.into()).unwrap();
-    assert!(pieces.len() > 2 && pieces.iter().filter(|piece| piece.is_whole()).count() == 1);
-}
-
-#[test]
-fn a_mask_is_traced_to_a_fraction_of_a_pixel_in_either_polarity() {
-    for inside in [0, 255] {
-        let is_in = |x: u32, y: u32| point(x as f32 - 59.5, y as f32 - 49.5).length() < 40.0;
-        let mask = GrayImage::from_fn(120, 100, |x, y| {
-            Luma([if is_in(x, y) { inside } else { 255 - inside }])
-        });
-        let [disc] = &segment(mask.into()).unwrap()[..] else { panic!("one piece expected") };
-        assert!(
-            disc.outline.iter().all(|&at| ((at - point(60.0, 50.0)).length() - 40.0).abs() < 0.45)
-        );
-    }
-}
-
-#[test]
-fn pictures_without_pieces_are_refused() {
-    let noise =
-        RgbImage::from_fn(300, 200, |x, y| Rgb([(x * x * 31 + y * y * 57 + x * y) as u8; 3]));
-    for picture in [
-        RgbImage::new(1, 1),
-        RgbImage::new(4000, 21),
-        RgbImage::from_pixel(300, 200, Rgb([90, 20, 200])),
-        noise,
-    ] {
-        assert!(segment(picture.into()).unwrap_err().to_string().contains("found no pieces"));
-    }
-}
-
-#[test]
-fn a_truth_can_be_given_by_neighbours_or_by_places() {
-    let photos = ["a.png".into(), "b.png".into()];
-    let (_, truth) = photo(Cut::Regular, 6, |_| ());
-    for text in [truth.to_csv(), truth.clone().for_correction().to_csv()] {
-        assert_eq!(Listing::read(&text, &photos).unwrap().joins, truth.joins);
-    }
-    assert!(Listing::read("id;x;y\nb;0;0\na;1;0", &photos).unwrap().holds_together(None));
-    let fault = |text| Listing::read(text, &photos).unwrap_err().to_string();
-    assert!(
-        fault("piece,neighbours\n0,1\n1,7").starts_with("line 3, column 3: `7` is no other piece")
-    );
-    assert!(fault("piece,row,column\n0,1,1\n1,1,1").contains("one place"));
-}
-
-#[test]
-fn a_truth_without_joins_or_with_a_vague_row_is_refused() {
-    let fault = |text: &str| Listing::read_truth(text, &["a.png".into()]).unwrap_err().to_string();
-    let header = "piece,photo_x,photo_y,row,column\n";
-    for (rows, cause) in [
-        ("", "no joins"),
-        ("a,1,1,0,0\nb,9,9,5,5", "no joins"),
-        ("a,1,1,0,0\nb,9,9,0,1\nchecked by eye", "line 4, column 1: this row tells nothing"),
-        ("a,1,1,0,0\nb,,,0,1", "line 3, column 1: its photo has several pieces"),
-        ("a,1,1,0,0\nb,9,9,0,1\nc,5,5,1,", "line 4, column 7: `row` and `column` go together"),
-    ] {
-        let message = fault(&format!("{header}{rows}"));
-        assert!(message.contains(cause), "{message}");
     }
 }
 
@@ -331,7 +149,7 @@ fn one_piece_or_a_few_among_many_empty_photos_is_not_solved() {
 }
 
 fn stray() -> Piece {
-    let coffee = include_bytes!("../../../../corpora/jigsaw/photos/coffee.png");
+    let coffee = include_bytes!("../../../../../corpora/jigsaw/photos/coffee.png");
     let variant = Variant { cut: Cut::Regular, pieces: 20, ..Variant::default() };
     let picture = image::load_from_memory(coffee).unwrap().into_rgb8();
     let (photo, truth) = synthetic::scatter(&picture, &variant, 9).unwrap();
@@ -384,7 +202,7 @@ fn squares(colour: impl Fn(Point) -> [f32; 3]) -> Vec<Piece> {
 
 #[test]
 fn plain_squares_are_joined_by_their_print_and_blank_ones_are_not() {
-    let cat = include_bytes!("../../../../corpora/jigsaw/photos/chelsea.png");
+    let cat = include_bytes!("../../../../../corpora/jigsaw/photos/chelsea.png");
     let cat = image::load_from_memory(cat).unwrap().into_rgb8();
     let pieces = squares(|at| piece::colour_at(&cat, at + point(80.0, 4.0)));
     let (assembly, status) = assembled(&pieces);
@@ -407,28 +225,4 @@ fn a_piece_that_lies_face_down_is_turned_over() {
     (*silhouette, *cutout) = (None, None);
     let (assembly, status) = assembled(&pieces);
     assert_eq!((status, assembly.face_down()), (Status::Solved, vec![3]));
-}
-
-#[test]
-fn the_surface_is_the_region_on_which_pieces_lie() {
-    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
-    let mut random = crate::search::seeded(1, 0);
-    let mut cloth = RgbImage::from_fn(220, 220, |_, _| {
-        let grain = rand::RngExt::random_range(&mut random, 0..70);
-        Rgb([grain / 2, 20 + grain, 110 + grain])
-    });
-    draw(&mut cloth, &found.outline, point(110.0, 110.0) - found.centre);
-    let [piece] = &segment(cloth.into()).unwrap()[..] else { panic!("one piece expected") };
-    assert!((piece.size() - found.size()).abs() < 4.0);
-}
-
-#[test]
-fn a_line_on_the_mat_is_not_part_of_a_piece() {
-    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
-    let mut picture = RgbImage::from_pixel(400, 400, Rgb([30, 90, 150]));
-    draw(&mut picture, &found.outline, point(150.0, 200.0) - found.centre);
-    let line = [point(0.0, 0.0), point(200.0, 0.0), point(200.0, 9.0), point(0.0, 9.0)];
-    draw(&mut picture, &line, point(150.0, 225.0));
-    let [piece] = &segment(picture.into()).unwrap()[..] else { panic!("one piece expected") };
-    assert!(piece.outline.iter().all(|at| at.x < 260.0));
 }
