@@ -59,7 +59,7 @@ pub(crate) fn rate(
         game(assembly, ways, &prices).rate(budget)
     };
     if assembly.joins.iter().all(|join| join.sides.is_some()) {
-        let sides = sides::prepared(&assembly.shapes, approach, budget)?;
+        let sides = sides::prepared(&assembly.shapes, sides::CLOSE_FITS, approach, budget)?;
         let price = |join: &Join, placed: usize, candidate: Candidate| {
             let mut ends = join.sides.unwrap_or([SideId(0); 2]);
             ends.rotate_left(usize::from(join.contact.pieces[0] != placed));

@@ -15,7 +15,7 @@ use crate::{
             judge::{grid::Judge, places::in_place},
             matching::{
                 camera::{Contact, Shape},
-                sides::{Sides, costs_of, prepared},
+                sides::{costs_of, prepared},
             },
         },
     },
@@ -24,7 +24,7 @@ use crate::{
 
 /// Each side is fitted closely to so many others while the cameras are calibrated, and then to more,
 /// as its true mate may be far down its list.
-const CLOSE_FITS: usize = 64;
+const FIRST_CLOSE_FITS: usize = 64;
 const LAST_CLOSE_FITS: usize = 256;
 /// What a certain join's cost falls by, for the assembler.
 const BY_BELIEF: f32 = 1.0;
@@ -32,23 +32,12 @@ const BY_BELIEF: f32 = 1.0;
 /// worse. Smaller costs move that bound out.
 const SCALE: f32 = 0.3;
 
-fn closely_fitted<'a>(
-    shapes: &'a [Shape],
-    count: usize,
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<Sides<'a>, Stop> {
-    let mut sides = prepared(shapes, approach, budget)?;
-    sides.shortlist(count, budget)?;
-    Ok(sides)
-}
-
 pub(crate) fn likely(
     shapes: &[Shape],
     approach: &Approach,
     budget: &mut Budget,
 ) -> Result<Vec<Contact>, Stop> {
-    let sides = closely_fitted(shapes, CLOSE_FITS, approach, budget)?;
+    let sides = prepared(shapes, FIRST_CLOSE_FITS, approach, budget)?;
     let beliefs = Beliefs::new(&costs_of(&sides, &sides, approach, budget)?, budget)?;
     Ok(beliefs.firm().into_iter().map(|[side, mate]| sides.contact(side, mate)).collect())
 }
@@ -60,7 +49,7 @@ pub(crate) fn assemble(
     join_set: &mut JoinSet,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let sides = closely_fitted(shapes, LAST_CLOSE_FITS, approach, budget)?;
+    let sides = prepared(shapes, LAST_CLOSE_FITS, approach, budget)?;
     let costs = costs_of(&sides, &sides, approach, budget)?;
     let (beliefs, judge) = (Beliefs::new(&costs, budget)?, Judge::new(&sides, &costs));
     join_set.clear_share = Some(judge.clear_share());

@@ -13,7 +13,7 @@ use crate::{
             judge::{arrangements::MOST_ARRANGED, grid::Judge},
             matching::{
                 camera::Shape,
-                sides::{Sides, costs_of, prepared},
+                sides::{CLOSE_FITS, Sides, costs_of, prepared},
             },
         },
     },
@@ -50,7 +50,7 @@ pub(crate) fn assemble(
     join_set: &mut JoinSet,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let sides = prepared(shapes, approach, budget)?;
+    let sides = prepared(shapes, CLOSE_FITS, approach, budget)?;
     let costs = costs_of(&sides, &sides, approach, budget)?;
     let judge = Judge::new(&sides, &costs);
     join_set.clear_share = Some(judge.clear_share());

@@ -175,6 +175,9 @@ impl Judge<'_> {
         in_place: &BTreeSet<PieceId>,
         join_set: &mut JoinSet,
     ) -> bool {
+        if !self.is_frame(layout) {
+            return false;
+        }
         let mut joins = self.joins(layout);
         let fits = |ends: [SideId; 2]| self.is_plausible(ends, &joins[&key(ends)]);
         let holds = |ends: [SideId; 2]| {
@@ -183,7 +186,7 @@ impl Judge<'_> {
                 && fits(ends)
         };
         let largest = layout.parts(holds).first().map_or(0, |part| part.0.len());
-        if !self.is_frame(layout) || (largest as f32) < CONVINCING_SHARE * layout.0.len() as f32 {
+        if (largest as f32) < CONVINCING_SHARE * layout.0.len() as f32 {
             return false;
         }
         // A run of pieces in another's place is not undone by any single exchange, but closes no loop.

@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Each side is fitted by ICP to this many others. The rest get only a Procrustes estimate.
-pub(super) const CLOSE_FITS: usize = 24;
+pub(crate) const CLOSE_FITS: usize = 24;
 /// No outline is better than this, so no misfit counts as less.
 pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 

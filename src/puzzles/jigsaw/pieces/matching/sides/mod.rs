@@ -5,7 +5,7 @@ mod costs;
 mod refinement;
 mod side;
 
-pub(crate) use costs::{LEAST_MISFIT, Sides};
+pub(crate) use costs::{CLOSE_FITS, LEAST_MISFIT, Sides};
 
 use super::{
     camera::{Contact, Shape},
@@ -42,6 +42,7 @@ fn weigh(sides: &mut Sides, approach: &Approach, budget: &mut Budget) -> Result<
 /// The sides of calibrated shapes, ready to be compared. The corners do not depend on `approach`.
 pub(crate) fn prepared<'a>(
     shapes: &'a [Shape],
+    close_fits: usize,
     approach: &Approach,
     budget: &mut Budget,
 ) -> Result<Sides<'a>, Stop> {
@@ -49,7 +50,7 @@ pub(crate) fn prepared<'a>(
     sides.refine_corners(budget)?;
     sides.find_gentle_sides();
     weigh(&mut sides, approach, budget)?;
-    sides.shortlist(costs::CLOSE_FITS, budget)?;
+    sides.shortlist(close_fits, budget)?;
     Ok(sides)
 }
 
