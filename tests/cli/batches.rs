@@ -132,8 +132,8 @@ fn a_folder_of_photos_is_one_instance_and_is_scored_by_its_truth() {
             0,
         );
     }
-    sandbox.run("jigsaw solve sets/with --json --write-truth sets/with/truth.csv", 0);
-    sandbox.run("jigsaw solve sets/with --json --write-truth sets/with/truth.csv", 2);
+    sandbox.run("jigsaw solve sets/with --json --write-truth sets/with/Truth.CSV", 0);
+    sandbox.run("jigsaw solve sets/with --json --write-truth sets/with/Truth.CSV", 2);
     sandbox.run("run --corpus sets --algorithm kruskal --heuristic gradient --out out", 0);
     let rows = sandbox.table("out/runs.csv");
     let cells: BTreeSet<_> = rows

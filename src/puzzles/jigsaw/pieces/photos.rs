@@ -22,6 +22,10 @@ use crate::{
 
 const TRUTH: &str = "truth.csv";
 
+fn is_truth(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(TRUTH))
+}
+
 /// Whether a folder with these files in it is one puzzle, and not a collection of pictures: it has a
 /// truth, or half of its first pictures show pieces with knobs.
 pub(in super::super) fn is_photo_set(
@@ -39,7 +43,7 @@ pub(in super::super) fn is_photo_set(
         picture::is_named_as_one(path) && !read(path).is_some_and(|it| is_drawing(&it))
     };
     let pictures = || files.iter().filter(is_photo).take(4);
-    files.iter().any(|path| path.ends_with(TRUTH))
+    files.iter().any(|path| is_truth(path))
         || pictures().filter(shows_pieces).count() >= pictures().count().div_ceil(2).max(1)
 }
 
@@ -49,7 +53,7 @@ pub(in super::super) fn without_private_data(
 ) -> Result<Vec<u8>, InputError> {
     let mut kept = Vec::new();
     for (path, contents) in files {
-        if path == Path::new(TRUTH) {
+        if is_truth(&path) {
             kept.push((path, contents.to_vec()));
         } else if picture::is_named_as_one(&path) {
             let copy =
@@ -122,7 +126,7 @@ pub(in super::super) struct Photos {
 
 impl Photos {
     pub fn of_folder(mut files: Vec<(PathBuf, &[u8])>) -> Result<Self, InputError> {
-        let truth = files.iter().find(|(path, _)| path == Path::new(TRUTH)).map(|file| file.1);
+        let truth = files.iter().find(|(path, _)| is_truth(path)).map(|file| file.1);
         files.retain(|(path, _)| picture::is_named_as_one(path));
         if files.is_empty() {
             return Err(InputError::new("the folder holds no photo"));
