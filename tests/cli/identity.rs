@@ -29,7 +29,6 @@ fn python_project(more: &str) -> Sandbox {
 }
 
 #[test]
-#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs python3, which Wine lacks")]
 fn an_edited_module_is_another_solver_and_notes_and_logs_are_not() {
     let sandbox = python_project("");
     assert_contains(&sandbox.run("run e.toml --out out", 0).stdout, "did 2, and reused 0");
@@ -56,7 +55,6 @@ fn an_edited_module_is_another_solver_and_notes_and_logs_are_not() {
 }
 
 #[test]
-#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs python3, which Wine lacks")]
 fn watch_adds_and_removes_files() {
     let sandbox = python_project("watch = ['weights/*.json', '!plots']");
     assert_contains(&sandbox.run("run e.toml --out out", 2).stderr, "weights/*.json");
@@ -119,7 +117,6 @@ fn code_is_followed_out_of_a_folder_that_is_no_checkout() {
 }
 
 #[test]
-#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs python3, which Wine lacks")]
 fn a_module_that_came_between_shards_or_after_an_older_batch_is_a_change() {
     let sandbox = python_project("");
     sandbox.write("solver.py", "try: import fast\nexcept ImportError: print('RRDD')");

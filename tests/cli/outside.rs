@@ -95,7 +95,6 @@ fn each_run_has_an_empty_private_scratch_folder_that_is_removed() {
 }
 
 #[test]
-#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs python3, which Wine lacks")]
 fn the_python_example_solves_puzzles() {
     let sandbox = Sandbox::new();
     sandbox.write("p.txt", "3968 4089 121");

@@ -75,6 +75,7 @@ fn a_slow_drift_is_named_with_its_whole_rise() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "needs git, which Wine lacks")]
 fn nights_go_by_their_commits() {
     let sandbox = history(&[&["s a solved 100 "], &["s a solved 200 "], &["s a solved 100 "]]);
     let git = |arguments: &str| {
