@@ -67,11 +67,15 @@ fn a_solver_that_ran_alone_or_solved_nothing_is_not_the_best() {
 #[test]
 fn one_more_solved_is_no_win_but_many_more_are() {
     for (failing, best) in [(1, 2), (12, 1)] {
-        let sandbox = with_levels(15);
-        for number in 0..failing {
-            sandbox.write(&format!("levels/{number}.txt"), "xxxxxxxxx\nxH-----hx\nxxxxxxxxx\n");
+        let sandbox = Sandbox::new();
+        for number in 0..15 {
+            let corner = if number < failing { 'x' } else { '-' };
+            let level = format!("xxxxxx\nxH--xx\nx-x-xx\nx{corner}--hx\nxxxxxx\n");
+            sandbox.write(&format!("levels/{number}.txt"), level);
         }
-        sandbox.experiment("e.toml", "algorithms = ['bfs']", &[("fixed", "echo RRDD")]);
+        // Both are outside solvers, so that the time to start a process favours neither.
+        let scripts = [("upper", "echo RRDD"), ("lower", "echo DDRR")];
+        sandbox.experiment("e.toml", "algorithms = []", &scripts);
         sandbox.run("run e.toml --out out", 1);
         let claim = finding(&sandbox, "sokobond-any").unwrap();
         assert_eq!(claim["best"].as_array().unwrap().len(), best, "{claim}");
