@@ -34,6 +34,7 @@ const SWEEPS: usize = 8;
 const TIGHT_FIT: f32 = 5.0;
 const BEST_SHARE: f32 = 0.25;
 const TOLERANCE: f32 = 6.0;
+const LEAST_TOLERANCE: f32 = 3.0 * LEAST_MISFIT;
 /// Errors add up across a group, so groups get more leeway than single pieces.
 const GROUP_OVERLAP: f32 = 0.1;
 const GROUP_TOUCH: f32 = 0.05;
@@ -63,6 +64,10 @@ struct Groups<'a> {
 /// A contact at a given pose, which has not been fitted.
 fn contact(pieces: [usize; 2], stretch: Stretch, pose: Pose, misfit: f32) -> Contact {
     Contact { pieces, stretch, fit: Fit { pose, misfit, gap: 0.0, growth: 0.0 }, tips: None }
+}
+
+fn is_long(contact: &Contact) -> bool {
+    STEP * contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN
 }
 
 impl Groups<'_> {
@@ -110,9 +115,9 @@ impl Groups<'_> {
             self.matcher
                 .grown(contact(pieces, Stretch { first: 0, last: 0 }, pose, 0.0), GROUP_TOUCH)
         });
-        let is_long = |met: &Match| STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN;
-        let (firm, loose): (Vec<Match>, Vec<Match>) =
-            met.filter(is_long).partition(|met| met.contact.fit.misfit <= self.tolerance);
+        let (firm, loose): (Vec<Match>, Vec<Match>) = met
+            .filter(|met| is_long(&met.contact))
+            .partition(|met| met.contact.fit.misfit <= self.tolerance);
         let gaps = loose.iter().filter(|met| met.contact.fit.misfit > CHANCE_MISFIT).count();
         // Two straight sides may be the border, and fit wherever they are laid.
         let counts =
@@ -234,8 +239,7 @@ pub(crate) fn assemble(
         matcher: &matcher,
         poses: vec![Some(Pose::STILL); shapes.len()],
         group_of: (0..shapes.len()).collect(),
-        tolerance: (TOLERANCE * usual.unwrap_or(0.0))
-            .clamp(CHANCE_MISFIT / TOLERANCE, CHANCE_MISFIT),
+        tolerance: (TOLERANCE * usual.unwrap_or(0.0)).clamp(LEAST_TOLERANCE, CHANCE_MISFIT),
         veto: Veto::new(clear.iter().filter_map(|found| matcher.seam(found))),
     };
     let mut made = Vec::new();
@@ -255,7 +259,8 @@ pub(crate) fn assemble(
         (best_rivals, tight) = (rivals(shapes, &matches), state.tolerance);
     };
     let implied = state.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
-    join_set.joins = confirmed_joins(shapes.len(), made, &implied);
+    let long = implied.iter().filter(|join| is_long(&join.contact));
+    join_set.joins = confirmed_joins(shapes.len(), made, long);
     let parts = groups(shapes.len(), join_set.joins.iter().map(Join::pieces));
     let is_within_a_part = |join: &Join| {
         parts.iter().any(|part| join.pieces().iter().all(|piece| part.contains(piece)))

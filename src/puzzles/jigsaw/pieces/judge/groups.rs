@@ -5,18 +5,13 @@ use crate::puzzles::jigsaw::pieces::assembly::{Join, groups};
 
 /// Keeps the joins that are sure by their own odds, and those that lie in a loop, which
 /// may also go through the sure ones among the `implied` joins.
-pub(crate) fn confirmed_joins(
+pub(crate) fn confirmed_joins<'a>(
     pieces: usize,
     joins: Vec<(Join, LogOdds)>,
-    implied: &[Join],
+    implied: impl Iterator<Item = &'a Join>,
 ) -> Vec<Join> {
-    let pairs: Vec<[usize; 2]> = joins
-        .iter()
-        .map(|(join, _)| join)
-        .chain(implied)
-        .filter(|join| join.sure)
-        .map(Join::pieces)
-        .collect();
+    let implied = implied.filter(|join| join.sure).map(Join::pieces);
+    let pairs = Vec::from_iter(joins.iter().map(|(join, _)| join.pieces()).chain(implied));
     let parts_without = |left_out: Option<[usize; 2]>| {
         groups(pieces, pairs.iter().copied().filter(|&pair| Some(pair) != left_out)).len()
     };

@@ -25,7 +25,7 @@ const PROJECTION_REGULARISATION: f32 = 2000.0;
 const DILATION_REGULARISATION: f32 = 1e6;
 /// Colours are taken inside the blur of the edge and the bevel of the cut, in lines this far apart.
 const BLUR_PIXELS: f32 = 2.5;
-const BEVEL: f32 = 0.045;
+pub(crate) const BEVEL: f32 = 0.045;
 const LINE_SPACING: f32 = 0.015;
 
 /// A photo's scale, stretch, shear and two tilts, and then the terms of its [`Dilation`].
@@ -96,9 +96,9 @@ impl Shape<'_> {
         self.is_face_down = !self.is_face_down;
     }
 
-    /// The colour `depth` lines in from the outline. The first line is clear of the cut's bevel.
-    pub fn colour(&self, place: isize, depth: usize, vision: Vision) -> Colour {
-        let inward = (BLUR_PIXELS / self.piece.size()).max(BEVEL) + LINE_SPACING * depth as f32;
+    /// The colour `depth` lines in from the outline. The first line is clear of `bevel`.
+    pub fn colour(&self, place: isize, bevel: f32, depth: usize, vision: Vision) -> Colour {
+        let inward = (BLUR_PIXELS / self.piece.size()).max(bevel) + LINE_SPACING * depth as f32;
         self.colour_within(place, inward, vision)
     }
 

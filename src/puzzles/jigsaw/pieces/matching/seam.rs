@@ -35,8 +35,8 @@ pub(crate) struct Rim<'a> {
 }
 
 impl<'a> Rim<'a> {
-    pub fn new(shape: &'a Shape, vision: Vision) -> Self {
-        let colour = |place| to_lab(shape.colour(place, 0, vision));
+    pub fn new(shape: &'a Shape, bevel: f32, vision: Vision) -> Self {
+        let colour = |place| to_lab(shape.colour(place, bevel, 0, vision));
         let colours = (0..shape.outline.count()).map(colour).collect();
         Self { shape, vision, colours, shows_print: !shape.is_face_down }
     }
@@ -127,9 +127,19 @@ impl Veto {
         Self { usual }
     }
 
-    pub fn applies(&self, seam: Option<&Seam>) -> bool {
+    /// How far the seam is from being vetoed.
+    fn margin(&self, seam: &Seam) -> f32 {
         let most = (self.usual + VETO_MARGIN).max(LEAST_VETOED);
-        seam.is_some_and(|seam| seam.least_error() - BY_PATTERN * seam.pattern().max(0.0) > most)
+        most - (seam.least_error() - BY_PATTERN * seam.pattern().max(0.0))
+    }
+
+    pub fn applies(&self, seam: Option<&Seam>) -> bool {
+        seam.is_some_and(|seam| self.margin(seam) < 0.0)
+    }
+
+    /// Above 0 if the print may run on across the seam. It can be summed over several.
+    pub fn agreement(&self, seam: &Seam) -> f32 {
+        self.margin(seam).max(self.usual + AGREEING_MARGIN - seam.least_error())
     }
 
     /// Whether the print runs on across these seams of one piece, taken together.

@@ -22,11 +22,15 @@ use crate::{
     search::{Budget, Limits, Params, Status},
 };
 
+fn cat() -> RgbImage {
+    let file = include_bytes!("../../../../../corpora/jigsaw/photos/chelsea.png");
+    image::load_from_memory(file).unwrap().into_rgb8()
+}
+
 fn photo(cut: Cut, pieces: usize, change: impl FnOnce(&mut Variant)) -> (RgbImage, Listing) {
-    let cat = include_bytes!("../../../../../corpora/jigsaw/photos/chelsea.png");
     let mut variant = Variant { cut, pieces, noise: 3, ..Variant::default() };
     change(&mut variant);
-    synthetic::scatter(&image::load_from_memory(cat).unwrap().into_rgb8(), &variant, 5).unwrap()
+    synthetic::scatter(&cat(), &variant, 5).unwrap()
 }
 
 fn unlimited() -> Budget {

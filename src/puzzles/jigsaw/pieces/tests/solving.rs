@@ -200,21 +200,62 @@ fn squares(colour: impl Fn(Point) -> [f32; 3]) -> Vec<Piece> {
     segment(picture.into()).unwrap()
 }
 
-#[test]
-fn plain_squares_are_joined_by_their_print_and_blank_ones_are_not() {
-    let cat = include_bytes!("../../../../../corpora/jigsaw/photos/chelsea.png");
-    let cat = image::load_from_memory(cat).unwrap().into_rgb8();
-    let pieces = squares(|at| piece::colour_at(&cat, at + point(80.0, 4.0)));
-    let (assembly, status) = assembled(&pieces);
-    assert_eq!((status, assembly.joins.len()), (Status::Solved, 12));
+fn squares_of_a_cat() -> Vec<Piece> {
+    let cat = cat();
+    squares(|at| piece::colour_at(&cat, at + point(80.0, 4.0)))
+}
+
+/// Whether the sure joins are all between squares that were cut side by side.
+fn are_neighbours(assembly: &Assembly) -> bool {
     let cut_from = |n: usize| {
-        let Point { x, y } = pieces[n].centre * (1.0 / 200.0);
+        let Point { x, y } = assembly.shapes[n].piece.centre * (1.0 / 200.0);
         (3 * y as usize + x as usize) * 7 % 9
     };
-    for [a, b] in assembly.joins.iter().map(|join| join.pieces().map(cut_from)) {
-        assert_eq!((a % 3).abs_diff(b % 3) + (a / 3).abs_diff(b / 3), 1);
-    }
+    let sure = assembly.joins.iter().filter(|join| join.sure);
+    sure.map(|join| join.pieces().map(cut_from))
+        .all(|[a, b]| (a % 3).abs_diff(b % 3) + (a / 3).abs_diff(b / 3) == 1)
+}
+
+#[test]
+fn plain_squares_are_joined_by_their_print_and_blank_ones_are_not() {
+    let pieces = squares_of_a_cat();
+    let (assembly, status) = assembled(&pieces);
+    assert_eq!((status, assembly.joins.len()), (Status::Solved, 12));
+    assert!(are_neighbours(&assembly));
     assert!(assembled(&squares(|_| [220.0, 200.0, 160.0])).0.joins.is_empty());
+}
+
+#[test]
+fn plain_squares_that_merely_fill_a_frame_are_not_solved() {
+    let pieces = squares_of_a_cat();
+    for chosen in (0_u32..1 << 9).filter(|chosen| [2, 4].contains(&chosen.count_ones())) {
+        let some = (0..9).filter(|n| chosen & 1 << n != 0).map(|n| pieces[n].clone());
+        let some = Vec::from_iter(some);
+        let (assembly, status) = assembled(&some);
+        assert!(status != Status::Solved || are_neighbours(&assembly), "{chosen:09b}");
+    }
+}
+
+#[test]
+fn halves_of_two_puzzles_of_one_cut_are_not_solved() {
+    let mut negative = cat();
+    imageops::invert(&mut negative);
+    let [ours, theirs] = [cat(), negative].map(|picture| {
+        let variant = Variant { cut: Cut::Regular, pieces: 20, ..Variant::default() };
+        segment(synthetic::scatter(&picture, &variant, 5).unwrap().0.into()).unwrap()
+    });
+    let (whole, status) = assembled(&ours);
+    assert_eq!(status, Status::Solved);
+    let mixed = ours.iter().zip(&whole.placements).map(|(own, at)| {
+        let twin = theirs.iter().find(|other| (other.centre - own.centre).length() < 5.0).unwrap();
+        if at.spot.unwrap().row < 2 { own } else { twin }.clone()
+    });
+    let mixed = Vec::from_iter(mixed);
+    let (assembly, status) = assembled(&mixed);
+    assert_eq!(status, Status::Incomplete);
+    let is_ours = |piece: usize| whole.placements[piece].spot.unwrap().row < 2;
+    let mut sure = assembly.joins.iter().filter(|join| join.sure).map(|join| join.pieces());
+    assert!(sure.clone().count() > 10 && sure.all(|[a, b]| is_ours(a) == is_ours(b)));
 }
 
 #[test]

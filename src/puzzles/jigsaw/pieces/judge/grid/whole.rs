@@ -11,7 +11,7 @@ use crate::{
         pieces::{
             assembly::{Join, JoinSet, most_extras},
             geometry::quantile,
-            judge::{arrangements::Arrangements, holes, odds::LogOdds},
+            judge::{arrangements::Arrangements, contraction, holes, odds::LogOdds},
         },
     },
     search::{Budget, Stop},
@@ -26,6 +26,12 @@ const CONVINCING_BORDER: f32 = 0.9;
 const SMALL_FRAME: usize = 20;
 const WEAKER_SHARE: f32 = 0.25;
 const CONVINCING_ODDS: LogOdds = LogOdds(-2.0);
+/// A join whose print agrees weighs this much more, since glare makes true ones disagree.
+const AGREEING_WEIGHT: f32 = 1.0;
+/// Between straight cuts, a join weighs what its odds are above the first value, and two parts need
+/// the second in all. So one join must be likely, and two or three together need only be plausible.
+const WEIGHTLESS_ODDS: LogOdds = LogOdds(-4.0);
+const HOLDING_WEIGHT: f32 = 5.0;
 
 impl Judge<'_> {
     /// The joins of a layout from which no piece is missing, with its last holes filled.
@@ -56,7 +62,8 @@ impl Judge<'_> {
             self.hold(own.piece, around, &mut joins);
             settled.0.insert(spot, own);
         }
-        self.doubt_strays(layout, &mut joins);
+        self.doubt_misshapen(layout, &mut joins);
+        self.doubt_by_print(&mut joins);
         joins
     }
 
@@ -72,10 +79,10 @@ impl Judge<'_> {
 
     /// Casts doubt on the joins of each piece that is wrong on most sides, since a stray piece in the
     /// place of a lost one may fit on one by chance. A faulty outline is as wrong, but its print agrees.
-    fn doubt_strays(&self, layout: &Layout, joins: &mut Joins) {
+    fn doubt_misshapen(&self, layout: &Layout, joins: &mut Joins) {
         let mut strays = FxHashSet::default();
         for (spot, at) in &layout.0 {
-            let (mut misshapen, mut vetoed, mut joined, mut seams) = (0, 0, 0, Vec::new());
+            let (mut misshapen, mut joined, mut seams) = (0, 0, Vec::new());
             for way in Turns::ALL {
                 let Some(&other) = layout.0.get(&spot.toward(way)) else {
                     let is_border =
@@ -84,20 +91,36 @@ impl Judge<'_> {
                     continue;
                 };
                 let join = &joins[&key(at.join_with(other, way))];
-                let seam = self.seam(join);
                 joined += 1;
                 misshapen += usize::from(join.contact.fit.misfit > self.tolerance);
-                vetoed += usize::from(self.veto.applies(seam.as_ref()));
-                seams.extend(seam);
+                seams.extend(self.seam(join));
             }
-            // An edge in the picture may run along a cut, but hardly along all of a piece's.
-            let is_wrong = 2 * misshapen > joined || vetoed == joined;
-            if is_wrong && !(self.sides.shows_print() && self.veto.agrees(&seams)) {
+            if 2 * misshapen > joined && !(self.sides.shows_print() && self.veto.agrees(&seams)) {
                 strays.insert(at.piece);
             }
         }
         for (ends, join) in joins {
             join.sure &= !ends.iter().any(|side| strays.contains(&side.piece()));
+        }
+    }
+
+    /// Casts doubt on the joins between parts that the print does not hold together. An edge in the
+    /// picture may run along a cut, but hardly all the way round a part. Straight cuts fill a frame in
+    /// any order, so there the print must speak for the joins, and not just allow them.
+    fn doubt_by_print(&self, joins: &mut Joins) {
+        let weight = |ends, join| match self.sides.are_plain {
+            true => (self.odds(ends, join).0 - WEIGHTLESS_ODDS.0).max(0.0),
+            false => match self.seam(join).map_or(0.0, |seam| self.veto.agreement(&seam)) {
+                agreement @ 0.0.. => agreement + AGREEING_WEIGHT,
+                disagreement => disagreement,
+            },
+        };
+        let least = if self.sides.are_plain { HOLDING_WEIGHT } else { 0.0 };
+        let weights = joins.iter().map(|(&ends, join)| (join.pieces(), weight(ends, join)));
+        let part_of = contraction::parts(self.sides.shapes.len(), weights, least);
+        for join in joins.values_mut() {
+            let [own, other] = join.pieces().map(|piece| part_of[piece]);
+            join.sure &= own == other;
         }
     }
 
@@ -157,7 +180,8 @@ impl Judge<'_> {
             join.sure = lead > CLEAR_LEAD && self.is_plausible(ends, join);
             odds.push(self.odds_at(lead, ends, join).0);
         }
-        self.doubt_strays(layout, &mut joins);
+        self.doubt_misshapen(layout, &mut joins);
+        self.doubt_by_print(&mut joins);
         let is_convincing = layout.parts(|ends| joins[&key(ends)].sure).len() == 1
             && layout.loops().all(|block| is_closed(&block, &joins))
             && quantile(odds, WEAKER_SHARE).is_some_and(|odds| LogOdds(odds) > CONVINCING_ODDS);

@@ -15,7 +15,7 @@ use crate::{
             approach::Approach,
             geometry::median,
             matching::{
-                camera::{Contact, Shape},
+                camera::{BEVEL, Contact, Shape},
                 fit::Penalties,
                 seam::{Rim, Seam},
             },
@@ -32,6 +32,8 @@ pub(crate) const LEAST_MISFIT: f32 = 0.0015 * 0.0015;
 /// With over this share of straight sides, the cuts themselves are straight.
 const PLAIN_SHARE: f32 = 0.85;
 const PLAIN_MISFIT: f32 = 0.02 * 0.02;
+/// Then the print is all the evidence, and it is read nearer to the edge, where it has changed less.
+const PLAIN_BEVEL: f32 = BEVEL / 3.0;
 
 // A cost is a sum of natural logarithms of squared errors, and these are on that scale.
 const IMPOSSIBLE: f32 = 20.0;
@@ -207,13 +209,14 @@ impl<'a> Sides<'a> {
         if evidence == Evidence::Shape {
             return Ok(());
         }
-        self.rims = self.shapes.iter().map(|shape| Rim::new(shape, vision)).collect();
+        let bevel = if self.are_plain { PLAIN_BEVEL } else { BEVEL };
+        self.rims = self.shapes.iter().map(|shape| Rim::new(shape, bevel, vision)).collect();
         let line = |side: SideId, depth: usize| {
             let (shape, stretch) =
                 (&self.shapes[side.piece().index()], self.sides[side.index()].stretch);
             let across = |place| {
                 let lines: [Colour; LINES] =
-                    std::array::from_fn(|more| shape.colour(place, depth + more, vision));
+                    std::array::from_fn(|more| shape.colour(place, bevel, depth + more, vision));
                 mean_colour(&lines)
             };
             stretch.inner(WORN_END).spread(POINTS).map(across).collect()

@@ -10,7 +10,7 @@ use crate::{
             distance_field::DistanceField,
             geometry::Pose,
             matching::{
-                camera::{Contact, STEP, Shape},
+                camera::{BEVEL, Contact, STEP, Shape},
                 fit::{Penalties, Samples, fit},
                 seam::{Rim, Seam},
             },
@@ -106,7 +106,7 @@ impl<'a> Matcher<'a> {
         for shape in shapes {
             budget.check()?;
             matcher.fields.push(DistanceField::new(&shape.outline));
-            matcher.rims.push(Rim::new(shape, approach.vision));
+            matcher.rims.push(Rim::new(shape, BEVEL, approach.vision));
         }
         Ok(matcher)
     }
