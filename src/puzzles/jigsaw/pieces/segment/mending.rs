@@ -1,10 +1,14 @@
 //! Mends a foreground mask: gives back print in the surface's colour, and takes off what is too thin
 //! and long to be part of a piece.
 
+use std::{collections::BTreeSet, ops::Range};
+
 use super::splitting::{Blob, opened};
 use crate::puzzles::jigsaw::pieces::{
     geometry::quantile,
-    raster::{CHAMFER_STEP, Grid, closed, connected_components, distance_transform, watershed},
+    raster::{
+        CHAMFER_STEP, Grid, Region, closed, connected_components, distance_transform, watershed,
+    },
 };
 
 // Lengths and areas, as shares of a piece's.
@@ -30,6 +34,11 @@ const SHARP_EDGE: f32 = 30.0;
 const JAGGED: f32 = 6.0;
 /// The gaps in a pattern are narrower than twice this.
 const PATTERN_GAP: f32 = 0.1;
+/// A stripe narrower than twice this may cut a piece into fragments, which have an area in this range.
+const WIDEST_STRIPE: f32 = 0.12;
+const FRAGMENTS: Range<f32> = 0.12..0.7;
+/// The area of two fragments with their stripe.
+const REJOINED: Range<f32> = 0.7..1.3;
 /// What is thinner than twice the first and reaches farther than the second is a line or a shadow.
 const THIN: f32 = 0.1;
 const LONGEST_SPIKE: f32 = 0.5;
@@ -106,6 +115,29 @@ pub(super) fn bites(
         is_bitten[owner] |= is_jagged && area as f32 > PLAIN_BITE * size * size;
     }
     bites.like(|cell| bites[cell] && is_bitten[owners[cell] as usize])
+}
+
+/// The narrow gaps between two things that are each too small for a piece, and together make one.
+pub(super) fn stripes(things: &Grid<bool>, size: f32) -> Vec<Region> {
+    let area = |region: &Region| region.cells.len() as f32 / (size * size);
+    let mut fragments = connected_components(things.clone());
+    fragments.retain(|region| region.on_frame == 0 && FRAGMENTS.contains(&area(region)));
+    if fragments.len() < 2 {
+        return Vec::new();
+    }
+    let mut owners = things.map(|_| None);
+    for (number, fragment) in (0_u32..).zip(&fragments) {
+        fragment.cells().for_each(|cell| owners[cell] = Some(number));
+    }
+    let filled = closed(&owners.map(|owner| owner.is_some()), WIDEST_STRIPE * size);
+    let mut gaps = connected_components(things.like(|cell| filled[cell] && !things[cell]));
+    gaps.retain(|gap| {
+        let beside = gap.cells().flat_map(|cell| owners.around(cell)).filter_map(|it| owners[it]);
+        let beside = BTreeSet::from_iter(beside);
+        let areas = beside.iter().map(|&number| area(&fragments[number as usize]));
+        beside.len() == 2 && REJOINED.contains(&(area(gap) + areas.sum::<f32>()))
+    });
+    gaps
 }
 
 /// Takes off lines of the mat and strips of shadow that touch a piece.

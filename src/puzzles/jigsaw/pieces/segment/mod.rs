@@ -14,7 +14,7 @@ pub(super) use splitting::Blob;
 use super::{
     geometry::median,
     piece::light_of,
-    raster::{Grid, connected_components, shrunk},
+    raster::{Grid, Region, connected_components, shrunk},
 };
 use crate::puzzles::jigsaw::colour::Colour;
 
@@ -199,8 +199,11 @@ fn by_surface(
         own / colours.at(x / BLOCK, y / BLOCK).iter().sum::<f32>().max(1.0)
     };
     let mut things = scene.things(size);
-    let bitten = mending::bites(&things, &bare, &scene.sharpness, light, size);
+    let mut bitten = mending::bites(&things, &bare, &scene.sharpness, light, size);
     things = things.like(|cell| things[cell] || bitten[cell]);
+    for cell in mending::stripes(&things, size).iter().flat_map(Region::cells) {
+        (things[cell], bitten[cell]) = (true, true);
+    }
     let blobs = splitting::blobs(&splitting::opened(&things, (HAIR * size).max(1.0)), Some(&bare));
     let blobs = blobs.into_iter().map(|blob| mending::without_spikes(blob, size)).collect();
     let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;

@@ -133,3 +133,17 @@ fn a_line_on_the_mat_is_not_part_of_a_piece() {
     let [piece] = &segment(picture.into()).unwrap()[..] else { panic!("one piece expected") };
     assert!(piece.outline.iter().all(|at| at.x < 260.0));
 }
+
+#[test]
+fn a_stripe_in_the_colour_of_the_surface_does_not_cut_a_piece_in_two() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let mut picture = RgbImage::from_pixel(1000, 300, Rgb([30, 90, 150]));
+    for x in [130.0, 380.0, 630.0, 880.0] {
+        draw(&mut picture, &found.outline, point(x, 150.0) - found.centre);
+    }
+    let stripe = RgbImage::from_pixel(14, 300, Rgb([30, 90, 150]));
+    imageops::replace(&mut picture, &stripe, 373, 0);
+    let pieces = segment(picture.into()).unwrap();
+    assert_eq!(pieces.len(), 4);
+    assert!((pieces[1].area / pieces[0].area - 1.0).abs() < 0.06);
+}
