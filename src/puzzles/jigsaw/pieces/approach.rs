@@ -13,6 +13,9 @@ pub(crate) struct Approach<'a> {
     pub(super) evidence: Evidence,
     /// Whether the pieces have four sides, if the user says.
     pub(super) by_sides: Option<bool>,
+    /// How far apart the corners of mates lie where they do not meet, as a share of a piece's side.
+    /// It is 0 unless the pieces have shown that their maker staggers the rows.
+    pub(super) stagger: f32,
 }
 
 impl<'a> Approach<'a> {
@@ -24,6 +27,7 @@ impl<'a> Approach<'a> {
             vision,
             evidence: if is_blind { Evidence::Shape } else { evidence },
             by_sides: (matching != Matching::Auto).then_some(matching == Matching::Sides),
+            stagger: 0.0,
         }
     }
 

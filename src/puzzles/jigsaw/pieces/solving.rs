@@ -8,7 +8,7 @@ use super::{
     judge::{arrangements::MOST_ARRANGED, frame::fills_rectangle, overlap},
     listing::Listing,
     matching::{
-        calibration::{Likely, calibrated, recalibrate},
+        calibration::{Likely, calibrated},
         camera::{CameraModel, Shape},
         fit::Penalties,
         sides, stretches,
@@ -89,9 +89,9 @@ fn attempt<'a>(
     if first.ended.is_err() || first.assembly.is_solved() {
         first
     } else if first.has_alike_cuts() {
-        let ended = recalibrate(&mut model, alike::likely, approach, budget);
+        let approach = alike::recalibrate(&mut model, approach, budget);
         let other = Outcome::of(model.shapes(), model.unit, |shapes, joins| {
-            ended.and_then(|()| alike::assemble(shapes, approach, joins, budget))
+            alike::assemble(shapes, &approach?, joins, budget)
         });
         let is_better = other.sure_joins() > first.sure_joins();
         first.after(other, is_better)

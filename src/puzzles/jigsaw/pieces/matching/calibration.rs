@@ -53,19 +53,8 @@ pub(crate) fn calibrated<'a>(
     Ok(model)
 }
 
-/// Goes on with a model's calibration, by other joins.
-pub(crate) fn recalibrate(
-    model: &mut CameraModel,
-    likely: Likely,
-    approach: &Approach,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    let (approach, shapes) = (approach.by_everything(), model.shapes());
-    let contacts = likely(&shapes, &approach, budget)?;
-    adjust(model, shapes, contacts, likely, &approach, budget)
-}
-
-fn adjust<'a>(
+/// Goes on with a calibration, from some likely `contacts` of the model's `shapes`.
+pub(crate) fn adjust<'a>(
     model: &mut CameraModel<'a>,
     mut shapes: Vec<Shape<'a>>,
     mut contacts: Vec<Contact>,

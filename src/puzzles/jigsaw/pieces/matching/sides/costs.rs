@@ -91,6 +91,8 @@ pub(crate) struct Sides<'a> {
     /// Whether the cuts are straight. Then no border shows, and only the print tells mates apart.
     pub are_plain: bool,
     penalties: Penalties,
+    /// As in [`Approach`].
+    pub(super) stagger: f32,
     /// For each side, the rough cost up to which it is fitted closely.
     close: Vec<f32>,
     colours: Option<Box<dyn Dissimilarity>>,
@@ -118,6 +120,7 @@ impl<'a> Sides<'a> {
             irregularity,
             are_plain,
             penalties,
+            stagger: 0.0,
             close,
             colours: None,
             shape_weight: 1.0,
@@ -156,8 +159,8 @@ impl<'a> Sides<'a> {
     pub(super) fn contact_of(&self, piece: PieceId, ours: &Side, mate: SideId) -> Contact {
         let (pieces, theirs) = ([piece.index(), mate.piece().index()], &self.sides[mate.index()]);
         let outlines = pieces.map(|piece| &self.shapes[piece].outline);
-        let fit = ours.fit(theirs, outlines, self.penalties);
-        Contact { pieces, stretch: ours.stretch, fit, tips: Some(ours.tips_with(theirs)) }
+        let (fit, tips) = ours.fit(theirs, outlines, self.penalties, self.stagger);
+        Contact { pieces, stretch: ours.stretch, fit, tips: Some(tips) }
     }
 
     /// The median distance in CIELAB between the mean colours of sides in one photo.

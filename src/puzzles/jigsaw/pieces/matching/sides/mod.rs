@@ -47,6 +47,7 @@ pub(crate) fn prepared<'a>(
     budget: &mut Budget,
 ) -> Result<Sides<'a>, Stop> {
     let mut sides = Sides::new(shapes, Penalties::TIGHT);
+    sides.stagger = approach.stagger;
     sides.refine_corners(budget)?;
     sides.find_gentle_sides();
     weigh(&mut sides, approach, budget)?;

@@ -3,7 +3,7 @@
 use super::corners::Corner;
 use crate::puzzles::jigsaw::pieces::{
     curve::{Outline, Stretch},
-    geometry::Point,
+    geometry::{Point, Pose},
     matching::fit::{Fit, Penalties, Samples, fit},
 };
 
@@ -48,21 +48,35 @@ impl Side {
         })
     }
 
-    /// At either end, the two corners that meet.
-    pub fn tips_with(&self, mate: &Self) -> [[Point; 2]; 2] {
-        [[self.tips[0], mate.tips[1]], [self.tips[1], mate.tips[0]]]
+    /// At either end, this side's corner and the place on the mate where it belongs. That is the mate's
+    /// corner or, if `pose` puts it nearer there, `stagger` away from that.
+    fn tips_with(&self, mate: &Self, pose: Pose, stagger: f32) -> [[Point; 2]; 2] {
+        [0, 1].map(|end| {
+            let (own, other) = (self.tips[end], mate.tips[1 - end]);
+            let apart = pose.apply(own) - other;
+            let is_staggered = stagger > 0.0 && apart.length() > stagger / 2.0;
+            [own, if is_staggered { other + apart.unit() * stagger } else { other }]
+        })
     }
 
-    pub fn fit(&self, mate: &Self, [moving, fixed]: [&Outline; 2], penalties: Penalties) -> Fit {
+    /// Also gives the [tips](Self::tips_with), whose distances are part of the misfit.
+    pub fn fit(
+        &self,
+        mate: &Self,
+        [moving, fixed]: [&Outline; 2],
+        penalties: Penalties,
+        stagger: f32,
+    ) -> (Fit, [[Point; 2]; 2]) {
         let [ours, theirs] = [self, mate].map(|side| side.stretch.inner(WORN_END));
         let mut fit =
             fit(moving, ours, fixed, theirs, self.forward.pose(&mate.backward), penalties);
         let middle = self.tips[0].toward(self.tips[1], 0.5);
-        for [own, other] in self.tips_with(mate) {
+        let tips = self.tips_with(mate, fit.pose, stagger);
+        for [own, other] in tips {
             let apart = fit.pose.apply(middle.toward(own, 1.0 + fit.growth)) - other;
             fit.misfit += TIP_WEIGHT * apart.squared().min(MOST_TIP_ERROR * MOST_TIP_ERROR);
         }
-        fit
+        (fit, tips)
     }
 
     /// The cuts that cross a join at its ends run on smoothly. This is the sum of the squares of the
