@@ -43,18 +43,21 @@ fn a_samples_best_solvers_seldom_leave_out_the_best_of_all() {
     }
     let ids = Vec::from_iter(whole.solvers.iter().map(|it| it.id.as_str()));
     for size in [8, 15, 40] {
-        let misses = |seed| {
+        let best_of = |seed| {
             let keys =
                 Vec::from_iter(whole.puzzles.sample(&mut seeded(seed, size as u64), size).copied());
             let found = answers(&Comparison::pooled(&[whole], &ids, &|key| {
                 keys.iter().any(|it| it.instance == key.instance)
             }));
-            [0, 1, 2, 3]
-                .map(|n| found[n].as_ref().is_some_and(|it| !it.best.contains(&truths[n][0])))
+            found.map(|answer| answer.map(|it| it.best))
         };
-        let misses: Vec<_> = (0..SAMPLES).into_par_iter().map(misses).collect();
-        let counts = [0, 1, 2, 3].map(|n| misses.iter().filter(|it| it[n]).count());
-        println!("{size} levels: {counts:?} of {SAMPLES}");
+        let bests: Vec<_> = (0..SAMPLES).into_par_iter().map(best_of).collect();
+        let of_question = |n: usize| bests.iter().filter_map(move |sample| sample[n].as_ref());
+        let counts =
+            [0, 1, 2, 3].map(|n| of_question(n).filter(|it| !it.contains(&truths[n][0])).count());
+        let ties =
+            [0, 1, 2, 3].map(|n| of_question(n).map(Vec::len).sum::<usize>() / SAMPLES as usize);
+        println!("{size} levels: {counts:?} of {SAMPLES} miss, with {ties:?} solvers in `best`");
         assert!(
             counts.iter().all(|&count| count as f64 <= 0.065 * SAMPLES as f64),
             "{size}: {counts:?}"
