@@ -66,10 +66,6 @@ fn contact(pieces: [usize; 2], stretch: Stretch, pose: Pose, misfit: f32) -> Con
     Contact { pieces, stretch, fit: Fit { pose, misfit, gap: 0.0, growth: 0.0 }, tips: None }
 }
 
-fn is_long(contact: &Contact) -> bool {
-    STEP * contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN
-}
-
 impl Groups<'_> {
     fn pose(&self, piece: usize) -> Pose {
         self.poses[piece].unwrap_or(Pose::STILL)
@@ -115,9 +111,9 @@ impl Groups<'_> {
             self.matcher
                 .grown(contact(pieces, Stretch { first: 0, last: 0 }, pose, 0.0), GROUP_TOUCH)
         });
-        let (firm, loose): (Vec<Match>, Vec<Match>) = met
-            .filter(|met| is_long(&met.contact))
-            .partition(|met| met.contact.fit.misfit <= self.tolerance);
+        let is_long = |met: &Match| STEP * met.contact.stretch.steps() as f32 >= SHORTEST_FIRM_JOIN;
+        let (firm, loose): (Vec<Match>, Vec<Match>) =
+            met.filter(is_long).partition(|met| met.contact.fit.misfit <= self.tolerance);
         let gaps = loose.iter().filter(|met| met.contact.fit.misfit > CHANCE_MISFIT).count();
         // Two straight sides may be the border, and fit wherever they are laid.
         let counts =
@@ -259,8 +255,9 @@ pub(crate) fn assemble(
         (best_rivals, tight) = (rivals(shapes, &matches), state.tolerance);
     };
     let implied = state.implied(&made.iter().map(|(join, _)| join.pieces()).collect());
-    let long = implied.iter().filter(|join| is_long(&join.contact));
-    join_set.joins = confirmed_joins(shapes.len(), made, long);
+    // Any piece in a corner comes near its neighbour there, which confirms nothing.
+    let close = implied.iter().filter(|join| join.contact.fit.misfit < CHANCE_MISFIT);
+    join_set.joins = confirmed_joins(shapes.len(), made, close);
     let parts = groups(shapes.len(), join_set.joins.iter().map(Join::pieces));
     let is_within_a_part = |join: &Join| {
         parts.iter().any(|part| join.pieces().iter().all(|piece| part.contains(piece)))
