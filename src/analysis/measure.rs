@@ -97,6 +97,15 @@ impl Measure {
         Self { basis, goal }
     }
 
+    /// Whether a puzzle counts. One that was solved and yet has no score, as for lack of a truth,
+    /// says nothing of how good the answers are.
+    pub fn covers(self, comparison: &Comparison, puzzle: usize) -> bool {
+        let Basis::Quality(metric) = self.basis else { return true };
+        let runs = || comparison.solvers.iter().filter_map(|it| it.runs[puzzle]);
+        runs().any(|row| row.result.metrics.contains_key(metric.name))
+            || !runs().any(Row::is_solved)
+    }
+
     /// What a run adds to the measure, less `start_up` seconds. Less is better.
     pub(super) fn loss(self, comparison: &Comparison, row: &Row, start_up: f64) -> f64 {
         let worst_score = |metric: &Metric| {
@@ -119,8 +128,8 @@ impl Measure {
     }
 
     pub(super) fn losses(self, comparison: &Comparison, solver: &SolverRuns) -> Losses {
-        let with =
-            |loss: &dyn Fn(&Row) -> f64| comparison.fold(|puzzle| Some(loss(solver.runs[puzzle]?)));
+        let run = |puzzle: usize| solver.runs[puzzle].filter(|_| self.covers(comparison, puzzle));
+        let with = |loss: &dyn Fn(&Row) -> f64| comparison.fold(|puzzle| run(puzzle).map(loss));
         let (is_outside, measured) =
             (solver.is_outside(), with(&|row| self.loss(comparison, row, 0.0)));
         let is_script = solver.rows.first().is_some_and(|row| row.source_hash.is_some());

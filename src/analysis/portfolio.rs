@@ -47,11 +47,10 @@ impl<'a> Portfolio<'a> {
             )
         };
         let losses = Vec::from_iter(solvers.iter().map(of_solver));
+        let is_covered = Vec::from_iter(puzzles.clone().map(|it| measure.covers(comparison, it)));
         let loss = |team: &[usize]| {
-            mean(
-                comparison
-                    .fold(|puzzle| team.iter().map(|&it| losses[it][puzzle]).reduce(f64::min)),
-            )
+            let least = |puzzle: usize| team.iter().map(|&it| losses[it][puzzle]).reduce(f64::min);
+            mean(comparison.fold(|puzzle| least(puzzle).filter(|_| is_covered[puzzle])))
         };
         let is_solved =
             |solver: usize, puzzle: usize| solvers[solver].runs[puzzle].is_some_and(Row::is_solved);

@@ -12,6 +12,8 @@ use crate::{domain::Metric, sort::Sort};
 pub(crate) struct Standings<'a> {
     pub comparison: &'a Comparison<'a>,
     pub measure: Measure,
+    /// The instances that the measure [covers](Measure::covers).
+    pub measured_instances: usize,
     /// The puzzles that every solver solved, and the instances that have one of them.
     pub common_puzzles: usize,
     pub common_instances: usize,
@@ -62,6 +64,9 @@ impl<'a> Standings<'a> {
         Self {
             comparison,
             measure,
+            measured_instances: comparison
+                .fold(|it| measure.covers(comparison, it).then_some(0.0))
+                .len(),
             common_puzzles: common.iter().filter(|&&is_common| is_common).count(),
             common_instances: comparison.fold(|puzzle| common[puzzle].then_some(0.0)).len(),
             quality: comparison.quality(),

@@ -141,6 +141,7 @@ fn a_folder_of_photos_is_one_instance_and_is_scored_by_its_truth() {
         .map(|row| [&*row["instance"], &row["status"], &row["neighbour_accuracy"]])
         .collect();
     assert_eq!(cells, [["with", "solved", "1"], ["without", "solved", ""]].into());
+    assert_eq!(sandbox.table("out/summary.csv")[0]["score"].parse(), Ok(1.0));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::{
     analysis::{
         Comparison,
         failures::{Kind, is_run_of, kinds},
+        score,
     },
     domain::Solver,
     sort::Sort,
@@ -42,7 +43,12 @@ pub(super) fn answer(
     let describe = |it: &Kind| format!("{} ({} of {})", it.name, it.failed, it.puzzles);
     let defeats = Vec::from_iter(kinds.iter().filter(|it| it.failed > 0).map(describe));
     let success = match first.quality() {
-        Some(metric) => format!("reached a {} of {least_score} on", metric.name.replace('_', " ")),
+        Some(metric) => {
+            let mut runs = parts.iter().flat_map(|(_, solver)| solver.runs.iter().flatten());
+            let lacks_score = runs.any(|row| score(row, &metric).is_none());
+            let unscored = if lacks_score { ", or gave an answer that has no score," } else { "" };
+            format!("reached a {} of {least_score}{unscored} on", metric.name.replace('_', " "))
+        }
         None => "solved".into(),
     };
     let defeats = match failed {

@@ -99,7 +99,7 @@ fn answer(all: &[&Comparison], goal: Goal, candidates: Candidates) -> Option<Ans
     let number = |it: &Standing| {
         let (value, interval) =
             it.behind_leader.map_or((f64::from(measure.is_ratio()), None), |it| measure.shown(it));
-        let (instances, solved) = (whole.instances.len(), Some(it.solved));
+        let (instances, solved) = (standings.measured_instances, Some(it.solved));
         Number {
             label: it.solver.label.clone(),
             value,
@@ -113,7 +113,7 @@ fn answer(all: &[&Comparison], goal: Goal, candidates: Candidates) -> Option<Ans
         sentence: wording::verdict(&standings),
         notes,
         comparisons: parts.iter().map(|it| it.name.clone()).collect(),
-        instances: whole.instances.len(),
+        instances: standings.measured_instances,
         best: standings.best().iter().map(|it| it.solver.id.clone()).collect(),
         quantity: format!(
             "{}, {} the leader",

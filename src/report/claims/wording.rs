@@ -45,7 +45,12 @@ fn record(standings: &Standings, own: &Standing) -> String {
     match (standings.measure, own.score) {
         // Any arrangement of the pieces may pass the check, so "solved" would mislead.
         (Measure { basis: Basis::Quality(_), .. }, Some(score)) => {
-            format!("answered {of}, with a mean {} of {}", standings.measure.name(), figure(score))
+            let scored = match standings.measured_instances {
+                all if all == standings.comparison.instances.len() => String::new(),
+                some => format!(" on the {} that can be scored", counted(some, "instance")),
+            };
+            let name = standings.measure.name();
+            format!("answered {of}, with a mean {name} of {}{scored}", figure(score))
         }
         (Measure { goal: Goal::ProvedShortest, .. }, _) => {
             let has_none =
