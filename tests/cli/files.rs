@@ -193,6 +193,10 @@ fn a_photo_answer_must_have_all_pieces_and_a_truth_some_joins() {
         sandbox.table(&format!("{out}/runs.csv")).iter().map(|row| row["status"].clone()).collect()
     };
     assert_eq!(statuses("without"), ["solved", "incomplete"]);
+    sandbox.write("set/truth.tsv", sandbox.read("truth.csv").replace(',', "\t"));
+    statuses("tabs");
+    assert_eq!(sandbox.table("tabs/runs.csv")[0]["neighbour_accuracy"], "1");
+    fs::remove_file(sandbox.path("set/truth.tsv")).unwrap();
     sandbox.write("set/truth.csv", sandbox.read("truth.csv"));
     assert_eq!(statuses("with"), ["solved", "incomplete"]);
     sandbox.write("set/truth.csv", "piece,photo,row,column\n");

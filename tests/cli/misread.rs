@@ -148,6 +148,16 @@ fn levels_are_added_to_the_table_that_a_batch_reads() {
 }
 
 #[test]
+fn a_second_table_of_known_answers_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/l.txt", "H--h");
+    sandbox.write("levels/known.csv", "instance,shortest\nl.txt,2");
+    sandbox.write("levels/known.tsv", "instance\tshortest\nl.txt\t1");
+    let said = sandbox.run("run --domain sokobond --corpus levels --algorithm bfs --out R", 0);
+    assert_contains(&said.stderr, "known.tsv");
+}
+
+#[test]
 fn a_puzzle_past_the_limit_of_a_search_is_no_bad_input() {
     let sandbox = Sandbox::new();
     sandbox.write("tower.txt", format!("3968 {}121", "4089 ".repeat(128)));

@@ -1,7 +1,10 @@
 //! `known.csv`: what is known about the answers to a folder's instances. It has the column
 //! `instance`, the columns of the answer, and any further ones.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use super::source::Source;
 use crate::{
@@ -78,10 +81,19 @@ impl KnownAnswers {
 
 /// The folder's table, which may not exist.
 fn table_in(folder: &Source) -> Source {
-    let usual = folder.join(Known::TABLE);
-    // The folder of a single instance need not be one that can be listed.
-    let files = if usual.exists() { Vec::new() } else { folder.children().unwrap_or_default() };
-    Known::table_among(&files).map_or(usual, |path| folder.at(path))
+    let mut files = folder.children().unwrap_or_default();
+    let Some(path) = Known::table_among(&files).map(Path::to_owned) else {
+        return folder.join(Known::TABLE);
+    };
+    let table = folder.at(&path);
+    files.retain(|file| *file != path);
+    if let Some(other) = Known::table_among(&files) {
+        eprintln!(
+            "warning: {}: this table is not read; move its rows to {table}",
+            folder.at(other)
+        );
+    }
+    table
 }
 
 /// A slip in the header makes an answer a further column, which no run is checked against.

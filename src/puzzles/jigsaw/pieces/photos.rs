@@ -23,7 +23,8 @@ use crate::{
 const TRUTH: &str = "truth.csv";
 
 fn is_truth(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(TRUTH))
+    let name = path.file_name().unwrap_or_default();
+    [TRUTH, "truth.tsv"].iter().any(|usual| name.eq_ignore_ascii_case(usual))
 }
 
 /// Whether a folder with these files in it is one puzzle, and not a collection of pictures: it has a
