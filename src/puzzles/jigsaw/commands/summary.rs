@@ -12,7 +12,13 @@ fn listed(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> St
 
 /// The pieces whose outlines are the likely reason why the puzzle is not solved.
 pub(super) fn to_retake(assembly: &Assembly) -> Vec<usize> {
-    let named = |cause| if let Cause::Outlines(pieces) = cause { pieces } else { Vec::new() };
+    let named = |cause| {
+        if let Cause::Outlines(pieces) | Cause::PossiblePairs(pieces) = cause {
+            pieces
+        } else {
+            Vec::new()
+        }
+    };
     causes(assembly).into_iter().flat_map(named).collect()
 }
 
@@ -28,6 +34,10 @@ fn remedy(photos: &Photos, cause: Cause) -> String {
                 .to_owned()
                 + &by_photo.collect::<String>()
         }
+        Cause::PossiblePairs(pieces) => format!(
+            "If any of these is two pieces, move them apart and take the photo again: {}",
+            listed(pieces, " ")
+        ),
         Cause::Small(pixels) => format!(
             "A piece is only {pixels:.0} pixels wide. Photograph fewer at a time, so that it has 100 or more."
         ),
@@ -45,7 +55,7 @@ fn advice(photos: &Photos, assembly: &Assembly) -> Vec<String> {
         None if assembly.is_framed => Vec::new(),
         None => vec!["They fit together, but fill no rectangle, so pieces may be missing.".into()],
         Some(Shortfall::PassedOver { .. } | Shortfall::OnePiece) => vec![on_a_surface.into()],
-        Some(Shortfall::Loose) => match causes(assembly) {
+        Some(Shortfall::Loose | Shortfall::PossiblePair) => match causes(assembly) {
             none if none.is_empty() => vec![
                 "No cause is known. If pieces are missing, add photos of them. The outlines in the \
                  numbered photos show whether any was misread."

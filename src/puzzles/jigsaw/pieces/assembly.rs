@@ -235,7 +235,16 @@ impl<'a> Assembly<'a> {
     /// Whether sure joins hold all pieces together, apart from the extras. One piece is no puzzle.
     pub fn is_solved(&self) -> bool {
         let holds_all = self.largest_sure_part().len() == self.shapes.len();
-        self.shapes.len() > 1 && (holds_all || !self.extras().is_empty())
+        self.shapes.len() > 1
+            && (holds_all || !self.extras().is_empty())
+            && self.possible_pairs().is_empty()
+    }
+
+    /// What may be two pieces, each of which holds other pieces in a false place. A full frame rules
+    /// that out.
+    pub(super) fn possible_pairs(&self) -> Vec<usize> {
+        let may_be_two = |&piece: &usize| !self.is_framed && self.shapes[piece].piece.may_be_two();
+        (0..self.shapes.len()).filter(may_be_two).collect()
     }
 
     /// What lies beside a full frame that sure joins hold together, such as labels and stray pieces.

@@ -29,6 +29,7 @@ pub(crate) enum Shortfall {
     PassedOver { without_pieces: usize, photos: usize },
     OnePiece,
     Loose,
+    PossiblePair,
 }
 
 impl Shortfall {
@@ -38,8 +39,10 @@ impl Shortfall {
             Some(Self::PassedOver { without_pieces, photos })
         } else if assembly.shapes.len() == 1 {
             Some(Self::OnePiece)
+        } else if assembly.is_solved() {
+            None
         } else {
-            (!assembly.is_solved()).then_some(Self::Loose)
+            Some(if assembly.loose().is_empty() { Self::PossiblePair } else { Self::Loose })
         }
     }
 }
@@ -52,6 +55,7 @@ impl fmt::Display for Shortfall {
             }
             Self::OnePiece => write!(out, "only one piece was found"),
             Self::Loose => write!(out, "the sure joins do not hold all pieces together"),
+            Self::PossiblePair => write!(out, "what was taken for one piece may be two"),
         }
     }
 }
@@ -61,6 +65,8 @@ impl fmt::Display for Shortfall {
 pub(crate) enum Cause {
     /// These loose pieces touch something or are cut off, or are the few that fit nowhere.
     Outlines(Vec<usize>),
+    /// All pieces hold together, but each of these may be two.
+    PossiblePairs(Vec<usize>),
     /// The usual piece is only so many pixels wide.
     Small(f32),
     /// Only this share of the sides have one clearly best mate.
@@ -73,7 +79,9 @@ pub(crate) fn causes(assembly: &Assembly) -> Vec<Cause> {
         return Vec::new();
     }
     let loose = assembly.loose();
-    if loose.len() <= few_of(assembly.shapes.len()) {
+    if loose.is_empty() {
+        return vec![Cause::PossiblePairs(assembly.possible_pairs())];
+    } else if loose.len() <= few_of(assembly.shapes.len()) {
         return vec![Cause::Outlines(loose)];
     }
     let is_flawed = |&piece: &usize| assembly.shapes[piece].piece.flaw.is_some();

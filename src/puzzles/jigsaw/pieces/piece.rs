@@ -11,6 +11,7 @@ pub(crate) enum Flaw {
     CutOff,
     Parted,
     Large,
+    Rejoined,
 }
 
 impl Flaw {
@@ -19,6 +20,7 @@ impl Flaw {
             Self::CutOff => "cut-off",
             Self::Parted => "touching",
             Self::Large => "large",
+            Self::Rejoined => "rejoined",
         }
     }
 
@@ -27,6 +29,7 @@ impl Flaw {
             Self::CutOff => "is cut off by the frame",
             Self::Parted => "touches something, and was parted from it",
             Self::Large => "is large, and may be pieces that touch",
+            Self::Rejoined => "was put together across a gap, and may be two pieces",
         }
     }
 }
@@ -79,6 +82,10 @@ impl Piece {
 
     pub(super) fn is_whole(&self) -> bool {
         self.flaw != Some(Flaw::CutOff)
+    }
+
+    pub(super) fn may_be_two(&self) -> bool {
+        matches!(self.flaw, Some(Flaw::Large | Flaw::Rejoined))
     }
 
     pub(super) fn traced(&self, tracing: Tracing) -> &[Point] {

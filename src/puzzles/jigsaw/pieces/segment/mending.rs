@@ -1,11 +1,12 @@
 //! Mends a foreground mask: gives back print in the surface's colour, and takes off what is too thin
 //! and long to be part of a piece.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeMap, ops::Range};
 
 use super::splitting::{Blob, opened};
 use crate::puzzles::jigsaw::pieces::{
     geometry::quantile,
+    piece::Flaw,
     raster::{
         CHAMFER_STEP, Grid, Region, closed, connected_components, distance_transform, watershed,
     },
@@ -24,6 +25,9 @@ const THINNEST_BITE: f32 = 0.02;
 /// alone may be a socket with a hard shadow in it.
 const PLAIN_BITE: f32 = 0.06;
 const LARGEST_MENDED: f32 = 1.9;
+/// Two fragments of the first area are pieces that lie close, and two of the second may be.
+const LIKELY_PIECE: f32 = 0.5;
+const POSSIBLE_PIECE: f32 = 0.3;
 /// Up to this area, what has less than this share of the surface's light may be a shaded socket.
 const LARGEST_SOCKET: f32 = 0.15;
 const SHADE: f32 = 0.92;
@@ -37,6 +41,8 @@ const PATTERN_GAP: f32 = 0.1;
 /// A stripe narrower than twice this may cut a piece into fragments, which have an area in this range.
 const WIDEST_STRIPE: f32 = 0.12;
 const FRAGMENTS: Range<f32> = 0.12..0.7;
+/// A stripe runs across the piece, so it borders each fragment for this long. Two pieces seldom do.
+const SHORTEST_STRIPE: f32 = 0.7;
 /// The area of two fragments with their stripe.
 const REJOINED: Range<f32> = 0.7..1.3;
 /// What is thinner than twice the first and reaches farther than the second is a line or a shadow.
@@ -80,12 +86,14 @@ pub(super) fn bites(
     for (number, region) in (0..).zip(&mended) {
         region.cells().for_each(|cell| owners[cell] = number);
     }
-    let mut fragments = vec![0; mended.len()];
+    let mut fragments = vec![Vec::new(); mended.len()];
     for part in connected_components(things.clone()) {
-        let is_large = part.cells.len() as f32 > PLAIN_BITE * size * size;
-        fragments[owners[part.cells[0] as usize] as usize] += usize::from(is_large);
+        fragments[owners[part.cells[0] as usize] as usize].push(part.cells.len() as f32);
     }
-    let mut is_bitten: Vec<bool> = fragments.into_iter().map(|count| count > 1).collect();
+    let has_two = |owner: usize, least: f32| {
+        fragments[owner].iter().filter(|&&area| area > least * size * size).count() > 1
+    };
+    let mut is_bitten = Vec::from_iter((0..mended.len()).map(|owner| has_two(owner, PLAIN_BITE)));
     let mut within_pattern = None;
     for bite in connected_components(opened(&added, (THINNEST_BITE * size).max(1.0))) {
         let is_outer = |cell: &usize| labels.around(*cell).iter().any(|&it| labels[it] == surface);
@@ -95,7 +103,8 @@ pub(super) fn bites(
             FAINT_SHARE,
         );
         let owner = owners[bite.cells[0] as usize] as usize;
-        let is_one_piece = (mended[owner].cells.len() as f32) < LARGEST_MENDED * size * size;
+        let is_one_piece = (mended[owner].cells.len() as f32) < LARGEST_MENDED * size * size
+            && !has_two(owner, LIKELY_PIECE);
         let brightness = quantile(bite.cells().map(&light), 0.5).unwrap_or(0.0);
         let is_large = bite.cells.len() as f32 > LARGEST_SOCKET * size * size;
         let is_print = brightness > SHADE || is_large;
@@ -132,12 +141,31 @@ pub(super) fn stripes(things: &Grid<bool>, size: f32) -> Vec<Region> {
     let filled = closed(&owners.map(|owner| owner.is_some()), WIDEST_STRIPE * size);
     let mut gaps = connected_components(things.like(|cell| filled[cell] && !things[cell]));
     gaps.retain(|gap| {
-        let beside = gap.cells().flat_map(|cell| owners.around(cell)).filter_map(|it| owners[it]);
-        let beside = BTreeSet::from_iter(beside);
-        let areas = beside.iter().map(|&number| area(&fragments[number as usize]));
-        beside.len() == 2 && REJOINED.contains(&(area(gap) + areas.sum::<f32>()))
+        let mut borders = BTreeMap::<u32, usize>::new();
+        for cell in gap.cells() {
+            let beside = owners.around(cell).into_iter().find_map(|it| owners[it]);
+            beside.into_iter().for_each(|number| *borders.entry(number).or_default() += 1);
+        }
+        let areas = borders.keys().map(|&number| area(&fragments[number as usize]));
+        borders.len() == 2
+            && borders.values().all(|&length| length as f32 > SHORTEST_STRIPE * size)
+            && REJOINED.contains(&(area(gap) + areas.sum::<f32>()))
     });
     gaps
+}
+
+/// Marks the blobs that were mended from several of the `unmended` things, which might be pieces.
+pub(super) fn mark_rejoined(blobs: &mut [Blob], unmended: Grid<bool>, size: f32) {
+    let width = unmended.width;
+    let mut fragments = connected_components(unmended);
+    fragments.retain(|region| region.cells.len() as f32 > POSSIBLE_PIECE * size * size);
+    for blob in blobs.iter_mut().filter(|blob| blob.flaw.is_none()) {
+        let is_within = |region: &&Region| {
+            let samples = region.cells().step_by(region.cells.len().div_ceil(9));
+            samples.filter(|&cell| blob.holds(cell, width)).count() > 4
+        };
+        blob.flaw = (fragments.iter().filter(is_within).count() > 1).then_some(Flaw::Rejoined);
+    }
 }
 
 /// Takes off lines of the mat and strips of shadow that touch a piece.

@@ -198,13 +198,15 @@ fn by_surface(
         let own: f32 = working[(x as u32, y as u32)].0.map(f32::from).iter().sum();
         own / colours.at(x / BLOCK, y / BLOCK).iter().sum::<f32>().max(1.0)
     };
-    let mut things = scene.things(size);
-    let mut bitten = mending::bites(&things, &bare, &scene.sharpness, light, size);
-    things = things.like(|cell| things[cell] || bitten[cell]);
+    let unmended = scene.things(size);
+    let mut bitten = mending::bites(&unmended, &bare, &scene.sharpness, light, size);
+    let mut things = unmended.like(|cell| unmended[cell] || bitten[cell]);
     for cell in mending::stripes(&things, size).iter().flat_map(Region::cells) {
         (things[cell], bitten[cell]) = (true, true);
     }
-    let blobs = splitting::blobs(&splitting::opened(&things, (HAIR * size).max(1.0)), Some(&bare));
+    let mut blobs =
+        splitting::blobs(&splitting::opened(&things, (HAIR * size).max(1.0)), Some(&bare));
+    mending::mark_rejoined(&mut blobs, unmended, size);
     let blobs = blobs.into_iter().map(|blob| mending::without_spikes(blob, size)).collect();
     let sharpness = GrayImage::from_raw(working.width(), working.height(), scene.sharpness.cells)?;
     let usual = median(colours.cells.iter().copied().map(light_of))?;

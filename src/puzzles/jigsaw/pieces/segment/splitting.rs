@@ -63,6 +63,14 @@ impl Blob {
         ]
     }
 
+    /// Whether it has this cell of a picture of this width.
+    pub(super) fn holds(&self, cell: usize, width: usize) -> bool {
+        let [x, y] = [0, 1].map(|n| [cell % width, cell / width][n] as isize - self.origin[n]);
+        (0..self.mask.width as isize).contains(&x)
+            && (0..self.mask.height as isize).contains(&y)
+            && self.mask.at(x as usize, y as usize)
+    }
+
     fn place(&self, cell: usize) -> [usize; 2] {
         let within = [cell % self.mask.width, cell / self.mask.width];
         [0, 1].map(|n| (self.origin[n] + within[n] as isize) as usize)

@@ -141,9 +141,35 @@ fn a_stripe_in_the_colour_of_the_surface_does_not_cut_a_piece_in_two() {
     for x in [130.0, 380.0, 630.0, 880.0] {
         draw(&mut picture, &found.outline, point(x, 150.0) - found.centre);
     }
-    let stripe = RgbImage::from_pixel(14, 300, Rgb([30, 90, 150]));
-    imageops::replace(&mut picture, &stripe, 373, 0);
-    let pieces = segment(picture.into()).unwrap();
-    assert_eq!(pieces.len(), 4);
-    assert!((pieces[1].area / pieces[0].area - 1.0).abs() < 0.06);
+    let striped = |x: i64| {
+        let mut picture = picture.clone();
+        imageops::replace(&mut picture, &RgbImage::from_pixel(12, 300, Rgb([30, 90, 150])), x, 0);
+        segment(picture.into()).unwrap()
+    };
+    let pieces = striped(360);
+    assert!(pieces.len() == 4 && (pieces[1].area / pieces[0].area - 1.0).abs() < 0.06);
+    // Two halves might have been small pieces.
+    let flaws = Vec::from_iter(striped(374).iter().map(|piece| piece.flaw));
+    assert_eq!(flaws, [None, Some(Flaw::Rejoined), None, None]);
+}
+
+#[test]
+fn two_small_pieces_that_lie_close_are_not_mended_into_one() {
+    let found = &segment(photo(Cut::Regular, 6, |_| ()).0.into()).unwrap()[0];
+    let mut picture = RgbImage::from_pixel(1300, 300, Rgb([30, 90, 150]));
+    for x in [130.0, 380.0, 630.0] {
+        draw(&mut picture, &found.outline, point(x, 150.0) - found.centre);
+    }
+    // The sockets of two brackets face each other, and enclose some of the surface.
+    let bracket = [(1, -3), (7, -9), (14, -9), (14, 9), (7, 9), (1, 3), (5, 2), (5, -2)];
+    for way in [-1.0, 1.0] {
+        let scaled = |(x, y): (i8, i8)| {
+            point(
+                way * (f32::from(x - 1) * 0.06 * found.size() + 1.5),
+                f32::from(y) * 0.06 * found.size(),
+            )
+        };
+        draw(&mut picture, &bracket.map(scaled), point(1000.0, 150.0));
+    }
+    assert_eq!(segment(picture.into()).unwrap().len(), 5);
 }

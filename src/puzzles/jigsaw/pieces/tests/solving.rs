@@ -267,3 +267,17 @@ fn a_piece_that_lies_face_down_is_turned_over() {
     let (assembly, status) = assembled(&pieces);
     assert_eq!((status, assembly.face_down()), (Status::Solved, vec![3]));
 }
+
+#[test]
+fn what_may_be_two_pieces_is_solved_only_in_a_full_frame() {
+    let mut pieces = segment(photo(Cut::Regular, 12, |_| ()).0.into()).unwrap();
+    let whole = assembled(&pieces).0.joins;
+    let is_corner = |&n: &usize| whole.iter().filter(|it| it.pieces().contains(&n)).count() == 2;
+    let corner = (1..).find(is_corner).unwrap();
+    pieces[0].flaw = Some(Flaw::Rejoined);
+    assert_eq!(assembled(&pieces).1, Status::Solved);
+    pieces.remove(corner);
+    assert_eq!(assembled(&pieces).1, Status::Incomplete);
+    pieces[0].flaw = None;
+    assert_eq!(assembled(&pieces).1, Status::Solved);
+}
