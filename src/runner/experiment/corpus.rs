@@ -264,7 +264,7 @@ fn bundled(folder: &Source, info: &DomainInfo) -> Result<Vec<u8>, InputError> {
     for file in folder.files(|_| false)? {
         let within = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
         let ending = ending_of(&file);
-        if ending == "csv" || info.extensions.contains(&&*ending) {
+        if ["csv", "tsv"].contains(&&*ending) || info.extensions.contains(&&*ending) {
             let contents = file.read(info.largest_file)?;
             total += contents.len() as u64;
             if total > info.largest_file.0 {
